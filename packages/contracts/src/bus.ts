@@ -1,0 +1,131 @@
+import type { Usage } from "./message.ts";
+import type { Wake } from "./outcome.ts";
+import type { Status } from "./status.ts";
+
+/** Who caused an event. */
+export type Source = "operator" | "parent" | "worker" | "supervisor";
+
+/** A task and its latest attempt. */
+export interface TaskState {
+  readonly id: number;
+  readonly name: string;
+  readonly parent: string | undefined;
+  readonly role: string;
+  readonly depth: number;
+  /** False for a detached child, which never holds up its parent. */
+  readonly awaited: boolean;
+  readonly agent: number;
+  readonly status: Status;
+  readonly summary: string;
+  /** The id and time of the event that set `status`. */
+  readonly event: number;
+  readonly since: string;
+  /** The key under which the latest attempt was first collected. */
+  readonly collectedBy: string | undefined;
+  /** The spawner's handle on the latest attempt, if it started. */
+  readonly handle: unknown;
+  readonly wake: Wake | undefined;
+}
+
+export interface AgentEvent {
+  readonly id: number;
+  readonly agent: number;
+  readonly task: string;
+  readonly parent: string | undefined;
+  readonly ts: string;
+  readonly status: Status | "collected";
+  readonly source: string;
+  readonly summary: string;
+}
+
+/** Why a change is made. A second change with the same `key` is the same one asked for again, and does nothing. */
+export interface Cause {
+  readonly source: Source;
+  readonly summary: string;
+  readonly key?: string;
+  /** Writes the files that the change rests on. It runs only if the change is legal, with all other changes held off. */
+  readonly prepare?: () => void;
+}
+
+/** `task` is as the change left it, or as the refusal found it. */
+export interface Change {
+  readonly kind: "done" | "refused";
+  readonly task: TaskState;
+}
+
+export type NewTask = Pick<TaskState, "name" | "parent" | "role" | "awaited">;
+
+/** What a task's children mean for it, given the last event it was told of. */
+export interface Brood {
+  /** An awaited child will go on by itself. */
+  readonly working: boolean;
+  /** A child has settled since, and is uncollected. */
+  readonly news: boolean;
+  /** Such a child is asking or blocked. */
+  readonly urgent: boolean;
+}
+
+export interface Totals {
+  readonly calls: number;
+  readonly tokens: number;
+  readonly cost: number;
+}
+
+/** A model call is known by the attempt that made it and the `seq` that its reply gets. */
+export interface CallId {
+  readonly agent: number;
+  readonly seq: number;
+}
+
+/** What the calls of one attempt to one model came to. */
+export interface Spending extends Totals {
+  readonly task: string;
+  readonly agent: number;
+  readonly model: string;
+}
+
+/** A line of progress for the person watching. */
+export interface Activity {
+  readonly id: number;
+  readonly task: string;
+  readonly text: string;
+}
+
+/** The shared state of one run. Each method is one transaction, and event ids rise in commit order. */
+export interface Bus {
+  /** Adds a task and queues its first attempt. Refused when the name is taken or the parent is cancelled. */
+  create(task: NewTask, cause: Cause): Promise<Change>;
+  /** Queues another attempt, if the task's status is among `from` and no attempt is live. */
+  enqueue(name: string, from: readonly Status[], cause: Cause): Promise<Change>;
+  /** Takes up to `count` queued attempts, oldest first. */
+  claim(count: number): Promise<readonly TaskState[]>;
+  /** Moves an attempt on. Refused when `status` may not follow its present one. */
+  record(agent: number, status: Status, details: Cause & { handle?: unknown; wake?: Wake }): Promise<Change>;
+  /** Marks settled attempts as collected, once. */
+  collect(agents: readonly number[], key: string): Promise<void>;
+  /** Ends a task and everything below it that has not answered. Gives the tasks that it ended. */
+  cancel(name: string, cause: Cause): Promise<readonly TaskState[]>;
+
+  task(name: string): Promise<TaskState | undefined>;
+  /** Oldest first. */
+  tasks(filter?: { parent?: string; statuses?: readonly Status[] }): Promise<readonly TaskState[]>;
+  brood(parent: string, newsThrough: number): Promise<Brood>;
+  eventsAfter(id: number): Promise<readonly AgentEvent[]>;
+  /** The latest ids, from which to follow events and activity. */
+  cursors(): Promise<{ readonly event: number; readonly activity: number }>;
+
+  setPaused(paused: boolean): Promise<void>;
+  isPaused(): Promise<boolean>;
+
+  /** Counts a call before it is made, unless `objection` has one to the totals so far, which is then returned. */
+  openCall(call: CallId, model: string, objection: (totals: Totals) => string | undefined): Promise<string | undefined>;
+  /** Settles an open call, as failed if it has no usage. Settling it again does nothing. */
+  closeCall(call: CallId, usage: Usage | undefined, cost: number | undefined): Promise<void>;
+  totals(): Promise<Totals>;
+  spending(): Promise<readonly Spending[]>;
+
+  report(agent: number, text: string): Promise<void>;
+  activityAfter(id: number): Promise<readonly Activity[]>;
+
+  close(): Promise<void>;
+}

@@ -1,0 +1,91 @@
+import type { CallId } from "./bus.ts";
+import type { Usage } from "./message.ts";
+import type { Status } from "./status.ts";
+import type { Note } from "./task.ts";
+
+/** A tool will not do what it was asked. The message is for the model, and says what to do instead. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+}
+
+/** A child, as its parent may know it. */
+export interface Child {
+  /** The `task_id` that the parent gave it. */
+  readonly task: string;
+  readonly status: Status;
+  readonly summary: string;
+  readonly awaited: boolean;
+  readonly collected: boolean;
+  /** The bus event that set `status`. */
+  readonly event: number;
+}
+
+/** What a settled child left for its parent. */
+export interface Collected {
+  readonly task: string;
+  readonly kind: Status;
+  readonly summary: string;
+  /** The answer, when `kind` is "completed" or "exhausted". */
+  readonly value?: unknown;
+  readonly question?: string;
+}
+
+export interface Delegation {
+  readonly task_id: string;
+  readonly goal: string;
+  readonly input?: unknown;
+}
+
+/** What an agent may know of its own children. */
+export interface Children {
+  list(): Promise<readonly Child[]>;
+  /** Takes one settled child's result, or every uncollected one. The same `key` takes the same ones again. */
+  collect(task: string | undefined, key: string): Promise<readonly Collected[]>;
+}
+
+/** What an agent may ask of the bus. Each method throws a `Refusal`, and does nothing more for a `key` it has seen. */
+export interface AgentBus {
+  delegate(role: string, delegation: Delegation, key: string): Promise<void>;
+  answer(task: string, answer: string, key: string): Promise<void>;
+  retry(task: string, key: string): Promise<void>;
+  cancel(task: string, key: string): Promise<void>;
+  /** Refuses when nothing could ever wake this agent. */
+  requireSupervisor(): void;
+}
+
+/** Notes that wait for a task's next turn. */
+export interface Letterbox {
+  after(id: number): readonly Note[];
+}
+
+/** Counts model calls against the run-wide limits. */
+export interface Meter {
+  /** Resolves to the reason when the call may not be made. */
+  open(call: CallId): Promise<string | undefined>;
+  /** `usage` is absent for a call that got no reply. Closing twice counts once. */
+  close(call: CallId, usage: Usage | undefined): Promise<void>;
+}
+
+function alone(): never {
+  throw new Refusal(
+    "This agent runs alone, with no supervisor: it has no tasks to start or wait for. Do the work yourself.",
+  );
+}
+
+/** No supervisor: delegating and idling are refused with the reason. */
+export const NO_BUS: AgentBus = {
+  delegate: alone,
+  answer: alone,
+  retry: alone,
+  cancel: alone,
+  requireSupervisor: alone,
+};
+
+/** An agent that has delegated nothing. */
+export const NO_CHILDREN: Children = { list: () => Promise.resolve([]), collect: alone };
+
+/** No notes ever arrive. */
+export const NO_LETTERBOX: Letterbox = { after: () => [] };
+
+/** No run-wide limit applies. */
+export const UNMETERED: Meter = { open: () => Promise.resolve(undefined), close: () => Promise.resolve() };

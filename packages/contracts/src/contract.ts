@@ -1,0 +1,82 @@
+import { toJsonSchema } from "@valibot/to-json-schema";
+import * as v from "valibot";
+
+/** A JSON Schema document. */
+export type JsonSchema = Readonly<Record<string, unknown>>;
+
+/** A value that fits, or every reason it does not, each starting with the place. */
+export type Parsed<T> =
+  | { readonly kind: "valid"; readonly value: T }
+  | { readonly kind: "invalid"; readonly faults: readonly string[] };
+
+/** What a value must be: a schema to show a model, and the check that has the last word. */
+export interface Contract<T = unknown> {
+  readonly jsonSchema: JsonSchema;
+  parse(value: unknown): Parsed<T>;
+}
+
+/** A valibot schema, or a contract from any other source. */
+export type ContractLike<T = unknown> = v.GenericSchema<unknown, T> | Contract<T>;
+
+/** True for an object that is not an array. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Checked by shape, because the value may come from another copy of valibot. Async schemas do not count. */
+export function isContractLike(value: unknown): value is ContractLike {
+  if (!isRecord(value)) return false;
+  if (value.kind === "schema") return value.async === false && typeof value["~run"] === "function";
+  return isRecord(value.jsonSchema) && typeof value.parse === "function";
+}
+
+/** The contract that `source` describes. */
+export function contractOf<T>(source: ContractLike<T>): Contract<T> {
+  if ("jsonSchema" in source) return source;
+  let jsonSchema: JsonSchema | undefined;
+  return {
+    get jsonSchema() {
+      return (jsonSchema ??= describe(source));
+    },
+    parse(value) {
+      const result = v.safeParse(source, value);
+      if (result.success) return { kind: "valid", value: result.output };
+      return { kind: "invalid", faults: result.issues.map(faultOf) };
+    },
+  };
+}
+
+function describe(schema: v.GenericSchema): JsonSchema {
+  // What JSON Schema cannot say (a custom check, a transform) is left out here and still enforced by `parse`.
+  const { $schema: _, ...described } = toJsonSchema(schema, { errorMode: "ignore", typeMode: "input" });
+  return described;
+}
+
+function faultOf(issue: v.BaseIssue<unknown>): string {
+  const place = v.getDotPath(issue) ?? "(top level)";
+  if (issue.path?.at(-1)?.origin !== "key" || !issue.message.startsWith("Invalid key")) {
+    return `${place}: ${issue.message}`;
+  }
+  return `${place}: ${issue.expected === "never" ? "not a known key" : "required, but missing"}`;
+}
+
+/** Parses JSON text against a contract. Text that is not JSON is a fault like any other. */
+export function parseJson<T>(source: ContractLike<T>, text: string): Parsed<T> {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    return { kind: "invalid", faults: [`not valid JSON: ${String(error).replace(/^SyntaxError: /, "")}`] };
+  }
+  return contractOf(source).parse(value);
+}
+
+/** The input and the answer of a role that declares none. */
+export const FreeText = v.object({ text: v.string() });
+export type FreeText = v.InferOutput<typeof FreeText>;
+
+/** A whole number from 0. */
+export const Count = v.pipe(v.number(), v.integer(), v.minValue(0));
+
+/** A whole number from 1. */
+export const Ordinal = v.pipe(v.number(), v.integer(), v.minValue(1));

@@ -1,0 +1,26 @@
+/** Starts attempts and knows whether they still run. An attempt reports by writing `outcome-<agent>.json` in `taskDir`. */
+export interface Spawner<Handle = unknown> {
+  /** The handle is JSON. It is stored, and may be given to a spawner in a later process. */
+  spawn(taskDir: string, agent: number): Promise<Handle>;
+  alive(handle: Handle): Promise<boolean>;
+  /** Stops the attempt and whatever it started. Does nothing to one that has ended. */
+  kill(handle: Handle): Promise<void>;
+  /** Resolves when an attempt that this spawner started ends, which saves waiting for the next poll. */
+  exited?(handle: Handle): Promise<void>;
+  /** Releases what the spawner holds, once the supervisor is done. */
+  close?(): Promise<void>;
+}
+
+/** The two ways to run Ancalagon's own worker. */
+export interface Worker {
+  /** Add the task's folder and the agent's number to get a command that runs one attempt. */
+  readonly command: readonly string[];
+  /** Runs one attempt in this process. Once `killed` aborts, the attempt writes nothing more. */
+  readonly run: (taskDir: string, agent: number, killed: AbortSignal) => Promise<void>;
+}
+
+/** What `[spawner]` names. */
+export type SpawnerFactory<Handle = unknown> = (
+  options: Readonly<Record<string, unknown>>,
+  worker: Worker,
+) => Spawner<Handle> | Promise<Spawner<Handle>>;

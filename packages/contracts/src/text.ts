@@ -1,0 +1,22 @@
+/** At most `length` UTF-16 units from the start of `text`, never half a character. */
+export function head(text: string, length: number): string {
+  return text.length <= length ? text : text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "");
+}
+
+/** `text` on one line, ending in "…" if it was longer than `length`. */
+export function gist(text: string, length = 200): string {
+  const line = head(text, length * 4)
+    .replaceAll(/\s+/g, " ")
+    .trim();
+  return line.length > length || text.length > length * 4 ? `${head(line, length - 1)}…` : line;
+}
+
+/** A rough count for when no server has given one. */
+export function estimateTokens(characters: number): number {
+  return Math.ceil(characters / 4);
+}
+
+/** "1 turn", "2 turns". */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}

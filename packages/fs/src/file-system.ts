@@ -1,0 +1,69 @@
+import type { PurePath } from "./pure-path.ts";
+
+/** What is at a path, after following links. "other" is a pipe, socket or device. */
+export interface Stat {
+  readonly kind: "file" | "folder" | "other" | "missing";
+  readonly size: number;
+  readonly mtimeMs: number;
+}
+
+/** One name in a folder. Links are not followed. */
+export interface Entry {
+  readonly name: string;
+  readonly kind: "file" | "folder" | "link" | "other";
+}
+
+/** The disk. Writes create missing folders and, unless they say otherwise, are synced before they return. */
+export interface FileSystem {
+  stat(path: PurePath): Stat;
+  /** Sorted by name; empty for a missing folder. */
+  list(folder: PurePath): readonly Entry[];
+  /** Where `path` leads once every link is followed, whether or not anything is there. */
+  realPath(path: PurePath): PurePath;
+  /** UTF-8 without its byte order mark. Throws on any other encoding. */
+  readText(path: PurePath): string;
+  readBytes(path: PurePath, range?: { readonly offset: number; readonly length: number }): Buffer;
+  /** The file in pieces, for one too big to hold. */
+  stream(path: PurePath): AsyncIterable<Buffer>;
+
+  makeFolder(path: PurePath): void;
+  /** False when something is already there. */
+  makeNewFolder(path: PurePath): boolean;
+  /** Replaces the file in one step, keeping its permissions: a reader sees the old content or the new. */
+  write(path: PurePath, data: string | Uint8Array): void;
+  /** As `write`, but false when the file exists. */
+  writeNew(path: PurePath, data: string): boolean;
+  /** As `write`, but neither atomic nor synced: for copies of what is safe elsewhere. */
+  writeCopy(path: PurePath, data: string): void;
+  append(path: PurePath, data: string | Uint8Array): void;
+  truncate(path: PurePath, size: number): void;
+  rename(from: PurePath, to: PurePath): void;
+  /** Removes a file or a link, never a folder. */
+  remove(path: PurePath): void;
+  /** Lends a descriptor that appends to `path`, to hand to a child process. */
+  withLog<T>(path: PurePath, use: (descriptor: number) => T): T;
+}
+
+const WRITES = [
+  "makeFolder",
+  "makeNewFolder",
+  "write",
+  "writeNew",
+  "writeCopy",
+  "append",
+  "truncate",
+  "rename",
+  "remove",
+] as const satisfies readonly (keyof FileSystem)[];
+
+/** `fs`, with `guard` called ahead of every change. A guard stops the change by throwing. */
+export function guardWrites(fs: FileSystem, guard: (path: PurePath) => void): FileSystem {
+  const guarded = WRITES.map((name) => {
+    const change = (path: PurePath, ...rest: unknown[]): unknown => {
+      guard(path);
+      return Reflect.apply(fs[name], fs, [path, ...rest]);
+    };
+    return [name, change] as const;
+  });
+  return { ...fs, ...Object.fromEntries(guarded) };
+}

@@ -1,0 +1,4 @@
+export { DISK } from "./disk.ts";
+export { codeOf, messageOf } from "./errors.ts";
+export { guardWrites, type Entry, type FileSystem, type Stat } from "./file-system.ts";
+export { PurePath, type PathLike } from "./pure-path.ts";

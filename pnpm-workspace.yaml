@@ -1,0 +1,16 @@
+packages:
+  - packages/*
+  - apps/*
+  - examples/*
+
+allowBuilds:
+  node: true
+  esbuild: false
+
+catalog:
+  "@valibot/to-json-schema": ^1.8.1
+  better-sqlite3: ^13.2.0
+  kysely: ^0.29.10
+  openai: ^7.79.0
+  smol-toml: ^1.9.1
+  valibot: ^1.6.0

@@ -1,0 +1,15 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  resolve: {
+    alias: [{ find: /^@ancalagon\/([\w-]+)$/, replacement: `${import.meta.dirname}/packages/$1/src/index.ts` }],
+  },
+  test: {
+    include: ["{packages,apps,examples,tests}/**/*.test.ts"],
+    // Nothing listens here, so a test that forgets its own model server cannot reach a real one.
+    env: { OPENAI_BASE_URL: "http://127.0.0.1:9/v1", OPENAI_API_KEY: "" },
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+    maxWorkers: 3,
+  },
+});
