@@ -39,6 +39,8 @@ export interface Delegation {
 /** What an agent may know of its own children. */
 export interface Children {
   list(): Promise<readonly Child[]>;
+  /** Throws a `Refusal` when there is no such child. */
+  find(task: string): Promise<Child>;
   /** Takes one settled child's result, or every uncollected one. The same `key` takes the same ones again. */
   collect(task: string | undefined, key: string): Promise<readonly Collected[]>;
 }
@@ -82,7 +84,7 @@ export const NO_BUS: AgentBus = {
 };
 
 /** An agent that has delegated nothing. */
-export const NO_CHILDREN: Children = { list: () => Promise.resolve([]), collect: alone };
+export const NO_CHILDREN: Children = { list: () => Promise.resolve([]), find: alone, collect: alone };
 
 /** No notes ever arrive. */
 export const NO_LETTERBOX: Letterbox = { after: () => [] };

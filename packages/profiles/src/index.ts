@@ -1,0 +1,4 @@
+export { Answering, AnsweringAsFile, Deterministic, Standing } from "./kinds.ts";
+export { Profile, type DeclaredRole, type ProfileLike, type RoleFault, type Supply, type Turn } from "./profile.ts";
+export { profileFrom, type ProfileSource } from "./resolve.ts";
+export { defineRun, isRunDefinition, type Run, type RunContext, type RunDefinition } from "./run.ts";

@@ -1,0 +1,91 @@
+import { spawn } from "node:child_process";
+import { codeOf, type PurePath } from "@ancalagon/fs";
+
+export interface Command {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly cwd: PurePath;
+  /** The whole environment, but for PATH and LANG. Nothing else is inherited, so no key reaches a command. */
+  readonly env?: Readonly<Record<string, string>>;
+  readonly input?: string | Uint8Array;
+  readonly timeoutMs: number;
+  /** For stdout and stderr together. */
+  readonly maxBytes: number;
+  readonly signal?: AbortSignal;
+}
+
+export interface CommandResult {
+  /** Anything but "exited" means that the command was killed, and its output is partial. */
+  readonly kind: "exited" | "timed_out" | "overflowed" | "aborted";
+  /** Null when a signal ended the command. */
+  readonly code: number | null;
+  readonly stdout: Buffer;
+  readonly stderr: Buffer;
+}
+
+/**
+ * Becomes the command, leaving a watcher in its process group. Descriptor 3 closes when this process dies, even by
+ * SIGKILL, and the watcher then kills the group. The command's words arrive as arguments and are never parsed.
+ */
+const WATCHED = '{ read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 & exec "$@" 3<&-';
+
+/** How long output is awaited from a descendant that left the group. */
+const DRAIN_MS = 500;
+
+/** Kills every process in a group, if there still is one. */
+function killGroup(leader: number): void {
+  try {
+    process.kill(-leader, "SIGKILL");
+  } catch (error) {
+    // macOS says EPERM of a group that holds only zombies.
+    if (!["ESRCH", "EPERM"].includes(codeOf(error))) throw error;
+  }
+}
+
+/** Runs a command within limits of time and output. Its process group is dead by the time this returns. */
+export function runCommand(command: Command): Promise<CommandResult> {
+  const child = spawn("/bin/sh", ["-c", WATCHED, "sh", command.program, ...command.args], {
+    cwd: command.cwd.text,
+    env: { PATH: process.env.PATH ?? "/usr/bin:/bin", LANG: "C.UTF-8", ...command.env },
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+    detached: true,
+  });
+  const output = { stdout: new Array<Buffer>(), stderr: new Array<Buffer>() };
+  let room = command.maxBytes;
+  let kind: CommandResult["kind"] = "exited";
+
+  const kill = () => child.pid !== undefined && killGroup(child.pid);
+  const stop = (why: CommandResult["kind"]) => {
+    if (kind === "exited") kind = why;
+    kill();
+  };
+  const abort = () => stop("aborted");
+  const deadline = setTimeout(stop, command.timeoutMs, "timed_out");
+  command.signal?.addEventListener("abort", abort);
+  if (command.signal?.aborted) abort();
+
+  for (const name of ["stdout", "stderr"] as const) {
+    child[name].on("data", (chunk: Buffer) => {
+      if (room > 0) output[name].push(chunk.subarray(0, room));
+      room -= chunk.length;
+      if (room < 0) stop("overflowed");
+    });
+  }
+  // A command is free to exit without reading its input.
+  child.stdin.on("error", () => undefined).end(command.input);
+
+  return new Promise<CommandResult>((resolve, reject) => {
+    child.on("error", reject);
+    child.on("exit", () => {
+      clearTimeout(deadline);
+      kill();
+      setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), DRAIN_MS).unref();
+    });
+    child.on("close", (code) => {
+      resolve({ kind, code, stdout: Buffer.concat(output.stdout), stderr: Buffer.concat(output.stderr) });
+    });
+  }).finally(() => {
+    clearTimeout(deadline);
+    command.signal?.removeEventListener("abort", abort);
+  });
+}

@@ -1,0 +1,152 @@
+import {
+  Access,
+  NO_BUS,
+  NO_CHILDREN,
+  NO_LETTERBOX,
+  NOTHING_SPENT,
+  openJournal,
+  SYSTEM_CLOCK,
+  taskFiles,
+  timestamp,
+  UNMETERED,
+  type AgentBus,
+  type Children,
+  type Clock,
+  type Letterbox,
+  type Meter,
+  type Model,
+  type Spent,
+  type Usage,
+} from "@ancalagon/contracts";
+import { DISK, type FileSystem, type PurePath } from "@ancalagon/fs";
+import { openWorkspace, type Boundary, type ToolContext, type Workspace } from "@ancalagon/tools";
+import { openTranscript, type Room, type Transcript } from "@ancalagon/transcript";
+import { newsThrough } from "./history.ts";
+import { requireInput } from "./input.ts";
+import { openLedger, type Ledger } from "./ledger.ts";
+import type { Role } from "./role.ts";
+
+/** Progress, for whoever is watching. */
+export type SessionEvent =
+  | { readonly kind: "reply"; readonly text: string; readonly usage: Usage }
+  | { readonly kind: "tool_call"; readonly name: string; readonly arguments: string }
+  | { readonly kind: "tool_result"; readonly name: string; readonly text: string; readonly isError: boolean }
+  | { readonly kind: "notice"; readonly text: string };
+
+/** What surrounds an attempt. Each has a default that suits one agent on its own. */
+export interface Surroundings {
+  readonly fs: FileSystem;
+  readonly clock: Clock;
+  readonly bus: AgentBus;
+  readonly children: Children;
+  readonly letterbox: Letterbox;
+  readonly meter: Meter;
+  /** Aborting ends the attempt as "paused", and a later one goes on from there. */
+  readonly signal: AbortSignal;
+  /** Awaited before each model call and tool call: the last chance to abort `signal`. */
+  readonly checkIn: () => Promise<void>;
+  readonly onEvent: (event: SessionEvent) => void;
+  /** Old tool output is sent as pointers above this size. 0 sends the whole history. */
+  readonly compactAboveTokens: number;
+  /** Taken out of every tool's output. */
+  readonly secrets: readonly string[];
+}
+
+/** One attempt at one task. */
+export interface AttemptOptions extends Partial<Surroundings> {
+  readonly task: string;
+  readonly agent: number;
+  readonly dir: PurePath;
+  readonly role: Role;
+  readonly goal: string;
+  /** Who set the goal. */
+  readonly origin: "operator" | "parent";
+  /** As it was given; the role's contract parses it. */
+  readonly input: unknown;
+  readonly model: Model;
+  readonly boundary: Boundary;
+}
+
+/** An attempt under way. Only `spent` and `room` change; all else that it learns goes to disk. */
+export interface Attempt extends Omit<AttemptOptions, keyof Surroundings>, Surroundings {
+  readonly transcript: Transcript;
+  readonly ledger: Ledger;
+  readonly workspace: Workspace;
+  readonly parsedInput: unknown;
+  readonly accesses: readonly Access[];
+  spent: Spent;
+  room: Room;
+}
+
+/** The share of a known context window that the history may fill, leaving the rest for tools, new output and a reply. */
+const WINDOW_SHARE = 0.6;
+
+/** The options with every default filled in. An option given as undefined counts as left out. */
+export function withDefaults(options: AttemptOptions): AttemptOptions & Surroundings {
+  const { fs = DISK, clock = SYSTEM_CLOCK, signal = new AbortController().signal, onEvent = () => undefined } = options;
+  return { ...options, fs, clock, signal, onEvent, ...collaborators(options) };
+}
+
+function collaborators(options: AttemptOptions) {
+  const { bus = NO_BUS, children = NO_CHILDREN, letterbox = NO_LETTERBOX, meter = UNMETERED } = options;
+  const { checkIn = () => Promise.resolve(), compactAboveTokens = 60_000, secrets = [] } = options;
+  return { bus, children, letterbox, meter, checkIn, compactAboveTokens, secrets };
+}
+
+/** Opens a task's files for its one writer. */
+export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
+  const { fs, dir, agent, clock, boundary } = options;
+  const transcript = openTranscript(fs, dir, { agent, clock });
+  const accesses = openJournal(fs, taskFiles(dir).access, Access);
+  const record: Workspace["record"] = (access) => accesses.append({ ...access, agent, ts: timestamp(clock) });
+  const window = (options.model.contextWindow || Infinity) * WINDOW_SHARE;
+  return {
+    ...options,
+    transcript,
+    ledger: openLedger(fs, dir, clock),
+    workspace: openWorkspace({ fs, boundary, taskDir: dir, record }),
+    parsedInput: requireInput(options.role, options),
+    accesses: accesses.records,
+    spent: NOTHING_SPENT,
+    room: { tokens: options.compactAboveTokens === 0 ? Infinity : Math.min(options.compactAboveTokens, window), resultLength: Infinity },
+  };
+}
+
+/** What one call's tool and hooks are given. */
+export function contextFor(attempt: Attempt, tool: string, effectId: string): ToolContext {
+  const { task, goal, parsedInput: input, workspace, signal, bus, children } = attempt;
+  return {
+    task,
+    goal,
+    input,
+    tool,
+    effectId,
+    workspace,
+    signal,
+    bus,
+    children,
+    get read() {
+      return [...new Set(attempt.accesses.filter(({ kind }) => kind === "read").map(({ path }) => path))];
+    },
+    get newsThrough() {
+      return newsThrough(attempt.transcript.messages);
+    },
+  };
+}
+
+/** What is left of one of the attempt's two budgets. */
+export function left({ role, spent }: Attempt, budget: "turns" | "tool_calls"): number {
+  const allowed = role.declared.budget[budget];
+  return allowed === "infinite" ? Infinity : Math.max(0, allowed - spent[budget]);
+}
+
+/** Throws if the attempt has been asked to stop. */
+export async function throwIfStopped(attempt: Attempt): Promise<void> {
+  await attempt.checkIn();
+  attempt.signal.throwIfAborted();
+}
+
+/** Adds the harness's own words to the conversation. */
+export function say(attempt: Attempt, text: string): void {
+  attempt.transcript.append({ role: "user", origin: "harness", blocks: [{ kind: "text", text }] });
+}

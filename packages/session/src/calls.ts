@@ -1,0 +1,102 @@
+import { gist, type Ending, type HeldCall, type Reply, type ToolCall } from "@ancalagon/contracts";
+import { admit, errorOutput, perform, type GatedTool, type Output } from "@ancalagon/tools";
+import { lastReply, openCalls } from "@ancalagon/transcript";
+import { contextFor, left, throwIfStopped, type Attempt } from "./attempt.ts";
+import { standingEnding } from "./history.ts";
+import { effectId } from "./ledger.ts";
+import { saveResult } from "./results.ts";
+
+/** A call gets a result, or stays open until a person has decided. */
+type Settlement = Output | HeldCall;
+
+const INTERRUPTED = {
+  unstarted: "interrupted: the attempt ended before this call ran. Call it again if you still need it.",
+  harmless: "interrupted: the attempt ended before this call returned. It is safe to call again.",
+  unknown: "interrupted: the attempt ended while this call ran, so it may or may not have taken effect. Find out before you repeat it.",
+  happened: "interrupted: this call's output was lost, but the operator confirms that it took effect. Do not repeat it.",
+};
+
+/** Why a call may not run, judged by what the transcript and the budget say. */
+function objectionTo(attempt: Attempt, { tool }: GatedTool): string | undefined {
+  const ending = standingEnding(attempt.transcript.messages)?.kind;
+  if (ending === "completed" || ending === "exhausted") return "Not run: your answer had already been accepted.";
+  if (tool.harness === "free") return ending && "Not run: an earlier call in this reply had already ended your turn.";
+  return left(attempt, "tool_calls") === 0 ? "Not run: you have no tool calls left." : undefined;
+}
+
+/** What becomes of a call that an earlier attempt left open. Undefined means that it runs. */
+function inherited(attempt: Attempt, { tool }: GatedTool, effect: string): Settlement | undefined {
+  const last = attempt.ledger.history(effect).at(-1);
+  if (!last) {
+    return tool.harness ? undefined : errorOutput(tool.effect === "unsafe" ? INTERRUPTED.unstarted : INTERRUPTED.harmless);
+  }
+  switch (last.kind) {
+    case "intent":
+      if (attempt.role.onUnknownEffect === "tell") return errorOutput(INTERRUPTED.unknown);
+      return { why: "unknown_effect", effect, tool: last.tool, arguments: last.arguments };
+    case "happened":
+      return { text: INTERRUPTED.happened, isError: false };
+    case "denied":
+      return errorOutput(`Not run: the operator denied this call. ${last.reason ?? ""}`.trim());
+    default:
+      return undefined;
+  }
+}
+
+/** An approval covers the arguments that were shown, which a hook could rewrite differently the next time. */
+function isApproved(attempt: Attempt, effect: string, args: unknown): boolean {
+  const history = attempt.ledger.history(effect);
+  const index = history.findLastIndex((entry) => entry.kind === "approval_asked");
+  const asked = history[index];
+  const isSame = asked?.kind === "approval_asked" && JSON.stringify(asked.arguments) === JSON.stringify(args);
+  return isSame && history.slice(index).some((entry) => entry.kind === "approved");
+}
+
+async function run(attempt: Attempt, gated: GatedTool, call: ToolCall, effect: string): Promise<Settlement> {
+  const { tool } = gated;
+  const objection = objectionTo(attempt, gated);
+  if (objection) return errorOutput(objection);
+  attempt.onEvent({ kind: "tool_call", name: call.name, arguments: call.arguments });
+
+  const ctx = contextFor(attempt, tool.name, effect);
+  const admission = await admit(gated, call.arguments, ctx);
+  if (admission.kind === "refused") return admission.output;
+  const intent = { effect, tool: tool.name, arguments: admission.args ?? null };
+  if (attempt.role.approve.includes(tool.name) && !isApproved(attempt, effect, intent.arguments)) {
+    attempt.ledger.write({ kind: "approval_asked", ...intent });
+    return { why: "approval", ...intent };
+  }
+
+  await throwIfStopped(attempt);
+  if (tool.effect === "unsafe") attempt.ledger.write({ kind: "intent", ...intent });
+  if (tool.harness !== "free") attempt.spent = { ...attempt.spent, tool_calls: attempt.spent.tool_calls + 1 };
+  return perform(gated, admission.args, ctx);
+}
+
+async function settle(attempt: Attempt, reply: Reply, call: ToolCall, effect: string): Promise<Settlement> {
+  const offered = reply.offered ?? [...attempt.role.tools.keys()];
+  const gated = attempt.role.tools.get(call.name);
+  if (!gated) return errorOutput(`Unknown tool ${JSON.stringify(gist(call.name, 80))}. Your tools: ${offered.join(", ")}.`);
+  if (!offered.includes(call.name)) return errorOutput(`Refused: ${call.name} was not offered this turn, only ${offered.join(", ")}.`);
+  return (reply.agent === attempt.agent ? undefined : inherited(attempt, gated, effect)) ?? run(attempt, gated, call, effect);
+}
+
+function blocked(call: HeldCall): Ending {
+  const why = call.why === "approval" ? "awaits approval" : "was interrupted, and may or may not have happened";
+  return { kind: "blocked", summary: `${call.tool} ${gist(JSON.stringify(call.arguments), 300)} ${why}`, call };
+}
+
+/**
+ * Gives each open call of the latest reply its result, in order, saving each as it comes. The same code serves a reply
+ * that just arrived and one that an earlier attempt left. Gives an ending when a call has to stay open.
+ */
+export async function settleCalls(attempt: Attempt): Promise<Ending | undefined> {
+  const reply = lastReply(attempt.transcript.messages);
+  if (!reply) return undefined;
+  for (const { call, index } of openCalls(attempt.transcript.messages)) {
+    const settlement = await settle(attempt, reply, call, effectId(reply.turn, index));
+    if ("why" in settlement) return blocked(settlement);
+    saveResult(attempt, call, settlement);
+  }
+  return undefined;
+}

@@ -1,0 +1,22 @@
+export { sessionFor, type Session, type SessionOptions } from "./session-for.ts";
+export type { SessionEvent, Surroundings } from "./attempt.ts";
+export type { Decision } from "./ledger.ts";
+export type { RoleDefinition } from "./role.ts";
+
+// What a one-agent program needs from the packages below this one.
+export { Evidence, FreeText, NO_BUS, NO_CHILDREN, NO_LETTERBOX, Refusal, UNMETERED } from "@ancalagon/contracts";
+export type { Contract, Model, ModelSettings, Outcome } from "@ancalagon/contracts";
+export { recordedModel, serverModel } from "@ancalagon/llm";
+export { Answering, AnsweringAsFile, defineRun, Deterministic, Profile, Standing } from "@ancalagon/profiles";
+export type { DeclaredRole, RunContext, Turn } from "@ancalagon/profiles";
+export { citedFilesExist, defineTool } from "@ancalagon/tools";
+export type { Hook, Tool, ToolContext, Verdict } from "@ancalagon/tools";
+
+// What a host that supervises many attempts needs.
+export { endingFor } from "./endings.ts";
+export { notesRead } from "./history.ts";
+export { parseInput } from "./input.ts";
+export { modelFor, NO_MODEL, secretsOf } from "./model.ts";
+export { assembleRole, type Role, type UncheckedRole } from "./role.ts";
+export { runAttempt } from "./run-attempt.ts";
+export { appendAnswer, recordDecision } from "./steering.ts";

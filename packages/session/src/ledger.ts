@@ -1,0 +1,44 @@
+import { randomUUID } from "node:crypto";
+import { LedgerEntry, openJournal, taskFiles, timestamp, type Clock, type HeldCall } from "@ancalagon/contracts";
+import type { FileSystem, PurePath } from "@ancalagon/fs";
+
+/** What a person can say of a held call. */
+export type Decision = "happened" | "not_happened" | "approved" | "denied";
+
+type EffectEntry = Exclude<LedgerEntry, { kind: "turn" }>;
+type Unstamped<Entry> = Entry extends unknown ? Omit<Entry, "ts"> : never;
+
+/** What was about to happen in a task, written before it did. The transcript says how it turned out. */
+export interface Ledger {
+  /** The id of the task's `number`th turn, made and synced on first use. */
+  turnId(number: number): string;
+  /** Everything recorded of one call, oldest first. */
+  history(effect: string): readonly EffectEntry[];
+  write(entry: Unstamped<EffectEntry>): void;
+}
+
+export function openLedger(fs: FileSystem, folder: PurePath, clock: Clock): Ledger {
+  const journal = openJournal(fs, taskFiles(folder).ledger, LedgerEntry);
+  return {
+    turnId(number) {
+      const known = journal.records.findLast((entry) => entry.kind === "turn" && entry.number === number);
+      if (known?.kind === "turn") return known.id;
+      const id = randomUUID();
+      journal.append({ kind: "turn", id, number, ts: timestamp(clock) });
+      return id;
+    },
+    history: (effect) => journal.records.filter((entry) => entry.kind !== "turn").filter((entry) => entry.effect === effect),
+    write: (entry) => journal.append({ ...entry, ts: timestamp(clock) }),
+  };
+}
+
+/** The id of the call at `index` in a turn's reply. */
+export function effectId(turn: string, index: number): string {
+  return `${turn}-${index + 1}`;
+}
+
+/** The decisions that settle a call held for each reason. */
+export const DECISIONS: Readonly<Record<HeldCall["why"], readonly Decision[]>> = {
+  unknown_effect: ["happened", "not_happened"],
+  approval: ["approved", "denied"],
+};

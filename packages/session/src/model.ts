@@ -1,0 +1,38 @@
+import { contractOf, ModelSettings, type Clock, type Model } from "@ancalagon/contracts";
+import { PurePath, type FileSystem } from "@ancalagon/fs";
+import { recordedModel, secretVariables, serverModel, settingsFaults } from "@ancalagon/llm";
+
+type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Shorter values are placeholders such as "ollama", which also occur in ordinary text. */
+const SHORTEST_SECRET = 16;
+
+/** Stands in where a function does the work. */
+export const NO_MODEL: Model = {
+  name: "none",
+  complete: () => Promise.resolve({ kind: "failed", reason: "No model is configured." }),
+};
+
+/** The keys that these settings lead to. */
+export function secretsOf(settings: ModelSettings, env: Environment): string[] {
+  return secretVariables(settings)
+    .map((name) => env[name]?.trim() ?? "")
+    .filter((value) => value.length >= SHORTEST_SECRET);
+}
+
+/** The model that settings describe: a recording, whose path starts at `base`, or a server. */
+export function modelFor(settings: ModelSettings, ports: { fs: FileSystem; clock: Clock; env: Environment; base: PurePath }): Model {
+  const { fs, clock, env, base } = ports;
+  return settings.recording === undefined ? serverModel(settings, { env, clock }) : recordedModel(fs, base.join(settings.recording));
+}
+
+/** The model that a program passed in, or described. Throws for settings that cannot work. */
+export function modelFrom(source: Model | ModelSettings | undefined, ports: { fs: FileSystem; clock: Clock }) {
+  if (typeof source === "object" && "complete" in source) return { model: source, secrets: [] };
+  const parsed = contractOf(ModelSettings).parse(source ?? {});
+  if (parsed.kind === "invalid") throw new TypeError(parsed.faults.map((fault) => `model.${fault}`).join("\n"));
+  const { env } = process;
+  const faults = parsed.value.recording === undefined ? settingsFaults(parsed.value, env) : [];
+  if (faults.length > 0) throw new TypeError(faults.map(({ key, message }) => `model.${key}: ${message}`).join("\n"));
+  return { model: modelFor(parsed.value, { ...ports, env, base: PurePath.of(".") }), secrets: secretsOf(parsed.value, env) };
+}

@@ -1,0 +1,42 @@
+import { NOTHING_SPENT, taskFiles, writeJson, type Ending, type Spent } from "@ancalagon/contracts";
+import { lastReply } from "@ancalagon/transcript";
+import { openAttempt, withDefaults, type Attempt, type AttemptOptions } from "./attempt.ts";
+import { settleCalls } from "./calls.ts";
+import { converse } from "./converse.ts";
+import { endingFor } from "./endings.ts";
+import { newsThrough, notesRead } from "./history.ts";
+import { foldInGoal } from "./inbox.ts";
+import { runFunction } from "./run-function.ts";
+
+/** The one way to start, for a new task, a woken one and one that crashed. */
+async function work(attempt: Attempt): Promise<Ending> {
+  foldInGoal(attempt);
+  // The last attempt may have died between saving a reply and metering it.
+  const reply = lastReply(attempt.transcript.messages);
+  if (reply?.usage) await attempt.meter.close(reply, reply.usage);
+  const { supply } = attempt.role;
+  return (await settleCalls(attempt)) ?? (supply.kind === "model" ? converse(attempt) : runFunction(attempt, supply.run));
+}
+
+/** An idle ending says what the task has seen, so that the supervisor can tell what would be news. */
+function withWake(ending: Ending, { transcript: { messages } }: Attempt): Ending {
+  if (ending.kind !== "idling") return ending;
+  const { until = "any", news_through = 0 } = ending.wake ?? {};
+  return { ...ending, wake: { until, news_through: Math.max(news_through, newsThrough(messages)), notes: notesRead(messages) } };
+}
+
+/** Runs one attempt and writes its outcome. Rejects only when the outcome itself cannot be written. */
+export async function runAttempt(given: AttemptOptions): Promise<Ending & { readonly spent: Spent }> {
+  const options = withDefaults(given);
+  let attempt: Attempt | undefined;
+  let ending: Ending;
+  try {
+    attempt = openAttempt(options);
+    ending = withWake(await work(attempt), attempt);
+  } catch (error) {
+    ending = endingFor(error, options.signal);
+  }
+  const outcome = { ...ending, spent: attempt?.spent ?? NOTHING_SPENT };
+  writeJson(options.fs, taskFiles(options.dir).outcome(options.agent), outcome);
+  return outcome;
+}

@@ -1,0 +1,115 @@
+import {
+  lastRecordedAgent,
+  type ModelSettings,
+  readJson,
+  ROOT,
+  StoredOutcome,
+  SYSTEM_CLOCK,
+  taskFiles,
+  writeJson,
+  NOTHING_SPENT,
+  type FreeText,
+  type Model,
+  type Outcome,
+} from "@ancalagon/contracts";
+import { DISK, PurePath, type PathLike } from "@ancalagon/fs";
+import type { Boundary } from "@ancalagon/tools";
+import { readTranscript } from "@ancalagon/transcript";
+import * as v from "valibot";
+import type { Surroundings } from "./attempt.ts";
+import { requireInput } from "./input.ts";
+import type { Decision } from "./ledger.ts";
+import { modelFrom, NO_MODEL } from "./model.ts";
+import { assembleRole, withLoneDelegates, type Role, type RoleDefinition } from "./role.ts";
+import { runAttempt } from "./run-attempt.ts";
+import { appendAnswer, recordDecision } from "./steering.ts";
+
+export interface SessionOptions<Answer> extends Partial<Surroundings> {
+  readonly role: RoleDefinition<Answer>;
+  readonly goal: string;
+  readonly input?: unknown;
+  /** A model, or the settings of a server. A Deterministic role needs none. */
+  readonly model?: Model | ModelSettings;
+  /** The task's own folder. One that holds an earlier attempt is continued. */
+  readonly dir: PathLike;
+  /** The default is the current folder. */
+  readonly readRoots?: readonly PathLike[];
+  readonly writeRoots?: readonly PathLike[];
+  /** Where the model's relative paths start: by default the current folder, or the first root when that is far from it. */
+  readonly base?: PathLike;
+}
+
+/** One agent, in this process. */
+export interface Session<Answer> {
+  /** Runs one attempt. A finished task gives its answer again, with no model call. */
+  run(): Promise<Outcome<Answer>>;
+  /** After "needs_input": records the answer for the next `run`. */
+  answer(text: string): void;
+  /** After "blocked": records what became of the call, or whether it is approved, for the next `run`. */
+  decide(decision: Decision, reason?: string): void;
+}
+
+const Brief = v.object({ goal: v.string(), input: v.optional(v.unknown()) });
+
+function requireRole(definition: RoleDefinition<unknown>): Role {
+  const { role, faults } = assembleRole(withLoneDelegates(definition));
+  if (role && faults.length === 0) return role;
+  throw new TypeError(["The role has faults:", ...faults.map(({ key, message }) => `role.${key}: ${message}`)].join("\n"));
+}
+
+function boundaryOf({ readRoots = ["."], writeRoots = [], base }: SessionOptions<unknown>): Boundary {
+  const [reads, writes] = [readRoots.map((root) => PurePath.of(root)), writeRoots.map((root) => PurePath.of(root))];
+  const here = PurePath.of(".");
+  const roots = [...reads, ...writes];
+  const isNear = roots.some((root) => root.isWithin(here) || here.isWithin(root));
+  return { base: PurePath.of(base ?? (isNear ? here : (roots[0] ?? here))), readRoots: reads, writeRoots: writes };
+}
+
+/** One agent as a function call, with no database and no subprocess. Throws at once for a fault in the options. */
+export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): Session<Answer> {
+  const { goal, input, fs = DISK, clock = SYSTEM_CLOCK } = options;
+  const role = requireRole(options.role);
+  requireInput(role, options);
+  const { model, secrets } = role.supply.kind === "model" ? modelFrom(options.model, { fs, clock }) : { model: NO_MODEL, secrets: [] };
+  const dir = PurePath.of(options.dir);
+  const files = taskFiles(dir);
+
+  function latest() {
+    const agent = lastRecordedAgent(fs, dir);
+    return { task: { fs, clock, dir, agent }, outcome: agent > 0 ? readJson(fs, files.outcome(agent), StoredOutcome) : undefined };
+  }
+
+  function claimFolder(): void {
+    if (fs.stat(files.spec).kind === "missing") return writeJson(fs, files.spec, { goal, input, role: { name: role.declared.name } });
+    const stored = readJson(fs, files.spec, Brief);
+    if (stored.goal === goal && JSON.stringify(stored.input) === JSON.stringify(input)) return;
+    throw new Error(`${dir.text} holds a task with another goal or input. Give each task a folder of its own.`);
+  }
+
+  async function attempt(): Promise<StoredOutcome> {
+    claimFolder();
+    const { task, outcome } = latest();
+    if (outcome?.kind === "completed" || outcome?.kind === "exhausted") return outcome;
+    const agent = Math.max(task.agent, readTranscript(fs, dir).at(-1)?.agent ?? 0) + 1;
+    const boundary = boundaryOf(options);
+    return runAttempt({ secrets, ...options, task: ROOT, origin: "operator", agent, dir, role, input, model, boundary });
+  }
+
+  return {
+    // The value passed the role's answer contract before it was stored, which is what makes it an `Answer`.
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion
+    run: async () => ({ spent: NOTHING_SPENT, ...(await attempt()) }) as Outcome<Answer>,
+
+    answer(text) {
+      const { task, outcome } = latest();
+      if (outcome?.kind !== "needs_input") throw new Error("The agent has asked no question.");
+      appendAnswer(task, text, "operator");
+    },
+
+    decide(decision, reason) {
+      const { task, outcome } = latest();
+      const isRecorded = outcome?.kind === "blocked" && outcome.call && recordDecision(task, outcome.call, decision, reason);
+      if (!isRecorded) throw new Error(`The agent has no held call that could be "${decision}".`);
+    },
+  };
+}

@@ -1,0 +1,82 @@
+import { contractOf, isRecord, parseJson, type Contract, type JsonSchema, type Parsed } from "@ancalagon/contracts";
+import * as v from "valibot";
+
+const ANYTHING = contractOf(v.unknown());
+
+function schemasIn(value: unknown): JsonSchema[] {
+  return (Array.isArray(value) ? value : [value]).filter(isRecord);
+}
+
+/** The plain schemas that `schema` is a choice or a combination of. */
+function branchesOf(schema: JsonSchema, root: JsonSchema): JsonSchema[] {
+  const defined = typeof schema.$ref === "string" && isRecord(root.$defs) && root.$defs[schema.$ref.slice(8)];
+  const parts = [defined, schema.anyOf, schema.oneOf, schema.allOf].flatMap(schemasIn);
+  return parts.length === 0 ? [schema] : parts.flatMap((part) => branchesOf(part, root));
+}
+
+function wantsStructure(branches: readonly JsonSchema[]): boolean {
+  const types = branches.flatMap((branch) => branch.type ?? "string");
+  return !types.includes("string") && (types.includes("array") || types.includes("object"));
+}
+
+function decode(value: unknown, schemas: readonly JsonSchema[], root: JsonSchema): unknown {
+  const branches = schemas.flatMap((schema) => branchesOf(schema, root));
+  if (branches.length === 0) return value;
+  const parsed = typeof value === "string" && wantsStructure(branches) ? parseJson(ANYTHING, value) : undefined;
+  const found = parsed?.kind === "valid" ? parsed.value : value;
+  if (Array.isArray(found)) {
+    const items = branches.flatMap((branch) => schemasIn(branch.items));
+    return found.map((item) => decode(item, items, root));
+  }
+  if (!isRecord(found)) return found;
+  const at = (key: string) =>
+    branches.flatMap(({ properties, additionalProperties }) =>
+      schemasIn((isRecord(properties) ? properties[key] : undefined) ?? additionalProperties),
+    );
+  return Object.fromEntries(Object.entries(found).map(([key, item]) => [key, decode(item, at(key), root)]));
+}
+
+/** Servers want an object at the root of a tool's arguments, so anything else travels as `{ value }`. */
+function isWrapped(schema: JsonSchema): boolean {
+  return !branchesOf(schema, schema).every((branch) => branch.type === "object");
+}
+
+/** The schema of an object with `properties`, whose own definitions are moved to the root, where `$ref` looks. */
+export function objectSchema(properties: Readonly<Record<string, JsonSchema>>): JsonSchema {
+  const parts = Object.entries(properties).map(([key, { $defs, ...schema }]) => ({ key, schema, $defs }));
+  const definitions = parts.flatMap(({ $defs }) => (isRecord($defs) ? Object.entries($defs) : []));
+  return {
+    type: "object",
+    properties: Object.fromEntries(parts.map(({ key, schema }) => [key, schema])),
+    required: Object.keys(properties),
+    ...(definitions.length > 0 && { $defs: Object.fromEntries(definitions) }),
+  };
+}
+
+/** The schema that a model is shown for a tool's arguments. */
+export function parametersOf({ jsonSchema }: Contract): JsonSchema {
+  return isWrapped(jsonSchema) ? objectSchema({ value: jsonSchema }) : jsonSchema;
+}
+
+/** The arguments that a model would send for `value`. */
+export function argumentsFor({ jsonSchema }: Contract, value: unknown): string {
+  return JSON.stringify(isWrapped(jsonSchema) ? { value } : value) ?? "null";
+}
+
+/** Checks the arguments that a model wrote. An array or object sent as a string is decoded where the schema wants one. */
+export function parseArguments<T>(contract: Contract<T>, text: string): Parsed<T> {
+  const json = parseJson(ANYTHING, text.trim() || "{}");
+  if (json.kind === "invalid") return json;
+  const schema = parametersOf(contract);
+  try {
+    const value = decode(json.value, [schema], schema);
+    if (!isWrapped(contract.jsonSchema)) return contract.parse(value);
+    if (!isRecord(value)) return { kind: "invalid", faults: ['(top level): send an object, as {"value": …}'] };
+    const parsed = contract.parse(value.value);
+    if (parsed.kind === "valid") return parsed;
+    return { kind: "invalid", faults: parsed.faults.map((fault) => `value.${fault}`.replace(".(top level)", "")) };
+  } catch (error) {
+    // A contract's own check or transform threw, or the value is nested deeper than the stack.
+    return { kind: "invalid", faults: [`(top level): could not be checked: ${String(error)}`] };
+  }
+}

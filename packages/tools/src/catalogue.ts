@@ -1,0 +1,26 @@
+import { answerTask, cancelTask, checkTask, collectTask, retryTask } from "./agents/tasks.ts";
+import { idle, needInput } from "./agents/wait.ts";
+import { editFile } from "./files/edit-file.ts";
+import { listDir } from "./files/list-dir.ts";
+import { readFile } from "./files/read-file.ts";
+import { ripgrep } from "./files/ripgrep.ts";
+import { appendFile, deleteFile, writeFile } from "./files/write.ts";
+import type { Tool } from "./tool.ts";
+
+/** The tools that a role gets by naming them. The submits and `delegate_<role>` are made for each role. */
+export const BUILT_IN_TOOLS: readonly Tool[] = [
+  readFile,
+  listDir,
+  ripgrep,
+  writeFile,
+  appendFile,
+  editFile,
+  deleteFile,
+  checkTask,
+  collectTask,
+  answerTask,
+  retryTask,
+  cancelTask,
+  needInput,
+  idle,
+];

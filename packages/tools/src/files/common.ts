@@ -1,0 +1,40 @@
+import { createHash } from "node:crypto";
+import { counted, Refusal } from "@ancalagon/contracts";
+import { codeOf } from "@ancalagon/fs";
+import * as v from "valibot";
+import type { Place, Workspace } from "../workspace.ts";
+
+/** The largest file that a tool holds in memory whole. */
+const MOST_BYTES = 64 * 2 ** 20;
+
+export const Path = v.pipe(v.string(), v.nonEmpty("must not be empty"));
+
+/** An argument that may be left out. Models often send null for that. */
+export function omittable<Schema extends v.GenericSchema>(schema: Schema, description: string) {
+  const described = v.pipe(schema, v.description(description));
+  return v.nullish(described);
+}
+
+export function sha256(data: string | Uint8Array): string {
+  return createHash("sha256").update(data).digest("hex");
+}
+
+export function mtimeOf(place: Place): string {
+  return new Date(place.stat.mtimeMs).toISOString();
+}
+
+/** A whole file's bytes. */
+export function bytesOf(workspace: Workspace, place: Place): Buffer {
+  if (place.stat.size <= MOST_BYTES) return workspace.fs.readBytes(place.real);
+  throw new Refusal(`${place.shown} has ${counted(place.stat.size, "byte")}; the most this tool takes is 64 MiB.`);
+}
+
+/** A whole UTF-8 file's text, without its byte order mark. */
+export function textOf(workspace: Workspace, place: Place): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytesOf(workspace, place));
+  } catch (error) {
+    if (codeOf(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
+    throw new Refusal(`${place.shown} is not UTF-8 text.`, { cause: error });
+  }
+}

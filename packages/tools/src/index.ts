@@ -1,0 +1,27 @@
+export { DELEGATE, delegateTo, type Delegate } from "./agents/delegate.ts";
+export {
+  SUBMIT,
+  SUBMIT_AS_FILE,
+  submitAnswer,
+  submitAnswerAsFile,
+  submittedAnswer,
+  type FileAnswer,
+} from "./agents/submit.ts";
+export { describeChild, namesOf, uncollected, working } from "./agents/tasks.ts";
+export { idling } from "./agents/wait.ts";
+export { argumentsFor, parametersOf } from "./arguments.ts";
+export type { Boundary } from "./boundary.ts";
+export { BUILT_IN_TOOLS } from "./catalogue.ts";
+export { citedFilesExist } from "./cited-files-exist.ts";
+export type { Hook, Verdict } from "./hook.ts";
+export { admit, errorOutput, listFaults, perform, type GatedTool, type Output } from "./invoke.ts";
+export {
+  defineTool,
+  isToolDefinition,
+  toolFault,
+  type Effect,
+  type Tool,
+  type ToolContext,
+  type ToolDefinition,
+} from "./tool.ts";
+export { ANSWER_FILE, openWorkspace, TASK_PREFIX, type Place, type Workspace } from "./workspace.ts";

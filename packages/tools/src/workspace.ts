@@ -1,0 +1,123 @@
+import { Refusal, taskFiles, type Access } from "@ancalagon/contracts";
+import { codeOf, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
+import { judgeFor, type Boundary, type Standing } from "./boundary.ts";
+
+/** Where a model finds its task's own files. It is not a real folder, so a run can be moved. */
+export const TASK_PREFIX = ".task/";
+
+/** The one file in its own folder that a task may write. */
+export const ANSWER_FILE = `${TASK_PREFIX}answer.json`;
+
+/** A path that has passed the boundary. */
+export interface Place {
+  /** As the model would write it. */
+  readonly shown: string;
+  /** With every link followed. */
+  readonly real: PurePath;
+  readonly stat: Stat;
+}
+
+/** Whether a link that is a path's last name stands for its target or for itself. */
+type LastName = "follow link" | "keep link";
+
+/** The files, as one task may see them. Methods take a path as a model writes it, and throw a `Refusal`. */
+export interface Workspace {
+  readonly fs: FileSystem;
+  readonly boundary: Boundary;
+  /** Every root, as the model would write it. */
+  readonly roots: readonly string[];
+  /** A place that the task may read. Nothing need be there. */
+  readable(path: string): Place;
+  /** A readable place that holds a regular file, or a folder. */
+  existing(path: string, kind: "file" | "folder"): Place;
+  /** A place that the task may write: a regular file, or nothing yet. */
+  writable(path: string, last?: LastName): Place;
+  /** True for the folder where paths start when no root holds it: a model's "." then means every root. */
+  isAboveRoots(path: string): boolean;
+  /** Whether a listing or a search may mention the path. */
+  isVisible(path: string): boolean;
+  /** Adds a line to access.jsonl. */
+  record(access: Omit<Access, "agent" | "ts">): void;
+  /** `text` with this machine's folders taken out of the paths in it. */
+  relativise(text: string): string;
+}
+
+export interface WorkspaceOptions {
+  readonly fs: FileSystem;
+  readonly boundary: Boundary;
+  readonly taskDir: PurePath;
+  readonly record: Workspace["record"];
+}
+
+const KINDS = { file: "a file", folder: "a folder", other: "a pipe, socket or device", missing: "missing" };
+
+export function openWorkspace({ fs, boundary, taskDir, record }: WorkspaceOptions): Workspace {
+  const { base } = boundary;
+  const judge = judgeFor(fs, boundary, taskDir);
+  const own = taskFiles(taskDir);
+  const show = (paths: readonly PurePath[]) => [...new Set(paths.map((path) => path.relativeTo(base)))];
+  const roots = show([...boundary.readRoots, ...boundary.writeRoots]);
+
+  function locateOwn(shown: string): { real: PurePath; standing: Standing } {
+    const real = taskDir.join(shown.slice(TASK_PREFIX.length));
+    if (real.equals(own.answer)) return { real, standing: "writable" };
+    return { real, standing: real.isWithin(own.outputs) || real.isWithin(own.collected) ? "protected" : "hidden" };
+  }
+
+  function locate(path: string, last: LastName = "follow link"): { shown: string; real: PurePath; standing: Standing } {
+    const named = base.join(path);
+    const shown = named.relativeTo(base);
+    if (shown.startsWith(TASK_PREFIX)) return { shown, ...locateOwn(shown) };
+    try {
+      const real = last === "follow link" ? fs.realPath(named) : fs.realPath(named.parent).join(named.name);
+      return { shown, real, standing: judge(real) };
+    } catch (error) {
+      throw new Refusal(`${JSON.stringify(path)} is not a usable path (${codeOf(error)}).`, { cause: error });
+    }
+  }
+
+  function readable(path: string): Place {
+    const { shown, real, standing } = locate(path);
+    if (standing === "hidden") throw new Refusal(`${path} is the harness's own state, which tools cannot reach.`);
+    if (standing === "outside") {
+      throw new Refusal(`${path} is outside the folders that you may read: ${roots.join(", ") || "there are none"}.`);
+    }
+    return { shown, real, stat: fs.stat(real) };
+  }
+
+  function existing(path: string, kind: "file" | "folder"): Place {
+    const place = readable(path);
+    if (place.stat.kind === kind) return place;
+    if (place.stat.kind !== "missing") throw new Refusal(`${path} is ${KINDS[place.stat.kind]}, not ${KINDS[kind]}.`);
+    record({ kind: "missing", path: place.shown });
+    throw new Refusal(`${path} does not exist.`);
+  }
+
+  function writable(path: string, last?: LastName): Place {
+    const { shown, real, standing } = locate(path, last);
+    if (standing === "hidden" || standing === "protected") {
+      throw new Refusal(`${path} is the harness's own state or configuration, which no tool may change.`);
+    }
+    if (standing !== "writable") {
+      const folders = show(boundary.writeRoots).join(", ") || "there are none";
+      throw new Refusal(`${path} is outside the folders that you may write: ${folders}.`);
+    }
+    const stat = fs.stat(real);
+    if (stat.kind === "folder" || stat.kind === "other") throw new Refusal(`${path} is ${KINDS[stat.kind]}, not a file.`);
+    return { shown, real, stat };
+  }
+
+  return {
+    fs,
+    boundary,
+    roots,
+    readable,
+    existing,
+    writable,
+    record,
+    isVisible: (path) => locate(path, "keep link").standing !== "hidden",
+    isAboveRoots: (path) => base.join(path).equals(base) && judge(fs.realPath(base)) === "outside",
+    relativise: (text) =>
+      text.replaceAll(`${taskDir.text}/`, TASK_PREFIX).replaceAll(`${fs.realPath(base).text}/`, "").replaceAll(`${base.text}/`, ""),
+  };
+}

@@ -1,0 +1,2 @@
+export { lastReply, openCalls, openTranscript, readTranscript, type Transcript } from "./transcript.ts";
+export { lengthOf, viewOf, type Room } from "./view.ts";

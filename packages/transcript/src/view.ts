@@ -1,0 +1,51 @@
+import { head, textIn, type Message, type ToolResult, type ViewMessage } from "@ancalagon/contracts";
+import { demoted, demotionBoundary } from "./demotion.ts";
+
+/** How much of the history a request may carry. */
+export interface Room {
+  /** Old output is demoted above this many tokens. */
+  readonly tokens: number;
+  /** No one result is sent longer than this many characters. */
+  readonly resultLength: number;
+}
+
+/** Some servers refuse a user message straight after a tool result. */
+const BRIDGE: ViewMessage = { role: "assistant", blocks: [{ kind: "text", text: "Noted." }] };
+
+function fitted(result: ToolResult, length: number): ToolResult {
+  if (result.saved === undefined || result.text.length <= length) return result;
+  const notice = `[Cut to fit the context window. read_file ${result.saved} has it all; read a few lines at a time.]`;
+  return { ...result, text: `${head(result.text, length)}\n${notice}` };
+}
+
+function asSent(message: Message, shrink: (result: ToolResult) => ToolResult): ViewMessage[] {
+  switch (message.role) {
+    case "user":
+      return [{ role: "user", text: textIn(message) }];
+    case "assistant":
+      return message.blocks.length > 0 ? [{ role: "assistant", blocks: message.blocks, opaque: message.opaque }] : [];
+    case "tool":
+      return [{ role: "tool", result: shrink(message.blocks[0]) }];
+  }
+}
+
+/** What a model is sent of a transcript. Adding messages leaves its start unchanged, until old output is demoted. */
+export function viewOf(messages: readonly Message[], room: Room): readonly ViewMessage[] {
+  const boundary = demotionBoundary(messages, room.tokens);
+  const fit = (result: ToolResult) => fitted(result, room.resultLength);
+  const view: ViewMessage[] = [];
+  for (const next of messages.flatMap((message, index) => asSent(message, index < boundary ? demoted : fit))) {
+    const previous = view.at(-1);
+    if (next.role === "user" && previous?.role === "tool") view.push(BRIDGE, next);
+    // Strict chat templates refuse two user messages in a row.
+    else if (next.role === "user" && previous?.role === "user") {
+      view[view.length - 1] = { role: "user", text: `${previous.text}\n\n${next.text}` };
+    } else view.push(next);
+  }
+  return view;
+}
+
+/** About how many characters a view holds. */
+export function lengthOf(view: readonly ViewMessage[]): number {
+  return JSON.stringify(view).length;
+}
