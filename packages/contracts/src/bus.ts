@@ -103,8 +103,8 @@ export interface Bus {
   record(agent: number, status: Status, details: Cause & { handle?: unknown; wake?: Wake }): Promise<Change>;
   /** Marks settled attempts as collected, once. */
   collect(agents: readonly number[], key: string): Promise<void>;
-  /** Ends a task and everything below it that has not answered. Gives the tasks that it ended. */
-  cancel(name: string, cause: Cause): Promise<readonly TaskState[]>;
+  /** Ends a task and all below it, where the status is among `from`. Gives the tasks that it ended. */
+  cancel(name: string, from: readonly Status[], cause: Cause): Promise<readonly TaskState[]>;
 
   task(name: string): Promise<TaskState | undefined>;
   /** Oldest first. */

@@ -8,6 +8,11 @@ export class Refusal extends Error {
   override readonly name = "Refusal";
 }
 
+/** Checked by name, because it may come from another copy of this package. */
+export function isRefusal(error: unknown): error is Refusal {
+  return error instanceof Error && error.name === "Refusal";
+}
+
 /** A child, as its parent may know it. */
 export interface Child {
   /** The `task_id` that the parent gave it. */

@@ -18,6 +18,9 @@ export const WORKING = [...LIVE, "idling", "paused"] as const;
 /** The task has something for its parent to collect. */
 export const SETTLED = [...ANSWERED, ...RETRYABLE, ...ASKING, "cancelled"] as const;
 
+/** The task has neither answered nor been cancelled. */
+export const UNFINISHED = [...WORKING, ...RETRYABLE, ...ASKING] as const;
+
 /** Where a task's latest attempt stands. */
 export const Status = v.picklist([...WORKING, ...SETTLED]);
 export type Status = v.InferOutput<typeof Status>;

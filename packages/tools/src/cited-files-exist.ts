@@ -1,4 +1,4 @@
-import { isRecord, Refusal } from "@ancalagon/contracts";
+import { isRecord, isRefusal } from "@ancalagon/contracts";
 import { submittedAnswer } from "./agents/submit.ts";
 import type { Verdict } from "./hook.ts";
 import type { ToolContext } from "./tool.ts";
@@ -10,7 +10,7 @@ function faultsOf(cited: unknown, { workspace }: ToolContext): string[] {
     workspace.existing(path, "file");
     return [];
   } catch (error) {
-    if (error instanceof Refusal) return [error.message];
+    if (isRefusal(error)) return [error.message];
     throw error;
   }
 }

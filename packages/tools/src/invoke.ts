@@ -1,4 +1,4 @@
-import { gist, type Ending } from "@ancalagon/contracts";
+import { gist, isRefusal, type Ending } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import { parseArguments } from "./arguments.ts";
 import { verdictOf, type Hook } from "./hook.ts";
@@ -79,7 +79,7 @@ export async function perform(gated: GatedTool, args: unknown, ctx: ToolContext)
     return await review(gated, await gated.tool.run(args, ctx), ctx);
   } catch (error) {
     ctx.signal.throwIfAborted();
-    if (error instanceof Error && error.name === "Refusal") return errorOutput(error.message);
+    if (isRefusal(error)) return errorOutput(error.message);
     if (gated.tool.harness) throw error;
     return errorOutput(`${gated.tool.name} failed: ${ctx.workspace.relativise(messageOf(error))}`);
   }

@@ -1,0 +1,29 @@
+import { codeOf, type PurePath } from "@ancalagon/fs";
+import Database from "better-sqlite3";
+
+/** A connection that is garbage-collected lets go of its lock without a word. */
+const held = new Set<Database.Database>();
+
+/** Long enough to outlast another process that is only looking. */
+const PATIENCE_MS = 300;
+
+/**
+ * Takes a run's lock and gives the function that releases it, or undefined when another process holds it. Node has no
+ * flock, so the lock is an exclusive transaction on a file of its own, which the OS frees however the holder dies.
+ * Nothing else in the holding process may open that file: closing any descriptor of it would drop the lock.
+ */
+export function tryLock(path: PurePath, patienceMs = PATIENCE_MS): (() => void) | undefined {
+  const database = new Database(path.text, { timeout: patienceMs });
+  try {
+    database.exec("pragma journal_mode = memory; begin exclusive");
+  } catch (error) {
+    database.close();
+    if (codeOf(error) === "SQLITE_BUSY") return undefined;
+    throw error;
+  }
+  held.add(database);
+  return () => {
+    held.delete(database);
+    database.close();
+  };
+}

@@ -1,0 +1,34 @@
+import { SYSTEM_CLOCK, timestamp, type Bus, type Clock } from "@ancalagon/contracts";
+import type { PurePath } from "@ancalagon/fs";
+import { calls } from "./calls.ts";
+import { changes } from "./changes.ts";
+import type { Vintage } from "./migrations.ts";
+import { reads } from "./reads.ts";
+import { connect } from "./sqlite.ts";
+
+/** A bus, and the upkeep of its schema. */
+export interface StoredBus extends Bus {
+  vintage(): Promise<Vintage>;
+  /** Brings the schema up to date, and gives the names of the migrations applied. */
+  migrate(): Promise<readonly string[]>;
+}
+
+/** Opens the bus in the SQLite file at `path`. A new one needs `migrate` before anything else. */
+export function openBus(path: PurePath, clock: Clock = SYSTEM_CLOCK): StoredBus {
+  const db = connect(path);
+  return {
+    ...reads(db),
+    ...changes(db, clock),
+    ...calls(db, clock),
+    async setPaused(paused) {
+      await db.updateTable("run").set({ paused: Number(paused) }).execute();
+    },
+    async report(agent, text) {
+      await db.insertInto("activity").values({ agent, ts: timestamp(clock), text }).execute();
+    },
+    // Workers never need these, and so do not load them.
+    vintage: async () => (await import("./migrations.ts")).vintageOf(db),
+    migrate: async () => (await import("./migrations.ts")).migrate(db),
+    close: () => db.destroy(),
+  };
+}

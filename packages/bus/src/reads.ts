@@ -1,0 +1,79 @@
+import { ASKING, SETTLED, Wake, WORKING, type Bus, type Status, type TaskState } from "@ancalagon/contracts";
+import type { Selectable } from "kysely";
+import * as v from "valibot";
+import type { Db, Tables } from "./schema.ts";
+
+export function stateOf({ collected_by, handle, wake, ...row }: Selectable<Tables["tasks"]>): TaskState {
+  return {
+    ...row,
+    parent: row.parent ?? undefined,
+    awaited: row.awaited === 1,
+    collectedBy: collected_by ?? undefined,
+    handle: handle === null ? undefined : JSON.parse(handle),
+    wake: wake === null ? undefined : v.parse(Wake, JSON.parse(wake)),
+  };
+}
+
+export async function taskNamed(db: Db, name: string): Promise<TaskState | undefined> {
+  const row = await db.selectFrom("tasks").selectAll().where("name", "=", name).executeTakeFirst();
+  return row && stateOf(row);
+}
+
+type Reads = Pick<Bus, "task" | "tasks" | "brood" | "eventsAfter" | "activityAfter" | "cursors" | "isPaused">;
+
+/** The questions that can be put to a bus. Those asked on every tick use an index, so a tick costs what has changed. */
+export function reads(db: Db): Reads {
+  return {
+    task: (name) => taskNamed(db, name),
+
+    async tasks({ parent, statuses } = {}) {
+      let query = db.selectFrom("tasks").selectAll().orderBy("id");
+      if (parent !== undefined) query = query.where("parent", "=", parent);
+      if (statuses !== undefined) query = query.where("status", "in", statuses);
+      return (await query.execute()).map(stateOf);
+    },
+
+    async brood(parent, newsThrough) {
+      const among = (statuses: readonly Status[]) =>
+        db.selectFrom("tasks").select("id").where("parent", "=", parent).where("collected_by", "is", null).where("status", "in", statuses);
+      const found = await db
+        .selectNoFrom(({ exists }) => [
+          exists(among(WORKING).where("awaited", "=", 1)).as("working"),
+          exists(among(SETTLED).where("event", ">", newsThrough)).as("news"),
+          exists(among(ASKING).where("event", ">", newsThrough)).as("urgent"),
+        ])
+        .executeTakeFirstOrThrow();
+      return { working: Boolean(found.working), news: Boolean(found.news), urgent: Boolean(found.urgent) };
+    },
+
+    async eventsAfter(id) {
+      const rows = await db
+        .selectFrom("agent_events as e")
+        .innerJoin("agents", "agents.id", "e.agent")
+        .innerJoin("tasks", "tasks.id", "agents.task")
+        .select(["e.id", "e.agent", "e.ts", "e.status", "e.source", "e.summary", "tasks.name as task", "tasks.parent"])
+        .where("e.id", ">", id)
+        .orderBy("e.id")
+        .execute();
+      return rows.map((row) => ({ ...row, parent: row.parent ?? undefined }));
+    },
+
+    activityAfter: (id) =>
+      db
+        .selectFrom("activity")
+        .innerJoin("agents", "agents.id", "activity.agent")
+        .innerJoin("tasks", "tasks.id", "agents.task")
+        .select(["activity.id", "activity.text", "tasks.name as task"])
+        .where("activity.id", ">", id)
+        .orderBy("activity.id")
+        .execute(),
+
+    async cursors() {
+      const last = async (table: "agent_events" | "activity") =>
+        (await db.selectFrom(table).select("id").orderBy("id", "desc").limit(1).executeTakeFirst())?.id ?? 0;
+      return { event: await last("agent_events"), activity: await last("activity") };
+    },
+
+    isPaused: async () => (await db.selectFrom("run").select("paused").executeTakeFirstOrThrow()).paused === 1,
+  };
+}

@@ -1,0 +1,50 @@
+import type { Status } from "@ancalagon/contracts";
+import type { Generated, Kysely } from "kysely";
+
+/** The tables. `agent_events` is the record; the state columns of `tasks` and `run` change with it, in one transaction. */
+export interface Tables {
+  run: { paused: number; calls: number; tokens: number; cost: number };
+  tasks: {
+    id: Generated<number>;
+    name: string;
+    parent: string | null;
+    role: string;
+    depth: number;
+    awaited: number;
+    agent: number;
+    status: Status;
+    summary: string;
+    event: number;
+    since: string;
+    collected_by: string | null;
+    handle: string | null;
+    wake: string | null;
+  };
+  agents: { id: Generated<number>; task: number };
+  agent_events: {
+    id: Generated<number>;
+    agent: number;
+    ts: string;
+    status: Status | "collected";
+    source: string;
+    summary: string;
+    key: string | null;
+  };
+  model_calls: {
+    id: Generated<number>;
+    agent: number;
+    seq: number;
+    ts: string;
+    ended: string | null;
+    model: string;
+    status: "open" | "answered" | "failed";
+    input_tokens: Generated<number>;
+    output_tokens: Generated<number>;
+    cached_tokens: Generated<number>;
+    estimated: Generated<number>;
+    cost: number | null;
+  };
+  activity: { id: Generated<number>; agent: number; ts: string; text: string };
+}
+
+export type Db = Kysely<Tables>;

@@ -1,0 +1,39 @@
+import type { PurePath } from "@ancalagon/fs";
+import Database from "better-sqlite3";
+import { CompiledQuery, Kysely, SqliteAdapter, SqliteDialect, SqliteDriver, type DatabaseConnection } from "kysely";
+import type { Db, Tables } from "./schema.ts";
+
+const BUSY_TIMEOUT_MS = 60_000;
+
+/** A plain BEGIN that reads and then writes fails at once when another process wrote in between, timeout or not. */
+class ImmediateDriver extends SqliteDriver {
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    await connection.executeQuery(CompiledQuery.raw("begin immediate"));
+  }
+
+  /** After a full disk SQLite has already rolled back, and the complaint about that would hide the cause. */
+  override async rollbackTransaction(connection: DatabaseConnection): Promise<void> {
+    await super.rollbackTransaction(connection).catch((error: unknown) => {
+      if (!String(error).includes("no transaction is active")) throw error;
+    });
+  }
+}
+
+/** So that a crash cannot leave half a migration. */
+class TransactionalAdapter extends SqliteAdapter {
+  override get supportsTransactionalDdl(): boolean {
+    return true;
+  }
+}
+
+/** Opens the SQLite file at `path`, creating it if need be. Every commit is synced. */
+export function connect(path: PurePath): Db {
+  const database = new Database(path.text, { timeout: BUSY_TIMEOUT_MS });
+  database.pragma("journal_mode = WAL");
+  database.pragma("synchronous = FULL");
+  const dialect = Object.assign(new SqliteDialect({ database }), {
+    createDriver: () => new ImmediateDriver({ database }),
+    createAdapter: () => new TransactionalAdapter(),
+  });
+  return new Kysely<Tables>({ dialect });
+}

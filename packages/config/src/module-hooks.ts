@@ -1,0 +1,81 @@
+import { registerHooks, type LoadHookSync, type ResolveFnOutput, type ResolveHookSync } from "node:module";
+import { fileURLToPath } from "node:url";
+import { DISK, PurePath } from "@ancalagon/fs";
+import type { transformSync } from "oxc-transform";
+
+/** Packages that users' code may import without installing them. */
+export const PROVIDED = /^(valibot$|@ancalagon\/)/;
+
+/** `import()` cannot be told where to resolve from, so that travels in a specifier of this scheme. */
+const SCHEME = "ancalagon-from:";
+
+/** What each module imported: its URL, then each specifier with the URL that it led to. */
+const graph = new Map<string, Map<string, string>>();
+let transform: typeof transformSync | undefined;
+let isInstalled = false;
+
+/** The spellings to try, for those that TypeScript allows: no extension, or ".js" for a ".ts" file. */
+function spellingsOf(specifier: string): string[] {
+  if (!/^(\.|\/|file:)/.test(specifier)) return [specifier];
+  const endings = [".ts", ".mts", ".js", ".mjs", "/index.ts", "/index.js"];
+  return [specifier, specifier.replace(/\.(m?)js$/, ".$1ts"), ...endings.map((ending) => specifier + ending)];
+}
+
+function firstToResolve(tries: readonly (() => ResolveFnOutput)[]): ResolveFnOutput {
+  const errors: unknown[] = [];
+  for (const attempt of tries) {
+    try {
+      return attempt();
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  throw errors[0];
+}
+
+function resolver(host: string): ResolveHookSync {
+  return (given, context, next) => {
+    const request = given.startsWith(SCHEME) ? new URLSearchParams(given.slice(SCHEME.length)) : undefined;
+    const specifier = request?.get("module") ?? given;
+    const parentURL = request?.get("from") ?? context.parentURL ?? "";
+    if (!request && !graph.has(parentURL)) return next(given, context);
+
+    const found = firstToResolve([
+      ...spellingsOf(specifier).map((spelling) => () => next(spelling, { ...context, parentURL })),
+      ...(PROVIDED.test(specifier) ? [() => next(`#provided/${specifier}`, { ...context, parentURL: host })] : []),
+    ]);
+    graph.get(parentURL)?.set(specifier, found.url);
+    if (!graph.has(found.url) && !PROVIDED.test(specifier)) graph.set(found.url, new Map());
+    const isJson = found.url.endsWith(".json") && !context.conditions.includes("require");
+    return isJson ? { ...found, importAttributes: { type: "json" } } : found;
+  };
+}
+
+/** Compiles users' TypeScript in full: Node's own stripping refuses enums, and keeps imports that are only types. */
+const load: LoadHookSync = (url, context, next) => {
+  if (!transform || !graph.has(url) || !/\.m?ts$/.test(url)) return next(url, context);
+  const path = PurePath.of(fileURLToPath(url));
+  const { code, map, errors } = transform(path.text, DISK.readText(path), { sourceType: "module", sourcemap: true });
+  if (errors[0]) throw new SyntaxError((errors[0].codeframe ?? errors[0].message).trim());
+  const sourceMap = `//# sourceMappingURL=data:application/json;base64,${Buffer.from(JSON.stringify(map)).toString("base64")}`;
+  return { format: "module", source: `${code}\n${sourceMap}`, shortCircuit: true };
+};
+
+/**
+ * The URL of a module as `from` would import it. `host` is a module whose package.json maps `#provided/*` to the
+ * packages that stand in for ones not installed. The hooks touch only what is reached from here.
+ */
+export async function resolveFrom(specifier: string, from: string, host: string): Promise<string> {
+  if (!isInstalled) registerHooks({ resolve: resolver(host), load });
+  isInstalled = true;
+  if (!PROVIDED.test(specifier) && !transform) {
+    process.setSourceMapsEnabled(true);
+    transform = (await import("oxc-transform")).transformSync;
+  }
+  return import.meta.resolve(SCHEME + new URLSearchParams({ module: specifier, from }).toString());
+}
+
+/** What a loaded module imported, as specifier and URL. */
+export function importsOf(url: string): ReadonlyMap<string, string> {
+  return graph.get(url) ?? new Map<string, string>();
+}

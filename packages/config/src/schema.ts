@@ -1,0 +1,59 @@
+import { Count, ModelSettings, Ordinal, RoleConfig, Seconds } from "@ancalagon/contracts";
+import * as v from "valibot";
+
+const Path = v.pipe(
+  v.string(),
+  v.nonEmpty("must not be empty"),
+  // In "…" TOML reads \t and \n as control characters, so a Windows path can arrive with no backslash left in it.
+  v.check((path) => !/[\\\p{Cc}]/u.test(path), 'write paths with forward slashes, such as "./src/main"'),
+);
+
+const RoleName = v.pipe(v.string(), v.regex(/^[\w-]{1,55}$/, "a role's name is 1 to 55 letters, digits, _ or -"));
+
+const table = <Entries extends v.ObjectEntries>(entries: Entries) => v.strictObject(entries);
+
+const Workspace = table({
+  home: v.optional(Path, ".ancalagon"),
+  read_roots: v.optional(v.array(Path), ["."]),
+  write_roots: v.optional(v.array(Path), []),
+});
+
+export const Limits = table({
+  max_depth: v.optional(Ordinal, 3),
+  max_concurrent_agents: v.optional(Ordinal, 4),
+  agent_timeout_s: v.optional(Seconds, 3600),
+  compact_above_tokens: v.optional(Count, 60_000),
+  max_total_tokens: v.optional(Count, 20_000_000),
+  max_model_calls: v.optional(Count, 5000),
+  max_cost: v.optional(v.pipe(v.number(), v.minValue(0))),
+});
+export type Limits = v.InferOutput<typeof Limits>;
+
+const Run = table({
+  role: v.optional(v.string()),
+  goal: v.optional(v.string()),
+  goal_file: v.optional(Path),
+  input_file: v.optional(Path),
+});
+
+const Spawner = table({
+  module: v.optional(v.pipe(v.string(), v.nonEmpty()), "@ancalagon/spawner"),
+  name: v.optional(v.string()),
+  options: v.optional(v.record(v.string(), v.unknown()), {}),
+});
+
+/** The content of ancalagon.toml. */
+export const Config = table({
+  workspace: v.optional(Workspace, {}),
+  model: v.optional(ModelSettings),
+  models: v.optional(v.record(v.string(), ModelSettings), {}),
+  limits: v.optional(Limits, {}),
+  run: v.optional(Run, {}),
+  roles: v.optional(v.record(RoleName, RoleConfig), {}),
+  spawner: v.optional(Spawner),
+  sandbox: v.optional(table({ strategy: v.optional(v.picklist(["auto", "none"]), "auto") }), {}),
+});
+export type Config = v.InferOutput<typeof Config>;
+
+/** A config as it is written, before defaults. */
+export type ConfigInput = v.InferInput<typeof Config>;

@@ -1,0 +1,137 @@
+import { ANSWERED, isAmong, ROOT, runFiles, SETTLED, WORKING, type AgentEvent } from "@ancalagon/contracts";
+import { bury, launch, watched, type Live, type Ports } from "./attempts.ts";
+import { reasonToWake } from "./wake.ts";
+
+export interface SupervisorOptions extends Ports {
+  readonly maxConcurrent: number;
+  readonly timeoutMs: number;
+  /** Called when an attempt may have ended, so that the next tick need not wait for its poll. */
+  readonly onExit?: () => void;
+}
+
+/** What a tick found. "still": nothing is running and nothing more can start. */
+export type Tick = "changed" | "waiting" | "still";
+
+/** How long attempts get to stop by themselves when the run is paused. */
+const PAUSE_GRACE_MS = 30_000;
+
+/** Claims, spawns, reaps and wakes. It notices and reports; it never restarts. All that it holds can be read again from the bus. */
+export class Supervisor {
+  readonly #options: SupervisorOptions;
+  readonly #live = new Map<number, Live>();
+  /** Tasks that may have reason to wake. */
+  readonly #stirred = new Set<string>();
+  /** While any task is paused, nothing new starts. */
+  readonly #paused = new Set<string>();
+  #cursor = 0;
+  #stopBy = Infinity;
+
+  constructor(options: SupervisorOptions) {
+    this.#options = options;
+  }
+
+  /** Takes over from an earlier supervisor: adopts its live workers, reads the outcomes of the rest or reports them crashed. */
+  async recover(): Promise<void> {
+    const { bus, spawner } = this.#options;
+    this.#cursor = (await bus.cursors()).event;
+    for (const task of await bus.tasks({ statuses: ["claimed", "running", "idling", "paused", "cancelled"] })) {
+      if (task.status === "running") this.#live.set(task.agent, watched(this.#options, task));
+      else if (task.status === "idling") this.#stirred.add(task.name);
+      else if (task.status === "paused") this.#paused.add(task.name);
+      else if (task.handle !== undefined) await spawner.kill(task.handle);
+      else await bus.record(task.agent, "crashed", { source: "supervisor", summary: "its supervisor died while starting it" });
+    }
+    await this.#reap();
+    const root = await bus.task(ROOT);
+    if (root && isAmong(ANSWERED, root.status)) await this.#dismiss();
+  }
+
+  /** Pauses the run. Attempts that have not stopped by themselves within `graceMs` are killed. */
+  async pause(graceMs: number): Promise<void> {
+    await this.#options.bus.setPaused(true);
+    this.#allow(graceMs);
+  }
+
+  /** Acts on whatever has changed since the last tick. */
+  async tick(): Promise<Tick> {
+    const { bus } = this.#options;
+    const isPaused = await bus.isPaused();
+    if (isPaused) this.#allow(PAUSE_GRACE_MS);
+    else this.#stopBy = Infinity;
+
+    await this.#reap();
+    const events = await bus.eventsAfter(this.#cursor);
+    for (const event of events) await this.#notice(event);
+    await this.#wake();
+    const started = isPaused || this.#paused.size > 0 ? 0 : await this.#start();
+    if (events.length + started > 0) return "changed";
+    return this.#live.size > 0 ? "waiting" : "still";
+  }
+
+  #allow(graceMs: number): void {
+    this.#stopBy = Math.min(this.#stopBy, this.#options.clock.now() + graceMs);
+  }
+
+  #overdue({ task }: Live): Parameters<typeof bury>[2] {
+    const { clock, timeoutMs } = this.#options;
+    if (clock.now() >= Date.parse(task.since) + timeoutMs) {
+      return { status: "timed_out", summary: `it was killed after ${timeoutMs / 1000} s (limits.agent_timeout_s)` };
+    }
+    return clock.now() >= this.#stopBy ? { status: "paused", summary: "it was killed, as it did not stop for the pause" } : undefined;
+  }
+
+  async #reap(): Promise<void> {
+    for (const [agent, live] of this.#live) {
+      const isAlive = await this.#options.spawner.alive(live.task.handle);
+      const overdue = isAlive ? this.#overdue(live) : undefined;
+      if (isAlive && !overdue) continue;
+      await bury(this.#options, live, overdue);
+      this.#live.delete(agent);
+    }
+  }
+
+  async #notice({ id, agent, task, parent, status }: AgentEvent): Promise<void> {
+    this.#cursor = id;
+    if (status === "collected") return;
+    if (status === "paused") this.#paused.add(task);
+    else this.#paused.delete(task);
+    if (status === "idling") this.#stirred.add(task);
+    if (parent !== undefined && isAmong(SETTLED, status)) this.#stirred.add(parent);
+    if (status === "cancelled") await this.#drop(agent);
+    if (task === ROOT && isAmong(ANSWERED, status)) await this.#dismiss();
+  }
+
+  async #drop(agent: number): Promise<void> {
+    const live = this.#live.get(agent);
+    if (live) await this.#options.spawner.kill(live.task.handle);
+    this.#live.delete(agent);
+  }
+
+  /** Once the root has answered, nobody is left to read what other tasks would find. */
+  async #dismiss(): Promise<void> {
+    await this.#options.bus.cancel(ROOT, WORKING, { source: "supervisor", summary: "the run had its answer" });
+  }
+
+  async #wake(): Promise<void> {
+    const { bus, fs, runDir } = this.#options;
+    for (const name of this.#stirred) {
+      const task = await bus.task(name);
+      const reason = task?.status === "idling" && (await reasonToWake(bus, fs, runFiles(runDir).task(name), task));
+      if (reason) await bus.enqueue(name, ["idling"], { source: "supervisor", summary: reason });
+    }
+    this.#stirred.clear();
+  }
+
+  async #start(): Promise<number> {
+    const { bus, spawner, maxConcurrent, onExit } = this.#options;
+    const claimed = await bus.claim(maxConcurrent - this.#live.size);
+    for (const task of claimed) {
+      const live = await launch(this.#options, task);
+      if (!live) continue;
+      this.#live.set(task.agent, live);
+      // However it ended, the next tick's `alive` has the last word.
+      void spawner.exited?.(live.task.handle).then(onExit, onExit);
+    }
+    return claimed.length;
+  }
+}
