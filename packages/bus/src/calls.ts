@@ -2,7 +2,8 @@ import { timestamp, type Bus, type Clock, type Totals } from "@ancalagon/contrac
 import { sql } from "kysely";
 import type { Db } from "./schema.ts";
 
-const totalsIn = (db: Db): Promise<Totals> => db.selectFrom("run").select(["calls", "tokens", "cost"]).executeTakeFirstOrThrow();
+const totalsIn = (db: Db): Promise<Totals> =>
+  db.selectFrom("run").select(["calls", "tokens", "cost"]).executeTakeFirstOrThrow();
 
 /** The record of model calls, with running totals so that checking a limit reads one row. */
 export function calls(db: Db, clock: Clock): Pick<Bus, "openCall" | "closeCall" | "totals" | "spending"> {
@@ -13,24 +14,43 @@ export function calls(db: Db, clock: Clock): Pick<Bus, "openCall" | "closeCall" 
       db.transaction().execute(async (tx) => {
         const reason = objection(await totalsIn(tx));
         if (reason !== undefined) return reason;
-        await tx.insertInto("model_calls").values({ agent, seq, model, ts: timestamp(clock), status: "open" }).execute();
-        await tx.updateTable("run").set((run) => ({ calls: run("calls", "+", 1) })).execute();
+        await tx
+          .insertInto("model_calls")
+          .values({ agent, seq, model, ts: timestamp(clock), status: "open" })
+          .execute();
+        await tx
+          .updateTable("run")
+          .set((run) => ({ calls: run("calls", "+", 1) }))
+          .execute();
         return undefined;
       }),
 
     closeCall: ({ agent, seq }, usage, cost) =>
       db.transaction().execute(async (tx) => {
-        const open = tx.updateTable("model_calls").set({ ended: timestamp(clock) }).where((is) => is.and({ agent, seq, status: "open" }));
+        const open = tx
+          .updateTable("model_calls")
+          .set({ ended: timestamp(clock) })
+          .where((is) => is.and({ agent, seq, status: "open" }));
         if (!usage) {
           await open.set({ status: "failed" }).execute();
           return;
         }
         const { input, output, cached, estimated } = usage;
         const { numUpdatedRows } = await open
-          .set({ status: "answered", input_tokens: input, output_tokens: output, cached_tokens: cached, estimated: Number(estimated), cost })
+          .set({
+            status: "answered",
+            input_tokens: input,
+            output_tokens: output,
+            cached_tokens: cached,
+            estimated: Number(estimated),
+            cost,
+          })
           .executeTakeFirstOrThrow();
         if (numUpdatedRows === 0n) return;
-        await tx.updateTable("run").set((run) => ({ tokens: run("tokens", "+", input + output), cost: run("cost", "+", cost ?? 0) })).execute();
+        await tx
+          .updateTable("run")
+          .set((run) => ({ tokens: run("tokens", "+", input + output), cost: run("cost", "+", cost ?? 0) }))
+          .execute();
       }),
 
     spending: () =>

@@ -49,13 +49,20 @@ export function changes(db: Db, clock: Clock): Changes {
     return tx.insertInto("agent_events").values(event).returning(["id", "ts"]).executeTakeFirstOrThrow();
   }
 
-  async function move(tx: Db, task: Pick<TaskState, "id" | "agent">, status: Status, details: Details): Promise<TaskState> {
+  async function move(
+    tx: Db,
+    task: Pick<TaskState, "id" | "agent">,
+    status: Status,
+    details: Details,
+  ): Promise<TaskState> {
     const { id: event, ts: since } = await log(tx, task.agent, status, details);
     const row = await tx
       .updateTable("tasks")
       .set({ agent: task.agent, status, summary: details.summary, event, since, collected_by: null })
       .set({ wake: details.wake ? JSON.stringify(details.wake) : null })
-      .$if(status === "queued" || status === "running", (query) => query.set({ handle: JSON.stringify(details.handle) ?? null }))
+      .$if(status === "queued" || status === "running", (query) =>
+        query.set({ handle: JSON.stringify(details.handle) ?? null }),
+      )
       .where("id", "=", task.id)
       .returningAll()
       .executeTakeFirstOrThrow();
@@ -71,13 +78,28 @@ export function changes(db: Db, clock: Clock): Changes {
   return {
     create: ({ name, parent, role, awaited }, cause) =>
       atomically(async (tx) => {
-        const taken = await tx.selectFrom("tasks").selectAll().where(sql`lower(name)`, "=", name.toLowerCase()).executeTakeFirst();
+        const taken = await tx
+          .selectFrom("tasks")
+          .selectAll()
+          .where(sql`lower(name)`, "=", name.toLowerCase())
+          .executeTakeFirst();
         if (taken) return ((await isRepeat(tx, cause)) ? done : refused)(stateOf(taken));
         const above = parent === undefined ? undefined : await taskNamed(tx, parent);
         if (above?.status === "cancelled") return refused(above);
         const { id } = await tx
           .insertInto("tasks")
-          .values({ name, parent, role, depth: (above?.depth ?? 0) + 1, awaited: Number(awaited), agent: 0, status: "queued", summary: "", event: 0, since: "" })
+          .values({
+            name,
+            parent,
+            role,
+            depth: (above?.depth ?? 0) + 1,
+            awaited: Number(awaited),
+            agent: 0,
+            status: "queued",
+            summary: "",
+            event: 0,
+            since: "",
+          })
           .returning("id")
           .executeTakeFirstOrThrow();
         return done(await queueAttempt(tx, id, cause));
@@ -93,12 +115,20 @@ export function changes(db: Db, clock: Clock): Changes {
       }),
 
     async claim(count) {
-      const queued = (from: Db) => from.selectFrom("tasks").select(["id", "agent"]).where("status", "=", "queued").orderBy("event").limit(count).execute();
+      const queued = (from: Db) =>
+        from
+          .selectFrom("tasks")
+          .select(["id", "agent"])
+          .where("status", "=", "queued")
+          .orderBy("event")
+          .limit(count)
+          .execute();
       // Most ticks find nothing, and need not take the write lock to learn that.
       if (count <= 0 || (await queued(db)).length === 0) return [];
       return atomically(async (tx) => {
         const claimed: TaskState[] = [];
-        for (const task of await queued(tx)) claimed.push(await move(tx, task, "claimed", { source: "supervisor", summary: "" }));
+        for (const task of await queued(tx))
+          claimed.push(await move(tx, task, "claimed", { source: "supervisor", summary: "" }));
         return claimed;
       });
     },

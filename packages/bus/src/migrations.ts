@@ -49,7 +49,9 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .addColumn("cost", "double precision"),
     log("activity").addColumn("text", "text", required),
     // A task's name is its folder's, and some file systems ignore case.
-    index("tasks_by_folder", "tasks").unique().expression(sql`lower(name)`),
+    index("tasks_by_folder", "tasks")
+      .unique()
+      .expression(sql`lower(name)`),
     index("tasks_by_status", "tasks").columns(["status", "event"]),
     index("tasks_by_parent", "tasks").columns(["parent", "collected_by", "status", "event"]),
     index("events_by_key", "agent_events").column("key"),

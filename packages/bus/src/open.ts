@@ -21,10 +21,16 @@ export function openBus(path: PurePath, clock: Clock = SYSTEM_CLOCK): StoredBus 
     ...changes(db, clock),
     ...calls(db, clock),
     async setPaused(paused) {
-      await db.updateTable("run").set({ paused: Number(paused) }).execute();
+      await db
+        .updateTable("run")
+        .set({ paused: Number(paused) })
+        .execute();
     },
     async report(agent, text) {
-      await db.insertInto("activity").values({ agent, ts: timestamp(clock), text }).execute();
+      await db
+        .insertInto("activity")
+        .values({ agent, ts: timestamp(clock), text })
+        .execute();
     },
     // Workers never need these, and so do not load them.
     vintage: async () => (await import("./migrations.ts")).vintageOf(db),

@@ -35,7 +35,12 @@ export function reads(db: Db): Reads {
 
     async brood(parent, newsThrough) {
       const among = (statuses: readonly Status[]) =>
-        db.selectFrom("tasks").select("id").where("parent", "=", parent).where("collected_by", "is", null).where("status", "in", statuses);
+        db
+          .selectFrom("tasks")
+          .select("id")
+          .where("parent", "=", parent)
+          .where("collected_by", "is", null)
+          .where("status", "in", statuses);
       const found = await db
         .selectNoFrom(({ exists }) => [
           exists(among(WORKING).where("awaited", "=", 1)).as("working"),

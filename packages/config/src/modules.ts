@@ -5,7 +5,9 @@ import { suggestion } from "./faults.ts";
 import { resolveFrom } from "./module-hooks.ts";
 import { sourcesOf, type Source } from "./sources.ts";
 
-export type Loaded = { readonly kind: "loaded"; readonly value: unknown } | { readonly kind: "fault"; readonly message: string };
+export type Loaded =
+  | { readonly kind: "loaded"; readonly value: unknown }
+  | { readonly kind: "fault"; readonly message: string };
 
 /** The modules that one config names. */
 export interface Modules {
@@ -30,8 +32,13 @@ export function modulesAt(fs: FileSystem, base: PurePath, host: string): Modules
   }
 
   function explain(module: string, error: unknown): string {
-    const reason = messageOf(error).replaceAll(`${realBase.text}/`, "./").replace(" imported from ./ancalagon.toml", "");
-    const remedy = codeOf(error) === "ERR_MODULE_NOT_FOUND" ? "\nPaths start at the config's folder, and a package must be installed there." : "";
+    const reason = messageOf(error)
+      .replaceAll(`${realBase.text}/`, "./")
+      .replace(" imported from ./ancalagon.toml", "");
+    const remedy =
+      codeOf(error) === "ERR_MODULE_NOT_FOUND"
+        ? "\nPaths start at the config's folder, and a package must be installed there."
+        : "";
     return `cannot load ${module}: ${reason}${remedy}`;
   }
 
@@ -39,7 +46,8 @@ export function modulesAt(fs: FileSystem, base: PurePath, host: string): Modules
     sources: () => sourcesOf(fs, realBase, entries),
 
     async load({ module, name }) {
-      if (/[\\\p{Cc}]/u.test(module)) return { kind: "fault", message: 'write paths with forward slashes, such as "./contracts.ts"' };
+      if (/[\\\p{Cc}]/u.test(module))
+        return { kind: "fault", message: 'write paths with forward slashes, such as "./contracts.ts"' };
       try {
         const namespace = await importModule(module);
         const exports = isRecord(namespace) ? namespace : {};

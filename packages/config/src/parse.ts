@@ -18,7 +18,8 @@ const REMEDIES: Readonly<Record<string, string>> = {
 /** The keys that the table at `path` may have. */
 function keysAt(schema: unknown, path: readonly unknown[]): string[] {
   if (!isRecord(schema)) return [];
-  const inner: unknown = typeof schema.getter === "function" ? Reflect.apply(schema.getter, schema, [{}]) : schema.wrapped;
+  const inner: unknown =
+    typeof schema.getter === "function" ? Reflect.apply(schema.getter, schema, [{}]) : schema.wrapped;
   if (inner) return keysAt(inner, path);
   const entries = isRecord(schema.entries) ? schema.entries : {};
   if (path.length === 0) return Object.keys(entries);
@@ -27,12 +28,19 @@ function keysAt(schema: unknown, path: readonly unknown[]): string[] {
 
 function faultOf(issue: Issue): Fault {
   const path = (issue.path ?? []).map(({ key }) => key);
-  const key = path.map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`)).join("").slice(1);
+  const key = path
+    .map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`))
+    .join("")
+    .slice(1);
   const name = String(path.at(-1));
   if (issue.type !== "strict_object") return { key, message: issue.message };
-  if (issue.expected === "never") return { key, message: `unknown key. ${suggestion(name, keysAt(Config, path.slice(0, -1)))}` };
+  if (issue.expected === "never")
+    return { key, message: `unknown key. ${suggestion(name, keysAt(Config, path.slice(0, -1)))}` };
   if (issue.input === undefined) return { key, message: `missing; ${REMEDIES[name] ?? `add ${name} = "…"`}` };
-  return { key, message: `must be a table, as { ${keysAt(Config, path).slice(0, 3).join(" = …, ")} = … }, not ${issue.received}` };
+  return {
+    key,
+    message: `must be a table, as { ${keysAt(Config, path).slice(0, 3).join(" = …, ")} = … }, not ${issue.received}`,
+  };
 }
 
 /** Takes out what an issue is about, or for a missing key the table that lacks it. */

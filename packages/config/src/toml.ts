@@ -12,7 +12,11 @@ export function readUserFile(fs: FileSystem, path: PurePath): { readonly text: s
     return { text: fs.readText(path) };
   } catch (error) {
     const isEncoding = codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
-    return { problem: isEncoding ? "is not UTF-8 text. Save it as UTF-8, not as UTF-16 or ANSI" : `cannot be read: ${messageOf(error)}` };
+    return {
+      problem: isEncoding
+        ? "is not UTF-8 text. Save it as UTF-8, not as UTF-16 or ANSI"
+        : `cannot be read: ${messageOf(error)}`,
+    };
   }
 }
 
@@ -26,6 +30,8 @@ export function readToml(fs: FileSystem, path: PurePath, shown: string): Record<
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const hint = text.split("\n")[error.line - 1]?.includes("\\") ? `\n${WINDOWS_PATH}` : "";
-    throw new UsageError(`${shown}, line ${error.line}, column ${error.column}: ${error.message.trim()}${hint}`, { cause: error });
+    throw new UsageError(`${shown}, line ${error.line}, column ${error.column}: ${error.message.trim()}${hint}`, {
+      cause: error,
+    });
   }
 }

@@ -49,10 +49,17 @@ export class Deterministic extends Profile {
 
   override faults(role: DeclaredRole): readonly RoleFault[] {
     const restated = (["input", "answer"] as const).filter((key) => role[key]);
-    const forbidden = role.tools.filter((tool) => tool.effect === "unsafe" || ["need_input", "idle"].includes(tool.name));
+    const forbidden = role.tools.filter(
+      (tool) => tool.effect === "unsafe" || ["need_input", "idle"].includes(tool.name),
+    );
     return [
-      ...(role.run ? [] : [{ key: "run", message: "a Deterministic role needs run = { module, name }, naming a defineRun(…)" }]),
-      ...restated.map((key) => ({ key, message: "a Deterministic role takes its contracts from defineRun; remove this" })),
+      ...(role.run
+        ? []
+        : [{ key: "run", message: "a Deterministic role needs run = { module, name }, naming a defineRun(…)" }]),
+      ...restated.map((key) => ({
+        key,
+        message: "a Deterministic role takes its contracts from defineRun; remove this",
+      })),
       ...forbidden.map(({ name, effect }) => ({
         key: "tools",
         message: `Deterministic does not allow ${name}: ${effect === "unsafe" ? "the function runs again on each wake, which would repeat an unsafe effect" : "a function waits with ctx.idle(), and cannot ask"}`,

@@ -21,7 +21,9 @@ export function profileFrom(source: unknown): ProfileLike | string {
   if (typeof source === "string" || source === undefined) {
     const known = Object.entries(BUILT_IN).find(([name]) => name === source)?.[1];
     const choices = `name one of ${Object.keys(BUILT_IN).join(", ")}, or your own`;
-    return known ? new known() : `${source === undefined ? "a role needs a profile" : `there is no profile "${source}"`}; ${choices}`;
+    return known
+      ? new known()
+      : `${source === undefined ? "a role needs a profile" : `there is no profile "${source}"`}; ${choices}`;
   }
   const name = typeof source === "function" ? source.name : "this value";
   try {

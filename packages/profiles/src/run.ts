@@ -46,11 +46,14 @@ export interface Run<Input = unknown, Answer = unknown> extends RunDefinition<In
 
 /** The function of a `Deterministic` role. The role takes its contracts from here. */
 export function defineRun<Input, Answer>(definition: RunDefinition<Input, Answer>): Run<Input, Answer> {
-  if (!isRunDefinition(definition)) throw new TypeError("defineRun needs valibot schemas input and answer, and a function run");
+  if (!isRunDefinition(definition))
+    throw new TypeError("defineRun needs valibot schemas input and answer, and a function run");
   return { input: contractOf(definition.input), answer: contractOf(definition.answer), run: definition.run };
 }
 
 /** Checked by shape, because it may come from another copy of this package. */
 export function isRunDefinition(value: unknown): value is RunDefinition<unknown, unknown> {
-  return isRecord(value) && isContractLike(value.input) && isContractLike(value.answer) && typeof value.run === "function";
+  return (
+    isRecord(value) && isContractLike(value.input) && isContractLike(value.answer) && typeof value.run === "function"
+  );
 }

@@ -22,7 +22,11 @@ function systemPrompt({ role, workspace }: Attempt): string {
     ...(writable.length > 0 ? [`You may write under: ${writable.join(", ")}`] : []),
   ];
   const usesFiles = [...role.tools.values()].some(({ tool }) => !tool.harness);
-  const parts = [role.declared.behaviour.trim(), role.profile.mechanics(role.declared), usesFiles ? places.join("\n") : ""];
+  const parts = [
+    role.declared.behaviour.trim(),
+    role.profile.mechanics(role.declared),
+    usesFiles ? places.join("\n") : "",
+  ];
   return parts.filter((part) => part !== "").join("\n\n");
 }
 
@@ -56,7 +60,17 @@ function save(attempt: Attempt, { blocks, usage, opaque }: ModelReply, turn: str
   const offered = offer.tools.length < attempt.role.tools.size ? [...offer.tools] : undefined;
   const forced = offer.isLast ? offer.force : undefined;
   const model = attempt.model.name;
-  attempt.transcript.append({ role: "assistant", origin: "data", blocks: [...blocks], turn, model, usage, opaque, offered, forced });
+  attempt.transcript.append({
+    role: "assistant",
+    origin: "data",
+    blocks: [...blocks],
+    turn,
+    model,
+    usage,
+    opaque,
+    offered,
+    forced,
+  });
   const { spent } = attempt;
   attempt.spent = {
     ...spent,
@@ -87,7 +101,10 @@ export async function ask(attempt: Attempt, offer: Offer): Promise<Ending | unde
   if (result.kind === "failed") return failure(result.reason);
 
   const room = tighter(attempt, lengthOf(request.messages));
-  if (!room) return failure(`The conversation does not fit the model's context window, even with its tool output set aside. ${result.reason}`);
+  if (!room)
+    return failure(
+      `The conversation does not fit the model's context window, even with its tool output set aside. ${result.reason}`,
+    );
   request.notify("The context window overflowed; asking again with less tool output.");
   attempt.room = room;
   return ask(attempt, offer);

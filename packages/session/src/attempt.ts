@@ -108,7 +108,10 @@ export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
     parsedInput: requireInput(options.role, options),
     accesses: accesses.records,
     spent: NOTHING_SPENT,
-    room: { tokens: options.compactAboveTokens === 0 ? Infinity : Math.min(options.compactAboveTokens, window), resultLength: Infinity },
+    room: {
+      tokens: options.compactAboveTokens === 0 ? Infinity : Math.min(options.compactAboveTokens, window),
+      resultLength: Infinity,
+    },
   };
 }
 

@@ -12,8 +12,10 @@ type Settlement = Output | HeldCall;
 const INTERRUPTED = {
   unstarted: "interrupted: the attempt ended before this call ran. Call it again if you still need it.",
   harmless: "interrupted: the attempt ended before this call returned. It is safe to call again.",
-  unknown: "interrupted: the attempt ended while this call ran, so it may or may not have taken effect. Find out before you repeat it.",
-  happened: "interrupted: this call's output was lost, but the operator confirms that it took effect. Do not repeat it.",
+  unknown:
+    "interrupted: the attempt ended while this call ran, so it may or may not have taken effect. Find out before you repeat it.",
+  happened:
+    "interrupted: this call's output was lost, but the operator confirms that it took effect. Do not repeat it.",
 };
 
 /** Why a call may not run, judged by what the transcript and the budget say. */
@@ -28,7 +30,9 @@ function objectionTo(attempt: Attempt, { tool }: GatedTool): string | undefined 
 function inherited(attempt: Attempt, { tool }: GatedTool, effect: string): Settlement | undefined {
   const last = attempt.ledger.history(effect).at(-1);
   if (!last) {
-    return tool.harness ? undefined : errorOutput(tool.effect === "unsafe" ? INTERRUPTED.unstarted : INTERRUPTED.harmless);
+    return tool.harness
+      ? undefined
+      : errorOutput(tool.effect === "unsafe" ? INTERRUPTED.unstarted : INTERRUPTED.harmless);
   }
   switch (last.kind) {
     case "intent":
@@ -76,9 +80,13 @@ async function run(attempt: Attempt, gated: GatedTool, call: ToolCall, effect: s
 async function settle(attempt: Attempt, reply: Reply, call: ToolCall, effect: string): Promise<Settlement> {
   const offered = reply.offered ?? [...attempt.role.tools.keys()];
   const gated = attempt.role.tools.get(call.name);
-  if (!gated) return errorOutput(`Unknown tool ${JSON.stringify(gist(call.name, 80))}. Your tools: ${offered.join(", ")}.`);
-  if (!offered.includes(call.name)) return errorOutput(`Refused: ${call.name} was not offered this turn, only ${offered.join(", ")}.`);
-  return (reply.agent === attempt.agent ? undefined : inherited(attempt, gated, effect)) ?? run(attempt, gated, call, effect);
+  if (!gated)
+    return errorOutput(`Unknown tool ${JSON.stringify(gist(call.name, 80))}. Your tools: ${offered.join(", ")}.`);
+  if (!offered.includes(call.name))
+    return errorOutput(`Refused: ${call.name} was not offered this turn, only ${offered.join(", ")}.`);
+  return (
+    (reply.agent === attempt.agent ? undefined : inherited(attempt, gated, effect)) ?? run(attempt, gated, call, effect)
+  );
 }
 
 function blocked(call: HeldCall): Ending {

@@ -39,7 +39,8 @@ function offerFor({ role: { profile } }: Attempt, turn: Turn): Offer {
   const force = profile.forces(turn);
   const tools = force === undefined ? profile.offers(turn) : [force];
   const unknown = tools.find((name) => !turn.tools.includes(name));
-  if (unknown) throw new TypeError(`The profile ${profile.constructor.name} offered ${unknown}, which the role does not have.`);
+  if (unknown)
+    throw new TypeError(`The profile ${profile.constructor.name} offered ${unknown}, which the role does not have.`);
   return { tools, force, isLast: turn.isLast };
 }
 
@@ -48,7 +49,9 @@ function refusedLastTurn(messages: readonly Message[]): Ending | undefined {
   const forced = lastReply(messages)?.forced;
   if (forced === undefined) return undefined;
   const refusal = resultsIn(sinceLastReply(messages)).find((result) => result.name === forced && result.is_error);
-  return failure(`The budget ran out, and the forced last turn gave no answer. ${refusal?.text ?? `It did not call ${forced}.`}`);
+  return failure(
+    `The budget ran out, and the forced last turn gave no answer. ${refusal?.text ?? `It did not call ${forced}.`}`,
+  );
 }
 
 /** Tells the model that this is its last turn. Uncollected results would bar its answer, so they are collected for it. */
@@ -95,7 +98,8 @@ async function resume(attempt: Attempt): Promise<Ending | undefined> {
   const reached = standingEnding(messages) ?? (isUntouched ? refusedLastTurn(messages) : undefined);
   // An attempt that died between finishing and recording it: record it now.
   if (reached && reply && lastRecordedAgent(attempt.fs, attempt.dir) < reply.agent) return reached;
-  if (reached?.kind === "failed") say(attempt, `${reached.summary}\nYou are being given another try, with a fresh budget.`);
+  if (reached?.kind === "failed")
+    say(attempt, `${reached.summary}\nYou are being given another try, with a fresh budget.`);
   else if (reached && reached.kind !== "idling") return reached;
   foldInNotes(attempt);
   await foldInNews(attempt);

@@ -12,7 +12,10 @@ export function isMachineFault(error: unknown): boolean {
 export function endingFor(error: unknown, signal: AbortSignal): Ending {
   if (signal.aborted) return { kind: "paused", summary: messageOf(signal.reason) };
   if (isMachineFault(error) || /^E(ACCES|PERM)$/.test(codeOf(error))) {
-    return { kind: "paused", summary: `The run's files could not be written: ${messageOf(error)}. Mend that, then continue the run.` };
+    return {
+      kind: "paused",
+      summary: `The run's files could not be written: ${messageOf(error)}. Mend that, then continue the run.`,
+    };
   }
   return failure(messageOf(error));
 }

@@ -27,7 +27,8 @@ export function openLedger(fs: FileSystem, folder: PurePath, clock: Clock): Ledg
       journal.append({ kind: "turn", id, number, ts: timestamp(clock) });
       return id;
     },
-    history: (effect) => journal.records.filter((entry) => entry.kind !== "turn").filter((entry) => entry.effect === effect),
+    history: (effect) =>
+      journal.records.filter((entry) => entry.kind !== "turn").filter((entry) => entry.effect === effect),
     write: (entry) => journal.append({ ...entry, ts: timestamp(clock) }),
   };
 }

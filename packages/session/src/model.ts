@@ -21,9 +21,14 @@ export function secretsOf(settings: ModelSettings, env: Environment): string[] {
 }
 
 /** The model that settings describe: a recording, whose path starts at `base`, or a server. */
-export function modelFor(settings: ModelSettings, ports: { fs: FileSystem; clock: Clock; env: Environment; base: PurePath }): Model {
+export function modelFor(
+  settings: ModelSettings,
+  ports: { fs: FileSystem; clock: Clock; env: Environment; base: PurePath },
+): Model {
   const { fs, clock, env, base } = ports;
-  return settings.recording === undefined ? serverModel(settings, { env, clock }) : recordedModel(fs, base.join(settings.recording));
+  return settings.recording === undefined
+    ? serverModel(settings, { env, clock })
+    : recordedModel(fs, base.join(settings.recording));
 }
 
 /** The model that a program passed in, or described. Throws for settings that cannot work. */
@@ -34,5 +39,8 @@ export function modelFrom(source: Model | ModelSettings | undefined, ports: { fs
   const { env } = process;
   const faults = parsed.value.recording === undefined ? settingsFaults(parsed.value, env) : [];
   if (faults.length > 0) throw new TypeError(faults.map(({ key, message }) => `model.${key}: ${message}`).join("\n"));
-  return { model: modelFor(parsed.value, { ...ports, env, base: PurePath.of(".") }), secrets: secretsOf(parsed.value, env) };
+  return {
+    model: modelFor(parsed.value, { ...ports, env, base: PurePath.of(".") }),
+    secrets: secretsOf(parsed.value, env),
+  };
 }

@@ -24,7 +24,9 @@ function cut(text: string, saved: string, advice = ""): string {
 export function saveResult(attempt: Attempt, call: ToolCall, output: Output): void {
   const { fs, dir, transcript } = attempt;
   const tool = attempt.role.tools.get(call.name)?.tool;
-  const whole = attempt.secrets.reduce((text, secret) => text.replaceAll(secret, "[key withheld]"), output.text).toWellFormed();
+  const whole = attempt.secrets
+    .reduce((text, secret) => text.replaceAll(secret, "[key withheld]"), output.text)
+    .toWellFormed();
   const seq = String(transcript.messages.length + 1).padStart(4, "0");
   const file = taskFiles(dir).outputs.join(`${seq}-${tool?.name ?? "unknown"}.txt`);
   const saved = TASK_PREFIX + file.relativeTo(dir);

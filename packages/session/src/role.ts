@@ -104,7 +104,15 @@ function strays(definition: UncheckedRole, has: readonly string[]): RoleFault[] 
 function declare(definition: UncheckedRole, tools: readonly Tool[]): DeclaredRole {
   const { name = "agent", behaviour = "", input, answer, run } = definition;
   const budget = v.parse(Budget, definition.budget ?? {});
-  return { name, behaviour, budget, input: input && contractOf(input), answer: answer && contractOf(answer), run, tools };
+  return {
+    name,
+    behaviour,
+    budget,
+    input: input && contractOf(input),
+    answer: answer && contractOf(answer),
+    run,
+    tools,
+  };
 }
 
 function gate(tool: Tool, { before = {}, after = {} }: UncheckedRole): [string, GatedTool] {
@@ -121,10 +129,17 @@ function withProfile(definition: UncheckedRole, profile: ProfileLike, own: reado
   const { approve = [], on_unknown_effect: onUnknownEffect = "block" } = definition;
   const faults = [
     ...extras.flatMap((extra) => (isTool(extra) ? [] : [{ key: "profile", message: `of what it brings, ${extra}` }])),
-    ...repeats(own.map((tool) => tool.name), brings),
+    ...repeats(
+      own.map((tool) => tool.name),
+      brings,
+    ),
     ...strays(definition, [...tools.keys()]),
-    ...profile.faults(declared).map((fault) => (typeof fault === "string" ? { key: "profile", message: fault } : fault)),
-    ...(supply.kind === "function" && approve.length > 0 ? [{ key: "approve", message: "only a model's calls can wait for approval; remove this" }] : []),
+    ...profile
+      .faults(declared)
+      .map((fault) => (typeof fault === "string" ? { key: "profile", message: fault } : fault)),
+    ...(supply.kind === "function" && approve.length > 0
+      ? [{ key: "approve", message: "only a model's calls can wait for approval; remove this" }]
+      : []),
   ];
   return { role: { declared, profile, supply, tools, approve, onUnknownEffect }, faults };
 }
@@ -153,7 +168,9 @@ export function assembleRole(definition: UncheckedRole, otherTools: readonly str
     const assembly = withProfile(definition, profile, found.filter(isTool));
     return { role: assembly.role, faults: [...faults, ...assembly.faults] };
   } catch (error) {
-    return { faults: [{ key: "profile", message: `${profile.constructor.name} failed: ${messageOf(error)}` }, ...faults] };
+    return {
+      faults: [{ key: "profile", message: `${profile.constructor.name} failed: ${messageOf(error)}` }, ...faults],
+    };
   }
 }
 

@@ -15,14 +15,19 @@ async function work(attempt: Attempt): Promise<Ending> {
   const reply = lastReply(attempt.transcript.messages);
   if (reply?.usage) await attempt.meter.close(reply, reply.usage);
   const { supply } = attempt.role;
-  return (await settleCalls(attempt)) ?? (supply.kind === "model" ? converse(attempt) : runFunction(attempt, supply.run));
+  return (
+    (await settleCalls(attempt)) ?? (supply.kind === "model" ? converse(attempt) : runFunction(attempt, supply.run))
+  );
 }
 
 /** An idle ending says what the task has seen, so that the supervisor can tell what would be news. */
 function withWake(ending: Ending, { transcript: { messages } }: Attempt): Ending {
   if (ending.kind !== "idling") return ending;
   const { until = "any", news_through = 0 } = ending.wake ?? {};
-  return { ...ending, wake: { until, news_through: Math.max(news_through, newsThrough(messages)), notes: notesRead(messages) } };
+  return {
+    ...ending,
+    wake: { until, news_through: Math.max(news_through, newsThrough(messages)), notes: notesRead(messages) },
+  };
 }
 
 /** Runs one attempt and writes its outcome. Rejects only when the outcome itself cannot be written. */

@@ -1,5 +1,14 @@
 import { createHash } from "node:crypto";
-import { ASKING, failure, isAmong, Refusal, WORKING, type Child, type Collected, type Ending } from "@ancalagon/contracts";
+import {
+  ASKING,
+  failure,
+  isAmong,
+  Refusal,
+  WORKING,
+  type Child,
+  type Collected,
+  type Ending,
+} from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import type { Run, RunContext } from "@ancalagon/profiles";
 import { admit, argumentsFor, DELEGATE, idling, perform, SUBMIT, uncollected } from "@ancalagon/tools";
@@ -37,7 +46,13 @@ function runContext(attempt: Attempt, end: (ending: Ending) => void): RunContext
 
   /** Ends the attempt. It never resolves, so the function stops here and no `catch` of its own can resume it. */
   function sleep(seen: readonly Child[], until: "any" | "all"): Promise<never> {
-    end(idling(seen, until, seen.reduce((latest, child) => Math.max(latest, child.event), 0)));
+    end(
+      idling(
+        seen,
+        until,
+        seen.reduce((latest, child) => Math.max(latest, child.event), 0),
+      ),
+    );
     return new Promise(() => undefined);
   }
 
@@ -72,7 +87,11 @@ function runContext(attempt: Attempt, end: (ending: Ending) => void): RunContext
 async function submit(attempt: Attempt, answer: unknown): Promise<Ending> {
   const { messages } = attempt.transcript;
   const held = await callOnBehalf(attempt, SUBMIT, argumentsFor(attempt.role.supply.answer, answer));
-  return held ?? standingEnding(messages) ?? failure(`The function's answer was not accepted. ${resultsIn(messages).at(-1)?.text}`);
+  return (
+    held ??
+    standingEnding(messages) ??
+    failure(`The function's answer was not accepted. ${resultsIn(messages).at(-1)?.text}`)
+  );
 }
 
 /** Runs a deterministic role's function from the top, until it returns or has to wait. */

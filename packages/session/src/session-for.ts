@@ -54,7 +54,9 @@ const Brief = v.object({ goal: v.string(), input: v.optional(v.unknown()) });
 function requireRole(definition: RoleDefinition<unknown>): Role {
   const { role, faults } = assembleRole(withLoneDelegates(definition));
   if (role && faults.length === 0) return role;
-  throw new TypeError(["The role has faults:", ...faults.map(({ key, message }) => `role.${key}: ${message}`)].join("\n"));
+  throw new TypeError(
+    ["The role has faults:", ...faults.map(({ key, message }) => `role.${key}: ${message}`)].join("\n"),
+  );
 }
 
 function boundaryOf({ readRoots = ["."], writeRoots = [], base }: SessionOptions<unknown>): Boundary {
@@ -70,17 +72,22 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
   const { goal, input, fs = DISK, clock = SYSTEM_CLOCK } = options;
   const role = requireRole(options.role);
   requireInput(role, options);
-  const { model, secrets } = role.supply.kind === "model" ? modelFrom(options.model, { fs, clock }) : { model: NO_MODEL, secrets: [] };
+  const { model, secrets } =
+    role.supply.kind === "model" ? modelFrom(options.model, { fs, clock }) : { model: NO_MODEL, secrets: [] };
   const dir = PurePath.of(options.dir);
   const files = taskFiles(dir);
 
   function latest() {
     const agent = lastRecordedAgent(fs, dir);
-    return { task: { fs, clock, dir, agent }, outcome: agent > 0 ? readJson(fs, files.outcome(agent), StoredOutcome) : undefined };
+    return {
+      task: { fs, clock, dir, agent },
+      outcome: agent > 0 ? readJson(fs, files.outcome(agent), StoredOutcome) : undefined,
+    };
   }
 
   function claimFolder(): void {
-    if (fs.stat(files.spec).kind === "missing") return writeJson(fs, files.spec, { goal, input, role: { name: role.declared.name } });
+    if (fs.stat(files.spec).kind === "missing")
+      return writeJson(fs, files.spec, { goal, input, role: { name: role.declared.name } });
     const stored = readJson(fs, files.spec, Brief);
     if (stored.goal === goal && JSON.stringify(stored.input) === JSON.stringify(input)) return;
     throw new Error(`${dir.text} holds a task with another goal or input. Give each task a folder of its own.`);
@@ -92,7 +99,18 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     if (outcome?.kind === "completed" || outcome?.kind === "exhausted") return outcome;
     const agent = Math.max(task.agent, readTranscript(fs, dir).at(-1)?.agent ?? 0) + 1;
     const boundary = boundaryOf(options);
-    return runAttempt({ secrets, ...options, task: ROOT, origin: "operator", agent, dir, role, input, model, boundary });
+    return runAttempt({
+      secrets,
+      ...options,
+      task: ROOT,
+      origin: "operator",
+      agent,
+      dir,
+      role,
+      input,
+      model,
+      boundary,
+    });
   }
 
   return {
@@ -108,7 +126,8 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
 
     decide(decision, reason) {
       const { task, outcome } = latest();
-      const isRecorded = outcome?.kind === "blocked" && outcome.call && recordDecision(task, outcome.call, decision, reason);
+      const isRecorded =
+        outcome?.kind === "blocked" && outcome.call && recordDecision(task, outcome.call, decision, reason);
       if (!isRecorded) throw new Error(`The agent has no held call that could be "${decision}".`);
     },
   };

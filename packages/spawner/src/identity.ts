@@ -31,7 +31,9 @@ export function groupCarries(leader: number, token: string): boolean {
   if (process.platform !== "linux") return ps("-g", leader).includes(`${TOKEN_VARIABLE}=${token}`);
   // After the command's name, which may hold anything, come the state, the parent and the group.
   const groupOf = (pid: string) => Number(procFile(pid, "stat").split(")").at(-1)?.trim().split(" ")[2]);
-  return DISK.list(PROC).some(({ name }) => /^\d+$/.test(name) && groupOf(name) === leader && carries(Number(name), token));
+  return DISK.list(PROC).some(
+    ({ name }) => /^\d+$/.test(name) && groupOf(name) === leader && carries(Number(name), token),
+  );
 }
 
 /** Signals a process group. False when there is none. */

@@ -7,7 +7,11 @@ import * as v from "valibot";
 import { carries, groupCarries, signalGroup, TOKEN_VARIABLE } from "./identity.ts";
 
 const Options = v.strictObject(
-  { command: v.optional(v.pipe(v.array(v.string(), "command must be a list of words"), v.nonEmpty("command must not be empty"))) },
+  {
+    command: v.optional(
+      v.pipe(v.array(v.string(), "command must be a list of words"), v.nonEmpty("command must not be empty")),
+    ),
+  },
   "the only option is command",
 );
 

@@ -1,4 +1,13 @@
-import { runFiles, taskFiles, type Bus, type Clock, type Spawner, type Status, type TaskState, type Wake } from "@ancalagon/contracts";
+import {
+  runFiles,
+  taskFiles,
+  type Bus,
+  type Clock,
+  type Spawner,
+  type Status,
+  type TaskState,
+  type Wake,
+} from "@ancalagon/contracts";
 import { messageOf, type FileSystem, type PurePath } from "@ancalagon/fs";
 import { remainsOf, wakeOf } from "./outcome.ts";
 
@@ -31,7 +40,10 @@ export async function launch(ports: Ports, task: TaskState): Promise<Live | unde
   try {
     handle = await spawner.spawn(runFiles(runDir).task(task.name).text, task.agent);
   } catch (error) {
-    await bus.record(task.agent, "crashed", { source: "supervisor", summary: `it could not be started: ${messageOf(error)}` });
+    await bus.record(task.agent, "crashed", {
+      source: "supervisor",
+      summary: `it could not be started: ${messageOf(error)}`,
+    });
     return undefined;
   }
   const change = await bus.record(task.agent, "running", { source: "supervisor", summary: "", handle });
@@ -44,14 +56,25 @@ export async function launch(ports: Ports, task: TaskState): Promise<Live | unde
  * Kills what is left of an attempt and records its end. An outcome that it managed to write always counts; failing
  * that, it gets the status in `otherwise`.
  */
-export async function bury(ports: Ports, { task, before }: Live, otherwise?: { status: Status; summary: string }): Promise<void> {
+export async function bury(
+  ports: Ports,
+  { task, before }: Live,
+  otherwise?: { status: Status; summary: string },
+): Promise<void> {
   const { bus, spawner, fs, runDir } = ports;
   await spawner.kill(task.handle);
   const remains = remainsOf(fs, runFiles(runDir).task(task.name), task.agent);
   if (remains.kind === "outcome") {
     const { ending } = remains;
-    await bus.record(task.agent, ending.kind, { source: "worker", summary: ending.summary, wake: wakeOf(ending, before) });
+    await bus.record(task.agent, ending.kind, {
+      source: "worker",
+      summary: ending.summary,
+      wake: wakeOf(ending, before),
+    });
   } else {
-    await bus.record(task.agent, otherwise?.status ?? "crashed", { source: "supervisor", summary: otherwise?.summary ?? remains.why });
+    await bus.record(task.agent, otherwise?.status ?? "crashed", {
+      source: "supervisor",
+      summary: otherwise?.summary ?? remains.why,
+    });
   }
 }

@@ -2,7 +2,9 @@ import { Ending, parseJson, taskFiles, type Wake } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 
 /** What an attempt that has ended left behind. */
-export type Remains = { readonly kind: "outcome"; readonly ending: Ending } | { readonly kind: "none"; readonly why: string };
+export type Remains =
+  | { readonly kind: "outcome"; readonly ending: Ending }
+  | { readonly kind: "none"; readonly why: string };
 
 /** Reads an attempt's outcome. One that cannot be read is set aside as `<name>.torn`. */
 export function remainsOf(fs: FileSystem, dir: PurePath, agent: number): Remains {

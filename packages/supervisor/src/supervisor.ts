@@ -39,7 +39,11 @@ export class Supervisor {
       else if (task.status === "idling") this.#stirred.add(task.name);
       else if (task.status === "paused") this.#paused.add(task.name);
       else if (task.handle !== undefined) await spawner.kill(task.handle);
-      else await bus.record(task.agent, "crashed", { source: "supervisor", summary: "its supervisor died while starting it" });
+      else
+        await bus.record(task.agent, "crashed", {
+          source: "supervisor",
+          summary: "its supervisor died while starting it",
+        });
     }
     await this.#reap();
     const root = await bus.task(ROOT);
@@ -77,7 +81,9 @@ export class Supervisor {
     if (clock.now() >= Date.parse(task.since) + timeoutMs) {
       return { status: "timed_out", summary: `it was killed after ${timeoutMs / 1000} s (limits.agent_timeout_s)` };
     }
-    return clock.now() >= this.#stopBy ? { status: "paused", summary: "it was killed, as it did not stop for the pause" } : undefined;
+    return clock.now() >= this.#stopBy
+      ? { status: "paused", summary: "it was killed, as it did not stop for the pause" }
+      : undefined;
   }
 
   async #reap(): Promise<void> {

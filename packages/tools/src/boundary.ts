@@ -25,7 +25,10 @@ export function judgeFor(fs: FileSystem, boundary: Boundary, taskDir: PurePath):
   const writeRoots = real(boundary.writeRoots);
   const roots = [...real(boundary.readRoots), ...writeRoots];
   // A protected file that is reached through a link is lost with the link, too.
-  const readOnly = (boundary.readOnly ?? []).flatMap((path) => [fs.realPath(path), fs.realPath(path.parent).join(path.name)]);
+  const readOnly = (boundary.readOnly ?? []).flatMap((path) => [
+    fs.realPath(path),
+    fs.realPath(path.parent).join(path.name),
+  ]);
   const own = fs.realPath(taskDir);
   const ownState = Object.values(taskFiles(own)).filter((file) => typeof file !== "function");
   const sealed = [...real(boundary.sealed), ...ownState];

@@ -22,5 +22,8 @@ export function citedFilesExist(value: unknown, ctx: ToolContext): Verdict<never
   if (!Array.isArray(files)) return { kind: "refuse", reason: "the answer must list what it cites in `files`." };
   const faults = files.flatMap((cited) => faultsOf(cited, ctx));
   if (faults.length === 0) return { kind: "accept" };
-  return { kind: "refuse", reason: `cite only files that exist, by the paths that read_file takes.\n${faults.join("\n")}` };
+  return {
+    kind: "refuse",
+    reason: `cite only files that exist, by the paths that read_file takes.\n${faults.join("\n")}`,
+  };
 }

@@ -40,14 +40,18 @@ const refused = (text: string): Admission => ({ kind: "refused", output: errorOu
 export async function admit({ tool, before }: GatedTool, text: string, ctx: ToolContext): Promise<Admission> {
   let parsed = parseArguments(tool.input, text);
   if (parsed.kind === "invalid") {
-    return refused(`Invalid arguments, so ${tool.name} did not run. Mend these and call again:\n${listFaults(parsed.faults)}`);
+    return refused(
+      `Invalid arguments, so ${tool.name} did not run. Mend these and call again:\n${listFaults(parsed.faults)}`,
+    );
   }
   for (const hook of before) {
     const verdict = await verdictOf(hook, parsed.value, ctx);
     if (verdict.kind === "refuse") return refused(`Refused: ${verdict.reason}`);
     if (verdict.kind === "rewrite") parsed = tool.input.parse(verdict.value);
     if (parsed.kind === "invalid") {
-      return refused(`Refused: the hook ${hook.name} rewrote this call into an invalid one:\n${listFaults(parsed.faults)}`);
+      return refused(
+        `Refused: the hook ${hook.name} rewrote this call into an invalid one:\n${listFaults(parsed.faults)}`,
+      );
     }
   }
   return { kind: "admitted", args: parsed.value };
@@ -64,7 +68,8 @@ async function review({ tool, after }: GatedTool, result: unknown, ctx: ToolCont
   let value = result instanceof Finish ? result.text : result;
   for (const hook of after) {
     const verdict = await verdictOf(hook, value, ctx);
-    if (verdict.kind === "refuse") return errorOutput(`${tool.name} ran, but its result was refused: ${verdict.reason}`);
+    if (verdict.kind === "refuse")
+      return errorOutput(`${tool.name} ran, but its result was refused: ${verdict.reason}`);
     if (verdict.kind === "rewrite") value = verdict.value;
   }
   return { text: textOf(value), isError: false, ending };

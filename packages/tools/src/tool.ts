@@ -72,7 +72,10 @@ export function defineTool<Args>(definition: ToolDefinition<Args>): Tool<Args> {
 export function toolFault(value: unknown): string | undefined {
   if (!isRecord(value)) return "expected an object, as defineTool({ name, description, input, run }) gives";
   const needs: readonly (readonly [boolean, string])[] = [
-    [typeof value.name === "string" && /^[\w-]{1,64}$/.test(value.name), "name must be 1 to 64 letters, digits, _ or -"],
+    [
+      typeof value.name === "string" && /^[\w-]{1,64}$/.test(value.name),
+      "name must be 1 to 64 letters, digits, _ or -",
+    ],
     [typeof value.description === "string", "description must be a string"],
     [isContractLike(value.input), "input must be a valibot schema, and not an async one"],
     [

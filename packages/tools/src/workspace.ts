@@ -103,7 +103,8 @@ export function openWorkspace({ fs, boundary, taskDir, record }: WorkspaceOption
       throw new Refusal(`${path} is outside the folders that you may write: ${folders}.`);
     }
     const stat = fs.stat(real);
-    if (stat.kind === "folder" || stat.kind === "other") throw new Refusal(`${path} is ${KINDS[stat.kind]}, not a file.`);
+    if (stat.kind === "folder" || stat.kind === "other")
+      throw new Refusal(`${path} is ${KINDS[stat.kind]}, not a file.`);
     return { shown, real, stat };
   }
 
@@ -118,6 +119,9 @@ export function openWorkspace({ fs, boundary, taskDir, record }: WorkspaceOption
     isVisible: (path) => locate(path, "keep link").standing !== "hidden",
     isAboveRoots: (path) => base.join(path).equals(base) && judge(fs.realPath(base)) === "outside",
     relativise: (text) =>
-      text.replaceAll(`${taskDir.text}/`, TASK_PREFIX).replaceAll(`${fs.realPath(base).text}/`, "").replaceAll(`${base.text}/`, ""),
+      text
+        .replaceAll(`${taskDir.text}/`, TASK_PREFIX)
+        .replaceAll(`${fs.realPath(base).text}/`, "")
+        .replaceAll(`${base.text}/`, ""),
   };
 }

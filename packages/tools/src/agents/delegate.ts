@@ -33,8 +33,10 @@ function withInput(input: Contract): Contract<Delegation> {
     parse(value) {
       const given = isRecord(value) ? value.input : undefined;
       const [own, theirs] = [GoalOnly.parse(value), input.parse(given)];
-      if (own.kind === "valid" && theirs.kind === "valid") return { kind: "valid", value: { ...own.value, input: given } };
-      const inputFaults = theirs.kind === "valid" ? [] : theirs.faults.map((fault) => `input.${fault}`.replace(".(top level)", ""));
+      if (own.kind === "valid" && theirs.kind === "valid")
+        return { kind: "valid", value: { ...own.value, input: given } };
+      const inputFaults =
+        theirs.kind === "valid" ? [] : theirs.faults.map((fault) => `input.${fault}`.replace(".(top level)", ""));
       return { kind: "invalid", faults: [...(own.kind === "valid" ? [] : own.faults), ...inputFaults] };
     },
   };

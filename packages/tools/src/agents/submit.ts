@@ -59,7 +59,8 @@ function checkedFile(answer: Contract, path: string, { workspace }: ToolContext)
 export function submitAnswerAsFile(answer: Contract): Tool<FileAnswer> {
   return harnessTool("free", {
     name: SUBMIT_AS_FILE,
-    description: "Give your final answer as a JSON file. It is checked; if it is refused, mend the file and submit again.",
+    description:
+      "Give your final answer as a JSON file. It is checked; if it is refused, mend the file and submit again.",
     input: FileAnswer,
     async run(value, ctx) {
       await requireChildrenSettled(ctx);

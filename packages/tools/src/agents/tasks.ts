@@ -24,7 +24,8 @@ export function namesOf(children: readonly Child[]): string {
 /** A child's state in a line. An answer is left out: that is what collecting is for. */
 export function describeChild({ task: name, status, summary }: Child): string {
   if (isAmong(WORKING, status)) return `Task ${name} is still working.`;
-  if (status === "completed" || status === "exhausted") return `Task ${name} has ${status === "completed" ? status : "answered, though its budget was exhausted"}.`;
+  if (status === "completed" || status === "exhausted")
+    return `Task ${name} has ${status === "completed" ? status : "answered, though its budget was exhausted"}.`;
   if (status === "needs_input") return `Task ${name} needs_input, and asks: ${JSON.stringify(summary)}`;
   if (status === "blocked") return `Task ${name} is blocked until a person acts: ${summary}`;
   return `Task ${name} ended as ${status}: ${summary}`;
@@ -32,7 +33,8 @@ export function describeChild({ task: name, status, summary }: Child): string {
 
 /** Results as a model is shown them: one JSON object a line. */
 export function describeCollected(results: readonly Collected[]): string {
-  const brief = ({ summary, ...rest }: Collected) => ("value" in rest || "question" in rest ? rest : { ...rest, summary });
+  const brief = ({ summary, ...rest }: Collected) =>
+    "value" in rest || "question" in rest ? rest : { ...rest, summary };
   return results.map((result) => JSON.stringify(brief(result))).join("\n");
 }
 
@@ -67,7 +69,8 @@ export const answerTask = harnessTool("charged", {
 
 export const retryTask = harnessTool("charged", {
   name: "retry_task",
-  description: "Start a task of yours again after it failed, crashed or timed out. It keeps its history and gets a fresh budget.",
+  description:
+    "Start a task of yours again after it failed, crashed or timed out. It keeps its history and gets a fresh budget.",
   input: v.object({ task }),
   async run(args, ctx) {
     await ctx.bus.retry(args.task, ctx.effectId);
@@ -77,7 +80,8 @@ export const retryTask = harnessTool("charged", {
 
 export const cancelTask = harnessTool("charged", {
   name: "cancel_task",
-  description: "Stop a task of yours for good, with everything that it delegated. There is nothing to collect afterwards.",
+  description:
+    "Stop a task of yours for good, with everything that it delegated. There is nothing to collect afterwards.",
   input: v.object({ task }),
   async run(args, ctx) {
     await ctx.bus.cancel(args.task, ctx.effectId);

@@ -14,9 +14,13 @@ export function idling(children: readonly Child[], until: Wake["until"], newsThr
 
 export const idle = harnessTool("free", {
   name: "idle",
-  description: "Sleep until there is news: a task of yours settles or asks something, or a note arrives. It costs nothing.",
+  description:
+    "Sleep until there is news: a task of yours settles or asks something, or a note arrives. It costs nothing.",
   input: v.object({
-    until: omittable(v.picklist(["any", "all"]), 'Wake when "any" of your tasks settles (the default), or when "all" have'),
+    until: omittable(
+      v.picklist(["any", "all"]),
+      'Wake when "any" of your tasks settles (the default), or when "all" have',
+    ),
   }),
   async run({ until }, ctx) {
     ctx.bus.requireSupervisor();
@@ -32,7 +36,9 @@ export const idle = harnessTool("free", {
 
 export const needInput = harnessTool("free", {
   name: "need_input",
-  description: "Ask whoever gave you this task a question that you cannot settle yourself. You stop until it is answered.",
+  description:
+    "Ask whoever gave you this task a question that you cannot settle yourself. You stop until it is answered.",
   input: v.object({ question: v.pipe(v.string(), v.nonEmpty("must not be empty")) }),
-  run: ({ question }) => new Finish("Your question was passed on.", { kind: "needs_input", summary: question, question }),
+  run: ({ question }) =>
+    new Finish("Your question was passed on.", { kind: "needs_input", summary: question, question }),
 });

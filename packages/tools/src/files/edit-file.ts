@@ -40,7 +40,8 @@ export const editFile = defineTool({
     if (content.includes("\0")) throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or not UTF-8 text.`);
     const [match, another] = occurrences(content, asBytes(args.old));
     if (!match) throw new Refusal(`\`old\` does not occur in ${place.shown}. Copy it exactly, without line numbers.`);
-    if (another) throw new Refusal(`\`old\` occurs more than once in ${place.shown}. Include more of the text around it.`);
+    if (another)
+      throw new Refusal(`\`old\` occurs more than once in ${place.shown}. Include more of the text around it.`);
     const replacement = asBytes(args.new).replaceAll(/\r?\n/g, lineEndingAt(content, match.start));
     const edited = content.slice(0, match.start) + replacement + content.slice(match.end);
     workspace.fs.write(place.real, Buffer.from(edited, "latin1"));

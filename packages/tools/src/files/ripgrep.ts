@@ -11,8 +11,14 @@ const LINE_LENGTH = 400;
 
 /** ripgrep gives text that is not UTF-8 as base64. */
 const Bytes = v.union([
-  v.pipe(v.object({ text: v.string() }), v.transform(({ text }) => Buffer.from(text))),
-  v.pipe(v.object({ bytes: v.string() }), v.transform(({ bytes }) => Buffer.from(bytes, "base64"))),
+  v.pipe(
+    v.object({ text: v.string() }),
+    v.transform(({ text }) => Buffer.from(text)),
+  ),
+  v.pipe(
+    v.object({ bytes: v.string() }),
+    v.transform(({ bytes }) => Buffer.from(bytes, "base64")),
+  ),
 ]);
 
 const Match = v.object({
@@ -74,10 +80,16 @@ async function search(workspace: Workspace, place: Place, options: readonly stri
 
 function placesFor(workspace: Workspace, paths: readonly string[]): Place[] {
   const { base } = workspace.boundary;
-  const isInner = (root: string) => workspace.roots.some((other) => other !== root && base.join(root).isWithin(base.join(other)));
-  const everywhere = workspace.roots.filter((root) => !isInner(root) && workspace.readable(root).stat.kind !== "missing");
-  const wanted = paths.length === 0 ? everywhere : paths.flatMap((path) => (workspace.isAboveRoots(path) ? everywhere : [path]));
-  return wanted.map((path) => workspace.existing(path, workspace.readable(path).stat.kind === "folder" ? "folder" : "file"));
+  const isInner = (root: string) =>
+    workspace.roots.some((other) => other !== root && base.join(root).isWithin(base.join(other)));
+  const everywhere = workspace.roots.filter(
+    (root) => !isInner(root) && workspace.readable(root).stat.kind !== "missing",
+  );
+  const wanted =
+    paths.length === 0 ? everywhere : paths.flatMap((path) => (workspace.isAboveRoots(path) ? everywhere : [path]));
+  return wanted.map((path) =>
+    workspace.existing(path, workspace.readable(path).stat.kind === "folder" ? "folder" : "file"),
+  );
 }
 
 export const ripgrep = defineTool({
@@ -89,7 +101,10 @@ export const ripgrep = defineTool({
   input: v.object({
     pattern: v.string(),
     paths: omittable(v.array(Path), "Files or folders to search; the default is all that you may read"),
-    globs: omittable(v.array(v.string()), 'Only files that match one of these, such as "*.c"; "!*.md" leaves files out'),
+    globs: omittable(
+      v.array(v.string()),
+      'Only files that match one of these, such as "*.c"; "!*.md" leaves files out',
+    ),
   }),
   async run(args, { workspace, signal }) {
     const globs = [...(args.globs ?? []), "!.git/", "!node_modules/"].map((glob) => `--iglob=${glob}`);
@@ -97,7 +112,13 @@ export const ripgrep = defineTool({
     for (const place of placesFor(workspace, args.paths ?? [])) {
       const found = await search(workspace, place, [...globs, `--regexp=${args.pattern}`], signal);
       const query = { pattern: args.pattern, globs: args.globs ?? [] };
-      workspace.record({ kind: "search", path: place.shown, mtime: mtimeOf(place), sha256: sha256(found.join("\n")), query });
+      workspace.record({
+        kind: "search",
+        path: place.shown,
+        mtime: mtimeOf(place),
+        sha256: sha256(found.join("\n")),
+        query,
+      });
       lines.push(found);
     }
     return lines.flat().join("\n") || "No matches.";

@@ -36,7 +36,8 @@ export const deleteFile = defineTool({
   input: v.object({ path: Path }),
   run({ path }, { workspace }) {
     const { real, shown } = workspace.writable(path, "keep link");
-    if (!workspace.fs.list(real.parent).some(({ name }) => name === real.name)) throw new Refusal(`${path} does not exist.`);
+    if (!workspace.fs.list(real.parent).some(({ name }) => name === real.name))
+      throw new Refusal(`${path} does not exist.`);
     workspace.fs.remove(real);
     return `Deleted ${shown}`;
   },
