@@ -1,0 +1,11 @@
+export { fakeClock, type FakeClock } from "./fake-clock.ts";
+export { call, type Script, type ScriptedCall, type ScriptedReply, type Step } from "./script.ts";
+export { scriptedModel, type ScriptedModel } from "./scripted-model.ts";
+export {
+  httpError,
+  scriptedServer,
+  type RawResponse,
+  type ScriptedServer,
+  type ServerAnswer,
+} from "./scripted-server.ts";
+export type { ServerRequest } from "./server-request.ts";

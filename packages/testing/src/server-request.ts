@@ -1,0 +1,103 @@
+import type { IncomingHttpHeaders } from "node:http";
+import * as v from "valibot";
+
+/** A request to the scripted server: as it came, and in a form that is the same for both APIs. */
+export interface ServerRequest {
+  readonly api: "chat" | "responses";
+  readonly url: string;
+  readonly headers: IncomingHttpHeaders;
+  readonly body: Readonly<Record<string, unknown>>;
+  readonly system: string;
+  /** An assistant's `text` is its prose, without its calls. */
+  readonly messages: readonly { readonly role: "user" | "assistant" | "tool"; readonly text: string }[];
+  readonly tools: readonly string[];
+  readonly force: string | undefined;
+  /** Which reply of the conversation is asked for, from 1. */
+  readonly turn: number;
+}
+
+const Text = v.nullish(
+  v.union([
+    v.string(),
+    v.pipe(
+      v.array(v.object({ text: v.optional(v.string(), "") })),
+      v.transform((parts) => parts.map(({ text }) => text).join("")),
+    ),
+  ]),
+  "",
+);
+
+const Name = v.pipe(
+  v.union([v.object({ function: v.object({ name: v.string() }) }), v.object({ name: v.string() })]),
+  v.transform((tool) => ("function" in tool ? tool.function : tool).name),
+);
+
+const Item = v.object({
+  type: v.optional(v.string()),
+  role: v.optional(v.picklist(["system", "user", "assistant", "tool"])),
+  content: Text,
+  output: Text,
+  tool_calls: v.optional(v.array(v.unknown()), []),
+});
+type Item = v.InferOutput<typeof Item>;
+
+const Body = v.object({
+  instructions: Text,
+  messages: v.optional(v.array(Item), []),
+  input: v.optional(v.array(Item), []),
+  tools: v.optional(v.array(Name), []),
+  tool_choice: v.optional(v.union([v.string(), Name]), "auto"),
+});
+
+interface Said {
+  readonly role: "user" | "assistant" | "tool";
+  readonly text: string;
+  readonly hasCalls: boolean;
+}
+
+function saidIn({ type, role, content, output, tool_calls }: Item): Said[] {
+  if (type === "function_call") return [{ role: "assistant", text: "", hasCalls: true }];
+  if (type === "function_call_output") return [{ role: "tool", text: output, hasCalls: false }];
+  return role === undefined || role === "system" ? [] : [{ role, text: content, hasCalls: tool_calls.length > 0 }];
+}
+
+/** The Responses API spreads one reply over several items. */
+function conversationOf(items: readonly Item[]): Said[] {
+  const conversation: Said[] = [];
+  for (const next of items.flatMap(saidIn)) {
+    const last = conversation.at(-1);
+    if (last?.role === "assistant" && next.role === "assistant") {
+      conversation.splice(-1, 1, { ...last, text: last.text + next.text, hasCalls: last.hasCalls || next.hasCalls });
+    } else conversation.push(next);
+  }
+  return conversation;
+}
+
+/** The harness puts "Noted." between a tool result and a user message. No model wrote it. */
+function isModelReply({ role, text, hasCalls }: Said, index: number, all: readonly Said[]): boolean {
+  return role === "assistant" && (hasCalls || text !== "Noted." || all[index - 1]?.role !== "tool");
+}
+
+function forcedBy(choice: string, tools: readonly string[]): string | undefined {
+  if (choice === "required") return tools.length === 1 ? tools[0] : undefined;
+  return tools.find((name) => name === choice);
+}
+
+/** Reads a request to either API. Throws when it is neither. */
+export function readRequest(url: string, headers: IncomingHttpHeaders, text: string): ServerRequest {
+  const body = v.parse(v.record(v.string(), v.unknown()), JSON.parse(text));
+  const { instructions, messages, input, tools, tool_choice } = v.parse(Body, body);
+  const items = [...messages, ...input];
+  const conversation = conversationOf(items);
+  return {
+    api: "input" in body ? "responses" : "chat",
+    url,
+    headers,
+    body,
+    system: items.find(({ role }) => role === "system")?.content ?? instructions,
+    messages: conversation.map((said) => ({ role: said.role, text: said.text })),
+    tools,
+    force: forcedBy(tool_choice, tools),
+    turn: conversation.filter(isModelReply).length + 1,
+  };
+}
