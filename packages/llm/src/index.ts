@@ -1,0 +1,4 @@
+export { costOf } from "./cost.ts";
+export { recordedModel } from "./recorded-model.ts";
+export { serverModel } from "./server-model.ts";
+export { addressOf, secretVariables, settingsFaults, type Environment, type SettingsFault } from "./settings.ts";
