@@ -20,6 +20,8 @@ import { mayFollow } from "./transitions.ts";
 type Details = Cause & { readonly handle?: unknown; readonly wake?: Wake };
 type Changes = Pick<Bus, "create" | "enqueue" | "claim" | "record" | "collect" | "cancel">;
 
+const RESUMED: Cause = { source: "operator", summary: "the run was resumed while it was stopping" };
+
 const done = (task: TaskState): Change => ({ kind: "done", task });
 const refused = (task: TaskState): Change => ({ kind: "refused", task });
 
@@ -31,6 +33,12 @@ async function isRepeat(tx: Db, { key }: Cause): Promise<boolean> {
 async function taskOfAgent(tx: Db, agent: number): Promise<TaskState> {
   const owner = tx.selectFrom("agents").select("task").where("id", "=", agent);
   return stateOf(await tx.selectFrom("tasks").selectAll().where("id", "=", owner).executeTakeFirstOrThrow());
+}
+
+/** Whether the run was told to go on while this attempt ran, and so could not queue the task as it did the paused ones. */
+async function wasResumed(tx: Db, { status, event }: TaskState): Promise<boolean> {
+  const run = await tx.selectFrom("run").select(["paused", "resumed"]).executeTakeFirstOrThrow();
+  return status === "running" && run.paused === 0 && event <= run.resumed;
 }
 
 async function subtree(tx: Db, name: string, statuses: readonly Status[]): Promise<TaskState[]> {
@@ -136,8 +144,10 @@ export function changes(db: Db, clock: Clock): Changes {
     record: (agent, status, details) =>
       atomically(async (tx) => {
         const task = await taskOfAgent(tx, agent);
-        const isLegal = task.agent === agent && mayFollow(task.status, status);
-        return isLegal ? done(await move(tx, task, status, details)) : refused(task);
+        if (task.agent !== agent || !mayFollow(task.status, status)) return refused(task);
+        const moved = await move(tx, task, status, details);
+        const isLate = status === "paused" && (await wasResumed(tx, task));
+        return done(isLate ? await queueAttempt(tx, task.id, RESUMED) : moved);
       }),
 
     collect: (agents, key) =>

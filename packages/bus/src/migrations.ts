@@ -14,6 +14,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
   const statements = [
     table("run")
       .addColumn("paused", "integer", zero)
+      .addColumn("resumed", "integer", zero)
       .addColumn("calls", "integer", zero)
       .addColumn("tokens", "bigint", zero)
       .addColumn("cost", "double precision", zero),

@@ -1,5 +1,6 @@
 import { SYSTEM_CLOCK, timestamp, type Bus, type Clock } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
+import { sql } from "kysely";
 import { calls } from "./calls.ts";
 import { changes } from "./changes.ts";
 import type { Vintage } from "./migrations.ts";
@@ -24,6 +25,7 @@ export function openBus(path: PurePath, clock: Clock = SYSTEM_CLOCK): StoredBus 
       await db
         .updateTable("run")
         .set({ paused: Number(paused) })
+        .$if(!paused, (run) => run.set({ resumed: sql`(select coalesce(max(id), 0) from agent_events)` }))
         .execute();
     },
     async report(agent, text) {

@@ -3,7 +3,8 @@ import type { Generated, Kysely } from "kysely";
 
 /** The tables. `agent_events` is the record; the state columns of `tasks` and `run` change with it, in one transaction. */
 export interface Tables {
-  run: { paused: number; calls: number; tokens: number; cost: number };
+  /** `resumed` is the last event before the run was last told to go on. */
+  run: { paused: number; resumed: number; calls: number; tokens: number; cost: number };
   tasks: {
     id: Generated<number>;
     name: string;

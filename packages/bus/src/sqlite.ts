@@ -5,8 +5,27 @@ import type { Db, Tables } from "./schema.ts";
 
 const BUSY_TIMEOUT_MS = 60_000;
 
-/** A plain BEGIN that reads and then writes fails at once when another process wrote in between, timeout or not. */
+/** Settles when every connection in this process that has asked for a turn has had it. */
+let queue = Promise.resolve();
+
 class ImmediateDriver extends SqliteDriver {
+  #release: () => void = () => undefined;
+
+  /** SQLite waits for a lock by blocking the thread, so a holder in the same process could never let go. */
+  override async acquireConnection(): Promise<DatabaseConnection> {
+    const [earlier, turn] = [queue, Promise.withResolvers<void>()];
+    queue = turn.promise;
+    await earlier;
+    this.#release = turn.resolve;
+    return super.acquireConnection();
+  }
+
+  override releaseConnection(): Promise<void> {
+    this.#release();
+    return super.releaseConnection();
+  }
+
+  /** A plain BEGIN that reads and then writes fails at once when another process wrote in between, timeout or not. */
   override async beginTransaction(connection: DatabaseConnection): Promise<void> {
     await connection.executeQuery(CompiledQuery.raw("begin immediate"));
   }

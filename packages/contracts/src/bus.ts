@@ -114,6 +114,7 @@ export interface Bus {
   /** The latest ids, from which to follow events and activity. */
   cursors(): Promise<{ readonly event: number; readonly activity: number }>;
 
+  /** Clearing the pause also covers attempts still running: one that then ends as paused is queued again. */
   setPaused(paused: boolean): Promise<void>;
   isPaused(): Promise<boolean>;
 

@@ -98,10 +98,20 @@ export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
   const { fs, dir, agent, clock, boundary } = options;
   const transcript = openTranscript(fs, dir, { agent, clock });
   const accesses = openJournal(fs, taskFiles(dir).access, Access);
-  const record: Workspace["record"] = (access) => accesses.append({ ...access, agent, ts: timestamp(clock) });
+  const unwritable = new AbortController();
+  const record: Workspace["record"] = (access) => {
+    try {
+      accesses.append({ ...access, agent, ts: timestamp(clock) });
+    } catch (error) {
+      // This runs inside a tool, where an error alone would pass for the tool's own failure.
+      unwritable.abort(error);
+      throw error;
+    }
+  };
   const window = (options.model.contextWindow || Infinity) * WINDOW_SHARE;
   return {
     ...options,
+    signal: AbortSignal.any([options.signal, unwritable.signal]),
     transcript,
     ledger: openLedger(fs, dir, clock),
     workspace: openWorkspace({ fs, boundary, taskDir: dir, record }),

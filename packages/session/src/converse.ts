@@ -90,14 +90,17 @@ async function takeTurn(attempt: Attempt): Promise<Ending | undefined> {
   );
 }
 
+function isRecorded({ fs, dir, transcript }: Attempt): boolean {
+  return lastRecordedAgent(fs, dir) >= (transcript.messages.at(-1)?.agent ?? 0);
+}
+
 /** Picks the conversation up. Gives an ending when the transcript already holds one that still stands. */
 async function resume(attempt: Attempt): Promise<Ending | undefined> {
   const { messages } = attempt.transcript;
-  const reply = lastReply(messages);
   const isUntouched = sinceLastReply(messages).every((message) => message.role !== "user");
   const reached = standingEnding(messages) ?? (isUntouched ? refusedLastTurn(messages) : undefined);
-  // An attempt that died between finishing and recording it: record it now.
-  if (reached && reply && lastRecordedAgent(attempt.fs, attempt.dir) < reply.agent) return reached;
+  // The attempt that reached it died before recording it, or is this one: record it now.
+  if (reached && !isRecorded(attempt)) return reached;
   if (reached?.kind === "failed")
     say(attempt, `${reached.summary}\nYou are being given another try, with a fresh budget.`);
   else if (reached && reached.kind !== "idling") return reached;

@@ -24,6 +24,7 @@ const COLLECTOR = "function";
 async function callTool(attempt: Attempt, name: string, args: unknown): Promise<string> {
   const gated = attempt.role.tools.get(name);
   if (!gated) throw new Refusal(`The role has no tool ${name}; add it to its tools.`);
+  if (gated.tool.effect === "unsafe") throw new Refusal(`${name} is unsafe, and a function may run more than once.`);
   const text = argumentsFor(gated.tool.input, args);
   // The same call is the same effect on every run, except that a child may be answered or retried again in a later one.
   const occasion = gated.tool.harness && !name.startsWith(DELEGATE) ? attempt.agent : "";
@@ -46,13 +47,8 @@ function runContext(attempt: Attempt, end: (ending: Ending) => void): RunContext
 
   /** Ends the attempt. It never resolves, so the function stops here and no `catch` of its own can resume it. */
   function sleep(seen: readonly Child[], until: "any" | "all"): Promise<never> {
-    end(
-      idling(
-        seen,
-        until,
-        seen.reduce((latest, child) => Math.max(latest, child.event), 0),
-      ),
-    );
+    const newsThrough = seen.reduce((latest, child) => Math.max(latest, child.event), 0);
+    end(idling(seen, until, newsThrough));
     return new Promise(() => undefined);
   }
 
@@ -60,8 +56,9 @@ function runContext(attempt: Attempt, end: (ending: Ending) => void): RunContext
   function collect(): Promise<readonly Collected[]>;
   async function collect(name?: string): Promise<Collected | readonly Collected[] | undefined> {
     if (name === undefined) return children.collect(undefined, COLLECTOR);
-    const child = await children.find(name);
-    if (isPending(child)) return sleep([child], "any");
+    // Every child counts as seen, or one that has settled uncollected would wake the function again and again.
+    const all = await children.list();
+    if (all.some((child) => child.task === name && isPending(child))) return sleep(all, "any");
     return (await children.collect(name, COLLECTOR))[0];
   }
 

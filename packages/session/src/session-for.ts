@@ -51,6 +51,19 @@ export interface Session<Answer> {
 
 const Brief = v.object({ goal: v.string(), input: v.optional(v.unknown()) });
 
+/** The folders that a session in this process is writing to. */
+const busy = new Set<string>();
+
+async function alone<T>(dir: PurePath, work: () => Promise<T>): Promise<T> {
+  if (busy.has(dir.text)) throw new Error(`${dir.text} is in use by a session that is still running. Await it first.`);
+  busy.add(dir.text);
+  try {
+    return await work();
+  } finally {
+    busy.delete(dir.text);
+  }
+}
+
 function requireRole(definition: RoleDefinition<unknown>): Role {
   const { role, faults } = assembleRole(withLoneDelegates(definition));
   if (role && faults.length === 0) return role;
@@ -100,8 +113,8 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     const agent = Math.max(task.agent, readTranscript(fs, dir).at(-1)?.agent ?? 0) + 1;
     const boundary = boundaryOf(options);
     return runAttempt({
-      secrets,
       ...options,
+      secrets: [...secrets, ...(options.secrets ?? [])],
       task: ROOT,
       origin: "operator",
       agent,
@@ -116,7 +129,7 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
   return {
     // The value passed the role's answer contract before it was stored, which is what makes it an `Answer`.
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion
-    run: async () => ({ spent: NOTHING_SPENT, ...(await attempt()) }) as Outcome<Answer>,
+    run: async () => ({ spent: NOTHING_SPENT, ...(await alone(dir, attempt)) }) as Outcome<Answer>,
 
     answer(text) {
       const { task, outcome } = latest();

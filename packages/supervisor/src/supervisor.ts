@@ -39,7 +39,7 @@ export class Supervisor {
       else if (task.status === "idling") this.#stirred.add(task.name);
       else if (task.status === "paused") this.#paused.add(task.name);
       else if (task.handle !== undefined) await spawner.kill(task.handle);
-      else
+      else if (task.status === "claimed")
         await bus.record(task.agent, "crashed", {
           source: "supervisor",
           summary: "its supervisor died while starting it",

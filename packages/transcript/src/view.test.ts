@@ -1,0 +1,43 @@
+import { expect, it } from "vitest";
+import { lengthOf, viewOf } from "./index.ts";
+
+const WHOLE = { tokens: Infinity, resultLength: Infinity };
+const user = (text) => ({ role: "user", blocks: [{ kind: "text", text }] });
+const exchange = (id, text) => [
+  { role: "assistant", blocks: [{ kind: "tool_call", id, name: "t", arguments: "{}" }] },
+  { role: "tool", blocks: [{ kind: "tool_result", call: id, name: "t", text, saved: `.task/tools/${id}.txt` }] },
+];
+const history = (turns) => [
+  user("goal"),
+  ...Array.from({ length: turns }, (_, turn) => exchange(turn, "x".repeat(4000))).flat(),
+];
+const results = (view) => view.filter(({ role }) => role === "tool").map(({ result }) => result.text);
+
+it("sends the whole history while it fits", () => {
+  expect(results(viewOf(history(30), WHOLE))).toEqual(Array(30).fill("x".repeat(4000)));
+});
+
+it("demotes old output to a pointer, but never output that the model has yet to see", () => {
+  const texts = results(viewOf(history(3), { ...WHOLE, tokens: 100 }));
+  expect(texts[0]).toContain("read_file .task/tools/0.txt");
+  expect(texts[2]).toBe("x".repeat(4000));
+});
+
+it("stays near the limit, and seldom changes its start", () => {
+  const views = Array.from({ length: 100 }, (_, turns) => viewOf(history(turns), { ...WHOLE, tokens: 20_000 }));
+  const starts = views.map((view) => JSON.stringify(view).slice(0, -1));
+  const rewrites = starts.slice(1).filter((start, index) => !start.startsWith(starts[index]));
+  expect(rewrites).toHaveLength(5);
+  expect(Math.max(...views.map(lengthOf))).toBeLessThan(20_000 * 4 * 1.25);
+});
+
+it("cuts a result to fit without splitting a character", () => {
+  const [text] = results(viewOf(exchange(1, "🐉".repeat(500)), { ...WHOLE, resultLength: 201 }));
+  expect(text).toMatch(/^(🐉){100}\n\[Cut to fit/u);
+});
+
+it("never sends an empty reply, two user messages in a row, or one straight after a result", () => {
+  const view = viewOf([...history(1), user("a"), { role: "assistant", blocks: [] }, user("b")], WHOLE);
+  expect(view.map(({ role }) => role)).toEqual(["user", "assistant", "tool", "assistant", "user"]);
+  expect(view.at(-1)).toEqual({ role: "user", text: "a\n\nb" });
+});
