@@ -42,10 +42,10 @@ export function reads(db: Db): Reads {
           .where("collected_by", "is", null)
           .where("status", "in", statuses);
       const found = await db
-        .selectNoFrom(({ exists }) => [
-          exists(among(WORKING).where("awaited", "=", 1)).as("working"),
-          exists(among(SETTLED).where("event", ">", newsThrough)).as("news"),
-          exists(among(ASKING).where("event", ">", newsThrough)).as("urgent"),
+        .selectNoFrom((is) => [
+          is.exists(among(WORKING).where("awaited", "=", 1)).as("working"),
+          is.exists(among(SETTLED).where("event", ">", newsThrough)).as("news"),
+          is.exists(among(ASKING).where("event", ">", newsThrough)).as("urgent"),
         ])
         .executeTakeFirstOrThrow();
       return { working: Boolean(found.working), news: Boolean(found.news), urgent: Boolean(found.urgent) };

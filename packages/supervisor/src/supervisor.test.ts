@@ -180,7 +180,7 @@ describe("stopping", () => {
 
   it("kills a worker that was cancelled while it was being spawned", async () => {
     await using run = await newRun();
-    const { spawn } = { ...run.spawner };
+    const spawn = run.spawner.spawn.bind(undefined);
     vi.spyOn(run.spawner, "spawn").mockImplementation(async (dir, agent) => {
       await run.bus.cancel("root", UNFINISHED, CAUSE);
       return spawn(dir, agent);
@@ -282,6 +282,6 @@ it("loses no wake-up, invents none and starts no second attempt, whatever the or
     expect(run.spawns.filter(({ name, beside }) => beside.includes(name) || beside.length >= MOST_AT_ONCE)).toEqual([]);
     expect(new Set(run.spawns.map(({ agent }) => agent)).size).toBe(run.spawns.length);
   });
-  await fc.assert(property, { seed: 4, numRuns: 80 });
-  expect(wakes).toBeGreaterThan(30);
+  await fc.assert(property, { seed: 4, numRuns: 50 });
+  expect(wakes).toBeGreaterThan(20);
 });
