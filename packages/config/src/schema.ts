@@ -1,4 +1,4 @@
-import { Count, ModelSettings, Ordinal, RoleConfig, Seconds } from "@ancalagon/contracts";
+import { Count, McpServer, ModelSettings, Ordinal, RoleConfig, Seconds } from "@ancalagon/contracts";
 import * as v from "valibot";
 
 const Path = v.pipe(
@@ -42,6 +42,19 @@ const Spawner = table({
   options: v.optional(v.record(v.string(), v.unknown()), {}),
 });
 
+const Domain = v.pipe(
+  v.string(),
+  v.check(
+    (domain) => /^(\*\.)?([^\s/:*@?#]+|\[[\da-f:]+\])(:\d+)?$/i.test(domain) && URL.canParse(`http://${domain}`),
+    'must be a host, such as "example.com", "*.example.com" or "127.0.0.1:8080", with no scheme or path',
+  ),
+);
+
+const ServerName = v.pipe(
+  v.string(),
+  v.regex(/^[A-Za-z\d-]{1,24}$/, "a server's name is 1 to 24 letters, digits or -"),
+);
+
 /** The content of ancalagon.toml. */
 export const Config = table({
   workspace: v.optional(Workspace, {}),
@@ -52,6 +65,8 @@ export const Config = table({
   roles: v.optional(v.record(RoleName, RoleConfig), {}),
   spawner: v.optional(Spawner),
   sandbox: v.optional(table({ strategy: v.optional(v.picklist(["auto", "none"]), "auto") }), {}),
+  fetch: v.optional(table({ domains: v.optional(v.array(Domain), []) }), {}),
+  mcp: v.optional(v.record(ServerName, McpServer), {}),
 });
 export type Config = v.InferOutput<typeof Config>;
 

@@ -3,6 +3,8 @@ export * from "./clock.ts";
 export * from "./collaborators.ts";
 export * from "./contract.ts";
 export * from "./evidence.ts";
+export * from "./json-schema.ts";
+export * from "./mcp.ts";
 export * from "./message.ts";
 export * from "./model.ts";
 export * from "./outcome.ts";

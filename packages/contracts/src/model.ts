@@ -71,7 +71,8 @@ export const Address = v.pipe(
   v.check(isPlainAddress, 'must be an http(s) address with no password in it, such as "http://127.0.0.1:8080/v1"'),
 );
 
-const Variable = v.pipe(
+/** The name of an environment variable. */
+export const Variable = v.pipe(
   v.string(),
   v.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, such as "OPENAI_API_KEY", never the key'),
 );

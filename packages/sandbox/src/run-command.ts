@@ -1,5 +1,5 @@
 import { spawn } from "node:child_process";
-import { codeOf, type PurePath } from "@ancalagon/fs";
+import { codeOf, DISK, type PurePath } from "@ancalagon/fs";
 
 export interface Command {
   readonly program: string;
@@ -11,6 +11,8 @@ export interface Command {
   readonly timeoutMs: number;
   /** For stdout and stderr together. */
   readonly maxBytes: number;
+  /** The most memory that each of its processes may take. Only Linux enforces it. */
+  readonly maxMemoryBytes?: number;
   readonly signal?: AbortSignal;
 }
 
@@ -25,9 +27,10 @@ export interface CommandResult {
 
 /**
  * Becomes the command, leaving a watcher in its process group. Descriptor 3 closes when this process dies, even by
- * SIGKILL, and the watcher then kills the group. The command's words arrive as arguments and are never parsed.
+ * SIGKILL, and the watcher then kills the group. The watcher is no child of the command, which might wait for all of
+ * its children. The command's words arrive as arguments and are never parsed.
  */
-const WATCHED = '{ read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 & exec "$@" 3<&-';
+const WATCHED = '({ read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &); ulimit -c 0; exec "$@" 3<&-';
 
 /** How long output is awaited from a descendant that left the group. */
 const DRAIN_MS = 500;
@@ -42,9 +45,15 @@ function killGroup(leader: number): void {
   }
 }
 
-/** Runs a command within limits of time and output. Its process group is dead by the time this returns. */
-export function runCommand(command: Command): Promise<CommandResult> {
-  const child = spawn("/bin/sh", ["-c", WATCHED, "sh", command.program, ...command.args], {
+function scriptFor({ maxMemoryBytes }: Command): string {
+  // Lowering fails only when the limit is lower already.
+  return maxMemoryBytes ? `ulimit -d ${Math.ceil(maxMemoryBytes / 1024)} 2>/dev/null; ${WATCHED}` : WATCHED;
+}
+
+/** Runs a command within limits of time, output and memory. Its process group is killed before this returns. */
+export async function runCommand(command: Command): Promise<CommandResult> {
+  if (DISK.stat(command.cwd).kind !== "folder") throw new Error(`${command.cwd.text} is not a folder to run in`);
+  const child = spawn("/bin/sh", ["-c", scriptFor(command), "sh", command.program, ...command.args], {
     cwd: command.cwd.text,
     env: { PATH: process.env.PATH ?? "/usr/bin:/bin", LANG: "C.UTF-8", ...command.env },
     stdio: ["pipe", "pipe", "pipe", "pipe"],
@@ -53,8 +62,10 @@ export function runCommand(command: Command): Promise<CommandResult> {
   const output = { stdout: new Array<Buffer>(), stderr: new Array<Buffer>() };
   let room = command.maxBytes;
   let kind: CommandResult["kind"] = "exited";
+  let hasExited = false;
 
-  const kill = () => child.pid !== undefined && killGroup(child.pid);
+  // Once the group is gone, its number may be another's.
+  const kill = () => !hasExited && child.pid !== undefined && killGroup(child.pid);
   const stop = (why: CommandResult["kind"]) => {
     if (kind === "exited") kind = why;
     kill();
@@ -79,7 +90,9 @@ export function runCommand(command: Command): Promise<CommandResult> {
     child.on("exit", () => {
       clearTimeout(deadline);
       kill();
-      setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), DRAIN_MS).unref();
+      hasExited = true;
+      // The immediate lets what is already in the pipes be read, however late the timer fires.
+      setTimeout(setImmediate, DRAIN_MS, () => child.stdio.forEach((stream) => stream?.destroy())).unref();
     });
     child.on("close", (code) => {
       resolve({ kind, code, stdout: Buffer.concat(output.stdout), stderr: Buffer.concat(output.stderr) });

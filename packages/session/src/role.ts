@@ -72,7 +72,7 @@ function named(entry: string | Tool, others: readonly string[]): Tool | string {
     return entry.harness ? entry : defineTool(entry);
   }
   const builtIn = BUILT_IN_TOOLS.find((tool) => tool.name === entry);
-  if (builtIn) return builtIn;
+  if (builtIn) return builtIn.fault?.() ?? builtIn;
   if (isSubmit(entry)) return `${entry} comes with a profile that allows it, and is never named; remove it`;
   const available = [...BUILT_IN_TOOLS.map((tool) => tool.name), ...others];
   return `there is no tool "${entry}". Available: ${available.join(", ")}`;

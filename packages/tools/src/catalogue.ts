@@ -6,6 +6,7 @@ import { readFile } from "./files/read-file.ts";
 import { ripgrep } from "./files/ripgrep.ts";
 import { appendFile, deleteFile, writeFile } from "./files/write.ts";
 import type { Tool } from "./tool.ts";
+import { shell } from "./world/shell.ts";
 
 /** The tools that a role gets by naming them. The submits and `delegate_<role>` are made for each role. */
 export const BUILT_IN_TOOLS: readonly Tool[] = [
@@ -16,6 +17,7 @@ export const BUILT_IN_TOOLS: readonly Tool[] = [
   appendFile,
   editFile,
   deleteFile,
+  shell,
   checkTask,
   collectTask,
   answerTask,

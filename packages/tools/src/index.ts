@@ -25,3 +25,5 @@ export {
   type ToolDefinition,
 } from "./tool.ts";
 export { ANSWER_FILE, openWorkspace, TASK_PREFIX, type Place, type Workspace } from "./workspace.ts";
+export { fetchUrl } from "./world/fetch-url.ts";
+export { unconfinedShell } from "./world/shell.ts";

@@ -48,6 +48,8 @@ export interface Tool<Args = unknown> {
   readonly harness?: "free" | "charged";
   /** Advice for the model when the output was too long to show whole. */
   readonly whenCut?: string;
+  /** Why this machine cannot run the tool, with the remedy. A role that names it is then refused. */
+  fault?(): string | undefined;
 }
 
 export interface ToolDefinition<Args> {

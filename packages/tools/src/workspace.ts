@@ -36,6 +36,8 @@ export interface Workspace {
   isAboveRoots(path: string): boolean;
   /** Whether a listing or a search may mention the path. */
   isVisible(path: string): boolean;
+  /** The boundary's word on a real path. */
+  standingOf(real: PurePath): Standing;
   /** Adds a line to access.jsonl. */
   record(access: Omit<Access, "agent" | "ts">): void;
   /** `text` with this machine's folders taken out of the paths in it. */
@@ -116,6 +118,7 @@ export function openWorkspace({ fs, boundary, taskDir, record }: WorkspaceOption
     existing,
     writable,
     record,
+    standingOf: judge,
     isVisible: (path) => locate(path, "keep link").standing !== "hidden",
     isAboveRoots: (path) => base.join(path).equals(base) && judge(fs.realPath(base)) === "outside",
     relativise: (text) =>

@@ -1,0 +1,43 @@
+import { runInNewContext } from "node:vm";
+import { Validator, type OutputUnit, type SchemaDraft } from "@cfworker/json-schema";
+import type { Contract, JsonSchema } from "./contract.ts";
+
+const CHECK_MS = 5000;
+
+/** Keywords whose fault says only that something below them has one. */
+const WRAPPERS = /^(properties|patternProperties|additionalProperties|items|prefixItems|allOf|\$ref)$/;
+
+function faultsOf(errors: readonly OutputUnit[]): string[] {
+  const placeOf = (error: OutputUnit) => decodeURI(error.instanceLocation).slice(2).replaceAll("/", ".");
+  const own = errors.filter(({ keyword }) => !WRAPPERS.test(keyword));
+  // A known key whose value is wrong is reported a second time, as a key that is not known.
+  const isEcho = (error: OutputUnit) =>
+    error.keyword === "false" &&
+    own.some((other) => other !== error && `${placeOf(other)}.`.startsWith(`${placeOf(error)}.`));
+  const faults = own
+    .slice(0, 200)
+    .filter((error) => !isEcho(error))
+    .map(
+      (error) => `${placeOf(error) || "(top level)"}: ${error.keyword === "false" ? "not a known key" : error.error}`,
+    );
+  return [...new Set(faults)];
+}
+
+/** The contract of a JSON Schema that came from outside, such as an MCP server's or a generated program's. */
+export function contractFromSchema({ $schema, ...jsonSchema }: JsonSchema): Contract {
+  const draft: SchemaDraft = String($schema).includes("draft-07") ? "7" : "2020-12";
+  // The validator marks the schema that it is given, so it gets a copy.
+  const validator = new Validator(structuredClone(jsonSchema), draft, false);
+  const hasPattern = JSON.stringify(jsonSchema).includes('"pattern');
+  return {
+    jsonSchema,
+    parse(value) {
+      let errors: readonly OutputUnit[] = [];
+      const check = () => void ({ errors } = validator.validate(value ?? null));
+      // A stranger's regular expression can backtrack for ever, and nothing else interrupts one.
+      if (hasPattern) runInNewContext("check()", { check }, { timeout: CHECK_MS });
+      else check();
+      return errors.length === 0 ? { kind: "valid", value } : { kind: "invalid", faults: faultsOf(errors) };
+    },
+  };
+}

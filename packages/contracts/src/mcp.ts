@@ -1,0 +1,18 @@
+import * as v from "valibot";
+import { Seconds, Address, Variable } from "./model.ts";
+
+/** An `[mcp.<name>]` table. It holds no secret, only the names of variables that do. */
+export const McpServer = v.strictObject({
+  /** A program and its arguments, spoken to over stdio. */
+  command: v.optional(v.pipe(v.array(v.string(), "must be a list of words"), v.nonEmpty("must not be empty"))),
+  env: v.optional(v.record(v.string(), v.string()), {}),
+  /** Variables of ours that the program is given. */
+  pass_env: v.optional(v.array(Variable), []),
+  url: v.optional(Address),
+  /** Header name to the variable that holds its value. */
+  headers_env: v.optional(v.record(v.string(), Variable), {}),
+  /** By the server's name for a tool, or "*" for the rest. */
+  effects: v.optional(v.record(v.string(), v.picklist(["none", "repeatable", "unsafe"])), {}),
+  timeout_s: v.optional(Seconds, 120),
+});
+export type McpServer = v.InferOutput<typeof McpServer>;

@@ -1,0 +1,1 @@
+export { mcpServers, type McpServers } from "./servers.ts";

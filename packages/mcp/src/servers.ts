@@ -1,0 +1,57 @@
+import { McpServer } from "@ancalagon/contracts";
+import { messageOf, PurePath, type PathLike } from "@ancalagon/fs";
+import type { Tool } from "@ancalagon/tools";
+import * as v from "valibot";
+import { connect, type Connection } from "./connect.ts";
+import { nameOf, toolFor } from "./tool.ts";
+
+/** Some MCP servers. Each is connected to once, when the first of its tools is asked for. */
+export interface McpServers {
+  /** The tool called `<server>_<tool>`. Rejects with the reason when it cannot be had. */
+  tool(name: string): Promise<Tool>;
+  close(): Promise<void>;
+}
+
+/** `settings` are the `[mcp.<name>]` tables. Programs start in `cwd`, and are stopped by `close`. */
+export function mcpServers(
+  settings: Readonly<Record<string, v.InferInput<typeof McpServer>>>,
+  cwd: PathLike = ".",
+): McpServers {
+  const servers = Object.entries(v.parse(v.record(v.string(), McpServer), settings));
+  const connections = new Map<string, Promise<Connection>>();
+
+  async function connectionTo(name: string, server: McpServer): Promise<Connection> {
+    const connection = connections.get(name) ?? connect(server, PurePath.of(cwd));
+    connections.set(name, connection);
+    try {
+      return await connection;
+    } catch (error) {
+      throw new Error(`the server [mcp.${name}] cannot be used: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  return {
+    async tool(wanted) {
+      const found = servers.find(([name]) => wanted.startsWith(`${name}_`));
+      if (!found) throw new Error(`no [mcp.<name>] table has a name that ${wanted} starts with`);
+      const [name, server] = found;
+      const connection = await connectionTo(name, server);
+      const { tools } = connection;
+      const stray = Object.keys(server.effects).find((key) => key !== "*" && !tools.some((tool) => tool.name === key));
+      if (stray !== undefined) {
+        const known = tools.map((tool) => tool.name).join(", ");
+        throw new Error(`mcp.${name}.effects names ${stray}, which the server does not have. It has: ${known}`);
+      }
+      const [listed, twin] = tools.filter((tool) => nameOf(name, tool) === wanted);
+      if (listed && twin) throw new Error(`${wanted} could mean the server's ${listed.name} or its ${twin.name}`);
+      if (listed) return toolFor(wanted, listed, server, connection);
+      throw new Error(`there is no tool "${wanted}". Available: ${tools.map((tool) => nameOf(name, tool)).join(", ")}`);
+    },
+
+    async close() {
+      const opened = await Promise.allSettled(connections.values());
+      connections.clear();
+      await Promise.all(opened.flatMap((result) => (result.status === "fulfilled" ? [result.value.close()] : [])));
+    },
+  };
+}

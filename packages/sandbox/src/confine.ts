@@ -1,0 +1,34 @@
+import { spawnSync } from "node:child_process";
+import { codeOf, PurePath } from "@ancalagon/fs";
+import { underBubblewrap } from "./bubblewrap.ts";
+import type { Command } from "./run-command.ts";
+import { underSeatbelt } from "./seatbelt.ts";
+import type { View } from "./view.ts";
+
+/** `command`, changed so that it sees only `view` and the system's programs, and has no network. */
+export function confine(command: Command, view: View): Command {
+  return (process.platform === "darwin" ? underSeatbelt : underBubblewrap)(command, view);
+}
+
+/** Why nothing can be confined on this machine, with the remedy. Found by confining a command that does nothing. */
+export function sandboxFault(): string | undefined {
+  if (process.platform !== "linux" && process.platform !== "darwin") {
+    return `there is no sandbox for ${process.platform}. Run on Linux (WSL 2 will do) or macOS`;
+  }
+  const limits = { timeoutMs: 20_000, maxBytes: 2 ** 16 };
+  const probe = confine({ program: "/bin/sh", args: ["-c", ":"], cwd: PurePath.of("/"), ...limits }, { mounts: [] });
+  const { status, error, stderr } = spawnSync(probe.program, probe.args, {
+    env: { PATH: process.env.PATH },
+    timeout: probe.timeoutMs,
+    encoding: "utf8",
+  });
+  if (status === 0) return undefined;
+  if (codeOf(error) === "ENOENT") {
+    return "bubblewrap is not installed. Install it, as with `apt install bubblewrap` or `dnf install bubblewrap`";
+  }
+  const remedy =
+    process.platform === "linux"
+      ? "Allow bubblewrap to make user namespaces: AppArmor forbids it on Ubuntu 24.04, and so do most containers"
+      : "One sandbox cannot start inside another";
+  return `the sandbox does not start here (${error?.message ?? stderr.trim()}). ${remedy}`;
+}

@@ -1,0 +1,25 @@
+import type { PurePath } from "@ancalagon/fs";
+
+/** What a confined command may do at a real path and below it, until a deeper mount says otherwise. */
+export interface Mount {
+  readonly path: PurePath;
+  readonly access: "read" | "write" | "none";
+  readonly isFolder: boolean;
+}
+
+/** A link that leads into the view from outside it. */
+export interface Link {
+  readonly path: PurePath;
+  readonly target: PurePath;
+}
+
+/** All of this machine that a confined command sees, beside the system's programs. */
+export interface View {
+  readonly mounts: readonly Mount[];
+  readonly links?: readonly Link[];
+}
+
+/** Outer folders first, so that each mount overrides those that hold it. */
+export function outsideIn(mounts: readonly Mount[]): readonly Mount[] {
+  return mounts.toSorted((a, b) => a.path.text.length - b.path.text.length);
+}

@@ -1,0 +1,130 @@
+import { once } from "node:events";
+import fs from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { dirname } from "node:path";
+import { DISK, PurePath } from "@ancalagon/fs";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { openWorkspace, perform } from "../index.ts";
+import { shell, unconfinedShell } from "./shell.ts";
+
+/** A project with these files, and a function that runs a command in it. Paths in `boundary` start at the project. */
+function project(files, boundary = {}, tool = shell) {
+  const top = PurePath.of(fs.mkdtempSync(`${tmpdir()}/shell-`));
+  onTestFinished(() => fs.rmSync(top.text, { recursive: true }));
+  const base = top.join("my projé");
+  const at = (path) => base.join(path).text;
+  for (const [path, content] of Object.entries({ "src/a.c": "int a;\n", ...files })) {
+    fs.mkdirSync(dirname(at(path)), { recursive: true });
+    if (typeof content === "object") fs.symlinkSync(content.link, at(path));
+    else fs.writeFileSync(at(path), content);
+  }
+  const { exclude, ...places } = { readRoots: ["src"], writeRoots: ["out"], ...boundary };
+  const paths = Object.entries(places).map(([key, list]) => [key, list.map((path) => base.join(path))]);
+  const workspace = openWorkspace({
+    fs: DISK,
+    boundary: { base, home: base.join("ws"), exclude, ...Object.fromEntries(paths) },
+    taskDir: base.join("ws/runs/r/tasks/root"),
+    record() {},
+  });
+  const ctx = { workspace, signal: new AbortController().signal };
+  const run = async (command, more) => (await perform({ tool, before: [], after: [] }, { command, ...more }, ctx)).text;
+  return { run, at, read: (path) => fs.readFileSync(at(path), "utf8") };
+}
+
+test("a command reads the roots and writes the write roots, by the model's own paths", async () => {
+  const { run, read } = project({});
+  expect(await run("wc -l src/a.c | awk '{print $1}' > out/n; cat out/n; echo oops >&2; exit 2")).toBe(
+    "[Exit code 2.]\n1\noops",
+  );
+  expect(read("out/n")).toBe("1\n");
+  expect(await run("pwd; ls", { cwd: "src" })).toBe("[Exit code 0.]\nsrc\na.c");
+});
+
+test("a write anywhere else fails, and does not seem to work", async () => {
+  const { run, read } = project({});
+  for (const path of ["src/a.c", "src/new", "beside", "/usr/bin/new", "/new"]) {
+    expect(await run(`echo x > ${path}`)).toMatch(/^\[Exit code 1.\]\n.*Read-only file system/);
+  }
+  expect(read("src/a.c")).toBe("int a;\n");
+});
+
+test("nothing outside the roots is seen, by name or through a link", async () => {
+  const { run } = project({ "notes.txt": "PRIVATE", "../home/key": "PRIVATE", "src/link": { link: "../notes.txt" } });
+  const text = await run("cat notes.txt ../home/key src/link src/a.c");
+  expect(text.match(/No such file/g)).toHaveLength(3);
+  expect(text).toContain("int a;");
+});
+
+test("no key reaches a command", async () => {
+  vi.stubEnv("OPENAI_API_KEY", "sk-made-up");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const text = await project({}).run("env; cat /proc/*/environ");
+  expect(text).toContain("HOME=/tmp");
+  expect(text).not.toContain("sk-made-up");
+});
+
+test("the run's state is hidden from a root that holds it", async () => {
+  const files = { "ws/runs/r/bus.db": "STATE", "elsewhere/run/config.json": "STATE" };
+  const { run, read } = project(files, { writeRoots: ["."], sealed: ["elsewhere/run"] });
+  expect(await run("grep -r -e STATE -e int .")).toBe("[Exit code 0.]\n./src/a.c:int a;");
+  await run("mv elsewhere moved; rm -rf ws elsewhere; echo x > ws/runs/r/bus.db");
+  expect(Object.keys(files).map(read)).toEqual(["STATE", "STATE"]);
+});
+
+test("a root inside the hidden home is still reached", async () => {
+  const { run, read } = project({ "ws/runs/r/bus.db": "STATE" }, { readRoots: ["."], writeRoots: ["ws/out"] });
+  expect(await run("echo x > ws/out/f; ls ws")).toBe("[Exit code 0.]\nout");
+  expect(read("ws/out/f")).toBe("x\n");
+});
+
+test("the config's modules cannot be changed, removed or moved away", async () => {
+  const files = { "conf/deep/hooks.ts": "CODE", "linked/gate.ts": { link: "../conf/deep/hooks.ts" } };
+  const { run, read } = project(files, { writeRoots: ["."], readOnly: Object.keys(files) });
+  await run(`for f in conf/deep/hooks.ts linked/gate.ts; do echo x > $f; rm -f $f; echo x > $f; done
+    mv conf c2; mv linked l2; mv conf/deep d2; mkdir -p conf/deep; echo x > conf/deep/hooks.ts; echo ok > conf/other`);
+  expect([...Object.keys(files), "conf/other"].map(read)).toEqual(["CODE", "CODE", "ok\n"]);
+});
+
+test("a root cannot be swapped for a link", async () => {
+  const { run, at } = project({ "a/b/f": "" }, { writeRoots: ["."], readRoots: ["a/b"] });
+  await run("mv a/b a/c; mv a z; rm -rf a; mkdir -p a; ln -sT .. a/b");
+  expect(fs.lstatSync(at("a/b")).isDirectory()).toBe(true);
+});
+
+test("a root that is a link, or a single file, is found under its own name", async () => {
+  const files = { "../real/b.c": "int b;\n", lib: { link: "../real" }, "one.txt": "one\n" };
+  const { run } = project(files, { readRoots: ["lib", "one.txt"] });
+  expect(await run("cat lib/b.c one.txt")).toBe("[Exit code 0.]\nint b;\none");
+});
+
+test("a server that an unconfined command reaches is out of reach, by port and by socket", async () => {
+  const { run, at } = project({});
+  const servers = [[0, "127.0.0.1"], [at("src/s")]].map((place) =>
+    createServer((socket) => socket.end("REACHED")).listen(...place),
+  );
+  onTestFinished(() => servers.forEach((server) => server.close()));
+  await Promise.all(servers.map((server) => once(server, "listening")));
+  const command = `cat < /dev/tcp/127.0.0.1/${servers[0].address().port}
+    perl -MIO::Socket::UNIX -e '$s = IO::Socket::UNIX->new(shift) or die; print <$s>' '${at("src/s")}'`;
+  expect(await project({}, {}, unconfinedShell).run(command)).toContain("REACHEDREACHED");
+  expect(await run(command)).not.toContain("REACHED");
+});
+
+test("a command that is stopped says why, ahead of its output", async () => {
+  const { run } = project({});
+  expect(await run("sleep 100", { timeout_s: 0.1 })).toMatch(/^\[Killed after 0.1 s/);
+  expect((await run("yes")).slice(0, 60)).toMatch(/^\[Killed after 4 MiB of output.*\]\ny\n/);
+});
+
+test("a command that looks like an option is still a command, and cwd keeps to the boundary", async () => {
+  const { run } = project({});
+  expect(await run("--version")).toContain("--version: command not found");
+  expect(await run("ls", { cwd: ".." })).toContain("outside the folders that you may read");
+});
+
+test("with no sandbox, the fault gives the remedy and the way to opt out", () => {
+  vi.stubEnv("PATH", "/nowhere");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect(shell.fault()).toMatch(/apt install bubblewrap.*strategy = "none"/);
+});
