@@ -1,4 +1,4 @@
-import { Count, McpServer, ModelSettings, Ordinal, RoleConfig, Seconds } from "@ancalagon/contracts";
+import { Count, DEFAULT_EXCLUDE, McpServer, ModelSettings, Ordinal, RoleConfig, Seconds } from "@ancalagon/contracts";
 import * as v from "valibot";
 
 const Path = v.pipe(
@@ -16,6 +16,8 @@ const Workspace = table({
   home: v.optional(Path, ".ancalagon"),
   read_roots: v.optional(v.array(Path), ["."]),
   write_roots: v.optional(v.array(Path), []),
+  exclude: v.optional(v.array(Path), [...DEFAULT_EXCLUDE]),
+  encoding: v.optional(v.string(), "utf-8"),
 });
 
 export const Limits = table({

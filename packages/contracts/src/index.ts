@@ -3,6 +3,7 @@ export * from "./clock.ts";
 export * from "./collaborators.ts";
 export * from "./contract.ts";
 export * from "./evidence.ts";
+export * from "./exclude.ts";
 export * from "./json-schema.ts";
 export * from "./mcp.ts";
 export * from "./message.ts";

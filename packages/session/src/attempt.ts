@@ -1,5 +1,6 @@
 import {
   Access,
+  Citation,
   NO_BUS,
   NO_CHILDREN,
   NO_LETTERBOX,
@@ -98,23 +99,28 @@ export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
   const { fs, dir, agent, clock, boundary } = options;
   const transcript = openTranscript(fs, dir, { agent, clock });
   const accesses = openJournal(fs, taskFiles(dir).access, Access);
+  const citations = openJournal(fs, taskFiles(dir).citations, Citation);
   const unwritable = new AbortController();
-  const record: Workspace["record"] = (access) => {
-    try {
-      accesses.append({ ...access, agent, ts: timestamp(clock) });
-    } catch (error) {
-      // This runs inside a tool, where an error alone would pass for the tool's own failure.
-      unwritable.abort(error);
-      throw error;
-    }
-  };
+  const stamped =
+    <T>(append: (entry: T & { agent: number; ts: string }) => void) =>
+    (entry: T) => {
+      try {
+        append({ ...entry, agent, ts: timestamp(clock) });
+      } catch (error) {
+        // This runs inside a tool, where an error alone would pass for the tool's own failure.
+        unwritable.abort(error);
+        throw error;
+      }
+    };
+  const record: Workspace["record"] = stamped((access) => accesses.append(access));
+  const recordCitation: Workspace["recordCitation"] = stamped((cited) => citations.append(cited));
   const window = (options.model.contextWindow || Infinity) * WINDOW_SHARE;
   return {
     ...options,
     signal: AbortSignal.any([options.signal, unwritable.signal]),
     transcript,
     ledger: openLedger(fs, dir, clock),
-    workspace: openWorkspace({ fs, boundary, taskDir: dir, record }),
+    workspace: openWorkspace({ fs, boundary, taskDir: dir, record, recordCitation }),
     parsedInput: requireInput(options.role, options),
     accesses: accesses.records,
     spent: NOTHING_SPENT,

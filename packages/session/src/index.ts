@@ -9,7 +9,7 @@ export type { Contract, Model, ModelSettings, Outcome } from "@ancalagon/contrac
 export { recordedModel, serverModel } from "@ancalagon/llm";
 export { Answering, AnsweringAsFile, defineRun, Deterministic, Profile, Standing } from "@ancalagon/profiles";
 export type { DeclaredRole, RunContext, Turn } from "@ancalagon/profiles";
-export { citedFilesExist, defineTool, fetchUrl, unconfinedShell } from "@ancalagon/tools";
+export { citedFilesExist, defineTool, evidenceResolves, fetchUrl, unconfinedShell } from "@ancalagon/tools";
 export type { Hook, Tool, ToolContext, Verdict } from "@ancalagon/tools";
 
 // What a host that supervises many attempts needs.

@@ -37,6 +37,10 @@ export interface SessionOptions<Answer> extends Partial<Surroundings> {
   readonly writeRoots?: readonly PathLike[];
   /** Where the model's relative paths start: by default the current folder, or the first root when that is far from it. */
   readonly base?: PathLike;
+  /** Globs of what no tool may see. The default hides .env files and private keys. */
+  readonly exclude?: readonly string[];
+  /** The encoding of the files under study. The default is UTF-8. */
+  readonly encoding?: string;
 }
 
 /** One agent, in this process. */
@@ -72,12 +76,19 @@ function requireRole(definition: RoleDefinition<unknown>): Role {
   );
 }
 
-function boundaryOf({ readRoots = ["."], writeRoots = [], base }: SessionOptions<unknown>): Boundary {
+function boundaryOf(options: SessionOptions<unknown>): Boundary {
+  const { readRoots = ["."], writeRoots = [], base, exclude, encoding } = options;
   const [reads, writes] = [readRoots.map((root) => PurePath.of(root)), writeRoots.map((root) => PurePath.of(root))];
   const here = PurePath.of(".");
   const roots = [...reads, ...writes];
   const isNear = roots.some((root) => root.isWithin(here) || here.isWithin(root));
-  return { base: PurePath.of(base ?? (isNear ? here : (roots[0] ?? here))), readRoots: reads, writeRoots: writes };
+  return {
+    base: PurePath.of(base ?? (isNear ? here : (roots[0] ?? here))),
+    readRoots: reads,
+    writeRoots: writes,
+    exclude,
+    encoding,
+  };
 }
 
 /** One agent as a function call, with no database and no subprocess. Throws at once for a fault in the options. */

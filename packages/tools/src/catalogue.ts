@@ -1,5 +1,6 @@
 import { answerTask, cancelTask, checkTask, collectTask, retryTask } from "./agents/tasks.ts";
 import { idle, needInput } from "./agents/wait.ts";
+import { cite } from "./evidence/cite.ts";
 import { editFile } from "./files/edit-file.ts";
 import { listDir } from "./files/list-dir.ts";
 import { readFile } from "./files/read-file.ts";
@@ -13,6 +14,7 @@ export const BUILT_IN_TOOLS: readonly Tool[] = [
   readFile,
   listDir,
   ripgrep,
+  cite,
   writeFile,
   appendFile,
   editFile,

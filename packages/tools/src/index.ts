@@ -10,9 +10,13 @@ export {
 export { describeChild, namesOf, uncollected, working } from "./agents/tasks.ts";
 export { idling } from "./agents/wait.ts";
 export { argumentsFor, parametersOf } from "./arguments.ts";
-export type { Boundary } from "./boundary.ts";
+export type { Boundary, Standing } from "./boundary.ts";
 export { BUILT_IN_TOOLS } from "./catalogue.ts";
 export { citedFilesExist } from "./cited-files-exist.ts";
+export { checkEvidence, type Checked } from "./evidence/check.ts";
+export { evidenceResolves } from "./evidence/gate.ts";
+export { describeRange } from "./evidence/range.ts";
+export { codecFor, type Codec } from "./files/encoding.ts";
 export type { Hook, Verdict } from "./hook.ts";
 export { admit, errorOutput, listFaults, perform, type GatedTool, type Output } from "./invoke.ts";
 export {

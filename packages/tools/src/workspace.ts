@@ -1,6 +1,6 @@
-import { Refusal, taskFiles, type Access } from "@ancalagon/contracts";
+import { Refusal, taskFiles, type Access, type Citation } from "@ancalagon/contracts";
 import { codeOf, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
-import { judgeFor, type Boundary, type Standing } from "./boundary.ts";
+import { excluderFor, judgeFor, type Boundary, type Standing } from "./boundary.ts";
 
 /** Where a model finds its task's own files. It is not a real folder, so a run can be moved. */
 export const TASK_PREFIX = ".task/";
@@ -26,6 +26,8 @@ export interface Workspace {
   readonly boundary: Boundary;
   /** Every root, as the model would write it. */
   readonly roots: readonly string[];
+  /** How bytes become text when a call does not say. */
+  readonly encoding: string;
   /** A place that the task may read. Nothing need be there. */
   readable(path: string): Place;
   /** A readable place that holds a regular file, or a folder. */
@@ -36,8 +38,12 @@ export interface Workspace {
   isAboveRoots(path: string): boolean;
   /** Whether a listing or a search may mention the path. */
   isVisible(path: string): boolean;
-  /** The boundary's word on a real path. */
+  /** Whether the boundary's `exclude` names a path, or a folder above it. Links are not followed. */
+  isExcluded(path: PurePath): boolean;
+  /** What the task may do with a path that has no link left in it. */
   standingOf(real: PurePath): Standing;
+  /** Adds a line to citations.jsonl. */
+  recordCitation(citation: Omit<Citation, "agent" | "ts">): void;
   /** Adds a line to access.jsonl. */
   record(access: Omit<Access, "agent" | "ts">): void;
   /** `text` with this machine's folders taken out of the paths in it. */
@@ -48,13 +54,22 @@ export interface WorkspaceOptions {
   readonly fs: FileSystem;
   readonly boundary: Boundary;
   readonly taskDir: PurePath;
-  readonly record: Workspace["record"];
+  /** By default nothing is recorded. */
+  readonly record?: Workspace["record"];
+  readonly recordCitation?: Workspace["recordCitation"];
 }
 
 const KINDS = { file: "a file", folder: "a folder", other: "a pipe, socket or device", missing: "missing" };
 
-export function openWorkspace({ fs, boundary, taskDir, record }: WorkspaceOptions): Workspace {
-  const { base } = boundary;
+const EXCLUDED = "is excluded from the workspace, so no tool can reach it.";
+
+const forget = () => undefined;
+
+/** One task's view of the files inside a boundary. */
+export function openWorkspace(options: WorkspaceOptions): Workspace {
+  const { fs, boundary, taskDir, record = forget, recordCitation = forget } = options;
+  const { base, encoding = "utf-8" } = boundary;
+  const isExcluded = excluderFor(fs, boundary);
   const judge = judgeFor(fs, boundary, taskDir);
   const own = taskFiles(taskDir);
   const show = (paths: readonly PurePath[]) => [...new Set(paths.map((path) => path.relativeTo(base)))];
@@ -72,7 +87,9 @@ export function openWorkspace({ fs, boundary, taskDir, record }: WorkspaceOption
     if (shown.startsWith(TASK_PREFIX)) return { shown, ...locateOwn(shown) };
     try {
       const real = last === "follow link" ? fs.realPath(named) : fs.realPath(named.parent).join(named.name);
-      return { shown, real, standing: judge(real) };
+      const standing = judge(real);
+      // A link called .env is as secret as a file called .env.
+      return { shown, real, standing: standing !== "outside" && isExcluded(named) ? "excluded" : standing };
     } catch (error) {
       throw new Refusal(`${JSON.stringify(path)} is not a usable path (${codeOf(error)}).`, { cause: error });
     }
@@ -80,6 +97,7 @@ export function openWorkspace({ fs, boundary, taskDir, record }: WorkspaceOption
 
   function readable(path: string): Place {
     const { shown, real, standing } = locate(path);
+    if (standing === "excluded") throw new Refusal(`${path} ${EXCLUDED}`);
     if (standing === "hidden") throw new Refusal(`${path} is the harness's own state, which tools cannot reach.`);
     if (standing === "outside") {
       throw new Refusal(`${path} is outside the folders that you may read: ${roots.join(", ") || "there are none"}.`);
@@ -97,6 +115,7 @@ export function openWorkspace({ fs, boundary, taskDir, record }: WorkspaceOption
 
   function writable(path: string, last?: LastName): Place {
     const { shown, real, standing } = locate(path, last);
+    if (standing === "excluded") throw new Refusal(`${path} ${EXCLUDED}`);
     if (standing === "hidden" || standing === "protected") {
       throw new Refusal(`${path} is the harness's own state or configuration, which no tool may change.`);
     }
@@ -118,8 +137,11 @@ export function openWorkspace({ fs, boundary, taskDir, record }: WorkspaceOption
     existing,
     writable,
     record,
+    recordCitation,
+    encoding,
+    isExcluded,
     standingOf: judge,
-    isVisible: (path) => locate(path, "keep link").standing !== "hidden",
+    isVisible: (path) => !["hidden", "excluded"].includes(locate(path, "keep link").standing),
     isAboveRoots: (path) => base.join(path).equals(base) && judge(fs.realPath(base)) === "outside",
     relativise: (text) =>
       text

@@ -5,7 +5,7 @@ import * as v from "valibot";
 import type { Place, Workspace } from "../workspace.ts";
 
 /** The largest file that a tool holds in memory whole. */
-const MOST_BYTES = 64 * 2 ** 20;
+export const MOST_BYTES = 64 * 2 ** 20;
 
 export const Path = v.pipe(v.string(), v.nonEmpty("must not be empty"));
 
@@ -21,6 +21,12 @@ export function sha256(data: string | Uint8Array): string {
 
 export function mtimeOf(place: Place): string {
   return new Date(place.stat.mtimeMs).toISOString();
+}
+
+/** Notes in access.jsonl that a file was read. One too large to hold has no hash. */
+export function recordRead(workspace: Workspace, place: Place, lines?: [number, number]): void {
+  const hash = place.stat.size <= MOST_BYTES ? sha256(workspace.fs.readBytes(place.real)) : undefined;
+  workspace.record({ kind: "read", path: place.shown, mtime: mtimeOf(place), sha256: hash, lines });
 }
 
 /** A whole file's bytes. */

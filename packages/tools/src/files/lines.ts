@@ -6,12 +6,14 @@ export interface Window {
   readonly column: number;
   readonly count: number;
   readonly maxLength: number;
+  /** Whether to read on past the window, to count the lines. */
+  readonly toEnd: boolean;
 }
 
 export interface Excerpt {
   readonly lines: readonly string[];
-  /** The number of lines in the whole text. */
-  readonly total: number;
+  /** The number of lines in the whole text, if it was read to its end. */
+  readonly total?: number;
   /** Where to go on, when `maxLength` cut the window short. */
   readonly next?: { readonly line: number; readonly column: number };
 }
@@ -24,26 +26,34 @@ export async function excerpt(pieces: AsyncIterable<string>, window: Window): Pr
   let room = window.maxLength;
   let next: Excerpt["next"];
 
-  function take(part: string): void {
+  const isPast = () => next !== undefined || line - window.line >= window.count;
+
+  function take(piece: string, start: number, end: number): void {
     const index = line - window.line;
-    if (index >= 0 && index < window.count && !next) {
+    if (index >= 0 && !isPast()) {
       const skipped = index === 0 ? Math.max(0, window.column - column) : 0;
-      const wanted = part.slice(skipped);
+      const wanted = piece.slice(start + skipped, end);
       const kept = head(wanted, Math.max(0, room));
       if (kept.length < wanted.length || room <= 0) next = { line, column: column + skipped + kept.length };
       if (room > 0) lines[index] = (lines[index] ?? "") + kept;
-      room -= kept.length + 1;
+      room -= kept.length;
     }
-    column += part.length;
+    column += end - start;
   }
+
+  const whole = () => lines.map((text) => text.replace(/\r$/, ""));
 
   for await (const piece of pieces) {
     let start = 0;
     for (let end = piece.indexOf("\n"); end !== -1; end = piece.indexOf("\n", start)) {
-      take(piece.slice(start, end));
-      [line, column, start] = [line + 1, 1, end + 1];
+      take(piece, start, end);
+      if (line >= window.line) room--;
+      line++;
+      column = 1;
+      start = end + 1;
     }
-    if (start < piece.length) take(piece.slice(start));
+    if (start < piece.length) take(piece, start, piece.length);
+    if (!window.toEnd && isPast()) return { lines: whole(), next };
   }
-  return { lines: lines.map((text) => text.replace(/\r$/, "")), total: column === 1 ? line - 1 : line, next };
+  return { lines: whole(), total: column === 1 ? line - 1 : line, next };
 }

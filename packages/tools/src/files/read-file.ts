@@ -2,30 +2,43 @@ import { createHash, type Hash } from "node:crypto";
 import { counted, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { defineTool } from "../tool.ts";
-import type { Place, Workspace } from "../workspace.ts";
-import { mtimeOf, omittable, Path } from "./common.ts";
+import type { Place } from "../workspace.ts";
+import { MOST_BYTES, mtimeOf, omittable, Path } from "./common.ts";
+import { codecFor, Encoding } from "./encoding.ts";
 import { excerpt, type Excerpt } from "./lines.ts";
 
 /** The most text that one call takes from a file. */
 const MAX_LENGTH = 2_000_000;
 
-async function* decoded(workspace: Workspace, place: Place, hash: Hash): AsyncIterable<string> {
-  const decoder = new TextDecoder();
-  for await (const bytes of workspace.fs.stream(place.real)) {
-    if (bytes.includes(0)) throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or not UTF-8 text.`);
-    hash.update(bytes);
-    yield decoder.decode(bytes, { stream: true });
+async function* hashed(pieces: AsyncIterable<Buffer>, hash: Hash | undefined): AsyncIterable<Buffer> {
+  for await (const bytes of pieces) {
+    hash?.update(bytes);
+    yield bytes;
   }
-  yield decoder.decode();
 }
 
-function footnotes({ lines, total, next }: Excerpt, first: number): string[] {
+function footnotes({ lines, total, next }: Excerpt, first: number, place: Place, encoding: string): string[] {
   const last = first + lines.length - 1;
+  const whole = total ?? `a file of ${counted(place.stat.size, "byte")}`;
+  const isGarbled = lines.some((line) => line.includes("\uFFFD"));
   return [
-    ...(lines.some((line) => line.includes("\uFFFD")) ? ["[\uFFFD may stand for bytes that are not UTF-8.]"] : []),
+    ...(isGarbled ? [`[\uFFFD stands for bytes that are not ${encoding}. Give an encoding, such as latin1.]`] : []),
     ...(next ? [`[Cut here. Go on with start_line ${next.line} and start_column ${next.column}.]`] : []),
-    ...(first > 1 || last < total ? [`[Lines ${first}-${last} of ${total}.]`] : []),
+    ...(first > 1 || last !== total ? [`[Lines ${first}-${last} of ${whole}.]`] : []),
   ];
+}
+
+function render(found: Excerpt, first: number, place: Place, encoding: string): string {
+  if (found.total === 0) return `[${place.shown} is empty.]`;
+  if (found.lines.length === 0) throw new Refusal(`${place.shown} has only ${counted(found.total ?? 0, "line")}.`);
+  if (found.lines.some((line) => line.includes("\0"))) {
+    throw new Refusal(
+      `${place.shown} holds NUL bytes, so it is binary or not ${encoding} text. ` +
+        "Give an encoding, such as utf-16le, or use read_bytes or extract_strings if you have them.",
+    );
+  }
+  const numbered = found.lines.map((line, index) => `${first + index}\t${line}`);
+  return [...numbered, ...footnotes(found, first, place, encoding)].join("\n");
 }
 
 export const readFile = defineTool({
@@ -38,21 +51,24 @@ export const readFile = defineTool({
     start_line: omittable(Ordinal, "The first line to read, counting from 1"),
     line_count: omittable(Ordinal, "How many lines to read; the default is all"),
     start_column: omittable(Ordinal, "Where in the first line to begin, to go on within a very long line"),
+    encoding: Encoding,
   }),
   async run(args, { workspace }) {
     const place = workspace.existing(args.path, "file");
-    const hash = createHash("sha256");
+    const encoding = args.encoding ?? workspace.encoding;
+    const codec = await codecFor(encoding);
+    // A huge file is read only as far as the window, so it has no hash and no count of lines.
+    const hash = place.stat.size <= MOST_BYTES ? createHash("sha256") : undefined;
     const first = args.start_line ?? 1;
-    const found = await excerpt(decoded(workspace, place, hash), {
+    const found = await excerpt(codec.decodeAll(hashed(workspace.fs.stream(place.real), hash)), {
       line: first,
       column: args.start_column ?? 1,
       count: args.line_count ?? Infinity,
       maxLength: MAX_LENGTH,
+      toEnd: hash !== undefined,
     });
     const lines: [number, number] = [first, first + found.lines.length - 1];
-    workspace.record({ kind: "read", path: place.shown, mtime: mtimeOf(place), sha256: hash.digest("hex"), lines });
-    if (found.total === 0) return `[${place.shown} is empty.]`;
-    if (first > found.total) throw new Refusal(`${place.shown} has only ${counted(found.total, "line")}.`);
-    return [...found.lines.map((line, index) => `${first + index}\t${line}`), ...footnotes(found, first)].join("\n");
+    workspace.record({ kind: "read", path: place.shown, mtime: mtimeOf(place), sha256: hash?.digest("hex"), lines });
+    return render(found, first, place, encoding);
   },
 });

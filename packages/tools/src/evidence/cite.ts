@@ -1,0 +1,60 @@
+import { Count, counted, Ordinal, Refusal, type Evidence } from "@ancalagon/contracts";
+import * as v from "valibot";
+import { omittable, Path, recordRead } from "../files/common.ts";
+import { Encoding } from "../files/encoding.ts";
+import { defineTool } from "../tool.ts";
+import { comparable, contentAt, describeRange, openSource, type Content, type Range } from "./range.ts";
+
+/** Short enough that the Evidence comes back whole. */
+const LONGEST_QUOTE = 8000;
+
+const Arguments = v.object({
+  path: Path,
+  start_line: omittable(Ordinal, "The first line, counting from 1"),
+  end_line: omittable(Ordinal, "The last line; the default is start_line"),
+  offset: omittable(Count, "In place of lines: the first byte, counting from 0"),
+  length: omittable(Ordinal, "With offset: how many bytes"),
+  encoding: Encoding,
+  note: v.pipe(v.string(), v.description("What this range shows")),
+  data: omittable(v.unknown(), "Any JSON to keep with the note"),
+});
+
+function rangeOf({ start_line, end_line, offset, length }: v.InferOutput<typeof Arguments>): Range {
+  if (start_line && !length) return { start_line, end_line: end_line ?? start_line };
+  if (length && typeof offset === "number" && !start_line) return { offset, length };
+  throw new Refusal("Give one range: start_line and end_line, or offset and length.");
+}
+
+function quoteOf(content: Content, where: string): string {
+  const refusal = (why: string) => new Refusal(`Cannot cite ${where}: ${why}.`);
+  if (content.kind === "fault") throw refusal(content.fault);
+  const quote = comparable(content.text);
+  if (quote.trim() === "") throw refusal("it is blank");
+  if (quote.length > LONGEST_QUOTE) {
+    const most = counted(LONGEST_QUOTE, "character");
+    throw refusal(`a quote has at most ${most}. Take fewer lines, or a range of bytes within a very long one`);
+  }
+  if (quote.includes("\uFFFD")) {
+    throw refusal('not all of it is text in this encoding. Give another, such as "latin1", or "hex" with a byte range');
+  }
+  return quote;
+}
+
+export const cite = defineTool({
+  name: "cite",
+  description:
+    "Note what a range of a file shows. Gives Evidence with the quote filled in, to copy into your answer as it is.",
+  effect: "none",
+  input: Arguments,
+  async run(args, { workspace }) {
+    const range = rangeOf(args);
+    const encoding = args.encoding ?? undefined;
+    const source = await openSource(workspace, args.path, encoding);
+    const path = source.place.shown;
+    const quote = quoteOf(await contentAt(source, range), `${path}, ${describeRange(range)}`);
+    const evidence: Evidence = { path, ...range, encoding, quote };
+    recordRead(workspace, source.place, "offset" in range ? undefined : [range.start_line, range.end_line]);
+    workspace.recordCitation({ evidence, note: args.note, data: args.data ?? undefined });
+    return JSON.stringify(evidence);
+  },
+});

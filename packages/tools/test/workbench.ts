@@ -1,0 +1,77 @@
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { NO_BUS, NO_CHILDREN } from "@ancalagon/contracts";
+import { DISK, PurePath } from "@ancalagon/fs";
+import { admit, BUILT_IN_TOOLS, openWorkspace, perform, type Boundary, type Hook, type Tool } from "@ancalagon/tools";
+import { onTestFinished } from "vitest";
+
+type Files = Record<string, string | Uint8Array>;
+
+interface Options extends Pick<Boundary, "exclude" | "encoding"> {
+  readonly readRoots?: string[];
+  readonly tools?: readonly Tool[];
+}
+
+/** A real folder that holds `files`, with "out" as its write root, and a way to call tools in it as a model would. */
+export function workbench(files: Files = {}, { readRoots = ["."], tools = [], ...rest }: Options = {}) {
+  const top = realpathSync(mkdtempSync(join(tmpdir(), "ancalagon-")));
+  onTestFinished(() => rmSync(top, { recursive: true }));
+  const base = PurePath.of(top).join("my pröject");
+  const at = (path: string) => base.join(path).text;
+  const inFolder = (path: string) => {
+    mkdirSync(dirname(at(path)), { recursive: true });
+    return at(path);
+  };
+  const write = (path: string, content: string | Uint8Array) => writeFileSync(inFolder(path), content);
+  mkdirSync(base.text);
+  for (const [path, content] of Object.entries(files)) write(path, content);
+
+  const accesses: unknown[] = [];
+  const citations: unknown[] = [];
+  const home = base.join(".ancalagon");
+  const workspace = openWorkspace({
+    fs: DISK,
+    boundary: {
+      base,
+      home,
+      readRoots: readRoots.map((root) => base.join(root)),
+      writeRoots: [base.join("out")],
+      ...rest,
+    },
+    taskDir: home.join("runs/r/tasks/root"),
+    record: (access) => accesses.push(access),
+    recordCitation: (citation) => citations.push(citation),
+  });
+
+  async function attempt(name: string, args: unknown, before: Hook[] = []) {
+    const tool = [...tools, ...BUILT_IN_TOOLS].find((candidate) => candidate.name === name);
+    if (!tool) throw new Error(`no tool ${name}`);
+    const task = { task: "root", goal: "", input: undefined, read: [], bus: NO_BUS, children: NO_CHILDREN };
+    const ctx = { ...task, tool: name, effectId: "e", workspace, signal: new AbortController().signal, newsThrough: 0 };
+    const gated = { tool, before, after: [] };
+    const admission = await admit(gated, JSON.stringify(args), ctx);
+    return admission.kind === "refused" ? admission.output : perform(gated, admission.args, ctx);
+  }
+
+  const expecting = (isError: boolean) => async (name: string, args: unknown, before?: Hook[]) => {
+    const output = await attempt(name, args, before);
+    if (output.isError !== isError)
+      throw new Error(`${name} ${isError ? "was not refused" : "failed"}: ${output.text}`);
+    return output.text;
+  };
+
+  return {
+    at,
+    write,
+    workspace,
+    accesses,
+    citations,
+    read: (path: string) => readFileSync(at(path)),
+    link: (path: string, target: string) => symlinkSync(target, inFolder(path)),
+    /** The output of a call that must succeed. */
+    call: expecting(false),
+    /** The output of a call that must be refused. */
+    refusal: expecting(true),
+  };
+}
