@@ -35,7 +35,8 @@ function syncFolder(folder: PurePath): void {
 
 function makeFolder(path: PurePath): void {
   const first = fs.mkdirSync(path.text, { recursive: true });
-  if (first !== undefined) syncFolder(PurePath.of(first).parent);
+  if (first === undefined) return;
+  for (let made = path; made.isWithin(PurePath.of(first)); made = made.parent) syncFolder(made.parent);
 }
 
 /** Syncs `data` to a temporary neighbour of `path`, which `publish` then puts in place. */
@@ -113,7 +114,10 @@ export const DISK: FileSystem = {
 
   makeNewFolder(path) {
     makeFolder(path.parent);
-    return wasCreated(() => fs.mkdirSync(path.text));
+    return wasCreated(() => {
+      fs.mkdirSync(path.text);
+      syncFolder(path.parent);
+    });
   },
 
   write: (path, data) => stage(path, data, fs.renameSync),
@@ -135,8 +139,20 @@ export const DISK: FileSystem = {
     if (isNew) syncFolder(path.parent);
   },
 
-  truncate: (path, size) => fs.truncateSync(path.text, size),
-  rename: (from, to) => fs.renameSync(from.text, to.text),
-  remove: (path) => fs.unlinkSync(path.text),
+  truncate(path, size) {
+    fs.truncateSync(path.text, size);
+    withFile(path, "r+", fs.fdatasyncSync);
+  },
+
+  rename(from, to) {
+    fs.renameSync(from.text, to.text);
+    syncFolder(to.parent);
+  },
+
+  remove(path) {
+    fs.unlinkSync(path.text);
+    syncFolder(path.parent);
+  },
+
   withLog: (path, use) => withFile(path, "a", use),
 };
