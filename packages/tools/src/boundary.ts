@@ -16,7 +16,7 @@ export interface Boundary {
   readonly readOnly?: readonly PurePath[];
   /** Globs of what no tool may see, starting at `base` or at a root. The default is `DEFAULT_EXCLUDE`. */
   readonly exclude?: readonly string[];
-  /** How bytes become text when a call does not say. The default is UTF-8. */
+  /** The encoding of the files under study. The default is UTF-8. */
   readonly encoding?: string;
 }
 
@@ -27,15 +27,20 @@ const TASK_STATE = /^(outcome-\d+\.json|stderr-\d+\.log|\w+\.jsonl\.torn)$/;
 /** Whether `exclude` names a path, or a folder above it. Links are not followed. */
 export function excluderFor(fs: FileSystem, boundary: Boundary): (path: PurePath) => boolean {
   const { base, readRoots, writeRoots, exclude = DEFAULT_EXCLUDE } = boundary;
-  const places = [base, ...readRoots, ...writeRoots].flatMap((place) => [place, fs.realPath(place)]);
-  const starts = [...new Map(places.map((place) => [place.text, place])).values()];
-  const realBase = fs.realPath(base);
+  const starts = [base, ...readRoots, ...writeRoots].flatMap((place) => {
+    const shown = place.relativeTo(base);
+    const real = fs.realPath(place);
+    return (real.equals(place) ? [place] : [place, real]).map((start) => ({ start, shown }));
+  });
   let matches: ReturnType<typeof globMatcher> | undefined;
   return (path) => {
-    const inside = starts.filter((start) => path.isWithin(start)).map((start) => path.relativeTo(start));
-    // A root may lie beside the config, as "../app", or be one file.
-    const beside = path.isWithin(realBase) ? [] : [path.relativeTo(realBase), path.name];
-    return (matches ??= globMatcher(exclude))([...inside, ...beside]);
+    const names = starts.flatMap(({ start, shown }) => {
+      if (path.equals(start)) return shown === "." ? [] : [shown, path.name];
+      if (!path.isWithin(start)) return [];
+      const inner = path.text.slice(start.text.length).replace(/^\//, "");
+      return shown === "." ? [inner] : [inner, `${shown}/${inner}`];
+    });
+    return (matches ??= globMatcher(exclude))([...new Set(names)]);
   };
 }
 

@@ -2,7 +2,9 @@ import { answerTask, cancelTask, checkTask, collectTask, retryTask } from "./age
 import { idle, needInput } from "./agents/wait.ts";
 import { cite } from "./evidence/cite.ts";
 import { editFile } from "./files/edit-file.ts";
+import { extractStrings } from "./files/extract-strings.ts";
 import { listDir } from "./files/list-dir.ts";
+import { readBytes } from "./files/read-bytes.ts";
 import { readFile } from "./files/read-file.ts";
 import { ripgrep } from "./files/ripgrep.ts";
 import { appendFile, deleteFile, writeFile } from "./files/write.ts";
@@ -12,6 +14,8 @@ import { shell } from "./world/shell.ts";
 /** The tools that a role gets by naming them. The submits and `delegate_<role>` are made for each role. */
 export const BUILT_IN_TOOLS: readonly Tool[] = [
   readFile,
+  readBytes,
+  extractStrings,
   listDir,
   ripgrep,
   cite,

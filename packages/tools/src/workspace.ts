@@ -15,6 +15,8 @@ export interface Place {
   /** With every link followed. */
   readonly real: PurePath;
   readonly stat: Stat;
+  /** How its bytes become text when a call does not say. */
+  readonly encoding: string;
 }
 
 /** Whether a link that is a path's last name stands for its target or for itself. */
@@ -26,12 +28,12 @@ export interface Workspace {
   readonly boundary: Boundary;
   /** Every root, as the model would write it. */
   readonly roots: readonly string[];
-  /** How bytes become text when a call does not say. */
-  readonly encoding: string;
   /** A place that the task may read. Nothing need be there. */
   readable(path: string): Place;
   /** A readable place that holds a regular file, or a folder. */
   existing(path: string, kind: "file" | "folder"): Place;
+  /** The place of an entry that a walk has met in `folder`, and has judged. */
+  inside(folder: Place, name: string): Place;
   /** A place that the task may write: a regular file, or nothing yet. */
   writable(path: string, last?: LastName): Place;
   /** True for the folder where paths start when no root holds it: a model's "." then means every root. */
@@ -75,6 +77,21 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   const show = (paths: readonly PurePath[]) => [...new Set(paths.map((path) => path.relativeTo(base)))];
   const roots = show([...boundary.readRoots, ...boundary.writeRoots]);
 
+  // Tools write UTF-8, so the encoding of the files under study does not reach a folder that holds only output.
+  const outputs = boundary.writeRoots
+    .filter((root) => !boundary.readRoots.some((studied) => studied.isWithin(root)))
+    .map((root) => fs.realPath(root));
+
+  function placeOf(shown: string, real: PurePath): Place {
+    const isOutput = shown.startsWith(TASK_PREFIX) || outputs.some((root) => real.isWithin(root));
+    return { shown, real, stat: fs.stat(real), encoding: isOutput ? "utf-8" : encoding };
+  }
+
+  function passesDanglingLink(path: PurePath): boolean {
+    if (fs.stat(path).kind !== "missing") return false;
+    return !fs.realPath(path).equals(fs.realPath(path.parent).join(path.name)) || passesDanglingLink(path.parent);
+  }
+
   function locateOwn(shown: string): { real: PurePath; standing: Standing } {
     const real = taskDir.join(shown.slice(TASK_PREFIX.length));
     if (real.equals(own.answer)) return { real, standing: "writable" };
@@ -102,7 +119,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     if (standing === "outside") {
       throw new Refusal(`${path} is outside the folders that you may read: ${roots.join(", ") || "there are none"}.`);
     }
-    return { shown, real, stat: fs.stat(real) };
+    return placeOf(shown, real);
   }
 
   function existing(path: string, kind: "file" | "folder"): Place {
@@ -113,7 +130,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     throw new Refusal(`${path} does not exist.`);
   }
 
-  function writable(path: string, last?: LastName): Place {
+  function inWriteRoots(path: string, last?: LastName): Place {
     const { shown, real, standing } = locate(path, last);
     if (standing === "excluded") throw new Refusal(`${path} ${EXCLUDED}`);
     if (standing === "hidden" || standing === "protected") {
@@ -123,10 +140,16 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
       const folders = show(boundary.writeRoots).join(", ") || "there are none";
       throw new Refusal(`${path} is outside the folders that you may write: ${folders}.`);
     }
-    const stat = fs.stat(real);
-    if (stat.kind === "folder" || stat.kind === "other")
-      throw new Refusal(`${path} is ${KINDS[stat.kind]}, not a file.`);
-    return { shown, real, stat };
+    return placeOf(shown, real);
+  }
+
+  function writable(path: string, last?: LastName): Place {
+    const place = inWriteRoots(path, last);
+    const { kind } = place.stat;
+    if (last === "keep link" && !fs.realPath(place.real).equals(place.real)) return place;
+    if (kind === "folder" || kind === "other") throw new Refusal(`${path} is ${KINDS[kind]}, not a file.`);
+    if (passesDanglingLink(base.join(path))) throw new Refusal(`${path} goes through a link that leads nowhere.`);
+    return place;
   }
 
   return {
@@ -135,10 +158,10 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     roots,
     readable,
     existing,
+    inside: ({ shown, real }, name) => placeOf(shown === "." ? name : `${shown}/${name}`, real.join(name)),
     writable,
     record,
     recordCitation,
-    encoding,
     isExcluded,
     standingOf: judge,
     isVisible: (path) => !["hidden", "excluded"].includes(locate(path, "keep link").standing),

@@ -29,11 +29,12 @@ export function describeRange(range: Range): string {
 }
 
 /** Opens a file inside the roots. A task's own files hold what the model wrote or was told, and prove nothing. */
-export async function openSource(workspace: Workspace, path: string, encoding = workspace.encoding): Promise<Source> {
+export async function openSource(workspace: Workspace, path: string, encoding?: string): Promise<Source> {
   if (workspace.readable(path).shown.startsWith(TASK_PREFIX)) {
     throw new Refusal(`${path} is this task's own output. Cite the file that the text came from.`);
   }
-  return { workspace, place: workspace.existing(path, "file"), codec: await codecFor(encoding) };
+  const place = workspace.existing(path, "file");
+  return { workspace, place, codec: await codecFor(encoding ?? place.encoding) };
 }
 
 const fault = (text: string): Content => ({ kind: "fault", fault: text });

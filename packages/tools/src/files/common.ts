@@ -29,6 +29,11 @@ export function recordRead(workspace: Workspace, place: Place, lines?: [number, 
   workspace.record({ kind: "read", path: place.shown, mtime: mtimeOf(place), sha256: hash, lines });
 }
 
+/** Notes in access.jsonl what was asked of a place, and a hash of what came back. */
+export function recordSearch(workspace: Workspace, place: Place, query: unknown, result: string): void {
+  workspace.record({ kind: "search", path: place.shown, mtime: mtimeOf(place), sha256: sha256(result), query });
+}
+
 /** A whole file's bytes. */
 export function bytesOf(workspace: Workspace, place: Place): Buffer {
   if (place.stat.size <= MOST_BYTES) return workspace.fs.readBytes(place.real);

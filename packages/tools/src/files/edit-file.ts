@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { defineTool } from "../tool.ts";
@@ -36,8 +37,12 @@ export const editFile = defineTool({
   run(args, { workspace }) {
     workspace.writable(args.path);
     const place = workspace.existing(args.path, "file");
-    const content = bytesOf(workspace, place).toString("latin1");
+    const bytes = bytesOf(workspace, place);
+    const content = bytes.toString("latin1");
     if (content.includes("\0")) throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or not UTF-8 text.`);
+    if (!isUtf8(bytes) && /\P{ASCII}/u.test(args.old + args.new)) {
+      throw new Refusal(`${place.shown} is not UTF-8, so \`old\` and \`new\` may hold only ASCII.`);
+    }
     const [match, another] = occurrences(content, asBytes(args.old));
     if (!match) throw new Refusal(`\`old\` does not occur in ${place.shown}. Copy it exactly, without line numbers.`);
     if (another)

@@ -12,7 +12,7 @@ export const Encoding = omittable(
 /** Turns bytes into text and back. A byte order mark is dropped; a byte with no meaning becomes U+FFFD. */
 export interface Codec {
   decode(bytes: Buffer): string;
-  decodeAll(pieces: AsyncIterable<Buffer>): AsyncIterable<string>;
+  decodeAll(pieces: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncIterable<string>;
   encode(text: string): Buffer;
 }
 

@@ -55,7 +55,7 @@ export const readFile = defineTool({
   }),
   async run(args, { workspace }) {
     const place = workspace.existing(args.path, "file");
-    const encoding = args.encoding ?? workspace.encoding;
+    const encoding = args.encoding ?? place.encoding;
     const codec = await codecFor(encoding);
     // A huge file is read only as far as the window, so it has no hash and no count of lines.
     const hash = place.stat.size <= MOST_BYTES ? createHash("sha256") : undefined;

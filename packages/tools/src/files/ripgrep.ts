@@ -1,126 +1,171 @@
-import { head, parseJson, Refusal } from "@ancalagon/contracts";
-import { runCommand, type CommandResult } from "@ancalagon/sandbox";
+import { Count, counted, head } from "@ancalagon/contracts";
+import type { CommandResult } from "@ancalagon/sandbox";
 import * as v from "valibot";
 import { defineTool } from "../tool.ts";
 import type { Place, Workspace } from "../workspace.ts";
-import { mtimeOf, omittable, Path, sha256 } from "./common.ts";
+import { MOST_BYTES, omittable, recordSearch } from "./common.ts";
+import { codecFor, Encoding, isUtf8 } from "./encoding.ts";
+import { reportsIn, requirePattern, rg, type Allowance, type Report } from "./rg.ts";
+import { batchesOf, describeSkipped, survey, Where, type Skipped, type Survey } from "./survey.ts";
 
 const TIMEOUT_S = 60;
 const MAX_BYTES = 32 * 2 ** 20;
 const LINE_LENGTH = 400;
+const MOST_SNIPPETS = 10;
+/** Paths for one process: few enough for any system's command line. */
+const BATCH_LENGTH = 100_000;
+const BATCH_BYTES = 8 * 2 ** 20;
+const BINARY = "binary, unless named in `paths`";
 
-/** ripgrep gives text that is not UTF-8 as base64. */
-const Bytes = v.union([
-  v.pipe(
-    v.object({ text: v.string() }),
-    v.transform(({ text }) => Buffer.from(text)),
-  ),
-  v.pipe(
-    v.object({ bytes: v.string() }),
-    v.transform(({ bytes }) => Buffer.from(bytes, "base64")),
-  ),
-]);
-
-const Match = v.object({
-  type: v.literal("match"),
-  data: v.object({
-    path: Bytes,
-    lines: Bytes,
-    line_number: v.number(),
-    submatches: v.array(v.object({ start: v.number() })),
-  }),
-});
-type Match = v.InferOutput<typeof Match>["data"];
-
-/** The line, or for a very long one the part around its first match. */
-function snippet({ lines, submatches }: Match): string {
-  const text = lines.toString().replace(/\r?\n$/, "");
-  if (text.length <= LINE_LENGTH) return text;
-  const start = Math.max(0, lines.toString("utf8", 0, submatches[0]?.start).length - LINE_LENGTH / 4);
-  return `[from column ${start + 1} of ${text.length}] ${head(text.slice(start), LINE_LENGTH).toWellFormed()}`;
+interface Search {
+  readonly workspace: Workspace;
+  readonly options: readonly string[];
+  readonly allowance: Allowance;
+  readonly context: number;
+  readonly encoding?: string;
 }
 
-function matchesIn(result: CommandResult, show: (real: string) => string, workspace: Workspace): string[] {
-  return result.stdout
-    .toString()
-    .split("\n")
-    .map((line) => parseJson(Match, line))
-    .flatMap((parsed) => (parsed.kind === "valid" ? [parsed.value.data] : []))
-    .map((match) => ({ match, path: show(match.path.toString()) }))
-    .filter(({ path }) => workspace.isVisible(path))
-    .map(({ match, path }) => `${path}:${match.line_number}:${snippet(match)}`);
+interface Found {
+  readonly lines: readonly string[];
+  readonly skipped: readonly Skipped[];
+  readonly result?: CommandResult;
 }
 
-function shortfall({ kind, stderr }: CommandResult): string[] {
-  if (kind === "timed_out") return [`[The search was stopped after ${TIMEOUT_S} s. Narrow the paths or globs.]`];
-  if (kind === "overflowed") return ["[There are more matches than these. Narrow the pattern, paths or globs.]"];
-  return stderr.length > 0 ? [`[Not everything was searched: ${stderr.toString().trim()}]`] : [];
-}
-
-async function search(workspace: Workspace, place: Place, options: readonly string[], signal: AbortSignal) {
-  const { rgPath } = await import("@vscode/ripgrep");
-  // Run from the place itself, so that a glob with a slash in it starts there.
-  const [cwd, target] = place.stat.kind === "folder" ? [place.real, "."] : [place.real.parent, `./${place.real.name}`];
-  const result = await runCommand({
-    program: rgPath,
-    args: ["--json", "--no-config", "--no-ignore", "--hidden", "--crlf", "--sort=path", ...options, "--", target],
-    cwd,
-    timeoutMs: TIMEOUT_S * 1000,
-    maxBytes: MAX_BYTES,
-    signal,
-  });
-  signal.throwIfAborted();
-  if (result.code !== 0 && result.code !== 1 && result.stdout.length === 0 && result.kind === "exited") {
-    throw new Refusal(result.stderr.toString().trim());
+/** The line, or for a very long one the parts around its matches. Byte offsets are given where they are the file's. */
+function snippets({ data }: Report, hasOffsets: boolean): string[] {
+  const text = data.lines.toString().replace(/\r?\n$/, "");
+  if (text.length <= LINE_LENGTH) return [text];
+  const starts: number[] = [];
+  for (const { start } of data.submatches) {
+    if (start >= (starts.at(-1) ?? -Infinity) + LINE_LENGTH / 2) starts.push(start);
   }
-  const { base } = workspace.boundary;
-  const show = (found: string) => (target === "." ? base.join(place.shown, found).relativeTo(base) : place.shown);
-  return [...matchesIn(result, show, workspace), ...shortfall(result)];
+  const parts = (starts.length > 0 ? starts : [0]).slice(0, MOST_SNIPPETS).map((start) => {
+    const column = data.lines.toString("utf8", 0, start).length;
+    const byte = hasOffsets ? `, byte ${data.absolute_offset + start}` : "";
+    const around = head(text.slice(Math.max(0, column - LINE_LENGTH / 4)), LINE_LENGTH).toWellFormed();
+    return `[around column ${column + 1} of ${text.length}${byte}] ${around}`;
+  });
+  return starts.length > MOST_SNIPPETS ? [...parts, `[${data.submatches.length} matches in this line in all]`] : parts;
 }
 
-function placesFor(workspace: Workspace, paths: readonly string[]): Place[] {
-  const { base } = workspace.boundary;
-  const isInner = (root: string) =>
-    workspace.roots.some((other) => other !== root && base.join(root).isWithin(base.join(other)));
-  const everywhere = workspace.roots.filter(
-    (root) => !isInner(root) && workspace.readable(root).stat.kind !== "missing",
+function render(report: Report, file: Place, hasOffsets: boolean): string[] {
+  const mark = report.type === "match" ? ":" : "-";
+  return snippets(report, hasOffsets).map((text) => [file.shown, report.data.line_number, text].join(mark));
+}
+
+const hasMark = ({ fs }: Workspace, { real }: Place) =>
+  /^(efbbbf|fffe|feff)/.test(fs.readBytes(real, { offset: 0, length: 3 }).toString("hex"));
+
+async function searchUtf8(search: Search, files: readonly Place[], isNamed: boolean): Promise<Found> {
+  const { workspace, options, allowance } = search;
+  const byPath = new Map(files.map((file) => [file.real.text, file]));
+  const probe = ["--files-with-matches", "--null", String.raw`--regexp=\x00`, "--", ...byPath.keys()];
+  const binary = new Set(isNamed ? [] : (await rg(probe, allowance)).stdout.toString().split("\0"));
+  const skipped = files.filter(({ real }) => binary.has(real.text)).map(({ shown }) => ({ path: shown, why: BINARY }));
+  const paths = [...byPath.keys()].filter((path) => !binary.has(path));
+  if (paths.length === 0) return { lines: [], skipped };
+  const result = await rg([...options, "--", ...paths], allowance);
+  const lines = reportsIn(result).flatMap((report) => {
+    const file = byPath.get(report.data.path.toString());
+    // ripgrep counts from after a byte order mark.
+    return file ? render(report, file, report.data.lines.length > LINE_LENGTH && !hasMark(workspace, file)) : [];
+  });
+  return { lines, skipped, result };
+}
+
+/** ripgrep knows few encodings, and no EBCDIC, so such files are decoded here and piped to it as one text. */
+async function searchDecoded(search: Search, files: readonly Place[], isNamed: boolean): Promise<Found> {
+  const skipped: Skipped[] = [];
+  const spans: { file: Place; before: number; count: number }[] = [];
+  let [input, before] = ["", 0];
+  for (const file of files) {
+    const codec = await codecFor(search.encoding ?? file.encoding);
+    const text = file.stat.size > MOST_BYTES ? undefined : codec.decode(search.workspace.fs.readBytes(file.real));
+    if (text === undefined) skipped.push({ path: file.shown, why: "larger than 64 MiB and not UTF-8" });
+    else if (!isNamed && text.includes("\0")) skipped.push({ path: file.shown, why: BINARY });
+    else {
+      const whole = text.replace(/[^\n]$/, "$&\n");
+      const count = whole.split("\n").length - 1;
+      spans.push({ file, before, count });
+      // The gap keeps one file's context out of the next.
+      input += whole + "\n".repeat(search.context);
+      before += count + search.context;
+    }
+  }
+  const result = await rg([...search.options, "-"], search.allowance, input);
+  const lines = reportsIn(result).flatMap(({ type, data }) => {
+    const span = spans.findLast((one) => one.before < data.line_number);
+    if (!span || data.line_number > span.before + span.count) return [];
+    return render({ type, data: { ...data, line_number: data.line_number - span.before } }, span.file, false);
+  });
+  return { lines, skipped, result };
+}
+
+function shortfall(result: CommandResult | undefined, { workspace }: Search): string[] {
+  if (!result) return [];
+  if (result.kind === "timed_out") return [`[The search was stopped after ${TIMEOUT_S} s. Narrow the paths or globs.]`];
+  if (result.kind === "overflowed") return ["[There are more matches than these. Narrow the pattern, paths or globs.]"];
+  const why = workspace.relativise(head(result.stderr.toString(), 2000).trim());
+  return result.code === 0 || result.code === 1 ? [] : [`[Not everything was searched: ${why}]`];
+}
+
+async function searchPlace(search: Search, { place, files, skipped }: Survey) {
+  const isNamed = place.stat.kind === "file";
+  const { plain = [], coded = [] } = Object.groupBy(files, (file) =>
+    isUtf8(search.encoding ?? file.encoding) ? "plain" : "coded",
   );
-  const wanted =
-    paths.length === 0 ? everywhere : paths.flatMap((path) => (workspace.isAboveRoots(path) ? everywhere : [path]));
-  return wanted.map((path) =>
-    workspace.existing(path, workspace.readable(path).stat.kind === "folder" ? "folder" : "file"),
-  );
+  const steps = [
+    ...batchesOf(plain, ({ real }) => (real.text.length + 9) / BATCH_LENGTH).map(
+      (batch) => () => searchUtf8(search, batch, isNamed),
+    ),
+    ...batchesOf(coded, ({ stat }) => stat.size / BATCH_BYTES).map(
+      (batch) => () => searchDecoded(search, batch, isNamed),
+    ),
+  ];
+  const found: Found[] = [];
+  const isCut = () => (found.at(-1)?.result?.kind ?? "exited") !== "exited";
+  for (const step of steps) if (!isCut()) found.push(await step());
+  return {
+    lines: found.flatMap(({ lines }) => lines),
+    skipped: [...skipped, ...found.flatMap((part) => part.skipped)],
+    notes: found.flatMap(({ result }) => shortfall(result, search)),
+  };
 }
 
 export const ripgrep = defineTool({
   name: "ripgrep",
   description:
-    "Search files for a regular expression (Rust syntax). Gives path:line:text. " +
-    "Binary files are skipped, and so are .git and node_modules folders unless `paths` names one.",
+    "Search files for a regular expression (Rust syntax). Gives path:line:text, then what was skipped: " +
+    "binary files, links, and .git and node_modules folders are, unless `paths` names them.",
   effect: "none",
+  whenCut: "Simpler: narrow the pattern, paths or globs.",
   input: v.object({
-    pattern: v.string(),
-    paths: omittable(v.array(Path), "Files or folders to search; the default is all that you may read"),
-    globs: omittable(
-      v.array(v.string()),
-      'Only files that match one of these, such as "*.c"; "!*.md" leaves files out',
-    ),
+    pattern: v.pipe(v.string(), v.excludes("\0", String.raw`write a NUL as \x00`)),
+    ...Where.entries,
+    context: omittable(v.pipe(Count, v.maxValue(100)), "Lines to show before and after each match"),
+    ignore_case: omittable(v.boolean(), "Whether to ignore letter case"),
+    encoding: Encoding,
   }),
-  async run(args, { workspace, signal }) {
-    const globs = [...(args.globs ?? []), "!.git/", "!node_modules/"].map((glob) => `--iglob=${glob}`);
-    const lines: string[][] = [];
-    for (const place of placesFor(workspace, args.paths ?? [])) {
-      const found = await search(workspace, place, [...globs, `--regexp=${args.pattern}`], signal);
-      const query = { pattern: args.pattern, globs: args.globs ?? [] };
-      workspace.record({
-        kind: "search",
-        path: place.shown,
-        mtime: mtimeOf(place),
-        sha256: sha256(found.join("\n")),
-        query,
-      });
-      lines.push(found);
+  async run({ paths, ...query }, { workspace, signal }) {
+    const context = query.context ?? 0;
+    const casing = query.ignore_case ? "--ignore-case" : "--case-sensitive";
+    const options = ["--json", "--crlf", casing, `--context=${context}`, `--regexp=${query.pattern}`];
+    const allowance = { deadline: performance.now() + TIMEOUT_S * 1000, bytes: MAX_BYTES, signal };
+    const search = { workspace, options, allowance, context, encoding: query.encoding ?? undefined };
+    await requirePattern(options, allowance);
+    const surveys = survey(workspace, { paths, globs: query.globs });
+    const found = [];
+    for (const one of surveys) {
+      const part = await searchPlace(search, one);
+      recordSearch(workspace, one.place, query, part.lines.join("\n"));
+      found.push(part);
     }
-    return lines.flat().join("\n") || "No matches.";
+    const lines = found.flatMap((part) => part.lines);
+    const count = surveys.reduce((sum, { files }) => sum + files.length, 0);
+    return [
+      lines.join("\n") || `No matches in ${counted(count, "file")}.`,
+      ...new Set(found.flatMap(({ notes }) => notes)),
+      ...describeSkipped(found.flatMap(({ skipped }) => skipped)),
+    ].join("\n");
   },
 });

@@ -1,0 +1,48 @@
+import { Count, counted, Ordinal, Refusal } from "@ancalagon/contracts";
+import * as v from "valibot";
+import { defineTool } from "../tool.ts";
+import { omittable, Path, recordRead } from "./common.ts";
+import { codecFor, Encoding } from "./encoding.ts";
+
+const ROW = 16;
+const DEFAULT_LENGTH = 256;
+const MOST_LENGTH = 16_384;
+
+const printable = (text: string) => text.replaceAll(/[\p{C}\p{Zl}\p{Zp}\uFFFD]/gu, ".");
+
+export const readBytes = defineTool({
+  name: "read_bytes",
+  description:
+    "Read a range of bytes, for binaries and records that have no lines. " +
+    "Each row has its decimal offset, its hex and its text, where a dot stands for what cannot be printed.",
+  effect: "none",
+  input: v.object({
+    path: Path,
+    offset: omittable(Count, "The first byte, counting from 0"),
+    length: omittable(Ordinal, `How many bytes; the default is ${DEFAULT_LENGTH}`),
+    encoding: Encoding,
+  }),
+  async run(args, { workspace }) {
+    const place = workspace.existing(args.path, "file");
+    const { size } = place.stat;
+    const codec = await codecFor(args.encoding ?? place.encoding);
+    const [offset, wanted] = [args.offset ?? 0, args.length ?? DEFAULT_LENGTH];
+    if (offset >= size) throw new Refusal(`${place.shown} has only ${counted(size, "byte")}.`);
+    const bytes = workspace.fs.readBytes(place.real, { offset, length: Math.min(wanted, MOST_LENGTH) });
+    recordRead(workspace, place);
+
+    const rows = Array.from({ length: Math.ceil(bytes.length / ROW) }, (_, row) =>
+      bytes.subarray(row * ROW, (row + 1) * ROW),
+    );
+    // One decoder runs through all the rows, because a character may lie across two.
+    const texts: string[] = [];
+    for await (const text of codec.decodeAll(rows)) texts.push(printable(text));
+    const end = offset + bytes.length;
+    const lines = rows.map((row, index) => {
+      const hex = row.toString("hex").replaceAll(/..(?!$)/g, "$& ");
+      return `${String(offset + index * ROW).padStart(String(end).length)}  ${hex.padEnd(ROW * 3)} |${texts[index]}|`;
+    });
+    const cut = wanted > bytes.length && end < size ? ` One call reads no more; go on with offset ${end}.` : "";
+    return [...lines, `Text: ${texts.join("")}`, `[Bytes ${offset}-${end - 1} of ${size}.${cut}]`].join("\n");
+  },
+});
