@@ -245,22 +245,76 @@ importers:
 
   apps/cli:
     dependencies:
+      '@vscode/ripgrep':
+        specifier: ^1.18.0
+        version: 1.18.0
       better-sqlite3:
         specifier: 'catalog:'
         version: 13.2.0
+      oxc-transform:
+        specifier: ^0.158.0
+        version: 0.158.0
     devDependencies:
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../../packages/contracts
+      '@ancalagon/fs':
+        specifier: workspace:^
+        version: link:../../packages/fs
+      '@ancalagon/profiles':
+        specifier: workspace:^
+        version: link:../../packages/profiles
+      '@ancalagon/runtime':
+        specifier: workspace:^
+        version: link:../../packages/runtime
+      '@ancalagon/session':
+        specifier: workspace:^
+        version: link:../../packages/session
+      '@ancalagon/spawner':
+        specifier: workspace:^
+        version: link:../../packages/spawner
+      '@ancalagon/tools':
+        specifier: workspace:^
+        version: link:../../packages/tools
+      '@ancalagon/worker':
+        specifier: workspace:^
+        version: link:../worker
       commander:
         specifier: ^15.1.0
         version: 15.1.0
       log-update:
         specifier: ^8.0.0
         version: 8.0.0
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
 
   apps/worker:
     dependencies:
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../../packages/contracts
+      '@ancalagon/fs':
+        specifier: workspace:^
+        version: link:../../packages/fs
+      '@ancalagon/profiles':
+        specifier: workspace:^
+        version: link:../../packages/profiles
       '@ancalagon/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
+      '@ancalagon/session':
+        specifier: workspace:^
+        version: link:../../packages/session
+      '@ancalagon/spawner':
+        specifier: workspace:^
+        version: link:../../packages/spawner
+      '@ancalagon/tools':
+        specifier: workspace:^
+        version: link:../../packages/tools
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
 
   packages/bus:
     dependencies:

@@ -4,6 +4,7 @@ export * from "./collaborators.ts";
 export * from "./contract.ts";
 export * from "./evidence.ts";
 export * from "./exclude.ts";
+export * from "./finding.ts";
 export * from "./json-schema.ts";
 export * from "./mcp.ts";
 export * from "./message.ts";

@@ -15,6 +15,8 @@ export interface Spawner<Handle = unknown> {
 export interface Worker {
   /** Add the task's folder and the agent's number to get a command that runs one attempt. */
   readonly command: readonly string[];
+  /** The config's folder, where attempts run and where relative paths in the options start. */
+  readonly folder?: string;
   /** Runs one attempt in this process. Once `killed` aborts, the attempt writes nothing more. */
   readonly run: (taskDir: string, agent: number, killed: AbortSignal) => Promise<void>;
 }

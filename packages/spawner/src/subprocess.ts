@@ -26,7 +26,7 @@ const DEATH_POLL_MS = 5;
  * Runs each attempt as a process that leads its own group and outlives the supervisor. `options.command` replaces the
  * worker with any program; it is given the task's folder and the agent's number.
  */
-export function subprocessSpawner(options: unknown, worker: Pick<Worker, "command">): Spawner<ProcessHandle> {
+export function subprocessSpawner(options: unknown, worker: Omit<Worker, "run">): Spawner<ProcessHandle> {
   const [program = "", ...args] = v.parse(Options, options).command ?? worker.command;
   /** Our own children, by token, until they are reaped. Their pids cannot be reused before then. */
   const exits = new Map<string, Promise<unknown>>();
@@ -37,7 +37,12 @@ export function subprocessSpawner(options: unknown, worker: Pick<Worker, "comman
       const token = randomUUID();
       const env = { ...process.env, [TOKEN_VARIABLE]: token };
       const child = DISK.withLog(taskFiles(PurePath.of(taskDir)).stderr(agent), (log) =>
-        spawn(program, [...args, taskDir, String(agent)], { env, stdio: ["ignore", log, log], detached: true }),
+        spawn(program, [...args, taskDir, String(agent)], {
+          cwd: worker.folder,
+          env,
+          stdio: ["ignore", log, log],
+          detached: true,
+        }),
       );
       const { pid } = child;
       if (pid === undefined) throw (await once(child, "error"))[0];

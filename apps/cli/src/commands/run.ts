@@ -1,0 +1,49 @@
+import { modelsIn, nearby, runToRest, type Run, type RunOptions } from "@ancalagon/runtime";
+import { HOST } from "@ancalagon/worker";
+import type { Command } from "commander";
+import { EXIT, exitCodeOf } from "../exit.ts";
+import { catchInterrupts, type Interrupts } from "../interrupts.ts";
+import { command, someText } from "../options.ts";
+import { progressOf, type Progress } from "../progress.ts";
+import { printResult } from "../result.ts";
+import { tell } from "../terminal.ts";
+
+function announce({ dir, stored }: Run): void {
+  for (const { name, recording } of modelsIn(stored.config)) {
+    if (recording === undefined) continue;
+    tell(`Using recorded replies (${name}), not a live model. Processes, tools and gates are the real ones.`);
+  }
+  tell(`Running in ${nearby(dir)}`);
+}
+
+/** Supervises a run with progress on stderr, prints how it came to rest, and sets the exit code. */
+export async function runAndReport({ json = false, ...options }: RunOptions & { json?: boolean }): Promise<void> {
+  const [stop, kill] = [new AbortController(), new AbortController()];
+  let [progress, interrupts]: [Progress?, Interrupts?] = [];
+  const result = await runToRest(HOST, {
+    ...options,
+    signal: stop.signal,
+    kill: kill.signal,
+    async onStart(run) {
+      // Until now nothing had started, and Ctrl-C could simply end the process.
+      interrupts = catchInterrupts(stop, kill);
+      announce(run);
+      progress = await progressOf(run.bus);
+    },
+    onTick: async () => progress?.update(),
+  }).finally(() => progress?.end());
+  printResult(result, json);
+  const code = exitCodeOf(result.outcome.kind);
+  process.exitCode = code === EXIT.answered ? code : (interrupts?.exitCode() ?? code);
+}
+
+export function addRun(program: Command): void {
+  command(program, "run", "start a run, or continue one", 'run --goal "How are sessions stored?" --model some-model')
+    .option("--config <file>", "default: ./ancalagon.toml, or a read-only investigator of this folder", someText)
+    .option("--run-dir <folder>", "a run to continue, or a missing or empty folder to start one in", someText)
+    .option("--goal <text>", "in place of the config's goal", someText)
+    .option("--model <name>", "in place of the config's model (default: $ANCALAGON_MODEL)", someText)
+    .option("--accept-changes", "continue although your code has changed since the run started")
+    .option("--json", "print the root's outcome as one JSON object")
+    .action(runAndReport);
+}

@@ -1,0 +1,112 @@
+import { counted, RETRYABLE, ROOT, type Status, type TaskState } from "@ancalagon/contracts";
+import {
+  answerTask,
+  cancelTask,
+  commandFor,
+  decideCall,
+  findTask,
+  isSupervised,
+  noteTask,
+  onlyTask,
+  pauseRun,
+  resumeRun,
+  retryTask,
+  taskOfAgent,
+  UsageError,
+  withRun,
+  type Run,
+} from "@ancalagon/runtime";
+import { HOST } from "@ancalagon/worker";
+import { Option, type Command } from "commander";
+import { commandOnRun, ordinal, someText, type RunFlags } from "../options.ts";
+import { print, tell } from "../terminal.ts";
+
+interface Flags extends RunFlags {
+  readonly task?: string;
+}
+
+const TASK = "--task <name or number>";
+
+/** An action that records something, says what, and says how to go on if no supervisor is there to act on it. */
+function steering<More>(record: (run: Run, flags: Flags & More) => Promise<string>) {
+  return (flags: Flags & More) =>
+    withRun(HOST, flags, async (run) => {
+      print(await record(run, flags));
+      const isOver = (await run.bus.task(ROOT))?.status === "cancelled";
+      if (!isOver && !isSupervised(run.dir)) tell(`To go on:\n  ${commandFor(run.dir, "run")}`);
+    });
+}
+
+function chosen(run: Run, { task }: Flags, statuses: readonly Status[], which: string): Promise<TaskState> {
+  return task === undefined ? onlyTask(run, statuses, which) : findTask(run, task);
+}
+
+async function answer(run: Run, flags: Flags & { answer: string }): Promise<string> {
+  const task = await chosen(run, flags, ["needs_input"], "is waiting for an answer");
+  await answerTask(run, task, flags.answer);
+  return `${task.name} has your answer, and is queued.`;
+}
+
+async function note(run: Run, flags: Flags & { agent?: number; text: string }): Promise<string> {
+  const task = await (flags.agent === undefined ? findTask(run, flags.task ?? ROOT) : taskOfAgent(run, flags.agent));
+  await noteTask(run, task, flags.text);
+  return `${task.name} will read your note before its next turn.`;
+}
+
+async function retry(run: Run, flags: Flags): Promise<string> {
+  const task = await chosen(run, flags, RETRYABLE, "has failed, crashed or timed out");
+  await retryTask(run, task);
+  return `${task.name} is queued again, with its history and a fresh budget.`;
+}
+
+async function cancel(run: Run, flags: Flags): Promise<string> {
+  const ended = await cancelTask(run, await findTask(run, flags.task ?? ROOT));
+  return `Cancelled ${counted(ended.length, "task")}.`;
+}
+
+async function decide(run: Run, flags: Flags & { reason?: string }, decision: Parameters<typeof decideCall>[2]) {
+  const task = await chosen(run, flags, ["blocked"], "is blocked");
+  await decideCall(run, task, decision, flags.reason);
+  return `Recorded as ${decision.replace("_", " ")}. ${task.name} is queued.`;
+}
+
+function resolve(run: Run, flags: Flags & { happened?: true; notHappened?: true }): Promise<string> {
+  if (flags.happened === flags.notHappened) throw new UsageError("Give either --happened or --not-happened.");
+  return decide(run, flags, flags.happened ? "happened" : "not_happened");
+}
+
+export function addSteering(program: Command): void {
+  const add = (name: string, description: string, example = "") =>
+    commandOnRun(program, name, description, `${name} ${example}`.trim());
+  const onTask = (name: string, description: string, example = "") =>
+    add(name, description, `--task root ${example}`).option(TASK, "default: the only task that this could mean");
+
+  onTask("answer", "answer a task's question", '--answer "Use the 2019 schema."')
+    .requiredOption("--answer <text>", "your answer", someText)
+    .action(steering(answer));
+  add("note", "leave a note for a task's next turn", '--agent 3 --text "The staging config is stale."')
+    .option(TASK, "default: the root")
+    .addOption(new Option("--agent <number>", "the task that this agent works on").argParser(ordinal).conflicts("task"))
+    .requiredOption("--text <text>", "your note", someText)
+    .action(steering(note));
+  onTask("retry", "start a task again after it failed, crashed or timed out").action(steering(retry));
+  add("pause", "stop every agent where it can be continued").action(
+    steering((run) => pauseRun(run).then(() => "The run is paused.")),
+  );
+  add("resume", "lift a pause, and queue the tasks that it stopped").action(
+    steering((run) => resumeRun(run).then(() => "The run is no longer paused.")),
+  );
+  add("cancel", "end a task and all that it delegated, for good", "--task parser")
+    .option(TASK, "default: the whole run")
+    .action(steering(cancel));
+  onTask("resolve", "say whether a call that a crash interrupted took effect", "--happened")
+    .option("--happened", "it did, so it is not run again")
+    .option("--not-happened", "it did not, so it is run now")
+    .action(steering(resolve));
+  onTask("approve", "let the call that awaits approval run").action(
+    steering((run, flags) => decide(run, flags, "approved")),
+  );
+  onTask("deny", "refuse the call that awaits approval", '--reason "Not on this machine."')
+    .option("--reason <text>", "what the model is told")
+    .action(steering((run, flags) => decide(run, flags, "denied")));
+}

@@ -1,0 +1,30 @@
+import { inspect } from "node:util";
+import { ANSWERED, isAmong, isRefusal, RETRYABLE, type Status } from "@ancalagon/contracts";
+import { codeOf, messageOf } from "@ancalagon/fs";
+import { UsageError } from "@ancalagon/runtime";
+import { CommanderError } from "commander";
+import { tell } from "./terminal.ts";
+
+export const EXIT = { answered: 0, failed: 1, usage: 2, waiting: 3 } as const;
+
+/** The exit code of a run whose root ended so. */
+export function exitCodeOf(kind: Status): number {
+  if (isAmong(ANSWERED, kind)) return EXIT.answered;
+  return isAmong([...RETRYABLE, "cancelled"], kind) ? EXIT.failed : EXIT.waiting;
+}
+
+/** Says what went wrong, and gives the exit code. Only a bug of ours gets a stack trace. */
+export function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
+  if (error instanceof UsageError || isRefusal(error)) {
+    tell(error.message);
+    return EXIT.usage;
+  }
+  if (/^(E[A-Z]+|SQLITE_\w+)$/.test(codeOf(error))) {
+    tell(`The run's files could not be read or written: ${messageOf(error)} (${codeOf(error)}).`);
+    tell("What was saved before this is kept. Mend the cause, then give the command again with --run-dir.");
+  } else {
+    tell(error instanceof Error && error.name === "DamagedFile" ? error.message : inspect(error));
+  }
+  return EXIT.failed;
+}

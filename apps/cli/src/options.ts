@@ -1,0 +1,32 @@
+import { InvalidArgumentError, type Command } from "commander";
+
+/** The flags of a command that acts on a run that exists. */
+export interface RunFlags {
+  readonly runDir?: string;
+  readonly config?: string;
+  readonly json?: boolean;
+}
+
+/** Adds a command whose help ends with an example. */
+export function command(program: Command, name: string, description: string, example: string): Command {
+  return program.command(name).description(description).addHelpText("after", `\nExample:\n  ancalagon ${example}`);
+}
+
+/** As `command`, with the flags that choose a run. */
+export function commandOnRun(program: Command, name: string, description: string, example: string): Command {
+  return command(program, name, description, example)
+    .option("--run-dir <folder>", "the run (default: the latest)", someText)
+    .option("--config <file>", "the config whose latest run is meant (default: ./ancalagon.toml)", someText);
+}
+
+/** Parses a flag that says nothing if it is empty, as when a shell variable was not set. */
+export function someText(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("It must not be empty.");
+  return text;
+}
+
+/** Parses a flag that counts from 1. */
+export function ordinal(text: string): number {
+  if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 1.");
+  return Number(text);
+}

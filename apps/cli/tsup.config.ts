@@ -1,0 +1,30 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "tsup";
+
+/** What a user's own files may import with no node_modules beside them. */
+const PROVIDED = [
+  "@ancalagon/contracts",
+  "@ancalagon/fs",
+  "@ancalagon/profiles",
+  "@ancalagon/session",
+  "@ancalagon/spawner",
+  "@ancalagon/tools",
+  "valibot",
+];
+
+const fileOf = (specifier: string) => fileURLToPath(import.meta.resolve(specifier));
+
+/** Everything but `dependencies` is bundled in, so the CLI installs from one tarball. */
+export default defineConfig({
+  entry: {
+    cli: "src/cli.ts",
+    worker: fileOf("@ancalagon/worker/main"),
+    ...Object.fromEntries(PROVIDED.map((name) => [`provided/${name}`, fileOf(name)])),
+  },
+  format: "esm",
+  target: "node22",
+  clean: true,
+  removeNodeProtocol: false,
+  // Bundled CommonJS code still calls `require` for Node's own modules.
+  banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+});

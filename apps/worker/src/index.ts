@@ -1,0 +1,1 @@
+export { HOST } from "./host.ts";

@@ -1,0 +1,116 @@
+import {
+  failure,
+  NOTHING_SPENT,
+  readJson,
+  ROOT,
+  runFiles,
+  Spec,
+  taskFiles,
+  writeJson,
+  type Ending,
+  type TaskState,
+} from "@ancalagon/contracts";
+import { PurePath } from "@ancalagon/fs";
+import { secretVariables } from "@ancalagon/llm";
+import { endingFor, modelFor, NO_MODEL, runAttempt, secretsOf, type Role } from "@ancalagon/session";
+import { agentBusOf } from "./agent-bus.ts";
+import { boundaryOf } from "./boundary.ts";
+import { childrenOf, type Self } from "./children.ts";
+import type { Host, Setting } from "./host.ts";
+import { letterboxOf } from "./letterbox.ts";
+import { meterFor } from "./meter.ts";
+import { modelsIn, settingsFor } from "./models.ts";
+import { changedFiles, changedSources, describeChanged, pinsOf } from "./pins.ts";
+import { loadRole } from "./roles.ts";
+import { withBus, type Run } from "./run-folder.ts";
+import { withSetting } from "./setting.ts";
+import { readStoredConfig } from "./stored-config.ts";
+import { admission, tether, type Tether } from "./tether.ts";
+
+/** The task's role, loaded from the code that the run pinned and no other, or else how the attempt ends. */
+async function pinnedRole({ stored }: Run, setting: Setting, spec: Spec): Promise<Role | Ending> {
+  const edited = changedFiles(setting.host.fs, setting.base, stored.modules);
+  if (edited.length > 0) return { kind: "paused", summary: describeChanged(edited) };
+  const { role, faults } = await loadRole(setting, spec.role);
+  const changed = changedSources(stored.modules, pinsOf(setting));
+  if (changed.length > 0) return { kind: "paused", summary: describeChanged(changed) };
+  if (role && faults.length === 0) return role;
+  return failure(faults.map(({ key, message }) => `roles.${spec.role.name}.${key}: ${message}`).join("\n"));
+}
+
+function modelOf({ run: { host, bus }, setting: { config, base } }: Self, spec: Spec, role: Role) {
+  const settings = role.supply.kind === "model" ? settingsFor(config, spec.role) : undefined;
+  if (!settings) return { model: NO_MODEL };
+  return { model: modelFor(settings, { ...host, base }), meter: meterFor(bus, config.limits, settings) };
+}
+
+async function work(self: Self, spec: Spec, role: Role, { signal, checkIn, onEvent }: Tether): Promise<void> {
+  const { run, setting, task } = self;
+  const { fs, clock, env } = run.host;
+  const dir = runFiles(run.dir).task(task.name);
+  await runAttempt({
+    task: task.name,
+    agent: task.agent,
+    origin: task.name === ROOT ? "operator" : "parent",
+    goal: spec.goal,
+    input: spec.input,
+    dir,
+    role,
+    fs,
+    clock,
+    signal,
+    checkIn,
+    onEvent,
+    ...modelOf(self, spec, role),
+    boundary: boundaryOf(run, setting.base),
+    bus: agentBusOf(self),
+    children: childrenOf(self),
+    letterbox: letterboxOf(fs, dir),
+    compactAboveTokens: setting.config.limits.compact_above_tokens,
+    secrets: modelsIn(setting.config).flatMap((settings) => secretsOf(settings, env)),
+  });
+}
+
+async function attempt(run: Run, task: TaskState, killed: AbortSignal | undefined): Promise<void> {
+  const files = taskFiles(runFiles(run.dir).task(task.name));
+  let role: Role | undefined;
+  const tie = tether(run, task, { killed, mustFinish: (name) => role?.tools.get(name)?.tool.effect === "unsafe" });
+  const env = { ...run.host.env, OPENAI_BASE_URL: run.host.env.OPENAI_BASE_URL || run.stored.default_base_url };
+  const host = { ...run.host, env, fs: tie.fs };
+  const end = (ending: Ending) => writeJson(host.fs, files.outcome(task.agent), { ...ending, spent: NOTHING_SPENT });
+  try {
+    await withSetting(
+      host,
+      { config: run.stored.config, base: run.dir.join(run.stored.base.path) },
+      async (setting) => {
+        const spec = readJson(host.fs, files.spec, Spec);
+        const loaded = await pinnedRole(run, setting, spec);
+        if ("kind" in loaded) return end(loaded);
+        role = loaded;
+        return work({ run: { ...run, host }, setting, task }, spec, role, tie);
+      },
+    );
+  } catch (error) {
+    if (tie.lost.aborted) return;
+    // Once an outcome is written it stands, whatever went wrong while tidying up.
+    if (host.fs.stat(files.outcome(task.agent)).kind !== "missing") throw error;
+    end(endingFor(error, tie.signal));
+  } finally {
+    await tie.release();
+  }
+}
+
+/** Runs one attempt in this process, over a run that is open already. Once `killed` aborts it writes nothing more. */
+export async function attemptTask(run: Run, name: string, agent: number, killed?: AbortSignal): Promise<void> {
+  const task = await admission(run, name, agent);
+  if (task) await attempt(run, task, killed);
+}
+
+/** All that a worker process does. The keys leave its environment first, so that no tool or its children inherit one. */
+export function runWorker(host: Host, taskDir: string, agent: number): Promise<void> {
+  const folder = PurePath.of(taskDir);
+  const dir = folder.parent.parent;
+  const stored = readStoredConfig(host.fs, dir);
+  for (const name of modelsIn(stored.config).flatMap(secretVariables)) Reflect.deleteProperty(process.env, name);
+  return withBus(host, dir, (bus) => attemptTask({ host, dir, stored, bus }, folder.name, agent));
+}

@@ -1,0 +1,72 @@
+import { ConfigError, type Fault } from "@ancalagon/config";
+import type { Spawner, Worker } from "@ancalagon/contracts";
+import type { Role } from "@ancalagon/session";
+import { briefOf, type Brief } from "./brief.ts";
+import type { Host, Setting } from "./host.ts";
+import { modelFaults } from "./models.ts";
+import { readProject, type Project, type ProjectOptions } from "./project.ts";
+import { loadRole } from "./roles.ts";
+import { withSetting } from "./setting.ts";
+import { spawnerFor } from "./spawner.ts";
+
+/** All that a config names, loaded, and all that is wrong with it. */
+export interface Survey {
+  readonly roles: ReadonlyMap<string, Role>;
+  readonly spawner?: Spawner;
+  readonly faults: readonly Fault[];
+}
+
+function workspaceFaults({ host: { fs }, base, config: { workspace } }: Setting): Fault[] {
+  const absent = workspace.read_roots.flatMap((root, index) =>
+    fs.stat(base.join(root)).kind === "missing"
+      ? [
+          {
+            key: `workspace.read_roots[${index}]`,
+            message: `${root} does not exist; paths start at the config's folder`,
+          },
+        ]
+      : [],
+  );
+  const isHomeUsable = ["folder", "missing"].includes(fs.stat(base.join(workspace.home)).kind);
+  return isHomeUsable ? absent : [...absent, { key: "workspace.home", message: `${workspace.home} is not a folder` }];
+}
+
+/** Loads every role and the spawner. `run` is how that spawner would run an attempt in this process. */
+export async function survey(setting: Setting, run: Worker["run"]): Promise<Survey> {
+  const roles = new Map<string, Role>();
+  const faults = workspaceFaults(setting);
+  for (const [name, config] of Object.entries(setting.config.roles)) {
+    const { role, faults: own } = await loadRole(setting, { name, ...config });
+    if (role) roles.set(name, role);
+    faults.push(...own.map(({ key, message }) => ({ key: `roles.${name}.${key}`, message })));
+    if (role?.supply.kind !== "function" && !config.run) faults.push(...modelFaults(setting, name, config));
+  }
+  const made = await spawnerFor(setting, run);
+  return { roles, spawner: made.spawner, faults: [...faults, ...made.faults] };
+}
+
+/** Throws with every fault, each once. A table that was left out for a fault of its own is not also called missing. */
+export function refuseFaults(project: Pick<Project, "source" | "faults">, found: readonly Fault[]): void {
+  const isEcho = ({ key }: Fault) => project.faults.some((fault) => `${fault.key}.`.startsWith(`${key}.`));
+  const all = [...project.faults, ...found.filter((fault) => !isEcho(fault))];
+  const distinct = new Map(all.map((fault) => [`${fault.key} ${fault.message}`, fault]));
+  if (distinct.size > 0) throw new ConfigError(project.source, [...distinct.values()]);
+}
+
+/** A config that passed every check. It has no `brief` while it lacks a goal, which `run` can still be given. */
+export interface Checked {
+  readonly project: Project;
+  readonly roles: ReadonlyMap<string, Role>;
+  readonly brief?: Brief;
+}
+
+/** Checks a config as `run` would, and starts nothing. Throws a `ConfigError` that lists every fault. */
+export function check(host: Host, options: ProjectOptions): Promise<Checked> {
+  const project = readProject(host, options);
+  return withSetting(host, project, async (setting) => {
+    const { roles, faults } = await survey(setting, () => Promise.reject(new Error("A check runs no attempt.")));
+    const brief = briefOf(setting, roles);
+    refuseFaults(project, [...faults, ...brief.faults]);
+    return { project, roles, brief: brief.value };
+  });
+}

@@ -1,0 +1,98 @@
+import {
+  childName,
+  isAmong,
+  readJson,
+  Refusal,
+  runFiles,
+  SETTLED,
+  shortName,
+  Spec,
+  taskFiles,
+  type Child,
+  type Children,
+  type Collected,
+  type TaskState,
+} from "@ancalagon/contracts";
+import { listFaults, namesOf, TASK_PREFIX } from "@ancalagon/tools";
+import type { Setting } from "./host.ts";
+import { outcomeOf } from "./outcomes.ts";
+import { outlineOf } from "./roles.ts";
+import type { Run } from "./run-folder.ts";
+
+/** One task of a run, as its own attempt sees it. */
+export interface Self {
+  readonly run: Run;
+  readonly setting: Setting;
+  readonly task: TaskState;
+}
+
+function asChild({ name, status, summary, awaited, collectedBy, event }: TaskState): Child {
+  return { task: shortName(name), status, summary, awaited, collected: collectedBy !== undefined, event };
+}
+
+/** The child that the model calls `id`. No name leads to another parent's child. */
+export async function childOf({ run: { bus }, task }: Self, id: string): Promise<TaskState> {
+  const child = await bus.task(childName(task.name, id));
+  if (child?.parent === task.name) return child;
+  const own = (await bus.tasks({ parent: task.name })).map(asChild);
+  throw new Refusal(`You have no task ${JSON.stringify(id)}. Your tasks: ${namesOf(own) || "none yet"}.`);
+}
+
+/** Puts a child's answer file where its parent may read it, and gives the path to read. */
+function handOver({ run: { host, dir }, task }: Self, child: TaskState): string {
+  const own = runFiles(dir).task(task.name);
+  const copy = taskFiles(own).collected.join(`${shortName(child.name)}.json`);
+  host.fs.write(copy, host.fs.readBytes(taskFiles(runFiles(dir).task(child.name)).answer));
+  return TASK_PREFIX + copy.relativeTo(own);
+}
+
+/** An answer that some other program wrote has passed no gate, so it meets its role's contract here. */
+async function checked({ run, setting }: Self, child: TaskState, result: Collected): Promise<Collected> {
+  const { role } = readJson(run.host.fs, taskFiles(runFiles(run.dir).task(child.name)).spec, Spec);
+  const parsed = role.answer && (await outlineOf(setting, role))?.supply.answer.parse(result.value);
+  if (!parsed) return result;
+  if (parsed.kind === "valid") return { ...result, value: parsed.value };
+  return {
+    task: result.task,
+    kind: "failed",
+    summary: `Its answer breaks its contract:\n${listFaults(parsed.faults)}`,
+  };
+}
+
+async function resultOf(self: Self, child: TaskState): Promise<Collected> {
+  const outcome = outcomeOf(self.run, child);
+  const result = { task: shortName(child.name), kind: outcome.kind, summary: outcome.summary };
+  if ("question" in outcome) return { ...result, question: outcome.question };
+  if (!("value" in outcome)) return result;
+  if (!outcome.spent) return checked(self, child, { ...result, value: outcome.value });
+  const value =
+    outcome.file === undefined ? outcome.value : Object.assign({}, outcome.value, { path: handOver(self, child) });
+  return { ...result, value };
+}
+
+/** A task's children, read from the bus and their folders. */
+export function childrenOf(self: Self): Children {
+  const { bus } = self.run;
+  const parent = self.task.name;
+
+  async function chosen(id: string | undefined, key: string): Promise<readonly TaskState[]> {
+    if (id === undefined) {
+      return (await bus.tasks({ parent, statuses: SETTLED })).filter(({ collectedBy = key }) => collectedBy === key);
+    }
+    const child = await childOf(self, id);
+    if (isAmong(SETTLED, child.status)) return [child];
+    throw new Refusal(`Task ${id} is still working. Call idle to wait for it.`);
+  }
+
+  return {
+    list: async () => (await bus.tasks({ parent })).map(asChild),
+    find: async (id) => asChild(await childOf(self, id)),
+    async collect(id, key) {
+      const children = await chosen(id, key);
+      const results = await Promise.all(children.map((child) => resultOf(self, child)));
+      const fresh = children.filter((child) => child.collectedBy === undefined).map((child) => child.agent);
+      if (fresh.length > 0) await bus.collect(fresh, key);
+      return results;
+    },
+  };
+}

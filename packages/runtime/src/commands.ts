@@ -1,0 +1,17 @@
+import { PurePath } from "@ancalagon/fs";
+
+/** `text` as one word of a POSIX shell. */
+function quoted(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** A path as short as it can be said from the current folder. */
+export function nearby(path: PurePath): string {
+  const here = PurePath.of(".");
+  return path.isWithin(here) ? path.relativeTo(here) : path.text;
+}
+
+/** A command for a person to type, to act on the run in `dir`. */
+export function commandFor(dir: PurePath, name: string, ...words: readonly string[]): string {
+  return ["ancalagon", name, "--run-dir", nearby(dir), ...words].map(quoted).join(" ");
+}

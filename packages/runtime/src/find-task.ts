@@ -1,0 +1,30 @@
+import { suggestion, UsageError } from "@ancalagon/config";
+import type { Status, TaskState } from "@ancalagon/contracts";
+import type { Run } from "./run-folder.ts";
+
+/** The task with this name, or failing that, this number. */
+export async function findTask({ bus }: Run, nameOrNumber: string): Promise<TaskState> {
+  const named = await bus.task(nameOrNumber);
+  if (named) return named;
+  const tasks = await bus.tasks();
+  const numbered = tasks.find(({ id }) => String(id) === nameOrNumber);
+  if (numbered) return numbered;
+  const names = tasks.slice(0, 50).map(({ name }) => name);
+  throw new UsageError(`This run has no task ${nameOrNumber}. ${suggestion(nameOrNumber, names)}`);
+}
+
+/** The task that an agent was an attempt at. */
+export async function taskOfAgent(run: Run, agent: number): Promise<TaskState> {
+  const event = (await run.bus.eventsAfter(0)).find((candidate) => candidate.agent === agent);
+  if (!event) throw new UsageError(`This run has no agent ${agent}. \`ancalagon status\` lists them.`);
+  return findTask(run, event.task);
+}
+
+/** The one task that a command could mean, when it names none. `which` finishes the sentence "No task …". */
+export async function onlyTask({ bus }: Run, statuses: readonly Status[], which: string): Promise<TaskState> {
+  const [task, ...others] = await bus.tasks({ statuses });
+  if (!task) throw new UsageError(`No task ${which}.`);
+  if (others.length === 0) return task;
+  const names = [task, ...others].map(({ name }) => name).join(", ");
+  throw new UsageError(`More than one task ${which}: ${names}. Choose with --task.`);
+}

@@ -1,0 +1,42 @@
+import { openBus, type StoredBus } from "@ancalagon/bus";
+import type { Config, Modules } from "@ancalagon/config";
+import { SYSTEM_CLOCK, type Clock, type Spec } from "@ancalagon/contracts";
+import { DISK, type FileSystem, type PurePath } from "@ancalagon/fs";
+import type { Tool } from "@ancalagon/tools";
+
+/** The machine and the installation that a run is on. `@ancalagon/worker` exports the usual one. */
+export interface Host {
+  readonly fs: FileSystem;
+  readonly clock: Clock;
+  readonly env: Readonly<Record<string, string | undefined>>;
+  readonly openBus: (path: PurePath, clock: Clock) => StoredBus;
+  /** Starts a worker process, given a task's folder and an agent's number as two more words. */
+  readonly workerCommand: readonly string[];
+  /** The URL of a module whose package.json maps `#provided/*` to the packages that users need not install. */
+  readonly provider: string;
+  readonly addOns: readonly AddOn[];
+}
+
+/** Tools that live in a package of their own, which is loaded only when a role names one. */
+export interface AddOn {
+  /** The tools that it has under this config. A name that ends in "*" stands for all that start so. */
+  tools(config: Config): readonly string[];
+  /** What it throws is reported as a fault of the role. */
+  load(name: string, setting: Setting, role: Spec["role"]): Promise<Tool>;
+}
+
+/** A config in its place, ready to have its references loaded. */
+export interface Setting {
+  readonly host: Host;
+  readonly config: Config;
+  /** The config's folder, where its paths start. */
+  readonly base: PurePath;
+  readonly modules: Modules;
+  /** Has `release` called when the check or the attempt is over. */
+  defer(release: () => Promise<void>): void;
+}
+
+/** A host with the real disk, clock and environment, wherever `parts` has no other. */
+export function hostWith(parts: Pick<Host, "workerCommand" | "provider"> & Partial<Host>): Host {
+  return { fs: DISK, clock: SYSTEM_CLOCK, env: { ...process.env }, openBus, addOns: [], ...parts };
+}

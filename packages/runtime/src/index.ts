@@ -1,0 +1,17 @@
+export { ConfigError, UsageError } from "@ancalagon/config";
+export { attemptTask, runWorker } from "./attempt.ts";
+export { boundaryOf } from "./boundary.ts";
+export { check, type Checked } from "./check.ts";
+export { commandFor, nearby } from "./commands.ts";
+export { findTask, onlyTask, taskOfAgent } from "./find-task.ts";
+export { hostWith, type AddOn, type Host, type Setting } from "./host.ts";
+export { isSupervised, withLock } from "./lock.ts";
+export { modelsIn, settingsFor } from "./models.ts";
+export { outcomeOf, type TaskOutcome } from "./outcomes.ts";
+export { CONFIG_FILE, readProject, type Project, type ProjectOptions } from "./project.ts";
+export { commandsFor, reportOf, type Report, type Waiting } from "./report.ts";
+export { runToRest, type RunOptions, type RunResult } from "./run.ts";
+export { chooseRun, migrateRun, runsFolder, runsIn, withRun, type Run, type RunChoice } from "./run-folder.ts";
+export { answerTask, cancelTask, decideCall, noteTask, pauseRun, resumeRun, retryTask } from "./steer.ts";
+export { findBase, type StoredConfig } from "./stored-config.ts";
+export type { Watcher } from "./supervise-run.ts";

@@ -1,0 +1,18 @@
+import type { ConfigInput } from "@ancalagon/config";
+
+/** The config when there is no file: one agent that reads the current folder and changes nothing. */
+export const INVESTIGATOR = {
+  roles: {
+    investigator: {
+      profile: "Answering",
+      behaviour: [
+        "You investigate code and data that nobody here understands yet.",
+        "Search first, then read what matters. Say only what you have seen, and say so where you are unsure.",
+        "Back each claim with evidence: a file, a range of its lines, and a quote from that range.",
+      ].join("\n"),
+      answer: { module: "@ancalagon/contracts", name: "Finding" },
+      tools: ["list_dir", "ripgrep", "read_file"],
+      budget: { turns: 40, tool_calls: 150 },
+    },
+  },
+} satisfies ConfigInput;

@@ -1,0 +1,24 @@
+import type { Limits } from "@ancalagon/config";
+import { counted, type Bus, type Meter, type ModelSettings, type Totals } from "@ancalagon/contracts";
+import { costOf } from "@ancalagon/llm";
+
+/** Why no further model call may be made, if a run-wide limit has been reached. */
+function objectionTo(totals: Totals, limits: Limits): string | undefined {
+  const measures = [
+    { key: "max_model_calls", used: totals.calls, words: `made ${counted(totals.calls, "model call")}` },
+    { key: "max_total_tokens", used: totals.tokens, words: `used ${counted(totals.tokens, "token")}` },
+    { key: "max_cost", used: totals.cost, words: `cost ${Number(totals.cost.toPrecision(6))}` },
+  ] as const;
+  const reached = measures.find(({ key, used }) => used >= (limits[key] ?? Infinity));
+  if (!reached) return undefined;
+  const limit = `limits.${reached.key} is ${limits[reached.key]}`;
+  return `The run has ${reached.words}, and ${limit}. To go on, raise it and continue the run with --config.`;
+}
+
+/** Counts calls to one model against the run's limits. */
+export function meterFor(bus: Bus, limits: Limits, settings: ModelSettings): Meter {
+  return {
+    open: (call) => bus.openCall(call, settings.name, (totals) => objectionTo(totals, limits)),
+    close: (call, usage) => bus.closeCall(call, usage, usage && costOf(usage, settings.price)),
+  };
+}

@@ -1,0 +1,38 @@
+import { suggestion, type Config, type Fault } from "@ancalagon/config";
+import type { ModelSettings, RoleConfig } from "@ancalagon/contracts";
+import { settingsFaults } from "@ancalagon/llm";
+import type { Setting } from "./host.ts";
+import { entryOf } from "./setting.ts";
+
+const NO_MODEL_FAULT = 'missing; add a [model] table with name = "…", or pass --model NAME';
+
+/** The settings of the model that a role converses with. */
+export function settingsFor(config: Config, { model }: Pick<RoleConfig, "model">): ModelSettings | undefined {
+  return model === undefined ? config.model : entryOf(config.models, model);
+}
+
+/** Every model that a config describes. */
+export function modelsIn(config: Config): ModelSettings[] {
+  return [...(config.model ? [config.model] : []), ...Object.values(config.models)];
+}
+
+function faultsOf({ host, base, config }: Setting, settings: ModelSettings): readonly Fault[] {
+  if (settings.recording !== undefined) {
+    const isThere = host.fs.stat(base.join(settings.recording, "tasks")).kind === "folder";
+    return isThere ? [] : [{ key: "recording", message: `${settings.recording} is not a run's folder` }];
+  }
+  const isUnpriced = config.limits.max_cost !== undefined && !settings.price;
+  const price = "missing; limits.max_cost needs price = { input = …, output = … }, for a million tokens";
+  return [...settingsFaults(settings, host.env), ...(isUnpriced ? [{ key: "price", message: price }] : [])];
+}
+
+/** Why the role called `name` could not reach its model. */
+export function modelFaults(setting: Setting, name: string, role: RoleConfig): readonly Fault[] {
+  const { config } = setting;
+  const settings = settingsFor(config, role);
+  const table = role.model === undefined ? "model" : `models.${role.model}`;
+  if (settings) return faultsOf(setting, settings).map(({ key, message }) => ({ key: `${table}.${key}`, message }));
+  if (role.model === undefined) return [{ key: "model", message: NO_MODEL_FAULT }];
+  const message = `there is no [${table}]. ${suggestion(role.model, Object.keys(config.models))}`;
+  return [{ key: `roles.${name}.model`, message }];
+}

@@ -1,0 +1,23 @@
+import {
+  isAmong,
+  readJson,
+  runFiles,
+  StoredOutcome,
+  taskFiles,
+  type Spent,
+  type Status,
+  type TaskState,
+} from "@ancalagon/contracts";
+import type { Run } from "./run-folder.ts";
+
+/** How a task's latest attempt ended: in its own words, or the supervisor's for one that left none. */
+export type TaskOutcome = StoredOutcome | { readonly kind: Status; readonly summary: string; readonly spent?: Spent };
+
+/** The endings that only an attempt's own outcome file gives. */
+const OWN = ["completed", "exhausted", "failed", "needs_input", "idling", "blocked"] as const;
+
+export function outcomeOf({ host: { fs }, dir }: Run, { name, agent, status, summary }: TaskState): TaskOutcome {
+  const path = taskFiles(runFiles(dir).task(name)).outcome(agent);
+  const isWritten = isAmong(OWN, status) || (status === "paused" && fs.stat(path).kind === "file");
+  return isWritten ? readJson(fs, path, StoredOutcome) : { kind: status, summary };
+}

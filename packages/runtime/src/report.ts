@@ -1,0 +1,92 @@
+import {
+  ANSWERED,
+  ASKING,
+  isAmong,
+  RETRYABLE,
+  ROOT,
+  runFiles,
+  taskFiles,
+  WORKING,
+  type Status,
+  type TaskState,
+} from "@ancalagon/contracts";
+import { notesRead } from "@ancalagon/session";
+import { readTranscript } from "@ancalagon/transcript";
+import { commandFor } from "./commands.ts";
+import { findTask } from "./find-task.ts";
+import { letterboxOf } from "./letterbox.ts";
+import { outcomeOf, type TaskOutcome } from "./outcomes.ts";
+import type { Run } from "./run-folder.ts";
+
+/** A task that goes no further without a person, and the commands that would move it. */
+export interface Waiting {
+  readonly task: string;
+  readonly status: Status;
+  readonly summary: string;
+  readonly commands: readonly string[];
+}
+
+/** Where a run stands. */
+export interface Report {
+  /** The root's, or "paused" when a pause is what holds the root up. */
+  readonly outcome: TaskOutcome;
+  /** The root's latest attempt. */
+  readonly agent: number;
+  readonly waiting: readonly Waiting[];
+  /** Tasks that finished before a note reached them. */
+  readonly unread: readonly string[];
+}
+
+/** The commands that would move a task on, one for each thing that a person might decide. */
+export function commandsFor(run: Run, task: TaskState): string[] {
+  const command = (name: string, ...words: string[]) => commandFor(run.dir, name, "--task", task.name, ...words);
+  if (task.status === "needs_input") return [command("answer", "--answer", "your answer")];
+  if (task.status === "paused") return [commandFor(run.dir, "run")];
+  if (task.status === "idling") return [command("note", "--text", "what to do next")];
+  if (isAmong(RETRYABLE, task.status)) {
+    return [task.name === ROOT && task.status !== "failed" ? commandFor(run.dir, "run") : command("retry")];
+  }
+  if (task.status !== "blocked") return [];
+  const outcome = outcomeOf(run, task);
+  return "call" in outcome && outcome.call?.why === "approval"
+    ? [command("approve"), command("deny", "--reason", "why not")]
+    : [command("resolve", "--happened"), command("resolve", "--not-happened")];
+}
+
+/** Whether every task above this one is still unfinished, so that moving it on would be of use. */
+function isWanted(task: TaskState, byName: ReadonlyMap<string, TaskState>): boolean {
+  const parent = byName.get(task.parent ?? "");
+  return !parent || (!isAmong([...ANSWERED, "cancelled"], parent.status) && isWanted(parent, byName));
+}
+
+function hasUnreadNotes({ host: { fs }, dir }: Run, { name, status }: TaskState): boolean {
+  const folder = runFiles(dir).task(name);
+  if (!isAmong(ANSWERED, status) || fs.stat(taskFiles(folder).notes).kind === "missing") return false;
+  return letterboxOf(fs, folder).after(notesRead(readTranscript(fs, folder))).length > 0;
+}
+
+/** Reads where a run stands, once nothing in it is running. */
+export async function reportOf(run: Run): Promise<Report> {
+  const [root, tasks] = [await findTask(run, ROOT), await run.bus.tasks()];
+  const byName = new Map(tasks.map((task) => [task.name, task]));
+  const held = tasks.filter((task) => isAmong([...ASKING, "paused"], task.status) && isWanted(task, byName));
+  const unread = tasks.filter((task) => hasUnreadNotes(run, task)).map((task) => task.name);
+  const describe = (task: TaskState) => {
+    const { name, status, summary } = task;
+    return { task: name, status, summary, commands: commandsFor(run, task) };
+  };
+
+  const pause = held.find((task) => task.status === "paused");
+  if (isAmong(WORKING, root.status) && root.status !== "paused" && (pause || (await run.bus.isPaused()))) {
+    const summary = pause?.summary ?? "The run was paused.";
+    const stopped = pause ? held : [...held, { ...root, status: "paused", summary } as const];
+    return { outcome: { kind: "paused", summary }, agent: root.agent, waiting: stopped.map(describe), unread };
+  }
+  const isStuck = isAmong(RETRYABLE, root.status) || (root.status === "idling" && held.length === 0);
+  return {
+    outcome: outcomeOf(run, root),
+    agent: root.agent,
+    waiting: (isStuck ? [root, ...held] : held).map(describe),
+    unread,
+  };
+}

@@ -1,0 +1,122 @@
+import { suggestion, type Fault } from "@ancalagon/config";
+import { isContractLike, type Reference, type Spec } from "@ancalagon/contracts";
+import { messageOf } from "@ancalagon/fs";
+import { defineRun, isRunDefinition } from "@ancalagon/profiles";
+import { assembleRole, type Role } from "@ancalagon/session";
+import { defineTool, DELEGATE, delegateTo, isToolDefinition, toolFault, type Hook, type Tool } from "@ancalagon/tools";
+import type { Setting } from "./host.ts";
+import { entryOf } from "./setting.ts";
+
+type RoleSpec = Spec["role"];
+
+/** A role's faults have keys within its own table. `role` may be there despite them, for further checks. */
+export interface LoadedRole {
+  readonly role?: Role;
+  readonly faults: readonly Fault[];
+}
+
+/** What a reference must lead to. */
+interface Shape<T> {
+  fits(value: unknown): value is T;
+  expected(value: unknown): string;
+}
+
+const ANYTHING: Shape<unknown> = { fits: (_): _ is unknown => true, expected: String };
+const CONTRACT = { fits: isContractLike, expected: () => "a valibot schema (and not an async one)" };
+const RUN = { fits: isRunDefinition, expected: () => "what defineRun({ input, answer, run }) gives" };
+const TOOL = { fits: isToolDefinition, expected: (value: unknown) => `a tool: ${toolFault(value)}` };
+const HOOK: Shape<Hook> = {
+  fits: (value): value is Hook => typeof value === "function",
+  expected: () => "a hook, which is a function (value, ctx) that gives a verdict",
+};
+
+/** Resolves what one role names, noting each fault and going on without the part. */
+class Resolver {
+  readonly faults: Fault[] = [];
+  readonly #setting: Setting;
+  readonly #spec: RoleSpec;
+
+  constructor(setting: Setting, spec: RoleSpec) {
+    this.#setting = setting;
+    this.#spec = spec;
+  }
+
+  async load<T>(key: string, reference: Reference | undefined, shape: Shape<T>): Promise<T | undefined> {
+    if (!reference) return undefined;
+    const loaded = await this.#setting.modules.load(reference);
+    if (loaded.kind === "fault") return this.#fault(key, loaded.message);
+    if (shape.fits(loaded.value)) return loaded.value;
+    return this.#fault(key, `${reference.name} in ${reference.module} is not ${shape.expected(loaded.value)}`);
+  }
+
+  async hooks(when: "before" | "after"): Promise<Record<string, Hook[]>> {
+    const onTool = async ([tool, references]: [string, Reference[]]) => {
+      const hooks = references.map((reference, index) => this.load(`${when}.${tool}[${index}]`, reference, HOOK));
+      return [tool, (await Promise.all(hooks)).filter((hook) => hook !== undefined)] as const;
+    };
+    return Object.fromEntries(await Promise.all(Object.entries(this.#spec[when]).map(onTool)));
+  }
+
+  /** A name that is left as it is belongs to a built-in tool, or to none. */
+  async tool(entry: string | Reference, index: number): Promise<Tool | string | undefined> {
+    if (typeof entry !== "string") {
+      const definition = await this.load(`tools[${index}]`, entry, TOOL);
+      return definition && defineTool(definition);
+    }
+    if (entry.startsWith(DELEGATE)) return this.#delegate(entry.slice(DELEGATE.length));
+    const { host, config } = this.#setting;
+    const covers = (name: string) => (name.endsWith("*") ? entry.startsWith(name.slice(0, -1)) : name === entry);
+    const addOn = host.addOns.find((candidate) => candidate.tools(config).some(covers));
+    if (!addOn) return entry;
+    return addOn
+      .load(entry, this.#setting, this.#spec)
+      .catch((error: unknown) => this.#fault("tools", `${entry}: ${messageOf(error)}`));
+  }
+
+  async #delegate(name: string): Promise<Tool | undefined> {
+    const { roles } = this.#setting.config;
+    const target = entryOf(roles, name);
+    if (target) {
+      const input = (await outlineOf(this.#setting, { name, ...target }))?.supply.input;
+      return delegateTo({ name, behaviour: target.behaviour, input });
+    }
+    const known = Object.keys(roles).map((role) => DELEGATE + role);
+    return this.#fault("tools", `${DELEGATE}${name} names no role. ${suggestion(DELEGATE + name, known)}`);
+  }
+
+  #fault(key: string, message: string): undefined {
+    this.faults.push({ key, message });
+  }
+}
+
+/** Loads all that a role names, and puts it together. */
+export async function loadRole(setting: Setting, spec: RoleSpec): Promise<LoadedRole> {
+  const resolver = new Resolver(setting, spec);
+  const { profile } = spec;
+  const run = await resolver.load("run", spec.run, RUN);
+  const definition = {
+    ...spec,
+    profile: typeof profile === "string" ? profile : await resolver.load("profile", profile, ANYTHING),
+    input: await resolver.load("input", spec.input, CONTRACT),
+    answer: await resolver.load("answer", spec.answer, CONTRACT),
+    run: run && defineRun(run),
+    tools: (await Promise.all(spec.tools.map((entry, index) => resolver.tool(entry, index)))).filter(
+      (tool) => tool !== undefined,
+    ),
+    before: await resolver.hooks("before"),
+    after: await resolver.hooks("after"),
+  };
+  const { host, config } = setting;
+  const { role, faults } = assembleRole(definition, [
+    ...host.addOns.flatMap((addOn) => addOn.tools(config)),
+    ...Object.keys(config.roles).map((name) => DELEGATE + name),
+  ]);
+  // A part that failed to load has been reported, and need not be reported again as absent.
+  const isEcho = ({ key }: Fault) => key !== "tools" && resolver.faults.some((fault) => fault.key === key);
+  return { role, faults: [...resolver.faults, ...faults.filter((fault) => !isEcho(fault))] };
+}
+
+/** A role without its own tools and hooks: enough for a parent to know its contracts. */
+export async function outlineOf(setting: Setting, spec: RoleSpec): Promise<Role | undefined> {
+  return (await loadRole(setting, { ...spec, tools: [], before: {}, after: {}, approve: [] })).role;
+}

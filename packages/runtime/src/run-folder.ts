@@ -1,0 +1,94 @@
+import type { StoredBus } from "@ancalagon/bus";
+import { UsageError } from "@ancalagon/config";
+import { FORMAT, runFiles, timestamp, type Bus } from "@ancalagon/contracts";
+import { PurePath, type PathLike } from "@ancalagon/fs";
+import { commandFor, nearby } from "./commands.ts";
+import type { Host } from "./host.ts";
+import { withLock } from "./lock.ts";
+import { readProject, type Project, type ProjectOptions } from "./project.ts";
+import { formatOf, readStoredConfig, tooNew, tooOld, type StoredConfig } from "./stored-config.ts";
+
+/** A run's folder, open. */
+export interface Run {
+  readonly host: Host;
+  readonly dir: PurePath;
+  readonly stored: StoredConfig;
+  readonly bus: Bus;
+}
+
+/** Which run is meant: the one in `runDir`, or else the latest under the config's `home`. */
+export interface RunChoice extends Pick<ProjectOptions, "config" | "base"> {
+  readonly runDir?: PathLike;
+}
+
+/** Where a project's runs live. */
+export function runsFolder({ base, config }: Pick<Project, "base" | "config">): PurePath {
+  return base.join(config.workspace.home, "runs");
+}
+
+/** Makes a folder that no other run has. */
+export function allocateRunFolder({ fs, clock }: Host, runs: PurePath): PurePath {
+  const name = `r_${timestamp(clock).slice(0, 19).replaceAll(/[-:]/g, "").replace("T", "-")}`;
+  for (let count = 1; ; count++) {
+    const dir = runs.join(count === 1 ? name : `${name}-${count}`);
+    if (fs.makeNewFolder(dir)) return dir;
+  }
+}
+
+/** The runs in a folder, oldest first. */
+export function runsIn({ fs }: Host, runs: PurePath): PurePath[] {
+  const started = (dir: PurePath) => (/^r_\d{8}-\d{6}/.test(dir.name) ? `1 ${dir.name}` : `0 ${dir.name}`);
+  return fs
+    .list(runs)
+    .map(({ name }) => runs.join(name))
+    .filter((dir) => fs.stat(runFiles(dir).config).kind === "file")
+    .toSorted((a, b) => started(a).localeCompare(started(b), "en", { numeric: true }));
+}
+
+export function chooseRun(host: Host, choice: RunChoice): PurePath {
+  if (choice.runDir !== undefined) return host.fs.realPath(PurePath.of(choice.runDir));
+  const runs = runsFolder(readProject(host, choice));
+  const latest = runsIn(host, runs).at(-1);
+  if (latest) return host.fs.realPath(latest);
+  throw new UsageError(`There is no run in ${nearby(runs)}. Start one with \`ancalagon run\`, or give --run-dir.`);
+}
+
+/** Lends `use` the bus of the run in `dir`, whatever the state of its schema. */
+export async function withBus<T>(host: Host, dir: PurePath, use: (bus: StoredBus) => Promise<T>): Promise<T> {
+  const bus = host.openBus(runFiles(dir).bus, host.clock);
+  try {
+    return await use(bus);
+  } finally {
+    await bus.close();
+  }
+}
+
+/** Refuses a bus that this version cannot use as it is. False when it has no tables yet. */
+export async function hasTables(bus: StoredBus, dir: PurePath): Promise<boolean> {
+  const vintage = await bus.vintage();
+  if (vintage === "newer") throw tooNew(dir, "has a bus with migrations that this version does not know");
+  if (vintage === "older") throw tooOld(dir);
+  return vintage === "current";
+}
+
+/** Lends `use` a run, to look at or to steer. A supervisor may be at work on it meanwhile. */
+export async function withRun<T>(host: Host, choice: RunChoice, use: (run: Run) => Promise<T>): Promise<T> {
+  const dir = chooseRun(host, choice);
+  const stored = readStoredConfig(host.fs, dir);
+  const unstarted = new UsageError(`This run has not started yet. Start it with:\n  ${commandFor(dir, "run")}`);
+  if (host.fs.stat(runFiles(dir).task("")).kind === "missing") throw unstarted;
+  return withBus(host, dir, async (bus) => {
+    if (!(await hasTables(bus, dir))) throw unstarted;
+    return use({ host, dir, stored, bus });
+  });
+}
+
+/** Brings a run's folder up to this version's format, and gives the names of the steps that it took. */
+export async function migrateRun(host: Host, dir: PurePath): Promise<readonly string[]> {
+  const format = formatOf(host.fs, dir);
+  if (format < FORMAT) throw new UsageError(`${dir.text} claims format ${format}, which no release has written.`);
+  return withBus(host, dir, async (bus) => {
+    const isCurrent = (await bus.vintage()) !== "older" && (await hasTables(bus, dir));
+    return isCurrent ? [] : withLock(dir, () => bus.migrate());
+  });
+}

@@ -1,0 +1,23 @@
+import { modulesAt, type Config } from "@ancalagon/config";
+import type { PurePath } from "@ancalagon/fs";
+import type { Host, Setting } from "./host.ts";
+
+/** Lends `use` a setting, and afterwards releases whatever was opened in it. */
+export async function withSetting<T>(
+  host: Host,
+  { config, base }: { readonly config: Config; readonly base: PurePath },
+  use: (setting: Setting) => Promise<T>,
+): Promise<T> {
+  const releases: (() => Promise<void>)[] = [];
+  const modules = modulesAt(host.fs, base, host.provider);
+  try {
+    return await use({ host, config, base, modules, defer: (release) => void releases.push(release) });
+  } finally {
+    await Promise.all(releases.map((release) => release()));
+  }
+}
+
+/** The entry of a config's table under a name that a user chose, which may be "constructor". */
+export function entryOf<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
+  return Object.hasOwn(table, name) ? table[name] : undefined;
+}

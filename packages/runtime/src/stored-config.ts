@@ -1,0 +1,73 @@
+import { createHash } from "node:crypto";
+import { Config, UsageError } from "@ancalagon/config";
+import { FORMAT, readJson, runFiles, writeJson } from "@ancalagon/contracts";
+import { PurePath, type FileSystem } from "@ancalagon/fs";
+import * as v from "valibot";
+import { Brief } from "./brief.ts";
+import { commandFor } from "./commands.ts";
+import { Pins } from "./pins.ts";
+
+/** The content of config.json. */
+export const StoredConfig = v.object({
+  format: v.number(),
+  started: v.string(),
+  /** The config's folder as a path from the run's, with a digest of its full path to know it by. */
+  base: v.object({ path: v.string(), digest: v.string(), file: v.optional(v.string()) }),
+  config: Config,
+  /** OPENAI_BASE_URL as the run last saw it, so that continuing without it never turns to another server. */
+  default_base_url: v.optional(v.string()),
+  brief: Brief,
+  modules: Pins,
+  /** What the operator has changed since the start. */
+  changes: v.array(
+    v.object({ ts: v.string(), key: v.string(), from: v.optional(v.unknown()), to: v.optional(v.unknown()) }),
+  ),
+});
+export type StoredConfig = v.InferOutput<typeof StoredConfig>;
+
+/** The format of the run in `dir`. Refuses a folder that holds none, and one that is newer than this version. */
+export function formatOf(fs: FileSystem, dir: PurePath): number {
+  const path = runFiles(dir).config;
+  if (fs.stat(path).kind !== "file") throw new UsageError(`${dir.text} is not a run's folder: it has no ${path.name}.`);
+  const { format } = readJson(fs, path, v.object({ format: v.number() }));
+  if (format > FORMAT) throw tooNew(dir, `has format ${format}, and this version reads up to ${FORMAT}`);
+  return format;
+}
+
+export function tooNew(dir: PurePath, detail: string): UsageError {
+  return new UsageError(`${dir.text} was written by a newer Ancalagon: it ${detail}. Upgrade to open it.`);
+}
+
+export function tooOld(dir: PurePath): UsageError {
+  return new UsageError(`${dir.text} is in an older format. Bring it up to date:\n  ${commandFor(dir, "migrate")}`);
+}
+
+export function readStoredConfig(fs: FileSystem, dir: PurePath): StoredConfig {
+  if (formatOf(fs, dir) < FORMAT) throw tooOld(dir);
+  return readJson(fs, runFiles(dir).config, StoredConfig);
+}
+
+export function writeStoredConfig(fs: FileSystem, dir: PurePath, stored: StoredConfig): void {
+  writeJson(fs, runFiles(dir).config, stored);
+}
+
+const digestOf = (folder: PurePath) => createHash("sha256").update(folder.text).digest("hex").slice(0, 16);
+
+/** How the run in `dir` remembers the config's folder. */
+export function baseRecord(dir: PurePath, base: PurePath, file: string | undefined): StoredConfig["base"] {
+  return { path: base.relativeTo(dir), digest: digestOf(base), file };
+}
+
+/** The config's folder: where it was, seen from the run, or for a run that was moved alone, `hint` or the current one. */
+export function findBase(fs: FileSystem, dir: PurePath, stored: StoredConfig, hint?: PurePath): PurePath {
+  const { path, digest, file } = stored.base;
+  const isIt = (folder: PurePath) =>
+    digestOf(folder) === digest ||
+    folder.join(stored.config.workspace.home, "runs").equals(dir.parent) ||
+    (file !== undefined && fs.stat(folder.join(file)).kind === "file");
+  const base = [dir.join(path), ...(hint ? [hint] : []), fs.realPath(PurePath.of("."))].find(isIt);
+  if (base) return base;
+  throw new UsageError(
+    `${dir.text} has been moved away from the folder that it worked in. Run this from there, or name its config with --config.`,
+  );
+}

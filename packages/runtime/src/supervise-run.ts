@@ -1,0 +1,56 @@
+import { UsageError } from "@ancalagon/config";
+import { ROOT, type Spawner } from "@ancalagon/contracts";
+import { supervise } from "@ancalagon/supervisor";
+import { createTask } from "./agent-bus.ts";
+import { reportOf, type Report } from "./report.ts";
+import type { Run } from "./run-folder.ts";
+import { entryOf } from "./setting.ts";
+import { resumeRun } from "./steer.ts";
+
+/** How a program follows a run and stops it. */
+export interface Watcher {
+  /** Called once the run has its folder, before anything starts. */
+  readonly onStart?: (run: Run) => void | Promise<void>;
+  /** Called whenever the supervisor has looked: at least five times a second. */
+  readonly onTick?: (run: Run) => Promise<void>;
+  /** Aborting pauses the run. */
+  readonly signal?: AbortSignal;
+  /** Aborting pauses it without waiting for attempts to stop by themselves. */
+  readonly kill?: AbortSignal;
+}
+
+/** Adds the root, unless it is there: a start that died half-way is finished by the next. */
+async function ensureRoot(run: Run): Promise<void> {
+  const { config, brief } = run.stored;
+  const role = entryOf(config.roles, brief.role);
+  if (!role) throw new UsageError(`The run's stored config has no role ${brief.role}.`);
+  const spec = { goal: brief.goal, input: brief.input, role: { name: brief.role, ...role } };
+  const cause = { source: "operator", summary: "the run was started" } as const;
+  await createTask(run, { name: ROOT, parent: undefined, awaited: true }, spec, cause);
+}
+
+/** Supervises a run until nothing more can happen without a person. The caller holds its lock. */
+export async function superviseRun(run: Run, spawner: Spawner, watcher: Watcher): Promise<Report> {
+  const { host, bus, stored } = run;
+  const { limits } = stored.config;
+  await watcher.onStart?.(run);
+  await ensureRoot(run);
+  await supervise({
+    bus,
+    spawner,
+    fs: host.fs,
+    clock: host.clock,
+    runDir: run.dir,
+    maxConcurrent: limits.max_concurrent_agents,
+    timeoutMs: limits.agent_timeout_s * 1000,
+    signal: watcher.signal,
+    kill: watcher.kill,
+    onTick: async () => watcher.onTick?.(run),
+    // Typing `run` is the operator's decision on the root. A crashed child is left to its parent.
+    async onRecovered() {
+      await resumeRun(run);
+      await bus.enqueue(ROOT, ["crashed", "timed_out"], { source: "operator", summary: "the run was continued" });
+    },
+  });
+  return reportOf(run);
+}

@@ -1,0 +1,90 @@
+import { gist, isRecord, parseJson, type TaskState } from "@ancalagon/contracts";
+import { guardWrites, type FileSystem } from "@ancalagon/fs";
+import type { SessionEvent, Surroundings } from "@ancalagon/session";
+import * as v from "valibot";
+import type { Run } from "./run-folder.ts";
+
+const POLL_MS = 200;
+const [START_POLL_MS, START_WITHIN_MS] = [2, 10_000];
+
+/** What ties an attempt to its run: it hears of a pause or a cancellation, and reports what it is doing. */
+export interface Tether extends Pick<Surroundings, "signal" | "checkIn" | "onEvent"> {
+  /** Refuses every write once the attempt is no longer its task's live one. */
+  readonly fs: FileSystem;
+  /** Aborts at that moment. */
+  readonly lost: AbortSignal;
+  release(): Promise<void>;
+}
+
+/**
+ * The task, once the bus has `agent` as running it. A supervisor that died before recording that has left no handle on
+ * this attempt, and the next one may start another, so this one must not begin.
+ */
+export async function admission({ bus, host }: Run, name: string, agent: number): Promise<TaskState | undefined> {
+  const deadline = host.clock.now() + START_WITHIN_MS;
+  for (;;) {
+    const task = await bus.task(name);
+    if (task?.agent !== agent) return undefined;
+    if (task.status === "running") return task;
+    if (task.status !== "claimed" || host.clock.now() > deadline) return undefined;
+    await host.clock.sleep(START_POLL_MS);
+  }
+}
+
+function describeCall(name: string, args: string): string {
+  const parsed = parseJson(v.unknown(), args);
+  const values = parsed.kind === "valid" && isRecord(parsed.value) ? Object.values(parsed.value) : [];
+  return `${name} ${gist(values.find((value) => typeof value === "string") ?? "", 80)}`.trim();
+}
+
+function lineFor(event: SessionEvent): string | undefined {
+  if (event.kind === "tool_call") return describeCall(event.name, event.arguments);
+  if (event.kind === "tool_result" && event.isError) return `${gist(event.name, 64)}: ${gist(event.text, 160)}`;
+  return event.kind === "notice" ? event.text : undefined;
+}
+
+export interface TetherOptions {
+  readonly killed?: AbortSignal;
+  /** Whether a tool must be left to finish when the run is paused, because cutting it short would leave a doubt. */
+  readonly mustFinish: (tool: string) => boolean;
+}
+
+export function tether({ bus, host }: Run, { name, agent }: TaskState, { killed, mustFinish }: TetherOptions): Tether {
+  const [dropped, paused, released] = [new AbortController(), new AbortController(), new AbortController()];
+  const lost = AbortSignal.any(killed ? [dropped.signal, killed] : [dropped.signal]);
+  let isMidEffect = false;
+  let reports = Promise.resolve();
+
+  async function look(mayPause: () => boolean): Promise<void> {
+    if (lost.aborted) return;
+    const task = await bus.task(name);
+    if (task?.agent !== agent || task.status !== "running") dropped.abort(new Error("The attempt has been ended."));
+    else if ((await bus.isPaused()) && mayPause()) paused.abort(new Error("The run was paused."));
+  }
+
+  async function poll(): Promise<void> {
+    for (;;) {
+      await host.clock.sleep(POLL_MS, released.signal);
+      if (released.signal.aborted || lost.aborted) return;
+      await look(() => !isMidEffect);
+    }
+  }
+  const stopFor = (error: unknown) => paused.abort(error);
+  const polling = poll().catch(stopFor);
+
+  return {
+    lost,
+    signal: AbortSignal.any([lost, paused.signal]),
+    fs: guardWrites(host.fs, () => lost.throwIfAborted()),
+    checkIn: () => look(() => true),
+    onEvent(event) {
+      if (event.kind !== "notice") isMidEffect = event.kind === "tool_call" && mustFinish(event.name);
+      const line = lineFor(event);
+      if (line !== undefined && !lost.aborted) reports = reports.then(() => bus.report(agent, line)).catch(stopFor);
+    },
+    async release() {
+      released.abort();
+      await Promise.all([polling, reports]);
+    },
+  };
+}
