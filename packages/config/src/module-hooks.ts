@@ -33,19 +33,25 @@ function firstToResolve(tries: readonly (() => ResolveFnOutput)[]): ResolveFnOut
   throw errors[0];
 }
 
+/** What is being imported and from where, whether a module asked or `resolveFrom` did. */
+function requestOf(given: string, parentURL = ""): { specifier: string; parentURL: string } {
+  if (!given.startsWith(SCHEME)) return { specifier: given, parentURL };
+  const request = new URLSearchParams(given.slice(SCHEME.length));
+  return { specifier: request.get("module") ?? "", parentURL: request.get("from") ?? "" };
+}
+
 function resolver(host: string): ResolveHookSync {
   return (given, context, next) => {
-    const request = given.startsWith(SCHEME) ? new URLSearchParams(given.slice(SCHEME.length)) : undefined;
-    const specifier = request?.get("module") ?? given;
-    const parentURL = request?.get("from") ?? context.parentURL ?? "";
-    if (!request && !graph.has(parentURL)) return next(given, context);
+    const { specifier, parentURL } = requestOf(given, context.parentURL);
+    if (specifier === given && !graph.has(parentURL)) return next(given, context);
 
+    const isProvided = PROVIDED.test(specifier);
     const found = firstToResolve([
       ...spellingsOf(specifier).map((spelling) => () => next(spelling, { ...context, parentURL })),
-      ...(PROVIDED.test(specifier) ? [() => next(`#provided/${specifier}`, { ...context, parentURL: host })] : []),
+      ...(isProvided ? [() => next(`#provided/${specifier}`, { ...context, parentURL: host })] : []),
     ]);
     graph.get(parentURL)?.set(specifier, found.url);
-    if (!graph.has(found.url) && !PROVIDED.test(specifier)) graph.set(found.url, new Map());
+    if (!isProvided && !graph.has(found.url)) graph.set(found.url, new Map());
     const isJson = found.url.endsWith(".json") && !context.conditions.includes("require");
     return isJson ? { ...found, importAttributes: { type: "json" } } : found;
   };

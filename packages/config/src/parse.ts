@@ -43,17 +43,18 @@ function faultOf(issue: Issue): Fault {
   };
 }
 
+function remove({ input, key }: v.IssuePathItem): void {
+  if (Array.isArray(input)) input.splice(Number(key), 1);
+  else if (isRecord(input)) Reflect.deleteProperty(input, String(key));
+}
+
 /** Takes out what an issue is about, or for a missing key the table that lacks it. */
-function prune(issue: Issue): void {
-  const last = issue.path?.at(-1);
+function prune({ path, input, expected }: Issue): void {
+  const [last, above] = (path ?? []).toReversed();
+  const item = input === undefined ? above : last;
   // With a stand-in, the rest of the role can still be checked.
-  if (last?.key === "profile" && isRecord(last.input) && issue.expected !== "never") {
-    last.input.profile = "Answering";
-    return;
-  }
-  const item = issue.input === undefined ? issue.path?.at(-2) : last;
-  if (Array.isArray(item?.input)) item.input.splice(Number(item.key), 1);
-  else if (isRecord(item?.input)) Reflect.deleteProperty(item.input, String(item.key));
+  if (last?.key === "profile" && isRecord(last.input) && expected !== "never") last.input.profile = "Answering";
+  else if (item) remove(item);
 }
 
 /** Checks a config's shape. One pass finds only the first unknown key of each table, so it prunes and passes again. */

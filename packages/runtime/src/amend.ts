@@ -19,11 +19,11 @@ export function continuedProject(host: Host, dir: PurePath, stored: StoredConfig
   }
   const given = options.config === undefined ? undefined : readProject(host, options);
   if (given) refuseFaults(given, []);
-  const amended = given
+  const config = given
     ? { ...stored.config, ...Object.fromEntries(AMENDABLE.map((key) => [key, given.config[key]])) }
     : withModel(stored.config, options.model);
   return {
-    ...parseConfig(amended),
+    ...parseConfig(config),
     base: findBase(host.fs, dir, stored, given?.base),
     file: stored.base.file,
     source: given?.source ?? "This run's stored config",

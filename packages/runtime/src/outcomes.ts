@@ -4,6 +4,7 @@ import {
   runFiles,
   StoredOutcome,
   taskFiles,
+  type HeldCall,
   type Spent,
   type Status,
   type TaskState,
@@ -20,4 +21,10 @@ export function outcomeOf({ host: { fs }, dir }: Run, { name, agent, status, sum
   const path = taskFiles(runFiles(dir).task(name)).outcome(agent);
   const isWritten = isAmong(OWN, status) || (status === "paused" && fs.stat(path).kind === "file");
   return isWritten ? readJson(fs, path, StoredOutcome) : { kind: status, summary };
+}
+
+/** The call that a blocked task waits on. */
+export function heldCallOf(run: Run, task: TaskState): HeldCall | undefined {
+  const outcome = outcomeOf(run, task);
+  return "call" in outcome ? outcome.call : undefined;
 }

@@ -2,6 +2,7 @@ import {
   ANSWERED,
   ASKING,
   isAmong,
+  LIVE,
   RETRYABLE,
   ROOT,
   runFiles,
@@ -15,7 +16,7 @@ import { readTranscript } from "@ancalagon/transcript";
 import { commandFor } from "./commands.ts";
 import { findTask } from "./find-task.ts";
 import { letterboxOf } from "./letterbox.ts";
-import { outcomeOf, type TaskOutcome } from "./outcomes.ts";
+import { heldCallOf, outcomeOf, type TaskOutcome } from "./outcomes.ts";
 import type { Run } from "./run-folder.ts";
 
 /** A task that goes no further without a person, and the commands that would move it. */
@@ -40,17 +41,26 @@ export interface Report {
 /** The commands that would move a task on, one for each thing that a person might decide. */
 export function commandsFor(run: Run, task: TaskState): string[] {
   const command = (name: string, ...words: string[]) => commandFor(run.dir, name, "--task", task.name, ...words);
-  if (task.status === "needs_input") return [command("answer", "--answer", "your answer")];
-  if (task.status === "paused") return [commandFor(run.dir, "run")];
-  if (task.status === "idling") return [command("note", "--text", "what to do next")];
-  if (isAmong(RETRYABLE, task.status)) {
-    return [task.name === ROOT && task.status !== "failed" ? commandFor(run.dir, "run") : command("retry")];
+  const again = commandFor(run.dir, "run");
+  switch (task.status) {
+    case "needs_input":
+      return [command("answer", "--answer", "your answer")];
+    case "paused":
+      return [again];
+    case "idling":
+      return [command("note", "--text", "what to do next")];
+    case "failed":
+      return [command("retry")];
+    case "crashed":
+    case "timed_out":
+      return [task.name === ROOT ? again : command("retry")];
+    case "blocked":
+      return heldCallOf(run, task)?.why === "approval"
+        ? [command("approve"), command("deny", "--reason", "why not")]
+        : [command("resolve", "--happened"), command("resolve", "--not-happened")];
+    default:
+      return [];
   }
-  if (task.status !== "blocked") return [];
-  const outcome = outcomeOf(run, task);
-  return "call" in outcome && outcome.call?.why === "approval"
-    ? [command("approve"), command("deny", "--reason", "why not")]
-    : [command("resolve", "--happened"), command("resolve", "--not-happened")];
 }
 
 /** Whether every task above this one is still unfinished, so that moving it on would be of use. */
@@ -65,28 +75,28 @@ function hasUnreadNotes({ host: { fs }, dir }: Run, { name, status }: TaskState)
   return letterboxOf(fs, folder).after(notesRead(readTranscript(fs, folder))).length > 0;
 }
 
-/** Reads where a run stands, once nothing in it is running. */
+/** The root, as paused when a pause of the run or of a task below is what holds it up. */
+async function pausedRoot({ bus }: Run, root: TaskState, held: readonly TaskState[]): Promise<TaskState | undefined> {
+  const pause = held.find((task) => task.status === "paused");
+  if (!isAmong(WORKING, root.status) || root.status === "paused" || !(pause ?? (await bus.isPaused()))) return undefined;
+  return { ...root, status: "paused", summary: pause?.summary ?? "The run was paused." };
+}
+
+/** Reads where a run stands. */
 export async function reportOf(run: Run): Promise<Report> {
   const [root, tasks] = [await findTask(run, ROOT), await run.bus.tasks()];
   const byName = new Map(tasks.map((task) => [task.name, task]));
   const held = tasks.filter((task) => isAmong([...ASKING, "paused"], task.status) && isWanted(task, byName));
-  const unread = tasks.filter((task) => hasUnreadNotes(run, task)).map((task) => task.name);
-  const describe = (task: TaskState) => {
-    const { name, status, summary } = task;
-    return { task: name, status, summary, commands: commandsFor(run, task) };
-  };
-
-  const pause = held.find((task) => task.status === "paused");
-  if (isAmong(WORKING, root.status) && root.status !== "paused" && (pause || (await run.bus.isPaused()))) {
-    const summary = pause?.summary ?? "The run was paused.";
-    const stopped = pause ? held : [...held, { ...root, status: "paused", summary } as const];
-    return { outcome: { kind: "paused", summary }, agent: root.agent, waiting: stopped.map(describe), unread };
-  }
-  const isStuck = isAmong(RETRYABLE, root.status) || (root.status === "idling" && held.length === 0);
+  const paused = await pausedRoot(run, root, held);
+  const isAdrift = root.status === "idling" && held.length === 0 && !tasks.some(({ status }) => isAmong(LIVE, status));
+  const stuck = paused ? [paused] : [root].filter(({ status }) => isAdrift || isAmong(RETRYABLE, status));
   return {
-    outcome: outcomeOf(run, root),
+    outcome: paused ? { kind: "paused", summary: paused.summary } : outcomeOf(run, root),
     agent: root.agent,
-    waiting: (isStuck ? [root, ...held] : held).map(describe),
-    unread,
+    waiting: [...stuck, ...held].map((task) => {
+      const { name, status, summary } = task;
+      return { task: name, status, summary, commands: commandsFor(run, task) };
+    }),
+    unread: tasks.filter((task) => hasUnreadNotes(run, task)).map((task) => task.name),
   };
 }

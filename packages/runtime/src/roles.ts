@@ -21,7 +21,7 @@ interface Shape<T> {
   expected(value: unknown): string;
 }
 
-const ANYTHING: Shape<unknown> = { fits: (_): _ is unknown => true, expected: String };
+const PROFILE = { fits: (value: unknown): value is unknown => value !== undefined, expected: () => "a profile" };
 const CONTRACT = { fits: isContractLike, expected: () => "a valibot schema (and not an async one)" };
 const RUN = { fits: isRunDefinition, expected: () => "what defineRun({ input, answer, run }) gives" };
 const TOOL = { fits: isToolDefinition, expected: (value: unknown) => `a tool: ${toolFault(value)}` };
@@ -96,7 +96,7 @@ export async function loadRole(setting: Setting, spec: RoleSpec): Promise<Loaded
   const run = await resolver.load("run", spec.run, RUN);
   const definition = {
     ...spec,
-    profile: typeof profile === "string" ? profile : await resolver.load("profile", profile, ANYTHING),
+    profile: typeof profile === "string" ? profile : await resolver.load("profile", profile, PROFILE),
     input: await resolver.load("input", spec.input, CONTRACT),
     answer: await resolver.load("answer", spec.answer, CONTRACT),
     run: run && defineRun(run),

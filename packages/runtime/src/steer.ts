@@ -12,7 +12,7 @@ import {
 } from "@ancalagon/contracts";
 import { appendAnswer, recordDecision, type Decision } from "@ancalagon/session";
 import { postNote } from "./letterbox.ts";
-import { outcomeOf } from "./outcomes.ts";
+import { heldCallOf } from "./outcomes.ts";
 import type { Run } from "./run-folder.ts";
 
 /** Who steers. A parent's `key` makes a call that is repeated after a crash count once. */
@@ -65,8 +65,7 @@ export function retryTask(run: Run, task: TaskState, hand = OPERATOR): Promise<v
 
 /** Records a person's decision on the call that holds a task up. */
 export function decideCall(run: Run, task: TaskState, decision: Decision, reason?: string): Promise<void> {
-  const outcome = outcomeOf(run, task);
-  const call = "call" in outcome ? outcome.call : undefined;
+  const call = heldCallOf(run, task);
   const prepare = () => {
     if (!call || recordDecision(resting(run, task), call, decision, reason)) return;
     const needs = call.why === "approval" ? "approve or deny" : "resolve --happened or --not-happened";

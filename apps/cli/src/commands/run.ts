@@ -19,7 +19,8 @@ function announce({ dir, stored }: Run): void {
 /** Supervises a run with progress on stderr, prints how it came to rest, and sets the exit code. */
 export async function runAndReport({ json = false, ...options }: RunOptions & { json?: boolean }): Promise<void> {
   const [stop, kill] = [new AbortController(), new AbortController()];
-  let [progress, interrupts]: [Progress?, Interrupts?] = [];
+  let progress: Progress | undefined;
+  let interrupts: Interrupts | undefined;
   const result = await runToRest(HOST, {
     ...options,
     signal: stop.signal,

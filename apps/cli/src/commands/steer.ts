@@ -104,9 +104,9 @@ export function addSteering(program: Command): void {
     .option("--not-happened", "it did not, so it is run now")
     .action(steering(resolve));
   onTask("approve", "let the call that awaits approval run").action(
-    steering((run, flags) => decide(run, flags, "approved")),
+    steering((run, flags: Flags) => decide(run, flags, "approved")),
   );
   onTask("deny", "refuse the call that awaits approval", '--reason "Not on this machine."')
     .option("--reason <text>", "what the model is told")
-    .action(steering((run, flags) => decide(run, flags, "denied")));
+    .action(steering((run, flags: Flags) => decide(run, flags, "denied")));
 }

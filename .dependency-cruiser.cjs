@@ -1,0 +1,72 @@
+const PARTS = [
+  "transcript",
+  "llm",
+  "sandbox",
+  "tools",
+  "profiles",
+  "session",
+  "bus",
+  "spawner",
+  "supervisor",
+  "config",
+];
+const ADD_ONS = ["tools-code", "mcp", "traversal", "inspect", "spawner-bullmq"];
+
+/** What each package may import, beside `fs` and `contracts`. */
+const LAYERS = {
+  contracts: [],
+  transcript: [],
+  llm: [],
+  sandbox: [],
+  tools: ["sandbox", "transcript"],
+  profiles: ["tools"],
+  session: ["transcript", "llm", "sandbox", "tools", "profiles"],
+  bus: [],
+  spawner: [],
+  supervisor: [],
+  config: [],
+  runtime: PARTS,
+  testing: [],
+  ...Object.fromEntries(ADD_ONS.map((name) => [name, [...PARTS, "runtime", "tools-code"]])),
+  worker: ["runtime", ...ADD_ONS],
+  cli: ["runtime", "worker", ...ADD_ONS],
+};
+
+const packageNamed = (...names) => `^(packages|apps)/(${names.join("|")})/`;
+const library = (...names) => `(^|/)node_modules/(${names.join("|")})/`;
+
+function forbid(name, from, to) {
+  return { name, severity: "error", from, to };
+}
+
+module.exports = {
+  forbidden: [
+    forbid(
+      "fs-imports-nothing",
+      { path: packageNamed("fs") },
+      { path: packageNamed("[^/]+"), pathNot: packageNamed("fs") },
+    ),
+    ...Object.entries(LAYERS).map(([name, allowed]) =>
+      forbid(
+        `${name}-keeps-to-its-layer`,
+        { path: packageNamed(name) },
+        { path: packageNamed("[^/]+"), pathNot: packageNamed(name, "fs", "contracts", ...allowed) },
+      ),
+    ),
+    forbid("only-fs-touches-the-disk", { path: "/src/", pathNot: packageNamed("fs") }, { path: "^(node:)?fs(/|$)" }),
+    forbid(
+      "only-bus-speaks-sql",
+      { pathNot: packageNamed("bus") },
+      { path: library("kysely", "better-sqlite3", "pg") },
+    ),
+    forbid("only-llm-knows-a-wire-format", { pathNot: packageNamed("llm") }, { path: library("openai") }),
+    forbid("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
+    forbid("no-missing-import", {}, { couldNotResolve: true }),
+  ],
+  options: {
+    tsPreCompilationDeps: true,
+    doNotFollow: { path: "node_modules|/dist/" },
+    exclude: { path: "\\.test\\.ts$|/fixtures/|/tsup\\.config\\.ts$" },
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default"] },
+  },
+};
