@@ -123,7 +123,9 @@ test("an attempt that overstays is killed and reported, and `run` continues the 
   isFirst = false;
   p.write("ancalagon.toml", tree());
   expect((await p.run("--config", "ancalagon.toml")).json.value).toEqual({ text: "in time" });
-  expect(JSON.parse(p.read("run/config.json")).changes).toMatchObject([{ key: "limits", to: { agent_timeout_s: 3600 } }]);
+  expect(JSON.parse(p.read("run/config.json")).changes).toMatchObject([
+    { key: "limits", to: { agent_timeout_s: 3600 } },
+  ]);
 });
 
 test("a model reaches only its own children, by ids that are valid and new", async () => {
@@ -135,12 +137,15 @@ test("a model reaches only its own children, by ids that are valid and new", asy
         [delegate("../x"), delegate("root"), delegate("a"), delegate("A"), answer("too soon"), call("idle")],
         [collect("a.b"), collect("a"), answer("done")],
       ],
-      "job a": [[delegate("b"), call("idle")], [collect("a"), collect("b"), answer("a")]],
+      "job a": [
+        [delegate("b"), call("idle")],
+        [collect("a"), collect("b"), answer("a")],
+      ],
       "job b": [[delegate("c"), answer("b")]],
     },
   );
   expect((await p.run()).code).toBe(0);
-  expect(p.query("select name from tasks").map(({ name }) => name)).toEqual(["root", "a", "a.b"]);
+  expect(p.query("select name from tasks order by id").map(({ name }) => name)).toEqual(["root", "a", "a.b"]);
   const [climbs, reserved, , reused, early, , grandchild] = p.results();
   expect(climbs).toContain("task_id: must be 1 to 64");
   expect(reserved).toContain('must not be "root"');
@@ -155,7 +160,10 @@ test("run-wide limits span wakes, and pause the run until they are raised", asyn
   const p = await project(
     { "ancalagon.toml": tree({ limits: "max_model_calls = 2" }) },
     {
-      LEAD: [[delegate("a"), call("idle")], [call("collect_task"), answer("afforded")]],
+      LEAD: [
+        [delegate("a"), call("idle")],
+        [call("collect_task"), answer("afforded")],
+      ],
       "job a": [answer("a")],
     },
   );
@@ -173,13 +181,16 @@ test("no tool can change the run's state, the config or its code, whatever the r
   const files = {
     "ancalagon.toml": `${tree({ leadTools: '"write_file", "ripgrep"' })}answer = { module = "./shape.ts", name = "Shape" }
       [workspace]\nwrite_roots = ["."]`,
-    "shape.ts": 'import * as v from "valibot"; import { word } from "./lib/word"; export const Shape = v.object({ text: word });',
+    "shape.ts":
+      'import * as v from "valibot"; import { word } from "./lib/word"; export const Shape = v.object({ text: word });',
     "lib/word.ts": 'import * as v from "valibot"; export const word = v.string();',
   };
   const writes = [...targets, "free.txt"].map((path) => call("write_file", { path, content: "x" }));
   const p = await project(files, [writes, call("ripgrep", { pattern: "LEAD" }), answer("tried")]);
   expect((await p.run()).code).toBe(0);
-  expect(p.results().slice(0, targets.length)).toEqual(targets.map(() => expect.stringContaining("no tool may change")));
+  expect(p.results().slice(0, targets.length)).toEqual(
+    targets.map(() => expect.stringContaining("no tool may change")),
+  );
   expect(p.results().at(-2)).not.toContain("run/");
   expect(p.read("free.txt")).toBe("x");
   for (const [name, content] of Object.entries(files)) expect(p.read(name)).toBe(content);
@@ -240,7 +251,13 @@ test("a function delegates, waits and collects, also an answer that came as a fi
         const path = ".task/answer.json";
         const write = (content) => call("write_file", { path, content: JSON.stringify(content) });
         const submit = call("submit_answer_as_file", { status: "complete", summary: "counted", path });
-        return [`count ${id}`, [[write({ count: "many" }), submit], [write({ count }), submit]]];
+        return [
+          `count ${id}`,
+          [
+            [write({ count: "many" }), submit],
+            [write({ count }), submit],
+          ],
+        ];
       }),
     ),
   );

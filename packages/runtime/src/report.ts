@@ -42,25 +42,19 @@ export interface Report {
 export function commandsFor(run: Run, task: TaskState): string[] {
   const command = (name: string, ...words: string[]) => commandFor(run.dir, name, "--task", task.name, ...words);
   const again = commandFor(run.dir, "run");
-  switch (task.status) {
-    case "needs_input":
-      return [command("answer", "--answer", "your answer")];
-    case "paused":
-      return [again];
-    case "idling":
-      return [command("note", "--text", "what to do next")];
-    case "failed":
-      return [command("retry")];
-    case "crashed":
-    case "timed_out":
-      return [task.name === ROOT ? again : command("retry")];
-    case "blocked":
-      return heldCallOf(run, task)?.why === "approval"
-        ? [command("approve"), command("deny", "--reason", "why not")]
-        : [command("resolve", "--happened"), command("resolve", "--not-happened")];
-    default:
-      return [];
-  }
+  const restart = [task.name === ROOT ? again : command("retry")];
+  const commands: Partial<Record<Status, string[]>> = {
+    needs_input: [command("answer", "--answer", "your answer")],
+    idling: [command("note", "--text", "what to do next")],
+    paused: [again],
+    failed: [command("retry")],
+    crashed: restart,
+    timed_out: restart,
+  };
+  if (task.status !== "blocked") return commands[task.status] ?? [];
+  return heldCallOf(run, task)?.why === "approval"
+    ? [command("approve"), command("deny", "--reason", "why not")]
+    : [command("resolve", "--happened"), command("resolve", "--not-happened")];
 }
 
 /** Whether every task above this one is still unfinished, so that moving it on would be of use. */
@@ -78,7 +72,8 @@ function hasUnreadNotes({ host: { fs }, dir }: Run, { name, status }: TaskState)
 /** The root, as paused when a pause of the run or of a task below is what holds it up. */
 async function pausedRoot({ bus }: Run, root: TaskState, held: readonly TaskState[]): Promise<TaskState | undefined> {
   const pause = held.find((task) => task.status === "paused");
-  if (!isAmong(WORKING, root.status) || root.status === "paused" || !(pause ?? (await bus.isPaused()))) return undefined;
+  if (!isAmong(WORKING, root.status) || root.status === "paused" || !(pause ?? (await bus.isPaused())))
+    return undefined;
   return { ...root, status: "paused", summary: pause?.summary ?? "The run was paused." };
 }
 
