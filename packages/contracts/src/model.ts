@@ -44,6 +44,8 @@ export interface ModelReply {
 export interface ModelFault {
   readonly kind: "overflow" | "unavailable" | "failed";
   readonly reason: string;
+  /** The setting at fault, when that is known. */
+  readonly blame?: "address" | "key";
 }
 
 /** Whatever answers a turn. `complete` rejects only when its signal aborts. */

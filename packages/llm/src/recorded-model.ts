@@ -1,4 +1,12 @@
-import { Message, readJournal, type Model, type ModelFault, type ModelReply, type Usage } from "@ancalagon/contracts";
+import {
+  DamagedFile,
+  Message,
+  readJournal,
+  type Model,
+  type ModelFault,
+  type ModelReply,
+  type Usage,
+} from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 
 const NO_USAGE: Usage = { input: 0, output: 0, cached: 0, estimated: true };
@@ -15,7 +23,12 @@ export function recordedModel(fs: FileSystem, runFolder: PurePath): Model {
     name: "recording",
     async complete({ task, turn, signal }) {
       signal.throwIfAborted();
-      return recorded(task, turn);
+      try {
+        return recorded(task, turn);
+      } catch (error) {
+        if (error instanceof DamagedFile) return { kind: "failed", reason: error.message };
+        throw error;
+      }
     },
   };
 }

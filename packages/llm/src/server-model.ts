@@ -1,65 +1,119 @@
 import {
-  callsIn,
-  textIn,
+  gist,
   type Clock,
   type Model,
+  type ModelFault,
   type ModelReply,
+  type ModelRequest,
   type ModelSettings,
-  type ViewMessage,
 } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
-import type OpenAI from "openai";
-import { addressOf, keyVariable, valueOf, type Environment } from "./settings.ts";
+import { chatListener } from "./chat-reply.ts";
+import { chatRequest } from "./chat-request.ts";
+import type { Post } from "./client.ts";
+import { exchange } from "./exchange.ts";
+import { promptFor, wellFormedJson } from "./prompt.ts";
+import { suspects, type Quirk, type Quirks } from "./quirks.ts";
+import { contentOf, cutReplyWarning, troubleIn } from "./reply.ts";
+import { responsesListener } from "./responses-reply.ts";
+import { responsesRequest } from "./responses-request.ts";
+import { describe, faultOf, waitAfter, type Speaker } from "./retries.ts";
+import { addressOf, isOpenAi, keyVariable, redacted, type Environment } from "./settings.ts";
+import { Trouble } from "./trouble.ts";
+import { cutPromptWarning, sizeOf, usageOf } from "./usage.ts";
+import type { Heard, Wire } from "./wire.ts";
 
-function sent(message: ViewMessage): OpenAI.ChatCompletionMessageParam {
-  if (message.role === "user") return { role: "user", content: message.text };
-  if (message.role === "tool") return { role: "tool", tool_call_id: message.result.call, content: message.result.text };
-  const calls = callsIn(message).map(({ id, name, arguments: args }) => ({
-    id,
-    type: "function" as const,
-    function: { name, arguments: args },
-  }));
-  return { role: "assistant", content: textIn(message), tool_calls: calls.length > 0 ? calls : undefined };
+const MAX_RETRIES = 5;
+
+const WIRES: Readonly<Record<"chat" | "responses", Wire>> = {
+  chat: { path: "/chat/completions", write: chatRequest, listen: chatListener },
+  responses: { path: "/responses", write: responsesRequest, listen: responsesListener },
+};
+
+interface Server extends Speaker {
+  readonly url: URL;
+  readonly settings: ModelSettings;
+  readonly clock: Clock;
+  readonly post: () => Promise<Post>;
+  /** What its refusals have taught, kept once a request has succeeded with it. */
+  quirks: Quirks;
+  hasWarned: boolean;
 }
 
-function replyOf({ choices, usage }: OpenAI.ChatCompletion): ModelReply {
-  const { content, tool_calls } = choices[0]?.message ?? {};
-  const calls = (tool_calls ?? []).filter((call) => call.type === "function");
-  return {
-    kind: "reply",
-    blocks: [
-      ...(content ? [{ kind: "text" as const, text: content }] : []),
-      ...calls.map((call) => ({ kind: "tool_call" as const, id: call.id, ...call.function })),
-    ],
-    usage: { input: usage?.prompt_tokens ?? 0, output: usage?.completion_tokens ?? 0, cached: 0, estimated: !usage },
+/** `request` as it would be sent to a server with `quirks`. */
+function draft({ settings, url }: Server, request: ModelRequest, quirks: Quirks) {
+  const api = settings.api ?? (isOpenAi(url) || quirks.has("responses-only") ? "responses" : "chat");
+  const source = `${settings.name} at ${url.hostname} (${api})`;
+  const prompt = promptFor(request, source, quirks);
+  const wire = WIRES[api];
+  const json = wellFormedJson({ ...wire.write(prompt, settings, quirks), ...settings.extra_body });
+  return { wire, json, source, prompt, quirks };
+}
+type Draft = ReturnType<typeof draft>;
+
+/** The request without what the server seems to object to, if there is any such thing in it. */
+function redraft(server: Server, request: ModelRequest, refused: Draft, trouble: Trouble): Draft | undefined {
+  return suspects(trouble)
+    .map((quirk) => draft(server, request, new Set([...refused.quirks, quirk])))
+    .find(({ json }) => json !== refused.json);
+}
+
+function accept(server: Server, request: ModelRequest, sent: Draft, heard: Heard): ModelReply {
+  const size = sizeOf(sent.prompt);
+  const usage = usageOf(heard.usage, size, heard);
+  const cutPrompt = server.hasWarned ? undefined : cutPromptWarning(usage, size);
+  for (const warning of [cutPrompt, cutReplyWarning(heard)]) if (warning !== undefined) request.notify(warning);
+  server.hasWarned ||= cutPrompt !== undefined;
+  server.quirks = sent.quirks;
+  return { kind: "reply", ...contentOf(heard, request, sent.source), usage };
+}
+
+async function send(server: Server, sent: Draft, signal: AbortSignal): Promise<Heard | Trouble> {
+  signal.throwIfAborted();
+  const heard = await exchange(await server.post(), sent, server.settings, signal);
+  return heard instanceof Trouble ? heard : (troubleIn(heard) ?? heard);
+}
+
+async function complete(server: Server, request: ModelRequest): Promise<ModelReply | ModelFault> {
+  const troubles: Trouble[] = [];
+  let sent = draft(server, request, server.quirks);
+  for (;;) {
+    const result = await send(server, sent, request.signal);
+    if (!(result instanceof Trouble)) return accept(server, request, sent, result);
+    const mended = redraft(server, request, sent, result);
+    if (mended) {
+      sent = mended;
+      continue;
+    }
+    troubles.push(result);
+    const wait = waitAfter(troubles, server.settings.max_retries ?? MAX_RETRIES);
+    if (wait === undefined) return faultOf(result, server);
+    request.notify(`${describe(result, server)} Retry ${troubles.length} in ${(wait / 1000).toFixed(1)} s.`);
+    await server.clock.sleep(wait, request.signal);
+  }
+}
+
+/** A model behind an OpenAI-compatible server. Keys are read now, so `env` may be scrubbed afterwards. */
+export function serverModel(settings: ModelSettings, ports: { env: Environment; clock: Clock }): Model {
+  const { clock } = ports;
+  const env = { ...ports.env };
+  const url = new URL(addressOf(settings, env));
+  // Providers' pages show the address of the endpoint, and people paste that.
+  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, "");
+  let post: Promise<Post> | undefined;
+  const server: Server = {
+    url,
+    settings,
+    clock,
+    post: () => (post ??= import("./client.ts").then(({ connect }) => connect(url, settings, { env, clock }))),
+    address: url.origin + url.pathname,
+    keyVariable: keyVariable(settings),
+    quote: (text) => gist(redacted(text, settings, env).replaceAll(/[\s\p{Cc}]+/gu, " "), 500),
+    quirks: new Set<Quirk>(settings.stream === false ? ["no-stream"] : []),
+    hasWarned: false,
   };
-}
-
-/** A model behind an OpenAI-compatible server. */
-export function serverModel(settings: ModelSettings, { env }: { env: Environment; clock: Clock }): Model {
-  const baseURL = addressOf(settings, env);
-  const apiKey = valueOf(env, keyVariable(settings)) || "none";
   return {
     name: settings.name,
     contextWindow: settings.context_window,
-    async complete({ system, messages, tools, force, signal }) {
-      const { OpenAI: Client, APIError } = await import("openai");
-      const body: OpenAI.ChatCompletionCreateParamsNonStreaming = {
-        model: settings.name,
-        messages: [{ role: "system", content: system }, ...messages.map(sent)],
-        tools: tools.map((tool) => ({ type: "function", function: tool })),
-        tool_choice: force === undefined ? undefined : { type: "function", function: { name: force } },
-      };
-      try {
-        return replyOf(await new Client({ baseURL, apiKey }).chat.completions.create(body, { signal }));
-      } catch (error) {
-        signal.throwIfAborted();
-        const isRefused = error instanceof APIError && (error.status === 400 || error.status >= 500);
-        return {
-          kind: isRefused ? "failed" : "unavailable",
-          reason: `${baseURL}: ${messageOf(error).replaceAll(apiKey, "[key]")}`,
-        };
-      }
-    },
+    complete: (request) => complete(server, request),
   };
 }

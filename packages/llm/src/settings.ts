@@ -12,6 +12,10 @@ export interface SettingsFault {
 
 const OPENAI = "https://api.openai.com/v1";
 const DEFAULT_KEY = "OPENAI_API_KEY";
+/** Masking a placeholder such as "x" would leave no message to read. */
+const SHORTEST_SECRET = 4;
+const KEY_NAME = /^(authorization|token|(x-(goog-)?)?(api[-_]?)?key)$/i;
+const STORED_KEY = "would put a key in the run folder. Name a variable that holds it, in api_key_env or headers_env.";
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t -~]*$/;
 
@@ -30,9 +34,9 @@ export function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(hostname);
 }
 
-/** The API that is spoken: `api`, or else Responses to OpenAI itself and Chat Completions to everyone else. */
-export function apiOf(settings: ModelSettings, address: URL): "chat" | "responses" {
-  return settings.api ?? (address.hostname.endsWith("api.openai.com") ? "responses" : "chat");
+/** True for OpenAI's own address, in any region. */
+export function isOpenAi({ hostname }: URL): boolean {
+  return /(^|\.)api\.openai\.com$/.test(hostname);
 }
 
 /** The variable that holds the key. */
@@ -43,6 +47,16 @@ export function keyVariable(settings: ModelSettings): string {
 /** The environment variables whose values must stay secret. */
 export function secretVariables(settings: ModelSettings): string[] {
   return [...new Set([keyVariable(settings), ...Object.values(settings.headers_env ?? {})])];
+}
+
+/** `text` with every secret of these settings masked. Servers echo keys in their errors. */
+export function redacted(text: string, settings: ModelSettings, env: Environment): string {
+  // A header's value may be "Bearer <key>", of which a server quotes the last word.
+  const secrets = secretVariables(settings).map((name) => valueOf(env, name).split(" ").at(-1) ?? "");
+  return secrets
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .toSorted((a, b) => b.length - a.length)
+    .reduce((masked, secret) => masked.replaceAll(secret, "[key]"), text);
 }
 
 function keyFaults(settings: ModelSettings, env: Environment, address: URL): SettingsFault[] {
@@ -65,9 +79,7 @@ function headerFault(name: string, value: string): string | undefined {
 function headerFaults({ headers = {}, headers_env = {} }: ModelSettings, env: Environment): SettingsFault[] {
   const plain = Object.entries(headers).map(([name, value]) => ({
     key: `headers.${name}`,
-    message: /^(authorization|(x-(goog-)?)?api-key)$/i.test(name)
-      ? "would put a key in the run folder. Name a variable that holds it, in api_key_env or headers_env."
-      : headerFault(name, value),
+    message: KEY_NAME.test(name) ? STORED_KEY : headerFault(name, value),
   }));
   const secret = Object.entries(headers_env).map(([name, variable]) => ({
     key: `headers_env.${name}`,
@@ -84,5 +96,8 @@ export function settingsFaults(settings: ModelSettings, env: Environment): Setti
   if (settings.recording !== undefined) return [];
   const address = v.safeParse(Address, addressOf(settings, env));
   if (!address.success) return [{ key: "base_url", message: `OPENAI_BASE_URL ${address.issues[0].message}.` }];
-  return [...keyFaults(settings, env, new URL(address.output)), ...headerFaults(settings, env)];
+  const url = new URL(address.output);
+  if ([...url.searchParams.keys()].some((name) => KEY_NAME.test(name)))
+    return [{ key: "base_url", message: STORED_KEY }];
+  return [...keyFaults(settings, env, url), ...headerFaults(settings, env)];
 }

@@ -1,0 +1,90 @@
+import { parseJson, type ModelSettings } from "@ancalagon/contracts";
+import { codeOf, messageOf } from "@ancalagon/fs";
+import { createParser } from "eventsource-parser";
+import type { Post } from "./client.ts";
+import { diagnose, plainText, Trouble } from "./trouble.ts";
+import { Fields, type Heard, type Listener, type Wire } from "./wire.ts";
+
+const TIMEOUT_S = 600;
+const IDLE_TIMEOUT_S = 300;
+
+function isError(event: Fields): boolean {
+  return Boolean(event.error) || event.type === "error" || event.object === "error";
+}
+
+function hear(listener: Listener, event: Fields): boolean {
+  if (isError(event)) throw diagnose(event);
+  return listener.hear(event);
+}
+
+function hearEvent(listener: Listener, name: string | undefined, data: string): boolean {
+  if (name === "error") throw diagnose(data);
+  // Keep-alives come as empty data, or as a word.
+  if (name === "ping" || /^[\w\s-]*$/.test(data)) return false;
+  const json = parseJson(Fields, data);
+  if (json.kind === "invalid") throw new Trouble("broken", `the stream is garbled: ${data}`);
+  return hear(listener, { type: name, ...json.value });
+}
+
+function hearWhole(listener: Listener, body: string): Heard {
+  const text = body.replaceAll(/^:.*$/gm, "").trim();
+  if (text === "") throw new Trouble("broken", "the reply is empty");
+  if (text.startsWith("[")) throw diagnose(text);
+  if (!text.startsWith("{")) throw new Trouble("stranger", plainText(text));
+  const json = parseJson(Fields, text);
+  if (json.kind === "invalid") throw new Trouble("broken", `the reply is garbled: ${text}`);
+  if (!hear(listener, json.value)) throw diagnose(json.value);
+  return listener.finish(true);
+}
+
+/** Reads a stream or a whole body, by what it holds: servers ignore `stream`, and mislabel what they send. */
+async function read(body: AsyncIterable<Uint8Array> | null, listener: Listener, progress: () => void): Promise<Heard> {
+  const seen = { text: "", event: false, end: false };
+  const parser = createParser({
+    onEvent({ event, data }) {
+      seen.event = true;
+      seen.end ||= data.trim() === "[DONE]";
+      if (!seen.end && hearEvent(listener, event, data)) progress();
+      seen.end ||= listener.isOver();
+    },
+  });
+  const decoder = new TextDecoder();
+  for await (const chunk of body ?? []) {
+    const text = decoder.decode(chunk, { stream: true });
+    parser.feed(text);
+    if (seen.end) break;
+    if (seen.event) continue;
+    seen.text += text;
+    if (/\S/.test(text) && /^\s*\{/.test(seen.text)) progress();
+  }
+  if (!seen.end) parser.feed("\n\n");
+  return seen.event ? listener.finish(seen.end) : hearWhole(listener, seen.text);
+}
+
+/** One request and its reply, within the time limits. Rejects only when `signal` aborts, or for a bug. */
+export async function exchange(
+  post: Post,
+  { wire, json }: { wire: Wire; json: string },
+  settings: ModelSettings,
+  signal: AbortSignal,
+): Promise<Heard | Trouble> {
+  const { timeout_s = TIMEOUT_S, idle_timeout_s = Math.min(timeout_s, IDLE_TIMEOUT_S) } = settings;
+  const watchdog = new AbortController();
+  const limit = (seconds: number, key: string) =>
+    setTimeout(() => watchdog.abort(new Trouble("silent", `nothing within ${key} = ${seconds}`)), seconds * 1000);
+  let timer = limit(timeout_s, "timeout_s");
+  try {
+    const body = await post(wire.path, json, AbortSignal.any([signal, watchdog.signal]));
+    clearTimeout(timer);
+    timer = limit(idle_timeout_s, "idle_timeout_s");
+    return await read(body, wire.listen(), () => timer.refresh());
+  } catch (error) {
+    signal.throwIfAborted();
+    const cause: unknown = watchdog.signal.reason ?? error;
+    if (cause instanceof Trouble) return cause;
+    if (codeOf(cause) === "") throw cause;
+    return new Trouble("broken", `the connection was lost: ${messageOf(cause)}`);
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,85 @@
+import type { Agent, ClientRequest, IncomingMessage } from "node:http";
+import { codeOf, messageOf } from "@ancalagon/fs";
+import { isLoopback, type Environment } from "./settings.ts";
+import { Trouble } from "./trouble.ts";
+
+/** A model that never stops is cut off here. */
+const LARGEST_BODY = 128 * 2 ** 20;
+const CONNECT_MS = 10_000;
+/** Servers close idle connections, commonly after five seconds. */
+const KEEP_ALIVE_MS = 4000;
+
+async function* bodyOf(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
+  const chunks: AsyncIterable<Uint8Array> = incoming.iterator({ destroyOnReturn: false });
+  let size = 0;
+  try {
+    for await (const chunk of chunks) {
+      size += chunk.length;
+      if (size > LARGEST_BODY) throw new Trouble("refused", `the reply is over ${LARGEST_BODY / 2 ** 20} MiB`);
+      yield chunk;
+    }
+  } finally {
+    // A response that has wholly arrived leaves its connection fit for the next request.
+    if (incoming.complete) incoming.resume();
+    else incoming.destroy();
+  }
+}
+
+function responseOf(incoming: IncomingMessage): Response {
+  const { statusCode: status = 0 } = incoming;
+  const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  if (status >= 200 && status <= 599 && ![204, 205, 304].includes(status)) {
+    return new Response(bodyOf(incoming), { status, headers });
+  }
+  incoming.destroy();
+  throw new Trouble("stranger", `HTTP ${status}`);
+}
+
+function troubleOf(error: unknown, isConnected: boolean): Trouble {
+  if (error instanceof Trouble) return error;
+  const code = codeOf(error);
+  const detail = messageOf(error) || code;
+  if (code.startsWith("HPE_")) return new Trouble("stranger", `not HTTP: ${detail}`);
+  if (isConnected || code === "ECONNRESET") return new Trouble("broken", `the connection was lost: ${detail}`);
+  const hint = /CERT|SIGNATURE/.test(code) ? "; NODE_EXTRA_CA_CERTS names a file of certificates to trust" : "";
+  return new Trouble("unreachable", `${detail}${hint}`);
+}
+
+function answerTo(request: ClientRequest): Promise<IncomingMessage> {
+  let isConnected = false;
+  const late = new Trouble("unanswered", `no connection within ${CONNECT_MS / 1000} s`);
+  const timer = setTimeout(() => request.destroy(late), CONNECT_MS).unref();
+  const connected = () => {
+    isConnected = true;
+    clearTimeout(timer);
+  };
+  request.once("socket", (socket) => (socket.connecting ? socket.once("connect", connected) : connected()));
+  return new Promise<IncomingMessage>((resolve, reject) => {
+    request.once("response", resolve).on("error", (error) => reject(troubleOf(error, isConnected)));
+  }).finally(() => clearTimeout(timer));
+}
+
+/**
+ * A `fetch` for one server, over node:http. Unlike the built-in one it starts quickly, sets no limit of its own on the
+ * wait for headers, and follows no redirect, so a key goes only where it was meant to. It rejects with `Trouble`.
+ */
+export function httpFetch(address: URL, env: Environment) {
+  // An `import` of these modules would load undici, to fill in their WebSocket export.
+  const http = address.protocol === "https:" ? process.getBuiltinModule("https") : process.getBuiltinModule("http");
+  let agent: Agent | undefined;
+  return async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
+    try {
+      agent ??= new http.Agent({
+        keepAlive: true,
+        timeout: KEEP_ALIVE_MS,
+        proxyEnv: isLoopback(address) ? undefined : env,
+      });
+      const headers = { ...Object.fromEntries(new Headers(init.headers)), "accept-encoding": "identity" };
+      const options = { method: init.method, headers, agent, timeout: CONNECT_MS, signal: init.signal ?? undefined };
+      const request = http.request(typeof url === "string" || url instanceof URL ? url : url.url, options);
+      return responseOf(await answerTo(request.end(init.body)));
+    } catch (error) {
+      throw troubleOf(error, false);
+    }
+  };
+}

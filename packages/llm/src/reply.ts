@@ -1,0 +1,37 @@
+import { callsIn, type ModelReply, type ModelRequest, type TextBlock, type ToolCall } from "@ancalagon/contracts";
+import { plainId, type Carried } from "./prompt.ts";
+import { diagnose, Trouble } from "./trouble.ts";
+import type { Heard, Part } from "./wire.ts";
+
+/** The trouble that a server reported as its reason for stopping. */
+export function troubleIn({ stop }: Heard): Trouble | undefined {
+  if (/context|model_length/i.test(stop)) return new Trouble("overflow", `it stopped for ${stop}`);
+  return /error|malformed|abort|insufficient/i.test(stop) ? diagnose(`it stopped for ${stop}`) : undefined;
+}
+
+/** A warning for a reply that ended before the model meant it to. */
+export function cutReplyWarning({ stop }: Heard): string | undefined {
+  if (/length|max_(output_)?tokens/i.test(stop)) return "The reply was cut off at the limit on output tokens.";
+  return /filter|safety/i.test(stop) ? "The server's content filter stopped the reply." : undefined;
+}
+
+/** Keeps a server's ids, in which some hide state, unless they are missing or taken. */
+function withUniqueIds(parts: readonly Part[], { task, turn, messages }: ModelRequest): (TextBlock | ToolCall)[] {
+  const earlier = messages.flatMap((message) => (message.role === "assistant" ? callsIn(message) : []));
+  const taken = new Set(["", ...earlier.map(({ id }) => id)]);
+  return parts.map((part) => {
+    if (part.kind === "text") return { kind: "text", text: part.text };
+    let id = part.id.trim();
+    for (let attempt = 0; taken.has(id); attempt++) id = plainId(`${task} ${turn} ${attempt}`);
+    taken.add(id);
+    return { kind: "tool_call", id, name: part.name, arguments: part.arguments.trim() === "" ? "{}" : part.arguments };
+  });
+}
+
+/** What is saved of a reply. `source` names the model that alone will be sent its reasoning. */
+export function contentOf(heard: Heard, request: ModelRequest, source: string): Pick<ModelReply, "blocks" | "opaque"> {
+  const parts = heard.parts.filter((part) => part.kind !== "text" || part.text.trim() !== "");
+  const data: Carried = { reply: heard.carried, blocks: parts.map(({ carried }) => carried) };
+  const hasData = [data.reply, ...data.blocks].some((fields) => Object.keys(fields).length > 0);
+  return { blocks: withUniqueIds(parts, request), ...(hasData && { opaque: { source, data } }) };
+}
