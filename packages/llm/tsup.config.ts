@@ -9,5 +9,4 @@ export default defineConfig({
   removeNodeProtocol: false,
   noExternal: ["openai"],
   inject: ["src/web-stand-ins.ts"],
-  define: { "globalThis.ReadableStream": "undefined" },
 });

@@ -1,6 +1,6 @@
 import { callsIn, textIn } from "@ancalagon/contracts";
 import { call, httpError } from "@ancalagon/testing";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { after, delta, frames, json, raw, rig, sse } from "../test/rig.ts";
 import { addFragment } from "./chat-calls.ts";

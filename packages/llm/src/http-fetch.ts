@@ -41,8 +41,7 @@ function troubleOf(error: unknown, isConnected: boolean): Trouble {
   const detail = messageOf(error) || code;
   if (code.startsWith("HPE_")) return new Trouble("stranger", `not HTTP: ${detail}`);
   if (isConnected || code === "ECONNRESET") return new Trouble("broken", `the connection was lost: ${detail}`);
-  const hint = /CERT|SIGNATURE/.test(code) ? "; NODE_EXTRA_CA_CERTS names a file of certificates to trust" : "";
-  return new Trouble("unreachable", `${detail}${hint}`);
+  return new Trouble(/CERT|SIGNATURE/.test(code) ? "untrusted" : "unreachable", detail);
 }
 
 function answerTo(request: ClientRequest): Promise<IncomingMessage> {
@@ -53,7 +52,8 @@ function answerTo(request: ClientRequest): Promise<IncomingMessage> {
     isConnected = true;
     clearTimeout(timer);
   };
-  request.once("socket", (socket) => (socket.connecting ? socket.once("connect", connected) : connected()));
+  const ready = request.protocol === "https:" ? "secureConnect" : "connect";
+  request.once("socket", (socket) => (socket.connecting ? socket.once(ready, connected) : connected()));
   return new Promise<IncomingMessage>((resolve, reject) => {
     request.once("response", resolve).on("error", (error) => reject(troubleOf(error, isConnected)));
   }).finally(() => clearTimeout(timer));

@@ -15,10 +15,7 @@ it.each([
   ],
   [v.pipe(v.string(), v.maxLength(50_000)), { type: "string", description: "(maxLength: 50000)" }],
   [v.nullable(v.string()), { anyOf: [{ type: "string" }, { type: "null" }] }],
-  [
-    v.strictTuple([v.number(), v.number()]),
-    { type: "array", items: { type: "number" }, description: "(minItems: 2; maxItems: 2)" },
-  ],
+  [v.strictTuple([v.number(), v.number()]), { type: "array", items: { type: "number" }, description: "(minItems: 2)" }],
   [v.record(v.string(), v.number()), { type: "object", additionalProperties: { type: "number" } }],
   [
     v.intersect([v.object({ a: v.string() }), v.object({ b: v.string() })]),

@@ -37,7 +37,7 @@ function finding(check: Finding["check"], isOk: boolean, detail: { ok: string; n
 }
 
 /** Finds what works with one small call, and a second only if that brings no tool call. */
-export async function probe(model: Model, signal = new AbortController().signal): Promise<Finding[]> {
+export async function probe(model: Model, signal: AbortSignal = new AbortController().signal): Promise<Finding[]> {
   const ask = (text: string, force?: string) => {
     const messages = [{ role: "user" as const, text }];
     return model.complete({

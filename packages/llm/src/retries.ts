@@ -24,6 +24,7 @@ const POLICIES: Readonly<Record<TroubleKind, Policy>> = {
   unreachable: { ...UNREACHABLE, retries: 3, waitMs: 250 },
   // The system has already tried again for as long as the connection was waited for.
   unanswered: { ...UNREACHABLE, retries: 0 },
+  untrusted: { ...UNREACHABLE, retries: 0, remedy: "To trust its certificate, name its file in NODE_EXTRA_CA_CERTS." },
   stranger: {
     ends: "unavailable",
     what: "did not answer as a model server does",

@@ -5,6 +5,7 @@ import * as v from "valibot";
 export type TroubleKind =
   | "unreachable"
   | "unanswered"
+  | "untrusted"
   | "silent"
   | "broken"
   | "stranger"

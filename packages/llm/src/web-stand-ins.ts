@@ -56,3 +56,7 @@ export class Response {
 
 /** Only ever the right side of an `instanceof`. */
 export class FormData extends Map<string, string> {}
+
+/** The client also looks the classes up by name, among the global object's own properties. This one has none of them. */
+const scope = { __proto__: global, Headers, ReadableStream: undefined };
+export { scope as globalThis };
