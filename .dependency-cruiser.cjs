@@ -28,7 +28,7 @@ const LAYERS = {
   runtime: PARTS,
   testing: [],
   ...Object.fromEntries(ADD_ONS.map((name) => [name, [...PARTS, "runtime", "tools-code"]])),
-  worker: ["runtime", ...ADD_ONS],
+  worker: ["runtime", "tools", ...ADD_ONS],
   cli: ["runtime", "worker", ...ADD_ONS],
 };
 

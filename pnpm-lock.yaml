@@ -297,6 +297,9 @@ importers:
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../../packages/fs
+      '@ancalagon/mcp':
+        specifier: workspace:^
+        version: link:../../packages/mcp
       '@ancalagon/profiles':
         specifier: workspace:^
         version: link:../../packages/profiles

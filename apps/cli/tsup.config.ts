@@ -25,6 +25,6 @@ export default defineConfig({
   target: "node22",
   clean: true,
   removeNodeProtocol: false,
-  // Bundled CommonJS code still calls `require` for Node's own modules.
-  banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+  // Bundled CommonJS code still calls `require` for Node's own modules. A chunk may have a `process` of its own.
+  banner: { js: 'const require = globalThis.process.getBuiltinModule("module").createRequire(import.meta.url);' },
 });

@@ -1,4 +1,36 @@
-import type { AddOn } from "@ancalagon/runtime";
+import type { McpServers } from "@ancalagon/mcp";
+import type { AddOn, Setting } from "@ancalagon/runtime";
+import { fetchUrl, unconfinedShell } from "@ancalagon/tools";
+
+/** Takes the place of the built-in `shell`, for a config that opts out of the sandbox. */
+const UNCONFINED: AddOn = {
+  tools: ({ sandbox }) => (sandbox.strategy === "none" ? ["shell"] : []),
+  load: () => Promise.resolve(unconfinedShell),
+};
+
+const FETCH: AddOn = {
+  tools: () => ["fetch_url"],
+  async load(_, { config: { fetch } }) {
+    if (fetch.domains.length > 0) return fetchUrl(fetch.domains);
+    throw new Error('it may fetch nothing; add a [fetch] table with domains = ["example.com"]');
+  },
+};
+
+const connected = new WeakMap<Setting, McpServers>();
+
+const MCP: AddOn = {
+  tools: ({ mcp }) => Object.keys(mcp).map((server) => `${server}_*`),
+  async load(name, setting) {
+    const { mcpServers } = await import("@ancalagon/mcp");
+    let servers = connected.get(setting);
+    if (!servers) {
+      servers = mcpServers(setting.config.mcp, { cwd: setting.base, env: setting.host.env });
+      connected.set(setting, servers);
+      setting.defer(servers.close);
+    }
+    return servers.tool(name);
+  },
+};
 
 /** Each imports its package only in `load`, so a role that names none of its tools never pays for it. */
-export const ADD_ONS: readonly AddOn[] = [];
+export const ADD_ONS: readonly AddOn[] = [UNCONFINED, FETCH, MCP];

@@ -12,20 +12,26 @@ export interface Connection {
 
 const FAREWELL_MS = 2000;
 
-function variable(name: string): string {
-  const value = process.env[name];
+/** Where programs start, and where the variables that a server's table names are found. */
+export interface Surroundings {
+  readonly cwd: PurePath;
+  readonly env: Readonly<Record<string, string | undefined>>;
+}
+
+function variable({ env }: Surroundings, name: string): string {
+  const value = env[name];
   if (value) return value;
   throw new Error(`the variable ${name} is not set`);
 }
 
-function transportFor(server: McpServer, cwd: PurePath): StdioClientTransport | StreamableHTTPClientTransport {
+function transportFor(server: McpServer, here: Surroundings): StdioClientTransport | StreamableHTTPClientTransport {
   const [command, ...args] = server.command ?? [];
   if (command !== undefined && server.url === undefined) {
-    const env = { ...server.env, ...Object.fromEntries(server.pass_env.map((name) => [name, variable(name)])) };
-    return new StdioClientTransport({ command, args, env, cwd: cwd.text, stderr: "pipe" });
+    const env = { ...server.env, ...Object.fromEntries(server.pass_env.map((name) => [name, variable(here, name)])) };
+    return new StdioClientTransport({ command, args, env, cwd: here.cwd.text, stderr: "pipe" });
   }
   if (command !== undefined || server.url === undefined) throw new Error("it needs either command or url, not both");
-  const headers = Object.entries(server.headers_env).map(([header, name]) => [header, variable(name)] as const);
+  const headers = Object.entries(server.headers_env).map(([header, name]) => [header, variable(here, name)] as const);
   // A redirect would carry the headers to an address that the config does not name.
   const requestInit = { headers: Object.fromEntries(headers), redirect: "error" } as const;
   return new StreamableHTTPClientTransport(new URL(server.url), { requestInit });
@@ -37,8 +43,8 @@ export function reasonOf(error: unknown): string {
 }
 
 /** Starts or reaches a server and lists its tools. A failure carries the end of what the server printed. */
-export async function connect(server: McpServer, cwd: PurePath): Promise<Connection> {
-  const transport = transportFor(server, cwd);
+export async function connect(server: McpServer, here: Surroundings): Promise<Connection> {
+  const transport = transportFor(server, here);
   let printed = "";
   if (transport instanceof StdioClientTransport) {
     transport.stderr?.on("data", (chunk: Buffer) => (printed = (printed + chunk.toString()).slice(-1000)));

@@ -2,26 +2,26 @@ import { McpServer } from "@ancalagon/contracts";
 import { messageOf, PurePath, type PathLike } from "@ancalagon/fs";
 import type { Tool } from "@ancalagon/tools";
 import * as v from "valibot";
-import { connect, type Connection } from "./connect.ts";
+import { connect, type Connection, type Surroundings } from "./connect.ts";
 import { nameOf, toolFor } from "./tool.ts";
 
 /** Some MCP servers. Each is connected to once, when the first of its tools is asked for. */
 export interface McpServers {
   /** The tool called `<server>_<tool>`. Rejects with the reason when it cannot be had. */
   tool(name: string): Promise<Tool>;
-  close(): Promise<void>;
+  close(this: void): Promise<void>;
 }
 
 /** `settings` are the `[mcp.<name>]` tables. Programs start in `cwd`, and are stopped by `close`. */
 export function mcpServers(
   settings: Readonly<Record<string, v.InferInput<typeof McpServer>>>,
-  cwd: PathLike = ".",
+  { cwd = ".", env = process.env }: { readonly cwd?: PathLike; readonly env?: Surroundings["env"] } = {},
 ): McpServers {
   const servers = Object.entries(v.parse(v.record(v.string(), McpServer), settings));
   const connections = new Map<string, Promise<Connection>>();
 
   async function connectionTo(name: string, server: McpServer): Promise<Connection> {
-    const connection = connections.get(name) ?? connect(server, PurePath.of(cwd));
+    const connection = connections.get(name) ?? connect(server, { cwd: PurePath.of(cwd), env });
     connections.set(name, connection);
     try {
       return await connection;

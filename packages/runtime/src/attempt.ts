@@ -1,3 +1,4 @@
+import type { Config } from "@ancalagon/config";
 import {
   failure,
   NOTHING_SPENT,
@@ -44,6 +45,17 @@ function modelOf({ run: { host, bus }, setting: { config, base } }: Self, spec: 
   return { model: modelFor(settings, { ...host, base }), meter: meterFor(bus, config.limits, settings) };
 }
 
+/** A shorter value, such as "1" or "debug", is no secret, and taking it out would garble other text. */
+const SHORTEST_SECRET = 8;
+
+function secretsIn(config: Config, env: Host["env"]): string[] {
+  const given = Object.values(config.mcp)
+    .flatMap(({ pass_env, headers_env }) => [...pass_env, ...Object.values(headers_env)])
+    .map((name) => (env[name] ?? "").replace(/^Bearer /, ""))
+    .filter((value) => value.length >= SHORTEST_SECRET);
+  return [...modelsIn(config).flatMap((settings) => secretsOf(settings, env)), ...given];
+}
+
 async function work(self: Self, spec: Spec, role: Role, { signal, checkIn, onEvent }: Tether): Promise<void> {
   const { run, setting, task } = self;
   const { fs, clock, env } = run.host;
@@ -67,7 +79,7 @@ async function work(self: Self, spec: Spec, role: Role, { signal, checkIn, onEve
     children: childrenOf(self),
     letterbox: letterboxOf(fs, dir),
     compactAboveTokens: setting.config.limits.compact_above_tokens,
-    secrets: modelsIn(setting.config).flatMap((settings) => secretsOf(settings, env)),
+    secrets: secretsIn(setting.config, env),
   });
 }
 

@@ -3,7 +3,16 @@ import { isContractLike, type Reference, type Spec } from "@ancalagon/contracts"
 import { messageOf } from "@ancalagon/fs";
 import { defineRun, isRunDefinition } from "@ancalagon/profiles";
 import { assembleRole, type Role } from "@ancalagon/session";
-import { defineTool, DELEGATE, delegateTo, isToolDefinition, toolFault, type Hook, type Tool } from "@ancalagon/tools";
+import {
+  BUILT_IN_TOOLS,
+  defineTool,
+  DELEGATE,
+  delegateTo,
+  isToolDefinition,
+  toolFault,
+  type Hook,
+  type Tool,
+} from "@ancalagon/tools";
 import type { Setting } from "./host.ts";
 import { entryOf } from "./setting.ts";
 
@@ -65,7 +74,9 @@ class Resolver {
     }
     if (entry.startsWith(DELEGATE)) return this.#delegate(entry.slice(DELEGATE.length));
     const { host, config } = this.#setting;
-    const covers = (name: string) => (name.endsWith("*") ? entry.startsWith(name.slice(0, -1)) : name === entry);
+    const isBuiltIn = BUILT_IN_TOOLS.some(({ name }) => name === entry);
+    const covers = (name: string) =>
+      name.endsWith("*") ? !isBuiltIn && entry.startsWith(name.slice(0, -1)) : name === entry;
     const addOn = host.addOns.find((candidate) => candidate.tools(config).some(covers));
     if (!addOn) return entry;
     return addOn

@@ -7,6 +7,7 @@ import type { Workspace } from "../workspace.ts";
 import { viewOf } from "./view.ts";
 
 const [DEFAULT_TIMEOUT_S, MOST_TIMEOUT_S] = [120, 1800];
+const BASH = "/bin/bash";
 const MOST_OUTPUT_MIB = 4;
 const MOST_MEMORY_GIB = 4;
 
@@ -39,9 +40,11 @@ function shellTool(limits: string, wrap: (command: Command, workspace: Workspace
     async run(args, { workspace, signal }) {
       const { fs, boundary } = workspace;
       const [folder, seconds] = [args.cwd ?? ".", args.timeout_s ?? DEFAULT_TIMEOUT_S];
+      // Given a socket for its input, bash would read ~/.bashrc, and with it the keys that are set there.
+      const [program = "/bin/sh", ...flags] = fs.stat(PurePath.of(BASH)).kind === "file" ? [BASH, "--norc"] : [];
       const command: Command = {
-        program: fs.stat(PurePath.of("/bin/bash")).kind === "file" ? "/bin/bash" : "/bin/sh",
-        args: ["-c", `exec 2>&1; ${args.command}`],
+        program,
+        args: [...flags, "-c", `exec 2>&1; ${args.command}`],
         cwd: workspace.isAboveRoots(folder) ? fs.realPath(boundary.base) : workspace.existing(folder, "folder").real,
         timeoutMs: seconds * 1000,
         maxBytes: MOST_OUTPUT_MIB * 2 ** 20,
