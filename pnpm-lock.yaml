@@ -585,6 +585,27 @@ importers:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
 
+  tests:
+    devDependencies:
+      '@ancalagon/fs':
+        specifier: workspace:^
+        version: link:../packages/fs
+      '@ancalagon/runtime':
+        specifier: workspace:^
+        version: link:../packages/runtime
+      '@ancalagon/testing':
+        specifier: workspace:^
+        version: link:../packages/testing
+      '@ancalagon/transcript':
+        specifier: workspace:^
+        version: link:../packages/transcript
+      '@ancalagon/worker':
+        specifier: workspace:^
+        version: link:../apps/worker
+      smol-toml:
+        specifier: 'catalog:'
+        version: 1.9.1
+
 packages:
 
   '@cfworker/json-schema@4.1.8':

@@ -1,7 +1,8 @@
 import { openBus, type StoredBus } from "@ancalagon/bus";
 import type { Config, Modules } from "@ancalagon/config";
-import { SYSTEM_CLOCK, type Clock, type Spec } from "@ancalagon/contracts";
+import { SYSTEM_CLOCK, type Clock, type SpawnerFactory, type Spec } from "@ancalagon/contracts";
 import { DISK, type FileSystem, type PurePath } from "@ancalagon/fs";
+import { subprocessSpawner } from "@ancalagon/spawner";
 import type { Tool } from "@ancalagon/tools";
 
 /** The machine and the installation that a run is on. `@ancalagon/worker` exports the usual one. */
@@ -10,6 +11,8 @@ export interface Host {
   readonly clock: Clock;
   readonly env: Readonly<Record<string, string | undefined>>;
   readonly openBus: (path: PurePath, clock: Clock) => StoredBus;
+  /** For a config that names no spawner. */
+  readonly spawner: SpawnerFactory;
   /** Starts a worker process, given a task's folder and an agent's number as two more words. */
   readonly workerCommand: readonly string[];
   /** The URL of a module whose package.json maps `#provided/*` to the packages that users need not install. */
@@ -38,5 +41,13 @@ export interface Setting {
 
 /** A host with the real disk, clock and environment, wherever `parts` has no other. */
 export function hostWith(parts: Pick<Host, "workerCommand" | "provider"> & Partial<Host>): Host {
-  return { fs: DISK, clock: SYSTEM_CLOCK, env: { ...process.env }, openBus, addOns: [], ...parts };
+  return {
+    fs: DISK,
+    clock: SYSTEM_CLOCK,
+    env: { ...process.env },
+    openBus,
+    spawner: subprocessSpawner,
+    addOns: [],
+    ...parts,
+  };
 }

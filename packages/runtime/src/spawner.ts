@@ -1,7 +1,6 @@
 import type { Fault } from "@ancalagon/config";
 import { isRecord, type Spawner, type Worker } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
-import { subprocessSpawner } from "@ancalagon/spawner";
 import type { Setting } from "./host.ts";
 
 const METHODS = ["spawn", "alive", "kill"];
@@ -11,7 +10,7 @@ function isSpawner(value: unknown): value is Spawner {
 }
 
 async function named(setting: Setting, worker: Worker): Promise<Spawner | Fault> {
-  if (!setting.config.spawner) return subprocessSpawner({}, worker);
+  if (!setting.config.spawner) return setting.host.spawner({}, worker);
   const {
     module,
     options,

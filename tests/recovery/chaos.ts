@@ -1,0 +1,155 @@
+// Sends SIGKILL at random to the real supervisors and workers of real runs, and counts what was lost. Linux only.
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { EventEmitter, once } from "node:events";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import { HOST } from "@ancalagon/worker";
+import * as fc from "fast-check";
+import { stringify } from "smol-toml";
+import { configFor, newTrial } from "./scenario.ts";
+
+const BIN = `${import.meta.dirname}/../../apps/cli/bin/ancalagon.js`;
+const MOST_KILLS_A_RUN = 20;
+/** Once the killing has stopped, a run that needs more than this is stuck. */
+const PATIENCE = { runs: 8, ms: 180_000 };
+
+/** Slow on both sides of its effect, so that kills land in both places. */
+const SLOW_EFFECT = `import { setTimeout as sleep } from "node:timers/promises";
+import * as v from "valibot";
+export const append = {
+  name: "append_file",
+  description: "Appends, slowly.",
+  input: v.object({ path: v.string(), content: v.string() }),
+  async run({ path, content }, { workspace }) {
+    await sleep(30);
+    workspace.fs.append(workspace.writable(path).real, content);
+    await sleep(30);
+    return "Added it.";
+  },
+};
+`;
+
+const { values: flags } = parseArgs({
+  options: { kills: { type: "string", default: "1000" }, seed: { type: "string", default: "1" } },
+});
+if (![flags.kills, flags.seed].every((flag) => /^\d+$/.test(flag)))
+  throw new Error("--kills and --seed take a whole number.");
+
+/** When each kill comes and whom it hits. Starting up is most of a worker's life, so most are timed from a model call. */
+const Blow = fc.record({ cue: fc.nat(3), delay: fc.nat(100), side: fc.nat(3), pick: fc.nat(99) });
+const blows = fc.sample(fc.noBias(Blow), { seed: Number(flags.seed), numRuns: 1 + Number(flags.kills) * 4 });
+let dealt = 0;
+
+const kills = { supervisor: 0, worker: 0 };
+const totalKills = () => kills.supervisor + kills.worker;
+
+/** The live processes of one trial, known by a variable that only they have inherited. */
+function processesOf(mark) {
+  const isMarked = (pid) => {
+    try {
+      return readFileSync(`/proc/${pid}/environ`, "latin1").includes(`CHAOS_TRIAL=${mark}`);
+    } catch (error) {
+      if (["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(error.code)) return false;
+      throw error;
+    }
+  };
+  return readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name) && isMarked(name))
+    .map(Number);
+}
+
+function kill(pid) {
+  try {
+    return process.kill(pid, "SIGKILL");
+  } catch (error) {
+    if (error.code === "ESRCH") return false;
+    throw error;
+  }
+}
+
+/** Kills until the quota is met or `signal` aborts. No process is counted twice. */
+async function strike(state, quota, signal) {
+  const dead = new Set();
+  while (totalKills() < quota) {
+    const { cue, delay, side, pick } = blows[dealt++ % blows.length];
+    if (cue > 0) await once(state.model, "request", { signal });
+    await sleep(cue > 0 ? delay : delay * 10, undefined, { signal });
+    const kind = side === 0 ? "supervisor" : "worker";
+    const live = processesOf(state.mark).filter((pid) => !dead.has(pid));
+    const victims = live.filter((pid) => (pid === state.supervisor) === (kind === "supervisor"));
+    const victim = victims[pick % victims.length];
+    if (victim === undefined || !kill(victim)) continue;
+    dead.add(victim);
+    kills[kind]++;
+  }
+}
+
+/** One `ancalagon run`. Gives its outcome, or undefined when it was killed. */
+async function runOnce(trial, state) {
+  const env = { PATH: process.env.PATH, OPENAI_BASE_URL: trial.server.url, CHAOS_TRIAL: state.mark };
+  const options = { cwd: trial.base, env, timeout: PATIENCE.ms, killSignal: "SIGQUIT" } as const;
+  const child = spawn(process.execPath, [BIN, "run", "--run-dir", "run", "--json"], options);
+  state.supervisor = child.pid;
+  const [stdout, stderr, [, signal]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
+  if (signal === "SIGKILL") return undefined;
+  return stdout === "" ? { kind: signal ? "hung" : "error", summary: stderr } : JSON.parse(stdout);
+}
+
+/** Plays the operator until the run has its answer, or is stuck. */
+async function finish(trial, state) {
+  for (let calm = 0; ;) {
+    const before = totalKills();
+    const outcome = await runOnce(trial, state);
+    if (!outcome) continue;
+    calm = totalKills() > before ? 0 : calm + 1;
+    if (["completed", "hung", "error"].includes(outcome.kind) || calm === PATIENCE.runs) return outcome;
+    await trial.operate(HOST);
+  }
+}
+
+/** A worker whose supervisor died before recording it leaves by itself, once it has started and seen that. */
+async function orphansOf(mark) {
+  for (let waited = 0; waited < 50 && processesOf(mark).length > 0; waited++) await sleep(100);
+  return processesOf(mark).filter(kill);
+}
+
+async function play(quota) {
+  const state = { mark: randomUUID(), model: new EventEmitter(), supervisor: undefined };
+  await using trial = await newTrial(() => state.model.emit("request"));
+  const config = configFor({ url: trial.server.url, atOnce: 3, effect: { module: "./effect.mjs", name: "append" } });
+  writeFileSync(`${trial.base}/ancalagon.toml`, stringify(config));
+  writeFileSync(`${trial.base}/effect.mjs`, SLOW_EFFECT);
+
+  const over = new AbortController();
+  const striking = strike(state, quota, over.signal).catch((error) => {
+    if (error.name !== "AbortError") throw error;
+  });
+  const outcome = await finish(trial, state).finally(() => over.abort());
+  await striking;
+  const faults = { ...trial.faults(outcome), orphans: await orphansOf(state.mark) };
+  if (Object.values(faults).flat().length > 0) {
+    cpSync(trial.base, `${trial.base}-kept`, { recursive: true });
+    console.error(`${trial.base}-kept`, faults);
+  }
+  return { faults, resolved: trial.resolved };
+}
+
+const runs = [];
+while (totalKills() < Number(flags.kills)) {
+  runs.push(await play(Math.min(totalKills() + MOST_KILLS_A_RUN, Number(flags.kills))));
+  console.error(`run ${runs.length}: ${totalKills()} kills so far`);
+}
+
+const count = (kind) => runs.flatMap(({ faults }) => faults[kind]).length;
+const decided = (decision) => runs.flatMap(({ resolved }) => resolved).filter((made) => made === decision).length;
+console.log(`Seed ${flags.seed}: ${totalKills()} kills (${kills.worker} workers, ${kills.supervisor} supervisors) in ${runs.length} runs
+Kills inside an unsafe call: ${decided("not_happened")} before its effect, ${decided("happened")} after it
+Lost results: ${count("lost")}
+Saved replies asked for again: ${count("askedAgain")}
+Repeated effects: ${count("repeated")}
+Stuck runs: ${count("stuck")}
+Orphans: ${count("orphans")}`);
+process.exitCode = runs.some(({ faults }) => Object.values(faults).flat().length > 0) ? 1 : 0;

@@ -1,0 +1,132 @@
+// The run that the sweep and the chaos command both kill: two delegations, a question that goes up to the person and
+// comes down again, a note, and three unsafe effects. The model and the operator here react to whatever a kill leaves.
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { DISK, PurePath } from "@ancalagon/fs";
+import { answerTask, decideCall, findTask, noteTask, outcomeOf, withRun } from "@ancalagon/runtime";
+import { call, scriptedServer } from "@ancalagon/testing";
+import { readTranscript } from "@ancalagon/transcript";
+
+const CHILDREN = ["a", "b"];
+const [NOTE, REPLY] = ["Mind the gap.", "Paint it green."];
+
+export const ANSWER = `a read 1 note and was told: ${REPLY} b is done.`;
+
+/** `effect` is an unsafe tool with the name and arguments of append_file, or the built-in one. */
+export function configFor({ url, atOnce, effect = "append_file" }) {
+  return {
+    workspace: { write_roots: ["./out"] },
+    model: { name: "scripted", base_url: url },
+    limits: { max_concurrent_agents: atOnce },
+    run: { role: "lead", goal: "root" },
+    roles: {
+      lead: {
+        profile: "Answering",
+        tools: ["delegate_helper", "collect_task", "answer_task", "retry_task", "need_input", effect],
+      },
+      helper: { profile: "Answering", tools: ["need_input", effect] },
+    },
+  };
+}
+
+const submit = (text) => call("submit_answer", { text });
+
+/** The task's effect until it is known to have happened, and after that `next`. */
+function afterEffect(task, said, next) {
+  if (/^Added |confirms that it took effect/m.test(said)) return next;
+  return call("append_file", { path: "out/effects.log", content: `${task}\n` });
+}
+
+/** The parent's next call for one child, going by the last that it heard of it. */
+function callFor(task, said) {
+  const last = said.match(new RegExp(`Task ${task} .*|\\{"task":"${task}".*`, "g"))?.at(-1);
+  if (last === undefined) return [call("delegate_helper", { task_id: task, goal: task })];
+  if (last.includes("has completed")) return [call("collect_task", { task })];
+  // Retrying a blocked child is tried as well, and must get nowhere.
+  if (/ended as|blocked until/.test(last)) return [call("retry_task", { task })];
+  if (!last.includes("needs_input")) return [];
+  return [
+    said.includes(REPLY)
+      ? call("answer_task", { task, answer: REPLY })
+      : call("need_input", { question: "Which colour?" }),
+  ];
+}
+
+const MINDS = {
+  root(said) {
+    const answers = CHILDREN.map((task) => new RegExp(`"task":"${task}".*"text":"(.*)"`).exec(said)?.[1]);
+    if (answers.every(Boolean)) return afterEffect("root", said, submit(answers.join(" ")));
+    const calls = CHILDREN.flatMap((task) => callFor(task, said));
+    const mayIdle = calls.every(({ name }) => name !== "collect_task" && name !== "need_input");
+    return mayIdle ? [...calls, call("idle")] : calls;
+  },
+  a(said) {
+    const answer = submit(`a read ${said.split(NOTE).length - 1} note and was told: ${REPLY}`);
+    return afterEffect("a", said, said.includes(REPLY) ? answer : call("need_input", { question: "Which colour?" }));
+  },
+  b: (said) => afterEffect("b", said, submit("b is done.")),
+};
+
+/** A folder and a model server for one run. `onRequest` hears of each model call. */
+export async function newTrial(onRequest = () => {}) {
+  const base = realpathSync(mkdtempSync(`${tmpdir()}/ancalagon-trial-`));
+  const runDir = `${base}/run`;
+  const log = `${base}/out/effects.log`;
+  const effects = () => (existsSync(log) ? readFileSync(log, "utf8").split("\n").slice(0, -1) : []);
+  const furthest = new Map();
+  const faults = { lost: [], askedAgain: [] };
+  const resolved = [];
+
+  const server = await scriptedServer(({ messages, turn }) => {
+    const [task] = messages[0].text.split("\n");
+    const saved = readTranscript(DISK, PurePath.of(runDir).join("tasks", task)).filter(
+      ({ role }) => role === "assistant",
+    );
+    if (saved.length >= turn) faults.askedAgain.push(`${task}, turn ${turn}`);
+    if (turn < furthest.get(task)) faults.lost.push(`${task}, turn ${turn}`);
+    furthest.set(task, turn);
+    onRequest();
+    return MINDS[task](messages.map(({ text }) => text).join("\n"));
+  });
+
+  /** Looks at the world, as an operator must, before saying what became of a call. */
+  async function resolve(run, task) {
+    const decision = effects().includes(outcomeOf(run, task).call.arguments.content.trim())
+      ? "happened"
+      : "not_happened";
+    resolved.push(decision);
+    await decideCall(run, task, decision);
+  }
+
+  async function steer(run) {
+    for (const task of await run.bus.tasks({ statuses: ["blocked"] })) await resolve(run, task);
+    const root = await findTask(run, "root");
+    if (root.status !== "needs_input") return;
+    await noteTask(run, await findTask(run, "a"), NOTE);
+    await answerTask(run, root, REPLY);
+  }
+
+  return {
+    base,
+    runDir,
+    server,
+    resolved,
+    /** Does what a run at rest is waiting for. */
+    operate: (host) => withRun(host, { runDir }, steer),
+    /** What went wrong, by kind, given the run's last outcome. */
+    faults: (outcome) => ({
+      stuck: outcome.kind === "completed" ? [] : [`${outcome.kind}: ${outcome.summary}`],
+      lost: [
+        ...faults.lost,
+        ...(outcome.value?.text === ANSWER ? [] : [`the answer is ${JSON.stringify(outcome.value)}`]),
+        ...["root", ...CHILDREN].filter((task) => !effects().includes(task)).map((task) => `the effect of ${task}`),
+      ],
+      askedAgain: faults.askedAgain,
+      repeated: effects().filter((line, index, all) => all.indexOf(line) < index),
+    }),
+    async [Symbol.asyncDispose]() {
+      await server.close();
+      rmSync(base, { recursive: true, force: true });
+    },
+  };
+}
