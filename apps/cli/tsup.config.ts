@@ -17,7 +17,7 @@ const fileOf = (specifier: string) => fileURLToPath(import.meta.resolve(specifie
 /** Everything but `dependencies` is bundled in, so the CLI installs from one tarball. */
 export default defineConfig({
   entry: {
-    cli: "src/cli.ts",
+    cli: "src/main.ts",
     worker: fileOf("@ancalagon/worker/main"),
     ...Object.fromEntries(PROVIDED.map((name) => [`provided/${name}`, fileOf(name)])),
   },

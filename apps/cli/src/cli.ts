@@ -1,4 +1,3 @@
-import { Console } from "node:console";
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addCheck } from "./commands/check.ts";
@@ -7,13 +6,9 @@ import { addMigrate } from "./commands/migrate.ts";
 import { addRun } from "./commands/run.ts";
 import { addStatus } from "./commands/status.ts";
 import { addSteering } from "./commands/steer.ts";
-import { exitCodeFor } from "./exit.ts";
-import { flush } from "./terminal.ts";
 
-// Stdout is for results. What a user's module logs while it loads must not end up in one.
-globalThis.console = new Console(process.stderr);
-
-const program = new Command("ancalagon")
+/** Every command and its flags. */
+export const program = new Command("ancalagon")
   .description("Runs agents over code and data, and returns typed answers whose evidence is checked by code.")
   .version(manifest.version)
   .showHelpAfterError("Add --help to see how.")
@@ -29,12 +24,3 @@ program.commandsGroup("Steer (these only record; a live supervisor or the next r
 addSteering(program);
 program.commandsGroup("Look:");
 addStatus(program);
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  process.exitCode = exitCodeFor(error);
-}
-await flush();
-// A user's module may have left a timer or a socket open.
-process.exit();
