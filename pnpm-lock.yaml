@@ -319,6 +319,21 @@ importers:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
 
+  examples/investigate:
+    dependencies:
+      '@ancalagon/cli':
+        specifier: workspace:^
+        version: link:../../apps/cli
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../../packages/contracts
+      smol-toml:
+        specifier: 1.9.1
+        version: 1.9.1
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
+
   packages/bus:
     dependencies:
       '@ancalagon/contracts':
