@@ -319,6 +319,15 @@ importers:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
 
+  examples/embed-one-agent:
+    dependencies:
+      '@ancalagon/session':
+        specifier: workspace:^
+        version: link:../../packages/session
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
+
   examples/investigate:
     dependencies:
       '@ancalagon/cli':

@@ -43,3 +43,12 @@ it("gives delegate_<role> that role's contract, with its definitions where $ref 
     faults: ['task_id: must not be "root"', "input.kids: required, but missing"],
   });
 });
+
+it("an optional argument is shown without its null, and still takes one", () => {
+  const contract = contractOf(v.object({ from: v.nullish(v.number()), to: v.nullable(v.number()) }));
+  expect(parametersOf(contract).properties).toEqual({
+    from: { type: "number" },
+    to: { anyOf: [{ type: "number" }, { type: "null" }] },
+  });
+  expect(parseArguments(contract, '{"from":null,"to":null}').kind).toBe("valid");
+});

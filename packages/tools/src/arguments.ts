@@ -53,9 +53,24 @@ export function objectSchema(properties: Readonly<Record<string, JsonSchema>>): 
   };
 }
 
+/** An argument that may be left out is shown without its `null`, which says nothing more and buries its description. */
+function withoutNull(property: unknown): unknown {
+  if (!isRecord(property)) return property;
+  const { anyOf, ...rest } = property;
+  const [first, second, ...others] = schemasIn(anyOf);
+  return second?.type === "null" && others.length === 0 ? { ...first, ...rest } : property;
+}
+
 /** The schema that a model is shown for a tool's arguments. */
 export function parametersOf({ jsonSchema }: Contract): JsonSchema {
-  return isWrapped(jsonSchema) ? objectSchema({ value: jsonSchema }) : jsonSchema;
+  if (isWrapped(jsonSchema)) return objectSchema({ value: jsonSchema });
+  const { properties, required } = jsonSchema;
+  if (!isRecord(properties)) return jsonSchema;
+  const shown = Object.entries(properties).map(([key, property]) => {
+    const isRequired = Array.isArray(required) && required.includes(key);
+    return [key, isRequired ? property : withoutNull(property)] as const;
+  });
+  return { ...jsonSchema, properties: Object.fromEntries(shown) };
 }
 
 /** The arguments that a model would send for `value`. */
