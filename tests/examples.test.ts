@@ -13,7 +13,11 @@ test("investigate answers from its recording, with quotes that are in the real s
 
   expect(stderr.split("\n")[0]).toContain("recorded replies (model-written)");
   expect(code).toBe(0);
-  expect(json.defences.map(({ concern }) => concern)).toEqual(["prototype pollution", "stack overflow", "lost precision"]);
+  expect(json.defences.map(({ concern }) => concern)).toEqual([
+    "prototype pollution",
+    "stack overflow",
+    "lost precision",
+  ]);
   for (const { path, quote } of json.defences.flatMap(({ evidence }) => evidence)) {
     expect(readFileSync(join(cwd, path), "utf8")).toContain(quote);
   }

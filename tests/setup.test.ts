@@ -88,11 +88,17 @@ test.each([
 });
 
 test("a config saved on Windows runs, and a run goes on after it or its project has moved", async () => {
-  const p = await project({ "old/ancalagon.toml": `\uFEFF${tree().replaceAll("\n", "\r\n")}`, "old/f.txt": "here" }, [
-    call("need_input", { question: "Ready?" }),
-    call("need_input", { question: "Sure?" }),
-    [call("read_file", { path: "f.txt" }), answer("done")],
-  ]);
+  const p = await project(
+    {
+      "old/ancalagon.toml": `\uFEFF${tree({ leadTools: '"read_file"' }).replaceAll("\n", "\r\n")}`,
+      "old/f.txt": "here",
+    },
+    [
+      call("need_input", { question: "Ready?" }),
+      call("need_input", { question: "Sure?" }),
+      [call("read_file", { path: "f.txt" }), answer("done")],
+    ],
+  );
   expect((await p.cli("run", "--config", "old/ancalagon.toml", "--run-dir", "old/run")).code).toBe(3);
   renameSync(p.path("old"), p.path("new"));
   await p.cli("answer", "--run-dir", "new/run", "--answer", "Yes.");
