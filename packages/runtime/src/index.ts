@@ -8,6 +8,7 @@ export { hostWith, type AddOn, type Host, type Setting } from "./host.ts";
 export { isSupervised, withLock } from "./lock.ts";
 export { modelsIn, settingsFor } from "./models.ts";
 export { outcomeOf, type TaskOutcome } from "./outcomes.ts";
+export { probeModels, type Probed } from "./probe.ts";
 export { CONFIG_FILE, readProject, type Project, type ProjectOptions } from "./project.ts";
 export { commandsFor, reportOf, type Report, type Waiting } from "./report.ts";
 export { runToRest, type RunOptions, type RunResult } from "./run.ts";

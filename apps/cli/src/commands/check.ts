@@ -1,13 +1,15 @@
 import { counted } from "@ancalagon/contracts";
-import { check, ConfigError, settingsFor, type Checked } from "@ancalagon/runtime";
+import { check, ConfigError, probeModels, settingsFor, type Checked, type Probed } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
+import { EXIT } from "../exit.ts";
 import { command, someText } from "../options.ts";
 import { print, printJson } from "../terminal.ts";
 
 interface Flags {
   readonly config?: string;
   readonly model?: string;
+  readonly live?: boolean;
   readonly json?: boolean;
 }
 
@@ -31,11 +33,22 @@ function describe(checked: Checked): string {
   ].join("\n");
 }
 
+function describeLive(models: readonly Probed[]): string {
+  const lines = models.flatMap(({ table, model, findings }) => [
+    `[${table}] ${model}:`,
+    ...findings.map((each) => `  ${each.check.padEnd(12)}${each.verdict.padEnd(10)}${each.detail}`.trimEnd()),
+  ]);
+  return lines.join("\n") || "No role uses a model server, so none was called.";
+}
+
 async function checkConfig(flags: Flags): Promise<void> {
   try {
     const checked = await check(HOST, flags);
-    if (flags.json) printJson({ ok: true, faults: [], roles: rolesIn(checked) });
-    else print(describe(checked));
+    const live = flags.live ? await probeModels(HOST, checked) : undefined;
+    const ok = !live?.some(({ findings }) => findings.some(({ verdict }) => verdict === "failed"));
+    if (flags.json) printJson({ ok, faults: [], roles: rolesIn(checked), live });
+    else print(live ? `${describe(checked)}\n${describeLive(live)}` : describe(checked));
+    if (!ok) process.exitCode = EXIT.usage;
   } catch (error) {
     if (flags.json && error instanceof ConfigError) printJson({ ok: false, faults: error.faults });
     throw error;
@@ -46,6 +59,7 @@ export function addCheck(program: Command): void {
   command(program, "check", "list every fault of a config, and start nothing", "check --config review.toml")
     .option("--config <file>", "default: ./ancalagon.toml", someText)
     .option("--model <name>", "in place of the config's model", someText)
+    .option("--live", "also make a small real call to each model, and say what works")
     .option("--json", "print the roles or the faults as JSON")
     .action(checkConfig);
 }
