@@ -1,7 +1,7 @@
 import { callsIn, contractOf, SYSTEM_CLOCK } from "@ancalagon/contracts";
 import { serverModel } from "@ancalagon/llm";
 import { call, httpError } from "@ancalagon/testing";
-import { BUILT_IN_TOOLS, parametersOf } from "@ancalagon/tools";
+import { BUILT_IN_TOOLS, fetchUrl, parametersOf } from "@ancalagon/tools";
 import * as v from "valibot";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { project } from "./support/cli.ts";
@@ -75,7 +75,10 @@ budget = { turns = 5 }
     const made = p.server.requests.flatMap(({ body }) => body.tools.map((tool) => tool.function ?? tool));
     const tools = [
       ...made,
-      ...BUILT_IN_TOOLS.map(({ input, ...tool }) => ({ ...tool, parameters: parametersOf(input) })),
+      ...[...BUILT_IN_TOOLS, fetchUrl(["localhost"])].map(({ input, ...tool }) => ({
+        ...tool,
+        parameters: parametersOf(input),
+      })),
       ...Object.entries(AWKWARD).map(([name, schema]) => ({
         name,
         description: "",

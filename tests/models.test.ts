@@ -93,7 +93,11 @@ test("in 200 turns with demotion on, nine requests in ten start with the whole o
   );
   const p = await project(
     {
-      "ancalagon.toml": tree({ limits: "compact_above_tokens = 12000", leadTools: '"read_file"', budget: "turns = 200, tool_calls = 200" }),
+      "ancalagon.toml": tree({
+        limits: "compact_above_tokens = 12000",
+        leadTools: '"read_file"',
+        budget: "turns = 200, tool_calls = 200",
+      }),
       "big.txt": Array.from({ length: 300 }, (_, at) => `line ${at} ${"x".repeat(55)}\n`).join(""),
     },
     [...reads, answer("done")],
@@ -102,7 +106,6 @@ test("in 200 turns with demotion on, nine requests in ten start with the whole o
 
   const sent = p.server.requests.map(({ body }) => JSON.stringify([body.tools, ...body.messages]).slice(0, -1));
   const stable = sent.filter((text, at) => at > 0 && text.startsWith(sent[at - 1]));
-  console.log("STABLE", stable.length);
   expect(sent).toHaveLength(200);
   expect(sent.at(-1)).toContain("Output set aside");
   expect(stable.length).toBeGreaterThanOrEqual(180);

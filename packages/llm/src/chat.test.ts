@@ -187,6 +187,11 @@ describe("a reply", () => {
     expect((await heard(whole({ tool_calls: "read" }))).reason).toContain("choices.0.message.tool_calls");
   });
 
+  it("that hit the output limit before a call's arguments loses that call", async () => {
+    const reply = await heard(sse(piece(0, "a", "f", ""), piece(1, "b", "g", ""), delta({}, "length")));
+    expect(callsIn(reply).map(({ name }) => name)).toEqual(["f"]);
+  });
+
   it("that hit the output limit is kept, with a warning", async () => {
     const { ask, notices } = await rig([sse(delta({ content: "Half" }, "length"))]);
     expect(textIn(await ask())).toBe("Half");

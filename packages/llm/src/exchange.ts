@@ -39,7 +39,7 @@ function hearWhole(listener: Listener, body: string): Heard {
 
 /** Reads a stream or a whole body, by what it holds: servers ignore `stream`, and mislabel what they send. */
 async function read(body: AsyncIterable<Uint8Array> | null, listener: Listener, progress: () => void): Promise<Heard> {
-  const seen = { text: "", event: false, end: false };
+  const seen = { text: "", opening: "", event: false, end: false };
   const parser = createParser({
     onEvent({ event, data }) {
       seen.event = true;
@@ -55,7 +55,8 @@ async function read(body: AsyncIterable<Uint8Array> | null, listener: Listener, 
     if (seen.end) break;
     if (seen.event) continue;
     seen.text += text;
-    if (/\S/.test(text) && /^\s*\{/.test(seen.text)) progress();
+    seen.opening ||= text.trim().charAt(0);
+    if (seen.opening === "{" && text.trim() !== "") progress();
   }
   if (!seen.end) parser.feed("\n\n");
   return seen.event ? listener.finish(seen.end) : hearWhole(listener, seen.text);

@@ -3,6 +3,8 @@ import { plainId, type Carried } from "./prompt.ts";
 import { diagnose, Trouble } from "./trouble.ts";
 import type { Heard, Part } from "./wire.ts";
 
+const OUT_OF_TOKENS = /length|max_(output_)?tokens/i;
+
 /** The trouble that a server reported as its reason for stopping. */
 export function troubleIn({ stop }: Heard): Trouble | undefined {
   if (/context|model_length/i.test(stop)) return new Trouble("overflow", `it stopped for ${stop}`);
@@ -11,7 +13,7 @@ export function troubleIn({ stop }: Heard): Trouble | undefined {
 
 /** A warning for a reply that ended before the model meant it to. */
 export function cutReplyWarning({ stop }: Heard): string | undefined {
-  if (/length|max_(output_)?tokens/i.test(stop)) return "The reply was cut off at the limit on output tokens.";
+  if (OUT_OF_TOKENS.test(stop)) return "The reply was cut off at the limit on output tokens.";
   return /filter|safety/i.test(stop) ? "The server's content filter stopped the reply." : undefined;
 }
 
@@ -30,7 +32,11 @@ function withUniqueIds(parts: readonly Part[], { task, turn, messages }: ModelRe
 
 /** What is saved of a reply. `source` names the model that alone will be sent its reasoning. */
 export function contentOf(heard: Heard, request: ModelRequest, source: string): Pick<ModelReply, "blocks" | "opaque"> {
-  const parts = heard.parts.filter((part) => part.kind !== "text" || part.text.trim() !== "");
+  // A call that was cut off before its arguments began would otherwise run with none.
+  const cut = OUT_OF_TOKENS.test(heard.stop) ? heard.parts.at(-1) : undefined;
+  const parts = heard.parts.filter((part) =>
+    part.kind === "text" ? part.text.trim() !== "" : part !== cut || part.arguments.trim() !== "",
+  );
   const data: Carried = { reply: heard.carried, blocks: parts.map(({ carried }) => carried) };
   const hasData = [data.reply, ...data.blocks].some((fields) => Object.keys(fields).length > 0);
   return { blocks: withUniqueIds(parts, request), ...(hasData && { opaque: { source, data } }) };

@@ -407,7 +407,7 @@ describe.each([
       const echo =
         (status) =>
         ({ headers }) =>
-          refusal(`\u001b[2J ${headers.authorization} ${headers["x-other"]}`, status);
+          refusal(`\u001b[2J ${headers.authorization} ${headers["x-other"]} via http://me:secret@proxy`, status);
       const env = { OPENAI_API_KEY: "sk-secret-one", H: "Token secret-two" };
       const { ask, notices } = await start([echo(500), echo(401)], { headers_env: { "x-other": "H" } }, env);
       const shown = [(await ask()).reason, ...notices];

@@ -14,6 +14,8 @@ const OPENAI = "https://api.openai.com/v1";
 const DEFAULT_KEY = "OPENAI_API_KEY";
 /** Masking a placeholder such as "x" would leave no message to read. */
 const SHORTEST_SECRET = 4;
+/** As in a proxy's address. */
+const ADDRESS_LOGIN = /\/\/[^\s/@]+@/g;
 const KEY_NAME = /^(authorization|token|(x-(goog-)?)?(api[-_]?)?key)$/i;
 const STORED_KEY = "would put a key in the run folder. Name a variable that holds it, in api_key_env or headers_env.";
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -56,7 +58,7 @@ export function redacted(text: string, settings: ModelSettings, env: Environment
   return secrets
     .filter((secret) => secret.length >= SHORTEST_SECRET)
     .toSorted((a, b) => b.length - a.length)
-    .reduce((masked, secret) => masked.replaceAll(secret, "[key]"), text);
+    .reduce((masked, secret) => masked.replaceAll(secret, "[key]"), text.replaceAll(ADDRESS_LOGIN, "//"));
 }
 
 function keyFaults(settings: ModelSettings, env: Environment, address: URL): SettingsFault[] {
