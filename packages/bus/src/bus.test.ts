@@ -133,7 +133,9 @@ describe("a change asked for twice", () => {
     await bus.closeCall(call, usage, 0.5);
     expect(await bus.openCall({ ...call, seq: 4 }, "m", ({ tokens }) => `${tokens} used`)).toBe("15 used");
     expect(await bus.totals()).toEqual({ calls: 1, tokens: 15, cost: 0.5 });
-    expect(await bus.spending()).toEqual([{ task: "root", agent: 1, model: "m", calls: 1, tokens: 15, cost: 0.5 }]);
+    expect(await bus.spending()).toMatchObject([
+      { task: "root", agent: 1, model: "m", calls: 1, tokens: 15, cost: 0.5, input: 10, output: 5, unpriced: 0 },
+    ]);
   });
 });
 

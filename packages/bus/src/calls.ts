@@ -63,6 +63,11 @@ export function calls(db: Db, clock: Clock): Pick<Bus, "openCall" | "closeCall" 
           sql<number>`count(*)`.as("calls"),
           sql<number>`sum(input_tokens + output_tokens)`.as("tokens"),
           sql<number>`coalesce(sum(cost), 0)`.as("cost"),
+          sql<number>`sum(input_tokens)`.as("input"),
+          sql<number>`sum(output_tokens)`.as("output"),
+          sql<number>`sum(cached_tokens)`.as("cached"),
+          sql<number>`sum(estimated)`.as("estimated"),
+          sql<number>`count(*) filter (where model_calls.status = 'answered' and cost is null)`.as("unpriced"),
         ])
         .groupBy(["tasks.name", "model_calls.agent", "model"])
         .execute(),

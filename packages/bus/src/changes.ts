@@ -155,7 +155,7 @@ export function changes(db: Db, clock: Clock): Changes {
         for (const agent of agents) {
           const task = await taskOfAgent(tx, agent);
           if (task.agent !== agent || task.collectedBy !== undefined || !isAmong(SETTLED, task.status)) continue;
-          await log(tx, agent, "collected", { source: "parent", summary: "" });
+          await log(tx, agent, "collected", { source: "parent", summary: "", key });
           await tx.updateTable("tasks").set({ collected_by: key }).where("id", "=", task.id).execute();
         }
       }),

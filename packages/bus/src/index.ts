@@ -1,3 +1,3 @@
-export { tryLock } from "./lock.ts";
+export { isLocked, tryLock } from "./lock.ts";
 export type { Vintage } from "./migrations.ts";
-export { openBus, type StoredBus } from "./open.ts";
+export { openBus, peekBus, type StoredBus } from "./open.ts";

@@ -27,3 +27,17 @@ export function tryLock(path: PurePath, patienceMs = PATIENCE_MS): (() => void) 
     database.close();
   };
 }
+
+/** Whether the lock is held just now. It only reads, so it works on a read-only folder and beside others who ask. */
+export function isLocked(path: PurePath): boolean {
+  const database = new Database(path.text, { timeout: 0, readonly: true });
+  try {
+    database.pragma("schema_version");
+    return false;
+  } catch (error) {
+    if (codeOf(error) === "SQLITE_BUSY") return true;
+    throw error;
+  } finally {
+    database.close();
+  }
+}

@@ -5,7 +5,8 @@ import { calls } from "./calls.ts";
 import { changes } from "./changes.ts";
 import type { Vintage } from "./migrations.ts";
 import { reads } from "./reads.ts";
-import { connect } from "./sqlite.ts";
+import type { Db } from "./schema.ts";
+import { connect, connectToCopy } from "./sqlite.ts";
 
 /** A bus, and the upkeep of its schema. */
 export interface StoredBus extends Bus {
@@ -16,7 +17,15 @@ export interface StoredBus extends Bus {
 
 /** Opens the bus in the SQLite file at `path`. A new one needs `migrate` before anything else. */
 export function openBus(path: PurePath, clock: Clock = SYSTEM_CLOCK): StoredBus {
-  const db = connect(path);
+  return busOver(connect(path), clock);
+}
+
+/** The bus at `path` as it is at this moment, for looking only. Nothing in its folder is made, changed or locked. */
+export function peekBus(path: PurePath): StoredBus {
+  return busOver(connectToCopy(path), SYSTEM_CLOCK);
+}
+
+function busOver(db: Db, clock: Clock): StoredBus {
   return {
     ...reads(db),
     ...changes(db, clock),

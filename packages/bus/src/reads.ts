@@ -56,11 +56,12 @@ export function reads(db: Db): Reads {
         .selectFrom("agent_events as e")
         .innerJoin("agents", "agents.id", "e.agent")
         .innerJoin("tasks", "tasks.id", "agents.task")
-        .select(["e.id", "e.agent", "e.ts", "e.status", "e.source", "e.summary", "tasks.name as task", "tasks.parent"])
+        .select(["e.id", "e.agent", "e.ts", "e.status", "e.source", "e.summary", "e.key"])
+        .select(["tasks.name as task", "tasks.parent"])
         .where("e.id", ">", id)
         .orderBy("e.id")
         .execute();
-      return rows.map((row) => ({ ...row, parent: row.parent ?? undefined }));
+      return rows.map((row) => ({ ...row, parent: row.parent ?? undefined, key: row.key ?? undefined }));
     },
 
     activityAfter: (id) =>

@@ -1,4 +1,4 @@
-import type { Status } from "@ancalagon/contracts";
+import type { Source, Status } from "@ancalagon/contracts";
 import type { Generated, Kysely } from "kysely";
 
 /** The tables. `agent_events` is the record; the state columns of `tasks` and `run` change with it, in one transaction. */
@@ -27,7 +27,7 @@ export interface Tables {
     agent: number;
     ts: string;
     status: Status | "collected";
-    source: string;
+    source: Source;
     summary: string;
     key: string | null;
   };

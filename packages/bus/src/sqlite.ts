@@ -2,6 +2,7 @@ import type { PurePath } from "@ancalagon/fs";
 import Database from "better-sqlite3";
 import { CompiledQuery, Kysely, SqliteAdapter, SqliteDialect, SqliteDriver, type DatabaseConnection } from "kysely";
 import type { Db, Tables } from "./schema.ts";
+import { remember, snapshotOf } from "./snapshot.ts";
 
 const BUSY_TIMEOUT_MS = 60_000;
 
@@ -50,6 +51,16 @@ export function connect(path: PurePath): Db {
   const database = new Database(path.text, { timeout: BUSY_TIMEOUT_MS });
   database.pragma("journal_mode = WAL");
   database.pragma("synchronous = FULL");
+  remember(database, path);
+  return queriesOn(database);
+}
+
+/** Opens a copy of the SQLite file at `path` that cannot be changed, and leaves the file's folder as it is. */
+export function connectToCopy(path: PurePath): Db {
+  return queriesOn(snapshotOf(path));
+}
+
+function queriesOn(database: Database.Database): Db {
   const dialect = Object.assign(new SqliteDialect({ database }), {
     createDriver: () => new ImmediateDriver({ database }),
     createAdapter: () => new TransactionalAdapter(),

@@ -34,8 +34,10 @@ export interface AgentEvent {
   readonly parent: string | undefined;
   readonly ts: string;
   readonly status: Status | "collected";
-  readonly source: string;
+  readonly source: Source;
   readonly summary: string;
+  /** The key of the change that it was part of. */
+  readonly key: string | undefined;
 }
 
 /** Why a change is made. A second change with the same `key` is the same one asked for again, and does nothing. */
@@ -82,6 +84,13 @@ export interface Spending extends Totals {
   readonly task: string;
   readonly agent: number;
   readonly model: string;
+  /** `tokens`, split. `input` includes `cached`. */
+  readonly input: number;
+  readonly output: number;
+  readonly cached: number;
+  /** How many of the calls had their tokens estimated, and how many were answered by a model with no price. */
+  readonly estimated: number;
+  readonly unpriced: number;
 }
 
 /** A line of progress for the person watching. */

@@ -1,4 +1,6 @@
 export { DISK } from "./disk.ts";
 export { codeOf, messageOf } from "./errors.ts";
 export { guardWrites, type Entry, type FileSystem, type Stat } from "./file-system.ts";
+export { overlayOn, type Overlay } from "./overlay.ts";
 export { PurePath, type PathLike } from "./pure-path.ts";
+export { withScratchFolder } from "./scratch.ts";

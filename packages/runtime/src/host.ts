@@ -1,4 +1,4 @@
-import { openBus, type StoredBus } from "@ancalagon/bus";
+import { openBus, peekBus, type StoredBus } from "@ancalagon/bus";
 import type { Config, Modules } from "@ancalagon/config";
 import { SYSTEM_CLOCK, type Clock, type SpawnerFactory, type Spec } from "@ancalagon/contracts";
 import { DISK, type FileSystem, type PurePath } from "@ancalagon/fs";
@@ -13,6 +13,8 @@ export interface Host {
   readonly openBus: (path: PurePath, clock: Clock) => StoredBus;
   /** For a config that names no spawner. */
   readonly spawner: SpawnerFactory;
+  /** Opens a bus for looking only, and changes nothing beside it. It need not show what happens afterwards. */
+  readonly peekBus: (path: PurePath) => StoredBus;
   /** Starts a worker process, given a task's folder and an agent's number as two more words. */
   readonly workerCommand: readonly string[];
   /** The URL of a module whose package.json maps `#provided/*` to the packages that users need not install. */
@@ -46,6 +48,7 @@ export function hostWith(parts: Pick<Host, "workerCommand" | "provider"> & Parti
     clock: SYSTEM_CLOCK,
     env: { ...process.env },
     openBus,
+    peekBus,
     spawner: subprocessSpawner,
     addOns: [],
     ...parts,

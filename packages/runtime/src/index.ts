@@ -12,7 +12,16 @@ export { probeModels, type Probed } from "./probe.ts";
 export { CONFIG_FILE, readProject, type Project, type ProjectOptions } from "./project.ts";
 export { commandsFor, reportOf, type Report, type Waiting } from "./report.ts";
 export { runToRest, type RunOptions, type RunResult } from "./run.ts";
-export { chooseRun, migrateRun, runsFolder, runsIn, withRun, type Run, type RunChoice } from "./run-folder.ts";
+export {
+  chooseRun,
+  lookAtRun,
+  migrateRun,
+  runsFolder,
+  runsIn,
+  withRun,
+  type Run,
+  type RunChoice,
+} from "./run-folder.ts";
 export { answerTask, cancelTask, decideCall, noteTask, pauseRun, resumeRun, retryTask } from "./steer.ts";
 export { findBase, type StoredConfig } from "./stored-config.ts";
 export type { Watcher } from "./supervise-run.ts";

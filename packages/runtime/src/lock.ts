@@ -1,4 +1,4 @@
-import { tryLock } from "@ancalagon/bus";
+import { isLocked, tryLock } from "@ancalagon/bus";
 import { UsageError } from "@ancalagon/config";
 import { runFiles } from "@ancalagon/contracts";
 import { DISK, type PurePath } from "@ancalagon/fs";
@@ -22,8 +22,5 @@ export async function withLock<T>(dir: PurePath, use: () => Promise<T>): Promise
 /** Whether a supervisor holds the run's lock just now. */
 export function isSupervised(dir: PurePath): boolean {
   const { lock } = runFiles(dir);
-  if (DISK.stat(lock).kind === "missing") return false;
-  const release = tryLock(lock, 0);
-  release?.();
-  return release === undefined;
+  return DISK.stat(lock).kind !== "missing" && isLocked(lock);
 }

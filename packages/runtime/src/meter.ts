@@ -19,6 +19,6 @@ function objectionTo(totals: Totals, limits: Limits): string | undefined {
 export function meterFor(bus: Bus, limits: Limits, settings: ModelSettings): Meter {
   return {
     open: (call) => bus.openCall(call, settings.name, (totals) => objectionTo(totals, limits)),
-    close: (call, usage) => bus.closeCall(call, usage, usage && costOf(usage, settings.price)),
+    close: (call, usage) => bus.closeCall(call, usage, usage && settings.price && costOf(usage, settings.price)),
   };
 }

@@ -71,7 +71,7 @@ export async function hasTables(bus: StoredBus, dir: PurePath): Promise<boolean>
   return vintage === "current";
 }
 
-/** Lends `use` a run, to look at or to steer. A supervisor may be at work on it meanwhile. */
+/** Lends `use` a run, to steer. A supervisor may be at work on it meanwhile. */
 export async function withRun<T>(host: Host, choice: RunChoice, use: (run: Run) => Promise<T>): Promise<T> {
   const dir = chooseRun(host, choice);
   const stored = readStoredConfig(host.fs, dir);
@@ -81,6 +81,11 @@ export async function withRun<T>(host: Host, choice: RunChoice, use: (run: Run) 
     if (!(await hasTables(bus, dir))) throw unstarted;
     return use({ host, dir, stored, bus });
   });
+}
+
+/** As `withRun`, but with the bus as it is at this moment, and with nothing in the run's folder made or changed. */
+export function lookAtRun<T>(host: Host, choice: RunChoice, use: (run: Run) => Promise<T>): Promise<T> {
+  return withRun({ ...host, openBus: host.peekBus }, choice, (run) => use({ ...run, host }));
 }
 
 /** Brings a run's folder up to this version's format, and gives the names of the steps that it took. */

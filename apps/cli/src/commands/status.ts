@@ -1,5 +1,5 @@
 import { counted, gist } from "@ancalagon/contracts";
-import { nearby, reportOf, withRun, type Run } from "@ancalagon/runtime";
+import { lookAtRun, nearby, reportOf, type Run } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { commandOnRun, type RunFlags } from "../options.ts";
@@ -21,5 +21,5 @@ async function status(run: Run, { json }: RunFlags): Promise<void> {
 export function addStatus(program: Command): void {
   commandOnRun(program, "status", "show a run's tasks, and what would move those that wait", "status --json")
     .option("--json", "print it as JSON")
-    .action((flags: RunFlags) => withRun(HOST, flags, (run) => status(run, flags)));
+    .action((flags: RunFlags) => lookAtRun(HOST, flags, (run) => status(run, flags)));
 }
