@@ -56,7 +56,9 @@ test("max_cost counts cached tokens at their price, and pauses the run until it 
 
   p.write("ancalagon.toml", config(5));
   expect((await p.run("--config", "ancalagon.toml")).code).toBe(0);
-  expect(p.query("select * from model_calls")).toMatchObject(Array(3).fill({ cached_tokens: 2000, cost: 1 }));
+  expect(p.query("select * from model_calls")).toMatchObject(
+    Array.from({ length: 3 }, () => ({ cached_tokens: 2000, cost: 1 })),
+  );
 });
 
 test("no key reaches the run folder, the output, a model or a tool's environment", async () => {
