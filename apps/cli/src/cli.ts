@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addCheck } from "./commands/check.ts";
+import { addCompaction } from "./commands/compact.ts";
 import { addInit } from "./commands/init.ts";
 import { addMigrate } from "./commands/migrate.ts";
 import { addRun } from "./commands/run.ts";
@@ -22,5 +23,7 @@ addCheck(program);
 addMigrate(program);
 program.commandsGroup("Steer (these only record; a live supervisor or the next run acts):");
 addSteering(program);
+program.commandsGroup("Long runs:");
+addCompaction(program);
 program.commandsGroup("Look:");
 addStatus(program);

@@ -18,7 +18,7 @@ import type { Db } from "./schema.ts";
 import { mayFollow } from "./transitions.ts";
 
 type Details = Cause & { readonly handle?: unknown; readonly wake?: Wake };
-type Changes = Pick<Bus, "create" | "enqueue" | "claim" | "record" | "collect" | "cancel">;
+type Changes = Pick<Bus, "create" | "enqueue" | "whileUnchanged" | "claim" | "record" | "collect" | "cancel">;
 
 const RESUMED: Cause = { source: "operator", summary: "the run was resumed while it was stopping" };
 
@@ -120,6 +120,13 @@ export function changes(db: Db, clock: Clock): Changes {
         if (await isRepeat(tx, cause)) return done(task);
         const isAllowed = from.includes(task.status) && !isAmong([...LIVE, "cancelled"], task.status);
         return isAllowed ? done(await queueAttempt(tx, task.id, cause)) : refused(task);
+      }),
+
+    whileUnchanged: ({ name, event }, write) =>
+      atomically(async (tx) => {
+        const isUnchanged = (await taskNamed(tx, name))?.event === event;
+        if (isUnchanged) write();
+        return isUnchanged;
       }),
 
     async claim(count) {

@@ -106,6 +106,8 @@ export interface Bus {
   create(task: NewTask, cause: Cause): Promise<Change>;
   /** Queues another attempt, if the task's status is among `from` and no attempt is live. */
   enqueue(name: string, from: readonly Status[], cause: Cause): Promise<Change>;
+  /** Runs `write` with all other changes held off, if `event` is still the task's latest. False when it is not. */
+  whileUnchanged(task: Pick<TaskState, "name" | "event">, write: () => void): Promise<boolean>;
   /** Takes up to `count` queued attempts, oldest first. */
   claim(count: number): Promise<readonly TaskState[]>;
   /** Moves an attempt on. Refused when `status` may not follow its present one. */

@@ -1,4 +1,5 @@
 export * from "./bus.ts";
+export * from "./checkpoint.ts";
 export * from "./clock.ts";
 export * from "./collaborators.ts";
 export * from "./contract.ts";

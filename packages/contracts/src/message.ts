@@ -1,4 +1,5 @@
 import * as v from "valibot";
+import { Checkpoint, describeCheckpoint } from "./checkpoint.ts";
 import { Count, Ordinal } from "./contract.ts";
 import { Ending } from "./outcome.ts";
 
@@ -79,8 +80,22 @@ export const ToolMessage = v.object({
 });
 export type ToolMessage = v.InferOutput<typeof ToolMessage>;
 
+/** Stands in for the messages up to `through` when the transcript is sent. They stay on disk. */
+export const CheckpointMessage = v.object({
+  role: v.literal("checkpoint"),
+  origin: Origin,
+  blocks: v.tuple([Checkpoint]),
+  through: Ordinal,
+  /** Set when the operator closed the conversation here, to start afresh. */
+  handover: v.optional(v.literal(true)),
+  model: v.string(),
+  usage: Usage,
+  ...stamp,
+});
+export type CheckpointMessage = v.InferOutput<typeof CheckpointMessage>;
+
 /** One line of transcript.jsonl. */
-export const Message = v.variant("role", [UserMessage, Reply, ToolMessage]);
+export const Message = v.variant("role", [UserMessage, Reply, ToolMessage, CheckpointMessage]);
 export type Message = v.InferOutput<typeof Message>;
 
 /** A message before the transcript has stamped it. */
@@ -93,5 +108,9 @@ export function callsIn(message: { readonly blocks: readonly Message["blocks"][n
 
 /** The prose among a message's blocks. */
 export function textIn(message: { readonly blocks: readonly Message["blocks"][number][] }): string {
-  return message.blocks.flatMap((block) => (block.kind === "text" ? [block.text] : [])).join("\n");
+  return message.blocks
+    .flatMap((block) =>
+      block.kind === "checkpoint" ? describeCheckpoint(block) : block.kind === "text" ? block.text : [],
+    )
+    .join("\n");
 }

@@ -19,6 +19,10 @@ export interface ModelRequest {
   /** The task's name, and which of its replies this is, from 1. Neither is sent to a server. */
   readonly task: string;
   readonly turn: number;
+  /** Set on a request for the checkpoint that comes before that turn. */
+  readonly purpose?: "checkpoint";
+  /** Whether a call that a checkpoint keeps out of `messages` has this id, which no new call may then take. */
+  readonly isIdCovered?: (id: string) => boolean;
   readonly system: string;
   readonly messages: readonly ViewMessage[];
   readonly tools: readonly ToolSpec[];

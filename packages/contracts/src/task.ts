@@ -99,6 +99,7 @@ export function taskFiles(folder: PurePath) {
     ledger: folder.join("ledger.jsonl"),
     access: folder.join("access.jsonl"),
     citations: folder.join("citations.jsonl"),
+    setback: folder.join("compaction-failure.json"),
     answer: folder.join("answer.json"),
     outputs: folder.join("tools"),
     collected: folder.join("collected"),

@@ -5,26 +5,47 @@ import {
   type Model,
   type ModelFault,
   type ModelReply,
+  type ModelRequest,
   type Usage,
 } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 
 const NO_USAGE: Usage = { input: 0, output: 0, cached: 0, estimated: true };
 
+/** The checkpoint that was written just before `turn`, as the call that would write it again. */
+function checkpointBefore(messages: readonly Message[], { turn, force = "" }: ModelRequest): ModelReply | ModelFault {
+  const replies = messages.filter(({ role }) => role === "assistant");
+  const found = messages
+    .slice(replies[turn - 2]?.seq, replies[turn - 1]?.seq)
+    .find((message) => message.role === "checkpoint");
+  if (!found) return { kind: "failed", reason: `The recording has no checkpoint before reply ${turn}.` };
+  const earlier = messages.slice(0, found.seq - 1).findLast((message) => message.role === "checkpoint")?.blocks[0];
+  const withdrawn = earlier ? [...earlier.established, ...earlier.ruled_out] : [];
+  const written = JSON.stringify({ ...found.blocks[0], withdrawn });
+  return {
+    kind: "reply",
+    blocks: [{ kind: "tool_call", id: "recorded", name: force, arguments: written }],
+    usage: found.usage,
+  };
+}
+
 /** Plays back the replies saved in a run folder, by task and turn, whatever it is asked. */
 export function recordedModel(fs: FileSystem, runFolder: PurePath): Model {
-  const recorded = (task: string, turn: number): ModelReply | ModelFault => {
+  const recorded = (request: ModelRequest): ModelReply | ModelFault => {
+    const { task, turn } = request;
     const path = runFolder.join("tasks", task, "transcript.jsonl");
-    const reply = readJournal(fs, path, Message).filter((message) => message.role === "assistant")[turn - 1];
+    const messages = readJournal(fs, path, Message);
+    if (request.purpose === "checkpoint") return checkpointBefore(messages, request);
+    const reply = messages.filter((message) => message.role === "assistant")[turn - 1];
     if (!reply) return { kind: "failed", reason: `The recording has no reply ${turn} in ${path.text}.` };
     return { kind: "reply", blocks: reply.blocks, usage: reply.usage ?? NO_USAGE };
   };
   return {
     name: "recording",
-    async complete({ task, turn, signal }) {
-      signal.throwIfAborted();
+    async complete(request) {
+      request.signal.throwIfAborted();
       try {
-        return recorded(task, turn);
+        return recorded(request);
       } catch (error) {
         if (error instanceof DamagedFile) return { kind: "failed", reason: error.message };
         throw error;

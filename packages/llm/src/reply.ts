@@ -18,13 +18,14 @@ export function cutReplyWarning({ stop }: Heard): string | undefined {
 }
 
 /** Keeps a server's ids, in which some hide state, unless they are missing or taken. */
-function withUniqueIds(parts: readonly Part[], { task, turn, messages }: ModelRequest): (TextBlock | ToolCall)[] {
+function withUniqueIds(parts: readonly Part[], request: ModelRequest): (TextBlock | ToolCall)[] {
+  const { task, turn, messages, isIdCovered } = request;
   const earlier = messages.flatMap((message) => (message.role === "assistant" ? callsIn(message) : []));
   const taken = new Set(["", ...earlier.map(({ id }) => id)]);
   return parts.map((part) => {
     if (part.kind === "text") return { kind: "text", text: part.text };
     let id = part.id.trim();
-    for (let attempt = 0; taken.has(id); attempt++) id = plainId(`${task} ${turn} ${attempt}`);
+    for (let attempt = 0; taken.has(id) || isIdCovered?.(id); attempt++) id = plainId(`${task} ${turn} ${attempt}`);
     taken.add(id);
     return { kind: "tool_call", id, name: part.name, arguments: part.arguments.trim() === "" ? "{}" : part.arguments };
   });

@@ -3,6 +3,7 @@ export { attemptTask, runWorker } from "./attempt.ts";
 export { boundaryOf } from "./boundary.ts";
 export { check, type Checked } from "./check.ts";
 export { commandFor, nearby } from "./commands.ts";
+export { compactTask, handOverTask, type Upkeep } from "./compact-task.ts";
 export { findTask, onlyTask, taskOfAgent } from "./find-task.ts";
 export { hostWith, type AddOn, type Host, type Setting } from "./host.ts";
 export { isSupervised, withLock } from "./lock.ts";

@@ -1,7 +1,16 @@
-import { estimateTokens, failure, textIn, type Ending, type ModelReply, type ModelRequest } from "@ancalagon/contracts";
+import {
+  callsIn,
+  estimateTokens,
+  failure,
+  textIn,
+  type Ending,
+  type ModelReply,
+  type ModelRequest,
+} from "@ancalagon/contracts";
 import { parametersOf } from "@ancalagon/tools";
-import { lengthOf, viewOf, type Room } from "@ancalagon/transcript";
+import { latestCheckpoint, lengthOf, viewOf, type Room } from "@ancalagon/transcript";
 import { throwIfStopped, type Attempt } from "./attempt.ts";
+import { compactIfDue, compactToFit } from "./compact.ts";
 import { nextTurn } from "./history.ts";
 import { RESULT_LENGTH } from "./results.ts";
 
@@ -32,9 +41,11 @@ function systemPrompt({ role, workspace }: Attempt): string {
 
 function requestFor(attempt: Attempt, offer: Offer): ModelRequest {
   const { messages } = attempt.transcript;
+  const covered = messages.slice(0, latestCheckpoint(messages)?.through ?? 0);
   return {
     task: attempt.task,
     turn: nextTurn(messages),
+    isIdCovered: (id) => covered.some((message) => callsIn(message).some((call) => call.id === id)),
     system: systemPrompt(attempt),
     messages: viewOf(messages, attempt.room),
     tools: [...attempt.role.tools.values()]
@@ -82,6 +93,7 @@ function save(attempt: Attempt, { blocks, usage, opaque }: ModelReply, turn: str
 
 /** Gets the model's next reply and saves it. Gives an ending when no reply is to be had. */
 export async function ask(attempt: Attempt, offer: Offer): Promise<Ending | undefined> {
+  await compactIfDue(attempt);
   await throwIfStopped(attempt);
   const request = requestFor(attempt, offer);
   const turn = attempt.ledger.turnId(request.turn);
@@ -100,12 +112,13 @@ export async function ask(attempt: Attempt, offer: Offer): Promise<Ending | unde
   if (result.kind === "unavailable") return { kind: "paused", summary: result.reason };
   if (result.kind === "failed") return failure(result.reason);
 
-  const room = tighter(attempt, lengthOf(request.messages));
-  if (!room)
+  const length = lengthOf(request.messages);
+  const room = tighter(attempt, length);
+  if (room) attempt.room = room;
+  else if (!(await compactToFit(attempt, estimateTokens(length))))
     return failure(
       `The conversation does not fit the model's context window, even with its tool output set aside. ${result.reason}`,
     );
-  request.notify("The context window overflowed; asking again with less tool output.");
-  attempt.room = room;
+  request.notify("The context window overflowed; asking again with less of the history.");
   return ask(attempt, offer);
 }

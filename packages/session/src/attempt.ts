@@ -47,7 +47,7 @@ export interface Surroundings {
   /** Awaited before each model call and tool call: the last chance to abort `signal`. */
   readonly checkIn: () => Promise<void>;
   readonly onEvent: (event: SessionEvent) => void;
-  /** Old tool output is sent as pointers above this size. 0 sends the whole history. */
+  /** Old tool output is sent as pointers above this size, and old turns as a checkpoint. 0 sends the whole history. */
   readonly compactAboveTokens: number;
   /** Taken out of every tool's output. */
   readonly secrets: readonly string[];
@@ -80,7 +80,13 @@ export interface Attempt extends Omit<AttemptOptions, keyof Surroundings>, Surro
 }
 
 /** The share of a known context window that the history may fill, leaving the rest for tools, new output and a reply. */
-const WINDOW_SHARE = 0.6;
+export const WINDOW_SHARE = 0.6;
+
+/** The tokens that a view should stay under. */
+export function viewLimit({ model, compactAboveTokens }: Pick<Attempt, "model" | "compactAboveTokens">): number {
+  const window = (model.contextWindow || Infinity) * WINDOW_SHARE;
+  return compactAboveTokens === 0 ? Infinity : Math.min(compactAboveTokens, window);
+}
 
 /** The options with every default filled in. An option given as undefined counts as left out. */
 export function withDefaults(options: AttemptOptions): AttemptOptions & Surroundings {
@@ -114,7 +120,6 @@ export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
     };
   const record: Workspace["record"] = stamped((access) => accesses.append(access));
   const recordCitation: Workspace["recordCitation"] = stamped((cited) => citations.append(cited));
-  const window = (options.model.contextWindow || Infinity) * WINDOW_SHARE;
   return {
     ...options,
     signal: AbortSignal.any([options.signal, unwritable.signal]),
@@ -124,10 +129,7 @@ export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
     parsedInput: requireInput(options.role, options),
     accesses: accesses.records,
     spent: NOTHING_SPENT,
-    room: {
-      tokens: options.compactAboveTokens === 0 ? Infinity : Math.min(options.compactAboveTokens, window),
-      resultLength: Infinity,
-    },
+    room: { tokens: viewLimit(options), resultLength: Infinity },
   };
 }
 

@@ -5,6 +5,7 @@ import { lastReply } from "@ancalagon/transcript";
 import { ask, type Offer } from "./ask.ts";
 import { left, say, type Attempt } from "./attempt.ts";
 import { settleCalls } from "./calls.ts";
+import { awaitsOperator, handedOver } from "./handover.ts";
 import { newsIn, nextTurn, resultsIn, sinceLastReply, standingEnding } from "./history.ts";
 import { foldInNews, foldInNotes } from "./inbox.ts";
 import { callOnBehalf } from "./own-call.ts";
@@ -64,7 +65,7 @@ async function announceLastTurn(attempt: Attempt, turn: Turn, offer: Offer): Pro
 }
 
 function nudge(attempt: Attempt, turn: Turn): void {
-  const last = attempt.transcript.messages.at(-1);
+  const last = attempt.transcript.messages.findLast(({ role }) => role !== "checkpoint");
   if (last?.role === "assistant" && callsIn(last).length === 0) say(attempt, attempt.role.profile.nudges(turn));
 }
 
@@ -77,6 +78,7 @@ async function prepare(attempt: Attempt, turn: Turn, offer: Offer): Promise<Endi
 async function takeTurn(attempt: Attempt): Promise<Ending | undefined> {
   foldInNotes(attempt);
   const turn = await survey(attempt);
+  if (awaitsOperator(attempt.transcript.messages)) return handedOver(turn.children);
   const halt = attempt.role.profile.halts(turn);
   if (halt) return halt;
   const offer = offerFor(attempt, turn);

@@ -13,10 +13,13 @@ export { citedFilesExist, defineTool, evidenceResolves, fetchUrl, unconfinedShel
 export type { Hook, Tool, ToolContext, Verdict } from "@ancalagon/tools";
 
 // What a host that supervises many attempts needs.
+export { viewLimit } from "./attempt.ts";
 export { endingFor } from "./endings.ts";
+export { awaitsOperator } from "./handover.ts";
 export { notesRead } from "./history.ts";
 export { parseInput } from "./input.ts";
 export { modelFor, NO_MODEL, secretsOf } from "./model.ts";
 export { assembleRole, type Role, type UncheckedRole } from "./role.ts";
 export { runAttempt } from "./run-attempt.ts";
 export { appendAnswer, recordDecision } from "./steering.ts";
+export { summarise, type Scribe } from "./summarise.ts";

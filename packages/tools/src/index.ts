@@ -9,7 +9,7 @@ export {
 } from "./agents/submit.ts";
 export { describeChild, namesOf, uncollected, working } from "./agents/tasks.ts";
 export { idling } from "./agents/wait.ts";
-export { argumentsFor, parametersOf } from "./arguments.ts";
+export { argumentsFor, parametersOf, parseArguments } from "./arguments.ts";
 export type { Boundary, Standing } from "./boundary.ts";
 export { BUILT_IN_TOOLS } from "./catalogue.ts";
 export { citedFilesExist } from "./cited-files-exist.ts";

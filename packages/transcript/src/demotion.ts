@@ -1,7 +1,10 @@
-import { estimateTokens, type Message, type ToolResult } from "@ancalagon/contracts";
+import { estimateTokens, textIn, type Message, type ToolResult } from "@ancalagon/contracts";
 
 /** Output this short costs about as much as a pointer to it. */
 const WORTH_DEMOTING = 400;
+
+/** What a chat template puts around a message. */
+const FRAME_TOKENS = 6;
 
 /** The result with a pointer in place of its text, if the text is long and saved elsewhere. */
 export function demoted(result: ToolResult): ToolResult {
@@ -11,13 +14,19 @@ export function demoted(result: ToolResult): ToolResult {
 
 /** About how many tokens a message takes. */
 export function tokensOf(message: Message): number {
+  if (message.role === "checkpoint") return estimateTokens(textIn(message).length);
   const lengths = message.blocks.map((block) => (block.kind === "tool_call" ? block.arguments : block.text).length);
-  return estimateTokens(lengths.reduce((sum, length) => sum + length, 0));
+  return FRAME_TOKENS + estimateTokens(lengths.reduce((sum, length) => sum + length, 0));
 }
 
-function savingOf(message: Message): number {
-  if (message.role !== "tool") return 0;
-  return tokensOf(message) - tokensOf({ ...message, blocks: [demoted(message.blocks[0])] });
+/** The message with its output, if it has any, demoted. */
+export function withDemoted(message: Message): Message {
+  return message.role === "tool" ? { ...message, blocks: [demoted(message.blocks[0])] } : message;
+}
+
+/** About how many tokens a message takes once it is old. */
+export function leastTokensOf(message: Message): number {
+  return tokensOf(withDemoted(message));
 }
 
 /**
@@ -38,7 +47,7 @@ export function demotionBoundary(messages: readonly Message[], limit: number): n
       unseenSaving = 0;
     }
     size += tokensOf(message);
-    unseenSaving += savingOf(message);
+    unseenSaving += tokensOf(message) - leastTokensOf(message);
     if (size > limit && seen.saving >= limit / 3) {
       boundary = seen.index;
       size -= seen.saving;

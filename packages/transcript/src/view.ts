@@ -1,5 +1,6 @@
 import { head, textIn, type Message, type ToolResult, type ViewMessage } from "@ancalagon/contracts";
 import { demoted, demotionBoundary } from "./demotion.ts";
+import { inForce } from "./in-force.ts";
 
 /** How much of the history a request may carry. */
 export interface Room {
@@ -21,6 +22,7 @@ function fitted(result: ToolResult, length: number): ToolResult {
 function asSent(message: Message, shrink: (result: ToolResult) => ToolResult): ViewMessage[] {
   switch (message.role) {
     case "user":
+    case "checkpoint":
       return [{ role: "user", text: textIn(message) }];
     case "assistant":
       return message.blocks.length > 0 ? [{ role: "assistant", blocks: message.blocks, opaque: message.opaque }] : [];
@@ -29,8 +31,9 @@ function asSent(message: Message, shrink: (result: ToolResult) => ToolResult): V
   }
 }
 
-/** What a model is sent of a transcript. Adding messages leaves its start unchanged, until old output is demoted. */
-export function viewOf(messages: readonly Message[], room: Room): readonly ViewMessage[] {
+/** What a model is sent of a transcript. Adding messages leaves its start unchanged, until it has to shrink. */
+export function viewOf(transcript: readonly Message[], room: Room): readonly ViewMessage[] {
+  const messages = inForce(transcript);
   const boundary = demotionBoundary(messages, room.tokens);
   const fit = (result: ToolResult) => fitted(result, room.resultLength);
   const view: ViewMessage[] = [];

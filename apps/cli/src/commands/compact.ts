@@ -1,0 +1,65 @@
+import { counted, ROOT } from "@ancalagon/contracts";
+import {
+  commandFor,
+  commandsFor,
+  compactTask,
+  findTask,
+  handOverTask,
+  isSupervised,
+  withRun,
+} from "@ancalagon/runtime";
+import type { Run } from "@ancalagon/runtime";
+import { HOST } from "@ancalagon/worker";
+import type { Command } from "commander";
+import { EXIT } from "../exit.ts";
+import { commandOnRun, type RunFlags } from "../options.ts";
+import { print, tell } from "../terminal.ts";
+
+interface Flags extends RunFlags {
+  readonly task?: string;
+}
+
+function fail(what: string, reason: string): void {
+  tell(`${what} failed, and the history is as it was. ${reason}`);
+  process.exitCode = EXIT.failed;
+}
+
+async function compact(run: Run, flags: Flags): Promise<void> {
+  const task = await findTask(run, flags.task ?? ROOT);
+  const result = await compactTask(run, task);
+  if (result.kind === "failed") fail("Compaction", result.reason);
+  else if (result.kind === "needless") print(`${task.name} has nothing to compact: its latest turn is always kept.`);
+  else print(`A checkpoint now stands for the first ${counted(result.through, "message")} of ${task.name}.`);
+}
+
+async function handover(run: Run, flags: Flags, instructions: string | undefined): Promise<void> {
+  const task = await findTask(run, flags.task ?? ROOT);
+  const result = await handOverTask(run, task, instructions);
+  if (result.kind === "failed") return fail("The handover", result.reason);
+  const next = instructions === undefined ? "waits for you" : "is queued with your instructions";
+  print(`${task.name} starts afresh from a summary, and ${next}. Its old messages stay on disk.`);
+  const note = commandsFor(run, { ...task, status: "idling" });
+  const steps = [
+    ...(instructions === undefined && task.status !== "needs_input" ? note : []),
+    ...(instructions === undefined ? commandsFor(run, task) : []),
+    ...(isSupervised(run.dir) ? [] : [commandFor(run.dir, "run")]),
+  ];
+  if (steps.length > 0) tell(["To go on:", ...new Set(steps)].join("\n  "));
+}
+
+export function addCompaction(program: Command): void {
+  const add = (name: string, description: string, example: string) =>
+    commandOnRun(program, name, description, `${name} ${example}`).option(
+      "--task <name or number>",
+      "default: the root",
+    );
+
+  add("compact", "have a resting task's old turns summarised in a checkpoint", "--task root").action((flags: Flags) =>
+    withRun(HOST, flags, (run) => compact(run, flags)),
+  );
+  add("handover", "close a task's conversation under a summary, and start afresh", '--task root "Now do the parser."')
+    .argument("[instructions...]", "what it is to do next (default: wait for you)")
+    .action((words: string[], flags: Flags) =>
+      withRun(HOST, flags, (run) => handover(run, flags, words.join(" ").trim() || undefined)),
+    );
+}
