@@ -25,6 +25,10 @@ export default defineConfig({
   target: "node22",
   clean: true,
   removeNodeProtocol: false,
+  esbuildOptions(options) {
+    // The other packages are bundled from source. This one's own build is what keeps undici out of a worker's start.
+    options.alias = { "@ancalagon/llm": "../../packages/llm/dist/index.js" };
+  },
   // Bundled CommonJS code still calls `require` for Node's own modules. A chunk may have a `process` of its own.
   banner: { js: 'const require = globalThis.process.getBuiltinModule("module").createRequire(import.meta.url);' },
 });
