@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { call, httpError, scriptedServer } from "@ancalagon/testing";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { project } from "./support/cli.ts";
 import { answer, delegate, tree } from "./support/tree.ts";
 
@@ -13,7 +13,8 @@ function twoModels(model, cheap, options?) {
 }
 
 test("each named model has its own address, key, headers, fields and effort", async () => {
-  await using cheap = await scriptedServer([answer("found")]);
+  const cheap = await scriptedServer([answer("found")]);
+  onTestFinished(() => cheap.close());
   const settings = `base_url = "${cheap.url}"
 api = "responses"
 api_key_env = "CHEAP_KEY"
@@ -114,7 +115,8 @@ test("in 200 turns with demotion on, nine requests in ten start with the whole o
 });
 
 test("check --live calls each model once, says what works, and starts no run", async () => {
-  await using cheap = await scriptedServer([httpError(401)]);
+  const cheap = await scriptedServer([httpError(401)]);
+  onTestFinished(() => cheap.close());
   const p = await project({ "ancalagon.toml": twoModels("", `base_url = "${cheap.url}"`) }, [
     call("report", { word: "hi" }),
   ]);
