@@ -5,6 +5,7 @@ import { addCompaction } from "./commands/compact.ts";
 import { addInit } from "./commands/init.ts";
 import { addMigrate } from "./commands/migrate.ts";
 import { addRun } from "./commands/run.ts";
+import { addSchema } from "./commands/schema.ts";
 import { addStatus } from "./commands/status.ts";
 import { addSteering } from "./commands/steer.ts";
 
@@ -20,6 +21,7 @@ addRun(program);
 program.commandsGroup("Set up:");
 addInit(program);
 addCheck(program);
+addSchema(program);
 addMigrate(program);
 program.commandsGroup("Steer (these only record; a live supervisor or the next run acts):");
 addSteering(program);

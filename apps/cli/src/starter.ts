@@ -1,6 +1,10 @@
+/** Beside the config, so that editors complete its keys with no network. */
+export const SCHEMA_FILE = "ancalagon.schema.json";
+
 /** The config that `init` writes. */
 export function starterConfig(model: string): string {
-  return `# Paths start at this file's folder. \`ancalagon check\` lists any faults.
+  return `#:schema ./${SCHEMA_FILE}
+# Paths start at this file's folder. \`ancalagon check\` lists any faults.
 
 [workspace]
 read_roots = ["."]   # what agents may read

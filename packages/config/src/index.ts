@@ -1,4 +1,5 @@
 export { ConfigError, suggestion, UsageError, type Fault } from "./faults.ts";
+export { configJsonSchema } from "./json-schema.ts";
 export { modulesAt, type Loaded, type Modules } from "./modules.ts";
 export { parseConfig, type ParsedConfig } from "./parse.ts";
 export { Config, Limits, type ConfigInput } from "./schema.ts";

@@ -1,4 +1,4 @@
-export { ConfigError, UsageError } from "@ancalagon/config";
+export { ConfigError, configJsonSchema, UsageError } from "@ancalagon/config";
 export { attemptTask, runWorker } from "./attempt.ts";
 export { boundaryOf } from "./boundary.ts";
 export { check, type Checked } from "./check.ts";

@@ -9,3 +9,6 @@ export {
   type ServerAnswer,
 } from "./scripted-server.ts";
 export type { ServerRequest } from "./server-request.ts";
+export { spawnerConformance, type Check } from "./spawner-conformance.ts";
+export type { SpawnerSubject } from "./spawner-trial.ts";
+export type { Attempt, Puppet } from "./stand-in.ts";

@@ -1,9 +1,9 @@
 import { PurePath } from "@ancalagon/fs";
-import { CONFIG_FILE, nearby, UsageError } from "@ancalagon/runtime";
+import { CONFIG_FILE, configJsonSchema, nearby, UsageError } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { command, someText } from "../options.ts";
-import { STARTER_CONTRACTS, starterConfig } from "../starter.ts";
+import { SCHEMA_FILE, STARTER_CONTRACTS, starterConfig } from "../starter.ts";
 import { print } from "../terminal.ts";
 
 const USUAL_MODEL = "gpt-5-mini";
@@ -12,11 +12,12 @@ function init(folder: string, { model = HOST.env.ANCALAGON_MODEL || USUAL_MODEL 
   const files = [
     { path: PurePath.of(folder).join(CONFIG_FILE), text: starterConfig(model) },
     { path: PurePath.of(folder).join("contracts.ts"), text: STARTER_CONTRACTS },
+    { path: PurePath.of(folder).join(SCHEMA_FILE), text: `${JSON.stringify(configJsonSchema(), null, 2)}\n` },
   ];
   const taken = files.filter(({ path }) => HOST.fs.stat(path).kind !== "missing").map(({ path }) => nearby(path));
   if (taken.length > 0) throw new UsageError(`Already there: ${taken.join(", ")}. Nothing was written.`);
   for (const { path, text } of files) HOST.fs.writeNew(path, text);
-  print(`Wrote ${files.map(({ path }) => nearby(path)).join(" and ")}.`);
+  print(`Wrote ${files.map(({ path }) => nearby(path)).join(", ")}.`);
   print("Set OPENAI_API_KEY, or your server's base_url under [model]. Then, in that folder: ancalagon run");
 }
 

@@ -1,0 +1,10 @@
+import { configJsonSchema } from "@ancalagon/runtime";
+import type { Command } from "commander";
+import { command } from "../options.ts";
+import { printJson } from "../terminal.ts";
+
+export function addSchema(program: Command): void {
+  command(program, "schema", "print the config's JSON Schema, for editors", "schema > ancalagon.schema.json").action(
+    () => printJson(configJsonSchema(), 2),
+  );
+}
