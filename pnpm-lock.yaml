@@ -343,6 +343,42 @@ importers:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
 
+  examples/profile-package:
+    devDependencies:
+      '@ancalagon/cli':
+        specifier: workspace:^
+        version: link:../../apps/cli
+      '@ancalagon/profiles':
+        specifier: workspace:^
+        version: link:../../packages/profiles
+      '@ancalagon/session':
+        specifier: workspace:^
+        version: link:../../packages/session
+      '@ancalagon/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
+
+  examples/spawner-package:
+    devDependencies:
+      '@ancalagon/cli':
+        specifier: workspace:^
+        version: link:../../apps/cli
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../../packages/contracts
+      '@ancalagon/fs':
+        specifier: workspace:^
+        version: link:../../packages/fs
+      '@ancalagon/spawner':
+        specifier: workspace:^
+        version: link:../../packages/spawner
+      '@ancalagon/testing':
+        specifier: workspace:^
+        version: link:../../packages/testing
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
+
   packages/bus:
     dependencies:
       '@ancalagon/contracts':
@@ -373,6 +409,9 @@ importers:
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../fs
+      '@valibot/to-json-schema':
+        specifier: 'catalog:'
+        version: 1.8.1(valibot@1.6.0(typescript@7.1.2))
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16

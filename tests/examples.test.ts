@@ -35,3 +35,24 @@ test("embed-one-agent finds the contradiction, and makes no bus", async () => {
   expect(written).toContain("outcome-1.json");
   expect(written).not.toContain("bus.db");
 });
+
+test("profile-package has its guess refused, and answers after reading", async () => {
+  const p = await project({});
+  const args = [BIN, "run", "--run-dir", p.path("run")];
+  const { code, stdout } = await launch(process.execPath, args, { cwd: example("profile-package"), env: p.env }).ended;
+
+  expect(code).toBe(0);
+  expect(stdout).toContain("8443");
+  expect(p.results()[0]).toContain("submit_answer was not offered");
+});
+
+test("spawner-package collects what a shell script wrote", async () => {
+  const p = await project({});
+  const cwd = example("spawner-package");
+  const env = { ...p.env, PATH: `${cwd}/node_modules/.bin:${p.env.PATH}` };
+  const { code } = await launch("sh", ["demo.sh", "--run-dir", p.path("run")], { cwd, env }).ended;
+
+  expect(code).toBe(0);
+  expect(p.results().join("\n")).toContain("it wraps at 9999");
+  expect(p.exists("run/tasks/bseq/transcript.jsonl")).toBe(false);
+});

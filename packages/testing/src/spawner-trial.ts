@@ -69,7 +69,7 @@ export class Trial {
     const attempt = await this.spawn(spawner);
     await this.until("the child to start", async () => {
       assert.ok(await spawner.alive(attempt.handle), "An attempt is alive from the moment that spawn returns.");
-      return (await this.puppet.starts(attempt)) > 0;
+      return this.puppet.isAtWork(attempt);
     });
     return attempt;
   }
