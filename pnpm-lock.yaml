@@ -205,6 +205,16 @@ catalogs:
 importers:
 
   .:
+    dependencies:
+      '@vscode/ripgrep':
+        specifier: ^1.18.0
+        version: 1.18.0
+      better-sqlite3:
+        specifier: ^13.2.0
+        version: 13.2.0
+      oxc-transform:
+        specifier: ^0.158.0
+        version: 0.158.0
     devDependencies:
       '@types/node':
         specifier: ^24.0.0
@@ -237,7 +247,7 @@ importers:
         specifier: 7.1.2
         version: 7.1.2
       valibot:
-        specifier: 'catalog:'
+        specifier: ^1.6.0
         version: 1.6.0(typescript@7.1.2)
       vitest:
         specifier: 5.1.2
