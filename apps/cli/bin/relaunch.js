@@ -67,6 +67,6 @@ export function relaunch() {
 export function followLauncher() {
   delete process.env.ANCALAGON_RELAUNCHED;
   const die = () => process.kill(process.pid, "SIGKILL");
-  if (process.connected === false) die();
+  if (!process.connected) die();
   process.on("disconnect", die).channel?.unref();
 }
