@@ -7,6 +7,7 @@ export * from "./evidence.ts";
 export * from "./exclude.ts";
 export * from "./finding.ts";
 export * from "./json-schema.ts";
+export * from "./line-rules.ts";
 export * from "./mcp.ts";
 export * from "./message.ts";
 export * from "./model.ts";

@@ -15,7 +15,7 @@ export { BUILT_IN_TOOLS } from "./catalogue.ts";
 export { citedFilesExist } from "./cited-files-exist.ts";
 export { checkEvidence, type Checked } from "./evidence/check.ts";
 export { evidenceResolves } from "./evidence/gate.ts";
-export { contentAt, describeRange, type Range } from "./evidence/range.ts";
+export { describeRange, type Range } from "./evidence/range.ts";
 export { bytesOf, omittable, Path, recordRead, recordSearch, textOf } from "./files/common.ts";
 export { codecFor, Encoding, type Codec } from "./files/encoding.ts";
 export { batchesOf, describeSkipped, someOf, survey, Where, type Skipped, type Survey } from "./files/survey.ts";

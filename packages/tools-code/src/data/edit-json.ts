@@ -1,0 +1,93 @@
+import { counted, isRecord, Refusal } from "@ancalagon/contracts";
+import { defineTool, Path, textOf } from "@ancalagon/tools";
+import * as v from "valibot";
+
+declare global {
+  interface JSON {
+    rawJSON(text: string): unknown;
+    isRawJSON(value: unknown): boolean;
+  }
+}
+
+const Arguments = v.object({
+  path: Path,
+  op: v.pipe(
+    v.picklist(["set", "append", "extend", "remove"]),
+    v.description('"append" adds one item to an array, and "extend" adds each item of `value`'),
+  ),
+  pointer: v.pipe(
+    v.string(),
+    v.check((pointer) => pointer === "" || pointer.startsWith("/"), 'must be "" or start with "/"'),
+    v.description('A JSON Pointer, such as "/findings/0/title"; "" is the whole document'),
+  ),
+  value: v.optional(v.unknown()),
+});
+type Arguments = v.InferOutput<typeof Arguments>;
+
+/** Gives the new value for a place. Undefined stands for nothing there, coming and going. */
+type Change = (found: unknown) => unknown;
+
+function inArray(items: readonly unknown[], key: string, change: Change): unknown[] {
+  const index = key === "-" ? items.length : Number(/^\d+$/.exec(key)?.[0]);
+  if (!(index <= items.length)) throw new Refusal(`"${key}" is no place in an array of ${counted(items.length, "item")}.`);
+  const value = change(items[index]);
+  return value === undefined ? items.toSpliced(index, 1) : items.toSpliced(index, 1, value);
+}
+
+function changed(holder: unknown, [key, ...rest]: readonly string[], change: Change): unknown {
+  if (key === undefined) return change(holder);
+  const inner: Change = (found) => changed(found, rest, change);
+  const parent = holder === undefined ? (/^(\d+|-)$/.test(key) ? [] : {}) : holder;
+  if (Array.isArray(parent)) return inArray(parent, key, inner);
+  if (!isRecord(parent) || JSON.isRawJSON(parent)) throw new Refusal(`What should hold "${key}" is not an object or an array.`);
+  return { ...parent, [key]: inner(Object.hasOwn(parent, key) ? parent[key] : undefined) };
+}
+
+function applied({ op, pointer, value }: Arguments, found: unknown): unknown {
+  if (op === "remove") {
+    if (found === undefined || pointer === "") throw new Refusal(`There is nothing to remove at "${pointer}".`);
+    return undefined;
+  }
+  if (value === undefined) throw new Refusal(`"${op}" needs a \`value\`.`);
+  return op === "set" ? value : joined(found === undefined ? [] : found, op === "append" ? [value] : value);
+}
+
+function joined(found: unknown, items: unknown): unknown[] {
+  if (!Array.isArray(items)) throw new Refusal('For "extend", `value` must be an array.');
+  if (!Array.isArray(found)) throw new Refusal("What is there is not an array.");
+  return [found, items].flat();
+}
+
+/** Each number keeps its digits, even where a double cannot hold them. */
+function exactly(_: string, value: unknown, context?: { source?: string }): unknown {
+  return typeof value === "number" && context?.source ? JSON.rawJSON(context.source) : value;
+}
+
+function documentIn(text: string, shown: string): unknown {
+  try {
+    return text.trim() === "" ? undefined : JSON.parse(text, exactly);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new Refusal(`${shown} is not valid JSON, and was left as it is: ${error.message}`, { cause: error });
+  }
+}
+
+export const editJson = defineTool({
+  name: "edit_json",
+  description:
+    "Change one place in a JSON file, to build a large answer across calls. " +
+    "The file, and any objects and arrays on the way, are created if they are missing.",
+  // An append would be made twice.
+  effect: "unsafe",
+  input: Arguments,
+  run(args, { workspace }) {
+    const place = workspace.writable(args.path);
+    const before = documentIn(place.stat.kind === "missing" ? "" : textOf(workspace, place), place.shown);
+    const keys = args.pointer.split("/").slice(1).map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+    let now: unknown;
+    const after = changed(before, keys, (found) => (now = applied(args, found)));
+    workspace.fs.write(place.real, `${JSON.stringify(after, null, 2)}\n`);
+    const size = Array.isArray(now) ? `: ${args.pointer || "it"} has ${counted(now.length, "item")}` : "";
+    return `Edited ${place.shown}${size}`;
+  },
+});

@@ -1,0 +1,64 @@
+import { counted } from "@ancalagon/contracts";
+import { codecFor, defineTool, Path, recordRead } from "@ancalagon/tools";
+import * as v from "valibot";
+
+const SAMPLE = 2 ** 16;
+
+/** What is tried when a file is not clean UTF-8. */
+const ENCODINGS = ["utf-16le", "utf-16be", "latin1", "cp037"];
+
+const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
+
+/** How much of `text` is what source code and records mostly hold: near 1 in the right encoding. */
+function plainness(text: string): number {
+  return count(text, /[\t\n\r a-zA-Z\d.,;()=-]/g) / text.length;
+}
+
+function describeLines(text: string): string {
+  const endings = Object.entries({ CRLF: /\r\n/, LF: /(?<!\r)\n/, CR: /\r(?!\n|$)/ }).filter(([, ending]) =>
+    ending.test(text),
+  );
+  if (endings.length === 0) return "no line breaks";
+  const longest = text.split(/\r\n?|\n/).reduce((most, line) => Math.max(most, line.length), 0);
+  return `${endings.map(([name]) => name).join(" and ")} line endings, longest line ${longest}`;
+}
+
+async function readingOf(sample: Buffer, encoding: string) {
+  const decoded = (await codecFor(encoding)).decode(sample);
+  // A sample may end inside a character.
+  const text = sample.length < SAMPLE ? decoded : decoded.slice(0, -3);
+  const [plain, odd] = [plainness(text), count(text, /[^\P{Cc}\t\n\r\f]|\uFFFD/gu)];
+  return { encoding, text, plain, odd, score: plain - odd / text.length };
+}
+
+async function describeText(sample: Buffer): Promise<string | undefined> {
+  const utf8 = await readingOf(sample, "utf-8");
+  if (utf8.odd === 0) return `utf-8 text, ${describeLines(utf8.text)}`;
+  const others = await Promise.all(ENCODINGS.map((encoding) => readingOf(sample, encoding)));
+  const [best] = [utf8, ...others].filter(({ plain }) => plain >= 0.5).toSorted((a, b) => b.score - a.score);
+  if (!best) return undefined;
+  const encoding = best.encoding === "cp037" ? "cp037 (EBCDIC)" : best.encoding;
+  return `probably ${encoding} text${best.odd > 0 ? " mixed with binary data" : ""}, ${describeLines(best.text)}`;
+}
+
+export const fileType = defineTool({
+  name: "file_type",
+  description: "Say what a file is by its content: a known format, or text with its likely encoding and line endings.",
+  effect: "none",
+  input: v.object({ path: Path }),
+  async run({ path }, { workspace }) {
+    const { fileTypeFromBuffer } = await import("file-type");
+    const place = workspace.existing(path, "file");
+    const { size } = place.stat;
+    const sample = workspace.fs.readBytes(place.real, { offset: 0, length: SAMPLE });
+    recordRead(workspace, place);
+    if (size === 0) return `${place.shown}: empty`;
+    const format = await fileTypeFromBuffer(sample);
+    const found = [format && `${format.ext} (${format.mime})`, await describeText(sample)].filter(
+      Boolean,
+    );
+    const judged = size > SAMPLE ? " Judged by its first 64 KiB." : "";
+    const start = sample.toString("hex", 0, 8).replaceAll(/..(?!$)/g, "$& ");
+    return `${place.shown}: ${found.join("; ") || "binary data of no known format"}. ${counted(size, "byte")}, starting ${start}.${judged}`;
+  },
+});

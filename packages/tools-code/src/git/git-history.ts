@@ -1,0 +1,117 @@
+import { counted, head, Ordinal, Refusal } from "@ancalagon/contracts";
+import { defineTool, omittable, Path, recordSearch, someOf, type Place, type Workspace } from "@ancalagon/tools";
+import * as v from "valibot";
+import { withRepository, type Repository } from "./repository.ts";
+
+const MOST_FILES = 200;
+const LINE_LENGTH = 400;
+const INERT = ["--no-ext-diff", "--no-textconv", "--no-renames"];
+
+const Arguments = v.object({
+  path: v.pipe(Path, v.description("A file or a folder, which may have been deleted since")),
+  commit: omittable(
+    v.pipe(v.string(), v.regex(/^\w[\w./~^-]*$/, "must be a hash, a branch or a tag")),
+    "Show this commit's message and what it changed in `path`",
+  ),
+  start_line: omittable(Ordinal, "Say which commit last changed each line from here"),
+  end_line: omittable(Ordinal, "With start_line: the last such line"),
+  containing: omittable(v.pipe(v.string(), v.excludes("\0")), "List only commits that added or removed this text"),
+  count: omittable(v.pipe(Ordinal, v.maxValue(1000)), "How many commits to list; the default is 30"),
+  skip: omittable(v.pipe(v.number(), v.integer(), v.minValue(0)), "How many of the newest to pass over"),
+});
+type Arguments = v.InferOutput<typeof Arguments>;
+
+interface Subject extends Repository {
+  readonly place: Place;
+  /** The place, as Git names it. */
+  readonly spec: string;
+  /** A path that Git gave, as the model would write it; nothing if the task may not see it. */
+  readonly shown: (name: string) => string[];
+}
+
+async function log({ git, place, spec, shown }: Subject, args: Arguments): Promise<string> {
+  const [count, skip] = [args.count ?? 30, args.skip ?? 0];
+  const options = [
+    ...(place.stat.kind === "file" ? ["--follow"] : ["--no-renames"]),
+    ...(args.containing ? [`-S${args.containing}`] : [`--max-count=${skip + count + 1}`]),
+  ];
+  const output = await git(["log", "-z", "--name-only", "--format=%x00%h %as %an: %s", ...options, "HEAD", "--", spec]);
+  // A commit that touched only hidden files is left out, or `containing` could spell out a secret letter by letter.
+  const commits = `\0${output}`.split("\0\0").flatMap((record) => {
+    const [title = "", ...names] = record.replace(/^\0+/, "").split("\0");
+    const files = names.filter(Boolean).flatMap((name) => shown(name.replace(/^\n/, "")));
+    if (files.length === 0) return [];
+    return files.join() === place.shown ? title : `${title}\n  ${someOf(files)}`;
+  });
+  const more = commits.length > skip + count ? [`[There are older ones. Go on with skip ${skip + count}.]`] : [];
+  const cut = [...commits.slice(skip, skip + count), ...more];
+  return cut.join("\n") || `No such commits touch ${place.shown}.`;
+}
+
+async function show({ git, place, spec, shown }: Subject, revision: string): Promise<string> {
+  const commit = (await git(["rev-parse", "--verify", `${revision}^{commit}`])).trim();
+  const compare = ["log", "-1", "--format=", "--first-parent", "-m", ...INERT];
+  const changed = (await git([...compare, "-z", "--name-only", `${commit}^!`, "--", spec])).split("\0");
+  const names = changed.filter((name) => name !== "" && shown(name).length > 0);
+  if (names.length === 0) throw new Refusal(`${revision} changed nothing in ${place.shown}.`);
+  const message = await git(["log", "-1", "--format=%H%n%an, %aI%n%n%B", commit]);
+  const patch = await git([...compare, "--patch", `${commit}^!`, "--", ...names.slice(0, MOST_FILES)]);
+  // A file that became a folder brings that folder's files along under its name, so each part is judged again.
+  const parts = patch.split(/^(?=diff --git )/m).filter((part) => shown(nameIn(part)).length > 0);
+  const rest = names.length > MOST_FILES ? `[Not shown: ${counted(names.length - MOST_FILES, "more file")}.]` : "";
+  return `${message.trim()}\n\n${parts.join("")}${rest}`.trimEnd();
+}
+
+/** The path in "diff --git a/x b/x". Both halves are the same, because renames are off. */
+function nameIn(part: string): string {
+  const both = part.slice("diff --git ".length, part.indexOf("\n"));
+  return both.slice(0, (both.length - 1) / 2).replace(/^"?a\/|"$/g, "");
+}
+
+async function blame({ git, spec }: Subject, first: number, last: number): Promise<string> {
+  const lines = await git([
+    "blame",
+    "--no-textconv",
+    "--date=short",
+    "--root",
+    `-L${first},${last}`,
+    "HEAD",
+    "--",
+    spec,
+  ]);
+  return `${lines}[Lines are those of the last commit; changes since then are not seen.]`;
+}
+
+function subjectOf(workspace: Workspace, place: Place, repository: Repository): Subject {
+  const shown = (name: string) => {
+    const real = repository.top.join(name);
+    const isVisible = ["readable", "protected", "writable"].includes(workspace.standingOf(real));
+    const { base } = workspace.boundary;
+    return isVisible ? [base.join(place.shown, real.relativeTo(place.real)).relativeTo(base)] : [];
+  };
+  return { ...repository, place, spec: place.real.relativeTo(repository.top), shown };
+}
+
+function answer(subject: Subject, args: Arguments): Promise<string> {
+  if (args.commit) return show(subject, args.commit);
+  return args.start_line ? blame(subject, args.start_line, args.end_line ?? args.start_line) : log(subject, args);
+}
+
+const bounded = (line: string) => (line.length > LINE_LENGTH ? `${head(line, LINE_LENGTH)}[cut]` : line);
+
+export const gitHistory = defineTool({
+  name: "git_history",
+  description:
+    "List the commits that touched a path, newest first. With `commit`, show one; with `start_line`, blame lines.",
+  effect: "none",
+  input: Arguments,
+  async run(args, ctx) {
+    const place = ctx.workspace.readable(args.path);
+    const text = await withRepository(ctx, place, (repository) =>
+      answer(subjectOf(ctx.workspace, place, repository), args),
+    );
+    const output = text.split("\n").map(bounded).join("\n");
+    recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
+    return output;
+  },
+});

@@ -1,0 +1,138 @@
+import { randomUUID } from "node:crypto";
+import { tmpdir } from "node:os";
+import { head, Refusal } from "@ancalagon/contracts";
+import { PurePath, type FileSystem } from "@ancalagon/fs";
+import { runCommand } from "@ancalagon/sandbox";
+import type { Place, ToolContext, Workspace } from "@ancalagon/tools";
+
+const SECONDS = 60;
+const MAX_BYTES = 16 * 2 ** 20;
+
+/** All that Git is shown of a repository. Its config, hooks and attributes stay behind, since each can name a program. */
+const SHOWN = ["objects", "refs", "packed-refs", "shallow", "reftable"];
+
+/** A repository that can only be read. */
+export interface Repository {
+  /** The top of its working tree. */
+  readonly top: PurePath;
+  /** Runs Git and gives what it printed. Refuses in Git's words if it fails. */
+  readonly git: (args: readonly string[]) => Promise<string>;
+}
+
+interface Folders {
+  readonly top: PurePath;
+  /** Holds HEAD. */
+  readonly own: PurePath;
+  /** Holds objects and refs. It is another folder than `own` in a linked worktree. */
+  readonly common: PurePath;
+}
+
+function smallText(fs: FileSystem, path: PurePath): string {
+  return fs.stat(path).kind === "file"
+    ? fs
+        .readBytes(path, { offset: 0, length: 2 ** 16 })
+        .toString()
+        .trim()
+    : "";
+}
+
+function topOf(fs: FileSystem, path: PurePath): PurePath | undefined {
+  if (fs.stat(path.join(".git")).kind !== "missing") return path;
+  return path.parent.equals(path) ? undefined : topOf(fs, path.parent);
+}
+
+/** A `.git` under study could point at any repository on this machine, so only Git's own arrangements are followed. */
+function isTrusted(workspace: Workspace, { top, own, common }: Folders): boolean {
+  const { fs } = workspace;
+  const isInRoots = (path: PurePath) => ["readable", "protected", "writable"].includes(workspace.standingOf(path));
+  const outer = topOf(fs, top.parent);
+  const isWorktree =
+    !isInRoots(own) &&
+    own.parent.parent.equals(common) &&
+    fs.realPath(own.join(smallText(fs, own.join("gitdir")))).equals(top.join(".git"));
+  const isOwn = common.equals(top.join(".git")) || (outer !== undefined && common.isWithin(outer.join(".git/modules")));
+  const staysInside = SHOWN.every((name) => fs.realPath(common.join(name)).isWithin(common));
+  const borrows = smallText(fs, common.join("objects/info/alternates")) !== "";
+  return (isOwn || isWorktree || isInRoots(common)) && staysInside && !borrows;
+}
+
+function locate(workspace: Workspace, place: Place): Folders {
+  const { fs } = workspace;
+  const top = topOf(fs, place.real);
+  if (!top) throw new Refusal(`${place.shown} is not in a Git repository.`);
+  const own = fs.realPath(top.join(/^gitdir: (.*)/.exec(smallText(fs, top.join(".git")))?.[1] ?? ".git"));
+  const folders = { top, own, common: fs.realPath(own.join(smallText(fs, own.join("commondir")))) };
+  if (workspace.isExcluded(top.join(".git"))) throw new Refusal("The repository is excluded from the workspace.");
+  if (!isTrusted(workspace, folders))
+    throw new Refusal(`The repository of ${place.shown} keeps its history outside the roots.`);
+  return folders;
+}
+
+/** Only the two settings that say how the repository is stored, with values that Git itself would write. */
+function configFor(theirs: string): string {
+  const formats = theirs.match(/^\s*(objectformat\s*=\s*sha256|refstorage\s*=\s*reftable)\s*$/gim) ?? [];
+  return [
+    "[core]",
+    "repositoryformatversion = 1",
+    "bare = true",
+    "quotePath = false",
+    "[extensions]",
+    ...formats,
+    "",
+  ].join("\n");
+}
+
+/** `npx` and `pnpm` put the project's own node_modules/.bin on the PATH, and the project may be what is under study. */
+function safePath(workspace: Workspace): string {
+  const isSafe = (folder: string) =>
+    folder.startsWith("/") &&
+    !folder.includes("/node_modules/") &&
+    workspace.standingOf(workspace.fs.realPath(PurePath.of(folder))) === "outside";
+  return [...(process.env.PATH ?? "").split(":").filter(isSafe), "/usr/bin", "/bin"].join(":");
+}
+
+/** Lends `use` the repository that holds `place`, through a bare stand-in that links to its history and nothing else. */
+export async function withRepository<T>(
+  ctx: ToolContext,
+  place: Place,
+  use: (repository: Repository) => Promise<T>,
+): Promise<T> {
+  const { workspace } = ctx;
+  const { fs } = workspace;
+  const { top, own, common } = locate(workspace, place);
+  const standIn = PurePath.of(tmpdir()).join(`ancalagon-git-${randomUUID()}`);
+  const env = {
+    PATH: safePath(workspace),
+    GIT_DIR: standIn.text,
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_LITERAL_PATHSPECS: "1",
+  };
+  const limits = { env, timeoutMs: SECONDS * 1000, maxBytes: MAX_BYTES, maxMemoryBytes: 2 ** 31 };
+
+  async function git(args: readonly string[]): Promise<string> {
+    const { kind, code, stdout, stderr } = await runCommand({
+      program: "git",
+      args,
+      cwd: standIn,
+      ...limits,
+      signal: ctx.signal,
+    });
+    ctx.signal.throwIfAborted();
+    if (kind !== "exited") throw new Refusal(`Git was stopped at its limit of ${SECONDS} s or 16 MiB. Ask about less.`);
+    if (code === 127) throw new Refusal("Git is not installed on this machine.");
+    if (code !== 0)
+      throw new Refusal(`Git says: ${head(stderr.toString().replaceAll(standIn.text, ".git").trim(), 1000)}`);
+    return stdout.toString();
+  }
+
+  try {
+    fs.writeCopy(standIn.join("HEAD"), `${smallText(fs, own.join("HEAD"))}\n`);
+    fs.writeCopy(standIn.join("config"), configFor(smallText(fs, common.join("config"))));
+    if (fs.stat(common.join("refs")).kind === "missing") fs.makeFolder(standIn.join("refs"));
+    const parts = SHOWN.map((name) => common.join(name)).filter((part) => fs.stat(part).kind !== "missing");
+    await runCommand({ program: "ln", args: ["-s", ...parts.map(String), "."], cwd: standIn, ...limits });
+    return await use({ top, git });
+  } finally {
+    await runCommand({ program: "rm", args: ["-rf", standIn.text], cwd: standIn.parent, ...limits });
+  }
+}

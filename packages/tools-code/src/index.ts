@@ -1,0 +1,2 @@
+export * from "./syntax/index.ts";
+export { codeTools, type CodeToolOptions } from "./tools.ts";

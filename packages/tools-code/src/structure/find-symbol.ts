@@ -1,0 +1,90 @@
+import { counted } from "@ancalagon/contracts";
+import {
+  defineTool,
+  describeSkipped,
+  Encoding,
+  recordSearch,
+  someOf,
+  Where,
+  type Tool,
+  type ToolContext,
+} from "@ancalagon/tools";
+import * as v from "valibot";
+import { ANSWERS } from "../jobs.ts";
+import type { Definition, Outline } from "../syntax/definition.ts";
+import { describeForeign, describeSpan, inquire, type Findings, type Settings } from "./sources.ts";
+
+const Arguments = v.object({
+  name: v.pipe(
+    v.string(),
+    v.trim(),
+    v.regex(/[^.:\s]/, "must be a name"),
+    v.description('Such as "parse", or "Lexer.parse" for one in Lexer'),
+  ),
+  ...Where.entries,
+  encoding: Encoding,
+});
+
+function isCalled({ scope, name }: Definition, wanted: readonly string[], ignoresCase: boolean): boolean {
+  const spell = (parts: readonly string[]) => (ignoresCase ? parts.join(".").toLowerCase() : parts.join("."));
+  return `.${spell([...scope, name])}`.endsWith(`.${spell(wanted)}`);
+}
+
+function linesFor({ answers }: Findings<Outline>, wanted: readonly string[], anyCase: boolean): string[] {
+  return answers
+    .flatMap(({ file, language, answer }) => {
+      const ignoresCase = anyCase || (typeof language !== "string" && language.ignore_case);
+      return answer.definitions.filter((one) => isCalled(one, wanted, ignoresCase)).map((one) => ({ file, ...one }));
+    })
+    .toSorted((a, b) => Number(a.isLocal) - Number(b.isLocal))
+    .map((one) => {
+      const kind = one.isLocal ? `local ${one.kind}` : one.kind;
+      return `${one.file.shown}:${describeSpan(one)}: ${kind} ${[...one.scope, one.name].join(".")}\t${one.signature}`;
+    });
+}
+
+function whenAbsent(findings: Findings<Outline>, wanted: readonly string[]): string[] {
+  const others = linesFor(findings, wanted.slice(-1), true);
+  const mentions = findings.answers.map(({ file }) => file.shown);
+  const doubtful = findings.answers.filter(({ answer }) => answer.hasErrors).map(({ file }) => file.shown);
+  return [
+    `No definition of ${wanted.join(".")} in ${counted(findings.known, "file")} that this tool can parse.`,
+    ...(others.length > 0 ? ["In another scope or letter case:", ...others] : []),
+    ...(others.length === 0 && mentions.length > 0
+      ? [`[The text occurs in ${someOf(mentions)}; ripgrep shows where.]`]
+      : []),
+    ...(doubtful.length > 0 ? [`[Syntax errors may hide one in ${someOf(doubtful)}.]`] : []),
+  ];
+}
+
+async function find(args: v.InferOutput<typeof Arguments>, ctx: ToolContext, settings: Settings): Promise<string> {
+  const wanted = args.name.split(/::|\./).filter(Boolean);
+  const name = wanted.at(-1) ?? "";
+  const findings = await inquire(ctx, settings, {
+    ...args,
+    answer: ANSWERS.outline,
+    takes: (language) => language,
+    mayHold: (text) => text.toLowerCase().includes(name.toLowerCase()),
+    jobFor: (text, language) => ({ kind: "outline", text, language, name }),
+  });
+  const lines = linesFor(findings, wanted, false);
+  const output = [
+    ...(lines.length > 0 ? lines : whenAbsent(findings, wanted)),
+    ...(findings.foreign.length > 0 ? [`[Not searched: ${describeForeign(findings.foreign)}.]`] : []),
+    ...describeSkipped(findings.skipped),
+  ].join("\n");
+  for (const place of findings.places) recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
+  return output;
+}
+
+export function findSymbol(settings: Settings): Tool {
+  return defineTool({
+    name: "find_symbol",
+    description:
+      "Find where a function, class, type, field, constant or COBOL paragraph or item is defined. " +
+      "Gives path:first-last line of each definition. For uses of a name, search its text instead.",
+    effect: "none",
+    input: Arguments,
+    run: (args, ctx) => find(args, ctx, settings),
+  });
+}

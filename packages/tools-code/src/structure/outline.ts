@@ -1,0 +1,72 @@
+import { counted, Ordinal, Refusal } from "@ancalagon/contracts";
+import { defineTool, describeSkipped, Encoding, omittable, Path, recordSearch, type Tool } from "@ancalagon/tools";
+import * as v from "valibot";
+import { ANSWERS } from "../jobs.ts";
+import type { Definition, Outline } from "../syntax/definition.ts";
+import { describeSpan, inquire, type Settings } from "./sources.ts";
+
+/** About as much as a model is shown of one result. */
+const ROOM = 18_000;
+
+function lineFor(definition: Definition): string {
+  const { kind, name, depth, signature } = definition;
+  const rest = signature === name ? "" : `\t${signature}`;
+  return `${"  ".repeat(depth)}${describeSpan(definition)}: ${kind} ${name}${rest}`;
+}
+
+/** The deepest outline that fits, since the top of a whole file says more than all of its first part. */
+function fittingDepth(definitions: readonly Definition[]): number {
+  const levels = Map.groupBy(definitions, ({ depth }) => depth);
+  let length = 0;
+  for (const [depth, level] of [...levels].toSorted(([a], [b]) => a - b)) {
+    length += level.reduce((sum, definition) => sum + lineFor(definition).length + 1, 0);
+    if (length > ROOM && level.length < definitions.length) return Math.max(1, depth);
+  }
+  return Infinity;
+}
+
+function render({ definitions, hasErrors }: Outline, asked: { depth?: number | null; line?: number | null }): string {
+  const { line } = asked;
+  const around = line ? definitions.filter((one) => one.start_line <= line && line <= one.end_line) : [];
+  const inner = around.findLast(({ start_line, end_line }) => end_line > start_line);
+  const isWanted = (one: Definition) =>
+    !line || around.includes(one) || (inner && one.start_line >= inner.start_line && one.end_line <= inner.end_line);
+  const all = definitions.filter((one) => !one.isLocal && isWanted(one));
+  const depth = asked.depth ?? fittingDepth(all);
+  const lines = all.filter((one) => one.depth < depth).map(lineFor);
+  const deeper = `[Not shown: ${counted(all.length - lines.length, "deeper definition")}. Give a \`line\` or a \`depth\`.]`;
+  return [
+    lines.join("\n") || "No definitions were recognised there. Use ripgrep or read_file.",
+    ...(lines.length < all.length ? [deeper] : []),
+    ...(hasErrors ? ["[The parser met syntax errors, so definitions may be missing.]"] : []),
+  ].join("\n");
+}
+
+export function outlineTool(settings: Settings): Tool {
+  return defineTool({
+    name: "outline",
+    description: "List the definitions in one source file, nested, each with its first and last line.",
+    effect: "none",
+    input: v.object({
+      path: Path,
+      line: omittable(Ordinal, "Only the definitions around this line, and what the innermost holds"),
+      depth: omittable(Ordinal, "How many levels to list; the default is as many as fit"),
+      encoding: Encoding,
+    }),
+    async run(args, ctx) {
+      const place = ctx.workspace.existing(args.path, "file");
+      const { answers, skipped } = await inquire(ctx, settings, {
+        paths: [args.path],
+        encoding: args.encoding,
+        answer: ANSWERS.outline,
+        takes: (language) => language,
+        mayHold: () => true,
+        jobFor: (text, language) => ({ kind: "outline", text, language }),
+      });
+      if (!answers[0]) throw new Refusal(`No outline; use ripgrep or read_file. ${describeSkipped(skipped).join(" ")}`);
+      const output = render(answers[0].answer, args);
+      recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
+      return output;
+    },
+  });
+}

@@ -1,0 +1,115 @@
+import { counted, Refusal, type LineRules } from "@ancalagon/contracts";
+import { codeOf } from "@ancalagon/fs";
+import {
+  batchesOf,
+  codecFor,
+  someOf,
+  survey,
+  type Place,
+  type Skipped,
+  type ToolContext,
+  type Where,
+} from "@ancalagon/tools";
+import type * as v from "valibot";
+import { helperFor, type Limits } from "../helper.ts";
+import type { Job } from "../jobs.ts";
+import { languageOf, type Language } from "../syntax/languages.ts";
+
+/** What the structure tools are made with. */
+export interface Settings {
+  readonly lineRules: readonly LineRules[];
+  readonly limits: Limits;
+}
+
+/** What a tool wants from each file. */
+export interface Inquiry<T, L extends Language> extends Where {
+  readonly encoding?: string | null;
+  readonly answer: v.GenericSchema<unknown, T>;
+  /** The language, if the tool can work on it. */
+  readonly takes: (language: Language) => L | undefined;
+  /** Whether the text is worth parsing. */
+  readonly mayHold: (text: string, language: L) => boolean;
+  readonly jobFor: (text: string, language: L) => Job;
+}
+
+/** What came of an inquiry. */
+export interface Findings<T, L = Language> {
+  readonly places: readonly Place[];
+  readonly answers: readonly { readonly file: Place; readonly language: L; readonly answer: T }[];
+  /** How many files were in a language that the tool takes. */
+  readonly known: number;
+  /** The files that were not. */
+  readonly foreign: readonly Place[];
+  readonly skipped: readonly Skipped[];
+}
+
+const MOST_BYTES = 16 * 2 ** 20;
+
+/** A file's text, or why it is passed over. */
+async function sourceText({ workspace }: ToolContext, file: Place, encoding?: string | null) {
+  const skip = (why: string): Skipped => ({ path: file.shown, why });
+  if (file.stat.size > MOST_BYTES) return skip("larger than 16 MiB");
+  const codec = await codecFor(encoding ?? file.encoding);
+  try {
+    const text = codec.decode(workspace.fs.readBytes(file.real));
+    return text.slice(0, 1000).includes("\0") ? skip("binary, or in another `encoding`") : text;
+  } catch (error) {
+    if (["EACCES", "ENOENT"].includes(codeOf(error))) return skip("unreadable");
+    throw error;
+  }
+}
+
+/** Says which files had no parser, by extension. */
+export function describeForeign(foreign: readonly Place[]): string {
+  const groups = [...Map.groupBy(foreign, ({ real }) => real.suffix.toLowerCase() || "no extension")];
+  const kinds = groups.toSorted((a, b) => b[1].length - a[1].length).map(([suffix]) => suffix);
+  return `${counted(foreign.length, "file")} (${someOf(kinds)}) in no language that this tool can parse; use ripgrep there`;
+}
+
+/** Puts each selected file to the helper. Refuses when none is in a known language, which is not "nothing found". */
+export async function inquire<T, L extends Language>(
+  ctx: ToolContext,
+  settings: Settings,
+  inquiry: Inquiry<T, L>,
+): Promise<Findings<T, L>> {
+  const helper = helperFor(ctx.signal, settings.limits);
+  const surveys = survey(ctx.workspace, inquiry);
+  const skipped = surveys.flatMap((one) => one.skipped);
+  const foreign: Place[] = [];
+  const known = surveys
+    .flatMap(({ files }) => files)
+    .flatMap((file) => {
+      const named = languageOf(file.real.name, settings.lineRules);
+      const language = named && inquiry.takes(named);
+      if (language) return { file, language };
+      foreign.push(file);
+      return [];
+    });
+  if (known.length === 0 && foreign.length > 0) throw new Refusal(`Nothing was searched: ${describeForeign(foreign)}.`);
+
+  const answers: Findings<T, L>["answers"][number][] = [];
+  for (const batch of batchesOf(known, ({ file }) => Math.min(file.stat.size / MOST_BYTES, 1) / 2)) {
+    const read = [];
+    for (const source of batch) {
+      const text = await sourceText(ctx, source.file, inquiry.encoding);
+      if (typeof text !== "string") skipped.push(text);
+      else if (inquiry.mayHold(text, source.language)) read.push({ source, job: inquiry.jobFor(text, source.language) });
+    }
+    const results = await helper(
+      read.map(({ job }) => job),
+      inquiry.answer,
+    );
+    read.forEach(({ source }, index) => {
+      const done = results[index] ?? { why: "no answer" };
+      if ("answer" in done) answers.push({ ...source, ...done });
+      else skipped.push({ path: source.file.shown, ...done });
+    });
+  }
+  return { places: surveys.map(({ place }) => place), answers, known: known.length, foreign, skipped };
+}
+
+/** "12" or "12-20", with the column when it lies so far along its line that read_file needs it. */
+export function describeSpan(span: { start_line: number; end_line: number; column: number }): string {
+  const lines = span.end_line > span.start_line ? `${span.start_line}-${span.end_line}` : `${span.start_line}`;
+  return span.column > 200 ? `${lines} (column ${span.column})` : lines;
+}

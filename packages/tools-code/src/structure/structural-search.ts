@@ -1,0 +1,60 @@
+import { counted, Refusal } from "@ancalagon/contracts";
+import {
+  defineTool,
+  describeSkipped,
+  Encoding,
+  recordSearch,
+  Where,
+  type Tool,
+  type ToolContext,
+} from "@ancalagon/tools";
+import * as v from "valibot";
+import { ANSWERS } from "../jobs.ts";
+import { describeForeign, describeSpan, inquire, type Settings } from "./sources.ts";
+
+const Arguments = v.object({
+  pattern: v.pipe(v.string(), v.trim(), v.nonEmpty("must not be empty"), v.maxLength(10_000)),
+  ...Where.entries,
+  encoding: Encoding,
+});
+
+async function search(args: v.InferOutput<typeof Arguments>, ctx: ToolContext, settings: Settings): Promise<string> {
+  const { pattern } = args;
+  const words = pattern.replaceAll(/\$+[A-Z_\d]*/g, " ").match(/\w+/g) ?? [];
+  const tried = new Set<string>();
+  const { places, answers, known, foreign, skipped } = await inquire(ctx, settings, {
+    ...args,
+    answer: ANSWERS.search,
+    takes: (language) => (typeof language === "string" ? language : undefined),
+    // One file of each language is parsed regardless, so that a bad pattern never passes for no match.
+    mayHold: (text, language) => tried.size < tried.add(language).size || words.every((word) => text.includes(word)),
+    jobFor: (text, language) => ({ kind: "search", text, language, pattern }),
+  });
+  const unfit = answers.filter(({ answer }) => answer === null);
+  const why = `the pattern is not one whole expression, statement or definition in ${[...new Set(unfit.map(({ language }) => language))].join(" or ")}`;
+  if (unfit.length > 0 && unfit.length === answers.length) throw new Refusal(`Nothing was searched: ${why}.`);
+  const lines = answers.flatMap(({ file, answer }) =>
+    (answer ?? []).map((match) => `${file.shown}:${describeSpan(match)}: ${match.text}`),
+  );
+  const output = [
+    lines.join("\n") || `No code of that shape in ${counted(known - unfit.length, "file")} that this tool can parse.`,
+    ...(foreign.length > 0 ? [`[Not searched: ${describeForeign(foreign)}.]`] : []),
+    ...describeSkipped([...skipped, ...unfit.map(({ file }) => ({ path: file.shown, why }))]),
+  ].join("\n");
+  for (const place of places) recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
+  return output;
+}
+
+export function structuralSearch(settings: Settings): Tool {
+  return defineTool({
+    name: "structural_search",
+    description:
+      "Find code by its shape, whatever its layout, and never in comments or strings. The pattern is one whole " +
+      "expression, statement or definition, where $X stands for any one node and $$$ for any number: " +
+      '"$DB.query($$$)", "throw new $E($$$)". Gives path:first-last line.',
+    effect: "none",
+    whenCut: "Simpler: narrow the pattern, paths or globs.",
+    input: Arguments,
+    run: (args, ctx) => search(args, ctx, settings),
+  });
+}

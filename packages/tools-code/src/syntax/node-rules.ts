@@ -1,0 +1,209 @@
+import type { Node } from "web-tree-sitter";
+import type { Grammar } from "./languages.ts";
+
+/** What one node defines. `owner` is a type that it belongs to without lying inside it. */
+export interface Named {
+  readonly kind: string;
+  readonly name: Node | null | undefined;
+  readonly owner?: string;
+}
+
+/** By node type: the kind of what its `name` field names, or a function that looks closer. */
+export type NodeRules = Readonly<Record<string, string | ((node: Node) => Named[])>>;
+
+const field = (node: Node | null | undefined, name: string) => node?.childForFieldName(name);
+
+const each =
+  (kind: string, name = "name") =>
+  (node: Node) =>
+    node
+      .childrenForFieldName(name)
+      .filter((child) => child.isNamed)
+      .map((child) => ({ kind, name: child }));
+
+const withBody = (kind: string) => (node: Node) => (field(node, "body") ? each(kind)(node) : []);
+
+const VALUE_KINDS: Readonly<Record<string, string>> = {
+  arrow_function: "function",
+  function_expression: "function",
+  generator_function: "function",
+  class: "class",
+};
+
+const kindOfValue = (value: Node | null | undefined) => VALUE_KINDS[value?.type ?? ""];
+
+const valued = (otherwise: string | undefined, name: string) => (node: Node) => {
+  const kind = kindOfValue(field(node, "value")) ?? otherwise;
+  const named = field(node, name);
+  return kind && !/_pattern$|^computed/.test(named?.type ?? "") ? [{ kind, name: named }] : [];
+};
+
+/** `exports.x = …`, `X.prototype.y = function …` and `x = class …`, which is how older and bundled code defines. */
+function assigned(node: Node): Named[] {
+  const [target, kind] = [field(node, "left"), kindOfValue(field(node, "right"))];
+  if (target?.type === "member_expression") return member(target, kind);
+  return kind && target?.type === "identifier" ? [{ kind, name: target }] : [];
+}
+
+function member(target: Node, kind: string | undefined): Named[] {
+  const owner = field(target, "object")?.text.replace(/\.prototype$/, "") ?? "";
+  const name = field(target, "property");
+  if (/^(module\.)?exports$/.test(owner)) return [{ kind: kind ?? "export", name }];
+  return kind ? [{ kind, name, owner: /^(?!this$)[\w$.]+$/.test(owner) ? owner : undefined }] : [];
+}
+
+const JAVASCRIPT: NodeRules = {
+  function_declaration: "function",
+  generator_function_declaration: "function",
+  function_expression: "function",
+  class_declaration: "class",
+  class: "class",
+  method_definition: "method",
+  field_definition: valued("field", "property"),
+  variable_declarator: valued("variable", "name"),
+  pair: valued(undefined, "key"),
+  assignment_expression: assigned,
+};
+
+const TYPESCRIPT: NodeRules = {
+  ...JAVASCRIPT,
+  function_signature: "function",
+  abstract_class_declaration: "class",
+  method_signature: "method",
+  abstract_method_signature: "method",
+  public_field_definition: valued("field", "name"),
+  property_signature: (node) => (node.parent?.type === "interface_body" ? each("field")(node) : []),
+  interface_declaration: "interface",
+  type_alias_declaration: "type",
+  enum_declaration: "enum",
+  internal_module: "namespace",
+  module: "namespace",
+};
+
+/** C puts a name at the heart of its declarator: `*(*name[2])(int)`. What wraps it last says if it is a function. */
+function declared(declarator: Node, kinds: { function: string; other: string }, wrapper = ""): Named {
+  const inner =
+    declarator.type.endsWith("declarator") && (field(declarator, "declarator") ?? declarator.lastNamedChild);
+  if (inner) return declared(inner, kinds, declarator.type === "parenthesized_declarator" ? wrapper : declarator.type);
+  const kind = wrapper === "function_declarator" ? kinds.function : kinds.other;
+  let name = declarator;
+  const owners: string[] = [];
+  for (let next = field(name, "name"); next; next = field(name, "name")) {
+    owners.push(field(name, "scope")?.text.replace(/<.*/s, "") ?? "");
+    name = next;
+  }
+  return { kind, name, owner: owners.filter(Boolean).join(".") };
+}
+
+const declares = (callable: string, other: string) => (node: Node) =>
+  node.childrenForFieldName("declarator").map((declarator) => declared(declarator, { function: callable, other }));
+
+const C: NodeRules = {
+  function_definition: declares("function", "function"),
+  declaration: declares("prototype", "variable"),
+  field_declaration: declares("prototype", "field"),
+  type_definition: declares("type", "type"),
+  struct_specifier: withBody("struct"),
+  union_specifier: withBody("union"),
+  enum_specifier: withBody("enum"),
+  enumerator: "constant",
+  preproc_def: "macro",
+  preproc_function_def: "macro",
+};
+
+const CPP: NodeRules = {
+  ...C,
+  class_specifier: withBody("class"),
+  namespace_definition: "namespace",
+  alias_declaration: "type",
+  concept_definition: "concept",
+};
+
+const JAVA: NodeRules = {
+  class_declaration: "class",
+  interface_declaration: "interface",
+  enum_declaration: "enum",
+  record_declaration: "record",
+  method_declaration: "method",
+  constructor_declaration: "constructor",
+  annotation_type_declaration: "annotation",
+  enum_constant: "constant",
+  field_declaration: fields,
+  constant_declaration: fields,
+};
+
+function fields(node: Node): Named[] {
+  const holder = node.namedChildren.find(({ type }) => type === "variable_declaration") ?? node;
+  return holder.namedChildren.filter(({ type }) => type === "variable_declarator").flatMap(each("field"));
+}
+
+const C_SHARP: NodeRules = {
+  ...JAVA,
+  namespace_declaration: "namespace",
+  file_scoped_namespace_declaration: "namespace",
+  struct_declaration: "struct",
+  delegate_declaration: "delegate",
+  local_function_statement: "function",
+  property_declaration: "property",
+  event_declaration: "event",
+  event_field_declaration: fields,
+  enum_member_declaration: "constant",
+};
+
+const PYTHON: NodeRules = {
+  class_definition: "class",
+  function_definition: "function",
+  assignment: (node) => (field(node, "left")?.type === "identifier" ? each("variable", "left")(node) : []),
+};
+
+const firstType = (node: Node | null | undefined) => node?.descendantsOfType("type_identifier")[0];
+
+const GO: NodeRules = {
+  function_declaration: "function",
+  method_declaration: (node) => [
+    { kind: "method", name: field(node, "name"), owner: firstType(field(node, "receiver"))?.text },
+  ],
+  method_elem: "method",
+  type_spec: "type",
+  type_alias: "type",
+  field_declaration: "field",
+  const_spec: "constant",
+  var_spec: "variable",
+};
+
+const RUST: NodeRules = {
+  function_item: "function",
+  function_signature_item: "function",
+  struct_item: "struct",
+  union_item: "union",
+  enum_item: "enum",
+  enum_variant: "variant",
+  field_declaration: "field",
+  trait_item: "trait",
+  impl_item: (node) => [{ kind: "impl", name: firstType(field(node, "type")) ?? field(node, "type") }],
+  mod_item: "module",
+  type_item: "type",
+  const_item: "constant",
+  static_item: "variable",
+  macro_definition: "macro",
+};
+
+/** Which nodes of each grammar are definitions. */
+export const NODE_RULES: Readonly<Record<Grammar, NodeRules>> = {
+  javascript: JAVASCRIPT,
+  typescript: TYPESCRIPT,
+  tsx: TYPESCRIPT,
+  python: PYTHON,
+  java: JAVA,
+  c: C,
+  cpp: CPP,
+  c_sharp: C_SHARP,
+  go: GO,
+  rust: RUST,
+};
+
+/** What `node` defines under `rules`. */
+export function namedBy(rules: NodeRules, node: Node): Named[] {
+  const rule = rules[node.type] ?? (() => []);
+  return (typeof rule === "string" ? each(rule) : rule)(node);
+}

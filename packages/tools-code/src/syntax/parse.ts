@@ -1,0 +1,26 @@
+import { fileURLToPath } from "node:url";
+import type { Parser, Tree } from "web-tree-sitter";
+import type { Grammar } from "./languages.ts";
+
+const parsers = new Map<Grammar, Promise<Parser>>();
+let started: Promise<void> | undefined;
+
+/** The WebAssembly file of a grammar. */
+export function grammarFile(grammar: Grammar): string {
+  return fileURLToPath(import.meta.resolve(`@repomix/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`));
+}
+
+async function load(grammar: Grammar): Promise<Parser> {
+  const { Language, Parser } = await import("web-tree-sitter");
+  await (started ??= Parser.init());
+  return new Parser().setLanguage(await Language.load(grammarFile(grammar)));
+}
+
+/** The tree-sitter tree of `text`. It lives in WebAssembly's memory until its `delete` is called. */
+export async function parse(text: string, grammar: Grammar): Promise<Tree> {
+  const parser = parsers.get(grammar) ?? load(grammar);
+  parsers.set(grammar, parser);
+  const tree = (await parser).parse(text);
+  if (!tree) throw new Error(`The ${grammar} parser gave no tree.`);
+  return tree;
+}
