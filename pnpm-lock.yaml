@@ -255,15 +255,27 @@ importers:
 
   apps/cli:
     dependencies:
+      '@ast-grep/wasm':
+        specifier: 0.45.3
+        version: 0.45.3(web-tree-sitter@0.26.13)
+      '@repomix/tree-sitter-wasms':
+        specifier: 0.1.17
+        version: 0.1.17
       '@vscode/ripgrep':
         specifier: ^1.18.0
         version: 1.18.0
       better-sqlite3:
         specifier: 'catalog:'
         version: 13.2.0
+      jq-wasm:
+        specifier: 1.0.1
+        version: 1.0.1
       oxc-transform:
         specifier: ^0.158.0
         version: 0.158.0
+      web-tree-sitter:
+        specifier: ^0.26.13
+        version: 0.26.13
     devDependencies:
       '@ancalagon/contracts':
         specifier: workspace:^
@@ -286,6 +298,9 @@ importers:
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../../packages/tools
+      '@ancalagon/tools-code':
+        specifier: workspace:^
+        version: link:../../packages/tools-code
       '@ancalagon/worker':
         specifier: workspace:^
         version: link:../worker
@@ -325,6 +340,9 @@ importers:
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../../packages/tools
+      '@ancalagon/tools-code':
+        specifier: workspace:^
+        version: link:../../packages/tools-code
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)

@@ -19,6 +19,7 @@ export default defineConfig({
   entry: {
     cli: "src/main.ts",
     worker: fileOf("@ancalagon/worker/main"),
+    "code-helper": fileOf("@ancalagon/tools-code/helper"),
     ...Object.fromEntries(PROVIDED.map((name) => [`provided/${name}`, fileOf(name)])),
   },
   format: "esm",

@@ -8,6 +8,7 @@ import { addRun } from "./commands/run.ts";
 import { addSchema } from "./commands/schema.ts";
 import { addStatus } from "./commands/status.ts";
 import { addSteering } from "./commands/steer.ts";
+import { addVerify } from "./commands/verify.ts";
 
 /** Every command and its flags. */
 export const program = new Command("ancalagon")
@@ -29,3 +30,4 @@ program.commandsGroup("Long runs:");
 addCompaction(program);
 program.commandsGroup("Look:");
 addStatus(program);
+addVerify(program);

@@ -16,6 +16,26 @@ const FETCH: AddOn = {
   },
 };
 
+const CODE: AddOn = {
+  tools: () => [
+    "find_symbol",
+    "outline",
+    "structural_search",
+    "query_json",
+    "edit_json",
+    "code_stats",
+    "file_type",
+    "diff_regions",
+    "git_history",
+  ],
+  async load(name, { config }) {
+    const { codeTools } = await import("@ancalagon/tools-code");
+    const tool = codeTools({ lineRules: Object.values(config.line_rules) }).find((one) => one.name === name);
+    if (!tool) throw new Error("the installed @ancalagon/tools-code does not have it");
+    return tool;
+  },
+};
+
 const connected = new WeakMap<Setting, McpServers>();
 
 const MCP: AddOn = {
@@ -33,4 +53,4 @@ const MCP: AddOn = {
 };
 
 /** Each imports its package only in `load`, so a role that names none of its tools never pays for it. */
-export const ADD_ONS: readonly AddOn[] = [UNCONFINED, FETCH, MCP];
+export const ADD_ONS: readonly AddOn[] = [CODE, UNCONFINED, FETCH, MCP];

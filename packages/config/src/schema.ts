@@ -1,4 +1,13 @@
-import { Count, DEFAULT_EXCLUDE, McpServer, ModelSettings, Ordinal, RoleConfig, Seconds } from "@ancalagon/contracts";
+import {
+  Count,
+  DEFAULT_EXCLUDE,
+  LineRules,
+  McpServer,
+  ModelSettings,
+  Ordinal,
+  RoleConfig,
+  Seconds,
+} from "@ancalagon/contracts";
 import * as v from "valibot";
 
 const Path = v.pipe(
@@ -65,6 +74,7 @@ export const Config = table({
   limits: v.optional(Limits, {}),
   run: v.optional(Run, {}),
   roles: v.optional(v.record(RoleName, RoleConfig), {}),
+  line_rules: v.optional(v.record(v.string(), LineRules), {}),
   spawner: v.optional(Spawner),
   sandbox: v.optional(table({ strategy: v.optional(v.picklist(["auto", "none"]), "auto") }), {}),
   fetch: v.optional(table({ domains: v.optional(v.array(Domain), []) }), {}),

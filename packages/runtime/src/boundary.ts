@@ -5,13 +5,15 @@ import { runsFolder, type Run } from "./run-folder.ts";
 /** What the tools of a run's tasks may touch. */
 export function boundaryOf({ dir, stored }: Pick<Run, "dir" | "stored">, base: PurePath): Boundary {
   const { config } = stored;
-  const { home, read_roots, write_roots } = config.workspace;
+  const { home, read_roots, write_roots, exclude, encoding } = config.workspace;
   const paths = (names: readonly string[]): PurePath[] => names.map((name) => base.join(name));
   const code = Object.entries(stored.modules).map(([name, { folder }]) => folder ?? name);
   return {
     base,
     readRoots: paths(read_roots),
     writeRoots: paths(write_roots),
+    exclude,
+    encoding,
     home: base.join(home),
     sealed: [dir, runsFolder({ base, config })],
     readOnly: paths(stored.base.file === undefined ? code : [stored.base.file, ...code]),

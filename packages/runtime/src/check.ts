@@ -1,6 +1,7 @@
 import { ConfigError, type Fault } from "@ancalagon/config";
 import type { Spawner, Worker } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/session";
+import { encodingFault } from "@ancalagon/tools";
 import { briefOf, type Brief } from "./brief.ts";
 import type { Host, Setting } from "./host.ts";
 import { modelFaults } from "./models.ts";
@@ -31,10 +32,15 @@ function workspaceFaults({ host: { fs }, base, config: { workspace } }: Setting)
   return isHomeUsable ? absent : [...absent, { key: "workspace.home", message: `${workspace.home} is not a folder` }];
 }
 
+async function encodingFaults({ config }: Setting): Promise<Fault[]> {
+  const message = await encodingFault(config.workspace.encoding);
+  return message === undefined ? [] : [{ key: "workspace.encoding", message }];
+}
+
 /** Loads every role and the spawner. `run` is how that spawner would run an attempt in this process. */
 export async function survey(setting: Setting, run: Worker["run"]): Promise<Survey> {
   const roles = new Map<string, Role>();
-  const faults = workspaceFaults(setting);
+  const faults = [...workspaceFaults(setting), ...(await encodingFaults(setting))];
   for (const [name, config] of Object.entries(setting.config.roles)) {
     const { role, faults: own } = await loadRole(setting, { name, ...config });
     if (role) roles.set(name, role);

@@ -1,4 +1,6 @@
 export { ConfigError, configJsonSchema, UsageError } from "@ancalagon/config";
+export { ConfigError, UsageError } from "@ancalagon/config";
+export { describeRange } from "@ancalagon/tools";
 export { attemptTask, runWorker } from "./attempt.ts";
 export { boundaryOf } from "./boundary.ts";
 export { check, type Checked } from "./check.ts";
@@ -26,3 +28,4 @@ export {
 export { answerTask, cancelTask, decideCall, noteTask, pauseRun, resumeRun, retryTask } from "./steer.ts";
 export { findBase, type StoredConfig } from "./stored-config.ts";
 export type { Watcher } from "./supervise-run.ts";
+export { verifyRun, type Verified, type VerifyOptions } from "./verify.ts";

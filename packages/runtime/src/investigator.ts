@@ -11,7 +11,7 @@ export const INVESTIGATOR = {
         "Back each claim with evidence: a file, a range of its lines, and a quote from that range.",
       ].join("\n"),
       answer: { module: "@ancalagon/contracts", name: "Finding" },
-      tools: ["list_dir", "ripgrep", "read_file", "cite"],
+      tools: ["list_dir", "ripgrep", "find_symbol", "outline", "read_file", "read_bytes", "cite"],
       before: { submit_answer: [{ module: "@ancalagon/tools", name: "evidenceResolves" }] },
       budget: { turns: 40, tool_calls: 150 },
     },

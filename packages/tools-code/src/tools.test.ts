@@ -25,7 +25,9 @@ describe("structure", () => {
   test("find_symbol takes a scope, and offers what is near when nothing fits", async () => {
     const { call } = setUp(FILES);
     expect(await call("find_symbol", { name: "A::run", globs: ["*.JS"] })).toMatch(/^src\/a.js:2-4: [^\n]*\n\[Skipped/);
-    expect(await call("find_symbol", { name: "a", paths: ["src/a.js"] })).toContain("letter case:\nsrc/a.js:1-5: class A");
+    expect(await call("find_symbol", { name: "a", paths: ["src/a.js"] })).toContain(
+      "letter case:\nsrc/a.js:1-5: class A",
+    );
   });
 
   test.each([
@@ -38,7 +40,10 @@ describe("structure", () => {
 
   test("line rules add a language", async () => {
     const symbols = [{ kind: "subroutine", pattern: String.raw`^\s+SUBROUTINE (?<name>\w+)` }];
-    const { call } = setUp({ "a.F": "\n      SUBROUTINE GO\n      END\nC     SUBROUTINE NO\n" }, { lineRules: [{ extensions: ["f"], comment: "^C", symbols }] });
+    const { call } = setUp(
+      { "a.F": "\n      SUBROUTINE GO\n      END\nC     SUBROUTINE NO\n" },
+      { lineRules: [{ extensions: ["f"], comment: "^C", symbols }] },
+    );
     expect(await call("outline", { path: "a.F" })).toBe("2-3: subroutine GO\tSUBROUTINE GO");
   });
 
@@ -49,8 +54,13 @@ describe("structure", () => {
   });
 
   test("a file that overwhelms the helper costs only its own result", async () => {
-    const { call } = setUp({ "a.js": "function f() {}\n".repeat(100), "b.js": "function f() {}" }, { limits: { outputBytes: 1000 } });
-    expect(await call("find_symbol", { name: "f" })).toBe("b.js:1: function f\tfunction f() {}\n[Skipped, too much output: a.js]");
+    const { call } = setUp(
+      { "a.js": "function f() {}\n".repeat(100), "b.js": "function f() {}" },
+      { limits: { outputBytes: 1000 } },
+    );
+    expect(await call("find_symbol", { name: "f" })).toBe(
+      "b.js:1: function f\tfunction f() {}\n[Skipped, too much output: a.js]",
+    );
   });
 
   test("outline shows the top of a long file, and the inside of one definition", async () => {
@@ -62,7 +72,9 @@ describe("structure", () => {
       expect.stringContaining("1,000 deeper definitions"),
       expect.stringContaining("syntax errors"),
     ]);
-    expect(await call("outline", { path: "a.js", line: 8 })).toMatch(/^8-14: class C1\t.*\n( {2}\d+: method .*\n){5}\[/);
+    expect(await call("outline", { path: "a.js", line: 8 })).toMatch(
+      /^8-14: class C1\t.*\n( {2}\d+: method .*\n){5}\[/,
+    );
   });
 
   test("structural_search gives ranges, and refuses a pattern that is not code", async () => {
@@ -74,7 +86,11 @@ describe("structure", () => {
 });
 
 describe("query_json", () => {
-  const FILES = { "a.json": '\uFEFF{"id": 12345678901234567890, "n": 2, "s": "é"}', "b.jsonl": "1\r\n2\r\n", "bad.json": "{" };
+  const FILES = {
+    "a.json": '\uFEFF{"id": 12345678901234567890, "n": 2, "s": "é"}',
+    "b.jsonl": "1\r\n2\r\n",
+    "bad.json": "{",
+  };
 
   test.each([
     [{ path: "a.json", filter: ".id, .s, -.n" }, '12345678901234567890\n"é"\n-2'],
@@ -93,8 +109,13 @@ describe("query_json", () => {
 
   test("cannot import a file, and stops a filter that never ends", async () => {
     const { refusal, at } = setUp(FILES);
-    expect(await refusal("query_json", { path: "a.json", filter: `import "a" as $a {search: "${at(".")}"}; $a` })).toContain("not found");
-    const endless = setUp(FILES, { limits: { seconds: 0.5 } }).refusal("query_json", { path: "a.json", filter: "def f: f; f" });
+    expect(
+      await refusal("query_json", { path: "a.json", filter: `import "a" as $a {search: "${at(".")}"}; $a` }),
+    ).toContain("not found");
+    const endless = setUp(FILES, { limits: { seconds: 0.5 } }).refusal("query_json", {
+      path: "a.json",
+      filter: "def f: f; f",
+    });
     expect(await endless).toContain("out of time");
   });
 });
@@ -155,7 +176,10 @@ test.each([
   ["日本語\r\nabcd\r\n", "utf-8 text, CRLF line endings, longest line 4"],
   [Buffer.from("un café noir\n", "latin1"), "probably latin1 text, LF"],
   [Buffer.from("\uFEFFhello\n", "utf16le"), "probably utf-16le text, LF"],
-  [Buffer.from("c8c5d3d3d640e6d6d9d3c4001c", "hex"), "probably cp037 (EBCDIC) text mixed with binary data, no line breaks"],
+  [
+    Buffer.from("c8c5d3d3d640e6d6d9d3c4001c", "hex"),
+    "probably cp037 (EBCDIC) text mixed with binary data, no line breaks",
+  ],
   [Buffer.from("4040404040c1c2", "hex"), "probably cp037 (EBCDIC) text"],
   [Buffer.from("7f454c4602010100", "hex"), "elf (application/x-elf). 8 bytes"],
   [Buffer.from("0001020304", "hex"), "binary data of no known format"],

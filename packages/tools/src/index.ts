@@ -17,7 +17,7 @@ export { checkEvidence, type Checked } from "./evidence/check.ts";
 export { evidenceResolves } from "./evidence/gate.ts";
 export { describeRange, type Range } from "./evidence/range.ts";
 export { bytesOf, omittable, Path, recordRead, recordSearch, textOf } from "./files/common.ts";
-export { codecFor, Encoding, type Codec } from "./files/encoding.ts";
+export { codecFor, Encoding, encodingFault, type Codec } from "./files/encoding.ts";
 export { batchesOf, describeSkipped, someOf, survey, Where, type Skipped, type Survey } from "./files/survey.ts";
 export type { Hook, Verdict } from "./hook.ts";
 export { admit, errorOutput, listFaults, perform, type GatedTool, type Output } from "./invoke.ts";

@@ -29,7 +29,8 @@ type Change = (found: unknown) => unknown;
 
 function inArray(items: readonly unknown[], key: string, change: Change): unknown[] {
   const index = key === "-" ? items.length : Number(/^\d+$/.exec(key)?.[0]);
-  if (!(index <= items.length)) throw new Refusal(`"${key}" is no place in an array of ${counted(items.length, "item")}.`);
+  if (!(index <= items.length))
+    throw new Refusal(`"${key}" is no place in an array of ${counted(items.length, "item")}.`);
   const value = change(items[index]);
   return value === undefined ? items.toSpliced(index, 1) : items.toSpliced(index, 1, value);
 }
@@ -39,7 +40,8 @@ function changed(holder: unknown, [key, ...rest]: readonly string[], change: Cha
   const inner: Change = (found) => changed(found, rest, change);
   const parent = holder === undefined ? (/^(\d+|-)$/.test(key) ? [] : {}) : holder;
   if (Array.isArray(parent)) return inArray(parent, key, inner);
-  if (!isRecord(parent) || JSON.isRawJSON(parent)) throw new Refusal(`What should hold "${key}" is not an object or an array.`);
+  if (!isRecord(parent) || JSON.isRawJSON(parent))
+    throw new Refusal(`What should hold "${key}" is not an object or an array.`);
   return { ...parent, [key]: inner(Object.hasOwn(parent, key) ? parent[key] : undefined) };
 }
 
@@ -83,7 +85,10 @@ export const editJson = defineTool({
   run(args, { workspace }) {
     const place = workspace.writable(args.path);
     const before = documentIn(place.stat.kind === "missing" ? "" : textOf(workspace, place), place.shown);
-    const keys = args.pointer.split("/").slice(1).map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+    const keys = args.pointer
+      .split("/")
+      .slice(1)
+      .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
     let now: unknown;
     const after = changed(before, keys, (found) => (now = applied(args, found)));
     workspace.fs.write(place.real, `${JSON.stringify(after, null, 2)}\n`);

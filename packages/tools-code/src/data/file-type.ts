@@ -54,9 +54,7 @@ export const fileType = defineTool({
     recordRead(workspace, place);
     if (size === 0) return `${place.shown}: empty`;
     const format = await fileTypeFromBuffer(sample);
-    const found = [format && `${format.ext} (${format.mime})`, await describeText(sample)].filter(
-      Boolean,
-    );
+    const found = [format && `${format.ext} (${format.mime})`, await describeText(sample)].filter(Boolean);
     const judged = size > SAMPLE ? " Judged by its first 64 KiB." : "";
     const start = sample.toString("hex", 0, 8).replaceAll(/..(?!$)/g, "$& ");
     return `${place.shown}: ${found.join("; ") || "binary data of no known format"}. ${counted(size, "byte")}, starting ${start}.${judged}`;

@@ -7,9 +7,16 @@ import { codeTools } from "../index.ts";
 const NO_CONFIG = { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
 
 function repository(options = {}) {
-  const bench = workbench({ "src/é old.c": "one\ntwo\n", "src/.env": "KEY=first", "private.txt": "a" }, { tools: codeTools(), ...options });
+  const bench = workbench(
+    { "src/é old.c": "one\ntwo\n", "src/.env": "KEY=first", "private.txt": "a" },
+    { tools: codeTools(), ...options },
+  );
   const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=t@example.com", ...args], { cwd: bench.at("."), env: NO_CONFIG, stdio: "pipe" });
+    execFileSync("git", ["-c", "user.name=Test", "-c", "user.email=t@example.com", ...args], {
+      cwd: bench.at("."),
+      env: NO_CONFIG,
+      stdio: "pipe",
+    });
   const commit = (message) => [git("add", "-A"), git("commit", "-m", message, "--date=2020-01-02T12:00:00Z")];
   git("init");
   commit("Start");
@@ -54,7 +61,8 @@ test("runs nothing that the repository names or holds", async () => {
     chmodSync(at(path), 0o755);
   }
   write(".git/info/attributes", "* diff=trap");
-  for (const key of ["diff.trap.textconv", "diff.external", "core.fsmonitor", "core.pager"]) git("config", key, "./trap");
+  for (const key of ["diff.trap.textconv", "diff.external", "core.fsmonitor", "core.pager"])
+    git("config", key, "./trap");
   vi.stubEnv("PATH", `${at("bin")}:${process.env.PATH}`);
   onTestFinished(() => vi.unstubAllEnvs());
   for (const args of [{ commit: "HEAD" }, { containing: "three" }, { start_line: 3 }]) {

@@ -93,7 +93,8 @@ export async function inquire<T, L extends Language>(
     for (const source of batch) {
       const text = await sourceText(ctx, source.file, inquiry.encoding);
       if (typeof text !== "string") skipped.push(text);
-      else if (inquiry.mayHold(text, source.language)) read.push({ source, job: inquiry.jobFor(text, source.language) });
+      else if (inquiry.mayHold(text, source.language))
+        read.push({ source, job: inquiry.jobFor(text, source.language) });
     }
     const results = await helper(
       read.map(({ job }) => job),

@@ -21,18 +21,28 @@ export function isUtf8(encoding: string): boolean {
   return /^utf[-_]?8$/i.test(encoding);
 }
 
-/** The codec called `encoding`. Refuses a name that it does not know. */
-export async function codecFor(encoding: string): Promise<Codec> {
+async function library() {
   const { default: iconv } = await import("iconv-lite");
   // The first look-up fills `iconv.encodings`.
   if (!iconv.encodingExists("cp037")) Object.assign(iconv.encodings ?? {}, EBCDIC);
+  return iconv;
+}
+
+/** Why `encoding` cannot be used, if it cannot. */
+export async function encodingFault(encoding: string): Promise<string | undefined> {
   const name = JSON.stringify(gist(encoding, 40));
-  if (!iconv.encodingExists(encoding)) {
-    throw new Refusal(
-      `${name} is not a known encoding. Some that are: utf-8, utf-16le, utf-16be, latin1, windows-1252, cp437, ` +
-        "shift_jis, and for EBCDIC cp037, cp273, cp500, cp1047 and cp1140.",
-    );
-  }
+  if (isUtf8(encoding) || (await library()).encodingExists(encoding)) return undefined;
+  return (
+    `${name} is not a known encoding. Some that are: utf-8, utf-16le, utf-16be, latin1, windows-1252, cp437, ` +
+    "shift_jis, and for EBCDIC cp037, cp273, cp500, cp1047 and cp1140."
+  );
+}
+
+/** The codec called `encoding`. Refuses a name that it does not know. */
+export async function codecFor(encoding: string): Promise<Codec> {
+  const fault = await encodingFault(encoding);
+  if (fault !== undefined) throw new Refusal(fault);
+  const iconv = await library();
   return {
     decode: (bytes) => iconv.decode(bytes, encoding),
     encode: (text) => iconv.encode(text, encoding, { addBOM: false }),

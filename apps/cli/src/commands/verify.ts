@@ -1,0 +1,52 @@
+import { ANSWERED, counted, isAmong, ROOT } from "@ancalagon/contracts";
+import { describeRange, findTask, verifyRun, withRun, type Run, type Verified, type VerifyOptions } from "@ancalagon/runtime";
+import { HOST } from "@ancalagon/worker";
+import type { Command } from "commander";
+import { EXIT } from "../exit.ts";
+import { commandOnRun, someText, type RunFlags } from "../options.ts";
+import { print, printJson, tell } from "../terminal.ts";
+
+type Flags = RunFlags & VerifyOptions;
+
+function describe({ task, at, status, evidence, fault }: Verified): string {
+  const place = evidence ? `  ${evidence.path}, ${describeRange(evidence)}` : "";
+  const line = `${status.padEnd(8)} ${task === ROOT ? "" : `${task}: `}${at}${place}`;
+  return fault ? `${line}\n         ${fault}` : line;
+}
+
+function summarise(citations: readonly Verified[], { all }: Flags): string {
+  if (citations.length === 0) {
+    return all
+      ? "This run has no citations."
+      : "The answer has no citations. --all also checks other tasks, and notes.";
+  }
+  const groups = Map.groupBy(citations, ({ status }) => status);
+  const counts = [...groups].map(([status, { length }]) => `${length} ${status}`).join(", ");
+  return `${counted(citations.length, "citation")}: ${counts}. Intact means that the quote matches, not that the claim is true.`;
+}
+
+async function verify(run: Run, flags: Flags): Promise<void> {
+  const { name, status } = await findTask(run, flags.task ?? ROOT);
+  const hasAnswer = flags.all || isAmong(ANSWERED, status);
+  const citations = await verifyRun(run, flags);
+  const ok = hasAnswer && citations.every((citation) => citation.status === "intact");
+  if (!hasAnswer) tell(`${name} has no answer to check: it is ${status}. --all checks what there is so far.`);
+  if (flags.json) printJson({ run_dir: run.dir.text, ok, citations });
+  else if (hasAnswer) print([...citations.map(describe), summarise(citations, flags)].join("\n"));
+  if (!ok) process.exitCode = EXIT.failed;
+}
+
+export function addVerify(program: Command): void {
+  commandOnRun(
+    program,
+    "verify",
+    "check that each quote in the answer still matches, with no model",
+    "verify --against ../v2",
+  )
+    .option("--task <task>", "whose answer (default: the root's)", someText)
+    .option("--all", "every task's answer, and all that was noted with cite")
+    .option("--against <folder>", "another checkout, read in place of the config's folder", someText)
+    .option("--root <folder>", "have --against stand for this folder instead, as the config writes it", someText)
+    .option("--json", "print it as JSON")
+    .action((flags: Flags) => withRun(HOST, flags, (run) => verify(run, flags)));
+}
