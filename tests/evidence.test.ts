@@ -22,7 +22,10 @@ test("an answer's evidence is gated, then verified against other checkouts", asy
         export const Shape = v.object({ proof: v.array(Evidence) });`,
       ...Object.fromEntries(proof.map(({ path, quote }) => [path, `${quote}  \r\n`])),
     },
-    [[call("cite", { path: "src/a", start_line: 1, note: "calls a" }), ...submit([quoting("a", "z();")])], submit(proof)],
+    [
+      [call("cite", { path: "src/a", start_line: 1, note: "calls a" }), ...submit([quoting("a", "z();")])],
+      submit(proof),
+    ],
   );
   expect((await p.run()).code).toBe(0);
   expect(p.results()[2]).toContain("proof[0] (src/a, line 1): The quote is not in that range");
@@ -34,10 +37,16 @@ test("an answer's evidence is gated, then verified against other checkouts", asy
   p.write("v2/src/b", "\nb();\n");
   p.write("v2/src/c", "e();\n");
   rmSync(p.path("v2/src/d"));
-  for (const flags of [["--against", "v2"], ["--against", "v2/src", "--root", "src"]]) {
+  for (const flags of [
+    ["--against", "v2"],
+    ["--against", "v2/src", "--root", "src"],
+  ]) {
     const { code, json } = await p.on("verify", "--json", ...flags);
     expect(json.citations.map(({ at, status }) => `${at} ${status}`)).toEqual([
-      "proof[0] intact", "proof[1] moved", "proof[2] changed", "proof[3] missing",
+      "proof[0] intact",
+      "proof[1] moved",
+      "proof[2] changed",
+      "proof[3] missing",
     ]);
     expect(code).toBe(1);
   }
@@ -54,7 +63,11 @@ test("the config's encoding, exclusions and line rules reach the tools of the bu
     [roles.root]
     profile = "Answering"
     tools = ["find_symbol", "structural_search", "query_json", "file_type"]`;
-  const files = { "a.JCL": "//pay EXEC PGM=X\n", "a.py": Buffer.from("def pay(): f('é')", "latin1"), "secret.py": "def pay(): 0" };
+  const files = {
+    "a.JCL": "//pay EXEC PGM=X\n",
+    "a.py": Buffer.from("def pay(): f('é')", "latin1"),
+    "secret.py": "def pay(): 0",
+  };
   const p = await project({ ...files, "a.json": "[1]", "ancalagon.toml": toml }, [
     [
       call("find_symbol", { name: "pay" }),
@@ -74,5 +87,8 @@ test("the config's encoding, exclusions and line rules reach the tools of the bu
 
   p.write("ancalagon.toml", toml.replace("latin1", "ebcdic").replace("(?<name>", "("));
   const { code, stderr } = await p.cli("check");
-  expect([code, stderr]).toEqual([2, expect.stringMatching(/symbols\[0\].pattern: must have[^]*workspace.encoding: .*cp037/)]);
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringMatching(/symbols\[0\].pattern: must have[^]*workspace.encoding: .*cp037/),
+  ]);
 });

@@ -1,5 +1,13 @@
 import { ANSWERED, counted, isAmong, ROOT } from "@ancalagon/contracts";
-import { describeRange, findTask, verifyRun, withRun, type Run, type Verified, type VerifyOptions } from "@ancalagon/runtime";
+import {
+  describeRange,
+  findTask,
+  verifyRun,
+  withRun,
+  type Run,
+  type Verified,
+  type VerifyOptions,
+} from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { EXIT } from "../exit.ts";
