@@ -1,5 +1,4 @@
 export { ConfigError, configJsonSchema, UsageError } from "@ancalagon/config";
-export { ConfigError, UsageError } from "@ancalagon/config";
 export { describeRange } from "@ancalagon/tools";
 export { attemptTask, runWorker } from "./attempt.ts";
 export { boundaryOf } from "./boundary.ts";
