@@ -283,6 +283,9 @@ importers:
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../../packages/fs
+      '@ancalagon/inspect':
+        specifier: workspace:^
+        version: link:../../packages/inspect
       '@ancalagon/profiles':
         specifier: workspace:^
         version: link:../../packages/profiles
@@ -469,6 +472,30 @@ importers:
         version: 1.6.0(typescript@7.1.2)
 
   packages/fs: {}
+
+  packages/inspect:
+    dependencies:
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+      '@ancalagon/fs':
+        specifier: workspace:^
+        version: link:../fs
+      '@ancalagon/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@ancalagon/tools':
+        specifier: workspace:^
+        version: link:../tools
+      '@ancalagon/transcript':
+        specifier: workspace:^
+        version: link:../transcript
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
 
   packages/llm:
     dependencies:

@@ -31,10 +31,12 @@ function checkpointBefore(messages: readonly Message[], { turn, force = "" }: Mo
 
 /** Plays back the replies saved in a run folder, by task and turn, whatever it is asked. */
 export function recordedModel(fs: FileSystem, runFolder: PurePath): Model {
+  const read = new Map<string, readonly Message[]>();
   const recorded = (request: ModelRequest): ModelReply | ModelFault => {
     const { task, turn } = request;
     const path = runFolder.join("tasks", task, "transcript.jsonl");
-    const messages = readJournal(fs, path, Message);
+    const messages = read.get(task) ?? readJournal(fs, path, Message);
+    read.set(task, messages);
     if (request.purpose === "checkpoint") return checkpointBefore(messages, request);
     const reply = messages.filter((message) => message.role === "assistant")[turn - 1];
     if (!reply) return { kind: "failed", reason: `The recording has no reply ${turn} in ${path.text}.` };

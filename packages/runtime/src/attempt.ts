@@ -48,7 +48,8 @@ function modelOf({ run: { host, bus }, setting: { config, base } }: Self, spec: 
 /** A shorter value, such as "1" or "debug", is no secret, and taking it out would garble other text. */
 const SHORTEST_SECRET = 8;
 
-function secretsIn(config: Config, env: Host["env"]): string[] {
+/** The values that are kept out of every tool's output. */
+export function secretsIn(config: Config, env: Host["env"]): string[] {
   const given = Object.values(config.mcp)
     .flatMap(({ pass_env, headers_env }) => [...pass_env, ...Object.values(headers_env)])
     .map((name) => (env[name] ?? "").replace(/^Bearer /, ""))

@@ -1,17 +1,21 @@
 export { ConfigError, configJsonSchema, UsageError } from "@ancalagon/config";
 export { describeRange } from "@ancalagon/tools";
+export { attemptsIn, type AttemptLog } from "./attempt-log.ts";
 export { attemptTask, runWorker } from "./attempt.ts";
 export { boundaryOf } from "./boundary.ts";
 export { check, type Checked } from "./check.ts";
 export { commandFor, nearby } from "./commands.ts";
 export { compactTask, handOverTask, type Upkeep } from "./compact-task.ts";
 export { findTask, onlyTask, taskOfAgent } from "./find-task.ts";
+export { forkRun, type Fork, type ForkOptions } from "./fork/fork.ts";
 export { hostWith, type AddOn, type Host, type Setting } from "./host.ts";
 export { isSupervised, withLock } from "./lock.ts";
 export { modelsIn, settingsFor } from "./models.ts";
 export { outcomeOf, type TaskOutcome } from "./outcomes.ts";
 export { probeModels, type Probed } from "./probe.ts";
 export { CONFIG_FILE, readProject, type Project, type ProjectOptions } from "./project.ts";
+export { wasTurnedAway, type Difference } from "./replay/difference.ts";
+export { replayRun, type Replay } from "./replay/replay.ts";
 export { commandsFor, reportOf, type Report, type Waiting } from "./report.ts";
 export { runToRest, type RunOptions, type RunResult } from "./run.ts";
 export {

@@ -43,7 +43,7 @@ async function prepare(setting: Setting) {
 }
 
 /** Refuses a folder with anything in it but what a start that died at once would have left. */
-function requireEmpty({ fs }: Host, dir: PurePath): void {
+export function requireEmpty({ fs }: Host, dir: PurePath): void {
   if (!["folder", "missing"].includes(fs.stat(dir).kind)) throw new UsageError(`${dir.text} is not a folder.`);
   const isLeftover = (name: string) => name === runFiles(dir).lock.name || /^\.\d+-\w+\.tmp$/.test(name);
   if (fs.list(dir).every(({ name }) => isLeftover(name))) return;

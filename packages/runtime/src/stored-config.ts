@@ -11,6 +11,8 @@ import { Pins } from "./pins.ts";
 export const StoredConfig = v.object({
   format: v.number(),
   started: v.string(),
+  /** For a fork: its source, as a path from the run's folder, and the last of the root's messages that it kept. */
+  forked: v.optional(v.object({ from: v.string(), at: v.number() })),
   /** The config's folder as a path from the run's, with a digest of its full path to know it by. */
   base: v.object({ path: v.string(), digest: v.string(), file: v.optional(v.string()) }),
   config: Config,

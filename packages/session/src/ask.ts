@@ -93,7 +93,7 @@ function save(attempt: Attempt, { blocks, usage, opaque }: ModelReply, turn: str
 
 /** Gets the model's next reply and saves it. Gives an ending when no reply is to be had. */
 export async function ask(attempt: Attempt, offer: Offer): Promise<Ending | undefined> {
-  await compactIfDue(attempt);
+  await (attempt.compact ?? compactIfDue)(attempt);
   await throwIfStopped(attempt);
   const request = requestFor(attempt, offer);
   const turn = attempt.ledger.turnId(request.turn);

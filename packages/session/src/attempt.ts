@@ -66,6 +66,8 @@ export interface AttemptOptions extends Partial<Surroundings> {
   readonly input: unknown;
   readonly model: Model;
   readonly boundary: Boundary;
+  /** Called before each model call, in place of compacting when that is due. A replay adds the recorded checkpoints here. */
+  readonly compact?: (attempt: Pick<Attempt, "transcript">) => void;
 }
 
 /** An attempt under way. Only `spent` and `room` change; all else that it learns goes to disk. */

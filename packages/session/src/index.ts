@@ -18,6 +18,7 @@ export { endingFor } from "./endings.ts";
 export { awaitsOperator } from "./handover.ts";
 export { notesRead } from "./history.ts";
 export { parseInput } from "./input.ts";
+export { effectId } from "./ledger.ts";
 export { modelFor, NO_MODEL, secretsOf } from "./model.ts";
 export { assembleRole, type Role, type UncheckedRole } from "./role.ts";
 export { runAttempt } from "./run-attempt.ts";

@@ -23,6 +23,7 @@ export type { Hook, Verdict } from "./hook.ts";
 export { admit, errorOutput, listFaults, perform, type GatedTool, type Output } from "./invoke.ts";
 export {
   defineTool,
+  Finish,
   isToolDefinition,
   toolFault,
   type Effect,

@@ -1,0 +1,74 @@
+import {
+  isAmong,
+  LIVE,
+  ROOT,
+  runFiles,
+  Status,
+  Wake,
+  type AgentEvent,
+  type Bus,
+  type Change,
+  type TaskState,
+} from "@ancalagon/contracts";
+import type { PurePath } from "@ancalagon/fs";
+import * as v from "valibot";
+import { outcomeOf } from "../outcomes.ts";
+import { withBus, type Run } from "../run-folder.ts";
+import type { Cut } from "./cut.ts";
+
+const Sleeper = v.object({ wake: v.optional(Wake) });
+
+const FORKED = { source: "operator", summary: "the run was forked" } as const;
+
+/** Makes the source's changes again, in order and under the same rules, so that agents and events keep their numbers. */
+function reenactor(source: Run, tasks: readonly TaskState[], bus: Bus): (event: AgentEvent) => Promise<void> {
+  const byName = new Map(tasks.map((task) => [task.name, task]));
+  const [made, keys] = [new Set<string>(), new Set<string | undefined>()];
+
+  function queue(task: TaskState, event: AgentEvent): Promise<Change> {
+    // One cancellation queues many tasks under one key, which would pass for a repeat here.
+    const cause = { ...event, key: keys.has(event.key) ? undefined : event.key };
+    const isNew = !made.has(task.name);
+    made.add(task.name);
+    keys.add(event.key);
+    return isNew ? bus.create(task, cause) : bus.enqueue(task.name, Status.options, cause);
+  }
+
+  function move(task: TaskState, event: AgentEvent, status: Status): Promise<Change> {
+    const outcome = status === "idling" ? outcomeOf(source, { ...task, agent: event.agent, status }) : {};
+    return bus.record(event.agent, status, { ...event, wake: v.parse(Sleeper, outcome).wake });
+  }
+
+  return async (event) => {
+    const { id, agent, status, key = "" } = event;
+    if (status === "collected") return bus.collect([agent], key);
+    const task = byName.get(event.task);
+    const change = task && (await (status === "queued" ? queue(task, event) : move(task, event, status)));
+    if (change?.task.event !== id || change.task.agent !== agent) {
+      throw new Error(`Event ${id} of ${source.dir.text} does not follow from those before it.`);
+    }
+  };
+}
+
+/** Makes the bus of a fork: the source's history up to the cut, with the root and all that was at work queued again. */
+export async function copyBus(source: Run, cut: Cut, dir: PurePath): Promise<void> {
+  let time = cut.moment;
+  const clock = { ...source.host.clock, now: () => Date.parse(time) };
+  const tasks = await source.bus.tasks();
+  source.host.fs.makeFolder(runFiles(dir).task(""));
+  await withBus({ ...source.host, clock }, dir, async (bus) => {
+    await bus.migrate();
+    const reenact = reenactor(source, tasks, bus);
+    for (const event of cut.events) {
+      time = event.ts;
+      await reenact(event);
+    }
+    const stopped = (await bus.tasks()).filter(({ name, status }) =>
+      isAmong(LIVE, status) ? status !== "queued" : name === ROOT,
+    );
+    time = cut.moment;
+    for (const { agent, status } of stopped) if (isAmong(LIVE, status)) await bus.record(agent, "paused", FORKED);
+    clock.now = () => source.host.clock.now();
+    for (const { name } of stopped) await bus.enqueue(name, Status.options, FORKED);
+  });
+}

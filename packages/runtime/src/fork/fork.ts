@@ -1,0 +1,154 @@
+import { UsageError } from "@ancalagon/config";
+import {
+  ANSWERED,
+  counted,
+  isAmong,
+  readJson,
+  ROOT,
+  runFiles,
+  Spec,
+  taskFiles,
+  timestamp,
+  writeJson,
+  type Message,
+} from "@ancalagon/contracts";
+import { PurePath, type PathLike } from "@ancalagon/fs";
+import { openCalls, openTranscript, readTranscript } from "@ancalagon/transcript";
+import { defaultAddress } from "../amend.ts";
+import { attemptsIn, type AttemptLog } from "../attempt-log.ts";
+import { refuseFaults, survey } from "../check.ts";
+import type { Host } from "../host.ts";
+import { withLock } from "../lock.ts";
+import { pinsOf, type Pins } from "../pins.ts";
+import type { Project, ProjectOptions } from "../project.ts";
+import { projectOf, specUnder } from "../rerun.ts";
+import { allocateRunFolder, lookAtRun, runsFolder, type Run } from "../run-folder.ts";
+import { requireEmpty } from "../run.ts";
+import { withSetting } from "../setting.ts";
+import { baseRecord, writeStoredConfig } from "../stored-config.ts";
+import { copyBus } from "./copy-bus.ts";
+import { copyTask, type TaskCut } from "./copy-task.ts";
+import { cutAt } from "./cut.ts";
+
+export interface ForkOptions extends Omit<ProjectOptions, "goal"> {
+  /** The run to fork. By default the latest. */
+  readonly from?: PathLike;
+  /** The last of the root's messages to keep. */
+  readonly at: number;
+  /** A missing or empty folder for the fork. By default a new one under `home`. */
+  readonly runDir?: PathLike;
+  /** The operator's words, which the root reads before it does anything else. */
+  readonly note?: string;
+}
+
+export interface Fork {
+  readonly dir: PurePath;
+  /** The tasks that came along with their answers. */
+  readonly answered: readonly string[];
+  /** The others that came along, apart from the root. Each goes on from where it was at the cut. */
+  readonly unfinished: readonly string[];
+}
+
+const CUT_SHORT =
+  "interrupted: the conversation was cut before this call returned. Find out whether it took effect before you repeat it.";
+
+const hasAnswered = (attempts: readonly AttemptLog[]) => isAmong(ANSWERED, attempts.at(-1)?.ended?.status ?? "queued");
+
+/** What a task other than the root had written by `moment`. */
+function writtenBy(messages: readonly Message[], attempts: readonly AttemptLog[], moment: string): readonly Message[] {
+  const ended = new Set(attempts.flatMap(({ agent, ended: ending }) => (ending ? [agent] : [])));
+  const isKept = ({ ts, role, agent }: Message) => ts < moment || (role !== "user" && ended.has(agent));
+  return messages.slice(0, messages.findLastIndex(isKept) + 1);
+}
+
+/** Checks the project as `run` would, and pins its code as it is today: a fork is how changed code is tried. */
+function pinned(host: Host, project: Project): Promise<Pins> {
+  return withSetting(host, project, async (setting) => {
+    const { faults } = await survey(setting, () => Promise.reject(new Error("Forking runs no attempt.")));
+    refuseFaults(project, faults);
+    return pinsOf(setting);
+  });
+}
+
+/** A note in the letterbox would wait for the open calls, and never be read if one of them were the answer. */
+function interject({ fs, clock }: Host, dir: PurePath, agent: number, text: string): void {
+  const transcript = openTranscript(fs, dir, { agent, clock });
+  for (const { call } of openCalls(transcript.messages)) {
+    const result = { kind: "tool_result", call: call.id, name: call.name, text: CUT_SHORT, is_error: true } as const;
+    transcript.append({ role: "tool", origin: "harness", blocks: [result] });
+  }
+  transcript.append({ role: "user", origin: "operator", blocks: [{ kind: "text", text }] });
+}
+
+function folderFor({ host, dir: source }: Run, project: Project, given: PathLike | undefined): PurePath {
+  if (given === undefined) return host.fs.realPath(allocateRunFolder(host, runsFolder(project)));
+  const dir = host.fs.realPath(PurePath.of(given));
+  if (dir.isWithin(source) || host.fs.stat(runFiles(dir).config).kind === "file") {
+    throw new UsageError(
+      `${dir.text} belongs to a run already. Name the run to fork with --from, and a new folder here.`,
+    );
+  }
+  requireEmpty(host, dir);
+  host.fs.makeFolder(dir);
+  return dir;
+}
+
+async function fork(source: Run, options: ForkOptions, now: string): Promise<Fork> {
+  const { host, stored } = source;
+  const { at, note } = options;
+  const root = readTranscript(host.fs, runFiles(source.dir).task(ROOT)).filter(({ ts }) => ts <= now);
+  const last = root[at - 1];
+  if (!last) {
+    throw new UsageError(
+      `The root has ${counted(root.length, "message")}, so it cannot be cut at ${at}. \`ancalagon trace\` lists them.`,
+    );
+  }
+  const project = projectOf(source, options);
+  const address = host.env.OPENAI_BASE_URL || stored.default_base_url;
+  const modules = await pinned({ ...host, env: { ...host.env, OPENAI_BASE_URL: address } }, project);
+
+  // All is read before anything is made, so that a fault leaves no half of a run behind.
+  const cut = cutAt(root, at, await source.bus.eventsAfter(0), now);
+  const childEvents = Map.groupBy(cut.events, ({ parent }) => parent);
+  const tasks = [...attemptsIn(cut.events)].map(([name, attempts]) => {
+    const from = runFiles(source.dir).task(name);
+    const messages = name === ROOT ? root : readTranscript(host.fs, from);
+    const kept = name === ROOT ? root.slice(0, at) : writtenBy(messages, attempts, cut.moment);
+    const isRecast = options.config !== undefined && !hasAnswered(attempts);
+    const spec = isRecast ? specUnder(project, readJson(host.fs, taskFiles(from).spec, Spec)) : undefined;
+    const keys = (childEvents.get(name) ?? []).flatMap(({ key }) => key ?? []);
+    return { name, spec, ...({ from, messages, kept, attempts, keys } satisfies Omit<TaskCut, "to">) };
+  });
+
+  const dir = folderFor(source, project, options.runDir);
+  await withLock(dir, async () => {
+    for (const { name, spec, ...task } of tasks) {
+      const to = runFiles(dir).task(name);
+      copyTask(host, { ...task, to });
+      if (spec) writeJson(host.fs, taskFiles(to).spec, spec);
+    }
+    await copyBus(source, cut, dir);
+    if (note !== undefined) interject(host, runFiles(dir).task(ROOT), last.agent, note);
+    // Written last, because this file is what makes a folder a run.
+    writeStoredConfig(host.fs, dir, {
+      ...stored,
+      started: timestamp(host.clock),
+      forked: { from: source.dir.relativeTo(dir), at },
+      base: baseRecord(dir, project.base, project.file),
+      config: project.config,
+      default_base_url: defaultAddress(host, project.config) ?? stored.default_base_url,
+      modules,
+      changes: [],
+    });
+  });
+  const names = (isAnswered: boolean) =>
+    tasks.flatMap(({ name, attempts }) => (name !== ROOT && hasAnswered(attempts) === isAnswered ? [name] : []));
+  return { dir, answered: names(true), unfinished: names(false) };
+}
+
+/** Makes a new run from the start of another, which it leaves untouched. It calls no model: `runToRest` continues it. */
+export function forkRun(host: Host, options: ForkOptions): Promise<Fork> {
+  // Taken before the bus is read, so that nothing older can be missing from it.
+  const now = timestamp(host.clock);
+  return lookAtRun(host, { ...options, runDir: options.from }, (source) => fork(source, options, now));
+}

@@ -1,0 +1,119 @@
+import { isRecord, parseJson, Refusal, type ToolResult } from "@ancalagon/contracts";
+import type { Overlay, PurePath } from "@ancalagon/fs";
+import type { Role } from "@ancalagon/session";
+import {
+  DELEGATE,
+  Finish,
+  SUBMIT,
+  SUBMIT_AS_FILE,
+  TASK_PREFIX,
+  uncollected,
+  working,
+  type Boundary,
+  type GatedTool,
+  type Tool,
+  type ToolContext,
+} from "@ancalagon/tools";
+import * as v from "valibot";
+import type { Exchange } from "../exchanges.ts";
+import { contrastOf, wasTurnedAway, type Contrast } from "./difference.ts";
+import type { TaskRecord } from "./record.ts";
+
+/** The built-in tools that change one file, which they name, through the workspace. */
+const FILE_TOOLS = ["write_file", "append_file", "edit_file", "delete_file"];
+
+/** The attempt that a role's tools are standing in for. */
+export interface Stage {
+  readonly record: TaskRecord;
+  readonly fs: Overlay;
+  differ(contrast: Contrast): void;
+  /** Gives up on the task, for a reason that is no difference. */
+  skip(reason: string): void;
+  served(): void;
+}
+
+const pathIn = (args: unknown) => (isRecord(args) && typeof args.path === "string" ? args.path : undefined);
+
+function fileChangedBy({ call, result }: Exchange): string[] {
+  const args = parseJson(v.object({ path: v.string() }), call.arguments);
+  return args.kind === "valid" && !result?.blocks[0].is_error ? [args.value.path] : [];
+}
+
+/** Where a task's recorded calls may have written: the file that a file tool named, and for any other effect every root. */
+export function writtenBy({ exchanges }: TaskRecord, role: Role, { base, writeRoots }: Boundary): readonly PurePath[] {
+  if (role.supply.kind === "function") return FILE_TOOLS.some((name) => role.tools.has(name)) ? writeRoots : [];
+  return [...exchanges.values()].flatMap((exchange) => {
+    const tool = role.tools.get(exchange.call.name)?.tool;
+    const result = exchange.result?.blocks[0];
+    if (!tool || tool.harness || tool.effect === "none" || (result && wasTurnedAway(result))) return [];
+    return FILE_TOOLS.includes(tool.name) ? fileChangedBy(exchange).map((path) => base.join(path)) : writeRoots;
+  });
+}
+
+/**
+ * Does a file tool's work in memory, so that gates see what the task had written by then. A change to a file that is only
+ * on disk is left out, because the disk has it already.
+ */
+async function rehearse({ fs }: Stage, tool: Tool, args: unknown, ctx: ToolContext): Promise<void> {
+  const path = pathIn(args);
+  if (path === undefined || !FILE_TOOLS.includes(tool.name)) return;
+  const { real } = ctx.workspace.writable(path);
+  const isKnown = fs.covers(real) || (tool.name === "append_file" && fs.stat(real).kind === "missing");
+  if (tool.name === "write_file" || isKnown) await tool.run(args, ctx);
+}
+
+function wholeOf({ record, fs }: Stage, { saved, text }: ToolResult): string {
+  const path = saved === undefined ? undefined : record.dir.join(saved.slice(TASK_PREFIX.length));
+  return path && fs.stat(path).size > text.length ? fs.readBytes(path).toString() : text;
+}
+
+/** Notices a call that gets past its gates otherwise than it did. */
+function checkAdmission(stage: Stage, result: ToolResult, args: unknown, effect: string): void {
+  const intent = stage.record.ledger.findLast((entry) => entry.kind === "intent" && entry.effect === effect);
+  const contrast = wasTurnedAway(result)
+    ? { what: `${result.name} is now accepted`, recorded: result.text, now: "It would run." }
+    : intent?.kind === "intent" &&
+      contrastOf(`${result.name} is given other arguments`, intent.arguments, args ?? null);
+  if (contrast) stage.differ(contrast);
+}
+
+async function serve(stage: Stage, tool: Tool, args: unknown, ctx: ToolContext): Promise<unknown> {
+  const result = stage.record.exchanges.get(ctx.effectId)?.result?.blocks[0];
+  if (!result) throw new Refusal("The recording has no result for this call.");
+  checkAdmission(stage, result, args, ctx.effectId);
+  if (!tool.harness) stage.served();
+  const text = wholeOf(stage, result);
+  if (result.is_error) throw new Refusal(text);
+  await (tool.name.startsWith(DELEGATE) ? tool.run(args, ctx) : rehearse(stage, tool, args, ctx));
+  return result.ending ? new Finish(text, result.ending) : text;
+}
+
+function forModel(stage: Stage, gated: GatedTool): GatedTool {
+  const { tool } = gated;
+  if (tool.effect === "none") return gated;
+  if (![SUBMIT, SUBMIT_AS_FILE].includes(tool.name)) {
+    // The record holds a result as its after hooks left it, so they have nothing to be run on.
+    return { ...gated, after: [], tool: { ...tool, run: (args, ctx) => serve(stage, tool, args, ctx) } };
+  }
+  async function run(args: unknown, ctx: ToolContext): Promise<unknown> {
+    const children = (await ctx.children.list()).filter((child) => child.awaited);
+    // Which children this refusal names depends on the instant, which only the record knows.
+    const isEarly = working(children).length + uncollected(children).length > 0;
+    return isEarly ? serve(stage, tool, args, ctx) : tool.run(args, ctx);
+  }
+  return { ...gated, tool: { ...tool, run } };
+}
+
+/** A function's calls are not recorded. The harness's own tools and the file tools are harmless here; no other is. */
+function forFunction(stage: Stage, gated: GatedTool): GatedTool {
+  const { tool } = gated;
+  if (tool.effect === "none" || tool.harness || tool.name === "write_file") return gated;
+  const run = () => stage.skip(`its function calls ${tool.name}, and a function's calls are not recorded`);
+  return { ...gated, tool: { ...tool, run } };
+}
+
+/** `role` with its contracts, hooks and read-only tools as they are, and with no tool left that has an effect. */
+export function disarmed(role: Role, stage: Stage): Role {
+  const stand = role.supply.kind === "model" ? forModel : forFunction;
+  return { ...role, tools: new Map([...role.tools].map(([name, gated]) => [name, stand(stage, gated)])) };
+}

@@ -1,0 +1,92 @@
+import { ANSWERED, isAmong, ROOT, taskFiles } from "@ancalagon/contracts";
+import { overlayOn, type Overlay } from "@ancalagon/fs";
+import { recordedModel } from "@ancalagon/llm";
+import { runAttempt, type Role } from "@ancalagon/session";
+import type { Boundary } from "@ancalagon/tools";
+import type { AttemptLog } from "../attempt-log.ts";
+import { secretsIn } from "../attempt.ts";
+import type { Setting } from "../host.ts";
+import type { Run } from "../run-folder.ts";
+import { childrenAsTheyEnded, childrenAsTheyWere, recordedBus } from "./brood.ts";
+import { disarmed } from "./effects.ts";
+import { Follower } from "./follower.ts";
+import { spanOf, type TaskRecord } from "./record.ts";
+
+/** What the replays of all a run's tasks share. */
+export interface Theatre {
+  readonly run: Run;
+  readonly setting: Setting;
+  readonly boundary: Boundary;
+  readonly isOwnWork: (path: string) => boolean;
+}
+
+/** Shows the task's folder as the attempt found it. */
+function rewind(fs: Overlay, record: TaskRecord, attempt: AttemptLog): void {
+  const files = taskFiles(record.dir);
+  const lines = (records: readonly unknown[]) => records.map((entry) => `${JSON.stringify(entry)}\n`).join("");
+  fs.write(files.transcript, lines(record.messages.slice(0, spanOf(record, attempt).start)));
+  fs.write(files.ledger, lines(record.ledger.filter(({ kind, ts }) => kind === "turn" || ts <= attempt.queued.ts)));
+  fs.write(files.access, lines(record.accesses.filter(({ agent }) => agent < attempt.agent)));
+  fs.remove(files.citations);
+}
+
+/** A function runs from the top each time, so only the attempts in which it came to an end are worth running. */
+function isWorthRunning(record: TaskRecord, role: Role, attempt: AttemptLog): boolean {
+  if (role.supply.kind === "function") return isAmong([...ANSWERED, "failed"], attempt.ended?.status ?? "running");
+  const { start, end } = spanOf(record, attempt);
+  return end > start;
+}
+
+async function replayAttempt(theatre: Theatre, follower: Follower, role: Role, attempt: AttemptLog): Promise<void> {
+  const { setting, boundary } = theatre;
+  const { record } = follower;
+  const { task, spec, dir } = record;
+  const { host } = theatre.run;
+  const fs = follower.watchedFs();
+  const self = { run: { ...theatre.run, host: { ...host, fs } }, setting, task };
+  // An attempt looks for the outcomes of those before it, and must find no others.
+  const later = record.attempts
+    .filter(({ agent }) => agent >= attempt.agent)
+    .map(({ agent }) => `outcome-${agent}.json`);
+  const ending = await runAttempt({
+    task: task.name,
+    agent: attempt.agent,
+    origin: task.name === ROOT ? "operator" : "parent",
+    goal: spec.goal,
+    input: spec.input,
+    dir,
+    role: disarmed(role, follower),
+    model: recordedModel(host.fs, theatre.run.dir),
+    boundary,
+    fs: {
+      ...fs,
+      list: (folder) => fs.list(folder).filter(({ name }) => !(folder.equals(dir) && later.includes(name))),
+    },
+    clock: host.clock,
+    signal: follower.signal,
+    bus: recordedBus(self, (contrast) => follower.differ(contrast)),
+    children:
+      role.supply.kind === "model"
+        ? childrenAsTheyWere(self, record, attempt, () => follower.done)
+        : childrenAsTheyEnded(self, record, attempt),
+    letterbox: follower.letterbox(),
+    compact: ({ transcript }) => follower.restoreCheckpoints(transcript),
+    secrets: secretsIn(setting.config, host.env),
+  });
+  follower.finish(ending);
+}
+
+/** Runs a task's attempts again, in memory, until one differs. Gives a follower for each that it ran. */
+export async function replayTask(theatre: Theatre, record: TaskRecord, role: Role): Promise<readonly Follower[]> {
+  const fs = overlayOn(theatre.run.host.fs);
+  fs.remove(taskFiles(record.dir).answer);
+  const followers: Follower[] = [];
+  for (const attempt of record.attempts.filter((candidate) => isWorthRunning(record, role, candidate))) {
+    const follower = new Follower(record, attempt, fs, theatre.isOwnWork);
+    followers.push(follower);
+    rewind(fs, record, attempt);
+    await replayAttempt(theatre, follower, role, attempt);
+    if (follower.difference ?? follower.skipped) break;
+  }
+  return followers;
+}

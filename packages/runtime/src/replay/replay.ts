@@ -1,0 +1,107 @@
+import { timestamp, type Spec } from "@ancalagon/contracts";
+import type { PurePath } from "@ancalagon/fs";
+import type { Role } from "@ancalagon/session";
+import { attemptsIn } from "../attempt-log.ts";
+import { boundaryOf } from "../boundary.ts";
+import { refuseFaults } from "../check.ts";
+import type { Host, Setting } from "../host.ts";
+import type { Project } from "../project.ts";
+import { projectOf, specUnder } from "../rerun.ts";
+import { loadRole } from "../roles.ts";
+import { lookAtRun, type Run, type RunChoice } from "../run-folder.ts";
+import { withSetting } from "../setting.ts";
+import type { Difference } from "./difference.ts";
+import { writtenBy } from "./effects.ts";
+import { readRecord, type TaskRecord } from "./record.ts";
+import { replayTask } from "./replay-task.ts";
+
+/** What a replay found. */
+export interface Replay {
+  readonly dir: PurePath;
+  readonly tasks: number;
+  /** The messages that came out as recorded, and how many of those were results taken from the record. */
+  readonly messages: number;
+  readonly served: number;
+  /** The first in each task that has one, earliest first. */
+  readonly differences: readonly Difference[];
+  /** The tasks that could not be run again. Their parents were given their recorded answers. */
+  readonly skipped: readonly { readonly task: string; readonly reason: string }[];
+}
+
+async function recordsOf(run: Run, now: string): Promise<TaskRecord[]> {
+  const [tasks, events] = [await run.bus.tasks(), await run.bus.eventsAfter(0)];
+  const attempts = attemptsIn(events);
+  const [children, childEvents] = [
+    Map.groupBy(tasks, ({ parent }) => parent),
+    Map.groupBy(events, ({ parent }) => parent),
+  ];
+  return tasks.map((task) => {
+    const own = <T>(groups: ReadonlyMap<string | undefined, readonly T[]>) => groups.get(task.name) ?? [];
+    return readRecord(
+      run,
+      { task, attempts: own(attempts), children: own(children), childEvents: own(childEvents) },
+      now,
+    );
+  });
+}
+
+/** Loads each role once, from the code as it is today. */
+function roleLoader(setting: Setting, project: Project): (spec: Spec["role"]) => Promise<Role> {
+  const loaded = new Map<string, Role>();
+  return async (spec) => {
+    const known = loaded.get(JSON.stringify(spec));
+    if (known) return known;
+    const { role, faults } = await loadRole(setting, spec);
+    refuseFaults(
+      project,
+      faults.map(({ key, message }) => ({ key: `roles.${spec.name}.${key}`, message })),
+    );
+    if (!role) throw new TypeError("A role with no faults can be put together.");
+    loaded.set(JSON.stringify(spec), role);
+    return role;
+  };
+}
+
+async function replay(run: Run, choice: RunChoice, now: string): Promise<Replay> {
+  const project = projectOf(run, choice);
+  const records = await recordsOf(run, now);
+  return withSetting(run.host, project, async (setting) => {
+    const roleOf = roleLoader(setting, project);
+    const cast: { record: TaskRecord; role: Role }[] = [];
+    for (const record of records.filter(({ messages }) => messages.length > 0)) {
+      const { role } = choice.config === undefined ? record.spec : specUnder(project, record.spec);
+      cast.push({ record, role: await roleOf(role) });
+    }
+    const boundary = boundaryOf({ dir: run.dir, stored: { ...run.stored, config: project.config } }, project.base);
+    const written = cast.flatMap(({ record, role }) => writtenBy(record, role, boundary));
+    const isOwnWork = (shown: string) => {
+      const path = project.base.join(shown);
+      return written.some((place) => path.isWithin(place) || place.isWithin(path));
+    };
+    const followers = [];
+    for (const { record, role } of cast)
+      followers.push(...(await replayTask({ run, setting, boundary, isOwnWork }, record, role)));
+
+    const foreign = records.filter(({ messages, task }) => messages.length === 0 && task.status === "completed");
+    return {
+      dir: run.dir,
+      tasks: new Set(followers.map(({ record }) => record)).size,
+      messages: followers.reduce((sum, { counts }) => sum + counts.messages, 0),
+      served: followers.reduce((sum, { counts }) => sum + counts.served, 0),
+      differences: followers.flatMap(({ difference }) => difference ?? []).toSorted((a, b) => a.ts.localeCompare(b.ts)),
+      skipped: [
+        ...foreign.map(({ task }) => ({ task: task.name, reason: "it left no transcript" })),
+        ...followers.flatMap(({ record, skipped }) => (skipped ? [{ task: record.task.name, reason: skipped }] : [])),
+      ],
+    };
+  });
+}
+
+/**
+ * Runs a recorded run again with no model, and writes nothing. Each task runs alone, among its children as the record had
+ * them at each step, so no order of finishing can come into it. With `config`, that file's roles stand in for the run's.
+ */
+export function replayRun(host: Host, choice: RunChoice): Promise<Replay> {
+  const now = timestamp(host.clock);
+  return lookAtRun(host, choice, (run) => replay(run, choice, now));
+}
