@@ -118,7 +118,7 @@ async function orphansOf(mark) {
 
 async function play(quota) {
   const state = { mark: randomUUID(), model: new EventEmitter(), supervisor: undefined };
-  await using trial = await newTrial(() => state.model.emit("request"));
+  await using trial = await newTrial({ onRequest: () => state.model.emit("request") });
   const config = configFor({ url: trial.server.url, atOnce: 3, effect: { module: "./effect.mjs", name: "append" } });
   writeFileSync(`${trial.base}/ancalagon.toml`, stringify(config));
   writeFileSync(`${trial.base}/effect.mjs`, SLOW_EFFECT);

@@ -68,8 +68,8 @@ const MINDS = {
 };
 
 /** A folder and a model server for one run. `onRequest` hears of each model call. */
-export async function newTrial(onRequest = () => {}) {
-  const base = realpathSync(mkdtempSync(`${tmpdir()}/ancalagon-trial-`));
+export async function newTrial({ within = tmpdir(), onRequest = () => {} }) {
+  const base = realpathSync(mkdtempSync(`${within}/ancalagon-trial-`));
   const runDir = `${base}/run`;
   const log = `${base}/out/effects.log`;
   const effects = () => (existsSync(log) ? readFileSync(log, "utf8").split("\n").slice(0, -1) : []);
