@@ -1,4 +1,3 @@
-import { openBus } from "@ancalagon/bus";
 import { DISK, guardWrites } from "@ancalagon/fs";
 import { hostWith } from "@ancalagon/runtime";
 
@@ -27,7 +26,7 @@ function intercepted(port, before) {
  * The host of one process. `strike(write)` is asked before each write to the disk or the bus, and around each spawn.
  * It may give "kill", after which the process can do nothing at all, or an error for that one write to fail with.
  */
-export function faultyHost(strike, spawner?) {
+export function faultyHost(strike, { openBus, spawner }) {
   let isDead = false;
   function pass(write?) {
     const blow = !isDead && write && strike(write);

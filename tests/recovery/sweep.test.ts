@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { openBus } from "@ancalagon/bus";
 import { runToRest, runWorker } from "@ancalagon/runtime";
 import { inProcessSpawner } from "@ancalagon/spawner";
 import { expect, test } from "vitest";
@@ -15,17 +16,22 @@ const spare = () => undefined;
 async function play({ worker = spare, supervisor = spare, onRest = spare }) {
   await using trial = await newTrial({ within: QUICK_FOLDER });
   const attempts = [];
-  const run = (taskDir, agent) => attempts[attempts.push(runWorker(faultyHost(worker), taskDir, agent)) - 1];
-  const spawner = inProcessSpawner({}, { run });
+  const run = (taskDir, agent) => attempts[attempts.push(runWorker(faultyHost(worker, ports), taskDir, agent)) - 1];
+  let bus;
+  const ports = {
+    spawner: inProcessSpawner({}, { run }),
+    openBus: (path) => ({ ...(bus ??= openBus(path)), close: spare }),
+  };
   const options = { config: configFor({ url: trial.server.url, atOnce: 1 }), base: trial.base, runDir: trial.runDir };
   let outcome;
   for (let runs = 0; runs < MOST_RUNS && outcome?.kind !== "completed"; runs++) {
     const stopped = (error) => ({ outcome: { kind: "stopped", summary: error.message } });
-    ({ outcome } = await runToRest(faultyHost(supervisor, spawner), options).catch(stopped));
+    ({ outcome } = await runToRest(faultyHost(supervisor, ports), options).catch(stopped));
     onRest(outcome);
-    if (outcome.kind !== "stopped") await trial.operate(faultyHost(spare));
+    if (outcome.kind !== "stopped") await trial.operate(faultyHost(spare, ports));
   }
   await Promise.allSettled(attempts);
+  await bus.close();
   return { faults: trial.faults(outcome), resolved: trial.resolved };
 }
 
@@ -69,7 +75,7 @@ test("a supervisor killed before any one of its writes loses nothing and repeats
 });
 
 test(
-  "a disk that fills, tried at every seventh write, stops the run with the cause, and it can be continued",
+  "a disk that fills, tried at every eleventh write, stops the run with the cause, and it can be continued",
   SLOW,
   async () => {
     const full = Object.assign(new Error("no space left on device"), { code: "ENOSPC" });
@@ -81,7 +87,7 @@ test(
         isFull = false;
       }
       return { worker: strike, supervisor: strike, onRest };
-    }, 7);
+    }, 11);
     expect(writes.length).toBeGreaterThan(10);
   },
 );

@@ -1,6 +1,15 @@
 import type { PurePath } from "@ancalagon/fs";
 import Database from "better-sqlite3";
-import { CompiledQuery, Kysely, SqliteAdapter, SqliteDialect, SqliteDriver, type DatabaseConnection } from "kysely";
+import {
+  CompiledQuery,
+  Kysely,
+  SqliteAdapter,
+  SqliteDialect,
+  SqliteDriver,
+  type DatabaseConnection,
+  type SqliteDatabase,
+  type SqliteStatement,
+} from "kysely";
 import type { Db, Tables } from "./schema.ts";
 import { remember, snapshotOf } from "./snapshot.ts";
 
@@ -46,6 +55,19 @@ class TransactionalAdapter extends SqliteAdapter {
   }
 }
 
+/** Compiling a statement costs more than running it, and every tick and turn runs the same few. */
+function reusingStatements(database: SqliteDatabase): SqliteDatabase {
+  const statements = new Map<string, SqliteStatement>();
+  return {
+    close: () => database.close(),
+    prepare(sql) {
+      const statement = statements.get(sql) ?? database.prepare(sql);
+      statements.set(sql, statement);
+      return statement;
+    },
+  };
+}
+
 /** Opens the SQLite file at `path`, creating it if need be. Every commit is synced. */
 export function connect(path: PurePath): Db {
   const database = new Database(path.text, { timeout: BUSY_TIMEOUT_MS });
@@ -60,7 +82,8 @@ export function connectToCopy(path: PurePath): Db {
   return queriesOn(snapshotOf(path));
 }
 
-function queriesOn(database: Database.Database): Db {
+function queriesOn(file: Database.Database): Db {
+  const database = reusingStatements(file);
   const dialect = Object.assign(new SqliteDialect({ database }), {
     createDriver: () => new ImmediateDriver({ database }),
     createAdapter: () => new TransactionalAdapter(),
