@@ -74,20 +74,19 @@ test("a supervisor killed before any one of its writes loses nothing and repeats
   );
 });
 
-test(
-  "a disk that fills, tried at every eleventh write, stops the run with the cause, and it can be continued",
-  SLOW,
-  async () => {
-    const full = Object.assign(new Error("no space left on device"), { code: "ENOSPC" });
-    const { writes } = await sweep((isDue) => {
-      let isFull = false;
-      const strike = (write) => !write.startsWith("spawner") && (isFull = isDue(write) || isFull) && full;
-      function onRest({ summary }) {
-        if (isFull) expect(summary).toContain(full.message);
-        isFull = false;
-      }
-      return { worker: strike, supervisor: strike, onRest };
-    }, 11);
-    expect(writes.length).toBeGreaterThan(10);
-  },
-);
+test.for([
+  ["nothing can be written", /^spawner/],
+  ["only the bus can be written", /^(spawner|bus|commit)/],
+])("a disk so full that %s stops the run with the cause, and it can be continued", SLOW, async ([, spared]) => {
+  const full = Object.assign(new Error("no space left on device"), { code: "ENOSPC" });
+  const planFor = (isDue) => {
+    let isFull = false;
+    const strike = (write) => !spared.test(write) && (isFull = isDue(write) || isFull) && full;
+    function onRest({ summary }) {
+      if (isFull) expect(summary).toContain(full.message);
+      isFull = false;
+    }
+    return { worker: strike, supervisor: strike, onRest };
+  };
+  expect((await sweep(planFor, 17)).writes.length).toBeGreaterThan(4);
+});

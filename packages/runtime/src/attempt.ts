@@ -107,7 +107,10 @@ async function attempt(run: Run, task: TaskState, killed: AbortSignal | undefine
     if (tie.lost.aborted) return;
     // Once an outcome is written it stands, whatever went wrong while tidying up.
     if (host.fs.stat(files.outcome(task.agent)).kind !== "missing") throw error;
-    end(endingFor(error, tie.signal));
+    const ending = endingFor(error, tie.signal);
+    // With no outcome a full disk would pass for a crash, and its cause would be lost. The bus may still have room.
+    if (ending.kind === "paused") await run.bus.record(task.agent, "paused", { source: "worker", ...ending });
+    else end(ending);
   } finally {
     await tie.release();
   }
