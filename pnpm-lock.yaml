@@ -304,6 +304,9 @@ importers:
       '@ancalagon/tools-code':
         specifier: workspace:^
         version: link:../../packages/tools-code
+      '@ancalagon/traversal':
+        specifier: workspace:^
+        version: link:../../packages/traversal
       '@ancalagon/worker':
         specifier: workspace:^
         version: link:../worker
@@ -346,6 +349,9 @@ importers:
       '@ancalagon/tools-code':
         specifier: workspace:^
         version: link:../../packages/tools-code
+      '@ancalagon/traversal':
+        specifier: workspace:^
+        version: link:../../packages/traversal
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
@@ -735,6 +741,45 @@ importers:
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../fs
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
+
+  packages/traversal:
+    dependencies:
+      '@ancalagon/config':
+        specifier: workspace:^
+        version: link:../config
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+      '@ancalagon/fs':
+        specifier: workspace:^
+        version: link:../fs
+      '@ancalagon/profiles':
+        specifier: workspace:^
+        version: link:../profiles
+      '@ancalagon/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@ancalagon/sandbox':
+        specifier: workspace:^
+        version: link:../sandbox
+      '@ancalagon/session':
+        specifier: workspace:^
+        version: link:../session
+      '@ancalagon/tools':
+        specifier: workspace:^
+        version: link:../tools
+      '@ancalagon/tools-code':
+        specifier: workspace:^
+        version: link:../tools-code
+      '@ancalagon/transcript':
+        specifier: workspace:^
+        version: link:../transcript
+      '@valibot/to-json-schema':
+        specifier: 'catalog:'
+        version: 1.8.1(valibot@1.6.0(typescript@7.1.2))
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)

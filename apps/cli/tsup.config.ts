@@ -1,3 +1,4 @@
+import { copyFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "tsup";
 
@@ -9,6 +10,7 @@ const PROVIDED = [
   "@ancalagon/session",
   "@ancalagon/spawner",
   "@ancalagon/tools",
+  "@ancalagon/traversal",
   "valibot",
 ];
 
@@ -30,6 +32,8 @@ export default defineConfig({
     // The other packages are bundled from source. This one's own build is what keeps undici out of a worker's start.
     options.alias = { "@ancalagon/llm": "../../packages/llm/dist/index.js" };
   },
+  // The traversals' sandbox holds this one file, so it must share no chunk with the rest.
+  onSuccess: () => copyFile(fileOf("@ancalagon/traversal/guest"), "dist/guest.mjs"),
   // Bundled CommonJS code still calls `require` for Node's own modules. A chunk may have a `process` of its own.
   banner: { js: 'const require = globalThis.process.getBuiltinModule("module").createRequire(import.meta.url);' },
 });

@@ -52,5 +52,11 @@ const MCP: AddOn = {
   },
 };
 
+const TRAVERSALS: AddOn = {
+  tools: () => ["check_traversal", "run_traversal"],
+  load: async (...args) => (await import("@ancalagon/traversal")).traversalTool(...args),
+  run: async (...args) => (await import("@ancalagon/traversal")).traversalRun(...args),
+};
+
 /** Each imports its package only in `load`, so a role that names none of its tools never pays for it. */
-export const ADD_ONS: readonly AddOn[] = [CODE, UNCONFINED, FETCH, MCP];
+export const ADD_ONS: readonly AddOn[] = [CODE, UNCONFINED, FETCH, TRAVERSALS, MCP];

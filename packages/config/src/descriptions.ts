@@ -74,6 +74,12 @@ export const DESCRIPTIONS: Readonly<Record<string, string>> = {
   fetch: "What fetch_url may reach.",
   "fetch.domains": 'Hosts, such as "example.com" or "*.example.com".',
 
+  traversal: "Programs that walk a structure and ask a model at their touch points.",
+  "traversal.role": "The role that every ask runs as: its model, tools, gates and budget.",
+  "traversal.max_asks": "The most distinct asks that one traversal may make.",
+  "traversal.timeout_s": "The longest that a generated program may compute, read and parse in one pass.",
+  "traversal.memory_mb": "The most memory that a generated program may use, in MiB.",
+
   mcp: "Model Context Protocol servers, whose tools a role can name.",
   "mcp.*.command": "A program and its arguments, spoken to over stdio.",
   "mcp.*.env": "Variables for the program. They are stored with the run, so put secrets in pass_env.",

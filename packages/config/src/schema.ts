@@ -66,6 +66,13 @@ const ServerName = v.pipe(
   v.regex(/^[A-Za-z\d-]{1,24}$/, "a server's name is 1 to 24 letters, digits or -"),
 );
 
+const Traversal = table({
+  role: v.optional(v.string()),
+  max_asks: v.optional(Count, 1000),
+  timeout_s: v.optional(Seconds, 120),
+  memory_mb: v.optional(v.pipe(Ordinal, v.minValue(64)), 1024),
+});
+
 /** The content of ancalagon.toml. */
 export const Config = table({
   workspace: v.optional(Workspace, {}),
@@ -78,6 +85,7 @@ export const Config = table({
   spawner: v.optional(Spawner),
   sandbox: v.optional(table({ strategy: v.optional(v.picklist(["auto", "none"]), "auto") }), {}),
   fetch: v.optional(table({ domains: v.optional(v.array(Domain), []) }), {}),
+  traversal: v.optional(Traversal, {}),
   mcp: v.optional(v.record(ServerName, McpServer), {}),
 });
 export type Config = v.InferOutput<typeof Config>;

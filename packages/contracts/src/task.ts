@@ -9,6 +9,9 @@ export const FORMAT = 1;
 /** The name of a run's first task. */
 export const ROOT = "root";
 
+/** The role of a task that runs a generated traversal. No config's role can have this name. */
+export const GENERATED_ROLE = "generated.traversal";
+
 /** An export of a module, which is a path from the config's folder or a package name. */
 export const Reference = v.strictObject({ module: v.pipe(v.string(), v.nonEmpty()), name: v.string() });
 export type Reference = v.InferOutput<typeof Reference>;
@@ -49,7 +52,14 @@ export type RoleConfig = v.InferOutput<typeof RoleConfig>;
 export const Spec = v.object({
   goal: v.string(),
   input: v.optional(v.unknown()),
-  role: v.object({ name: v.string(), ...RoleConfig.entries }),
+  role: v.object({
+    name: v.string(),
+    ...RoleConfig.entries,
+    /** For a traversal's ask: its touch point's contract, in place of `answer`. */
+    answer_schema: v.optional(v.record(v.string(), v.unknown())),
+    /** For a generated traversal, in place of `run`. It is loaded only in the sandbox. */
+    program: v.optional(v.object({ source: v.string(), contracts: v.unknown() })),
+  }),
 });
 export type Spec = v.InferOutput<typeof Spec>;
 

@@ -94,7 +94,7 @@ async function attempt(run: Run, task: TaskState, killed: AbortSignal | undefine
   try {
     await withSetting(
       host,
-      { config: run.stored.config, base: run.dir.join(run.stored.base.path) },
+      { config: run.stored.config, base: run.dir.join(run.stored.base.path), attempt: { run: { ...run, host }, task } },
       async (setting) => {
         const spec = readJson(host.fs, files.spec, Spec);
         const loaded = await pinnedRole(run, setting, spec);

@@ -2,8 +2,13 @@ import type { PurePath } from "@ancalagon/fs";
 import type { Boundary } from "@ancalagon/tools";
 import { runsFolder, type Run } from "./run-folder.ts";
 
+interface Bounded {
+  readonly dir: PurePath;
+  readonly stored: Pick<Run["stored"], "config" | "modules" | "reuse"> & { readonly base: { readonly file?: string } };
+}
+
 /** What the tools of a run's tasks may touch. */
-export function boundaryOf({ dir, stored }: Pick<Run, "dir" | "stored">, base: PurePath): Boundary {
+export function boundaryOf({ dir, stored }: Bounded, base: PurePath): Boundary {
   const { config } = stored;
   const { home, read_roots, write_roots, exclude, encoding } = config.workspace;
   const paths = (names: readonly string[]): PurePath[] => names.map((name) => base.join(name));
@@ -15,7 +20,7 @@ export function boundaryOf({ dir, stored }: Pick<Run, "dir" | "stored">, base: P
     exclude,
     encoding,
     home: base.join(home),
-    sealed: [dir, runsFolder({ base, config })],
+    sealed: [dir, runsFolder({ base, config }), ...(stored.reuse ? [dir.join(stored.reuse.path)] : [])],
     readOnly: paths(stored.base.file === undefined ? code : [stored.base.file, ...code]),
   };
 }

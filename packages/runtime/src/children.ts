@@ -1,5 +1,6 @@
 import {
   childName,
+  GENERATED_ROLE,
   isAmong,
   readJson,
   Refusal,
@@ -49,7 +50,8 @@ function handOver({ run: { host, dir }, task }: Self, child: TaskState): string 
 /** An answer that some other program wrote has passed no gate, so it meets its role's contract here. */
 async function checked({ run, setting }: Self, child: TaskState, result: Collected): Promise<Collected> {
   const { role } = readJson(run.host.fs, taskFiles(runFiles(run.dir).task(child.name)).spec, Spec);
-  const parsed = role.answer && (await outlineOf(setting, role))?.supply.answer.parse(result.value);
+  const parsed =
+    (role.answer ?? role.answer_schema) && (await outlineOf(setting, role))?.supply.answer.parse(result.value);
   if (!parsed) return result;
   if (parsed.kind === "valid") return { ...result, value: parsed.value };
   return {
@@ -66,7 +68,9 @@ async function resultOf(self: Self, child: TaskState): Promise<Collected> {
   if (!("value" in outcome)) return result;
   if (!outcome.spent) return checked(self, child, { ...result, value: outcome.value });
   const value =
-    outcome.file === undefined ? outcome.value : Object.assign({}, outcome.value, { path: handOver(self, child) });
+    outcome.file === undefined && child.role !== GENERATED_ROLE
+      ? outcome.value
+      : Object.assign({}, outcome.value, { path: handOver(self, child) });
   return { ...result, value };
 }
 

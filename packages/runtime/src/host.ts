@@ -1,9 +1,11 @@
 import { openBus, peekBus, type StoredBus } from "@ancalagon/bus";
 import type { Config, Modules } from "@ancalagon/config";
-import { SYSTEM_CLOCK, type Clock, type SpawnerFactory, type Spec } from "@ancalagon/contracts";
+import { SYSTEM_CLOCK, type Clock, type SpawnerFactory, type Spec, type TaskState } from "@ancalagon/contracts";
 import { DISK, type FileSystem, type PurePath } from "@ancalagon/fs";
+import type { RunDefinition } from "@ancalagon/profiles";
 import { subprocessSpawner } from "@ancalagon/spawner";
 import type { Tool } from "@ancalagon/tools";
+import type { Run } from "./run-folder.ts";
 
 /** The machine and the installation that a run is on. `@ancalagon/worker` exports the usual one. */
 export interface Host {
@@ -28,6 +30,8 @@ export interface AddOn {
   tools(config: Config): readonly string[];
   /** What it throws is reported as a fault of the role. */
   load(name: string, setting: Setting, role: Spec["role"]): Promise<Tool>;
+  /** The function of a role whose `run` exports no `defineRun`, or that holds a program, if this add-on knows its kind. */
+  run?(exported: unknown, setting: Setting, role: Spec["role"]): Promise<RunDefinition<unknown, unknown> | undefined>;
 }
 
 /** A config in its place, ready to have its references loaded. */
@@ -37,6 +41,8 @@ export interface Setting {
   /** The config's folder, where its paths start. */
   readonly base: PurePath;
   readonly modules: Modules;
+  /** The attempt that it is for. Absent in a check. */
+  readonly attempt?: { readonly run: Run; readonly task: TaskState };
   /** Has `release` called when the check or the attempt is over. */
   defer(release: () => Promise<void>): void;
 }

@@ -1,6 +1,7 @@
 export { ConfigError, configJsonSchema, UsageError } from "@ancalagon/config";
 export { describeRange } from "@ancalagon/tools";
 export { attemptsIn, type AttemptLog } from "./attempt-log.ts";
+export { createTask } from "./agent-bus.ts";
 export { attemptTask, runWorker } from "./attempt.ts";
 export { boundaryOf } from "./boundary.ts";
 export { check, type Checked } from "./check.ts";
@@ -17,7 +18,8 @@ export { CONFIG_FILE, readProject, type Project, type ProjectOptions } from "./p
 export { wasTurnedAway, type Difference } from "./replay/difference.ts";
 export { replayRun, type Replay } from "./replay/replay.ts";
 export { commandsFor, reportOf, type Report, type Waiting } from "./report.ts";
-export { runToRest, type RunOptions, type RunResult } from "./run.ts";
+export { loadRole, outlineOf } from "./roles.ts";
+export { runToRest, type Reuse, type RunOptions, type RunResult } from "./run.ts";
 export {
   chooseRun,
   lookAtRun,
@@ -28,6 +30,7 @@ export {
   type Run,
   type RunChoice,
 } from "./run-folder.ts";
+export { entryOf, withSetting } from "./setting.ts";
 export { answerTask, cancelTask, decideCall, noteTask, pauseRun, resumeRun, retryTask } from "./steer.ts";
 export { findBase, type StoredConfig } from "./stored-config.ts";
 export type { Watcher } from "./supervise-run.ts";

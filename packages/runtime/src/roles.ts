@@ -1,7 +1,7 @@
 import { suggestion, type Fault } from "@ancalagon/config";
-import { isContractLike, type Reference, type Spec } from "@ancalagon/contracts";
+import { contractFromSchema, isContractLike, type Reference, type Spec } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
-import { defineRun, isRunDefinition } from "@ancalagon/profiles";
+import { defineRun, isRunDefinition, type Run } from "@ancalagon/profiles";
 import { assembleRole, type Role } from "@ancalagon/session";
 import {
   BUILT_IN_TOOLS,
@@ -32,7 +32,7 @@ interface Shape<T> {
 
 const PROFILE = { fits: (value: unknown): value is unknown => value !== undefined, expected: () => "a profile" };
 const CONTRACT = { fits: isContractLike, expected: () => "a valibot schema (and not an async one)" };
-const RUN = { fits: isRunDefinition, expected: () => "what defineRun({ input, answer, run }) gives" };
+const EXPORT = { ...PROFILE, expected: () => "what defineRun({ input, answer, run }) or defineTraversal gives" };
 const TOOL = { fits: isToolDefinition, expected: (value: unknown) => `a tool: ${toolFault(value)}` };
 const HOOK: Shape<Hook> = {
   fits: (value): value is Hook => typeof value === "function",
@@ -56,6 +56,22 @@ class Resolver {
     if (loaded.kind === "fault") return this.#fault(key, loaded.message);
     if (shape.fits(loaded.value)) return loaded.value;
     return this.#fault(key, `${reference.name} in ${reference.module} is not ${shape.expected(loaded.value)}`);
+  }
+
+  async run(): Promise<Run | undefined> {
+    const { run: reference, program } = this.#spec;
+    const exported = await this.load("run", reference, EXPORT);
+    if (isRunDefinition(exported)) return defineRun(exported);
+    if (exported === undefined && !program) return undefined;
+    try {
+      for (const addOn of this.#setting.host.addOns) {
+        const made = await addOn.run?.(exported, this.#setting, this.#spec);
+        if (made) return defineRun(made);
+      }
+    } catch (error) {
+      return this.#fault("run", messageOf(error));
+    }
+    return this.#fault("run", `${reference?.name} in ${reference?.module} is not ${EXPORT.expected()}`);
   }
 
   async hooks(when: "before" | "after"): Promise<Record<string, Hook[]>> {
@@ -103,14 +119,14 @@ class Resolver {
 /** Loads all that a role names, and puts it together. */
 export async function loadRole(setting: Setting, spec: RoleSpec): Promise<LoadedRole> {
   const resolver = new Resolver(setting, spec);
-  const { profile } = spec;
-  const run = await resolver.load("run", spec.run, RUN);
+  const { profile, answer_schema } = spec;
+  const run = await resolver.run();
   const definition = {
     ...spec,
     profile: typeof profile === "string" ? profile : await resolver.load("profile", profile, PROFILE),
     input: await resolver.load("input", spec.input, CONTRACT),
-    answer: await resolver.load("answer", spec.answer, CONTRACT),
-    run: run && defineRun(run),
+    answer: answer_schema ? contractFromSchema(answer_schema) : await resolver.load("answer", spec.answer, CONTRACT),
+    run,
     tools: (await Promise.all(spec.tools.map((entry, index) => resolver.tool(entry, index)))).filter(
       (tool) => tool !== undefined,
     ),

@@ -1,5 +1,15 @@
 import { UsageError } from "@ancalagon/config";
-import { ANSWERED, FORMAT, isAmong, ROOT, runFiles, timestamp, WORKING, type Spawner } from "@ancalagon/contracts";
+import {
+  ANSWERED,
+  FORMAT,
+  isAmong,
+  ROOT,
+  runFiles,
+  timestamp,
+  WORKING,
+  type Spawner,
+  type Spec,
+} from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
 import { amended, continuedProject, defaultAddress } from "./amend.ts";
 import { attemptTask } from "./attempt.ts";
@@ -20,6 +30,15 @@ export interface RunOptions extends ProjectOptions, Watcher {
   readonly runDir?: PathLike;
   /** Continues although the user's code has changed since the start, and records that. */
   readonly acceptChanges?: boolean;
+  /** For a new run. `reuseOf` in `@ancalagon/traversal` makes one. */
+  readonly reuse?: Reuse;
+}
+
+/** An earlier run whose traversals' answers are taken where they still hold. */
+export interface Reuse {
+  readonly dir: PurePath;
+  /** The task to start with, in place of what `[run]` says. */
+  readonly root?: Spec;
 }
 
 /** Where a run stands once its supervisor has stopped. */
@@ -52,12 +71,18 @@ export function requireEmpty({ fs }: Host, dir: PurePath): void {
   );
 }
 
+/** A rerun's root brings its own brief. */
+function briefIn({ root }: Partial<Reuse> = {}) {
+  return root && { value: { role: root.role.name, goal: root.goal, input: root.input }, faults: [] };
+}
+
 function start(host: Host, given: PurePath | undefined, options: RunOptions): Promise<RunResult> {
   if (given) requireEmpty(host, given);
   const project = readProject(host, options);
   return withSetting(host, project, async (setting) => {
     const { roles, spawner, faults, supervise } = await prepare(setting);
-    const { value: brief, faults: briefFaults } = briefOf(setting, roles);
+    const { reuse } = options;
+    const { value: brief, faults: briefFaults } = briefIn(reuse) ?? briefOf(setting, roles);
     const { goal, goal_file, input_file } = project.config.run;
     const lacksGoal = !brief && (goal ?? goal_file ?? input_file) === undefined;
     refuseFaults(project, [...faults, ...briefFaults, ...(lacksGoal ? [NO_GOAL] : [])]);
@@ -74,6 +99,7 @@ function start(host: Host, given: PurePath | undefined, options: RunOptions): Pr
         config: project.config,
         default_base_url: defaultAddress(host, project.config),
         brief,
+        reuse: reuse && { path: reuse.dir.relativeTo(dir), root: reuse.root },
         modules: pinsOf(setting),
         changes: [],
       };

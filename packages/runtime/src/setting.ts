@@ -1,17 +1,16 @@
-import { modulesAt, type Config } from "@ancalagon/config";
-import type { PurePath } from "@ancalagon/fs";
+import { modulesAt } from "@ancalagon/config";
 import type { Host, Setting } from "./host.ts";
 
 /** Lends `use` a setting, and afterwards releases whatever was opened in it. */
 export async function withSetting<T>(
   host: Host,
-  { config, base }: { readonly config: Config; readonly base: PurePath },
+  { config, base, attempt }: Pick<Setting, "config" | "base" | "attempt">,
   use: (setting: Setting) => Promise<T>,
 ): Promise<T> {
   const releases: (() => Promise<void>)[] = [];
   const modules = modulesAt(host.fs, base, host.provider);
   try {
-    return await use({ host, config, base, modules, defer: (release) => void releases.push(release) });
+    return await use({ host, config, base, modules, attempt, defer: (release) => void releases.push(release) });
   } finally {
     await Promise.all(releases.map((release) => release()));
   }

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { Config, UsageError } from "@ancalagon/config";
-import { FORMAT, readJson, runFiles, writeJson } from "@ancalagon/contracts";
+import { FORMAT, readJson, runFiles, Spec, writeJson } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import * as v from "valibot";
 import { Brief } from "./brief.ts";
@@ -19,6 +19,8 @@ export const StoredConfig = v.object({
   /** OPENAI_BASE_URL as the run last saw it, so that continuing without it never turns to another server. */
   default_base_url: v.optional(v.string()),
   brief: Brief,
+  /** For a rerun: the earlier run as a path from this one, and the generated traversal that is the root, if one is. */
+  reuse: v.optional(v.object({ path: v.string(), root: v.optional(Spec) })),
   modules: Pins,
   /** What the operator has changed since the start. */
   changes: v.array(

@@ -1,5 +1,5 @@
 import { UsageError } from "@ancalagon/config";
-import { ROOT, type Spawner } from "@ancalagon/contracts";
+import { ROOT, type Spawner, type Spec } from "@ancalagon/contracts";
 import { supervise } from "@ancalagon/supervisor";
 import { createTask } from "./agent-bus.ts";
 import { reportOf, type Report } from "./report.ts";
@@ -19,12 +19,16 @@ export interface Watcher {
   readonly kill?: AbortSignal;
 }
 
-/** Adds the root, unless it is there: a start that died half-way is finished by the next. */
-async function ensureRoot(run: Run): Promise<void> {
-  const { config, brief } = run.stored;
+function rootSpec({ config, brief, reuse }: Run["stored"]): Spec {
+  if (reuse?.root) return reuse.root;
   const role = entryOf(config.roles, brief.role);
   if (!role) throw new UsageError(`The run's stored config has no role ${brief.role}.`);
-  const spec = { goal: brief.goal, input: brief.input, role: { name: brief.role, ...role } };
+  return { goal: brief.goal, input: brief.input, role: { name: brief.role, ...role } };
+}
+
+/** Adds the root, unless it is there: a start that died half-way is finished by the next. */
+async function ensureRoot(run: Run): Promise<void> {
+  const spec = rootSpec(run.stored);
   const cause = { source: "operator", summary: "the run was started" } as const;
   await createTask(run, { name: ROOT, parent: undefined, awaited: true }, spec, cause);
 }

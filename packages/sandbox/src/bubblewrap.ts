@@ -25,7 +25,7 @@ function mounting({ path, access, isFolder }: Mount): string[] {
  * Linux: new namespaces of every kind, around an empty root. There is no `--new-session`, because `runCommand` has
  * already left the terminal, and killing its group must reach the sandbox's first process, which takes all others along.
  */
-export function underBubblewrap(command: Command, { mounts, links = [] }: View): Command {
+export function underBubblewrap(command: Command, { mounts, links = [], scratch = true }: View): Command {
   const emptied = mounts.filter(({ access, isFolder }) => access === "none" && isFolder);
   const args = [
     ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--hostname", "sandbox"],
@@ -35,6 +35,7 @@ export function underBubblewrap(command: Command, { mounts, links = [] }: View):
     ["--proc", "/proc", "--dev", "/dev"],
     links.flatMap(({ path, target }) => ["--symlink", target.text, path.text]),
     emptied.flatMap(({ path }) => ["--remount-ro", path.text]),
+    scratch ? [] : ["--remount-ro", "/tmp", "--remount-ro", "/dev"],
     mounts.some(({ path }) => path.text === "/") ? [] : ["--remount-ro", "/"],
     ["--chdir", command.cwd.text, "--setenv", "HOME", "/tmp"],
     ["--setenv", "PATH", "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"],

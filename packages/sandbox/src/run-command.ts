@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import type { Readable, Writable } from "node:stream";
 import { codeOf, DISK, type PurePath } from "@ancalagon/fs";
 
 export interface Command {
@@ -8,6 +9,8 @@ export interface Command {
   /** The whole environment, but for PATH and LANG. Nothing else is inherited, so no key reaches a command. */
   readonly env?: Readonly<Record<string, string>>;
   readonly input?: string | Uint8Array;
+  /** In place of `input`: is handed the command's two ends, to hold a conversation with it. */
+  readonly attach?: (stdin: Writable, stdout: Readable) => void;
   readonly timeoutMs: number;
   /** For stdout and stderr together. */
   readonly maxBytes: number;
@@ -83,7 +86,9 @@ export async function runCommand(command: Command): Promise<CommandResult> {
     });
   }
   // A command is free to exit without reading its input.
-  child.stdin.on("error", () => undefined).end(command.input);
+  child.stdin.on("error", () => undefined);
+  if (command.attach) command.attach(child.stdin, child.stdout);
+  else child.stdin.end(command.input);
 
   return new Promise<CommandResult>((resolve, reject) => {
     child.on("error", reject);

@@ -17,6 +17,8 @@ export interface Link {
 export interface View {
   readonly mounts: readonly Mount[];
   readonly links?: readonly Link[];
+  /** False takes away the private folder for temporary files, on Linux. */
+  readonly scratch?: boolean;
 }
 
 /** Outer folders first, so that each mount overrides those that hold it. */

@@ -1,2 +1,4 @@
 export * from "./syntax/index.ts";
-export { codeTools, type CodeToolOptions } from "./tools.ts";
+export type { CodeToolOptions } from "./settings.ts";
+export { definitionsIn, matchesIn, type Parsed } from "./structure/as-data.ts";
+export { codeTools } from "./tools.ts";

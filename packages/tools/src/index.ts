@@ -1,4 +1,4 @@
-export { DELEGATE, delegateTo, type Delegate } from "./agents/delegate.ts";
+export { DELEGATE, delegateTo, TaskId, type Delegate } from "./agents/delegate.ts";
 export {
   SUBMIT,
   SUBMIT_AS_FILE,

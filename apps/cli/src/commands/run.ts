@@ -2,6 +2,7 @@ import { modelsIn, nearby, runToRest, type Run, type RunOptions } from "@ancalag
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { EXIT, exitCodeOf } from "../exit.ts";
+import { printForecast } from "../forecast.ts";
 import { catchInterrupts, type Interrupts } from "../interrupts.ts";
 import { command, someText } from "../options.ts";
 import { progressOf, type Progress } from "../progress.ts";
@@ -38,6 +39,17 @@ export async function runAndReport({ json = false, ...options }: RunOptions & { 
   process.exitCode = code === EXIT.answered ? code : (interrupts?.exitCode() ?? code);
 }
 
+type RunFlags = Omit<RunOptions, "reuse"> & { json?: boolean; reuse?: string; dryRun?: boolean };
+
+async function runCommand({ reuse: earlier, dryRun, ...flags }: RunFlags): Promise<void> {
+  if (earlier === undefined && !dryRun) return runAndReport(flags);
+  const traversal = await import("@ancalagon/traversal");
+  const reuse = earlier === undefined ? undefined : traversal.reuseOf(HOST, earlier, flags);
+  if (reuse?.root) tell(`The program is the one that a model wrote in ${nearby(reuse.dir)}.`);
+  if (dryRun) printForecast(await traversal.dryRun(HOST, { ...flags, reuse }), flags.json);
+  else await runAndReport({ ...flags, reuse });
+}
+
 export function addRun(program: Command): void {
   command(program, "run", "start a run, or continue one", 'run --goal "How are sessions stored?" --model some-model')
     .option("--config <file>", "default: ./ancalagon.toml, or a read-only investigator of this folder", someText)
@@ -45,6 +57,8 @@ export function addRun(program: Command): void {
     .option("--goal <text>", "in place of the config's goal", someText)
     .option("--model <name>", "in place of the config's model (default: $ANCALAGON_MODEL)", someText)
     .option("--accept-changes", "continue although your code has changed since the run started")
+    .option("--reuse <folder>", "run an earlier run's traversal again, and ask only about what has changed", someText)
+    .option("--dry-run", "list what a traversal would ask and why, and start nothing")
     .option("--json", "print the root's outcome as one JSON object")
-    .action(runAndReport);
+    .action(runCommand);
 }

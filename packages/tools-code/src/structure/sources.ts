@@ -21,6 +21,9 @@ export interface Settings {
   readonly limits: Limits;
 }
 
+/** All that the parsers need of a call. */
+export type Reach = Pick<ToolContext, "workspace" | "signal">;
+
 /** What a tool wants from each file. */
 export interface Inquiry<T, L extends Language> extends Where {
   readonly encoding?: string | null;
@@ -41,12 +44,14 @@ export interface Findings<T, L = Language> {
   /** The files that were not. */
   readonly foreign: readonly Place[];
   readonly skipped: readonly Skipped[];
+  /** Those of `skipped` that were selected, but could not be read or parsed. */
+  readonly unparsed: readonly Skipped[];
 }
 
 const MOST_BYTES = 16 * 2 ** 20;
 
 /** A file's text, or why it is passed over. */
-async function sourceText({ workspace }: ToolContext, file: Place, encoding?: string | null) {
+async function sourceText({ workspace }: Reach, file: Place, encoding?: string | null) {
   const skip = (why: string): Skipped => ({ path: file.shown, why });
   if (file.stat.size > MOST_BYTES) return skip("larger than 16 MiB");
   const codec = await codecFor(encoding ?? file.encoding);
@@ -68,13 +73,13 @@ export function describeForeign(foreign: readonly Place[]): string {
 
 /** Puts each selected file to the helper. Refuses when none is in a known language, which is not "nothing found". */
 export async function inquire<T, L extends Language>(
-  ctx: ToolContext,
+  ctx: Reach,
   settings: Settings,
   inquiry: Inquiry<T, L>,
 ): Promise<Findings<T, L>> {
   const helper = helperFor(ctx.signal, settings.limits);
   const surveys = survey(ctx.workspace, inquiry);
-  const skipped = surveys.flatMap((one) => one.skipped);
+  const unparsed: Skipped[] = [];
   const foreign: Place[] = [];
   const known = surveys
     .flatMap(({ files }) => files)
@@ -92,7 +97,7 @@ export async function inquire<T, L extends Language>(
     const read = [];
     for (const source of batch) {
       const text = await sourceText(ctx, source.file, inquiry.encoding);
-      if (typeof text !== "string") skipped.push(text);
+      if (typeof text !== "string") unparsed.push(text);
       else if (inquiry.mayHold(text, source.language))
         read.push({ source, job: inquiry.jobFor(text, source.language) });
     }
@@ -103,10 +108,11 @@ export async function inquire<T, L extends Language>(
     read.forEach(({ source }, index) => {
       const done = results[index] ?? { why: "no answer" };
       if ("answer" in done) answers.push({ ...source, ...done });
-      else skipped.push({ path: source.file.shown, ...done });
+      else unparsed.push({ path: source.file.shown, ...done });
     });
   }
-  return { places: surveys.map(({ place }) => place), answers, known: known.length, foreign, skipped };
+  const skipped = [...surveys.flatMap((one) => one.skipped), ...unparsed];
+  return { places: surveys.map(({ place }) => place), answers, known: known.length, foreign, skipped, unparsed };
 }
 
 /** "12" or "12-20", with the column when it lies so far along its line that read_file needs it. */

@@ -12,7 +12,8 @@ export interface Delegate {
   readonly input?: Contract;
 }
 
-const TaskId = v.pipe(
+/** What a parent may call a task of its own. */
+export const TaskId = v.pipe(
   v.string(),
   v.regex(/^[A-Za-z0-9_-]{1,64}$/, "must be 1 to 64 letters, digits, _ or -"),
   v.check((id) => id.toLowerCase() !== ROOT, `must not be "${ROOT}"`),

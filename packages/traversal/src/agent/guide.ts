@@ -1,0 +1,38 @@
+/** The worked example in the guide. A test runs it. */
+const EXAMPLE = `import { defineTraversal, Evidence } from "@ancalagon/traversal";
+import * as v from "valibot";
+
+const Place = v.object({ name: v.string(), path: v.string(), start_line: v.number(), end_line: v.number() });
+const Verdict = v.object({ writes_files: v.boolean(), evidence: Evidence });
+
+export default defineTraversal({
+  input: v.object({ folder: v.string() }),
+  answer: v.array(v.object({ ...Place.entries, verdict: v.nullable(Verdict) })),
+  touchpoints: {
+    writes: {
+      input: Place,
+      answer: Verdict,
+      instructions: "Does this function write to a file? Quote the line that decides it.",
+      show: ({ path, start_line, end_line }) => [{ path, start_line, end_line }],
+    },
+  },
+  async walk({ folder }, { outline, askAll }) {
+    const places = (await outline(folder, ["*.py"])).filter(({ kind }) => kind === "function");
+    const replies = await askAll("writes", places);
+    return replies.map((reply, i) => ({ ...places[i], verdict: reply.kind === "answered" ? reply.answer : null }));
+  },
+});`;
+
+/** All that a model needs in order to write a traversal. */
+export const GUIDE = `A traversal is a TypeScript program that walks a big structure by itself, and asks a model only at declared touch points. Write one when there are more items than you could read. Let code find and count; ask only what takes judgement.
+
+${EXAMPLE}
+
+walk's second argument has these, all async:
+- files(folder, globs?): the paths of all files below it. list(folder): [{ name, path, kind }].
+- read(path, { encoding?, offset?, length? }?): text. bytes(path, { offset?, length? }?): a Uint8Array.
+- outline(folderOrFile, globs?): [{ path, name, kind, scope, signature, start_line, end_line }] for each definition, nested ones too; kind is "function", "method", "class" and so on. search(pattern, folderOrFile, globs?): [{ path, start_line, end_line, text }] for an ast-grep pattern such as "open($$$)". Call these once for a folder, not once a file. They parse TypeScript, JavaScript, Python, Java, C, C++, C#, Go and Rust, and outline also COBOL; leave other files out with globs, or the result is partial.
+- ask(touchpoint, input) and askAll(touchpoint, inputs): each reply is { kind: "answered", answer } or { kind: "unanswered", reason }. Handle both.
+
+Each ask is a separate agent that sees only the instructions, the input and the numbered lines from show. Pass source through show, not through the input: it is then counted as covered, and can be cited as Evidence ({ path, start_line, end_line, quote }). Asks that are awaited together run in parallel; never await them one by one in a loop.
+The walk runs again from the top after each round of asks, so it must be deterministic. It has no clock, randomness, console, network or writes, and no imports but those two. A touch point's answer may use only what JSON Schema can say: no v.check or v.transform.`;

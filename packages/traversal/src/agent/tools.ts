@@ -1,0 +1,115 @@
+import { callsIn, childName, contractOf, Refusal, runFiles, type Spec } from "@ancalagon/contracts";
+import { createTask, type Setting } from "@ancalagon/runtime";
+import { sandboxFault } from "@ancalagon/sandbox";
+import {
+  defineTool,
+  omittable,
+  parseArguments,
+  TASK_PREFIX,
+  TaskId,
+  type Tool,
+  type ToolContext,
+} from "@ancalagon/tools";
+import { readTranscript } from "@ancalagon/transcript";
+import * as v from "valibot";
+import { generatedRole } from "../host/run-for.ts";
+import type { Program } from "../host/sandboxed.ts";
+import { touchRoleOf } from "../host/touch-role.ts";
+import { checkProgram } from "./check.ts";
+import { GUIDE } from "./guide.ts";
+
+const CHECK = "check_traversal";
+const RUN = "run_traversal";
+
+/** A task's name is its folder's, and an ask adds up to 58 characters to its traversal's. */
+const LONGEST_NAME = 255 - 58;
+
+const Source = v.pipe(v.string(), v.maxLength(200_000, "must be at most 200,000 characters"));
+const Input = v.record(v.string(), v.unknown());
+
+const CheckArguments = v.object({
+  program: v.pipe(Source, v.description("The program's whole source")),
+  input: omittable(Input, "The walk's input; the default is {}"),
+});
+
+const RunArguments = v.object({
+  task_id: TaskId,
+  program: omittable(Source, `The program's whole source; leave it out to run the one that you last gave ${CHECK}`),
+  input: omittable(Input, "The walk's input; the default is the one that was checked with the program"),
+});
+
+function checkTool(setting: Setting, role: Spec["role"]): Tool {
+  const { max_asks } = setting.config.traversal;
+  const tools = role.tools.map((tool) => (typeof tool === "string" ? tool : tool.name)).join(", ") || "none";
+  return defineTool({
+    name: CHECK,
+    description:
+      "Try a traversal out on made-up answers, at no cost: gives its faults with line numbers, or how many asks it would make.\n\n" +
+      `${GUIDE}\nIt may make ${max_asks} asks. Their agents' tools: ${tools}.`,
+    effect: "none",
+    input: CheckArguments,
+    async run({ program, input }, ctx) {
+      const { forecast, details } = await checkProgram(setting, ctx, { source: program, input: input ?? {} });
+      return [`The program passes. It would make ${forecast}`, ...details].join("\n\n");
+    },
+  });
+}
+
+/** Read from the transcript, so that the model need not write a program out twice and nothing else need be stored. */
+function lastChecked({ host: { fs }, attempt }: Setting, ctx: ToolContext): v.InferOutput<typeof CheckArguments> {
+  const messages = attempt ? readTranscript(fs, runFiles(attempt.run.dir).task(ctx.task)) : [];
+  const returned = new Set(messages.flatMap((message) => (message.role === "tool" ? message.blocks[0].call : [])));
+  const call = messages.flatMap(callsIn).findLast(({ id, name }) => name === CHECK && returned.has(id));
+  const parsed = call && parseArguments(contractOf(CheckArguments), call.arguments);
+  if (parsed?.kind === "valid") return parsed.value;
+  throw new Refusal(`Give a program, or call ${CHECK} first.`);
+}
+
+async function start(setting: Setting, ctx: ToolContext, id: string, program: Program): Promise<string> {
+  if (!setting.attempt) throw new Refusal("A traversal runs only inside a supervised run.");
+  const { run, task: parent } = setting.attempt;
+  const { max_depth } = setting.config.limits;
+  const name = childName(parent.name, id);
+  if (parent.depth + 2 > max_depth) {
+    throw new Refusal(
+      `A traversal and its asks need two levels below you, and tasks may nest only ${max_depth} deep (limits.max_depth).`,
+    );
+  }
+  if (name.length > LONGEST_NAME) throw new Refusal("That task_id is too long at this depth. Use a shorter one.");
+  const { contracts, forecast } = await checkProgram(setting, ctx, program);
+  const role = generatedRole({ source: program.source, contracts });
+  const spec = { goal: "Run the traversal.", input: program.input, role };
+  const cause = { source: "parent", key: ctx.effectId, summary: "its program passed the check" } as const;
+  const change = await createTask(run, { name, parent: parent.name, awaited: true }, spec, cause);
+  if (change.kind === "refused") throw new Refusal(`You have used the task_id ${id} before. Choose another.`);
+  return `Task ${id} is queued. It will make ${forecast}\nCall idle to wait, and then collect_task.`;
+}
+
+function runTool(setting: Setting): Tool {
+  const tool = defineTool({
+    name: RUN,
+    description:
+      `Start a traversal as a task of yours, if it passes the same check as ${CHECK} makes. This returns at once: call idle, then collect_task. ` +
+      "The result is { summary, complete, coverage, answer }, and collecting also saves it as " +
+      `${TASK_PREFIX}collected/<task_id>.json. If complete is false the walk was partial, and you must say so.`,
+    effect: "repeatable",
+    input: RunArguments,
+    run({ task_id, program, input }, ctx) {
+      const given = typeof program === "string" ? { program, input: undefined } : lastChecked(setting, ctx);
+      return start(setting, ctx, task_id, { source: given.program, input: input ?? given.input ?? {} });
+    },
+  });
+  // One call makes one task, however often a crash has it run again.
+  return { ...tool, harness: "charged" };
+}
+
+/** `check_traversal` or `run_traversal`, for a role. Throws what keeps the role from having it. */
+export async function traversalTool(name: string, setting: Setting, role: Spec["role"]): Promise<Tool> {
+  const touchRole = await touchRoleOf(setting);
+  const fault = setting.config.sandbox.strategy === "none" ? undefined : sandboxFault();
+  if (fault) throw new Error(`generated code runs only in a sandbox, and ${fault}`);
+  if (name === CHECK) return checkTool(setting, touchRole);
+  const lacking = [CHECK, "collect_task"].filter((tool) => !role.tools.includes(tool));
+  if (lacking.length > 0) throw new Error(`this role also needs ${lacking.map((tool) => `"${tool}"`).join(" and ")}`);
+  return runTool(setting);
+}

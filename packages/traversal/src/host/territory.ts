@@ -1,0 +1,157 @@
+import { counted, isRefusal, Refusal } from "@ancalagon/contracts";
+import { codeOf, messageOf } from "@ancalagon/fs";
+import { codecFor, survey, type Place, type Workspace } from "@ancalagon/tools";
+import type { FileRequest, Response } from "../program/protocol.ts";
+import type { ParserRequest, Parsers } from "./parsers.ts";
+
+const MOST_BYTES = 64 * 2 ** 20;
+
+interface Text {
+  readonly path: string;
+  readonly lines: readonly string[];
+}
+
+/** The roots as a walk sees them, through the same boundary as every tool, and a record of what it has met there. */
+export class Territory {
+  readonly workspace: Workspace;
+  /** Why each path that the walk wanted could not be had. A path that does not exist is not among them. */
+  readonly unread = new Map<string, string>();
+  /** Links, and the .git and node_modules folders, that a listing did not enter. */
+  readonly passedOver = new Set<string>();
+  /** Every file that was listed or opened, with the encoding that it was last read in. */
+  readonly #met = new Map<string, string | undefined>();
+  /** Those of `unread` that a parser failed on. Reading their text does not make up for that. */
+  readonly #unparsed = new Set<string>();
+  readonly #parse: Parsers;
+  /** Asks about one file tend to come together. */
+  #last: { readonly key: string; readonly text: Text } | undefined;
+
+  constructor(workspace: Workspace, parse: Parsers) {
+    this.#parse = parse;
+    this.workspace = workspace;
+  }
+
+  async serve(request: FileRequest): Promise<Response> {
+    try {
+      const value = await this.#perform(request);
+      if (!this.#unparsed.has(request.path)) this.unread.delete(request.path);
+      return { value };
+    } catch (error) {
+      if (!isRefusal(error) && !/^E(ACCES|PERM)$/.test(codeOf(error))) throw error;
+      const refusal = this.workspace.relativise(messageOf(error));
+      if (!refusal.endsWith("does not exist.")) this.unread.set(request.path, refusal);
+      return { refusal };
+    }
+  }
+
+  /** A text file's lines, under the path that the tools show it by. */
+  async linesOf(path: string, encoding?: string): Promise<Text> {
+    const key = JSON.stringify([path, encoding]);
+    if (this.#last?.key === key) return this.#last.text;
+    const place = this.#open(path, encoding);
+    const whole = await this.#text(place, encoding);
+    if (whole.includes("\0")) throw new Refusal(`${path} holds NUL bytes, so it is binary or in another encoding.`);
+    const text = { path: place.shown, lines: whole === "" ? [] : whole.replace(/\n$/, "").split("\n") };
+    this.#last = { key, text };
+    return text;
+  }
+
+  /** The number of lines in each file that was met, and in `others`. One that is binary or unreadable has none. */
+  async lineCounts(others: Iterable<string>): Promise<Map<string, number>> {
+    const counts = new Map<string, number>();
+    for (const path of new Set([...this.#met.keys(), ...others])) {
+      const count = await this.#countLines(path).catch((error: unknown) => {
+        if (isRefusal(error) || /^E(ACCES|PERM)$/.test(codeOf(error))) return 0;
+        throw error;
+      });
+      counts.set(path, count);
+    }
+    return counts;
+  }
+
+  async #perform(request: FileRequest): Promise<unknown> {
+    if (request.op === "files") return this.#files(request.path, request.globs);
+    if (request.op === "list") return this.#list(request.path);
+    if (request.op === "bytes") return this.#bytes(this.#open(request.path), request).toString("base64");
+    if (request.op !== "read") return this.#parsed(request);
+    const place = this.#open(request.path, request.encoding);
+    if ((request.offset ?? request.length) === undefined) return this.#text(place, request.encoding);
+    return (await codecFor(request.encoding ?? place.encoding)).decode(this.#bytes(place, request));
+  }
+
+  #meet(path: string, encoding?: string): void {
+    this.#met.set(path, encoding ?? this.#met.get(path));
+  }
+
+  #open(path: string, encoding?: string): Place {
+    const place = this.workspace.existing(path, "file");
+    this.#meet(place.shown, encoding);
+    return place;
+  }
+
+  #files(path: string, globs: readonly string[]): string[] {
+    const surveys = survey(this.workspace, { paths: [path], globs: [...globs] });
+    for (const { path: skipped, why } of surveys.flatMap((found) => found.skipped)) {
+      if (why === "unreadable" || why === "too many files") this.unread.set(skipped, `It was not listed: ${why}.`);
+      else if (why !== "excluded") this.passedOver.add(skipped);
+    }
+    const paths = surveys.flatMap(({ files }) => files.map(({ shown }) => shown)).toSorted();
+    for (const file of paths) this.#meet(file);
+    return paths;
+  }
+
+  async #parsed(request: ParserRequest): Promise<unknown> {
+    // The listing is what counts these files in the coverage.
+    this.#files(request.path, request.globs);
+    const { found, failures } = await this.#parse(request);
+    for (const { path, why } of failures) {
+      this.unread.set(path, `${path} was not parsed in full: ${why}.`);
+      this.#unparsed.add(path);
+    }
+    return found;
+  }
+
+  #list(path: string) {
+    const { workspace } = this;
+    if (workspace.isAboveRoots(path)) {
+      return workspace.roots
+        .map((root) => ({ name: root, path: root, kind: workspace.readable(root).stat.kind }))
+        .filter(({ kind }) => kind !== "missing");
+    }
+    const { shown, real } = workspace.existing(path, "folder");
+    const entries = workspace.fs
+      .list(real)
+      .map((entry) => ({ ...entry, path: shown === "." ? entry.name : `${shown}/${entry.name}` }))
+      .filter((entry) => workspace.isVisible(entry.path));
+    for (const entry of entries) if (entry.kind === "file") this.#meet(entry.path);
+    return entries;
+  }
+
+  #bytes(
+    { shown, real, stat }: Place,
+    { offset = 0, length = Infinity }: { offset?: number; length?: number },
+  ): Buffer {
+    const wanted = Math.max(0, Math.min(length, stat.size - offset));
+    if (wanted <= MOST_BYTES) return this.workspace.fs.readBytes(real, { offset, length: wanted });
+    throw new Refusal(
+      `${shown} has ${counted(stat.size, "byte")}. Take up to 64 MiB at a time, with offset and length.`,
+    );
+  }
+
+  async #text(place: Place, encoding = place.encoding): Promise<string> {
+    return (await codecFor(encoding)).decode(this.#bytes(place, {})).replaceAll("\r\n", "\n");
+  }
+
+  async #countLines(path: string): Promise<number> {
+    const { workspace } = this;
+    const { real, encoding } = workspace.existing(path, "file");
+    const codec = await codecFor(this.#met.get(path) ?? encoding);
+    let [count, last] = [0, "\n"];
+    for await (const piece of codec.decodeAll(workspace.fs.stream(real))) {
+      if (piece.includes("\0")) return 0;
+      count += piece.split("\n").length - 1;
+      last = piece.at(-1) ?? last;
+    }
+    return last === "\n" ? count : count + 1;
+  }
+}

@@ -1,0 +1,40 @@
+import { modulesAt, suggestion } from "@ancalagon/config";
+import type { Spec } from "@ancalagon/contracts";
+import { entryOf, outlineOf, settingsFor, type Setting } from "@ancalagon/runtime";
+import { SUBMIT } from "@ancalagon/tools";
+import { digest } from "./pass.ts";
+
+type RoleSpec = Spec["role"];
+
+/** The role that touch points run as, without contracts of its own. Throws what is wrong with the config's choice. */
+export async function touchRoleOf(setting: Setting): Promise<RoleSpec> {
+  const { roles, traversal } = setting.config;
+  const { role: name } = traversal;
+  if (name === undefined)
+    throw new Error('touch points need a role to run as; add a [traversal] table with role = "…"');
+  const config = entryOf(roles, name);
+  if (!config) throw new Error(`traversal.role names no role. ${suggestion(name, Object.keys(roles))}`);
+  const role = { name, ...config, input: undefined, answer: undefined };
+  // A role that cannot be loaded has that reported under its own name.
+  if (config.run || (await outlineOf(setting, role))?.tools.has(SUBMIT) === false) {
+    throw new Error(
+      `traversal.role must be one in which a model calls ${SUBMIT}, such as an Answering one; ${name} is not`,
+    );
+  }
+  return role;
+}
+
+/** A digest of all in a role that bears on its answers: its table, its model, and the code of its tools and gates. */
+export async function digestOfRole({ host, base, config }: Setting, role: RoleSpec): Promise<string> {
+  const modules = modulesAt(host.fs, base, host.provider);
+  const hooks = [role.before, role.after].flatMap((byTool) => Object.values(byTool).flat());
+  for (const part of [role.profile, ...role.tools, ...hooks]) if (typeof part !== "string") await modules.load(part);
+  const code = modules.sources().map(({ name, path, version }) => {
+    return [name, [version, host.fs.readBytes(path).toString("latin1").replaceAll("\r\n", "\n")]] as const;
+  });
+  const { name, reasoning_effort, extra_body } = settingsFor(config, role) ?? {};
+  return digest([
+    { ...role, name: undefined, model: { name, reasoning_effort, extra_body } },
+    Object.fromEntries(code),
+  ]);
+}

@@ -1,0 +1,129 @@
+import type { Spec } from "@ancalagon/contracts";
+import { messageOf } from "@ancalagon/fs";
+import {
+  boundaryOf,
+  check,
+  entryOf,
+  runsFolder,
+  UsageError,
+  withSetting,
+  type Checked,
+  type Host,
+  type RunOptions,
+  type Setting,
+} from "@ancalagon/runtime";
+import { parseInput } from "@ancalagon/session";
+import { pass, type Ask } from "../host/pass.ts";
+import { standIn } from "../host/placeholder.ts";
+import { overLimit, plannerFor, territoryIn } from "../host/planner.ts";
+import { generatedJob, writtenJob } from "../host/run-for.ts";
+import type { Job } from "../host/walk.ts";
+import { isTraversal } from "../program/define.ts";
+import type { Settled } from "../program/protocol.ts";
+import { earlierWalks } from "./rerun.ts";
+
+/** An ask that would not be answered from the earlier run. */
+export interface Foreseen {
+  readonly task: string;
+  readonly input?: unknown;
+  readonly why: string;
+}
+
+/** What a run would ask. */
+export interface Forecast {
+  readonly asks: Foreseen[];
+  /** Those that would go unanswered without a model being asked. */
+  readonly unanswered: Foreseen[];
+  reused: number;
+  /** Of `asks`, how many come after one that has no answer yet, and so were found on placeholders. */
+  estimated: number;
+}
+
+type Brief = Pick<Spec, "goal" | "input">;
+
+async function writtenAs(setting: Setting, { roles }: Checked, name: string, brief: Brief): Promise<Job[]> {
+  const [reference, role] = [entryOf(setting.config.roles, name)?.run, roles.get(name)];
+  const loaded = reference && (await setting.modules.load(reference));
+  if (!role || loaded?.kind !== "loaded" || !isTraversal(loaded.value)) return [];
+  const input = parseInput(role, brief);
+  if (input.kind === "valid") return [writtenJob(loaded.value, input.value)];
+  throw new UsageError(`The earlier input no longer fits the role ${name}: ${input.faults.join("; ")}`);
+}
+
+/** The root, if it is a traversal. Otherwise those that the earlier run's root started, as it would likely do again. */
+async function jobsOf(setting: Setting, checked: Checked, { reuse }: RunOptions): Promise<Job[]> {
+  const { brief } = checked;
+  if (reuse?.root?.role.program) return [generatedJob(setting, reuse.root.role.program, reuse.root.input)];
+  const root = brief ? await writtenAs(setting, checked, brief.role, brief) : [];
+  if (root.length > 0 || !reuse) return root;
+  const below = earlierWalks(setting.host, reuse.dir).map(({ spec }) =>
+    writtenAs(setting, checked, spec.role.name, spec),
+  );
+  return (await Promise.all(below)).flat();
+}
+
+async function foresee(setting: Setting, job: Job, { reuse }: RunOptions, forecast: Forecast): Promise<void> {
+  const { config, base } = setting;
+  const { signal } = new AbortController();
+  const boundary = boundaryOf(
+    { dir: reuse?.dir ?? runsFolder(setting), stored: { config, modules: {}, base: {} } },
+    base,
+  );
+  const territory = territoryIn(setting, boundary, signal);
+  const plan = await plannerFor({ setting, territory, earlier: reuse?.dir, signal });
+  const known = forecast.asks.length;
+  let count = 0;
+
+  async function replyTo(ask: Ask, isGuess: boolean): Promise<Settled> {
+    const { task, input } = ask;
+    const {
+      reused,
+      refused,
+      why = "",
+    } = ++count > config.traversal.max_asks ? { refused: overLimit(setting) } : (await plan(ask)).record;
+    if (reused) {
+      forecast.reused++;
+      return { kind: "answered", task, answer: reused.answer };
+    }
+    if (refused !== undefined) {
+      forecast.unanswered.push({ task, input, why: refused });
+      return { kind: "unanswered", task, reason: refused };
+    }
+    forecast.asks.push({
+      task,
+      input,
+      why: isGuess ? `${why} (found on placeholders for answers still to come)` : why,
+    });
+    forecast.estimated += Number(isGuess);
+    return standIn(ask);
+  }
+
+  async function settle(asks: readonly Ask[]): Promise<Settled[]> {
+    const isGuess = forecast.asks.length > known;
+    const settled: Settled[] = [];
+    for (const ask of asks) settled.push(await replyTo(ask, isGuess));
+    return settled;
+  }
+
+  await pass({ ...job, territory, settle }).catch((error: unknown) => {
+    const guessed =
+      forecast.asks.length > known ? " It had been given placeholders for the answers still to come." : "";
+    throw new UsageError(`The walk failed: ${messageOf(error)}${guessed}`, { cause: error });
+  });
+}
+
+/** Lists what a run with these options would ask, and why. It makes no run, and calls no model. */
+export async function dryRun(host: Host, options: RunOptions): Promise<Forecast> {
+  const checked = await check(host, options);
+  return withSetting(host, checked.project, async (setting) => {
+    const jobs = await jobsOf(setting, checked, options);
+    if (jobs.length === 0) {
+      throw new UsageError(
+        "--dry-run needs a traversal: one as the config's root, or one in the run that --reuse names.",
+      );
+    }
+    const forecast = { asks: [], unanswered: [], reused: 0, estimated: 0 };
+    for (const job of jobs) await foresee(setting, job, options, forecast);
+    return forecast;
+  });
+}

@@ -1,0 +1,88 @@
+import {
+  ANSWERED,
+  callsIn,
+  isAmong,
+  lastRecordedAgent,
+  parseJson,
+  readJson,
+  StoredOutcome,
+  taskFiles,
+  type ToolCall,
+  type ToolResult,
+} from "@ancalagon/contracts";
+import type { PurePath } from "@ancalagon/fs";
+import { SUBMIT, TASK_PREFIX, type Workspace } from "@ancalagon/tools";
+import { readTranscript } from "@ancalagon/transcript";
+import * as v from "valibot";
+import { digest } from "../host/pass.ts";
+import { Seen } from "../host/prompt.ts";
+
+const Call = v.object({ name: v.string(), arguments: v.string(), output: v.string() });
+export type Call = v.InferOutput<typeof Call>;
+
+/** An ask's answer, and all that its model learned on the way there. */
+export const Memory = v.object({
+  answer: v.optional(v.unknown()),
+  /** Each with the digest of its output. */
+  calls: v.array(Call),
+  /** The arguments of the submit that was accepted. */
+  submitted: v.optional(v.string()),
+  /** What read_file showed. */
+  read: v.array(Seen),
+});
+export type Memory = v.InferOutput<typeof Memory>;
+
+/** The results of calls that never ran, and so told the model nothing of the files. */
+const NOT_RUN =
+  /^(Not run: |Unknown tool |Invalid arguments, |Refused: \S+ was not offered|interrupted: .*before this call)/;
+
+/** A digest of a tool's output that is blind to line endings. list_dir's sizes go too, as they count those. */
+export function digestOfOutput(tool: string, text: string): string {
+  const plain = text.toWellFormed().replaceAll("\r\n", "\n");
+  return digest(tool === "list_dir" ? plain.replaceAll(/\t[\d,]+ bytes?$/gm, "") : plain);
+}
+
+function pathRead(call: ToolCall): string | undefined {
+  const args = call.name === "read_file" ? parseJson(v.object({ path: v.string() }), call.arguments) : undefined;
+  return args?.kind === "valid" ? args.value.path : undefined;
+}
+
+/** The lines of a result that the model had before it, which for a long one are fewer than the tool read. */
+function linesRead({ boundary: { base } }: Workspace, call: ToolCall, result: ToolResult): Seen[] {
+  const path = pathRead(call);
+  const numbers = result.is_error ? [] : [...result.text.matchAll(/(?:^|\n)(\d+)\t/g)].map((match) => Number(match[1]));
+  const [start_line, end_line] = [numbers[0], numbers.at(-1)];
+  return path && start_line && end_line ? [{ path: base.join(path).relativeTo(base), start_line, end_line }] : [];
+}
+
+/** Reads the memory of the task in `dir`, if it has answered. */
+export function memoryOf(workspace: Workspace, dir: PurePath): Memory | undefined {
+  const { fs } = workspace;
+  const agent = lastRecordedAgent(fs, dir);
+  const outcome = agent > 0 ? readJson(fs, taskFiles(dir).outcome(agent), StoredOutcome) : undefined;
+  if (!outcome || !isAmong(ANSWERED, outcome.kind)) return undefined;
+
+  const messages = readTranscript(fs, dir);
+  const calls = new Map(messages.flatMap(callsIn).map((call) => [call.id, call]));
+  const made = messages
+    .flatMap((message) => (message.role === "tool" ? message.blocks : []))
+    .flatMap((result) => [calls.get(result.call) ?? []].flat().map((call) => ({ call, result })))
+    .filter(({ result }) => !(result.is_error && NOT_RUN.test(result.text)));
+  // Reading on in a saved output adds nothing: the call that made it is remembered by all of it.
+  const looks = made.filter(
+    ({ call }) => ![SUBMIT, "idle"].includes(call.name) && !pathRead(call)?.startsWith(TASK_PREFIX),
+  );
+  const wholeOf = ({ text, saved }: ToolResult) =>
+    saved && text.includes("\n[Output cut: ") ? fs.readText(dir.join(saved.slice(TASK_PREFIX.length))) : text;
+
+  return {
+    answer: "value" in outcome ? outcome.value : undefined,
+    calls: looks.map(({ call, result }) => ({
+      name: call.name,
+      arguments: call.arguments,
+      output: digestOfOutput(call.name, wholeOf(result)),
+    })),
+    submitted: made.findLast(({ call, result }) => call.name === SUBMIT && !result.is_error)?.call.arguments,
+    read: looks.flatMap(({ call, result }) => linesRead(workspace, call, result)),
+  };
+}

@@ -1,0 +1,73 @@
+import { readJson, ROOT, runFiles, Spec, taskFiles } from "@ancalagon/contracts";
+import { PurePath, type PathLike } from "@ancalagon/fs";
+import {
+  entryOf,
+  nearby,
+  readProject,
+  UsageError,
+  type Host,
+  type ProjectOptions,
+  type Reuse,
+} from "@ancalagon/runtime";
+import { walkFiles } from "../host/files.ts";
+import { generatedRole } from "../host/run-for.ts";
+import { walksIn } from "./earlier.ts";
+
+/** A traversal that an earlier run ran. */
+export interface EarlierWalk {
+  readonly name: string;
+  readonly spec: Spec;
+}
+
+export function earlierWalks({ fs }: Host, run: PurePath): EarlierWalk[] {
+  return walksIn(fs, run).map((name) => ({ name, spec: readJson(fs, taskFiles(runFiles(run).task(name)).spec, Spec) }));
+}
+
+/** The run that `folder` is or lies in, and the traversals that it means there. */
+function walksAt(host: Host, folder: PathLike): { dir: PurePath; walks: EarlierWalk[] } {
+  const given = host.fs.realPath(PurePath.of(folder));
+  const isTask = host.fs.stat(walkFiles(given).asks).kind === "file";
+  const dir = isTask ? given.parent.parent : given;
+  if (host.fs.stat(runFiles(dir).config).kind !== "file") {
+    throw new UsageError(`--reuse needs an earlier run's folder, and ${folder.toString()} is not one.`);
+  }
+  const walks = earlierWalks(host, dir).filter(({ name }) => !isTask || name === given.name);
+  if (walks.length === 0) throw new UsageError(`${nearby(dir)} ran no traversal, so it has no answers to reuse.`);
+  return { dir, walks };
+}
+
+function hasFunctionAtRoot(host: Host, options: ProjectOptions): boolean {
+  const { run, roles } = readProject(host, options).config;
+  return entryOf(roles, run.role ?? ROOT)?.run !== undefined;
+}
+
+/** Of several generated programs, the only one that reached its end. */
+function chosenOf(host: Host, run: PurePath, walks: readonly EarlierWalk[]): EarlierWalk | undefined {
+  const folderOf = ({ name }: EarlierWalk) => runFiles(run).task(name);
+  const finished = walks.filter((walk) => host.fs.stat(walkFiles(folderOf(walk)).result).kind === "file");
+  const candidates = finished.length > 0 ? finished : walks;
+  if (candidates.length <= 1) return candidates[0];
+  const choices = candidates.map((walk) => `  --reuse ${nearby(folderOf(walk))}`);
+  throw new UsageError(
+    [`${nearby(run)} ran ${candidates.length} generated programs. Choose one:`, ...choices].join("\n"),
+  );
+}
+
+/**
+ * What `--reuse` means for a folder, which is an earlier run's or that of one traversal in it. A program that a model
+ * wrote becomes the new run's root, so that no model writes it again, unless the config has a function there already.
+ */
+export function reuseOf(host: Host, folder: PathLike, options: ProjectOptions & { readonly runDir?: PathLike }): Reuse {
+  const { dir, walks } = walksAt(host, folder);
+  if (options.runDir !== undefined && host.fs.realPath(PurePath.of(options.runDir)).equals(dir)) {
+    throw new UsageError("--reuse starts a new run, so --run-dir must name another folder.");
+  }
+  if (hasFunctionAtRoot(host, options)) return { dir };
+  const generated = walks.filter(({ spec }) => spec.role.program);
+  const root = chosenOf(host, dir, generated)?.spec;
+  if (root && options.goal !== undefined) {
+    throw new UsageError("--reuse runs the earlier run's program as it is, so it takes no --goal.");
+  }
+  // The earlier run is data, and may be a stranger's: only its program is taken, never a module that it names.
+  return { dir, root: root?.role.program && { ...root, role: generatedRole(root.role.program) } };
+}
