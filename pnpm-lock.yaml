@@ -795,6 +795,9 @@ importers:
       '@ancalagon/testing':
         specifier: workspace:^
         version: link:../packages/testing
+      '@ancalagon/tools-code':
+        specifier: workspace:^
+        version: link:../packages/tools-code
       '@ancalagon/transcript':
         specifier: workspace:^
         version: link:../packages/transcript

@@ -62,7 +62,7 @@ test("the config's encoding, exclusions and line rules reach the tools of the bu
     symbols = [{ kind = "step", pattern = '^//(?<name>\w+) +EXEC' }]
     [roles.root]
     profile = "Answering"
-    tools = ["find_symbol", "structural_search", "query_json", "file_type"]`;
+    tools = ["find_symbol", "structural_search", "query_json", "file_type", "read_file", "ripgrep", "shell"]`;
   const files = {
     "a.JCL": "//pay EXEC PGM=X\n",
     "a.py": Buffer.from("def pay(): f('é')", "latin1"),
@@ -74,15 +74,23 @@ test("the config's encoding, exclusions and line rules reach the tools of the bu
       call("structural_search", { pattern: "f($X)" }),
       call("query_json", { path: "a.json", filter: "length" }),
       call("file_type", { path: "a.json" }),
+      call("read_file", { path: "a.py" }),
+      call("read_file", { path: "secret.py" }),
+      call("ripgrep", { pattern: "def" }),
+      call("shell", { command: "cat secret.py a.py" }),
     ],
     answer("done"),
   ]);
   expect((await p.run()).code).toBe(0);
-  expect(p.results().slice(0, 4)).toEqual([
+  expect(p.results().slice(0, 8)).toEqual([
     expect.stringMatching(/^a.JCL:1: step pay.*\na.py:1: function pay.*\n\[/),
     expect.stringMatching(/^a.py:1: f\('é'\)\n/),
     "1",
     expect.stringContaining("utf-8 text"),
+    "1\tdef pay(): f('é')",
+    expect.stringContaining("is excluded"),
+    "a.py:1:def pay(): f('é')\n[Skipped 1 excluded path.]",
+    expect.stringMatching(/shown as latin1.*\ncat: secret.py: Permission denied\ndef pay\(\): f\('é'\)$/),
   ]);
 
   p.write("ancalagon.toml", toml.replace("latin1", "ebcdic").replace("(?<name>", "("));

@@ -2,6 +2,7 @@ import { callsIn, contractOf, SYSTEM_CLOCK } from "@ancalagon/contracts";
 import { serverModel } from "@ancalagon/llm";
 import { call, httpError } from "@ancalagon/testing";
 import { BUILT_IN_TOOLS, fetchUrl, parametersOf } from "@ancalagon/tools";
+import { codeTools } from "@ancalagon/tools-code";
 import * as v from "valibot";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { project } from "./support/cli.ts";
@@ -75,7 +76,7 @@ budget = { turns = 5 }
     const made = p.server.requests.flatMap(({ body }) => body.tools.map((tool) => tool.function ?? tool));
     const tools = [
       ...made,
-      ...[...BUILT_IN_TOOLS, fetchUrl(["localhost"])].map(({ input, ...tool }) => ({
+      ...[...BUILT_IN_TOOLS, ...codeTools(), fetchUrl(["localhost"])].map(({ input, ...tool }) => ({
         ...tool,
         parameters: parametersOf(input),
       })),

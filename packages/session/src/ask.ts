@@ -7,12 +7,11 @@ import {
   type ModelReply,
   type ModelRequest,
 } from "@ancalagon/contracts";
-import { parametersOf } from "@ancalagon/tools";
+import { parametersOf, RESULT_LENGTH } from "@ancalagon/tools";
 import { latestCheckpoint, lengthOf, viewOf, type Room } from "@ancalagon/transcript";
 import { throwIfStopped, type Attempt } from "./attempt.ts";
 import { compactIfDue, compactToFit } from "./compact.ts";
 import { nextTurn } from "./history.ts";
-import { RESULT_LENGTH } from "./results.ts";
 
 /** What a turn puts to the model. */
 export interface Offer {

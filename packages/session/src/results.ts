@@ -1,9 +1,6 @@
 import { counted, head, taskFiles, type ToolCall } from "@ancalagon/contracts";
-import { TASK_PREFIX, type Output } from "@ancalagon/tools";
+import { RESULT_LENGTH, TASK_PREFIX, type Output } from "@ancalagon/tools";
 import type { Attempt } from "./attempt.ts";
-
-/** The most characters of one result that a model is shown. */
-export const RESULT_LENGTH = 20_000;
 
 /** The start of `text` that is shown, ending with a whole line unless that would lose most of it. */
 function shownOf(text: string): { shown: string; line: number; column: number } {

@@ -68,13 +68,11 @@ describe("structure", () => {
     const { call } = setUp({ "a.js": `${classes.join("")}}` });
     const lines = (await call("outline", { path: "a.js" })).split("\n");
     expect(lines.slice(199)).toEqual([
-      "1394-1400: class C199\tclass C199 {",
+      "1394-1400: class C199 {",
       expect.stringContaining("1,000 deeper definitions"),
       expect.stringContaining("syntax errors"),
     ]);
-    expect(await call("outline", { path: "a.js", line: 8 })).toMatch(
-      /^8-14: class C1\t.*\n( {2}\d+: method .*\n){5}\[/,
-    );
+    expect(await call("outline", { path: "a.js", line: 8 })).toMatch(/^8-14: class C1 \{\n( {2}\d+: method .*\n){5}\[/);
   });
 
   test("structural_search gives ranges, and refuses a pattern that is not code", async () => {
@@ -83,6 +81,17 @@ describe("structure", () => {
     expect(await refusal("structural_search", { pattern: "db.query((" })).toContain("not one whole expression");
     expect(await refusal("structural_search", { pattern: "absent((" })).toContain("not one whole expression");
   });
+});
+
+test.each([
+  ["a.ts", "try { f() } catch (e) { g() }", "catch ($E) { $$$ }"],
+  ["a.js", "if (a) { f() } else { g() }", "else { $$$ }"],
+  ["a.java", "class A { void f() { try { f(); } catch (IOException e) { } } }", "catch (IOException $E) { }"],
+  ["a.py", "try: f()\nexcept OSError: pass", "except $E: pass"],
+])("structural_search finds a clause in %s", async (path, code, pattern) => {
+  expect(await setUp({ [path]: code }).call("structural_search", { pattern })).toMatch(
+    /^a\.\w+:\d: (catch|else|except)/,
+  );
 });
 
 describe("query_json", () => {

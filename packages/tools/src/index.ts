@@ -18,6 +18,7 @@ export { evidenceResolves } from "./evidence/gate.ts";
 export { describeRange, type Range } from "./evidence/range.ts";
 export { bytesOf, omittable, Path, recordRead, recordSearch, textOf } from "./files/common.ts";
 export { codecFor, Encoding, encodingFault, type Codec } from "./files/encoding.ts";
+export { describeHits, RESULT_LENGTH, type Hit } from "./files/hits.ts";
 export { batchesOf, describeSkipped, someOf, survey, Where, type Skipped, type Survey } from "./files/survey.ts";
 export type { Hook, Verdict } from "./hook.ts";
 export { admit, errorOutput, listFaults, perform, type GatedTool, type Output } from "./invoke.ts";

@@ -65,6 +65,8 @@ const KINDS = { file: "a file", folder: "a folder", other: "a pipe, socket or de
 
 const EXCLUDED = "is excluded from the workspace, so no tool can reach it.";
 
+const MOST_NAMESAKES = 5;
+
 const forget = () => undefined;
 
 /** One task's view of the files inside a boundary. */
@@ -127,7 +129,19 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     if (place.stat.kind === kind) return place;
     if (place.stat.kind !== "missing") throw new Refusal(`${path} is ${KINDS[place.stat.kind]}, not ${KINDS[kind]}.`);
     record({ kind: "missing", path: place.shown });
-    throw new Refusal(`${path} does not exist.`);
+    const others = namesakes(place).slice(0, MOST_NAMESAKES);
+    throw new Refusal(`${path} does not exist.${others.length > 0 ? ` These do: ${others.join(", ")}.` : ""}`);
+  }
+
+  /** What differs from a missing path in letter case or extension alone, as a copybook or an import often does. */
+  function namesakes({ shown, real }: Place): string[] {
+    if (fs.stat(real.parent).kind !== "folder") return [];
+    const stemOf = (name: string) => name.toLowerCase().replace(/(?<=.)\.[^.]*$/, "");
+    return fs
+      .list(real.parent)
+      .filter(({ name }) => name !== real.name && stemOf(name) === stemOf(real.name))
+      .map(({ name }) => shown.replace(/[^/]*$/, () => name))
+      .filter((other) => ["readable", "protected", "writable"].includes(locate(other, "keep link").standing));
   }
 
   function inWriteRoots(path: string, last?: LastName): Place {

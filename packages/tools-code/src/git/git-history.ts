@@ -45,7 +45,8 @@ async function log({ git, place, spec, shown }: Subject, args: Arguments): Promi
   });
   const more = commits.length > skip + count ? [`[There are older ones. Go on with skip ${skip + count}.]`] : [];
   const cut = [...commits.slice(skip, skip + count), ...more];
-  return cut.join("\n") || `No such commits touch ${place.shown}.`;
+  const hint = args.containing || skip > 0 ? "" : " Git may not track it.";
+  return cut.join("\n") || `No such commits touch ${place.shown}.${hint}`;
 }
 
 async function show({ git, place, spec, shown }: Subject, revision: string): Promise<string> {

@@ -1,11 +1,13 @@
 import { counted } from "@ancalagon/contracts";
 import {
   defineTool,
+  describeHits,
   describeSkipped,
   Encoding,
   recordSearch,
   someOf,
   Where,
+  type Hit,
   type Tool,
   type ToolContext,
 } from "@ancalagon/tools";
@@ -30,7 +32,7 @@ function isCalled({ scope, name }: Definition, wanted: readonly string[], ignore
   return `.${spell([...scope, name])}`.endsWith(`.${spell(wanted)}`);
 }
 
-function linesFor({ answers }: Findings<Outline>, wanted: readonly string[], anyCase: boolean): string[] {
+function hitsFor({ answers }: Findings<Outline>, wanted: readonly string[], anyCase: boolean): Hit[] {
   return answers
     .flatMap(({ file, language, answer }) => {
       const ignoresCase = anyCase || (typeof language !== "string" && language.ignore_case);
@@ -39,12 +41,13 @@ function linesFor({ answers }: Findings<Outline>, wanted: readonly string[], any
     .toSorted((a, b) => Number(a.isLocal) - Number(b.isLocal))
     .map((one) => {
       const kind = one.isLocal ? `local ${one.kind}` : one.kind;
-      return `${one.file.shown}:${describeSpan(one)}: ${kind} ${[...one.scope, one.name].join(".")}\t${one.signature}`;
+      const [path, name] = [one.file.shown, [...one.scope, one.name].join(".")];
+      return { path, text: `${path}:${describeSpan(one)}: ${kind} ${name}\t${one.signature}` };
     });
 }
 
 function whenAbsent(findings: Findings<Outline>, wanted: readonly string[]): string[] {
-  const others = linesFor(findings, wanted.slice(-1), true);
+  const others = hitsFor(findings, wanted.slice(-1), true).map(({ text }) => text);
   const mentions = findings.answers.map(({ file }) => file.shown);
   const doubtful = findings.answers.filter(({ answer }) => answer.hasErrors).map(({ file }) => file.shown);
   return [
@@ -67,12 +70,12 @@ async function find(args: v.InferOutput<typeof Arguments>, ctx: ToolContext, set
     mayHold: (text) => text.toLowerCase().includes(name.toLowerCase()),
     jobFor: (text, language) => ({ kind: "outline", text, language, name }),
   });
-  const lines = linesFor(findings, wanted, false);
-  const output = [
-    ...(lines.length > 0 ? lines : whenAbsent(findings, wanted)),
+  const hits = hitsFor(findings, wanted, false);
+  const output = describeHits(hits, [
+    ...(hits.length === 0 ? whenAbsent(findings, wanted) : []),
     ...(findings.foreign.length > 0 ? [`[Not searched: ${describeForeign(findings.foreign)}.]`] : []),
     ...describeSkipped(findings.skipped),
-  ].join("\n");
+  ]);
   for (const place of findings.places) recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
   return output;
 }

@@ -1,17 +1,31 @@
 import { counted, Ordinal, Refusal } from "@ancalagon/contracts";
-import { defineTool, describeSkipped, Encoding, omittable, Path, recordSearch, type Tool } from "@ancalagon/tools";
+import {
+  defineTool,
+  describeSkipped,
+  Encoding,
+  omittable,
+  Path,
+  recordSearch,
+  RESULT_LENGTH,
+  type Tool,
+} from "@ancalagon/tools";
 import * as v from "valibot";
 import { ANSWERS } from "../jobs.ts";
 import type { Definition, Outline } from "../syntax/definition.ts";
 import { describeSpan, inquire, type Settings } from "./sources.ts";
 
-/** About as much as a model is shown of one result. */
-const ROOM = 18_000;
+/** What a model is shown of one result, less the notes. */
+const ROOM = RESULT_LENGTH - 500;
 
 function lineFor(definition: Definition): string {
   const { kind, name, depth, signature } = definition;
-  const rest = signature === name ? "" : `\t${signature}`;
-  return `${"  ".repeat(depth)}${describeSpan(definition)}: ${kind} ${name}${rest}`;
+  const title = `${kind} ${name}`;
+  const text = signature.includes(title)
+    ? signature
+    : signature.startsWith(name)
+      ? `${kind} ${signature}`
+      : `${title}\t${signature}`;
+  return `${"  ".repeat(depth)}${describeSpan(definition)}: ${text}`;
 }
 
 /** The deepest outline that fits, since the top of a whole file says more than all of its first part. */

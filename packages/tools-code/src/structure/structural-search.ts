@@ -1,6 +1,7 @@
 import { counted, Refusal } from "@ancalagon/contracts";
 import {
   defineTool,
+  describeHits,
   describeSkipped,
   Encoding,
   recordSearch,
@@ -33,14 +34,15 @@ async function search(args: v.InferOutput<typeof Arguments>, ctx: ToolContext, s
   const unfit = answers.filter(({ answer }) => answer === null);
   const why = `the pattern is not one whole expression, statement or definition in ${[...new Set(unfit.map(({ language }) => language))].join(" or ")}`;
   if (unfit.length > 0 && unfit.length === answers.length) throw new Refusal(`Nothing was searched: ${why}.`);
-  const lines = answers.flatMap(({ file, answer }) =>
-    (answer ?? []).map((match) => `${file.shown}:${describeSpan(match)}: ${match.text}`),
+  const hits = answers.flatMap(({ file: { shown: path }, answer }) =>
+    (answer ?? []).map((match) => ({ path, text: `${path}:${describeSpan(match)}: ${match.text}` })),
   );
-  const output = [
-    lines.join("\n") || `No code of that shape in ${counted(known - unfit.length, "file")} that this tool can parse.`,
+  const absent = `No code of that shape in ${counted(known - unfit.length, "file")} that this tool can parse.`;
+  const output = describeHits(hits, [
+    ...(hits.length === 0 ? [absent] : []),
     ...(foreign.length > 0 ? [`[Not searched: ${describeForeign(foreign)}.]`] : []),
     ...describeSkipped([...skipped, ...unfit.map(({ file }) => ({ path: file.shown, why }))]),
-  ].join("\n");
+  ]);
   for (const place of places) recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
   return output;
 }

@@ -9,7 +9,9 @@ import { grammarFile, parse } from "./parse.ts";
 export const Match = v.object({ ...Span.entries, text: v.string() });
 export type Match = v.InferOutput<typeof Match>;
 
-const SCRIPT = ["§", "class C { § }", "({ § })"];
+/** Clauses, which cannot stand alone. Without these, `catch (e) {}` would pass for a method and match nothing. */
+const CLAUSES = ["try {} §", "if (x) {} §", "switch (x) { § }"];
+const SCRIPT = ["§", "class C { § }", "({ § })", ...CLAUSES];
 const STATEMENTS = ["§", "§;", "void f() { § }", "void f() { §; }"];
 const MEMBERS = [
   "§",
@@ -17,6 +19,7 @@ const MEMBERS = [
   "class C { void f() { § } }",
   "class C { void f() { §; } }",
   "class C { int x = §; }",
+  ...CLAUSES.map((clause) => `class C { void f() { ${clause} } }`),
 ];
 
 /** Places where a piece of code may stand. Alone, `f(x)` is a type to C and a conversion to Go, so each is tried. */
@@ -24,11 +27,11 @@ const SETTINGS: Readonly<Record<Grammar, readonly string[]>> = {
   javascript: SCRIPT,
   typescript: SCRIPT,
   tsx: SCRIPT,
-  python: ["§"],
+  python: ["§", "try: pass\n§"],
   java: MEMBERS,
   c_sharp: MEMBERS,
   c: [...STATEMENTS, "int x = §;"],
-  cpp: [...STATEMENTS, "int x = §;", "class C { § };"],
+  cpp: [...STATEMENTS, "int x = §;", "class C { § };", "void f() { try {} § }"],
   go: ["§\n", "func f() { § }", "func f() { defer § }"],
   rust: ["§", "fn f() { § }"],
 };

@@ -1,5 +1,5 @@
 import { counted, Refusal, type ByteEvidence, type LineEvidence } from "@ancalagon/contracts";
-import { MOST_BYTES } from "../files/common.ts";
+import { MOST_BYTES, piecesOf } from "../files/common.ts";
 import { codecFor, type Codec } from "../files/encoding.ts";
 import { excerpt } from "../files/lines.ts";
 import { TASK_PREFIX, type Place, type Workspace } from "../workspace.ts";
@@ -52,7 +52,7 @@ async function linesAt({ workspace, place, codec }: Source, range: LineRange): P
   const count = range.end_line - range.start_line + 1;
   if (count < 1) return fault("end_line comes before start_line");
   const window = { line: range.start_line, column: 1, count, maxLength: MOST_BYTES, toEnd: false };
-  const { lines, total = 0, next } = await excerpt(codec.decodeAll(workspace.fs.stream(place.real)), window);
+  const { lines, total = 0, next } = await excerpt(codec.decodeAll(piecesOf(workspace, place)), window);
   if (next) return TOO_LONG;
   if (lines.length < count) return fault(`the file has only ${counted(total, "line")}`);
   return { kind: "text", text: lines.join("\n") };

@@ -7,7 +7,12 @@ import type { Place, Workspace } from "../workspace.ts";
 /** The largest file that a tool holds in memory whole. */
 export const MOST_BYTES = 64 * 2 ** 20;
 
-export const Path = v.pipe(v.string(), v.nonEmpty("must not be empty"));
+const SCAN_SECONDS = 60;
+
+export const Path = v.pipe(
+  v.string(),
+  v.check((path) => path !== "", "must not be empty"),
+);
 
 /** An argument that may be left out. Models often send null for that. */
 export function omittable<Schema extends v.GenericSchema>(schema: Schema, description: string) {
@@ -38,6 +43,17 @@ export function recordSearch(workspace: Workspace, place: Place, query: unknown,
 export function bytesOf(workspace: Workspace, place: Place): Buffer {
   if (place.stat.size <= MOST_BYTES) return workspace.fs.readBytes(place.real);
   throw new Refusal(`${place.shown} has ${counted(place.stat.size, "byte")}; the most this tool takes is 64 MiB.`);
+}
+
+/** A file's bytes from its start, for as long as one call may read. */
+export async function* piecesOf(workspace: Workspace, place: Place): AsyncIterable<Buffer> {
+  const deadline = performance.now() + SCAN_SECONDS * 1000;
+  for await (const bytes of workspace.fs.stream(place.real)) {
+    if (performance.now() > deadline) {
+      throw new Refusal(`That line of ${place.shown} was not reached in ${SCAN_SECONDS} s. Go by byte offsets there.`);
+    }
+    yield bytes;
+  }
 }
 
 /** A whole UTF-8 file's text, without its byte order mark. */

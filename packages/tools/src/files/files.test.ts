@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { truncateSync } from "node:fs";
 import * as fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { workbench } from "../../test/workbench.ts";
 import { excerpt } from "./lines.ts";
 
@@ -51,6 +51,18 @@ describe("read_file", () => {
     const { call, at } = workbench({ f: "a\nb\n" });
     truncateSync(at("f"), 2 ** 36);
     expect(await call("read_file", { path: "f", line_count: 1 })).toMatch(/^1\ta\n\[Lines 1-1 of a file of 68,719/);
+  });
+
+  test("gives up on a line that takes too long to reach", async () => {
+    const { refusal } = workbench({ f: "line\n".repeat(100_000) });
+    let now = 0;
+    using _ = vi.spyOn(performance, "now").mockImplementation(() => (now += 20_000));
+    expect(await refusal("read_file", { path: "f", start_line: 99_999 })).toContain("not reached in 60 s");
+  });
+
+  test("offers the files that differ from a missing one in case or extension, but no excluded one", async () => {
+    const { refusal } = workbench({ "src/PAY.CPY": "", "src/pay.key": "", "src/payroll": "" });
+    expect(await refusal("read_file", { path: "src/pay" })).toBe("src/pay does not exist. These do: src/PAY.CPY.");
   });
 
   test("cuts an enormous line, and goes on from where it says", async () => {
@@ -159,8 +171,16 @@ describe("ripgrep", () => {
 
   test("stops when there are too many matches, and says so", async () => {
     const output = await search({ pattern: "a" }, { f: `${"a".repeat(300)}\n`.repeat(5000) });
-    expect(output).toMatch(/^f:1:a+\n/);
-    expect(output.split("\n").at(-1)).toContain("more matches than these");
+    expect(output).toMatch(/^\[.* lines from 1 file: .*\n\[There are more matches than these.*\nf:1:a+\n/);
+  });
+
+  test("starts a result that will be cut with where the matches are and what was skipped", async () => {
+    const output = await search({ pattern: "x" }, { a: "x\n".repeat(3000), "z/b": "x\n".repeat(4000), c: "\0" });
+    expect(output.split("\n", 3)).toEqual([
+      "[7,000 lines from 2 files: z/b (4000), a (3000).]",
+      "[Skipped, binary, unless named in `paths`: c]",
+      "a:1:x",
+    ]);
   });
 });
 

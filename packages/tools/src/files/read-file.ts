@@ -3,7 +3,7 @@ import { counted, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { defineTool } from "../tool.ts";
 import type { Place } from "../workspace.ts";
-import { MOST_BYTES, mtimeOf, omittable, Path } from "./common.ts";
+import { MOST_BYTES, mtimeOf, omittable, Path, piecesOf } from "./common.ts";
 import { codecFor, Encoding } from "./encoding.ts";
 import { excerpt, type Excerpt } from "./lines.ts";
 
@@ -45,7 +45,7 @@ export const readFile = defineTool({
   name: "read_file",
   description: "Read a text file, or some of its lines. Each line comes back after its number and a tab.",
   effect: "none",
-  whenCut: "Simpler: read the same file again, from the last line number that you see above.",
+  whenCut: "Simpler, if whole lines are shown: read the same file again, from the last line number above.",
   input: v.object({
     path: Path,
     start_line: omittable(Ordinal, "The first line to read, counting from 1"),
@@ -60,7 +60,7 @@ export const readFile = defineTool({
     // A huge file is read only as far as the window, so it has no hash and no count of lines.
     const hash = place.stat.size <= MOST_BYTES ? createHash("sha256") : undefined;
     const first = args.start_line ?? 1;
-    const found = await excerpt(codec.decodeAll(hashed(workspace.fs.stream(place.real), hash)), {
+    const found = await excerpt(codec.decodeAll(hashed(piecesOf(workspace, place), hash)), {
       line: first,
       column: args.start_column ?? 1,
       count: args.line_count ?? Infinity,

@@ -5,6 +5,7 @@ import { defineTool } from "../tool.ts";
 import type { Place, Workspace } from "../workspace.ts";
 import { MOST_BYTES, omittable, recordSearch } from "./common.ts";
 import { codecFor, Encoding, isUtf8 } from "./encoding.ts";
+import { describeHits, type Hit } from "./hits.ts";
 import { reportsIn, requirePattern, rg, type Allowance, type Report } from "./rg.ts";
 import { batchesOf, describeSkipped, survey, Where, type Skipped, type Survey } from "./survey.ts";
 
@@ -26,7 +27,7 @@ interface Search {
 }
 
 interface Found {
-  readonly lines: readonly string[];
+  readonly lines: readonly Hit[];
   readonly skipped: readonly Skipped[];
   readonly result?: CommandResult;
 }
@@ -48,9 +49,12 @@ function snippets({ data }: Report, hasOffsets: boolean): string[] {
   return starts.length > MOST_SNIPPETS ? [...parts, `[${data.submatches.length} matches in this line in all]`] : parts;
 }
 
-function render(report: Report, file: Place, hasOffsets: boolean): string[] {
+function render(report: Report, file: Place, hasOffsets: boolean): Hit[] {
   const mark = report.type === "match" ? ":" : "-";
-  return snippets(report, hasOffsets).map((text) => [file.shown, report.data.line_number, text].join(mark));
+  return snippets(report, hasOffsets).map((text) => ({
+    path: file.shown,
+    text: [file.shown, report.data.line_number, text].join(mark),
+  }));
 }
 
 const hasMark = ({ fs }: Workspace, { real }: Place) =>
@@ -157,15 +161,15 @@ export const ripgrep = defineTool({
     const found = [];
     for (const one of surveys) {
       const part = await searchPlace(search, one);
-      recordSearch(workspace, one.place, query, part.lines.join("\n"));
+      recordSearch(workspace, one.place, query, part.lines.map(({ text }) => text).join("\n"));
       found.push(part);
     }
     const lines = found.flatMap((part) => part.lines);
     const count = surveys.reduce((sum, { files }) => sum + files.length, 0);
-    return [
-      lines.join("\n") || `No matches in ${counted(count, "file")}.`,
+    return describeHits(lines, [
+      ...(lines.length === 0 ? [`No matches in ${counted(count, "file")}.`] : []),
       ...new Set(found.flatMap(({ notes }) => notes)),
       ...describeSkipped(found.flatMap(({ skipped }) => skipped)),
-    ].join("\n");
+    ]);
   },
 });

@@ -1,7 +1,9 @@
+import { isUtf8 } from "node:buffer";
 import { confine, runCommand, sandboxFault, type Command, type CommandResult } from "@ancalagon/sandbox";
 import { PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 import { omittable } from "../files/common.ts";
+import { codecFor } from "../files/encoding.ts";
 import { defineTool, type Tool } from "../tool.ts";
 import type { Workspace } from "../workspace.ts";
 import { viewOf } from "./view.ts";
@@ -31,6 +33,13 @@ function endOf({ kind, code }: CommandResult, seconds: number): string {
   return code === null ? "[Killed by a signal.]" : `[Exit code ${code}.]`;
 }
 
+/** Programs speak UTF-8, but pass on the bytes of the files under study as they are. */
+async function textOf(bytes: Buffer, { boundary: { encoding = "utf-8" } }: Workspace): Promise<string> {
+  if (isUtf8(bytes)) return bytes.toString();
+  const text = (await codecFor(encoding)).decode(bytes);
+  return `[Not all of the output is UTF-8. It is shown as ${encoding}; iconv or od can show it otherwise.]\n${text}`;
+}
+
 function shellTool(limits: string, wrap: (command: Command, workspace: Workspace) => Command): Tool {
   return defineTool({
     name: "shell",
@@ -53,7 +62,7 @@ function shellTool(limits: string, wrap: (command: Command, workspace: Workspace
       };
       const result = await runCommand(wrap(command, workspace));
       signal.throwIfAborted();
-      const output = workspace.relativise(Buffer.concat([result.stdout, result.stderr]).toString());
+      const output = workspace.relativise(await textOf(Buffer.concat([result.stdout, result.stderr]), workspace));
       // The ending comes first, so that it is still shown when the output is cut.
       return `${endOf(result, seconds)}\n${output}`.trimEnd();
     },
