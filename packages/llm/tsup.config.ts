@@ -1,4 +1,12 @@
+import { readFileSync } from "node:fs";
 import { defineConfig } from "tsup";
+
+/** Only the client's `post` is used. Its typed endpoints are three quarters of its code, so each becomes an empty class. */
+function withoutEndpoints(client: string): string {
+  return readFileSync(client, "utf8")
+    .replaceAll(/^import .* from "\.\/resources\/.*$|^OpenAI\.\w+ = (?!_a;)\w+;$/gm, "")
+    .replaceAll(/new API\.\w+\(this\)/g, "undefined");
+}
 
 /** The openai client is bundled so that its web globals can be swapped for src/web-stand-ins.ts. */
 export default defineConfig({
@@ -9,4 +17,11 @@ export default defineConfig({
   removeNodeProtocol: false,
   noExternal: ["openai"],
   inject: ["src/web-stand-ins.ts"],
+  esbuildPlugins: [
+    {
+      name: "without-endpoints",
+      setup: (build) =>
+        build.onLoad({ filter: /openai\/client\.mjs$/ }, ({ path }) => ({ contents: withoutEndpoints(path) })),
+    },
+  ],
 });

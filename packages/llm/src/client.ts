@@ -1,5 +1,6 @@
 import { isRecord, type Clock, type ModelSettings } from "@ancalagon/contracts";
-import { APIError, OpenAI } from "openai";
+import { OpenAI } from "openai/client";
+import { APIError } from "openai/core/error";
 import { httpFetch } from "./http-fetch.ts";
 import { isOpenAi, keyVariable, valueOf, type Environment } from "./settings.ts";
 import { diagnose, Trouble, waitAskedBy } from "./trouble.ts";

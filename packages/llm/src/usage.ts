@@ -1,4 +1,4 @@
-import { counted, estimateTokens, type Usage } from "@ancalagon/contracts";
+import { counted, grouped, estimateTokens, type Usage } from "@ancalagon/contracts";
 import * as v from "valibot";
 import type { Part, Prompt, Said } from "./wire.ts";
 
@@ -66,5 +66,5 @@ export function usageOf(usage: unknown, sentTokens: number, { parts, carried }: 
 /** A warning when a server counted so few tokens that it cannot have read the whole prompt. */
 export function cutPromptWarning({ input }: Usage, sentTokens: number): string | undefined {
   if (sentTokens < 2000 || input * 2.5 > sentTokens) return undefined;
-  return `The server counted ${counted(input, "token")} in a prompt of about ${sentTokens.toLocaleString("en-US")}, so it may be cutting the prompt. Raise its context size, or set context_window to match it.`;
+  return `The server counted ${counted(input, "token")} in a prompt of about ${grouped(sentTokens)}, so it may be cutting the prompt. Raise its context size, or set context_window to match it.`;
 }
