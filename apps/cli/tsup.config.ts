@@ -1,6 +1,7 @@
 import { copyFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "tsup";
+import { plainBuiltIns } from "./plain-built-ins.mjs";
 
 /** What a user's own files may import with no node_modules beside them. */
 const PROVIDED = [
@@ -28,7 +29,10 @@ export default defineConfig({
   target: "node22",
   clean: true,
   removeNodeProtocol: false,
+  minifyWhitespace: true,
+  esbuildPlugins: [plainBuiltIns],
   esbuildOptions(options) {
+    options.lineLimit = 160;
     // The other packages are bundled from source. This one's own build is what keeps undici out of a worker's start.
     options.alias = { "@ancalagon/llm": "../../packages/llm/dist/index.js" };
   },

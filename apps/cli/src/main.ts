@@ -1,16 +1,8 @@
-import { Console } from "node:console";
-import { program } from "./cli.ts";
-import { exitCodeFor } from "./exit.ts";
-import { flush } from "./terminal.ts";
+import { fileURLToPath } from "node:url";
+import { addSpare, dismissSpares } from "@ancalagon/spawner/spares";
 
-// Stdout is for results. What a user's module logs while it loads must not end up in one.
-globalThis.console = new Console(process.stderr);
+// A run's first worker loads while this process does.
+if (process.argv[2] === "run") addSpare([process.execPath, fileURLToPath(new URL("worker.js", import.meta.url))], 1);
+process.on("exit", dismissSpares);
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  process.exitCode = exitCodeFor(error);
-}
-await flush();
-// A user's module may have left a timer or a socket open.
-process.exit();
+await import("./execute.ts");

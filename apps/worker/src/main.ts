@@ -1,8 +1,21 @@
-import { runWorker } from "@ancalagon/runtime";
+import { HandOff, parseJson, taskFiles } from "@ancalagon/contracts";
+import { PurePath, readInput, redirectOutput } from "@ancalagon/fs";
+import { loadClient, runWorker } from "@ancalagon/runtime";
 import { HOST } from "./host.ts";
 
-const [taskDir, agent] = process.argv.slice(2);
-if (taskDir === undefined || !/^\d+$/.test(agent ?? "")) {
+/** A worker that is started with no words is a spare. It gets ready, then waits for its supervisor's word or its end. */
+async function awaitHandOff(): Promise<[string, string]> {
+  await loadClient();
+  const parsed = parseJson(HandOff, readInput());
+  if (parsed.kind === "invalid") return process.exit(0);
+  const { taskDir, agent, folder } = parsed.value;
+  redirectOutput(taskFiles(PurePath.of(taskDir)).stderr(agent));
+  process.chdir(folder);
+  return [taskDir, String(agent)];
+}
+
+const [taskDir = "", agent = ""] = process.argv.length > 2 ? process.argv.slice(2) : await awaitHandOff();
+if (!/^\d+$/.test(agent)) {
   process.stderr.write("A supervisor starts this program, as: worker TASK_DIR AGENT\n");
   process.exit(2);
 }

@@ -37,10 +37,10 @@ function busOver(db: Db, clock: Clock): StoredBus {
         .$if(!paused, (run) => run.set({ resumed: sql`(select coalesce(max(id), 0) from agent_events)` }))
         .execute();
     },
-    async report(agent, text) {
+    async report(agent, ...lines) {
       await db
         .insertInto("activity")
-        .values({ agent, ts: timestamp(clock), text })
+        .values(lines.map((text) => ({ agent, ts: timestamp(clock), text })))
         .execute();
     },
     // Workers never need these, and so do not load them.

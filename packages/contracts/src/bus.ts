@@ -136,7 +136,7 @@ export interface Bus {
   totals(): Promise<Totals>;
   spending(): Promise<readonly Spending[]>;
 
-  report(agent: number, text: string): Promise<void>;
+  report(agent: number, ...lines: readonly string[]): Promise<void>;
   activityAfter(id: number): Promise<readonly Activity[]>;
 
   close(): Promise<void>;

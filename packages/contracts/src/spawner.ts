@@ -1,3 +1,6 @@
+import * as v from "valibot";
+import { Ordinal } from "./contract.ts";
+
 /** Starts attempts and knows whether they still run. An attempt reports by writing `outcome-<agent>.json` in `taskDir`. */
 export interface Spawner<Handle = unknown> {
   /** The handle is JSON. It is stored, and may be given to a spawner in a later process. */
@@ -17,9 +20,15 @@ export interface Worker {
   readonly command: readonly string[];
   /** The config's folder, where attempts run and where relative paths in the options start. */
   readonly folder?: string;
+  /** How many workers are worth starting ahead of need: with no more words, `command` waits for a `HandOff` on its input. */
+  readonly spares?: number;
   /** Runs one attempt in this process. Once `killed` aborts, the attempt writes nothing more. */
   readonly run: (taskDir: string, agent: number, killed: AbortSignal) => Promise<void>;
 }
+
+/** What a spare worker is told, as JSON, once there is a task for it. */
+export const HandOff = v.object({ taskDir: v.string(), agent: Ordinal, folder: v.string() });
+export type HandOff = v.InferOutput<typeof HandOff>;
 
 /** What `[spawner]` names. */
 export type SpawnerFactory<Handle = unknown> = (

@@ -3,4 +3,5 @@ export { codeOf, messageOf } from "./errors.ts";
 export { guardWrites, type Entry, type FileSystem, type Stat } from "./file-system.ts";
 export { overlayOn, type Overlay } from "./overlay.ts";
 export { PurePath, type PathLike } from "./pure-path.ts";
+export { readInput, redirectOutput } from "./stdio.ts";
 export { withScratchFolder } from "./scratch.ts";

@@ -1,5 +1,5 @@
 export { costOf } from "./cost.ts";
 export { probe, type Finding } from "./probe.ts";
 export { recordedModel } from "./recorded-model.ts";
-export { serverModel } from "./server-model.ts";
+export { loadClient, serverModel } from "./server-model.ts";
 export { addressOf, secretVariables, settingsFaults, type Environment, type SettingsFault } from "./settings.ts";

@@ -9,7 +9,7 @@ import {
 } from "@ancalagon/contracts";
 import { chatListener } from "./chat-reply.ts";
 import { chatRequest } from "./chat-request.ts";
-import type { Post } from "./client.ts";
+import type { connect, Post } from "./client.ts";
 import { exchange } from "./exchange.ts";
 import { promptFor, wellFormedJson } from "./prompt.ts";
 import { suspects, type Quirk, type Quirks } from "./quirks.ts";
@@ -92,6 +92,12 @@ async function complete(server: Server, request: ModelRequest): Promise<ModelRep
   }
 }
 
+/** Loads what a request needs, which is otherwise left until the first one. */
+export function loadClient(): Promise<{ connect: typeof connect }> {
+  process.getBuiltinModule("http");
+  return import("./client.ts");
+}
+
 /** A model behind an OpenAI-compatible server. Keys are read now, so `env` may be scrubbed afterwards. */
 export function serverModel(settings: ModelSettings, ports: { env: Environment; clock: Clock }): Model {
   const { clock } = ports;
@@ -104,7 +110,7 @@ export function serverModel(settings: ModelSettings, ports: { env: Environment; 
     url,
     settings,
     clock,
-    post: () => (post ??= import("./client.ts").then(({ connect }) => connect(url, settings, { env, clock }))),
+    post: () => (post ??= loadClient().then(({ connect }) => connect(url, settings, { env, clock }))),
     address: url.origin + url.pathname,
     keyVariable: keyVariable(settings),
     quote: (text) => gist(redacted(text, settings, env).replaceAll(/[\s\p{Cc}]+/gu, " "), 500),

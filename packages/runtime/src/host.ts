@@ -17,7 +17,7 @@ export interface Host {
   readonly spawner: SpawnerFactory;
   /** Opens a bus for looking only, and changes nothing beside it. It need not show what happens afterwards. */
   readonly peekBus: (path: PurePath) => StoredBus;
-  /** Starts a worker process, given a task's folder and an agent's number as two more words. */
+  /** Starts a worker process, given a task's folder and an agent's number as two more words, or a `HandOff` on its input. */
   readonly workerCommand: readonly string[];
   /** The URL of a module whose package.json maps `#provided/*` to the packages that users need not install. */
   readonly provider: string;

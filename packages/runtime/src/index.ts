@@ -1,3 +1,4 @@
+export { loadClient } from "@ancalagon/llm";
 export { ConfigError, configJsonSchema, UsageError } from "@ancalagon/config";
 export { describeRange } from "@ancalagon/tools";
 export { attemptsIn, type AttemptLog } from "./attempt-log.ts";

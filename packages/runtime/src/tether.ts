@@ -5,6 +5,7 @@ import * as v from "valibot";
 import type { Run } from "./run-folder.ts";
 
 const POLL_MS = 200;
+const MOST_LINES = 100;
 const [START_POLL_MS, START_WITHIN_MS] = [2, 10_000];
 
 /** What ties an attempt to its run: it hears of a pause or a cancellation, and reports what it is doing. */
@@ -53,7 +54,13 @@ export function tether({ bus, host }: Run, { name, agent }: TaskState, { killed,
   const [dropped, paused, released] = [new AbortController(), new AbortController(), new AbortController()];
   const lost = AbortSignal.any(killed ? [dropped.signal, killed] : [dropped.signal]);
   let isMidEffect = false;
-  let reports = Promise.resolve();
+  const unreported: string[] = [];
+
+  /** Lines wait for the next poll, so that a quick turn does not pay for a commit that only a watcher needs. */
+  async function report(): Promise<void> {
+    const lines = unreported.splice(0).slice(-MOST_LINES);
+    if (lines.length > 0 && !lost.aborted) await bus.report(agent, ...lines);
+  }
 
   async function look(mayPause: () => boolean): Promise<void> {
     if (lost.aborted) return;
@@ -66,6 +73,7 @@ export function tether({ bus, host }: Run, { name, agent }: TaskState, { killed,
     for (;;) {
       await host.clock.sleep(POLL_MS, released.signal);
       if (released.signal.aborted || lost.aborted) return;
+      await report();
       await look(() => !isMidEffect);
     }
   }
@@ -80,11 +88,11 @@ export function tether({ bus, host }: Run, { name, agent }: TaskState, { killed,
     onEvent(event) {
       if (event.kind !== "notice") isMidEffect = event.kind === "tool_call" && mustFinish(event.name);
       const line = lineFor(event);
-      if (line !== undefined && !lost.aborted) reports = reports.then(() => bus.report(agent, line)).catch(stopFor);
+      if (line !== undefined) unreported.push(line);
     },
     async release() {
       released.abort();
-      await Promise.all([polling, reports]);
+      await polling.then(report).catch(stopFor);
     },
   };
 }

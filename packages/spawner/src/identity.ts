@@ -1,8 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { codeOf, DISK, PurePath } from "@ancalagon/fs";
-
-/** A pid proves nothing, since pids are reused. A worker and what it starts carry a token of their own in this variable. */
-export const TOKEN_VARIABLE = "ANCALAGON_ATTEMPT";
+import { TOKEN_VARIABLE } from "./spares.ts";
 
 const PROC = PurePath.of("/proc");
 const GONE = ["ENOENT", "ESRCH", "EACCES", "EPERM"];

@@ -1,10 +1,9 @@
-import { spawn } from "node:child_process";
-import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { SYSTEM_CLOCK, taskFiles, type Spawner, type Worker } from "@ancalagon/contracts";
+import { SYSTEM_CLOCK, taskFiles, type HandOff, type Spawner, type Worker } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
-import { carries, groupCarries, signalGroup, TOKEN_VARIABLE } from "./identity.ts";
+import { carries, groupCarries, signalGroup } from "./identity.ts";
+import { addSpare, dismissSpares, handToSpare, start, type Started } from "./spares.ts";
 
 const Options = v.strictObject(
   {
@@ -22,36 +21,50 @@ export interface ProcessHandle {
 
 const DEATH_POLL_MS = 5;
 
+/** Spares start this far apart, so that they take little from the attempts. They go after as long with no attempt. */
+const RESTOCK_MS = 100;
+
 /**
  * Runs each attempt as a process that leads its own group and outlives the supervisor. `options.command` replaces the
  * worker with any program; it is given the task's folder and the agent's number.
  */
 export function subprocessSpawner(options: unknown, worker: Omit<Worker, "run">): Spawner<ProcessHandle> {
-  const [program = "", ...args] = v.parse(Options, options).command ?? worker.command;
+  const { command = worker.command } = v.parse(Options, options);
+  const { folder = process.cwd(), spares = 0 } = command === worker.command ? worker : { folder: worker.folder };
   /** Our own children, by token, until they are reaped. Their pids cannot be reused before then. */
   const exits = new Map<string, Promise<unknown>>();
   const isAlive = ({ pid, token }: ProcessHandle) => exits.has(token) || carries(pid, token);
+  let restocking: NodeJS.Timeout | undefined;
+
+  /** Keeps a spare for each attempt that runs, and one for the parent that it will wake. */
+  function restock(): void {
+    clearTimeout(restocking);
+    if (exits.size === 0) restocking = setTimeout(dismissSpares, RESTOCK_MS).unref();
+    else if (addSpare(command, Math.min(exits.size + 1, spares))) restocking = setTimeout(restock, RESTOCK_MS).unref();
+  }
+
+  function begin(taskDir: string, agent: number): Started {
+    const handOff: HandOff = { taskDir, agent, folder };
+    return DISK.withLog(
+      taskFiles(PurePath.of(taskDir)).stderr(agent),
+      (log) => handToSpare(command, handOff) ?? start([...command, taskDir, String(agent)], log, folder),
+    );
+  }
 
   return {
     async spawn(taskDir, agent) {
-      const token = randomUUID();
-      const env = { ...process.env, [TOKEN_VARIABLE]: token };
-      const child = DISK.withLog(taskFiles(PurePath.of(taskDir)).stderr(agent), (log) =>
-        spawn(program, [...args, taskDir, String(agent)], {
-          cwd: worker.folder,
-          env,
-          stdio: ["ignore", log, log],
-          detached: true,
-        }),
-      );
+      const { child, token } = begin(taskDir, agent);
       const { pid } = child;
       if (pid === undefined) throw (await once(child, "error"))[0];
       const reaped = once(child, "exit").then(() => {
         signalGroup(pid, "SIGKILL");
         exits.delete(token);
+        if (exits.size === 0) restock();
       });
       exits.set(token, reaped);
-      child.unref();
+      // Starting a process blocks this one, and the attempt cannot begin until it is recorded as running.
+      clearTimeout(restocking);
+      restocking = setTimeout(restock, DEATH_POLL_MS).unref();
       return { pid, token };
     },
 
@@ -65,6 +78,12 @@ export function subprocessSpawner(options: unknown, worker: Omit<Worker, "run">)
 
     async exited({ token }) {
       await exits.get(token);
+    },
+
+    close() {
+      clearTimeout(restocking);
+      dismissSpares();
+      return Promise.resolve();
     },
   };
 }

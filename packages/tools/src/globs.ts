@@ -1,9 +1,18 @@
 import picomatch from "picomatch";
 
+/** Every attempt matches the same globs, and compiling them takes longer than reading a file. */
+const compiled = new Map<string, RegExp>();
+
+function patternFor(glob: string): RegExp {
+  const pattern = compiled.get(glob) ?? compile(glob);
+  compiled.set(glob, pattern);
+  return pattern;
+}
+
 function compile(glob: string): RegExp {
   const bare = glob.replace(/^\.?\//, "").replace(/\/$/, "");
   const anchored = glob.slice(0, -1).includes("/") ? bare : `**/${bare}`;
-  const options = { dot: true, nocase: true, nonegate: true, flags: "is" };
+  const options = { dot: true, nonegate: true, flags: "s" };
   const sources = [anchored, `${anchored}/**`].map((pattern) => picomatch.makeRe(pattern, options).source);
   return new RegExp(sources.join("|"), options.flags);
 }
@@ -16,6 +25,7 @@ function compile(glob: string): RegExp {
 export function globMatcher(globs: readonly string[]): (paths: readonly string[]) => boolean {
   const rules = globs
     .filter((glob) => !/^!?\.?\/?$/.test(glob))
-    .map((glob) => ({ selects: !glob.startsWith("!"), pattern: compile(glob.replace(/^!/, "")) }));
-  return (paths) => rules.findLast(({ pattern }) => paths.some((path) => pattern.test(path)))?.selects ?? false;
+    .map((glob) => ({ selects: !glob.startsWith("!"), pattern: patternFor(glob.replace(/^!/, "").toLowerCase()) }));
+  return (paths) =>
+    rules.findLast(({ pattern }) => paths.some((path) => pattern.test(path.toLowerCase())))?.selects ?? false;
 }

@@ -1,0 +1,16 @@
+import { Console } from "node:console";
+import { program } from "./cli.ts";
+import { exitCodeFor } from "./exit.ts";
+import { flush } from "./terminal.ts";
+
+// Stdout is for results. What a user's module logs while it loads must not end up in one.
+globalThis.console = new Console(process.stderr);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = exitCodeFor(error);
+}
+await flush();
+// A user's module may have left a timer or a socket open.
+process.exit();
