@@ -1,5 +1,4 @@
 import { ANSWERED, counted, gist, isAmong, RETRYABLE, type AgentEvent, type Bus } from "@ancalagon/contracts";
-import { createLogUpdate } from "log-update";
 import { inert, styled, type Style } from "./terminal.ts";
 
 /** Where progress is shown. */
@@ -17,7 +16,8 @@ function plainLines(): Display {
   return { keep: write, pass: write, show: () => undefined };
 }
 
-function liveLines(): Display {
+async function liveLines(): Promise<Display> {
+  const { createLogUpdate } = await import("log-update");
   const update = createLogUpdate(process.stderr, { showCursor: true });
   return {
     keep: (line) => update.persist(line),
@@ -46,7 +46,7 @@ export interface Progress {
 
 /** Shows what happens on `bus` from now on: redrawn in place on a terminal, and as plain lines anywhere else. */
 export async function progressOf(bus: Bus): Promise<Progress> {
-  const display = process.stderr.isTTY && process.env.TERM !== "dumb" ? liveLines() : plainLines();
+  const display = process.stderr.isTTY && process.env.TERM !== "dumb" ? await liveLines() : plainLines();
   let { event: lastEvent, activity: lastActivity } = await bus.cursors();
   const doing = new Map((await bus.tasks({ statuses: ["running"] })).map(({ name }) => [name, "working"]));
 

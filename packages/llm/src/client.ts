@@ -6,7 +6,7 @@ import { isOpenAi, keyVariable, valueOf, type Environment } from "./settings.ts"
 import { diagnose, Trouble, waitAskedBy } from "./trouble.ts";
 
 /** Posts JSON, and gives the body of a success as it arrives. Throws `Trouble` for anything else. */
-export type Post = (path: string, json: string, signal: AbortSignal) => Promise<AsyncIterable<Uint8Array> | null>;
+export type Post = (path: string, json: Buffer, signal: AbortSignal) => Promise<AsyncIterable<Uint8Array> | null>;
 
 /** The longest that a timer can hold: time limits are the exchange's business. */
 const NO_TIMEOUT = 2 ** 31 - 1;

@@ -65,7 +65,7 @@ async function read(body: AsyncIterable<Uint8Array> | null, listener: Listener, 
 /** One request and its reply, within the time limits. Rejects only when `signal` aborts, or for a bug. */
 export async function exchange(
   post: Post,
-  { wire, json }: { wire: Wire; json: string },
+  { wire, json }: { wire: Wire; json: Buffer },
   settings: ModelSettings,
   signal: AbortSignal,
 ): Promise<Heard | Trouble> {

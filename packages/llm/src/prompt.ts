@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { isRecord, parseJson, type ModelRequest, type Opaque, type ViewMessage } from "@ancalagon/contracts";
+import { contractOf, isRecord, parseJson, type ModelRequest, type Opaque, type ViewMessage } from "@ancalagon/contracts";
 import * as v from "valibot";
+import { wellFormedJson } from "./body.ts";
 import { portable } from "./portable-schema.ts";
 import type { Quirks } from "./quirks.ts";
 import { Fields, type Prompt, type Turn } from "./wire.ts";
@@ -14,21 +15,15 @@ export function plainId(seed: string): string {
   return createHash("sha256").update(seed).digest("hex").slice(0, 9);
 }
 
-/** JSON in which half a character, which some servers cannot parse, has become U+FFFD. */
-export function wellFormedJson(value: unknown): string {
-  // JSON.stringify writes a surrogate as an escape only when it stands alone.
-  const json = JSON.stringify(value);
-  if (!json.includes("\\ud")) return json;
-  return json.replaceAll(/\\(?:\\|ud[89a-f]..)/g, (escape) => (escape === "\\\\" ? escape : "\uFFFD"));
-}
-
 function legalName(name: string): string {
   return name.replaceAll(/^[^A-Za-z_]|[^\w-]/g, "_").slice(0, 64) || "unnamed";
 }
 
+const ANYTHING = contractOf(v.unknown());
+
 /** Servers parse the arguments of earlier calls, and refuse the whole request if one is not a JSON object. */
 function legalArguments(text: string): string {
-  const json = parseJson(v.unknown(), text);
+  const json = parseJson(ANYTHING, text);
   if (json.kind === "invalid" || !isRecord(json.value)) return "{}";
   return /\\ud[89a-f]/i.test(text) ? wellFormedJson(json.value) : text;
 }

@@ -7,11 +7,12 @@ import {
   type ModelRequest,
   type ModelSettings,
 } from "@ancalagon/contracts";
+import { bodyWriter } from "./body.ts";
 import { chatListener } from "./chat-reply.ts";
 import { chatRequest } from "./chat-request.ts";
 import type { connect, Post } from "./client.ts";
 import { exchange } from "./exchange.ts";
-import { promptFor, wellFormedJson } from "./prompt.ts";
+import { promptFor } from "./prompt.ts";
 import { suspects, type Quirk, type Quirks } from "./quirks.ts";
 import { contentOf, cutReplyWarning, troubleIn } from "./reply.ts";
 import { responsesListener } from "./responses-reply.ts";
@@ -34,18 +35,19 @@ interface Server extends Speaker {
   readonly settings: ModelSettings;
   readonly clock: Clock;
   readonly post: () => Promise<Post>;
+  readonly writeBody: (body: object) => Buffer;
   /** What its refusals have taught, kept once a request has succeeded with it. */
   quirks: Quirks;
   hasWarned: boolean;
 }
 
 /** `request` as it would be sent to a server with `quirks`. */
-function draft({ settings, url }: Server, request: ModelRequest, quirks: Quirks) {
+function draft({ settings, url, writeBody }: Server, request: ModelRequest, quirks: Quirks) {
   const api = settings.api ?? (isOpenAi(url) || quirks.has("responses-only") ? "responses" : "chat");
   const source = `${settings.name} at ${url.hostname} (${api})`;
   const prompt = promptFor(request, source, quirks);
   const wire = WIRES[api];
-  const json = wellFormedJson({ ...wire.write(prompt, settings, quirks), ...settings.extra_body });
+  const json = writeBody({ ...wire.write(prompt, settings, quirks), ...settings.extra_body });
   return { wire, json, source, prompt, quirks };
 }
 type Draft = ReturnType<typeof draft>;
@@ -54,7 +56,7 @@ type Draft = ReturnType<typeof draft>;
 function redraft(server: Server, request: ModelRequest, refused: Draft, trouble: Trouble): Draft | undefined {
   return suspects(trouble)
     .map((quirk) => draft(server, request, new Set([...refused.quirks, quirk])))
-    .find(({ json }) => json !== refused.json);
+    .find(({ json }) => !json.equals(refused.json));
 }
 
 function accept(server: Server, request: ModelRequest, sent: Draft, heard: Heard): ModelReply {
@@ -111,6 +113,7 @@ export function serverModel(settings: ModelSettings, ports: { env: Environment; 
     settings,
     clock,
     post: () => (post ??= loadClient().then(({ connect }) => connect(url, settings, { env, clock }))),
+    writeBody: bodyWriter(),
     address: url.origin + url.pathname,
     keyVariable: keyVariable(settings),
     quote: (text) => gist(redacted(text, settings, env).replaceAll(/[\s\p{Cc}]+/gu, " "), 500),

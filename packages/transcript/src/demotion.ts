@@ -37,6 +37,7 @@ export function leastTokensOf(message: Message): number {
  * start gives the same boundary in every process, with nothing stored.
  */
 export function demotionBoundary(messages: readonly Message[], limit: number): number {
+  if (limit === Infinity) return 0;
   let boundary = 0;
   let size = 0;
   let seen = { index: 0, saving: 0 };

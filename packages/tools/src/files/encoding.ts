@@ -21,6 +21,17 @@ export function isUtf8(encoding: string): boolean {
   return /^utf[-_]?8$/i.test(encoding);
 }
 
+/** The usual case, which need not wait for the library of all the others to load. */
+const UTF8: Codec = {
+  decode: (bytes) => new TextDecoder().decode(bytes),
+  encode: (text) => Buffer.from(text),
+  async *decodeAll(pieces) {
+    const decoder = new TextDecoder();
+    for await (const bytes of pieces) yield decoder.decode(bytes, { stream: true });
+    yield decoder.decode();
+  },
+};
+
 async function library() {
   const { default: iconv } = await import("iconv-lite");
   // The first look-up fills `iconv.encodings`.
@@ -40,6 +51,7 @@ export async function encodingFault(encoding: string): Promise<string | undefine
 
 /** The codec called `encoding`. Refuses a name that it does not know. */
 export async function codecFor(encoding: string): Promise<Codec> {
+  if (isUtf8(encoding)) return UTF8;
   const fault = await encodingFault(encoding);
   if (fault !== undefined) throw new Refusal(fault);
   const iconv = await library();

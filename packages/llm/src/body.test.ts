@@ -1,0 +1,19 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { bodyWriter } from "./body.ts";
+
+test("each body is the JSON of its request, whatever came before it", () => {
+  const item = fc.oneof(
+    fc.constantFrom({ a: 1, b: 2 }, { b: 2, a: 1 }, { a: 1 }, { a: undefined }, [1], [1, 2], { 0: 1 }, undefined),
+    fc.constantFrom(new Date(0), new Date(1)),
+    fc.jsonValue({ maxDepth: 2 }),
+  );
+  const body = fc.record({ model: item, messages: fc.array(item, { maxLength: 4 }) }, { requiredKeys: [] });
+  fc.assert(
+    fc.property(fc.array(body), (bodies) => {
+      const write = bodyWriter();
+      for (const each of bodies) expect(write(each).toString()).toBe(JSON.stringify(each));
+    }),
+    { seed: 1 },
+  );
+});
