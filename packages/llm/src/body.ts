@@ -43,7 +43,10 @@ export function bodyWriter(): (body: object) => Buffer {
   return (body) => {
     const fields = Object.entries(body)
       .filter(([, value]) => value !== undefined)
-      .flatMap(([key, value], index) => [Buffer.from(`${comma(index)}${wellFormedJson(key)}:`), ...piecesOf(key, value)]);
+      .flatMap(([key, value], index) => [
+        Buffer.from(`${comma(index)}${wellFormedJson(key)}:`),
+        ...piecesOf(key, value),
+      ]);
     return Buffer.concat([Buffer.from("{"), ...fields, Buffer.from("}")]);
   };
 }

@@ -1,5 +1,12 @@
 import { createHash } from "node:crypto";
-import { contractOf, isRecord, parseJson, type ModelRequest, type Opaque, type ViewMessage } from "@ancalagon/contracts";
+import {
+  contractOf,
+  isRecord,
+  parseJson,
+  type ModelRequest,
+  type Opaque,
+  type ViewMessage,
+} from "@ancalagon/contracts";
 import * as v from "valibot";
 import { wellFormedJson } from "./body.ts";
 import { portable } from "./portable-schema.ts";
