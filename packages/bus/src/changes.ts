@@ -1,24 +1,34 @@
 import {
+  ANSWERED,
+  counted,
   isAmong,
   LIVE,
+  MOST_DISPATCHED,
+  Refusal,
   ROOT,
   SETTLED,
   timestamp,
+  UNFINISHED,
   type Bus,
   type Cause,
   type Change,
   type Clock,
+  type NewTask,
   type Status,
+  type TaskFilter,
   type TaskState,
   type Wake,
 } from "@ancalagon/contracts";
 import { sql } from "kysely";
-import { stateOf, taskNamed } from "./reads.ts";
+import { stateOf, taskNamed, tasksWhere } from "./reads.ts";
 import type { Db } from "./schema.ts";
 import { mayFollow } from "./transitions.ts";
 
 type Details = Cause & { readonly handle?: unknown; readonly wake?: Wake };
-type Changes = Pick<Bus, "create" | "enqueue" | "whileUnchanged" | "claim" | "record" | "collect" | "cancel">;
+type Changes = Pick<
+  Bus,
+  "create" | "enqueue" | "whileUnchanged" | "claim" | "record" | "collect" | "cancel" | "archive"
+>;
 
 const RESUMED: Cause = { source: "operator", summary: "the run was resumed while it was stopping" };
 
@@ -41,11 +51,53 @@ async function wasResumed(tx: Db, { status, event }: TaskState): Promise<boolean
   return status === "running" && run.paused === 0 && event <= run.resumed;
 }
 
-async function subtree(tx: Db, name: string, statuses: readonly Status[]): Promise<TaskState[]> {
+/** A task, all below it, and all that any of those dispatched. */
+async function subtree(tx: Db, name: string, filter: TaskFilter): Promise<TaskState[]> {
   const prefix = `${name}.`;
-  const all = tx.selectFrom("tasks").selectAll().where("status", "in", statuses).orderBy("id");
-  const below = all.where((is) => is("name", "=", name).or(sql`substr(name, 1, ${prefix.length})`, "=", prefix));
+  const within = (column: "name" | "sender") =>
+    sql<boolean>`(${sql.ref(column)} = ${name} or substr(${sql.ref(column)}, 1, ${prefix.length}) = ${prefix})`;
+  const all = tasksWhere(tx, filter);
+  const below = all.where((is) => is.or([within("name"), within("sender")]));
   return (await (name === ROOT ? all : below).execute()).map(stateOf);
+}
+
+async function requireRoom(tx: Db): Promise<void> {
+  const last = await tx
+    .selectFrom("tasks")
+    .select("id")
+    .where("status", "in", UNFINISHED)
+    .where("dispatched", "=", 1)
+    .where("depth", "=", 1)
+    .limit(1)
+    .offset(MOST_DISPATCHED - 1)
+    .executeTakeFirst();
+  if (!last) return;
+  throw new Refusal(
+    `${counted(MOST_DISPATCHED, "dispatched task")} are unfinished, which is the most. Wait for some, or cancel some.`,
+  );
+}
+
+/** Where a new task stands. A review goes with the task that it is of, to wait and to be cancelled with it. */
+function placeOf({ dispatched = false, sender }: NewTask, above: TaskState | undefined) {
+  return above
+    ? { depth: above.depth + 1, dispatched: Number(above.dispatched), sender: above.sender }
+    : { depth: 1, dispatched: Number(dispatched), sender };
+}
+
+/** The attempts to start next. Each kind is read by itself, so that a long queue that has to wait costs nothing. */
+async function queued(db: Db, count: number, dispatched: number) {
+  const first = async (kind: number, most: number) =>
+    most <= 0
+      ? []
+      : db
+          .selectFrom("tasks")
+          .select(["id", "agent", "event"])
+          .where((is) => is.and({ status: "queued", dispatched: kind }))
+          .orderBy("event")
+          .limit(most)
+          .execute();
+  const both = [...(await first(0, count)), ...(await first(1, Math.min(count, dispatched)))];
+  return both.toSorted((a, b) => a.event - b.event).slice(0, count);
 }
 
 /** The changes that can be made to a bus. Each checks and writes in one transaction. */
@@ -84,23 +136,26 @@ export function changes(db: Db, clock: Clock): Changes {
   }
 
   return {
-    create: ({ name, parent, role, awaited }, cause) =>
+    create: (task, cause) =>
       atomically(async (tx) => {
+        const { name, parent, role, awaited, dispatched, sender } = task;
         const taken = await tx
           .selectFrom("tasks")
           .selectAll()
           .where(sql`lower(name)`, "=", name.toLowerCase())
           .executeTakeFirst();
         if (taken) return ((await isRepeat(tx, cause)) ? done : refused)(stateOf(taken));
-        const above = parent === undefined ? undefined : await taskNamed(tx, parent);
+        const maker = parent ?? sender;
+        const above = maker === undefined ? undefined : await taskNamed(tx, maker);
         if (above?.status === "cancelled") return refused(above);
+        if (dispatched && parent === undefined) await requireRoom(tx);
         const { id } = await tx
           .insertInto("tasks")
           .values({
             name,
             parent,
             role,
-            depth: (above?.depth ?? 0) + 1,
+            ...placeOf(task, parent === undefined ? undefined : above),
             awaited: Number(awaited),
             agent: 0,
             status: "queued",
@@ -129,20 +184,12 @@ export function changes(db: Db, clock: Clock): Changes {
         return isUnchanged;
       }),
 
-    async claim(count) {
-      const queued = (from: Db) =>
-        from
-          .selectFrom("tasks")
-          .select(["id", "agent"])
-          .where("status", "=", "queued")
-          .orderBy("event")
-          .limit(count)
-          .execute();
+    async claim(count, dispatched = 0) {
       // Most ticks find nothing, and need not take the write lock to learn that.
-      if (count <= 0 || (await queued(db)).length === 0) return [];
+      if ((await queued(db, count, dispatched)).length === 0) return [];
       return atomically(async (tx) => {
         const claimed: TaskState[] = [];
-        for (const task of await queued(tx))
+        for (const task of await queued(tx, count, dispatched))
           claimed.push(await move(tx, task, "claimed", { source: "supervisor", summary: "" }));
         return claimed;
       });
@@ -167,15 +214,26 @@ export function changes(db: Db, clock: Clock): Changes {
         }
       }),
 
-    cancel: (name, from, cause) =>
+    cancel: (name, from, cause, only) =>
       atomically(async (tx) => {
         const ended: TaskState[] = [];
-        for (const task of await subtree(tx, name, from)) {
+        for (const task of await subtree(tx, name, { ...only, statuses: from })) {
           // An attempt ends only once, so a task at rest gets a new one to carry the cancellation.
           const attempt = isAmong(LIVE, task.status) ? task : await queueAttempt(tx, task.id, cause);
           ended.push(await move(tx, attempt, "cancelled", cause));
         }
         return ended;
       }),
+
+    async archive(before) {
+      await db
+        .updateTable("tasks")
+        .set({ archived: 1 })
+        .where("status", "in", [...ANSWERED, "cancelled"])
+        .where((is) => is.and({ dispatched: 1, archived: 0 }))
+        .where((is) => is("collected_by", "is not", null).or("parent", "is not", null))
+        .where("since", "<", before)
+        .execute();
+    },
   };
 }

@@ -24,6 +24,9 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .addColumn("role", "text", required)
       .addColumn("depth", "integer", required)
       .addColumn("awaited", "integer", required)
+      .addColumn("dispatched", "integer", zero)
+      .addColumn("sender", "text")
+      .addColumn("archived", "integer", zero)
       .addColumn("agent", "integer", required)
       .addColumn("status", "text", required)
       .addColumn("summary", "text", required)
@@ -53,7 +56,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
     index("tasks_by_folder", "tasks")
       .unique()
       .expression(sql`lower(name)`),
-    index("tasks_by_status", "tasks").columns(["status", "event"]),
+    index("tasks_by_status", "tasks").columns(["status", "dispatched", "event"]),
     index("tasks_by_parent", "tasks").columns(["parent", "collected_by", "status", "event"]),
     index("events_by_key", "agent_events").column("key"),
     index("calls_by_agent", "model_calls").columns(["agent", "seq"]),

@@ -1,4 +1,13 @@
-import { ASKING, SETTLED, Wake, WORKING, type Bus, type Status, type TaskState } from "@ancalagon/contracts";
+import {
+  ASKING,
+  SETTLED,
+  Wake,
+  WORKING,
+  type Bus,
+  type Status,
+  type TaskFilter,
+  type TaskState,
+} from "@ancalagon/contracts";
 import type { Selectable } from "kysely";
 import * as v from "valibot";
 import type { Db, Tables } from "./schema.ts";
@@ -8,6 +17,9 @@ export function stateOf({ collected_by, handle, wake, ...row }: Selectable<Table
     ...row,
     parent: row.parent ?? undefined,
     awaited: row.awaited === 1,
+    dispatched: row.dispatched === 1,
+    sender: row.sender ?? undefined,
+    archived: row.archived === 1,
     collectedBy: collected_by ?? undefined,
     handle: handle === null ? undefined : JSON.parse(handle),
     wake: wake === null ? undefined : v.parse(Wake, JSON.parse(wake)),
@@ -19,6 +31,15 @@ export async function taskNamed(db: Db, name: string): Promise<TaskState | undef
   return row && stateOf(row);
 }
 
+/** Oldest first. */
+export function tasksWhere(db: Db, { parent, statuses, dispatched, archived }: TaskFilter) {
+  let query = db.selectFrom("tasks").selectAll().orderBy("id");
+  if (parent !== undefined) query = query.where("parent", "=", parent);
+  if (statuses !== undefined) query = query.where("status", "in", statuses);
+  if (dispatched !== undefined) query = query.where("dispatched", "=", Number(dispatched));
+  return archived === undefined ? query : query.where("archived", "=", Number(archived));
+}
+
 type Reads = Pick<Bus, "task" | "tasks" | "brood" | "eventsAfter" | "activityAfter" | "cursors" | "isPaused">;
 
 /** The questions that can be put to a bus. Those asked on every tick use an index, so a tick costs what has changed. */
@@ -26,12 +47,7 @@ export function reads(db: Db): Reads {
   return {
     task: (name) => taskNamed(db, name),
 
-    async tasks({ parent, statuses } = {}) {
-      let query = db.selectFrom("tasks").selectAll().orderBy("id");
-      if (parent !== undefined) query = query.where("parent", "=", parent);
-      if (statuses !== undefined) query = query.where("status", "in", statuses);
-      return (await query.execute()).map(stateOf);
-    },
+    tasks: async (filter = {}) => (await tasksWhere(db, filter).execute()).map(stateOf),
 
     async brood(parent, newsThrough) {
       const among = (statuses: readonly Status[]) =>

@@ -12,6 +12,9 @@ export interface Tables {
     role: string;
     depth: number;
     awaited: number;
+    dispatched: number;
+    sender: string | null;
+    archived: Generated<number>;
     agent: number;
     status: Status;
     summary: string;

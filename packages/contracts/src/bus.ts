@@ -14,6 +14,11 @@ export interface TaskState {
   readonly depth: number;
   /** False for a detached child, which never holds up its parent. */
   readonly awaited: boolean;
+  /** True for a task that was dispatched, which has no parent, and for its reviews. */
+  readonly dispatched: boolean;
+  /** The task that dispatched it, unless the operator did. */
+  readonly sender: string | undefined;
+  readonly archived: boolean;
   readonly agent: number;
   readonly status: Status;
   readonly summary: string;
@@ -40,6 +45,9 @@ export interface AgentEvent {
   readonly key: string | undefined;
 }
 
+/** The most dispatched tasks that may be unfinished at once. The bus throws a `Refusal` for one more. */
+export const MOST_DISPATCHED = 2000;
+
 /** Why a change is made. A second change with the same `key` is the same one asked for again, and does nothing. */
 export interface Cause {
   readonly source: Source;
@@ -55,7 +63,13 @@ export interface Change {
   readonly task: TaskState;
 }
 
-export type NewTask = Pick<TaskState, "name" | "parent" | "role" | "awaited">;
+export type NewTask = Pick<TaskState, "name" | "parent" | "role" | "awaited"> &
+  Partial<Pick<TaskState, "dispatched" | "sender">>;
+
+/** Which tasks are meant. What is left out does not matter. */
+export type TaskFilter = Partial<Pick<TaskState, "parent" | "dispatched" | "archived">> & {
+  readonly statuses?: readonly Status[];
+};
 
 /** What a task's children mean for it, given the last event it was told of. */
 export interface Brood {
@@ -102,24 +116,26 @@ export interface Activity {
 
 /** The shared state of one run. Each method is one transaction, and event ids rise in commit order. */
 export interface Bus {
-  /** Adds a task and queues its first attempt. Refused when the name is taken or the parent is cancelled. */
+  /** Adds a task and queues its first attempt. Refused when the name is taken or its parent or sender is cancelled. */
   create(task: NewTask, cause: Cause): Promise<Change>;
   /** Queues another attempt, if the task's status is among `from` and no attempt is live. */
   enqueue(name: string, from: readonly Status[], cause: Cause): Promise<Change>;
   /** Runs `write` with all other changes held off, if `event` is still the task's latest. False when it is not. */
   whileUnchanged(task: Pick<TaskState, "name" | "event">, write: () => void): Promise<boolean>;
-  /** Takes up to `count` queued attempts, oldest first. */
-  claim(count: number): Promise<readonly TaskState[]>;
+  /** Takes up to `count` queued attempts, oldest first, of which at most `dispatched` are of dispatched tasks. */
+  claim(count: number, dispatched?: number): Promise<readonly TaskState[]>;
   /** Moves an attempt on. Refused when `status` may not follow its present one. */
   record(agent: number, status: Status, details: Cause & { handle?: unknown; wake?: Wake }): Promise<Change>;
   /** Marks settled attempts as collected, once. */
   collect(agents: readonly number[], key: string): Promise<void>;
-  /** Ends a task and all below it, where the status is among `from`. Gives the tasks that it ended. */
-  cancel(name: string, from: readonly Status[], cause: Cause): Promise<readonly TaskState[]>;
+  /** Ends a task, all below it and all that they dispatched, where the status is among `from`. Gives those that it ended. */
+  cancel(name: string, from: readonly Status[], cause: Cause, only?: TaskFilter): Promise<readonly TaskState[]>;
+  /** Marks the dispatched tasks that answered or were cancelled before this time, and whose results were passed on. */
+  archive(before: string): Promise<void>;
 
   task(name: string): Promise<TaskState | undefined>;
   /** Oldest first. */
-  tasks(filter?: { parent?: string; statuses?: readonly Status[] }): Promise<readonly TaskState[]>;
+  tasks(filter?: TaskFilter): Promise<readonly TaskState[]>;
   brood(parent: string, newsThrough: number): Promise<Brood>;
   eventsAfter(id: number): Promise<readonly AgentEvent[]>;
   /** The latest ids, from which to follow events and activity. */
