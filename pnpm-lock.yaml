@@ -786,6 +786,9 @@ importers:
 
   tests:
     devDependencies:
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../packages/contracts
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../packages/fs

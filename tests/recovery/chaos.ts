@@ -2,35 +2,18 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { HOST } from "@ancalagon/worker";
 import * as fc from "fast-check";
-import { stringify } from "smol-toml";
-import { configFor, newTrial } from "./scenario.ts";
+import { newTrial, writeProject } from "./scenario.ts";
 
 const BIN = `${import.meta.dirname}/../../apps/cli/bin/ancalagon.js`;
 const MOST_KILLS_A_RUN = 20;
 /** Once the killing has stopped, a run that needs more than this is stuck. */
 const PATIENCE = { runs: 8, ms: 180_000 };
-
-/** Slow on both sides of its effect, so that kills land in both places. */
-const SLOW_EFFECT = `import { setTimeout as sleep } from "node:timers/promises";
-import * as v from "valibot";
-export const append = {
-  name: "append_file",
-  description: "Appends, slowly.",
-  input: v.object({ path: v.string(), content: v.string() }),
-  async run({ path, content }, { workspace }) {
-    await sleep(30);
-    workspace.fs.append(workspace.writable(path).real, content);
-    await sleep(30);
-    return "Added it.";
-  },
-};
-`;
 
 const { values: flags } = parseArgs({
   options: { kills: { type: "string", default: "1000" }, seed: { type: "string", default: "1" } },
@@ -119,9 +102,7 @@ async function orphansOf(mark) {
 async function play(quota) {
   const state = { mark: randomUUID(), model: new EventEmitter(), supervisor: undefined };
   await using trial = await newTrial({ onRequest: () => state.model.emit("request") });
-  const config = configFor({ url: trial.server.url, atOnce: 3, effect: { module: "./effect.mjs", name: "append" } });
-  writeFileSync(`${trial.base}/ancalagon.toml`, stringify(config));
-  writeFileSync(`${trial.base}/effect.mjs`, SLOW_EFFECT);
+  writeProject(trial.base, 3);
 
   const over = new AbortController();
   const striking = strike(state, quota, over.signal).catch((error) => {

@@ -1,11 +1,12 @@
 // The run that the sweep and the chaos command both kill: two delegations, a question that goes up to the person and
 // comes down again, a note, and three unsafe effects. The model and the operator here react to whatever a kill leaves.
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { answerTask, decideCall, findTask, noteTask, outcomeOf, withRun } from "@ancalagon/runtime";
 import { call, scriptedServer } from "@ancalagon/testing";
 import { readTranscript } from "@ancalagon/transcript";
+import { stringify } from "smol-toml";
 
 const CHILDREN = ["a", "b"];
 const [NOTE, REPLY] = ["Mind the gap.", "Paint it green."];
@@ -27,6 +28,13 @@ export function configFor({ url, atOnce, effect = "append_file" }) {
       helper: { profile: "Answering", tools: ["need_input", effect] },
     },
   };
+}
+
+/** Makes `base` a project for the real command, which must be given the model's address in OPENAI_BASE_URL. */
+export function writeProject(base, atOnce) {
+  const config = configFor({ url: undefined, atOnce, effect: { module: "./effect.mjs", name: "append" } });
+  writeFileSync(`${base}/ancalagon.toml`, stringify(config));
+  copyFileSync(`${import.meta.dirname}/effect.mjs`, `${base}/effect.mjs`);
 }
 
 const submit = (text) => call("submit_answer", { text });

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, renameSync, rmSync } from "node:fs";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { gate, project, until } from "../support/cli.ts";
@@ -134,9 +134,45 @@ test("a task that its parent cancels never starts, and a cancelled run stays can
   expect(p.server.requests).toHaveLength(1);
 });
 
+test("with no supervisor, a cancelled worker ends even inside a tool that ignores its signal", async () => {
+  const p = await project(
+    {
+      "ancalagon.toml": tree({ leadTools: '{ module = "./deaf.mjs", name = "deaf" }' }),
+      "deaf.mjs": `import * as v from "valibot";
+        const run = () => new Promise((resolve) => setTimeout(resolve, 120_000));
+        export const deaf = { name: "deaf", description: "", input: v.object({}), run };`,
+    },
+    [call("deaf")],
+  );
+  const run = p.startRun();
+  await until(() => p.server.requests.length > 0 && p.read("run/tasks/root/ledger.jsonl").includes("intent"));
+  run.child.kill("SIGKILL");
+  await run.ended;
+  expect((await p.on("resolve", "--happened")).stderr).toMatch(/No task is blocked.\n.*supervisor has died/);
+  await p.on("cancel");
+  await until(() => !isRunning(pidOf(p, "root")));
+  expect(p.task("root").status).toBe("cancelled");
+});
+
+test("a supervisor whose lock is deleted stops, and a worker whose run is moved writes nothing in its place", async () => {
+  const root = held(answer("late"));
+  const p = await project({ "ancalagon.toml": tree() }, [root.step]);
+  const run = p.startRun();
+  await root.asked;
+  const pid = pidOf(p, "root");
+  rmSync(p.path("run/supervisor.lock"));
+  expect((await run.ended).stderr).toContain("supervisor.lock was moved or deleted");
+
+  renameSync(p.path("run"), p.path("moved"));
+  root.open();
+  await until(() => !isRunning(pid));
+  expect(p.exists("run")).toBe(false);
+  expect((await p.cli("run", "--run-dir", "moved")).stdout).toBe("late\n");
+});
+
 /** The helper has a shell. Its command marks out/log, and then waits for out/go. */
 const WITH_SHELL = `${tree({ helperTools: '"shell"' })}\n[workspace]\nwrite_roots = ["./out"]\n`;
-const SLOW_COMMAND = "echo once >> out/log; until [ -e out/go ]; do sleep 0.02; done";
+const SLOW_COMMAND = `echo once >> out/log; until [ -e out/go ]; do sleep 0.02; done # ${"so long ".repeat(50)}`;
 const slowShell = [call("shell", { command: SLOW_COMMAND }), answer("from a")];
 
 test("a kill inside a command blocks its task, and only `resolve` gets past that", async () => {
@@ -153,6 +189,7 @@ test("a kill inside a command blocks its task, and only `resolve` gets past that
     expect(stderr).toContain(SLOW_COMMAND);
     expect(stderr).toContain("ancalagon resolve --run-dir run --task a --not-happened");
   }
+  expect(p.read("run/tasks/root/transcript.jsonl")).toMatch(/ended as crashed: .* It had begun shell .*echo once/);
   expect(p.results()[4]).toContain("Only the operator's decision");
   expect(await p.on("approve")).toMatchObject({ code: 2, stderr: expect.stringContaining("needs resolve") });
   expect(requestsOf(p, "job a")).toHaveLength(1);

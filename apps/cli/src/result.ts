@@ -25,7 +25,7 @@ function printAnswer(outcome: TaskOutcome): void {
 }
 
 /** What holds a task up, and the commands that would move it. */
-export function describeWaiting({ task, status, summary, commands }: Waiting): string {
+export function describeWaiting({ task, status, summary, call, commands }: Waiting): string {
   const verbs: Partial<Record<typeof status, string>> = {
     needs_input: "asks",
     idling: "is idle",
@@ -33,7 +33,11 @@ export function describeWaiting({ task, status, summary, commands }: Waiting): s
     paused: "is paused",
     timed_out: "timed out",
   };
-  return [`${task} ${verbs[status] ?? status}: ${summary}`, ...commands.map((line) => `  ${line}`)].join("\n");
+  const args = JSON.stringify(call?.arguments);
+  const whole = call && !summary.includes(args) ? [`In full: ${call.tool} ${args}`] : [];
+  return [`${task} ${verbs[status] ?? status}: ${summary}`, ...whole, ...commands.map((line) => `  ${line}`)].join(
+    "\n",
+  );
 }
 
 /** The end of what the root's last process wrote, which is all there is to go on after a crash. */

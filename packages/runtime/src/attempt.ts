@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import type { Config } from "@ancalagon/config";
 import {
   failure,
@@ -100,7 +101,8 @@ async function attempt(run: Run, task: TaskState, killed: AbortSignal | undefine
         const loaded = await pinnedRole(run, setting, spec);
         if ("kind" in loaded) return end(loaded);
         role = loaded;
-        return work({ run: { ...run, host }, setting, task }, spec, role, tie);
+        // With no supervisor to kill it, a cancelled worker must not wait for a tool that ignores its signal.
+        await Promise.race([work({ run: { ...run, host }, setting, task }, spec, role, tie), once(tie.lost, "abort")]);
       },
     );
   } catch (error) {

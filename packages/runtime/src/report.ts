@@ -8,6 +8,7 @@ import {
   runFiles,
   taskFiles,
   WORKING,
+  type HeldCall,
   type Status,
   type TaskState,
 } from "@ancalagon/contracts";
@@ -24,6 +25,8 @@ export interface Waiting {
   readonly task: string;
   readonly status: Status;
   readonly summary: string;
+  /** For a blocked task, the whole call, which the summary may have cut short. */
+  readonly call?: HeldCall;
   readonly commands: readonly string[];
 }
 
@@ -90,7 +93,7 @@ export async function reportOf(run: Run): Promise<Report> {
     agent: root.agent,
     waiting: [...stuck, ...held].map((task) => {
       const { name, status, summary } = task;
-      return { task: name, status, summary, commands: commandsFor(run, task) };
+      return { task: name, status, summary, call: heldCallOf(run, task), commands: commandsFor(run, task) };
     }),
     unread: tasks.filter((task) => hasUnreadNotes(run, task)).map((task) => task.name),
   };

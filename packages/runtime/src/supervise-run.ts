@@ -1,11 +1,12 @@
 import { UsageError } from "@ancalagon/config";
-import { ROOT, type Spawner, type Spec } from "@ancalagon/contracts";
+import { ROOT, runFiles, taskFiles, type Spawner, type Spec } from "@ancalagon/contracts";
 import { supervise } from "@ancalagon/supervisor";
 import { createTask } from "./agent-bus.ts";
 import { reportOf, type Report } from "./report.ts";
 import type { Run } from "./run-folder.ts";
 import { entryOf } from "./setting.ts";
 import { resumeRun } from "./steer.ts";
+import { witness } from "./witness.ts";
 
 /** How a program follows a run and stops it. */
 export interface Watcher {
@@ -39,6 +40,8 @@ export async function superviseRun(run: Run, spawner: Spawner, watcher: Watcher)
   const { limits } = stored.config;
   await watcher.onStart?.(run);
   await ensureRoot(run);
+  const files = runFiles(run.dir);
+  const isInPlace = witness(host.fs, [files.lock, taskFiles(files.task(ROOT)).spec]);
   await supervise({
     bus,
     spawner,
@@ -50,6 +53,12 @@ export async function superviseRun(run: Run, spawner: Spawner, watcher: Watcher)
     signal: watcher.signal,
     kill: watcher.kill,
     onTick: async () => watcher.onTick?.(run),
+    beforeTick() {
+      if (isInPlace()) return;
+      throw new UsageError(
+        `${run.dir.text} or its ${files.lock.name} was moved or deleted, so this supervisor has stopped.`,
+      );
+    },
     // Typing `run` is the operator's decision on the root. A crashed child is left to its parent.
     async onRecovered() {
       await resumeRun(run);

@@ -1,8 +1,9 @@
-import { gist, isRecord, parseJson, type TaskState } from "@ancalagon/contracts";
+import { gist, isRecord, parseJson, runFiles, taskFiles, type TaskState } from "@ancalagon/contracts";
 import { guardWrites, type FileSystem } from "@ancalagon/fs";
 import type { SessionEvent, Surroundings } from "@ancalagon/session";
 import * as v from "valibot";
 import type { Run } from "./run-folder.ts";
+import { witness } from "./witness.ts";
 
 const POLL_MS = 200;
 const MOST_LINES = 100;
@@ -50,7 +51,11 @@ export interface TetherOptions {
   readonly mustFinish: (tool: string) => boolean;
 }
 
-export function tether({ bus, host }: Run, { name, agent }: TaskState, { killed, mustFinish }: TetherOptions): Tether {
+export function tether(
+  { bus, host, dir }: Run,
+  { name, agent }: TaskState,
+  { killed, mustFinish }: TetherOptions,
+): Tether {
   const [dropped, paused, released] = [new AbortController(), new AbortController(), new AbortController()];
   const lost = AbortSignal.any(killed ? [dropped.signal, killed] : [dropped.signal]);
   let isMidEffect = false;
@@ -62,8 +67,14 @@ export function tether({ bus, host }: Run, { name, agent }: TaskState, { killed,
     if (lines.length > 0 && !lost.aborted) await bus.report(agent, ...lines);
   }
 
+  const isInPlace = witness(host.fs, [taskFiles(runFiles(dir).task(name)).spec]);
+  function isLost(): boolean {
+    if (!isInPlace()) dropped.abort(new Error("The run's folder has been moved or deleted."));
+    return lost.aborted;
+  }
+
   async function look(mayPause: () => boolean): Promise<void> {
-    if (lost.aborted) return;
+    if (isLost()) return;
     const task = await bus.task(name);
     if (task?.agent !== agent || task.status !== "running") dropped.abort(new Error("The attempt has been ended."));
     else if ((await bus.isPaused()) && mayPause()) paused.abort(new Error("The run was paused."));
@@ -83,7 +94,9 @@ export function tether({ bus, host }: Run, { name, agent }: TaskState, { killed,
   return {
     lost,
     signal: AbortSignal.any([lost, paused.signal]),
-    fs: guardWrites(host.fs, () => lost.throwIfAborted()),
+    fs: guardWrites(host.fs, () => {
+      if (isLost()) lost.throwIfAborted();
+    }),
     checkIn: () => look(() => true),
     onEvent(event) {
       if (event.kind !== "notice") isMidEffect = event.kind === "tool_call" && mustFinish(event.name);

@@ -9,7 +9,7 @@ import {
   type Wake,
 } from "@ancalagon/contracts";
 import { messageOf, type FileSystem, type PurePath } from "@ancalagon/fs";
-import { remainsOf, wakeOf } from "./outcome.ts";
+import { doubtOf, remainsOf, wakeOf } from "./outcome.ts";
 
 /** What a supervisor works through. */
 export interface Ports {
@@ -63,7 +63,8 @@ export async function bury(
 ): Promise<void> {
   const { bus, spawner, fs, runDir } = ports;
   await spawner.kill(task.handle);
-  const remains = remainsOf(fs, runFiles(runDir).task(task.name), task.agent);
+  const dir = runFiles(runDir).task(task.name);
+  const remains = remainsOf(fs, dir, task.agent);
   if (remains.kind === "outcome") {
     const { ending } = remains;
     await bus.record(task.agent, ending.kind, {
@@ -74,7 +75,7 @@ export async function bury(
   } else {
     await bus.record(task.agent, otherwise?.status ?? "crashed", {
       source: "supervisor",
-      summary: otherwise?.summary ?? remains.why,
+      summary: (otherwise?.summary ?? remains.why) + doubtOf(fs, dir),
     });
   }
 }

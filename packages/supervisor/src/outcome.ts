@@ -1,4 +1,4 @@
-import { Ending, parseJson, taskFiles, type Wake } from "@ancalagon/contracts";
+import { Ending, gist, LedgerEntry, parseJson, taskFiles, type Wake } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 
 /** What an attempt that has ended left behind. */
@@ -14,6 +14,16 @@ export function remainsOf(fs: FileSystem, dir: PurePath, agent: number): Remains
   if (parsed.kind === "valid") return { kind: "outcome", ending: parsed.value };
   fs.rename(path, dir.join(`${path.name}.torn`));
   return { kind: "none", why: `its outcome could not be read (${parsed.faults.join("; ")})` };
+}
+
+/** A warning of the unsafe call that an attempt had just begun, so that its parent does not have the job done afresh. */
+export function doubtOf(fs: FileSystem, dir: PurePath): string {
+  const { ledger } = taskFiles(dir);
+  if (fs.stat(ledger).kind !== "file") return "";
+  const last = parseJson(LedgerEntry, fs.readBytes(ledger).toString().trimEnd().split("\n").at(-1) ?? "");
+  if (last.kind === "invalid" || last.value.kind !== "intent") return "";
+  const call = `${last.value.tool} ${gist(JSON.stringify(last.value.arguments))}`;
+  return `. It had begun ${call}, which may have taken effect. A retry will not repeat that, but a new task might`;
 }
 
 /** For an idling child that did not say what it has seen: whatever had happened before it started. */

@@ -3,6 +3,8 @@ import { Supervisor, type SupervisorOptions } from "./supervisor.ts";
 export interface SuperviseOptions extends Omit<SupervisorOptions, "onExit"> {
   /** Runs once the last supervisor's attempts are accounted for, and before anything starts. */
   readonly onRecovered?: () => Promise<void>;
+  /** May throw, to end the supervising with every attempt left as it is. */
+  readonly beforeTick?: () => void;
   readonly onTick?: () => Promise<void>;
   /** Aborting pauses the run, and kills what has not stopped five seconds later. */
   readonly signal?: AbortSignal;
@@ -15,9 +17,14 @@ const INTERRUPT_GRACE_MS = 5000;
 /** Polling slows from the first to the second while nothing happens. */
 const [BRISK_MS, SLACK_MS] = [5, 200];
 
+async function heedInterrupts(supervisor: Supervisor, { signal, kill }: SuperviseOptions): Promise<void> {
+  if (kill?.aborted) await supervisor.pause(0);
+  else if (signal?.aborted) await supervisor.pause(INTERRUPT_GRACE_MS);
+}
+
 /** Supervises a run until nothing is running and nothing more can start. The caller holds the run's lock. */
 export async function supervise(options: SuperviseOptions): Promise<void> {
-  const { clock, signal, kill, onRecovered, onTick } = options;
+  const { clock, onRecovered, beforeTick, onTick } = options;
   let alarm = new AbortController();
   const supervisor = new Supervisor({ ...options, onExit: () => alarm.abort() });
   await supervisor.recover();
@@ -25,8 +32,8 @@ export async function supervise(options: SuperviseOptions): Promise<void> {
 
   for (let nap = BRISK_MS; ; nap = Math.min(nap * 1.3, SLACK_MS)) {
     alarm = new AbortController();
-    if (kill?.aborted) await supervisor.pause(0);
-    else if (signal?.aborted) await supervisor.pause(INTERRUPT_GRACE_MS);
+    beforeTick?.();
+    await heedInterrupts(supervisor, options);
     const tick = await supervisor.tick();
     await onTick?.();
     if (tick === "still") return;

@@ -1,4 +1,4 @@
-import { counted, RETRYABLE, ROOT, type Status, type TaskState } from "@ancalagon/contracts";
+import { counted, isRefusal, RETRYABLE, ROOT, type Status, type TaskState } from "@ancalagon/contracts";
 import {
   answerTask,
   cancelTask,
@@ -27,11 +27,19 @@ interface Flags extends RunFlags {
 
 const TASK = "--task <name or number>";
 
+/** Only a supervisor records how an attempt ended, so without one a refusal may rest on a status that is stale. */
+async function explained(run: Run, error: unknown): Promise<unknown> {
+  if (!(error instanceof UsageError || isRefusal(error)) || isSupervised(run.dir)) return error;
+  if ((await run.bus.tasks({ statuses: ["claimed", "running"] })).length === 0) return error;
+  const hint = "The run's supervisor has died, so tasks that seem to be running may have ended. To find out:";
+  return new UsageError(`${error.message}\n${hint}\n  ${commandFor(run.dir, "run")}`);
+}
+
 /** An action that records something, says what, and says how to go on if no supervisor is there to act on it. */
 function steering<More>(record: (run: Run, flags: Flags & More) => Promise<string>) {
   return (flags: Flags & More) =>
     withRun(HOST, flags, async (run) => {
-      print(await record(run, flags));
+      print(await record(run, flags).catch(async (error: unknown) => Promise.reject(await explained(run, error))));
       const isOver = (await run.bus.task(ROOT))?.status === "cancelled";
       if (!isOver && !isSupervised(run.dir)) tell(`To go on:\n  ${commandFor(run.dir, "run")}`);
     });
@@ -70,7 +78,7 @@ async function decide(run: Run, flags: Flags & { reason?: string }, decision: Pa
   return `Recorded as ${decision.replace("_", " ")}. ${task.name} is queued.`;
 }
 
-function resolve(run: Run, flags: Flags & { happened?: true; notHappened?: true }): Promise<string> {
+async function resolve(run: Run, flags: Flags & { happened?: true; notHappened?: true }): Promise<string> {
   if (flags.happened === flags.notHappened) throw new UsageError("Give either --happened or --not-happened.");
   return decide(run, flags, flags.happened ? "happened" : "not_happened");
 }
