@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
@@ -22,26 +22,34 @@ if (![flags.kills, flags.seed].every((flag) => /^\d+$/.test(flag)))
   throw new Error("--kills and --seed take a whole number.");
 
 /** When each kill comes and whom it hits. Starting up is most of a worker's life, so most are timed from a model call. */
-const Blow = fc.record({ cue: fc.nat(3), delay: fc.nat(100), side: fc.nat(3), pick: fc.nat(99) });
+const Blow = fc.record({ cue: fc.nat(3), delay: fc.nat(100), side: fc.nat(4), pick: fc.nat(99) });
 const blows = fc.sample(fc.noBias(Blow), { seed: Number(flags.seed), numRuns: 1 + Number(flags.kills) * 4 });
 let dealt = 0;
 
-const kills = { supervisor: 0, worker: 0 };
+const kills = { supervisor: 0, worker: 0, spare: 0 };
 const totalKills = () => kills.supervisor + kills.worker;
+
+/** What `read` finds in one of a process's entries, or "" once the process has gone. */
+function about(pid, entry, read) {
+  try {
+    return read(`/proc/${pid}/${entry}`, "latin1");
+  } catch (error) {
+    if (["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(error.code)) return "";
+    throw error;
+  }
+}
 
 /** The live processes of one trial, known by a variable that only they have inherited. */
 function processesOf(mark) {
-  const isMarked = (pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/environ`, "latin1").includes(`CHAOS_TRIAL=${mark}`);
-    } catch (error) {
-      if (["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(error.code)) return false;
-      throw error;
-    }
-  };
   return readdirSync("/proc")
-    .filter((name) => /^\d+$/.test(name) && isMarked(name))
+    .filter((name) => /^\d+$/.test(name) && about(name, "environ", readFileSync).includes(`CHAOS_TRIAL=${mark}`))
     .map(Number);
+}
+
+/** A worker that has a task writes to that task's log. One that was started ahead of need has nothing to lose. */
+function kindOf(pid, { supervisor }) {
+  if (pid === supervisor) return "supervisor";
+  return /stderr-\d+\.log$/.test(about(pid, "fd/2", readlinkSync)) ? "worker" : "spare";
 }
 
 function kill(pid) {
@@ -60,9 +68,9 @@ async function strike(state, quota, signal) {
     const { cue, delay, side, pick } = blows[dealt++ % blows.length];
     if (cue > 0) await once(state.model, "request", { signal });
     await sleep(cue > 0 ? delay : delay * 10, undefined, { signal });
-    const kind = side === 0 ? "supervisor" : "worker";
+    const kind = ["supervisor", "spare"][side] ?? "worker";
     const live = processesOf(state.mark).filter((pid) => !dead.has(pid));
-    const victims = live.filter((pid) => (pid === state.supervisor) === (kind === "supervisor"));
+    const victims = live.filter((pid) => kindOf(pid, state) === kind);
     const victim = victims[pick % victims.length];
     if (victim === undefined || !kill(victim)) continue;
     dead.add(victim);
@@ -127,6 +135,7 @@ while (totalKills() < Number(flags.kills)) {
 const count = (kind) => runs.flatMap(({ faults }) => faults[kind]).length;
 const decided = (decision) => runs.flatMap(({ resolved }) => resolved).filter((made) => made === decision).length;
 console.log(`Seed ${flags.seed}: ${totalKills()} kills (${kills.worker} workers, ${kills.supervisor} supervisors) in ${runs.length} runs
+Kills of waiting spare workers, not counted above: ${kills.spare}
 Kills inside an unsafe call: ${decided("not_happened")} before its effect, ${decided("happened")} after it
 Lost results: ${count("lost")}
 Saved replies asked for again: ${count("askedAgain")}
