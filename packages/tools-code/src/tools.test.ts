@@ -38,6 +38,12 @@ describe("structure", () => {
     expect(await setUp(FILES).refusal(tool, args)).toMatch(/^Nothing was searched: .* use ripgrep/);
   });
 
+  test("a file whose lines end in CR alone is named as such, not misread", async () => {
+    const { call, refusal } = setUp({ "a.cbl": "       01 A PIC X.\r       01 B PIC X.\r" });
+    expect(await refusal("outline", { path: "a.cbl" })).toContain("CR alone: a.cbl");
+    expect(await call("read_file", { path: "a.cbl" })).toContain("CR alone");
+  });
+
   test("line rules add a language", async () => {
     const symbols = [{ kind: "subroutine", pattern: String.raw`^\s+SUBROUTINE (?<name>\w+)` }];
     const { call } = setUp(
@@ -99,6 +105,7 @@ describe("query_json", () => {
     "a.json": '\uFEFF{"id": 12345678901234567890, "n": 2, "s": "é"}',
     "b.jsonl": "1\r\n2\r\n",
     "bad.json": "{",
+    "empty.json": "\n",
   };
 
   test.each([
@@ -111,6 +118,7 @@ describe("query_json", () => {
 
   test.each([
     [{ path: "bad.json", filter: "." }, "parse error"],
+    [{ path: "empty.json", filter: "." }, "is empty"],
     [{ path: "a.json", filter: "--version" }, "version/0 is not defined"],
   ])("refuses %j", async (args, why) => {
     expect(await setUp(FILES).refusal("query_json", args)).toContain(why);

@@ -22,6 +22,9 @@ export function queryJson(limits: Limits): Tool {
       const place = workspace.existing(path, "file");
       const text = (await codecFor(encoding ?? place.encoding)).decode(bytesOf(workspace, place));
       recordRead(workspace, place);
+      if (text.trim() === "") throw new Refusal(`${place.shown} is empty.`);
+      // jq would take a NUL for the end of the file.
+      if (text.includes("\0")) throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or in another encoding.`);
       const flags = slurp ? ["--compact-output", "--slurp"] : ["--compact-output"];
       const [done = { why: "no answer" }] = await helperFor(signal, limits)(
         [{ kind: "jq", text, filter, flags }],

@@ -39,9 +39,9 @@ export interface Inquiry<T, L extends Language> extends Where {
 export interface Findings<T, L = Language> {
   readonly places: readonly Place[];
   readonly answers: readonly { readonly file: Place; readonly language: L; readonly answer: T }[];
-  /** How many files were in a language that the tool takes. */
-  readonly known: number;
-  /** The files that were not. */
+  /** How many files were searched. */
+  readonly searched: number;
+  /** The files in no language that the tool takes. */
   readonly foreign: readonly Place[];
   readonly skipped: readonly Skipped[];
   /** Those of `skipped` that were selected, but could not be read or parsed. */
@@ -57,7 +57,8 @@ async function sourceText({ workspace }: Reach, file: Place, encoding?: string |
   const codec = await codecFor(encoding ?? file.encoding);
   try {
     const text = codec.decode(workspace.fs.readBytes(file.real));
-    return text.slice(0, 1000).includes("\0") ? skip("binary, or in another `encoding`") : text;
+    if (text.slice(0, 1000).includes("\0")) return skip("binary, or in another `encoding`");
+    return text.includes("\r") && !text.includes("\n") ? skip("lines end in CR alone") : text;
   } catch (error) {
     if (["EACCES", "ENOENT"].includes(codeOf(error))) return skip("unreadable");
     throw error;

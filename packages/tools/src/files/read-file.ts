@@ -23,6 +23,9 @@ function footnotes({ lines, total, next }: Excerpt, first: number, place: Place,
   const isGarbled = lines.some((line) => line.includes("\uFFFD"));
   return [
     ...(isGarbled ? [`[\uFFFD stands for bytes that are not ${encoding}. Give an encoding, such as latin1.]`] : []),
+    ...(total === 1 && lines[0]?.includes("\r")
+      ? ["[Its lines end in CR alone, so all tools count them as line 1.]"]
+      : []),
     ...(next ? [`[Cut here. Go on with start_line ${next.line} and start_column ${next.column}.]`] : []),
     ...(first > 1 || last !== total ? [`[Lines ${first}-${last} of ${whole}.]`] : []),
   ];
