@@ -44,6 +44,12 @@ describe("structure", () => {
     expect(await call("read_file", { path: "a.cbl" })).toContain("CR alone");
   });
 
+  test("a file that was skipped is not counted as searched", async () => {
+    const { call } = setUp({ "a.c": "\0", "b.c": "" });
+    expect(await call("find_symbol", { name: "f" })).toMatch(/^No definition of f in 1 file /);
+    expect(await call("find_symbol", { name: "f", paths: ["a.c"] })).toMatch(/^Nothing was searched.\n.*binary.*a.c/);
+  });
+
   test("line rules add a language", async () => {
     const symbols = [{ kind: "subroutine", pattern: String.raw`^\s+SUBROUTINE (?<name>\w+)` }];
     const { call } = setUp(
@@ -105,6 +111,7 @@ describe("query_json", () => {
     "a.json": '\uFEFF{"id": 12345678901234567890, "n": 2, "s": "é"}',
     "b.jsonl": "1\r\n2\r\n",
     "bad.json": "{",
+    "nul.json": "1\n\u00002\n",
     "empty.json": "\n",
   };
 
@@ -118,6 +125,7 @@ describe("query_json", () => {
 
   test.each([
     [{ path: "bad.json", filter: "." }, "parse error"],
+    [{ path: "nul.json", filter: "." }, "NUL bytes"],
     [{ path: "empty.json", filter: "." }, "is empty"],
     [{ path: "a.json", filter: "--version" }, "version/0 is not defined"],
   ])("refuses %j", async (args, why) => {

@@ -24,7 +24,8 @@ export function queryJson(limits: Limits): Tool {
       recordRead(workspace, place);
       if (text.trim() === "") throw new Refusal(`${place.shown} is empty.`);
       // jq would take a NUL for the end of the file.
-      if (text.includes("\0")) throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or in another encoding.`);
+      if (text.includes("\0"))
+        throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or in another encoding.`);
       const flags = slurp ? ["--compact-output", "--slurp"] : ["--compact-output"];
       const [done = { why: "no answer" }] = await helperFor(signal, limits)(
         [{ kind: "jq", text, filter, flags }],

@@ -47,11 +47,12 @@ function hitsFor({ answers }: Findings<Outline>, wanted: readonly string[], anyC
 }
 
 function whenAbsent(findings: Findings<Outline>, wanted: readonly string[]): string[] {
+  if (findings.searched === 0) return ["Nothing was searched."];
   const others = hitsFor(findings, wanted.slice(-1), true).map(({ text }) => text);
   const mentions = findings.answers.map(({ file }) => file.shown);
   const doubtful = findings.answers.filter(({ answer }) => answer.hasErrors).map(({ file }) => file.shown);
   return [
-    `No definition of ${wanted.join(".")} in ${counted(findings.known, "file")} that this tool can parse.`,
+    `No definition of ${wanted.join(".")} in ${counted(findings.searched, "file")} that this tool can parse.`,
     ...(others.length > 0 ? ["In another scope or letter case:", ...others] : []),
     ...(others.length === 0 && mentions.length > 0
       ? [`[The text occurs in ${someOf(mentions)}; ripgrep shows where.]`]

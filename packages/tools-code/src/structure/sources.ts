@@ -113,7 +113,14 @@ export async function inquire<T, L extends Language>(
     });
   }
   const skipped = [...surveys.flatMap((one) => one.skipped), ...unparsed];
-  return { places: surveys.map(({ place }) => place), answers, known: known.length, foreign, skipped, unparsed };
+  return {
+    places: surveys.map(({ place }) => place),
+    answers,
+    searched: known.length - unparsed.length,
+    foreign,
+    skipped,
+    unparsed,
+  };
 }
 
 /** "12" or "12-20", with the column when it lies so far along its line that read_file needs it. */

@@ -23,7 +23,7 @@ async function search(args: v.InferOutput<typeof Arguments>, ctx: ToolContext, s
   const { pattern } = args;
   const words = pattern.replaceAll(/\$+[A-Z_\d]*/g, " ").match(/\w+/g) ?? [];
   const tried = new Set<string>();
-  const { places, answers, known, foreign, skipped } = await inquire(ctx, settings, {
+  const { places, answers, searched, foreign, skipped } = await inquire(ctx, settings, {
     ...args,
     answer: ANSWERS.search,
     takes: (language) => (typeof language === "string" ? language : undefined),
@@ -37,9 +37,9 @@ async function search(args: v.InferOutput<typeof Arguments>, ctx: ToolContext, s
   const hits = answers.flatMap(({ file: { shown: path }, answer }) =>
     (answer ?? []).map((match) => ({ path, text: `${path}:${describeSpan(match)}: ${match.text}` })),
   );
-  const absent = `No code of that shape in ${counted(known - unfit.length, "file")} that this tool can parse.`;
+  const absent = `No code of that shape in ${counted(searched - unfit.length, "file")} that this tool can parse.`;
   const output = describeHits(hits, [
-    ...(hits.length === 0 ? [absent] : []),
+    ...(hits.length === 0 ? [searched > 0 ? absent : "Nothing was searched."] : []),
     ...(foreign.length > 0 ? [`[Not searched: ${describeForeign(foreign)}.]`] : []),
     ...describeSkipped([...skipped, ...unfit.map(({ file }) => ({ path: file.shown, why }))]),
   ]);

@@ -169,6 +169,14 @@ describe("ripgrep", () => {
     ]);
   });
 
+  test("a disk image does not end the search of the files after it", async () => {
+    const { call, at } = workbench({ "a.img": "", "b.c": "word" });
+    truncateSync(at("a.img"), 3 * 2 ** 30);
+    expect(await call("ripgrep", { pattern: "word" })).toBe(
+      "b.c:1:word\n[Skipped, binary, unless named in `paths`: a.img]",
+    );
+  });
+
   test("stops when there are too many matches, and says so", async () => {
     const output = await search({ pattern: "a" }, { f: `${"a".repeat(300)}\n`.repeat(5000) });
     expect(output).toMatch(/^\[.* lines from 1 file: .*\n\[There are more matches than these.*\nf:1:a+\n/);

@@ -77,6 +77,16 @@ async function searchUtf8(search: Search, files: readonly Place[], isNamed: bool
   return { lines, skipped, result };
 }
 
+/** ripgrep holds a whole line in memory. A file that may have one too long for that must not end the search of others. */
+async function searchHuge(search: Search, file: Place, isNamed: boolean): Promise<Found> {
+  const skip = (why: string) => [{ path: file.shown, why }];
+  const start = search.workspace.fs.readBytes(file.real, { offset: 0, length: 2 ** 16 });
+  if (!isNamed && start.includes(0)) return { lines: [], skipped: skip(BINARY) };
+  const found = await searchUtf8(search, [file], isNamed);
+  const isStarved = found.result?.stderr.includes("memory allocation");
+  return isStarved ? { lines: found.lines, skipped: skip("from a line too long to hold in memory") } : found;
+}
+
 /** ripgrep knows few encodings, and no EBCDIC, so such files are decoded here and piped to it as one text. */
 async function searchDecoded(search: Search, files: readonly Place[], isNamed: boolean): Promise<Found> {
   const skipped: Skipped[] = [];
@@ -115,13 +125,19 @@ function shortfall(result: CommandResult | undefined, { workspace }: Search): st
 
 async function searchPlace(search: Search, { place, files, skipped }: Survey) {
   const isNamed = place.stat.kind === "file";
-  const { plain = [], coded = [] } = Object.groupBy(files, (file) =>
-    isUtf8(search.encoding ?? file.encoding) ? "plain" : "coded",
-  );
+  const {
+    plain = [],
+    huge = [],
+    coded = [],
+  } = Object.groupBy(files, (file) => {
+    if (!isUtf8(search.encoding ?? file.encoding)) return "coded";
+    return file.stat.size > MOST_BYTES ? "huge" : "plain";
+  });
   const steps = [
     ...batchesOf(plain, ({ real }) => (real.text.length + 9) / BATCH_LENGTH).map(
       (batch) => () => searchUtf8(search, batch, isNamed),
     ),
+    ...huge.map((file) => () => searchHuge(search, file, isNamed)),
     ...batchesOf(coded, ({ stat }) => stat.size / BATCH_BYTES).map(
       (batch) => () => searchDecoded(search, batch, isNamed),
     ),
