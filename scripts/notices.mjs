@@ -24,9 +24,10 @@ function visit(from, names) {
     const found = realpathSync(findPackageJSON(name, pathToFileURL(from)));
     if (seen.has(found)) continue;
     seen.add(found);
-    const { version, license, dependencies = {} } = JSON.parse(read(found));
+    const { version, license, author, dependencies = {} } = JSON.parse(read(found));
     if (!name.startsWith("@ancalagon/")) {
-      console.log([`## ${name} ${version} (${license})`, ...licencesIn(dirname(found))].join("\n\n"), "\n");
+      const text = licencesIn(dirname(found)).join("\n\n") || `By ${author?.name ?? author}. It ships no licence file.`;
+      console.log(`## ${name} ${version} (${license})\n\n${text}\n`);
     }
     visit(found, Object.keys(dependencies));
   }
