@@ -13,5 +13,6 @@ catalog:
   better-sqlite3: ^13.2.0
   kysely: ^0.29.10
   openai: ^7.79.0
+  pg: ^8.23.1
   smol-toml: ^1.9.1
   valibot: ^1.6.0

@@ -9,6 +9,7 @@ export default defineConfig({
   },
   test: {
     include: ["{packages,apps,examples,tests}/**/*.test.ts"],
+    exclude: ["**/node_modules/**", "tests/servers/**"],
     // Nothing listens here, so a test that forgets its own model server cannot reach a real one.
     env: { OPENAI_BASE_URL: "http://127.0.0.1:9/v1", OPENAI_API_KEY: "" },
     testTimeout: 60_000,

@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
 import { ANSWERED, isAmong, isRefusal, RETRYABLE, type Status } from "@ancalagon/contracts";
 import { codeOf, messageOf } from "@ancalagon/fs";
-import { UsageError } from "@ancalagon/runtime";
+import { BusError, UsageError } from "@ancalagon/runtime";
 import { CommanderError } from "commander";
 import { tell } from "./terminal.ts";
 
@@ -20,8 +20,9 @@ export function exitCodeFor(error: unknown): number {
     tell(error.message);
     return EXIT.usage;
   }
-  if (/^(E[A-Z]+|SQLITE_\w+)$/.test(codeOf(error))) {
-    tell(`The run's files could not be read or written: ${messageOf(error)} (${codeOf(error)}).`);
+  if (error instanceof BusError || /^(E[A-Z]+|SQLITE_\w+)$/.test(codeOf(error))) {
+    const files = `The run's files could not be read or written: ${messageOf(error)} (${codeOf(error)}).`;
+    tell(error instanceof BusError ? error.message : files);
     tell("What was saved before this is kept. Mend the cause, then give the command again with --run-dir.");
   } else {
     tell(error instanceof Error && error.name === "DamagedFile" ? error.message : inspect(error));

@@ -1,30 +1,9 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { setImmediate } from "node:timers/promises";
 import { LIVE, RETRYABLE, Status, UNFINISHED } from "@ancalagon/contracts";
-import { PurePath } from "@ancalagon/fs";
-import Database from "better-sqlite3";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { openBus } from "./index.ts";
+import { describe, expect, it, vi } from "vitest";
+import { connect, execute, newBus, newPlace, peek } from "../../../tests/support/bus.ts";
 
 const CAUSE = { source: "operator", summary: "" } as const;
-
-function connect(path) {
-  const bus = openBus(path);
-  onTestFinished(() => bus.close());
-  return bus;
-}
-
-function newPath() {
-  const dir = mkdtempSync(`${tmpdir()}/bus-`);
-  onTestFinished(() => rmSync(dir, { recursive: true }));
-  return PurePath.of(dir).join("bus.db");
-}
-
-async function newBus(path = newPath()) {
-  const bus = connect(path);
-  await bus.migrate();
-  return bus;
-}
 
 const create = (bus, name, parent?, cause = {}) =>
   bus.create({ name, parent, role: "r", awaited: true }, { ...CAUSE, ...cause });
@@ -73,10 +52,16 @@ describe("the order of events", () => {
   });
 
   it("lets one of several connections in one process queue the next attempt", async () => {
-    const path = newPath();
-    await taskAt(await newBus(path), "failed");
-    const changes = await Promise.all([1, 2, 3].map(() => connect(path).enqueue("root", RETRYABLE, CAUSE)));
-    expect(changes.map((change) => change.kind).toSorted()).toEqual(["done", "refused", "refused"]);
+    const place = newPlace();
+    await taskAt(await newBus(place), "failed");
+    const changes = await Promise.all(
+      [1, 2, 3].map(async () => (await connect(place)).enqueue("root", RETRYABLE, CAUSE)),
+    );
+    expect(changes.map((change) => change.kind).toSorted((a, b) => a.localeCompare(b))).toEqual([
+      "done",
+      "refused",
+      "refused",
+    ]);
   });
 
   it("records nothing when the files that a change rests on cannot be written", async () => {
@@ -191,11 +176,70 @@ describe("an attempt that ends as paused", () => {
 });
 
 it("tells an empty database, a current one and a newer one apart", async () => {
-  const path = newPath();
-  const bus = connect(path);
+  const place = newPlace();
+  const bus = await connect(place);
   expect(await bus.vintage()).toBe("empty");
   expect(await bus.migrate()).not.toEqual([]);
   expect([await bus.vintage(), await bus.migrate()]).toEqual(["current", []]);
-  new Database(path.text).exec("insert into kysely_migration values ('9999-later', '')").close();
+  execute(place, "insert into kysely_migration values ('9999-later', '')");
   expect(await bus.vintage()).toBe("newer");
+});
+
+describe("with many writers", () => {
+  it("shows a follower every event and line once, numbered without gaps", async () => {
+    const place = newPlace();
+    const follower = await newBus(place);
+    const refuse = () => {
+      throw new Error("disk full");
+    };
+    const write = async (writer) => {
+      const bus = await connect(place);
+      for (let count = 0; count < 10; count++) {
+        await expect(create(bus, "never", undefined, { prepare: refuse })).rejects.toThrow("disk full");
+        await bus.report((await create(bus, `${writer}-${count}`)).task.agent, "at work", "still");
+      }
+    };
+    const writing = Promise.all(["a", "b", "c", "d"].map(write));
+    const [events, lines] = [[], []];
+    while (lines.at(-1) !== 80) {
+      const [newLines, newEvents] = [
+        await follower.activityAfter(lines.at(-1) ?? 0),
+        await follower.eventsAfter(events.at(-1) ?? 0),
+      ];
+      lines.push(...newLines.map(({ id }) => id));
+      events.push(...newEvents.map(({ id }) => id));
+      await Promise.race([writing, setImmediate()]);
+    }
+    const upTo = (length) => Array.from({ length }, (_, index) => index + 1);
+    expect([events, lines, (await follower.tasks()).map(({ id }) => id)]).toEqual([upTo(40), upTo(80), upTo(40)]);
+  });
+
+  it("keeps runs apart", async () => {
+    const [one, other] = [await newBus(), await newBus()];
+    await taskAt(one, "running");
+    await one.setPaused(true);
+    expect([await other.tasks(), await other.isPaused(), await taskAt(other, "queued")]).toEqual([[], false, 1]);
+  });
+
+  it("shows one moment to whoever only looks, and lets them change nothing", async () => {
+    const place = newPlace();
+    const bus = await newBus(place);
+    await create(bus, "before");
+    const look = await peek(place);
+    expect(await look.vintage()).toBe("current");
+    await create(bus, "after");
+    expect(await statuses(look)).toEqual({ before: "queued" });
+    await expect(create(look, "third")).rejects.toThrow(/read.?only/);
+  });
+});
+
+it("takes whatever a model or a server may send", async () => {
+  const bus = await newBus();
+  const agent = await taskAt(bus, "running");
+  await bus.openCall({ agent, seq: 2 }, "m", () => undefined);
+  await bus.closeCall({ agent, seq: 2 }, { input: 2 ** 40, output: 1, cached: 0, estimated: true }, undefined);
+  const { task } = await bus.record(agent, "failed", { ...CAUSE, summary: "a\0b'; drop table tasks; -- \ud83d" });
+  expect(task.summary).toMatch(/^a.b'; drop table tasks; -- /);
+  expect(await bus.spending()).toMatchObject([{ tokens: 2 ** 40 + 1, cost: 0, estimated: 1, unpriced: 1 }]);
+  expect(await bus.brood("root", Number.MAX_SAFE_INTEGER)).toEqual({ working: false, news: false, urgent: false });
 });

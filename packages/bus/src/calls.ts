@@ -1,6 +1,6 @@
 import { timestamp, type Bus, type Clock, type Totals } from "@ancalagon/contracts";
 import { sql } from "kysely";
-import type { Db } from "./schema.ts";
+import { nextId, type Db } from "./schema.ts";
 
 const totalsIn = (db: Db): Promise<Totals> =>
   db.selectFrom("run").select(["calls", "tokens", "cost"]).executeTakeFirstOrThrow();
@@ -16,7 +16,7 @@ export function calls(db: Db, clock: Clock): Pick<Bus, "openCall" | "closeCall" 
         if (reason !== undefined) return reason;
         await tx
           .insertInto("model_calls")
-          .values({ agent, seq, model, ts: timestamp(clock), status: "open" })
+          .values({ id: nextId("model_calls"), agent, seq, model, ts: timestamp(clock), status: "open" })
           .execute();
         await tx
           .updateTable("run")
@@ -70,6 +70,7 @@ export function calls(db: Db, clock: Clock): Pick<Bus, "openCall" | "closeCall" 
           sql<number>`count(*) filter (where model_calls.status = 'answered' and cost is null)`.as("unpriced"),
         ])
         .groupBy(["tasks.name", "model_calls.agent", "model"])
+        .orderBy("model_calls.agent")
         .execute(),
   };
 }

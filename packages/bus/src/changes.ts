@@ -21,7 +21,7 @@ import {
 } from "@ancalagon/contracts";
 import { sql } from "kysely";
 import { stateOf, taskNamed, tasksWhere } from "./reads.ts";
-import type { Db } from "./schema.ts";
+import { nextId, type Db } from "./schema.ts";
 import { mayFollow } from "./transitions.ts";
 
 type Details = Cause & { readonly handle?: unknown; readonly wake?: Wake };
@@ -105,7 +105,7 @@ export function changes(db: Db, clock: Clock): Changes {
   const atomically = <T>(change: (tx: Db) => Promise<T>) => db.transaction().execute(change);
 
   async function log(tx: Db, agent: number, status: Status | "collected", { source, summary, key }: Cause) {
-    const event = { agent, ts: timestamp(clock), status, source, summary, key };
+    const event = { id: nextId("agent_events"), agent, ts: timestamp(clock), status, source, summary, key };
     return tx.insertInto("agent_events").values(event).returning(["id", "ts"]).executeTakeFirstOrThrow();
   }
 
@@ -131,7 +131,11 @@ export function changes(db: Db, clock: Clock): Changes {
 
   async function queueAttempt(tx: Db, task: number, cause: Cause): Promise<TaskState> {
     cause.prepare?.();
-    const agent = await tx.insertInto("agents").values({ task }).returning("id").executeTakeFirstOrThrow();
+    const agent = await tx
+      .insertInto("agents")
+      .values({ id: nextId("agents"), task })
+      .returning("id")
+      .executeTakeFirstOrThrow();
     return move(tx, { id: task, agent: agent.id }, "queued", cause);
   }
 
@@ -152,6 +156,7 @@ export function changes(db: Db, clock: Clock): Changes {
         const { id } = await tx
           .insertInto("tasks")
           .values({
+            id: nextId("tasks"),
             name,
             parent,
             role,

@@ -1,3 +1,5 @@
+export { BusError } from "./errors.ts";
 export { isLocked, tryLock } from "./lock.ts";
 export type { Vintage } from "./migrations.ts";
-export { openBus, peekBus, type StoredBus } from "./open.ts";
+export { openBus, openPostgresBus, peekBus, peekPostgresBus, type StoredBus } from "./open.ts";
+export type { PostgresPlace } from "./postgres.ts";

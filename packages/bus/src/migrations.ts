@@ -30,7 +30,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .addColumn("agent", "integer", required)
       .addColumn("status", "text", required)
       .addColumn("summary", "text", required)
-      .addColumn("event", "integer", required)
+      .addColumn("event", "bigint", required)
       .addColumn("since", "text", required)
       .addColumn("collected_by", "text")
       .addColumn("handle", "text")
@@ -46,9 +46,9 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .addColumn("ended", "text")
       .addColumn("model", "text", required)
       .addColumn("status", "text", required)
-      .addColumn("input_tokens", "integer", zero)
-      .addColumn("output_tokens", "integer", zero)
-      .addColumn("cached_tokens", "integer", zero)
+      .addColumn("input_tokens", "bigint", zero)
+      .addColumn("output_tokens", "bigint", zero)
+      .addColumn("cached_tokens", "bigint", zero)
       .addColumn("estimated", "integer", zero)
       .addColumn("cost", "double precision"),
     log("activity").addColumn("text", "text", required),

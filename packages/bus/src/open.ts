@@ -1,9 +1,11 @@
 import { SYSTEM_CLOCK, timestamp, type Bus, type Clock } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import { sql } from "kysely";
+import { addActivity } from "./activity.ts";
 import { calls } from "./calls.ts";
 import { changes } from "./changes.ts";
 import type { Vintage } from "./migrations.ts";
+import type { PostgresPlace } from "./postgres.ts";
 import { reads } from "./reads.ts";
 import type { Db } from "./schema.ts";
 import { connect, connectToCopy } from "./sqlite.ts";
@@ -25,24 +27,38 @@ export function peekBus(path: PurePath): StoredBus {
   return busOver(connectToCopy(path), SYSTEM_CLOCK);
 }
 
+/** Opens a bus in Postgres, which needs `pg` installed. A new one needs `migrate` before anything else. */
+export async function openPostgresBus(place: PostgresPlace, clock: Clock = SYSTEM_CLOCK): Promise<StoredBus> {
+  const db = (await import("./postgres.ts")).connect(place, "change");
+  const bus = busOver(db, clock);
+  return {
+    ...bus,
+    async migrate() {
+      await db.schema.createSchema(place.schema).ifNotExists().execute();
+      return bus.migrate();
+    },
+  };
+}
+
+/** The bus in Postgres as it is when first asked, for looking only. */
+export async function peekPostgresBus(place: PostgresPlace): Promise<StoredBus> {
+  return busOver((await import("./postgres.ts")).connect(place, "look"), SYSTEM_CLOCK);
+}
+
 function busOver(db: Db, clock: Clock): StoredBus {
   return {
     ...reads(db),
     ...changes(db, clock),
     ...calls(db, clock),
-    async setPaused(paused) {
-      await db
-        .updateTable("run")
-        .set({ paused: Number(paused) })
-        .$if(!paused, (run) => run.set({ resumed: sql`(select coalesce(max(id), 0) from agent_events)` }))
-        .execute();
-    },
-    async report(agent, ...lines) {
-      await db
-        .insertInto("activity")
-        .values(lines.map((text) => ({ agent, ts: timestamp(clock), text })))
-        .execute();
-    },
+    setPaused: (paused) =>
+      db.transaction().execute(async (tx) => {
+        await tx
+          .updateTable("run")
+          .set({ paused: Number(paused) })
+          .$if(!paused, (run) => run.set({ resumed: sql`(select coalesce(max(id), 0) from agent_events)` }))
+          .execute();
+      }),
+    report: (agent, ...lines) => addActivity(db, agent, timestamp(clock), lines),
     // Workers never need these, and so do not load them.
     vintage: async () => (await import("./migrations.ts")).vintageOf(db),
     migrate: async () => (await import("./migrations.ts")).migrate(db),

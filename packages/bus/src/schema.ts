@@ -1,12 +1,12 @@
 import type { Source, Status } from "@ancalagon/contracts";
-import type { Generated, Kysely } from "kysely";
+import { sql, type Generated, type Kysely, type RawBuilder } from "kysely";
 
 /** The tables. `agent_events` is the record; the state columns of `tasks` and `run` change with it, in one transaction. */
 export interface Tables {
   /** `resumed` is the last event before the run was last told to go on. */
   run: { paused: number; resumed: number; calls: number; tokens: number; cost: number };
   tasks: {
-    id: Generated<number>;
+    id: number;
     name: string;
     parent: string | null;
     role: string;
@@ -24,9 +24,9 @@ export interface Tables {
     handle: string | null;
     wake: string | null;
   };
-  agents: { id: Generated<number>; task: number };
+  agents: { id: number; task: number };
   agent_events: {
-    id: Generated<number>;
+    id: number;
     agent: number;
     ts: string;
     status: Status | "collected";
@@ -35,7 +35,7 @@ export interface Tables {
     key: string | null;
   };
   model_calls: {
-    id: Generated<number>;
+    id: number;
     agent: number;
     seq: number;
     ts: string;
@@ -48,7 +48,12 @@ export interface Tables {
     estimated: Generated<number>;
     cost: number | null;
   };
-  activity: { id: Generated<number>; agent: number; ts: string; text: string };
+  activity: { id: number; agent: number; ts: string; text: string };
 }
 
 export type Db = Kysely<Tables>;
+
+/** The id of a new row. A sequence would leave gaps, and a fork relies on there being none. */
+export function nextId(table: keyof Tables): RawBuilder<number> {
+  return sql`(select coalesce(max(id), 0) + 1 from ${sql.table(table)})`;
+}

@@ -53,6 +53,12 @@ const Spawner = table({
   options: v.optional(v.record(v.string(), v.unknown()), {}),
 });
 
+/** The name of an environment variable. The message leaves out what was given, which may hold a password. */
+export const VariableName = v.pipe(
+  v.string(),
+  v.regex(/^[A-Za-z_]\w*$/, "must be the name of an environment variable that holds the URL, not the URL itself"),
+);
+
 const Domain = v.pipe(
   v.string(),
   v.check(
@@ -83,6 +89,7 @@ export const Config = table({
   roles: v.optional(v.record(RoleName, RoleConfig), {}),
   line_rules: v.optional(v.record(v.string(), LineRules), {}),
   spawner: v.optional(Spawner),
+  bus: v.optional(table({ url_env: VariableName })),
   sandbox: v.optional(table({ strategy: v.optional(v.picklist(["auto", "none"]), "auto") }), {}),
   fetch: v.optional(table({ domains: v.optional(v.array(Domain), []) }), {}),
   traversal: v.optional(Traversal, {}),

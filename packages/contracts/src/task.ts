@@ -130,6 +130,8 @@ export function runFiles(folder: PurePath) {
   return {
     config: folder.join("config.json"),
     bus: folder.join("bus.db"),
+    /** In place of `bus`, for a run whose bus is in Postgres. */
+    busAddress: folder.join("bus.json"),
     lock: folder.join("supervisor.lock"),
     task: (name: string) => folder.join("tasks", name),
   };

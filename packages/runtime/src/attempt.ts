@@ -53,6 +53,7 @@ const SHORTEST_SECRET = 8;
 export function secretsIn(config: Config, env: Host["env"]): string[] {
   const given = Object.values(config.mcp)
     .flatMap(({ pass_env, headers_env }) => [...pass_env, ...Object.values(headers_env)])
+    .concat(config.bus?.url_env ?? [])
     .map((name) => (env[name] ?? "").replace(/^Bearer /, ""))
     .filter((value) => value.length >= SHORTEST_SECRET);
   return [...modelsIn(config).flatMap((settings) => secretsOf(settings, env)), ...given];
@@ -130,5 +131,6 @@ export function runWorker(host: Host, taskDir: string, agent: number): Promise<v
   const dir = folder.parent.parent;
   const stored = readStoredConfig(host.fs, dir);
   for (const name of modelsIn(stored.config).flatMap(secretVariables)) Reflect.deleteProperty(process.env, name);
+  if (stored.config.bus) Reflect.deleteProperty(process.env, stored.config.bus.url_env);
   return withBus(host, dir, (bus) => attemptTask({ host, dir, stored, bus }, folder.name, agent));
 }

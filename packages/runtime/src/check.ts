@@ -7,6 +7,7 @@ import type { Host, Setting } from "./host.ts";
 import { modelFaults } from "./models.ts";
 import { readProject, type Project, type ProjectOptions } from "./project.ts";
 import { loadRole } from "./roles.ts";
+import { busFaults } from "./run-bus.ts";
 import { withSetting } from "./setting.ts";
 import { spawnerFor } from "./spawner.ts";
 
@@ -40,7 +41,7 @@ async function encodingFaults({ config }: Setting): Promise<Fault[]> {
 /** Loads every role and the spawner. `run` is how that spawner would run an attempt in this process. */
 export async function survey(setting: Setting, run: Worker["run"]): Promise<Survey> {
   const roles = new Map<string, Role>();
-  const faults = [...workspaceFaults(setting), ...(await encodingFaults(setting))];
+  const faults = [...workspaceFaults(setting), ...(await encodingFaults(setting)), ...(await busFaults(setting))];
   for (const [name, config] of Object.entries(setting.config.roles)) {
     const { role, faults: own } = await loadRole(setting, { name, ...config });
     if (role) roles.set(name, role);

@@ -1,3 +1,4 @@
+export { BusError } from "@ancalagon/bus";
 export { loadClient } from "@ancalagon/llm";
 export { ConfigError, configJsonSchema, UsageError } from "@ancalagon/config";
 export { describeRange } from "@ancalagon/tools";

@@ -20,6 +20,7 @@ import { withLock } from "./lock.ts";
 import { changedFiles, changedSources, describeChanged, pinsOf } from "./pins.ts";
 import { readProject, type ProjectOptions } from "./project.ts";
 import { reportOf, type Report } from "./report.ts";
+import { placeBus } from "./run-bus.ts";
 import { allocateRunFolder, hasTables, runsFolder, withBus, type Run } from "./run-folder.ts";
 import { withSetting } from "./setting.ts";
 import { baseRecord, readStoredConfig, writeStoredConfig } from "./stored-config.ts";
@@ -104,6 +105,7 @@ function start(host: Host, given: PurePath | undefined, options: RunOptions): Pr
         changes: [],
       };
       writeStoredConfig(host.fs, dir, stored);
+      placeBus(host, dir, stored.config);
       return withBus(host, dir, async (bus) => {
         await bus.migrate();
         return supervise({ host, dir, stored, bus }, spawner, options);
@@ -143,8 +145,9 @@ async function proceed(run: Run, options: RunOptions): Promise<RunResult> {
 function resume(host: Host, dir: PurePath, options: RunOptions): Promise<RunResult> {
   return withLock(dir, () => {
     const stored = readStoredConfig(host.fs, dir);
+    placeBus(host, dir, stored.config);
     return withBus(host, dir, async (bus) => {
-      if (!(await hasTables(bus, dir))) await bus.migrate();
+      if (!(await hasTables(host, dir, bus))) await bus.migrate();
       const run = { host, dir, stored, bus };
       return (await isOver(run)) ? { dir, ...(await reportOf(run)) } : proceed(run, options);
     });

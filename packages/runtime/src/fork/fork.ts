@@ -22,6 +22,7 @@ import { withLock } from "../lock.ts";
 import { pinsOf, type Pins } from "../pins.ts";
 import type { Project, ProjectOptions } from "../project.ts";
 import { projectOf, specUnder } from "../rerun.ts";
+import { placeBus } from "../run-bus.ts";
 import { allocateRunFolder, lookAtRun, runsFolder, type Run } from "../run-folder.ts";
 import { requireEmpty } from "../run.ts";
 import { withSetting } from "../setting.ts";
@@ -127,6 +128,7 @@ async function fork(source: Run, options: ForkOptions, now: string): Promise<For
       copyTask(host, { ...task, to });
       if (spec) writeJson(host.fs, taskFiles(to).spec, spec);
     }
+    placeBus(host, dir, project.config);
     await copyBus(source, cut, dir);
     if (note !== undefined) interject(host, runFiles(dir).task(ROOT), last.agent, note);
     // Written last, because this file is what makes a folder a run.

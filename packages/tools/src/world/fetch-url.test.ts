@@ -10,7 +10,7 @@ async function serve(respond) {
     asked.push(request.url);
     respond(response, request.url);
   }).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close().closeAllConnections());
+  onTestFinished(() => server.close().closeAllConnections());
   await once(server, "listening");
   const { port } = server.address();
   return { port, host: `127.0.0.1:${port}`, url: `http://127.0.0.1:${port}`, asked };
