@@ -434,6 +434,24 @@ importers:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
 
+  examples/traversal:
+    dependencies:
+      '@ancalagon/cli':
+        specifier: workspace:^
+        version: link:../../apps/cli
+      '@ancalagon/tools':
+        specifier: workspace:^
+        version: link:../../packages/tools
+      '@ancalagon/traversal':
+        specifier: workspace:^
+        version: link:../../packages/traversal
+      get-east-asian-width:
+        specifier: 1.7.0
+        version: 1.7.0
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
+
   packages/bus:
     dependencies:
       '@ancalagon/contracts':
@@ -837,6 +855,12 @@ importers:
       '@arethetypeswrong/core':
         specifier: 0.18.5
         version: 0.18.5
+      acorn:
+        specifier: ^8.19.0
+        version: 8.19.2
+      acorn-walk:
+        specifier: ^8.3.5
+        version: 8.3.5
       publint:
         specifier: 0.3.25
         version: 0.3.25
@@ -4018,11 +4042,11 @@ snapshots:
 
   acorn-loose@8.5.2:
     dependencies:
-      acorn: 8.19.0
+      acorn: 8.19.2
 
   acorn-walk@8.3.5:
     dependencies:
-      acorn: 8.19.0
+      acorn: 8.19.2
 
   acorn@8.19.0: {}
 

@@ -18,8 +18,12 @@ export function projectOf({ host, dir, stored }: Run, options: Omit<ProjectOptio
 
 /** `spec` with its role as `project` declares it. */
 export function specUnder({ config, source }: Project, spec: Spec): Spec {
-  const { name } = spec.role;
+  const { name, program, answer_schema } = spec.role;
+  // A generated traversal has no table in any config, and an ask keeps its touch point's contract.
+  if (program) return spec;
   const role = entryOf(config.roles, name);
+  if (role && answer_schema)
+    return { ...spec, role: { name, ...role, input: undefined, answer: undefined, answer_schema } };
   if (role) return { ...spec, role: { name, ...role } };
   throw new UsageError(
     `${source} has no role ${name}, which this run uses. ${suggestion(name, Object.keys(config.roles))}`,

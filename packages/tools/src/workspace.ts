@@ -26,6 +26,8 @@ type LastName = "follow link" | "keep link";
 export interface Workspace {
   readonly fs: FileSystem;
   readonly boundary: Boundary;
+  /** The task's own folder. */
+  readonly taskDir: PurePath;
   /** Every root, as the model would write it. */
   readonly roots: readonly string[];
   /** A place that the task may read. Nothing need be there. */
@@ -169,6 +171,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   return {
     fs,
     boundary,
+    taskDir,
     roots,
     readable,
     existing,

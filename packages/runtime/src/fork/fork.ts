@@ -136,6 +136,7 @@ async function fork(source: Run, options: ForkOptions, now: string): Promise<For
       ...stored,
       started: timestamp(host.clock),
       forked: { from: source.dir.relativeTo(dir), at },
+      reuse: stored.reuse && { ...stored.reuse, path: source.dir.join(stored.reuse.path).relativeTo(dir) },
       base: baseRecord(dir, project.base, project.file),
       config: project.config,
       default_base_url: defaultAddress(host, project.config) ?? stored.default_base_url,

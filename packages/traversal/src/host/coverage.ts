@@ -1,4 +1,4 @@
-import { Count, counted } from "@ancalagon/contracts";
+import { Count, counted, gist } from "@ancalagon/contracts";
 import * as v from "valibot";
 import type { Walked } from "./pass.ts";
 import type { Seen } from "./prompt.ts";
@@ -72,7 +72,8 @@ export function describeShown({ lines, files }: Coverage): string {
 
 /** A walk is complete only if every ask was answered and every file that it wanted was read. */
 export function resultOf(answer: unknown, coverage: Coverage) {
-  const { asked, answered, reused, unread } = coverage;
+  const { asked, answered, reused, unanswered, unread } = coverage;
+  const [gap] = [...unanswered.map(({ task, reason }) => `${task}: ${reason}`), ...unread.map(({ reason }) => reason)];
   const complete = answered === asked && unread.length === 0;
   const parts = [
     `${answered.toLocaleString("en-US")} of ${counted(asked, "ask")} answered${reused > 0 ? ` (${reused.toLocaleString("en-US")} reused)` : ""}`,
@@ -80,7 +81,7 @@ export function resultOf(answer: unknown, coverage: Coverage) {
     `a model was shown ${describeShown(coverage)}`,
   ];
   return {
-    summary: `${complete ? "Complete" : "PARTIAL"}: ${parts.join("; ")}.`,
+    summary: `${complete ? "Complete" : "PARTIAL"}: ${parts.join("; ")}.${gap ? ` The first gap: ${gist(gap)}` : ""}`,
     complete,
     coverage,
     answer: answer ?? null,

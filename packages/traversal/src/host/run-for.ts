@@ -1,4 +1,4 @@
-import { GENERATED_ROLE, isRecord, RoleConfig, runFiles, writeJson, type Spec } from "@ancalagon/contracts";
+import { GENERATED_ROLE, isRecord, RoleConfig, writeJson, type Spec } from "@ancalagon/contracts";
 import { defineRun, type Run } from "@ancalagon/profiles";
 import type { Setting } from "@ancalagon/runtime";
 import * as v from "valibot";
@@ -40,12 +40,10 @@ function generatedRun(setting: Setting, program: Frozen): Run {
     input: v.unknown(),
     answer,
     run(input, ctx) {
-      if (setting.attempt) {
-        // Copies, for people to read and take. What runs is the program in spec.json.
-        const files = walkFiles(runFiles(setting.attempt.run.dir).task(ctx.task));
-        setting.host.fs.write(files.program, program.source);
-        writeJson(setting.host.fs, files.contracts, program.contracts);
-      }
+      // Copies, for people to read and take. What runs is the program in spec.json.
+      const { fs, taskDir } = ctx.workspace;
+      fs.write(walkFiles(taskDir).program, program.source);
+      writeJson(fs, walkFiles(taskDir).contracts, program.contracts);
       return walkAsTask(setting, generatedJob(setting, program, input, ctx.signal), ctx);
     },
   });

@@ -1,0 +1,60 @@
+import { setImmediate } from "node:timers/promises";
+import { childName } from "@ancalagon/contracts";
+import { createTask, type Setting } from "@ancalagon/runtime";
+import type { AskRecord } from "./files.ts";
+import type { Ask } from "./pass.ts";
+import { plannerFor } from "./planner.ts";
+import type { Territory } from "./territory.ts";
+
+/** An ask whose process died is started again this often. It keeps its saved replies, so none is paid for twice. */
+const RETRIES = 2;
+
+/** All that a walk does to its run. */
+export interface Dispatcher {
+  /** Decides on a new ask and has that saved. If a model must answer it, then makes its task. */
+  begin(ask: Ask, save: (record: AskRecord) => void): Promise<AskRecord>;
+  /** Starts a crashed ask again, unless it has had its tries. */
+  retry(task: string): Promise<boolean>;
+}
+
+/** A replay has no live run, and its walk goes by the record alone. */
+const NO_DISPATCH: Dispatcher = {
+  begin: ({ task }) => Promise.reject(new Error(`It now makes the ask ${task}, which the record does not have.`)),
+  retry: () => Promise.resolve(false),
+};
+
+export async function dispatcherFor(setting: Setting, territory: Territory, signal: AbortSignal): Promise<Dispatcher> {
+  if (!setting.attempt) return NO_DISPATCH;
+  const { run, task: self } = setting.attempt;
+  const { max_depth } = setting.config.limits;
+  if (self.depth >= max_depth) {
+    throw new Error(`Its asks would be ${self.depth + 1} deep, and limits.max_depth is ${max_depth}.`);
+  }
+  const earlier = run.stored.reuse && run.dir.join(run.stored.reuse.path);
+  const plan = await plannerFor({ setting, territory, earlier, signal });
+
+  return {
+    async begin(ask, save) {
+      // The event loop must turn now and then, or a pause would go unseen through thousands of these.
+      await setImmediate(undefined, { signal });
+      const { record, spec } = await plan(ask);
+      // The record goes first: one with no task is begun again, but a task with no record would be lost to a rerun.
+      save(record);
+      if (!spec) return record;
+      const name = childName(self.name, ask.task);
+      const cause = { source: "parent", key: `ask ${name}`, summary: record.why ?? "" } as const;
+      const change = await createTask(run, { name, parent: self.name, awaited: true }, spec, cause);
+      if (change.kind === "refused") throw new Error(`The task ${name} could not be made.`);
+      return record;
+    },
+
+    async retry(task) {
+      const name = childName(self.name, task);
+      for (let count = 1; count <= RETRIES; count++) {
+        const cause = { source: "parent", key: `retry ${name} ${count}`, summary: "its walk retried it" } as const;
+        if ((await run.bus.enqueue(name, ["crashed"], cause)).task.status !== "crashed") return true;
+      }
+      return false;
+    },
+  };
+}
