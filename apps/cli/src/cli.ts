@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { addBackground } from "./commands/background.ts";
 import { addCheck } from "./commands/check.ts";
 import { addCompaction } from "./commands/compact.ts";
 import { addFork } from "./commands/fork.ts";
@@ -30,6 +31,7 @@ program.commandsGroup("Steer (these only record; a live supervisor or the next r
 addSteering(program);
 program.commandsGroup("Long runs:");
 addCompaction(program);
+addBackground(program);
 program.commandsGroup("Look:");
 addStatus(program);
 addVerify(program);

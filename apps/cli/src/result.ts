@@ -51,7 +51,7 @@ function tellLog({ dir, agent }: RunResult): void {
 
 function tellEnding(result: RunResult): void {
   const { outcome, dir } = result;
-  if (outcome.kind === "exhausted") tell("The budget ran out, and this answer was given on the forced last turn.");
+  if (outcome.kind === "exhausted") tell("The budget ran out, so this is the answer as it stood on the last turn.");
   if (outcome.kind === "cancelled") tell(`The run was cancelled: ${outcome.summary}.`);
   if (outcome.kind === "crashed") tellLog(result);
   if ("file" in outcome && outcome.file !== undefined) {

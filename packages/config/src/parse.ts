@@ -12,7 +12,8 @@ export interface ParsedConfig {
 type Issue = v.BaseIssue<unknown>;
 
 const REMEDIES: Readonly<Record<string, string>> = {
-  profile: 'add profile = "Answering", or AnsweringAsFile, Standing, Deterministic or { module, name }',
+  profile:
+    'add profile = "Answering", or AnsweringAsFile, Standing, Deterministic, Experiment, Reviewing or { module, name }',
 };
 
 /** The keys that the table at `path` may have. */

@@ -40,6 +40,12 @@ export const Limits = table({
 });
 export type Limits = v.InferOutput<typeof Limits>;
 
+const Dispatcher = table({
+  enabled: v.optional(v.boolean(), false),
+  capacity: v.optional(Ordinal, 1),
+  retention_days: v.optional(v.pipe(v.number(), v.minValue(0), v.maxValue(36_500)), 7),
+});
+
 const Run = table({
   role: v.optional(v.string()),
   goal: v.optional(v.string()),
@@ -88,6 +94,7 @@ export const Config = table({
   run: v.optional(Run, {}),
   roles: v.optional(v.record(RoleName, RoleConfig), {}),
   line_rules: v.optional(v.record(v.string(), LineRules), {}),
+  dispatcher: v.optional(Dispatcher, {}),
   spawner: v.optional(Spawner),
   bus: v.optional(table({ url_env: VariableName })),
   sandbox: v.optional(table({ strategy: v.optional(v.picklist(["auto", "none"]), "auto") }), {}),

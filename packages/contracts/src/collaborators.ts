@@ -1,7 +1,7 @@
 import type { CallId } from "./bus.ts";
 import type { Usage } from "./message.ts";
 import type { Status } from "./status.ts";
-import type { Note } from "./task.ts";
+import type { Note, Spec } from "./task.ts";
 
 /** A tool will not do what it was asked. The message is for the model, and says what to do instead. */
 export class Refusal extends Error {
@@ -41,6 +41,13 @@ export interface Delegation {
   readonly input?: unknown;
 }
 
+/** Work for the dispatcher. One `key` runs once in a run. */
+export interface Job {
+  readonly key: string;
+  readonly goal: string;
+  readonly input?: unknown;
+}
+
 /** What an agent may know of its own children. */
 export interface Children {
   list(): Promise<readonly Child[]>;
@@ -56,8 +63,14 @@ export interface AgentBus {
   answer(task: string, answer: string, key: string): Promise<void>;
   retry(task: string, key: string): Promise<void>;
   cancel(task: string, key: string): Promise<void>;
+  /** Starts a detached child to review this agent's answer. */
+  review(role: string, review: Delegation & Pick<Spec, "reasoning">, key: string): Promise<void>;
+  /** Resolves once the job is on disk, to what the model is told. */
+  dispatch(role: string, job: Job, key: string): Promise<string>;
+  /** Starts or stops watching a path, as the workspace shows it. */
+  watch(path: string, isWatched: boolean): void;
   /** Refuses when nothing could ever wake this agent. */
-  requireSupervisor(): void;
+  requireWaker(): Promise<void>;
 }
 
 /** Notes that wait for a task's next turn. */
@@ -85,7 +98,10 @@ export const NO_BUS: AgentBus = {
   answer: alone,
   retry: alone,
   cancel: alone,
-  requireSupervisor: alone,
+  review: alone,
+  dispatch: alone,
+  watch: alone,
+  requireWaker: alone,
 };
 
 /** An agent that has delegated nothing. */

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import { Checkpoint, describeCheckpoint } from "./checkpoint.ts";
 import { Count, Ordinal } from "./contract.ts";
 import { Ending } from "./outcome.ts";
+import { Round } from "./round.ts";
 
 /** Tokens of one model call. `input` includes `cached`. */
 export const Usage = v.object({ input: Count, output: Count, cached: Count, estimated: v.boolean() });
@@ -47,6 +48,8 @@ export const UserMessage = v.object({
   note: v.optional(Ordinal),
   /** The last bus event that this message reports on. */
   news_through: v.optional(Ordinal),
+  /** The round that this message closes. */
+  round: v.optional(Round),
   ...stamp,
 });
 export type UserMessage = v.InferOutput<typeof UserMessage>;
@@ -113,4 +116,9 @@ export function textIn(message: { readonly blocks: readonly Message["blocks"][nu
       block.kind === "checkpoint" ? describeCheckpoint(block) : block.kind === "text" ? block.text : [],
     )
     .join("\n");
+}
+
+/** The rounds that `messages` close, oldest first. */
+export function roundsIn(messages: readonly Message[]): Round[] {
+  return messages.flatMap((message) => (message.role === "user" && message.round) || []);
 }

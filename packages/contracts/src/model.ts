@@ -100,6 +100,10 @@ export const ModelSettings = v.strictObject({
   max_output_tokens: v.optional(Count),
   context_window: v.optional(Count),
   reasoning_effort: v.optional(Text),
+  /** The fields that switch reasoning off, in place of `reasoning_effort = "none"`. */
+  reasoning_off: v.optional(v.record(v.string(), v.unknown())),
+  /** Declares that the server answers several requests at once. */
+  concurrent_requests: v.optional(v.boolean()),
   cache_markers: v.optional(v.boolean()),
   /** Money for a million tokens, in any one currency. */
   price: v.optional(v.strictObject({ input: Price, output: Price, cached: v.optional(Price) })),

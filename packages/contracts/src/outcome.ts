@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { Count } from "./contract.ts";
+import { Receipt } from "./round.ts";
 
 /** What should start an idle task again. A note always does. */
 export const Wake = v.object({
@@ -8,6 +9,8 @@ export const Wake = v.object({
   news_through: v.optional(Count, 0),
   /** How many notes the task has read. */
   notes: v.optional(Count, 0),
+  /** A timer, from when the attempt ended. */
+  after_s: v.optional(v.pipe(v.number(), v.minValue(0))),
 });
 export type Wake = v.InferOutput<typeof Wake>;
 
@@ -33,7 +36,7 @@ export const Ending = v.variant("kind", [
   }),
   v.object({ kind: v.literal("failed"), summary, error: v.optional(v.string()) }),
   v.object({ kind: v.literal("needs_input"), summary, question: v.optional(v.string()) }),
-  v.object({ kind: v.literal("idling"), summary, wake: v.optional(Wake) }),
+  v.object({ kind: v.literal("idling"), summary, wake: v.optional(Wake), receipt: v.optional(Receipt) }),
   v.object({ kind: v.literal("blocked"), summary, call: v.optional(HeldCall) }),
   v.object({ kind: v.literal("paused"), summary }),
 ]);

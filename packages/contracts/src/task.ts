@@ -2,6 +2,7 @@ import type { FileSystem, PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 import { Count, Ordinal } from "./contract.ts";
 import { Origin } from "./message.ts";
+import { Seconds } from "./model.ts";
 
 /** The version of everything in a run folder. */
 export const FORMAT = 1;
@@ -21,6 +22,14 @@ const Allowance = v.union([Count, v.literal("infinite")], 'must be a whole numbe
 /** What one attempt may use. */
 export const Budget = v.strictObject({ turns: v.optional(Allowance, 30), tool_calls: v.optional(Allowance, 100) });
 export type Budget = v.InferOutput<typeof Budget>;
+
+/** When a role's rounds end, if its fitness function has not ended them. */
+export const RoundCaps = v.strictObject({ max: v.optional(Ordinal, 100), max_tokens: v.optional(Ordinal) });
+export type RoundCaps = v.InferOutput<typeof RoundCaps>;
+
+/** The role that must approve an answer, and how many rejections in a row fail the task. */
+export const Review = v.strictObject({ role: v.string(), max_rejections: v.optional(Ordinal, 3) });
+export type Review = v.InferOutput<typeof Review>;
 
 const NameOrReference = v.lazy((input) =>
   input === undefined
@@ -45,8 +54,19 @@ export const RoleConfig = v.strictObject({
   after: Hooks,
   approve: v.optional(v.array(v.string()), []),
   on_unknown_effect: v.optional(v.picklist(["block", "tell"]), "block"),
+  wake_after_s: v.optional(Seconds),
+  fitness: v.optional(Reference),
+  rounds: v.optional(RoundCaps),
+  review: v.optional(Review),
 });
 export type RoleConfig = v.InferOutput<typeof RoleConfig>;
+
+/** What makes a dispatched task run once. */
+export const JobKey = v.pipe(
+  v.string(),
+  v.regex(/\S/, "must not be empty"),
+  v.maxLength(200, "must be at most 200 characters"),
+);
 
 /** The content of spec.json: what a task was asked, frozen when it was created. */
 export const Spec = v.object({
@@ -60,6 +80,8 @@ export const Spec = v.object({
     /** For a generated traversal, in place of `run`. It is loaded only in the sandbox. */
     program: v.optional(v.object({ source: v.string(), contracts: v.unknown() })),
   }),
+  /** Set on the second try at a review. */
+  reasoning: v.optional(v.literal("off")),
 });
 export type Spec = v.InferOutput<typeof Spec>;
 
@@ -98,7 +120,13 @@ export const Access = v.object({
 export type Access = v.InferOutput<typeof Access>;
 
 /** The content of notes/<id>.json. Ids count from 1 without gaps. */
-export const Note = v.object({ id: Ordinal, origin: Origin, text: v.string() });
+export const Note = v.object({
+  id: Ordinal,
+  origin: Origin,
+  text: v.string(),
+  /** The attempt at a dispatched task whose result this is. */
+  result_of: v.optional(Ordinal),
+});
 export type Note = v.InferOutput<typeof Note>;
 
 /** Where everything is in a task's folder. */
@@ -110,6 +138,7 @@ export function taskFiles(folder: PurePath) {
     access: folder.join("access.jsonl"),
     citations: folder.join("citations.jsonl"),
     setback: folder.join("compaction-failure.json"),
+    watches: folder.join("watches.json"),
     answer: folder.join("answer.json"),
     outputs: folder.join("tools"),
     collected: folder.join("collected"),

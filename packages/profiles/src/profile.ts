@@ -8,6 +8,7 @@ import {
   type Ending,
 } from "@ancalagon/contracts";
 import { DELEGATE, idling, SUBMIT, SUBMIT_AS_FILE, working, type Tool } from "@ancalagon/tools";
+import type { Fitness } from "./fitness.ts";
 import type { Run } from "./run.ts";
 
 /** A role as its author declared it. */
@@ -18,6 +19,7 @@ export interface DeclaredRole {
   readonly input?: Contract;
   readonly answer?: Contract;
   readonly run?: Run;
+  readonly fitness?: Fitness;
   /** The tools that the role names, without those that its profile brings. */
   readonly tools: readonly Pick<Tool, "name" | "effect">[];
 }
@@ -45,6 +47,8 @@ export interface Turn {
   readonly children: readonly Child[];
   /** A child has settled, and the model has not been told. */
   readonly hasNews: boolean;
+  /** The tools that this attempt's latest reply called, and whether each call worked. Undefined before its first. */
+  readonly lastCalls: readonly { readonly name: string; readonly isError: boolean }[] | undefined;
 }
 
 /** Something wrong with a role: a key of its table, and what to do about it. */

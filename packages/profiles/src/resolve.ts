@@ -1,9 +1,9 @@
 import { isRecord } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
-import { Answering, AnsweringAsFile, Deterministic, Standing } from "./kinds.ts";
+import { Answering, AnsweringAsFile, Deterministic, Experiment, Reviewing, Standing } from "./kinds.ts";
 import { PROFILE_METHODS, type ProfileLike } from "./profile.ts";
 
-const BUILT_IN = { Answering, AnsweringAsFile, Standing, Deterministic };
+const BUILT_IN = { Answering, AnsweringAsFile, Standing, Deterministic, Experiment, Reviewing };
 
 /** How a role names its profile: a built-in one's name, a class, or an instance. */
 export type ProfileSource = keyof typeof BUILT_IN | (new () => ProfileLike) | ProfileLike;

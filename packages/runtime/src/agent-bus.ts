@@ -2,47 +2,69 @@ import {
   childName,
   Refusal,
   runFiles,
-  taskFiles,
-  writeJson,
+  UNFINISHED,
+  watchesIn,
+  WORKING,
   type AgentBus,
-  type Cause,
-  type Change,
-  type NewTask,
   type Spec,
 } from "@ancalagon/contracts";
 import { SUBMIT, SUBMIT_AS_FILE } from "@ancalagon/tools";
 import { childOf, type Self } from "./children.ts";
+import { createTask, requireUndispatched } from "./create-task.ts";
+import { submitJob } from "./dispatch.ts";
+import type { Setting } from "./host.ts";
 import { outlineOf } from "./roles.ts";
-import type { Run } from "./run-folder.ts";
 import { entryOf } from "./setting.ts";
 import { answerTask, cancelTask, retryTask } from "./steer.ts";
+import { setWatch } from "./watch.ts";
 
 /** A task's name is its folder's, which few file systems let be longer. */
 const LONGEST_NAME = 255;
 
-/** Adds a task to a run. Its spec is on disk before any supervisor can see it queued. */
-export function createTask(run: Run, task: Omit<NewTask, "role">, spec: Spec, cause: Cause): Promise<Change> {
-  const prepare = () => writeJson(run.host.fs, taskFiles(runFiles(run.dir).task(task.name)).spec, spec);
-  return run.bus.create({ ...task, role: spec.role.name }, { ...cause, prepare });
+function roleNamed({ setting }: Self, name: string): Spec["role"] {
+  const config = entryOf(setting.config.roles, name);
+  if (!config) throw new Refusal(`There is no role ${name}.`);
+  return { name, ...config };
+}
+
+async function answers(setting: Setting, role: Spec["role"]): Promise<boolean> {
+  const tools = (await outlineOf(setting, role))?.tools;
+  return [SUBMIT, SUBMIT_AS_FILE].some((submit) => tools?.has(submit));
+}
+
+/** A task that owes an answer must not sleep on children that will never settle, when it expects nothing else. */
+async function requireWaker(self: Self): Promise<void> {
+  const { run, setting, task } = self;
+  const { bus, host, dir } = run;
+  const { working, news } = await bus.brood(task.name, 0);
+  const role = (name: string) => entryOf(setting.config.roles, name);
+  if (working || news || role(task.role)?.wake_after_s !== undefined) return;
+  const standing = await bus.tasks({ parent: task.name, statuses: WORKING });
+  if (standing.length === 0 || standing.some((child) => role(child.role)?.fitness)) return;
+  const sent = await bus.tasks({ dispatched: true, statuses: UNFINISHED });
+  if (sent.some(({ sender }) => sender === task.name)) return;
+  if (watchesIn(host.fs, runFiles(dir).task(task.name)).length > 0) return;
+  if (!(await answers(setting, roleNamed(self, task.role)))) return;
+  throw new Refusal(
+    "Your remaining tasks are standing ones, which never settle. Do not wait for them: go on, or answer.",
+  );
 }
 
 /** What one task may ask of its run. */
 export function agentBusOf(self: Self): AgentBus {
   const { run, setting, task } = self;
-  const { roles, limits } = setting.config;
+  const { limits } = setting.config;
   const source = "parent";
   return {
     async delegate(roleName, { task_id, goal, input }, key) {
-      const [config, name] = [entryOf(roles, roleName), childName(task.name, task_id)];
-      if (!config) throw new Refusal(`There is no role ${roleName}.`);
+      requireUndispatched(task);
+      const [role, name] = [roleNamed(self, roleName), childName(task.name, task_id)];
       if (task.depth >= limits.max_depth) {
         throw new Refusal(`Tasks may nest only ${limits.max_depth} deep (limits.max_depth). Do this work yourself.`);
       }
       if (name.length > LONGEST_NAME) throw new Refusal("That task_id is too long at this depth. Use a shorter one.");
-      const role = { name: roleName, ...config };
-      const tools = (await outlineOf(setting, role))?.tools;
       // A child with no way to answer would hold its parent up for ever.
-      const awaited = [SUBMIT, SUBMIT_AS_FILE].some((submit) => tools?.has(submit));
+      const awaited = await answers(setting, role);
       const cause = { source, key, summary: "it was delegated" } as const;
       const change = await createTask(run, { name, parent: task.name, awaited }, { goal, input, role }, cause);
       if (change.kind === "refused") throw new Refusal(`You have used the task_id ${task_id} before. Choose another.`);
@@ -58,6 +80,21 @@ export function agentBusOf(self: Self): AgentBus {
       if (child.status === "cancelled") await run.bus.collect([child.agent], key);
     },
 
-    requireSupervisor: () => undefined,
+    async review(role, { task_id, ...brief }, key) {
+      const review = { name: childName(task.name, task_id), parent: task.name, awaited: false };
+      const spec = { ...brief, role: roleNamed(self, role) };
+      // Its name is one that no model can give, so if that is taken, this review has been started already.
+      await createTask(run, review, spec, { source, key, summary: "an answer needs its review" });
+    },
+
+    async dispatch(role, job, key) {
+      requireUndispatched(task);
+      const { task: queued, isNew } = await submitJob(run, roleNamed(self, role), job, { sender: task.name, key });
+      if (isNew) return `Accepted as ${queued.name}. Its result will come as a note.`;
+      return `That key was used before, for ${queued.name}, so nothing new is started.`;
+    },
+
+    watch: (path, isWatched) => setWatch(self, path, isWatched),
+    requireWaker: () => requireWaker(self),
   };
 }

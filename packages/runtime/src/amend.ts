@@ -8,9 +8,9 @@ import { readProject, withModel, type Project, type ProjectOptions } from "./pro
 import { baseRecord, findBase, type StoredConfig } from "./stored-config.ts";
 
 /** What a continued run takes from a config that is named again. Its roles and roots stay as they were. */
-const AMENDABLE = ["limits", "model", "models"] as const;
+const AMENDABLE = ["limits", "model", "models", "dispatcher"] as const;
 
-/** The config to go on with: the stored one, with whatever the operator now says of limits and models. */
+/** The config to go on with: the stored one, with whatever the operator now says of limits, models and the dispatcher. */
 export function continuedProject(host: Host, dir: PurePath, stored: StoredConfig, options: ProjectOptions): Project {
   if (options.goal !== undefined && options.goal.trim() !== stored.brief.goal) {
     throw new UsageError(

@@ -4,7 +4,6 @@ import {
   failure,
   NOTHING_SPENT,
   readJson,
-  ROOT,
   runFiles,
   Spec,
   taskFiles,
@@ -21,13 +20,14 @@ import { childrenOf, type Self } from "./children.ts";
 import type { Host, Setting } from "./host.ts";
 import { letterboxOf } from "./letterbox.ts";
 import { meterFor } from "./meter.ts";
-import { modelsIn, settingsFor } from "./models.ts";
+import { modelsIn, settingsFor, withoutReasoning } from "./models.ts";
 import { changedFiles, changedSources, describeChanged, pinsOf } from "./pins.ts";
 import { loadRole } from "./roles.ts";
 import { withBus, type Run } from "./run-folder.ts";
 import { withSetting } from "./setting.ts";
 import { readStoredConfig } from "./stored-config.ts";
 import { admission, tether, type Tether } from "./tether.ts";
+import { noteChanges } from "./watch.ts";
 
 /** The task's role, loaded from the code that the run pinned and no other, or else how the attempt ends. */
 async function pinnedRole({ stored }: Run, setting: Setting, spec: Spec): Promise<Role | Ending> {
@@ -41,8 +41,9 @@ async function pinnedRole({ stored }: Run, setting: Setting, spec: Spec): Promis
 }
 
 function modelOf({ run: { host, bus }, setting: { config, base } }: Self, spec: Spec, role: Role) {
-  const settings = role.supply.kind === "model" ? settingsFor(config, spec.role) : undefined;
-  if (!settings) return { model: NO_MODEL };
+  const usual = role.supply.kind === "model" ? settingsFor(config, spec.role) : undefined;
+  if (!usual) return { model: NO_MODEL };
+  const settings = spec.reasoning === "off" ? withoutReasoning(usual) : usual;
   return { model: modelFor(settings, { ...host, base }), meter: meterFor(bus, config.limits, settings) };
 }
 
@@ -59,14 +60,20 @@ export function secretsIn(config: Config, env: Host["env"]): string[] {
   return [...modelsIn(config).flatMap((settings) => secretsOf(settings, env)), ...given];
 }
 
+/** Who set a task's goal. */
+export function originOf({ parent, sender }: TaskState): "operator" | "parent" {
+  return (parent ?? sender) === undefined ? "operator" : "parent";
+}
+
 async function work(self: Self, spec: Spec, role: Role, { signal, checkIn, onEvent }: Tether): Promise<void> {
   const { run, setting, task } = self;
   const { fs, clock, env } = run.host;
   const dir = runFiles(run.dir).task(task.name);
+  noteChanges(self);
   await runAttempt({
     task: task.name,
     agent: task.agent,
-    origin: task.name === ROOT ? "operator" : "parent",
+    origin: originOf(task),
     goal: spec.goal,
     input: spec.input,
     dir,

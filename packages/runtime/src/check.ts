@@ -1,14 +1,14 @@
-import { ConfigError, type Fault } from "@ancalagon/config";
+import { ConfigError, suggestion, type Fault } from "@ancalagon/config";
 import type { Spawner, Worker } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/session";
-import { encodingFault } from "@ancalagon/tools";
+import { encodingFault, SUBMIT } from "@ancalagon/tools";
 import { briefOf, type Brief } from "./brief.ts";
 import type { Host, Setting } from "./host.ts";
 import { modelFaults } from "./models.ts";
 import { readProject, type Project, type ProjectOptions } from "./project.ts";
 import { loadRole } from "./roles.ts";
 import { busFaults } from "./run-bus.ts";
-import { withSetting } from "./setting.ts";
+import { entryOf, withSetting } from "./setting.ts";
 import { spawnerFor } from "./spawner.ts";
 
 /** All that a config names, loaded, and all that is wrong with it. */
@@ -38,6 +38,23 @@ async function encodingFaults({ config }: Setting): Promise<Fault[]> {
   return message === undefined ? [] : [{ key: "workspace.encoding", message }];
 }
 
+/** Why the role called `name` cannot review an answer. */
+function reviewerFault({ config }: Setting, roles: Survey["roles"], name: string): string | undefined {
+  const reviewer = roles.get(name);
+  if (!entryOf(config.roles, name)) return `there is no role ${name}. ${suggestion(name, Object.keys(config.roles))}`;
+  if (!reviewer) return undefined;
+  const givesVerdict = reviewer.supply.answer.parse({ approved: true, reason: "It is right." }).kind === "valid";
+  if (!givesVerdict || !reviewer.tools.has(SUBMIT)) return `${name} gives no verdict; it needs profile = "Reviewing"`;
+  return reviewer.review ? `${name} has a review of its own, and a verdict is not reviewed` : undefined;
+}
+
+function reviewFaults(setting: Setting, roles: Survey["roles"]): Fault[] {
+  return [...roles].flatMap(([name, { review }]) => {
+    const message = review && reviewerFault(setting, roles, review.role);
+    return message ? [{ key: `roles.${name}.review.role`, message }] : [];
+  });
+}
+
 /** Loads every role and the spawner. `run` is how that spawner would run an attempt in this process. */
 export async function survey(setting: Setting, run: Worker["run"]): Promise<Survey> {
   const roles = new Map<string, Role>();
@@ -49,7 +66,7 @@ export async function survey(setting: Setting, run: Worker["run"]): Promise<Surv
     if (role?.supply.kind !== "function" && !config.run) faults.push(...modelFaults(setting, name, config));
   }
   const made = await spawnerFor(setting, run);
-  return { roles, spawner: made.spawner, faults: [...faults, ...made.faults] };
+  return { roles, spawner: made.spawner, faults: [...faults, ...reviewFaults(setting, roles), ...made.faults] };
 }
 
 /** Throws with every fault, each once. A table that was left out for a fault of its own is not also called missing. */

@@ -1,13 +1,14 @@
 import { suggestion, UsageError } from "@ancalagon/config";
 import type { Status, TaskState } from "@ancalagon/contracts";
+import { jobName } from "./dispatch.ts";
 import type { Run } from "./run-folder.ts";
 
-/** The task with this name, or failing that, this number. */
+/** The task with this name, or failing that this number, or the dispatched one with this key. */
 export async function findTask({ bus }: Run, nameOrNumber: string): Promise<TaskState> {
   const named = await bus.task(nameOrNumber);
   if (named) return named;
   const tasks = await bus.tasks();
-  const numbered = tasks.find(({ id }) => String(id) === nameOrNumber);
+  const numbered = tasks.find(({ id }) => String(id) === nameOrNumber) ?? (await bus.task(jobName(nameOrNumber)));
   if (numbered) return numbered;
   const names = tasks.slice(0, 50).map(({ name }) => name);
   throw new UsageError(`This run has no task ${nameOrNumber}. ${suggestion(nameOrNumber, names)}`);

@@ -11,6 +11,13 @@ export function settingsFor(config: Config, { model }: Pick<RoleConfig, "model">
   return model === undefined ? config.model : entryOf(config.models, model);
 }
 
+/** The same model, asked not to reason. */
+export function withoutReasoning(settings: ModelSettings): ModelSettings {
+  const { reasoning_off: fields, extra_body } = settings;
+  if (!fields) return { ...settings, reasoning_effort: "none" };
+  return { ...settings, reasoning_effort: undefined, extra_body: { ...extra_body, ...fields } };
+}
+
 /** Every model that a config describes. */
 export function modelsIn(config: Config): ModelSettings[] {
   return [...(config.model ? [config.model] : []), ...Object.values(config.models)];
@@ -22,8 +29,15 @@ function faultsOf({ host, base, config }: Setting, settings: ModelSettings): rea
     return isThere ? [] : [{ key: "recording", message: `${settings.recording} is not a run's folder` }];
   }
   const isUnpriced = config.limits.max_cost !== undefined && !settings.price;
+  const { enabled, capacity } = config.dispatcher;
+  const isSerial = enabled && capacity > 1 && !settings.concurrent_requests;
+  const parallel = `dispatcher.capacity is ${capacity}; set this to true if the server answers several requests at once`;
   const price = "missing; limits.max_cost needs price = { input = …, output = … }, for a million tokens";
-  return [...settingsFaults(settings, host.env), ...(isUnpriced ? [{ key: "price", message: price }] : [])];
+  return [
+    ...settingsFaults(settings, host.env),
+    ...(isUnpriced ? [{ key: "price", message: price }] : []),
+    ...(isSerial ? [{ key: "concurrent_requests", message: parallel }] : []),
+  ];
 }
 
 /** Why the role called `name` could not reach its model. */

@@ -1,15 +1,17 @@
 import { suggestion, type Fault } from "@ancalagon/config";
 import { contractFromSchema, isContractLike, type Reference, type Spec } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
-import { defineRun, isRunDefinition, type Run } from "@ancalagon/profiles";
+import { defineRun, isRunDefinition, type Fitness, type Run } from "@ancalagon/profiles";
 import { assembleRole, type Role } from "@ancalagon/session";
 import {
   BUILT_IN_TOOLS,
   defineTool,
   DELEGATE,
-  delegateTo,
+  DISPATCH,
   isToolDefinition,
+  roleToolNamed,
   toolFault,
+  type Delegate,
   type Hook,
   type Tool,
 } from "@ancalagon/tools";
@@ -37,6 +39,11 @@ const TOOL = { fits: isToolDefinition, expected: (value: unknown) => `a tool: ${
 const HOOK: Shape<Hook> = {
   fits: (value): value is Hook => typeof value === "function",
   expected: () => "a hook, which is a function (value, ctx) that gives a verdict",
+};
+
+const FITNESS: Shape<Fitness> = {
+  fits: (value): value is Fitness => typeof value === "function",
+  expected: () => "a fitness function, which takes (round, ctx) and gives a judgement",
 };
 
 /** Resolves what one role names, noting each fault and going on without the part. */
@@ -88,7 +95,8 @@ class Resolver {
       const definition = await this.load(`tools[${index}]`, entry, TOOL);
       return definition && defineTool(definition);
     }
-    if (entry.startsWith(DELEGATE)) return this.#delegate(entry.slice(DELEGATE.length));
+    const forRole = roleToolNamed(entry);
+    if (forRole) return this.#forRole(entry, forRole.role, forRole.make);
     const { host, config } = this.#setting;
     const isBuiltIn = BUILT_IN_TOOLS.some(({ name }) => name === entry);
     const covers = (name: string) =>
@@ -100,15 +108,15 @@ class Resolver {
       .catch((error: unknown) => this.#fault("tools", `${entry}: ${messageOf(error)}`));
   }
 
-  async #delegate(name: string): Promise<Tool | undefined> {
+  async #forRole(entry: string, name: string, make: (role: Delegate) => Tool): Promise<Tool | undefined> {
     const { roles } = this.#setting.config;
     const target = entryOf(roles, name);
     if (target) {
       const input = (await outlineOf(this.#setting, { name, ...target }))?.supply.input;
-      return delegateTo({ name, behaviour: target.behaviour, input });
+      return make({ name, behaviour: target.behaviour, input });
     }
-    const known = Object.keys(roles).map((role) => DELEGATE + role);
-    return this.#fault("tools", `${DELEGATE}${name} names no role. ${suggestion(DELEGATE + name, known)}`);
+    const known = Object.keys(roles).map((role) => entry.slice(0, entry.length - name.length) + role);
+    return this.#fault("tools", `${entry} names no role. ${suggestion(entry, known)}`);
   }
 
   #fault(key: string, message: string): undefined {
@@ -127,6 +135,7 @@ export async function loadRole(setting: Setting, spec: RoleSpec): Promise<Loaded
     input: await resolver.load("input", spec.input, CONTRACT),
     answer: answer_schema ? contractFromSchema(answer_schema) : await resolver.load("answer", spec.answer, CONTRACT),
     run,
+    fitness: await resolver.load("fitness", spec.fitness, FITNESS),
     tools: (await Promise.all(spec.tools.map((entry, index) => resolver.tool(entry, index)))).filter(
       (tool) => tool !== undefined,
     ),
@@ -137,9 +146,11 @@ export async function loadRole(setting: Setting, spec: RoleSpec): Promise<Loaded
   const { role, faults } = assembleRole(definition, [
     ...host.addOns.flatMap((addOn) => addOn.tools(config)),
     ...Object.keys(config.roles).map((name) => DELEGATE + name),
+    ...(config.dispatcher.enabled ? Object.keys(config.roles).map((name) => DISPATCH + name) : []),
   ]);
   // A part that failed to load has been reported, and need not be reported again as absent.
-  const isEcho = ({ key }: Fault) => key !== "tools" && resolver.faults.some((fault) => fault.key === key);
+  const isEcho = ({ key }: Fault) =>
+    key !== "tools" && resolver.faults.some((fault) => fault.key === (key === "rounds" ? "fitness" : key));
   return { role, faults: [...resolver.faults, ...faults.filter((fault) => !isEcho(fault))] };
 }
 

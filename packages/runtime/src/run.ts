@@ -149,7 +149,7 @@ function resume(host: Host, dir: PurePath, options: RunOptions): Promise<RunResu
     return withBus(host, dir, async (bus) => {
       if (!(await hasTables(host, dir, bus))) await bus.migrate();
       const run = { host, dir, stored, bus };
-      return (await isOver(run)) ? { dir, ...(await reportOf(run)) } : proceed(run, options);
+      return !options.serves && (await isOver(run)) ? { dir, ...(await reportOf(run)) } : proceed(run, options);
     });
   });
 }

@@ -1,7 +1,8 @@
 import { UsageError } from "@ancalagon/config";
 import { ROOT, runFiles, taskFiles, type Spawner, type Spec } from "@ancalagon/contracts";
 import { supervise } from "@ancalagon/supervisor";
-import { createTask } from "./agent-bus.ts";
+import { createTask } from "./create-task.ts";
+import { deliver } from "./deliver.ts";
 import { reportOf, type Report } from "./report.ts";
 import type { Run } from "./run-folder.ts";
 import { entryOf } from "./setting.ts";
@@ -18,6 +19,8 @@ export interface Watcher {
   readonly signal?: AbortSignal;
   /** Aborting pauses it without waiting for attempts to stop by themselves. */
   readonly kill?: AbortSignal;
+  /** Keeps the supervisor up when there is nothing to do, until a signal aborts or the run is cancelled. */
+  readonly serves?: boolean;
 }
 
 function rootSpec({ config, brief, reuse }: Run["stored"]): Spec {
@@ -26,6 +29,8 @@ function rootSpec({ config, brief, reuse }: Run["stored"]): Spec {
   if (!role) throw new UsageError(`The run's stored config has no role ${brief.role}.`);
   return { goal: brief.goal, input: brief.input, role: { name: brief.role, ...role } };
 }
+
+const DAY_MS = 86_400_000;
 
 /** Adds the root, unless it is there: a start that died half-way is finished by the next. */
 async function ensureRoot(run: Run): Promise<void> {
@@ -37,7 +42,7 @@ async function ensureRoot(run: Run): Promise<void> {
 /** Supervises a run until nothing more can happen without a person. The caller holds its lock. */
 export async function superviseRun(run: Run, spawner: Spawner, watcher: Watcher): Promise<Report> {
   const { host, bus, stored } = run;
-  const { limits } = stored.config;
+  const { limits, dispatcher } = stored.config;
   await watcher.onStart?.(run);
   await ensureRoot(run);
   const files = runFiles(run.dir);
@@ -50,6 +55,13 @@ export async function superviseRun(run: Run, spawner: Spawner, watcher: Watcher)
     runDir: run.dir,
     maxConcurrent: limits.max_concurrent_agents,
     timeoutMs: limits.agent_timeout_s * 1000,
+    base: run.dir.join(stored.base.path),
+    dispatching: {
+      capacity: dispatcher.enabled ? dispatcher.capacity : 0,
+      retentionMs: dispatcher.retention_days * DAY_MS,
+      deliver: (task, mayRepeat) => deliver(run, task, mayRepeat),
+    },
+    serves: watcher.serves,
     signal: watcher.signal,
     kill: watcher.kill,
     onTick: async () => watcher.onTick?.(run),

@@ -6,6 +6,7 @@ import {
   NO_LETTERBOX,
   NOTHING_SPENT,
   openJournal,
+  roundsIn,
   SYSTEM_CLOCK,
   taskFiles,
   timestamp,
@@ -153,6 +154,9 @@ export function contextFor(attempt: Attempt, tool: string, effectId: string): To
     },
     get newsThrough() {
       return newsThrough(attempt.transcript.messages);
+    },
+    get rounds() {
+      return roundsIn(attempt.transcript.messages);
     },
   };
 }

@@ -5,9 +5,10 @@ import { contextFor, left, throwIfStopped, type Attempt } from "./attempt.ts";
 import { standingEnding } from "./history.ts";
 import { effectId } from "./ledger.ts";
 import { saveResult } from "./results.ts";
+import { reviewed } from "./review.ts";
 
-/** A call gets a result, or stays open until a person has decided. */
-type Settlement = Output | HeldCall;
+/** A call gets a result, or stays open until a person or a reviewer has decided. */
+type Settlement = Output | HeldCall | { readonly wait: Ending };
 
 const INTERRUPTED = {
   unstarted: "interrupted: the attempt ended before this call ran. Call it again if you still need it.",
@@ -74,7 +75,7 @@ async function run(attempt: Attempt, gated: GatedTool, call: ToolCall, effect: s
   await throwIfStopped(attempt);
   if (tool.effect === "unsafe") attempt.ledger.write({ kind: "intent", ...intent });
   if (tool.harness !== "free") attempt.spent = { ...attempt.spent, tool_calls: attempt.spent.tool_calls + 1 };
-  return perform(gated, admission.args, ctx);
+  return reviewed(attempt, await perform(gated, admission.args, ctx), effect);
 }
 
 async function settle(attempt: Attempt, reply: Reply, call: ToolCall, effect: string): Promise<Settlement> {
@@ -104,6 +105,7 @@ export async function settleCalls(attempt: Attempt): Promise<Ending | undefined>
   for (const { call, index } of openCalls(attempt.transcript.messages)) {
     const settlement = await settle(attempt, reply, call, effectId(reply.turn, index));
     if ("why" in settlement) return blocked(settlement);
+    if ("wait" in settlement) return settlement.wait;
     saveResult(attempt, call, settlement);
   }
   return undefined;

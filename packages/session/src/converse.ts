@@ -1,4 +1,12 @@
-import { callsIn, failure, lastRecordedAgent, type Ending, type Message } from "@ancalagon/contracts";
+import {
+  ANSWERED,
+  callsIn,
+  failure,
+  isAmong,
+  lastRecordedAgent,
+  type Ending,
+  type Message,
+} from "@ancalagon/contracts";
 import type { Turn } from "@ancalagon/profiles";
 import { uncollected } from "@ancalagon/tools";
 import { lastReply } from "@ancalagon/transcript";
@@ -9,6 +17,7 @@ import { awaitsOperator, handedOver } from "./handover.ts";
 import { newsIn, nextTurn, resultsIn, sinceLastReply, standingEnding } from "./history.ts";
 import { foldInNews, foldInNotes } from "./inbox.ts";
 import { callOnBehalf } from "./own-call.ts";
+import { closeRound, endingAfter } from "./rounds.ts";
 
 /** With no limit on turns, this many replies in a row that call nothing use the budget up. */
 const MOST_NUDGES = 20;
@@ -33,6 +42,10 @@ async function survey(attempt: Attempt): Promise<Turn> {
     called: resultsIn(messages).flatMap((result) => (result.is_error ? [] : [result.name])),
     children,
     hasNews: newsIn(children, messages).length > 0,
+    lastCalls:
+      lastReply(messages)?.agent === attempt.agent
+        ? resultsIn(sinceLastReply(messages)).map(({ name, is_error }) => ({ name, isError: is_error }))
+        : undefined,
   };
 }
 
@@ -78,15 +91,15 @@ async function prepare(attempt: Attempt, turn: Turn, offer: Offer): Promise<Endi
 async function takeTurn(attempt: Attempt): Promise<Ending | undefined> {
   foldInNotes(attempt);
   const turn = await survey(attempt);
-  if (awaitsOperator(attempt.transcript.messages)) return handedOver(turn.children);
   const halt = attempt.role.profile.halts(turn);
-  if (halt) return halt;
+  if (halt) return (await closeRound(attempt, halt)) ?? halt;
   const offer = offerFor(attempt, turn);
   const { messages } = attempt.transcript;
   return (
     (await prepare(attempt, turn, offer)) ??
     (await ask(attempt, offer)) ??
     (await settleCalls(attempt)) ??
+    (await closeRound(attempt, standingEnding(messages))) ??
     standingEnding(messages) ??
     refusedLastTurn(messages)
   );
@@ -94,6 +107,25 @@ async function takeTurn(attempt: Attempt): Promise<Ending | undefined> {
 
 function isRecorded({ fs, dir, transcript }: Attempt): boolean {
   return lastRecordedAgent(fs, dir) >= (transcript.messages.at(-1)?.agent ?? 0);
+}
+
+/** The ending of a round that an attempt did not live to close, or to record. */
+async function resumeRound(attempt: Attempt): Promise<Ending | undefined> {
+  const { messages } = attempt.transcript;
+  const last = messages.findLast(({ role }) => role !== "checkpoint");
+  if (last?.role !== "user" || !last.round) return closeRound(attempt, standingEnding(messages));
+  const ending = endingAfter(attempt, last.round);
+  return isRecorded(attempt) && !isAmong(ANSWERED, ending.kind) ? undefined : ending;
+}
+
+/** Tells the model why it is awake, or gives the ending with which it sleeps on. With no news, it was the timer. */
+async function wake(attempt: Attempt): Promise<Ending | undefined> {
+  foldInNotes(attempt);
+  await foldInNews(attempt);
+  const { messages } = attempt.transcript;
+  if (awaitsOperator(messages)) return handedOver(await attempt.children.list());
+  if (attempt.role.wakeAfterS !== undefined && standingEnding(messages)) say(attempt, "Your timer has woken you.");
+  return standingEnding(messages);
 }
 
 /** Picks the conversation up. Gives an ending when the transcript already holds one that still stands. */
@@ -106,14 +138,12 @@ async function resume(attempt: Attempt): Promise<Ending | undefined> {
   if (reached?.kind === "failed")
     say(attempt, `${reached.summary}\nYou are being given another try, with a fresh budget.`);
   else if (reached && reached.kind !== "idling") return reached;
-  foldInNotes(attempt);
-  await foldInNews(attempt);
-  return standingEnding(messages);
+  return wake(attempt);
 }
 
 /** Takes turns with the model until one ends the attempt. */
 export async function converse(attempt: Attempt): Promise<Ending> {
-  let ending = await resume(attempt);
+  let ending = (await resumeRound(attempt)) ?? (await resume(attempt));
   while (!ending) ending = await takeTurn(attempt);
   return ending;
 }

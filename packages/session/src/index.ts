@@ -7,8 +7,16 @@ export type { RoleDefinition } from "./role.ts";
 export { Evidence, FreeText, NO_BUS, NO_CHILDREN, NO_LETTERBOX, Refusal, UNMETERED } from "@ancalagon/contracts";
 export type { Contract, Model, ModelSettings, Outcome } from "@ancalagon/contracts";
 export { recordedModel, serverModel } from "@ancalagon/llm";
-export { Answering, AnsweringAsFile, defineRun, Deterministic, Profile, Standing } from "@ancalagon/profiles";
-export type { DeclaredRole, RunContext, Turn } from "@ancalagon/profiles";
+export {
+  Answering,
+  AnsweringAsFile,
+  defineRun,
+  Deterministic,
+  Experiment,
+  Profile,
+  Standing,
+} from "@ancalagon/profiles";
+export type { DeclaredRole, Fitness, RunContext, Turn } from "@ancalagon/profiles";
 export { citedFilesExist, defineTool, evidenceResolves, fetchUrl, unconfinedShell } from "@ancalagon/tools";
 export type { Hook, Tool, ToolContext, Verdict } from "@ancalagon/tools";
 

@@ -1,8 +1,18 @@
-import { Budget, contractOf, isContractLike, type ContractLike, type FreeText } from "@ancalagon/contracts";
+import {
+  Budget,
+  contractOf,
+  isContractLike,
+  RoundCaps,
+  Seconds,
+  type ContractLike,
+  type FreeText,
+  type Review,
+} from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import {
   profileFrom,
   type DeclaredRole,
+  type Fitness,
   type ProfileLike,
   type ProfileSource,
   type RoleFault,
@@ -12,13 +22,13 @@ import {
 import {
   BUILT_IN_TOOLS,
   defineTool,
-  DELEGATE,
-  delegateTo,
   isToolDefinition,
+  roleToolNamed,
   SUBMIT,
   SUBMIT_AS_FILE,
   submitAnswer,
   submitAnswerAsFile,
+  submitReceipt,
   toolFault,
   type GatedTool,
   type Hook,
@@ -43,10 +53,19 @@ export interface RoleDefinition<Answer = FreeText> {
   readonly approve?: readonly string[];
   /** After a crash inside an unsafe call: wait for a person, or tell the model. */
   readonly on_unknown_effect?: "block" | "tell";
+  /** Wakes it this long after it idles. */
+  readonly wake_after_s?: number;
+  /** Judges each round of a role that gives no answer. */
+  readonly fitness?: Fitness;
+  readonly rounds?: Partial<RoundCaps>;
 }
 
 /** A definition whose profile is yet to be checked. */
-export type UncheckedRole = Omit<RoleDefinition<unknown>, "profile"> & { readonly profile: unknown };
+export type UncheckedRole = Omit<RoleDefinition<unknown>, "profile"> & {
+  readonly profile: unknown;
+  /** Only a run has other roles to review an answer. */
+  readonly review?: Review;
+};
 
 /** A role that has been checked and put together. */
 export interface Role {
@@ -56,6 +75,9 @@ export interface Role {
   readonly tools: ReadonlyMap<string, GatedTool>;
   readonly approve: readonly string[];
   readonly onUnknownEffect: "block" | "tell";
+  readonly wakeAfterS?: number;
+  readonly rounds: RoundCaps;
+  readonly review?: Review;
 }
 
 /** `role` is absent only when the faults are too basic to put one together. */
@@ -73,13 +95,15 @@ function named(entry: string | Tool, others: readonly string[]): Tool | string {
   }
   const builtIn = BUILT_IN_TOOLS.find((tool) => tool.name === entry);
   if (builtIn) return builtIn.fault?.() ?? builtIn;
-  if (isSubmit(entry)) return `${entry} comes with a profile that allows it, and is never named; remove it`;
+  if (isSubmit(entry) || entry === submitReceipt.name)
+    return `${entry} comes with a profile that allows it, and is never named; remove it`;
   const available = [...BUILT_IN_TOOLS.map((tool) => tool.name), ...others];
   return `there is no tool "${entry}". Available: ${available.join(", ")}`;
 }
 
 function brought(name: string, { answer }: Supply): Tool | string {
   if (name === SUBMIT) return submitAnswer(answer);
+  if (name === submitReceipt.name) return submitReceipt;
   return name === SUBMIT_AS_FILE ? submitAnswerAsFile(answer) : named(name, []);
 }
 
@@ -101,8 +125,18 @@ function strays(definition: UncheckedRole, has: readonly string[]): RoleFault[] 
     .map(({ name, key }) => ({ key, message: `this role has no tool ${name}. It has: ${has.join(", ")}` }));
 }
 
+/** The keys that make sense only for a role that answers, or only for one that does not. */
+function misplaced({ fitness, rounds, review }: UncheckedRole, has: readonly string[]): RoleFault[] {
+  const answers = has.some(isSubmit);
+  return [
+    fitness && answers && { key: "fitness", message: 'a role that answers has no rounds; use profile = "Standing"' },
+    rounds && !fitness && { key: "rounds", message: "only a role with a fitness function has rounds; remove this" },
+    review && !answers && { key: "review", message: "this role gives no answer to review; remove this" },
+  ].filter((fault) => typeof fault === "object");
+}
+
 function declare(definition: UncheckedRole, tools: readonly Tool[]): DeclaredRole {
-  const { name = "agent", behaviour = "", input, answer, run } = definition;
+  const { name = "agent", behaviour = "", input, answer, run, fitness } = definition;
   const budget = v.parse(Budget, definition.budget ?? {});
   return {
     name,
@@ -111,6 +145,7 @@ function declare(definition: UncheckedRole, tools: readonly Tool[]): DeclaredRol
     input: input && contractOf(input),
     answer: answer && contractOf(answer),
     run,
+    fitness,
     tools,
   };
 }
@@ -134,6 +169,7 @@ function withProfile(definition: UncheckedRole, profile: ProfileLike, own: reado
       brings,
     ),
     ...strays(definition, [...tools.keys()]),
+    ...misplaced(definition, brings),
     ...profile
       .faults(declared)
       .map((fault) => (typeof fault === "string" ? { key: "profile", message: fault } : fault)),
@@ -141,18 +177,25 @@ function withProfile(definition: UncheckedRole, profile: ProfileLike, own: reado
       ? [{ key: "approve", message: "only a model's calls can wait for approval; remove this" }]
       : []),
   ];
-  return { role: { declared, profile, supply, tools, approve, onUnknownEffect }, faults };
+  const { wake_after_s: wakeAfterS, review } = definition;
+  const rounds = v.parse(RoundCaps, { ...definition.rounds });
+  return { role: { declared, profile, supply, tools, approve, onUnknownEffect, wakeAfterS, rounds, review }, faults };
 }
 
 const isTool = (found: Tool | string) => typeof found !== "string";
 
 function shapeFaults(definition: UncheckedRole): RoleFault[] {
-  const budget = contractOf(Budget).parse(definition.budget ?? {});
+  const misfits = (key: "budget" | "rounds" | "wake_after_s", schema: v.GenericSchema) => {
+    const parsed = contractOf(v.optional(schema)).parse(definition[key]);
+    return parsed.kind === "valid" ? [] : parsed.faults.map((message) => ({ key, message }));
+  };
   return [
     ...(["input", "answer"] as const)
       .filter((key) => definition[key] !== undefined && !isContractLike(definition[key]))
       .map((key) => ({ key, message: "must be a valibot schema, and not an async one" })),
-    ...(budget.kind === "valid" ? [] : budget.faults.map((message) => ({ key: "budget", message }))),
+    ...misfits("budget", Budget),
+    ...misfits("rounds", RoundCaps),
+    ...misfits("wake_after_s", Seconds),
   ];
 }
 
@@ -176,9 +219,9 @@ export function assembleRole(definition: UncheckedRole, otherTools: readonly str
 
 /** With no other roles to look up, `delegate_<role>` takes a goal and nothing else. */
 export function withLoneDelegates(definition: UncheckedRole): UncheckedRole {
-  const resolve = (entry: string | Tool) =>
-    typeof entry === "string" && entry.startsWith(DELEGATE)
-      ? delegateTo({ name: entry.slice(DELEGATE.length), behaviour: "" })
-      : entry;
+  const resolve = (entry: string | Tool) => {
+    const found = typeof entry === "string" ? roleToolNamed(entry) : undefined;
+    return found ? found.make({ name: found.role, behaviour: "" }) : entry;
+  };
   return { ...definition, tools: definition.tools?.map(resolve) };
 }

@@ -1,9 +1,10 @@
 import { NOTHING_SPENT, taskFiles, writeJson, type Ending, type Spent } from "@ancalagon/contracts";
-import { lastReply } from "@ancalagon/transcript";
+import { lastReply, openCalls } from "@ancalagon/transcript";
 import { openAttempt, withDefaults, type Attempt, type AttemptOptions } from "./attempt.ts";
 import { settleCalls } from "./calls.ts";
 import { converse } from "./converse.ts";
 import { endingFor } from "./endings.ts";
+import { awaitsOperator } from "./handover.ts";
 import { newsThrough, notesRead } from "./history.ts";
 import { foldInGoal } from "./inbox.ts";
 import { runFunction } from "./run-function.ts";
@@ -21,13 +22,15 @@ async function work(attempt: Attempt): Promise<Ending> {
 }
 
 /** An idle ending says what the task has seen, so that the supervisor can tell what would be news. */
-function withWake(ending: Ending, { transcript: { messages } }: Attempt): Ending {
+function withWake(ending: Ending, { role, transcript: { messages } }: Attempt): Ending {
   if (ending.kind !== "idling") return ending;
-  const { until = "any", news_through = 0 } = ending.wake ?? {};
-  return {
-    ...ending,
-    wake: { until, news_through: Math.max(news_through, newsThrough(messages)), notes: notesRead(messages) },
+  const timer = awaitsOperator(messages) || openCalls(messages).length > 0 ? undefined : role.wakeAfterS;
+  const { until = "any", news_through = 0, notes = 0, after_s = timer } = ending.wake ?? {};
+  const seen = {
+    news_through: Math.max(news_through, newsThrough(messages)),
+    notes: Math.max(notes, notesRead(messages)),
   };
+  return { ...ending, wake: { until, ...seen, after_s } };
 }
 
 /** Runs one attempt and writes its outcome. Rejects only when the outcome itself cannot be written. */

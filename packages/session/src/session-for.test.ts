@@ -65,7 +65,7 @@ function withChildren(...all) {
     return taken.map(({ task, status }) => ({ task, kind: status, summary: "", value: `${task}'s answer` }));
   };
   const ports = {
-    bus: { ...NO_BUS, requireSupervisor() {} },
+    bus: { ...NO_BUS, async requireWaker() {} },
     children: { ...NO_CHILDREN, list: async () => structuredClone(children), collect },
   };
   return { children, ports };

@@ -1,2 +1,3 @@
 export { supervise, type SuperviseOptions } from "./supervise.ts";
 export { Supervisor, type SupervisorOptions, type Tick } from "./supervisor.ts";
+export type { Dispatching } from "./dispatcher.ts";

@@ -1,7 +1,16 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { openBus } from "@ancalagon/bus";
-import { childName, RETRYABLE, SETTLED, taskFiles, UNFINISHED, WORKING, writeJson } from "@ancalagon/contracts";
+import {
+  childName,
+  RETRYABLE,
+  SETTLED,
+  stampOf,
+  taskFiles,
+  UNFINISHED,
+  WORKING,
+  writeJson,
+} from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { fakeClock } from "@ancalagon/testing";
 import * as fc from "fast-check";
@@ -9,7 +18,7 @@ import { describe, expect, it, vi } from "vitest";
 import { supervise, Supervisor } from "./index.ts";
 
 const CAUSE = { source: "operator", summary: "" } as const;
-const [MOST_AT_ONCE, TIMEOUT_MS] = [2, 600_000];
+const [MOST_AT_ONCE, TIMEOUT_MS, DAY_MS] = [2, 600_000, 86_400_000];
 
 /** A real bus and folder, with the test playing every worker. */
 async function newRun() {
@@ -30,7 +39,18 @@ async function newRun() {
     alive: async (agent) => processes.has(agent),
     kill: async (agent) => void processes.delete(agent),
   };
-  const options = { bus, spawner, fs: DISK, clock, runDir, maxConcurrent: MOST_AT_ONCE, timeoutMs: TIMEOUT_MS };
+  const dispatching = { capacity: 1, retentionMs: 7 * DAY_MS, deliver: vi.fn() };
+  const options = {
+    bus,
+    spawner,
+    fs: DISK,
+    clock,
+    runDir,
+    base: runDir,
+    dispatching,
+    maxConcurrent: MOST_AT_ONCE,
+    timeoutMs: TIMEOUT_MS,
+  };
   const files = (name) => taskFiles(runDir.join("tasks", name));
   const run = {
     ...options,
@@ -284,4 +304,46 @@ it("loses no wake-up, invents none and starts no second attempt, whatever the or
   });
   await fc.assert(property, { seed: 4, numRuns: 50 });
   expect(wakes).toBeGreaterThan(20);
+});
+
+describe("a sleeping task", () => {
+  it("is woken by its timer at the stored time, whichever supervisor is there by then", async () => {
+    await using run = await newRun();
+    await run.settle();
+    run.finish(1, { kind: "idling", wake: { after_s: 60 } });
+    await run.settle();
+    run.clock.advance(59_999);
+    await run.restart();
+    expect([await run.settle(), await run.supervisor.tick()]).toEqual([{ root: "idling" }, "waiting"]);
+    run.clock.advance(1);
+    expect(await run.settle()).toEqual({ root: "running" });
+  });
+
+  it("costs a tick nothing, and has its files looked at once a second", async () => {
+    await using run = await newRun();
+    await run.settle();
+    const file = run.runDir.join("a.txt");
+    writeJson(DISK, run.files("root").watches, [{ path: "a.txt", stamp: stampOf(DISK, file) }]);
+    run.finish(1, { kind: "idling" });
+    await run.settle();
+    DISK.write(file, "new");
+    using stat = vi.spyOn(DISK, "stat");
+    using task = vi.spyOn(run.bus, "task");
+    expect(await run.settle()).toEqual({ root: "idling" });
+    expect([stat.mock.calls, task.mock.calls]).toEqual([[], []]);
+    run.clock.advance(1000);
+    expect(await run.settle()).toEqual({ root: "running" });
+  });
+});
+
+it("runs dispatched tasks up to the capacity, and lets other tasks pass the rest", async () => {
+  await using run = await newRun();
+  for (const name of ["j1", "j2"]) await run.bus.create({ name, role: "r", awaited: false, dispatched: true }, CAUSE);
+  await run.add("a", "root");
+  await run.settle();
+  run.finish(1, { kind: "idling" });
+  expect(await run.settle()).toEqual({ root: "idling", j1: "running", j2: "queued", a: "running" });
+  run.finish(2, { kind: "completed" });
+  expect(await run.settle()).toMatchObject({ j2: "running" });
+  expect(run.dispatching.deliver).toHaveBeenCalledOnce();
 });

@@ -1,10 +1,27 @@
-import { ANSWERED, isAmong, ROOT, runFiles, SETTLED, WORKING, type AgentEvent } from "@ancalagon/contracts";
+import {
+  ANSWERED,
+  isAmong,
+  ROOT,
+  runFiles,
+  SETTLED,
+  WORKING,
+  type AgentEvent,
+  type Status,
+} from "@ancalagon/contracts";
+import type { PurePath } from "@ancalagon/fs";
+import { Alarms } from "./alarms.ts";
 import { bury, launch, watched, type Live, type Ports } from "./attempts.ts";
+import { Dispatcher, type Dispatching } from "./dispatcher.ts";
 import { reasonToWake } from "./wake.ts";
 
 export interface SupervisorOptions extends Ports {
   readonly maxConcurrent: number;
   readonly timeoutMs: number;
+  /** Where the paths that tasks watch start. */
+  readonly base: PurePath;
+  readonly dispatching: Dispatching;
+  /** Waits for work even when there is none, until the run is cancelled. */
+  readonly serves?: boolean;
   /** Called when an attempt may have ended, so that the next tick need not wait for its poll. */
   readonly onExit?: () => void;
 }
@@ -23,11 +40,17 @@ export class Supervisor {
   readonly #stirred = new Set<string>();
   /** While any task is paused, nothing new starts. */
   readonly #paused = new Set<string>();
+  readonly #alarms: Alarms;
+  readonly #dispatcher: Dispatcher;
+  #root: Status | undefined;
   #cursor = 0;
   #stopBy = Infinity;
+  #isStopping = false;
 
   constructor(options: SupervisorOptions) {
     this.#options = options;
+    this.#alarms = new Alarms(options, options.base);
+    this.#dispatcher = new Dispatcher(options, options.dispatching);
   }
 
   /** Takes over from an earlier supervisor: adopts its live workers, reads the outcomes of the rest or reports them crashed. */
@@ -46,13 +69,15 @@ export class Supervisor {
         });
     }
     await this.#reap();
+    await this.#dispatcher.recover();
     const root = await bus.task(ROOT);
-    if (root && isAmong(ANSWERED, root.status)) await this.#dismiss();
+    if (root) await this.#noticeRoot(root.status);
   }
 
   /** Pauses the run. Attempts that have not stopped by themselves within `graceMs` are killed. */
   async pause(graceMs: number): Promise<void> {
     await this.#options.bus.setPaused(true);
+    this.#isStopping = true;
     this.#allow(graceMs);
   }
 
@@ -67,9 +92,17 @@ export class Supervisor {
     const events = await bus.eventsAfter(this.#cursor);
     for (const event of events) await this.#notice(event);
     await this.#wake();
-    const started = isPaused || this.#paused.size > 0 ? 0 : await this.#start();
+    await this.#dispatcher.archiveIfDue();
+    const isHeld = isPaused || this.#paused.size > 0;
+    const started = isHeld ? 0 : await this.#start();
     if (events.length + started > 0) return "changed";
-    return this.#live.size > 0 ? "waiting" : "still";
+    return this.#live.size > 0 || this.#expectsMore(isHeld) ? "waiting" : "still";
+  }
+
+  /** An alarm is worth waiting for only while the root sleeps: one that asks or has failed needs a person now. */
+  #expectsMore(isHeld: boolean): boolean {
+    if (this.#options.serves) return !this.#isStopping && this.#root !== "cancelled";
+    return !isHeld && this.#alarms.areSet && this.#root === "idling";
   }
 
   #allow(graceMs: number): void {
@@ -102,9 +135,18 @@ export class Supervisor {
     if (status === "paused") this.#paused.add(task);
     else this.#paused.delete(task);
     if (status === "idling") this.#stirred.add(task);
-    if (parent !== undefined && isAmong(SETTLED, status)) this.#stirred.add(parent);
+    else this.#alarms.clear(task);
     if (status === "cancelled") await this.#drop(agent);
-    if (task === ROOT && isAmong(ANSWERED, status)) await this.#dismiss();
+    if (task === ROOT) await this.#noticeRoot(status);
+    else if (isAmong(SETTLED, status)) await this.#announce(task, parent);
+  }
+
+  /** Tells whoever wanted a settled task: its parent, or else its sender. */
+  async #announce(name: string, parent: string | undefined): Promise<void> {
+    const dispatched = parent === undefined ? await this.#options.bus.task(name) : undefined;
+    if (dispatched) await this.#dispatcher.pass(dispatched);
+    const concerned = parent ?? dispatched?.sender;
+    if (concerned !== undefined) this.#stirred.add(concerned);
   }
 
   async #drop(agent: number): Promise<void> {
@@ -113,24 +155,28 @@ export class Supervisor {
     this.#live.delete(agent);
   }
 
-  /** Once the root has answered, nobody is left to read what other tasks would find. */
-  async #dismiss(): Promise<void> {
-    await this.#options.bus.cancel(ROOT, WORKING, { source: "supervisor", summary: "the run had its answer" });
+  /** Once the root has answered, nobody is left to read what its tasks would find. Dispatched ones go on. */
+  async #noticeRoot(status: Status): Promise<void> {
+    this.#root = status;
+    const cause = { source: "supervisor", summary: "the run had its answer" } as const;
+    if (isAmong(ANSWERED, status)) await this.#options.bus.cancel(ROOT, WORKING, cause, { dispatched: false });
   }
 
   async #wake(): Promise<void> {
     const { bus, fs, runDir } = this.#options;
-    for (const name of this.#stirred) {
+    for (const name of [...this.#stirred, ...this.#alarms.ringing()]) {
       const task = await bus.task(name);
-      const reason = task?.status === "idling" && (await reasonToWake(bus, fs, runFiles(runDir).task(name), task));
+      if (task?.status !== "idling") continue;
+      const reason = (await reasonToWake(bus, fs, runFiles(runDir).task(name), task)) ?? this.#alarms.arm(task);
       if (reason) await bus.enqueue(name, ["idling"], { source: "supervisor", summary: reason });
     }
     this.#stirred.clear();
   }
 
   async #start(): Promise<number> {
-    const { bus, spawner, maxConcurrent, onExit } = this.#options;
-    const claimed = await bus.claim(maxConcurrent - this.#live.size);
+    const { bus, spawner, maxConcurrent, dispatching, onExit } = this.#options;
+    const dispatched = [...this.#live.values()].filter(({ task }) => task.dispatched).length;
+    const claimed = await bus.claim(maxConcurrent - this.#live.size, dispatching.capacity - dispatched);
     for (const task of claimed) {
       const live = await launch(this.#options, task);
       if (!live) continue;

@@ -1,5 +1,5 @@
 import { answerTask, cancelTask, checkTask, collectTask, retryTask } from "./agents/tasks.ts";
-import { idle, needInput } from "./agents/wait.ts";
+import { idle, needInput, watchFile } from "./agents/wait.ts";
 import { cite } from "./evidence/cite.ts";
 import { editFile } from "./files/edit-file.ts";
 import { extractStrings } from "./files/extract-strings.ts";
@@ -30,5 +30,6 @@ export const BUILT_IN_TOOLS: readonly Tool[] = [
   retryTask,
   cancelTask,
   needInput,
+  watchFile,
   idle,
 ];

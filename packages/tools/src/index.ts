@@ -1,4 +1,5 @@
-export { DELEGATE, delegateTo, TaskId, type Delegate } from "./agents/delegate.ts";
+export { DELEGATE, delegateTo, DISPATCH, roleToolNamed, TaskId, type Delegate } from "./agents/delegate.ts";
+export { submitReceipt } from "./agents/receipt.ts";
 export {
   SUBMIT,
   SUBMIT_AS_FILE,

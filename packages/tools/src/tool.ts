@@ -7,6 +7,7 @@ import {
   type Contract,
   type ContractLike,
   type Ending,
+  type Round,
 } from "@ancalagon/contracts";
 import type { Workspace } from "./workspace.ts";
 
@@ -35,6 +36,8 @@ export interface ToolContext {
   readonly children: Children;
   /** The last bus event that the model has been told of. */
   readonly newsThrough: number;
+  /** The task's finished rounds, if its role has a fitness function. */
+  readonly rounds: readonly Round[];
 }
 
 export interface Tool<Args = unknown> {

@@ -1,4 +1,4 @@
-import { textIn, type CheckpointMessage, type Message } from "@ancalagon/contracts";
+import { normalised, roundsIn, textIn, type CheckpointMessage, type Message } from "@ancalagon/contracts";
 
 type Messages = readonly Message[];
 
@@ -25,13 +25,25 @@ export function uncovered(messages: Messages): Messages {
   return messages.slice(latestCheckpoint(messages)?.through ?? 0).filter(({ role }) => role !== "checkpoint");
 }
 
+const MOST_HYPOTHESES = 200;
+
+/** Code lists an experiment's covered hypotheses, so that none depends on the summary. Later ones are still in view. */
+function triedThrough(messages: Messages, through: number): string[] {
+  const receipts = roundsIn(messages.slice(0, through)).flatMap(({ receipt }) => receipt ?? []);
+  const lines = receipts.slice(-MOST_HYPOTHESES).map(({ hypothesis }) => `- ${normalised(hypothesis)}`);
+  return lines.length > 0 ? ["Hypotheses already tried:", ...lines] : [];
+}
+
 /** What a view is made of: the goal, the instructions since the last handover, the checkpoint, and what follows it. */
 export function inForce(messages: Messages): Messages {
   const checkpoint = latestCheckpoint(messages);
   if (!checkpoint) return messages;
   const instructions = messages.slice(latestHandover(messages)?.through ?? 1, checkpoint.through).filter(isInstruction);
   const { seq, agent, ts } = checkpoint;
-  const blocks = [PREFACE, textIn(checkpoint)].map((text) => ({ kind: "text" as const, text }));
+  const blocks = [PREFACE, textIn(checkpoint), ...triedThrough(messages, checkpoint.through)].map((text) => ({
+    kind: "text" as const,
+    text,
+  }));
   const recap: Message = { role: "user", origin: "data", blocks, seq, agent, ts };
   return [...messages.slice(0, 1), ...instructions, recap, ...uncovered(messages)];
 }

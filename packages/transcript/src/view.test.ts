@@ -41,3 +41,14 @@ it("never sends an empty reply, two user messages in a row, or one straight afte
   expect(view.map(({ role }) => role)).toEqual(["user", "assistant", "tool", "assistant", "user"]);
   expect(view.at(-1)).toEqual({ role: "user", text: "a\n\nb" });
 });
+
+it("lists the last 200 hypotheses that a checkpoint covers, whatever its summary says", () => {
+  const rounds = Array.from({ length: 201 }, (_, index) => ({
+    ...user("Round over."),
+    origin: "harness",
+    round: { number: index + 1, receipt: { hypothesis: `Idea ${index + 1}!` } },
+  }));
+  const blocks = [{ kind: "checkpoint", established: ["little"], open: [], ruled_out: [] }];
+  const [{ text }] = viewOf([user("goal"), ...rounds, { role: "checkpoint", through: 202, blocks }], WHOLE);
+  expect(text.match(/idea \d+/g)).toEqual(rounds.slice(1).map(({ round }) => `idea ${round.number}`));
+});

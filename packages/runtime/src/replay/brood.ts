@@ -110,7 +110,10 @@ export function recordedBus({ run, task }: Self, differ: (contrast: Contrast) =>
     answer: nothing,
     retry: nothing,
     cancel: nothing,
-    requireSupervisor: () => undefined,
+    review: nothing,
+    dispatch: () => Promise.resolve("Accepted."),
+    watch: () => undefined,
+    requireWaker: nothing,
     delegate(role, { task_id, goal, input }) {
       const path = taskFiles(runFiles(run.dir).task(childName(task.name, task_id))).spec;
       const spec = run.host.fs.stat(path).kind === "file" ? readJson(run.host.fs, path, Spec) : undefined;

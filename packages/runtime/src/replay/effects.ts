@@ -1,6 +1,6 @@
-import { isRecord, parseJson, Refusal, type ToolResult } from "@ancalagon/contracts";
+import { isRecord, parseJson, Refusal, roundsIn, type ToolResult } from "@ancalagon/contracts";
 import type { Overlay, PurePath } from "@ancalagon/fs";
-import type { Role } from "@ancalagon/session";
+import type { Fitness, Role } from "@ancalagon/session";
 import {
   DELEGATE,
   Finish,
@@ -115,5 +115,12 @@ function forFunction(stage: Stage, gated: GatedTool): GatedTool {
 /** `role` with its contracts, hooks and read-only tools as they are, and with no tool left that has an effect. */
 export function disarmed(role: Role, stage: Stage): Role {
   const stand = role.supply.kind === "model" ? forModel : forFunction;
-  return { ...role, tools: new Map([...role.tools].map(([name, gated]) => [name, stand(stage, gated)])) };
+  // A fitness function measures the world as a round left it, which only the record still knows.
+  const fitness: Fitness = ({ number }) => {
+    const judgement = roundsIn(stage.record.messages)[number - 1]?.judgement;
+    if (!judgement) throw new Error("The recording has no judgement of this round.");
+    return judgement;
+  };
+  const declared = { ...role.declared, fitness: role.declared.fitness && fitness };
+  return { ...role, declared, tools: new Map([...role.tools].map(([name, gated]) => [name, stand(stage, gated)])) };
 }

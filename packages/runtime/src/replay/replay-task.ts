@@ -1,10 +1,10 @@
-import { ANSWERED, isAmong, ROOT, taskFiles } from "@ancalagon/contracts";
+import { ANSWERED, isAmong, taskFiles } from "@ancalagon/contracts";
 import { overlayOn, type Overlay } from "@ancalagon/fs";
 import { recordedModel } from "@ancalagon/llm";
 import { runAttempt, type Role } from "@ancalagon/session";
 import type { Boundary } from "@ancalagon/tools";
 import type { AttemptLog } from "../attempt-log.ts";
-import { secretsIn } from "../attempt.ts";
+import { originOf, secretsIn } from "../attempt.ts";
 import type { Setting } from "../host.ts";
 import type { Run } from "../run-folder.ts";
 import { childrenAsTheyEnded, childrenAsTheyWere, recordedBus } from "./brood.ts";
@@ -51,7 +51,7 @@ async function replayAttempt(theatre: Theatre, follower: Follower, role: Role, a
   const ending = await runAttempt({
     task: task.name,
     agent: attempt.agent,
-    origin: task.name === ROOT ? "operator" : "parent",
+    origin: originOf(task),
     goal: spec.goal,
     input: spec.input,
     dir,

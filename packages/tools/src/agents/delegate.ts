@@ -1,4 +1,4 @@
-import { contractOf, isRecord, ROOT, type Contract, type Delegation } from "@ancalagon/contracts";
+import { contractOf, isRecord, JobKey, ROOT, type Contract, type Delegation, type Job } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { objectSchema } from "../arguments.ts";
 import type { Tool } from "../tool.ts";
@@ -24,16 +24,23 @@ const Goal = v.pipe(
   v.nonEmpty("must not be empty"),
   v.description("What it is to do. It sees nothing of your conversation"),
 );
-const GoalOnly = contractOf(v.object({ task_id: TaskId, goal: Goal }));
+const Key = v.pipe(JobKey, v.description("Names this piece of work. A key that was used before does not run again"));
 
 /** The input is checked here, but passed on as it was written: the child parses it for itself. */
-function withInput(input: Contract): Contract<Delegation> {
-  const properties = { task_id: contractOf(TaskId).jsonSchema, goal: contractOf(Goal).jsonSchema };
+function withInput<Own extends object>(
+  schema: v.GenericSchema<unknown, Own> & { readonly entries: Readonly<Record<string, v.GenericSchema>> },
+  input: Contract | undefined,
+): Contract<Own & { readonly input?: unknown }> {
+  const plain = contractOf(schema);
+  if (!input) return plain;
+  const properties = Object.entries(schema.entries).map(
+    ([name, entry]) => [name, contractOf(entry).jsonSchema] as const,
+  );
   return {
-    jsonSchema: objectSchema({ ...properties, input: input.jsonSchema }),
+    jsonSchema: objectSchema({ ...Object.fromEntries(properties), input: input.jsonSchema }),
     parse(value) {
       const given = isRecord(value) ? value.input : undefined;
-      const [own, theirs] = [GoalOnly.parse(value), input.parse(given)];
+      const [own, theirs] = [plain.parse(value), input.parse(given)];
       if (own.kind === "valid" && theirs.kind === "valid")
         return { kind: "valid", value: { ...own.value, input: given } };
       const inputFaults =
@@ -43,19 +50,37 @@ function withInput(input: Contract): Contract<Delegation> {
   };
 }
 
-/** The prefix that makes a role's name a tool's. */
-export const DELEGATE = "delegate_";
+/** The prefixes that make a role's name a tool's. */
+export const [DELEGATE, DISPATCH] = ["delegate_", "dispatch_"];
+
+const about = ({ behaviour }: Delegate) =>
+  behaviour === "" ? "" : ` Its standing instructions: ${JSON.stringify(behaviour.trim())}`;
 
 /** `delegate_<role>`. */
 export function delegateTo(role: Delegate): Tool<Delegation> {
-  const about = role.behaviour === "" ? "" : ` Its standing instructions: ${JSON.stringify(role.behaviour.trim())}`;
   return harnessTool<Delegation>("charged", {
     name: DELEGATE + role.name,
-    description: `Start a task for the role "${role.name}". It runs beside you, so this returns at once.${about}`,
-    input: role.input ? withInput(role.input) : GoalOnly,
+    description: `Start a task for the role "${role.name}". It runs beside you, so this returns at once.${about(role)}`,
+    input: withInput(v.object({ task_id: TaskId, goal: Goal }), role.input),
     async run(delegation, ctx) {
       await ctx.bus.delegate(role.name, delegation, ctx.effectId);
       return `Task ${delegation.task_id} is queued.`;
     },
   });
+}
+
+/** `dispatch_<role>`. */
+export function dispatchTo(role: Delegate): Tool<Job> {
+  return harnessTool<Job>("charged", {
+    name: DISPATCH + role.name,
+    description: `Queue background work for the role "${role.name}". You need not wait: its result comes later, as a note.${about(role)}`,
+    input: withInput(v.object({ key: Key, goal: Goal }), role.input),
+    run: (job, ctx) => ctx.bus.dispatch(role.name, job, ctx.effectId),
+  });
+}
+
+/** For a tool whose name is a prefix and a role's: that role, and how the tool is made. */
+export function roleToolNamed(name: string): { role: string; make: (role: Delegate) => Tool } | undefined {
+  if (name.startsWith(DELEGATE)) return { role: name.slice(DELEGATE.length), make: delegateTo };
+  return name.startsWith(DISPATCH) ? { role: name.slice(DISPATCH.length), make: dispatchTo } : undefined;
 }

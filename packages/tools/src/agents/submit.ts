@@ -12,7 +12,8 @@ export const SUBMIT_AS_FILE = "submit_answer_as_file";
 
 const ACCEPTED = "Your answer is accepted.";
 
-async function requireChildrenSettled(ctx: ToolContext): Promise<void> {
+/** Refuses while an awaited child is working or uncollected. */
+export async function requireChildrenSettled(ctx: ToolContext): Promise<void> {
   const children = (await ctx.children.list()).filter((child) => child.awaited);
   const [busy, waiting] = [working(children), uncollected(children)];
   const reasons = [

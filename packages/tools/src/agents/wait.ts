@@ -1,7 +1,8 @@
 import { ANSWERED, isAmong, Refusal, type Child, type Ending, type Wake } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { omittable } from "../files/common.ts";
+import { omittable, Path } from "../files/common.ts";
 import { Finish } from "../tool.ts";
+import { TASK_PREFIX } from "../workspace.ts";
 import { harnessTool } from "./harness-tool.ts";
 import { namesOf, uncollected, working } from "./tasks.ts";
 
@@ -23,7 +24,7 @@ export const idle = harnessTool("free", {
     ),
   }),
   async run({ until }, ctx) {
-    ctx.bus.requireSupervisor();
+    await ctx.bus.requireWaker();
     const children = await ctx.children.list();
     const left = uncollected(children);
     const isForgotten = (child: Child) => isAmong(ANSWERED, child.status) && child.event <= ctx.newsThrough;
@@ -31,6 +32,19 @@ export const idle = harnessTool("free", {
       throw new Refusal(`Nothing is still working, so nothing would wake you. Call collect_task for ${namesOf(left)}.`);
     }
     return new Finish("Idle until there is news.", idling(children, until ?? "any"));
+  },
+});
+
+export const watchFile = harnessTool("charged", {
+  name: "watch_file",
+  description:
+    "From now on, be woken from idle whenever a file changes, appears or goes, or a folder gains or loses an entry.",
+  input: v.object({ path: Path, stop: omittable(v.boolean(), "True to watch it no longer") }),
+  run({ path, stop }, { workspace, bus }) {
+    const { shown } = workspace.readable(path);
+    if (shown.startsWith(TASK_PREFIX)) throw new Refusal(`${path} is your own, so nobody else will change it.`);
+    bus.watch(shown, !stop);
+    return stop ? `No longer watching ${shown}.` : `Watching ${shown}. Call idle to wait for a change.`;
   },
 });
 

@@ -14,6 +14,7 @@ function contextFor(occasion: Occasion, tool: string): ToolContext {
     bus: NO_BUS,
     children: NO_CHILDREN,
     newsThrough: 0,
+    rounds: [],
   };
 }
 

@@ -1,0 +1,68 @@
+import { parseJson, type Job } from "@ancalagon/contracts";
+import {
+  commandFor,
+  dispatchJob,
+  isSupervised,
+  outcomeOf,
+  readProject,
+  runsFolder,
+  runsIn,
+  withRun,
+  type Run,
+  type RunOptions,
+} from "@ancalagon/runtime";
+import { HOST } from "@ancalagon/worker";
+import { InvalidArgumentError, type Command } from "commander";
+import * as v from "valibot";
+import { commandOnRun, someText, type RunFlags } from "../options.ts";
+import { print, printJson, tell } from "../terminal.ts";
+import { runAndReport } from "./run.ts";
+
+type DispatchFlags = RunFlags & Job & { readonly role: string };
+
+function someJson(text: string): unknown {
+  const parsed = parseJson(v.unknown(), text);
+  if (parsed.kind === "invalid") throw new InvalidArgumentError(`It is ${parsed.faults.join("; ")}`);
+  return parsed.value;
+}
+
+function serve(options: RunOptions & RunFlags): Promise<void> {
+  const runDir = options.runDir ?? runsIn(HOST, runsFolder(readProject(HOST, options))).at(-1);
+  return runAndReport({ ...options, runDir, serves: true });
+}
+
+async function dispatch(run: Run, flags: DispatchFlags): Promise<void> {
+  const { task, isNew } = await dispatchJob(run, flags.role, flags);
+  const outcome = outcomeOf(run, task);
+  if (flags.json) printJson({ task: task.name, duplicate: !isNew, ...outcome });
+  else if (isNew) print(`Accepted as ${task.name}.`);
+  else
+    print(`That key was accepted before, so nothing new is started. ${task.name} is ${task.status}: ${task.summary}`);
+  if (task.status === "queued" && !isSupervised(run.dir)) tell(`To go on:\n  ${commandFor(run.dir, "serve")}`);
+}
+
+export function addBackground(program: Command): void {
+  commandOnRun(
+    program,
+    "serve",
+    "keep a run's supervisor up, starting a run if there is none",
+    "serve --run-dir my-run",
+  )
+    .option("--goal <text>", "for a new run, in place of the config's goal", someText)
+    .option("--model <name>", "in place of the config's model (default: $ANCALAGON_MODEL)", someText)
+    .option("--accept-changes", "continue although your code has changed since the run started")
+    .option("--json", "on stopping, print the root's outcome as one JSON object")
+    .action(serve);
+  commandOnRun(
+    program,
+    "dispatch",
+    "queue a task in the background",
+    'dispatch --role auditor --goal "Audit it." --key june',
+  )
+    .requiredOption("--role <name>", "the role that does it", someText)
+    .requiredOption("--goal <text>", "what it is to do", someText)
+    .requiredOption("--key <text>", "names the work: one key never runs twice", someText)
+    .option("--input <json>", "its input, if the role takes one", someJson)
+    .option("--json", "print the task's name and latest outcome as JSON")
+    .action((flags: DispatchFlags) => withRun(HOST, flags, (run) => dispatch(run, flags)));
+}

@@ -1,0 +1,53 @@
+import {
+  ANSWERED,
+  counted,
+  DamagedFile,
+  head,
+  isAmong,
+  readJson,
+  runFiles,
+  type TaskState,
+} from "@ancalagon/contracts";
+import * as v from "valibot";
+import { letterboxOf, postNote } from "./letterbox.ts";
+import { outcomeOf } from "./outcomes.ts";
+import type { Run } from "./run-folder.ts";
+
+/** The most characters of a result that a note carries. */
+const NOTE_LENGTH = 20_000;
+
+function resultOf(run: Run, task: TaskState): object {
+  try {
+    const outcome = outcomeOf(run, task);
+    if (!("value" in outcome)) return { summary: outcome.summary };
+    if (outcome.file === undefined) return { value: outcome.value };
+    return { value: readJson(run.host.fs, runFiles(run.dir).task(task.name).join(outcome.file), v.unknown()) };
+  } catch (error) {
+    if (error instanceof DamagedFile) return { summary: "Its result is damaged, and could not be read." };
+    throw error;
+  }
+}
+
+/** As one line of JSON, so that nothing in it can pass for a message of its own. */
+function describeResult(run: Run, task: TaskState): string {
+  const text = JSON.stringify({ task: task.name, kind: task.status, ...resultOf(run, task) });
+  return text.length <= NOTE_LENGTH
+    ? text
+    : `${head(text, NOTE_LENGTH)}\n[Cut: it has ${counted(text.length, "character")}.]`;
+}
+
+/** Leaves a dispatched task's result in its sender's letterbox, as data, unless the sender has ended for good. */
+export async function deliver(run: Run, task: TaskState, mayRepeat: boolean): Promise<void> {
+  const sender = task.sender === undefined ? undefined : await run.bus.task(task.sender);
+  if (!sender || isAmong([...ANSWERED, "cancelled"], sender.status)) return;
+  const [{ fs }, folder] = [run.host, runFiles(run.dir).task(sender.name)];
+  if (
+    mayRepeat &&
+    letterboxOf(fs, folder)
+      .after(0)
+      .some((note) => note.result_of === task.agent)
+  )
+    return;
+  const note = { origin: "data", text: describeResult(run, task), result_of: task.agent } as const;
+  if (!(await run.bus.whileUnchanged(sender, () => postNote(fs, folder, note)))) await deliver(run, task, mayRepeat);
+}

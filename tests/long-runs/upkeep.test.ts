@@ -1,0 +1,98 @@
+import { cancelTask, compactTask, findTask, handOverTask, noteTask } from "@ancalagon/runtime";
+import { call } from "@ancalagon/testing";
+import { expect, test } from "vitest";
+import { project, until } from "../support/cli.ts";
+import { quickProject } from "../support/in-process.ts";
+import { config, hangsOnce, idle, killAll, never } from "./support.ts";
+
+const ROLE = 'profile = "Standing"\ntools = ["list_dir"]';
+const FILES = { "ancalagon.toml": config(ROLE) };
+const SUMMARY = call("write_checkpoint", { established: ["the port is 8443"] });
+const look = call("list_dir", { path: "." });
+
+/** Looks around once, and from then on idles. */
+function script(summary = () => SUMMARY) {
+  let turns = 0;
+  return ({ force }) => (force ? summary() : ++turns === 1 ? ["old words", look] : idle);
+}
+const onRoot = (p, act, ...rest) => p.steer(async (run) => act(run, await findTask(run, "root"), ...rest));
+const checkpoints = (p) => p.transcript().filter(({ role }) => role === "checkpoint");
+const lastView = (p) => JSON.stringify(p.server.requests.at(-1).messages);
+
+test("a handover takes no working turn, and with no instructions not even a timer gets one", async () => {
+  const toml = config(`${ROLE}\nwake_after_s = 3600`);
+  const p = await quickProject({ "ancalagon.toml": toml }, script());
+  const stop = new AbortController();
+  await p.go("run", {
+    signal: stop.signal,
+    onTick: async ({ bus }) => void ((await bus.task("root")).status === "idling" && stop.abort()),
+  });
+  expect(await onRoot(p, handOverTask)).toEqual({ kind: "done", through: 5 });
+
+  await p.steer(({ bus }) => bus.enqueue("root", ["idling"], { source: "supervisor", summary: "its time has come" }));
+  expect((await p.go()).outcome.summary).toContain("waiting for the operator");
+  expect(p.server.requests).toHaveLength(3);
+  expect(p.query("select * from model_calls where status = 'answered'")).toHaveLength(3);
+});
+
+test("a handover refuses a task that is to run, or that has not read a note", async () => {
+  const p = await quickProject(FILES, script());
+  await p.go();
+  p.write("run/tasks/root/notes/0001.json", '{ "id": 1, "origin": "operator", "text": "x" }');
+  await expect(onRoot(p, handOverTask)).rejects.toThrow("has not read note 1");
+  await onRoot(p, noteTask, "More.");
+  await expect(onRoot(p, handOverTask)).rejects.toThrow("is queued");
+});
+
+test.for([compactTask, handOverTask])(
+  "%o leaves the history as it was on an empty summary, and on a cancel",
+  async (act) => {
+    const summaries = [() => [], () => onRoot(p, cancelTask).then(never)];
+    const p = await quickProject(
+      FILES,
+      script(() => summaries.shift()()),
+    );
+    await p.go();
+    const before = p.transcript();
+    expect(await onRoot(p, act)).toMatchObject({ kind: "failed", reason: expect.stringContaining("did not call") });
+    expect(await onRoot(p, act)).toMatchObject({ kind: "failed", reason: expect.stringContaining("cancelled") });
+    expect(p.transcript()).toEqual(before);
+  },
+);
+
+test.for([["compact"], ["handover", "Now the parser."]])(
+  "SIGKILL during %s loses nothing, and it can be given again",
+  async (words) => {
+    const summary = hangsOnce(SUMMARY);
+    const p = await quickProject(FILES, script(summary));
+    await p.go();
+    const before = p.transcript();
+    const first = p.start(...words, "--run-dir", "run");
+    await until(() => summary.isHeld);
+    await killAll(p, first);
+    expect(p.transcript()).toEqual(before);
+
+    expect((await p.on(...words)).code).toBe(0);
+    if (words[0] === "compact") await onRoot(p, noteTask, "Now the parser.");
+    await p.go();
+    expect(p.transcript().slice(0, before.length)).toEqual(before);
+    expect(lastView(p)).toMatch(/ROOT.*the port is 8443.*Now the parser/);
+    expect(lastView(p)).not.toContain("old words");
+  },
+);
+
+test("SIGKILL during the harness's own compaction loses no turn", async () => {
+  const summary = hangsOnce(SUMMARY);
+  let turns = 0;
+  const p = await project({ "ancalagon.toml": config(`${ROLE}\n[limits]\ncompact_above_tokens = 3000`) }, ({ force }) =>
+    force ? summary() : [`${++turns} ${"w".repeat(4000)}`, turns < 5 ? look : idle],
+  );
+  const first = p.startRun();
+  await until(() => summary.isHeld);
+  await killAll(p, first);
+  expect(checkpoints(p)).toEqual([]);
+
+  expect((await p.run()).json.kind).toBe("idling");
+  expect(p.transcript().filter(({ role }) => role === "assistant")).toHaveLength(turns);
+  expect(lastView(p)).toContain("the port is 8443");
+});
