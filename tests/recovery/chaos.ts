@@ -11,7 +11,7 @@ import * as fc from "fast-check";
 import { newTrial, writeProject } from "./scenario.ts";
 
 const BIN = `${import.meta.dirname}/../../apps/cli/bin/ancalagon.js`;
-const MOST_KILLS_A_RUN = 20;
+const [MOST_KILLS_A_RUN, MOST_RUNS_AT_ONCE] = [30, 4];
 /** Once the killing has stopped, a run that needs more than this is stuck. */
 const PATIENCE = { runs: 8, ms: 180_000 };
 
@@ -21,9 +21,11 @@ const { values: flags } = parseArgs({
 if (![flags.kills, flags.seed].every((flag) => /^\d+$/.test(flag)))
   throw new Error("--kills and --seed take a whole number.");
 
+const wanted = Number(flags.kills);
+
 /** When each kill comes and whom it hits. Starting up is most of a worker's life, so most are timed from a model call. */
 const Blow = fc.record({ cue: fc.nat(3), delay: fc.nat(100), side: fc.nat(4), pick: fc.nat(99) });
-const blows = fc.sample(fc.noBias(Blow), { seed: Number(flags.seed), numRuns: 1 + Number(flags.kills) * 4 });
+const blows = fc.sample(fc.noBias(Blow), { seed: Number(flags.seed), numRuns: 1 + wanted * 4 });
 let dealt = 0;
 
 const kills = { supervisor: 0, worker: 0, spare: 0 };
@@ -61,13 +63,14 @@ function kill(pid) {
   }
 }
 
-/** Kills until the quota is met or `signal` aborts. No process is counted twice. */
-async function strike(state, quota, signal) {
-  const dead = new Set();
-  while (totalKills() < quota) {
+/** Kills until enough have died or `signal` aborts. No process is counted twice. */
+async function strike(state, signal) {
+  const { dead } = state;
+  while (dead.size < MOST_KILLS_A_RUN) {
     const { cue, delay, side, pick } = blows[dealt++ % blows.length];
     if (cue > 0) await once(state.model, "request", { signal });
     await sleep(cue > 0 ? delay : delay * 10, undefined, { signal });
+    if (totalKills() === wanted) return;
     const kind = ["supervisor", "spare"][side] ?? "worker";
     const live = processesOf(state.mark).filter((pid) => !dead.has(pid));
     const victims = live.filter((pid) => kindOf(pid, state) === kind);
@@ -92,10 +95,10 @@ async function runOnce(trial, state) {
 /** Plays the operator until the run has its answer, or is stuck. */
 async function finish(trial, state) {
   for (let calm = 0; ;) {
-    const before = totalKills();
+    const before = state.dead.size;
     const outcome = await runOnce(trial, state);
     if (!outcome) continue;
-    calm = totalKills() > before ? 0 : calm + 1;
+    calm = state.dead.size > before ? 0 : calm + 1;
     if (["completed", "hung", "error"].includes(outcome.kind) || calm === PATIENCE.runs) return outcome;
     await trial.operate(HOST);
   }
@@ -107,13 +110,13 @@ async function orphansOf(mark) {
   return processesOf(mark).filter(kill);
 }
 
-async function play(quota) {
-  const state = { mark: randomUUID(), model: new EventEmitter(), supervisor: undefined };
+async function play() {
+  const state = { mark: randomUUID(), model: new EventEmitter(), supervisor: undefined, dead: new Set() };
   await using trial = await newTrial({ onRequest: () => state.model.emit("request") });
   writeProject(trial.base, 3);
 
   const over = new AbortController();
-  const striking = strike(state, quota, over.signal).catch((error) => {
+  const striking = strike(state, over.signal).catch((error) => {
     if (error.name !== "AbortError") throw error;
   });
   const outcome = await finish(trial, state).finally(() => over.abort());
@@ -127,10 +130,13 @@ async function play(quota) {
 }
 
 const runs = [];
-while (totalKills() < Number(flags.kills)) {
-  runs.push(await play(Math.min(totalKills() + MOST_KILLS_A_RUN, Number(flags.kills))));
-  console.error(`run ${runs.length}: ${totalKills()} kills so far`);
+async function playOn() {
+  while (totalKills() < wanted) {
+    runs.push(await play());
+    console.error(`run ${runs.length}: ${totalKills()} kills so far`);
+  }
 }
+await Promise.all(Array.from({ length: Math.min(Math.ceil(wanted / MOST_KILLS_A_RUN), MOST_RUNS_AT_ONCE) }, playOn));
 
 const count = (kind) => runs.flatMap(({ faults }) => faults[kind]).length;
 const decided = (decision) => runs.flatMap(({ resolved }) => resolved).filter((made) => made === decision).length;

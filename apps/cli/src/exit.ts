@@ -23,7 +23,9 @@ export function exitCodeFor(error: unknown): number {
   if (error instanceof BusError || /^(E[A-Z]+|SQLITE_\w+)$/.test(codeOf(error))) {
     const files = `The run's files could not be read or written: ${messageOf(error)} (${codeOf(error)}).`;
     tell(error instanceof BusError ? error.message : files);
-    tell("What was saved before this is kept. Mend the cause, then give the command again with --run-dir.");
+    tell(
+      "What was saved before this is kept. Mend the cause (a full disk?), then give the command again with --run-dir.",
+    );
   } else {
     tell(error instanceof Error && error.name === "DamagedFile" ? error.message : inspect(error));
   }

@@ -1,13 +1,16 @@
 import { suggestion, UsageError } from "@ancalagon/config";
 import type { Status, TaskState } from "@ancalagon/contracts";
+import { commandFor } from "./commands.ts";
 import { jobName } from "./dispatch.ts";
 import type { Run } from "./run-folder.ts";
 
 /** The task with this name, or failing that this number, or the dispatched one with this key. */
-export async function findTask({ bus }: Run, nameOrNumber: string): Promise<TaskState> {
+export async function findTask({ bus, dir }: Run, nameOrNumber: string): Promise<TaskState> {
   const named = await bus.task(nameOrNumber);
   if (named) return named;
   const tasks = await bus.tasks();
+  if (tasks.length === 0)
+    throw new UsageError(`This run has not started yet. Start it with:\n  ${commandFor(dir, "run")}`);
   const numbered = tasks.find(({ id }) => String(id) === nameOrNumber) ?? (await bus.task(jobName(nameOrNumber)));
   if (numbered) return numbered;
   const names = tasks.slice(0, 50).map(({ name }) => name);

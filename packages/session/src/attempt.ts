@@ -137,13 +137,14 @@ export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
 }
 
 /** What one call's tool and hooks are given. */
-export function contextFor(attempt: Attempt, tool: string, effectId: string): ToolContext {
+export function contextFor(attempt: Attempt, tool: string, callId: string, effectId = callId): ToolContext {
   const { task, goal, parsedInput: input, workspace, signal, bus, children } = attempt;
   return {
     task,
     goal,
     input,
     tool,
+    callId,
     effectId,
     workspace,
     signal,

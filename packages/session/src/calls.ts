@@ -2,6 +2,7 @@ import { gist, type Ending, type HeldCall, type Reply, type ToolCall } from "@an
 import { admit, errorOutput, perform, type GatedTool, type Output } from "@ancalagon/tools";
 import { lastReply, openCalls } from "@ancalagon/transcript";
 import { contextFor, left, throwIfStopped, type Attempt } from "./attempt.ts";
+import { repeatedEffect } from "./exchanges.ts";
 import { standingEnding } from "./history.ts";
 import { effectId } from "./ledger.ts";
 import { saveResult } from "./results.ts";
@@ -57,13 +58,18 @@ function isApproved(attempt: Attempt, effect: string, args: unknown): boolean {
   return isSame && history.slice(index).some((entry) => entry.kind === "approved");
 }
 
+/** The harness's own calls are run again, never interrupted, and a call with no effect has no use for a key. */
+function keyFor({ transcript }: Attempt, { tool }: GatedTool, call: ToolCall): string | undefined {
+  return tool.harness || tool.effect === "none" ? undefined : repeatedEffect(transcript.messages, call);
+}
+
 async function run(attempt: Attempt, gated: GatedTool, call: ToolCall, effect: string): Promise<Settlement> {
   const { tool } = gated;
   const objection = objectionTo(attempt, gated);
   if (objection) return errorOutput(objection);
   attempt.onEvent({ kind: "tool_call", name: call.name, arguments: call.arguments });
 
-  const ctx = contextFor(attempt, tool.name, effect);
+  const ctx = contextFor(attempt, tool.name, effect, keyFor(attempt, gated, call));
   const admission = await admit(gated, call.arguments, ctx);
   if (admission.kind === "refused") return admission.output;
   const intent = { effect, tool: tool.name, arguments: admission.args ?? null };

@@ -23,10 +23,10 @@ export type { Hook, Tool, ToolContext, Verdict } from "@ancalagon/tools";
 // What a host that supervises many attempts needs.
 export { viewLimit } from "./attempt.ts";
 export { endingFor } from "./endings.ts";
+export { exchangesIn, type Exchange } from "./exchanges.ts";
 export { awaitsOperator } from "./handover.ts";
 export { notesRead } from "./history.ts";
 export { parseInput } from "./input.ts";
-export { effectId } from "./ledger.ts";
 export { modelFor, NO_MODEL, secretsOf } from "./model.ts";
 export { assembleRole, type Role, type UncheckedRole } from "./role.ts";
 export { runAttempt } from "./run-attempt.ts";

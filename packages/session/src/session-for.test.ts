@@ -440,6 +440,16 @@ describe("after a crash", () => {
     expect(send).toHaveBeenCalledOnce();
   });
 
+  it("a call that the model makes again has the interrupted one's effect id, and a later one its own", async () => {
+    const send = vi.fn((_, ctx) => ctx.effectId);
+    const [x, y] = [call("send", { to: "x" }), call("send", { to: "y" })];
+    const task = newTask({ tools: [tool("send", send, "repeatable")] }, [x, x, [y, x, x], submit()]);
+    for (const sends of [1, 2]) await runUntilKilled(task, () => send.mock.calls.length >= sends);
+    await task.run();
+    const ids = send.mock.results.map(({ value }) => value);
+    expect(ids.map((id) => ids.indexOf(id))).toEqual([0, 0, 2, 0, 4]);
+  });
+
   it("a note has been delivered exactly once, wherever the crash came", async () => {
     const notes = [1, 2].map((id) => ({ id, origin: "operator", text: `note ${id}` }));
     for (let writes = 0; writes < 9; writes++) {

@@ -25,7 +25,9 @@ export interface ToolContext {
   readonly input: unknown;
   /** The tool being called. */
   readonly tool: string;
-  /** The same for this call in every attempt, and for no other call. Use it as an idempotency key. */
+  /** The same for this call in every attempt, and for no other call. */
+  readonly callId: string;
+  /** An idempotency key: `callId`, or that of the interrupted call which the model is making again. */
   readonly effectId: string;
   readonly workspace: Workspace;
   /** The files that this task has read, in any attempt, as `workspace` shows their paths. */

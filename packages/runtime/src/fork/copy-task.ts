@@ -1,8 +1,7 @@
 import { Access, Citation, LedgerEntry, readJournal, taskFiles, timestamp, type Message } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
-import { notesRead } from "@ancalagon/session";
+import { notesRead, exchangesIn } from "@ancalagon/session";
 import type { AttemptLog } from "../attempt-log.ts";
-import { exchangesIn } from "../exchanges.ts";
 import type { Host } from "../host.ts";
 
 /** A task as the source has it, and how much of it the fork keeps. */

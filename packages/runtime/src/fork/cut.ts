@@ -1,5 +1,5 @@
 import { ANSWERED, isAmong, ROOT, type AgentEvent, type Message } from "@ancalagon/contracts";
-import { exchangesIn } from "../exchanges.ts";
+import { exchangesIn } from "@ancalagon/session";
 
 /** The part of a run that a fork keeps. */
 export interface Cut {

@@ -1,6 +1,6 @@
 import { isRecord, parseJson, Refusal, roundsIn, type ToolResult } from "@ancalagon/contracts";
 import type { Overlay, PurePath } from "@ancalagon/fs";
-import type { Fitness, Role } from "@ancalagon/session";
+import type { Exchange, Fitness, Role } from "@ancalagon/session";
 import {
   DELEGATE,
   Finish,
@@ -15,7 +15,6 @@ import {
   type ToolContext,
 } from "@ancalagon/tools";
 import * as v from "valibot";
-import type { Exchange } from "../exchanges.ts";
 import { contrastOf, wasTurnedAway, type Contrast } from "./difference.ts";
 import type { TaskRecord } from "./record.ts";
 
@@ -78,9 +77,9 @@ function checkAdmission(stage: Stage, result: ToolResult, args: unknown, effect:
 }
 
 async function serve(stage: Stage, tool: Tool, args: unknown, ctx: ToolContext): Promise<unknown> {
-  const result = stage.record.exchanges.get(ctx.effectId)?.result?.blocks[0];
+  const result = stage.record.exchanges.get(ctx.callId)?.result?.blocks[0];
   if (!result) throw new Refusal("The recording has no result for this call.");
-  checkAdmission(stage, result, args, ctx.effectId);
+  checkAdmission(stage, result, args, ctx.callId);
   if (!tool.harness) stage.served();
   const text = wholeOf(stage, result);
   if (result.is_error) throw new Refusal(text);

@@ -11,9 +11,9 @@ import {
   type TaskState,
 } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
+import { exchangesIn, type Exchange } from "@ancalagon/session";
 import { readTranscript } from "@ancalagon/transcript";
 import type { AttemptLog } from "../attempt-log.ts";
-import { exchangesIn, type Exchange } from "../exchanges.ts";
 import type { Run } from "../run-folder.ts";
 
 /** All that a run holds about one task. */

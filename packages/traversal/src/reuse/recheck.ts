@@ -10,6 +10,7 @@ function contextFor(occasion: Occasion, tool: string): ToolContext {
   return {
     ...occasion,
     tool,
+    callId: `recheck-${occasion.task}`,
     effectId: `recheck-${occasion.task}`,
     bus: NO_BUS,
     children: NO_CHILDREN,

@@ -1,0 +1,38 @@
+import { isDeepStrictEqual } from "node:util";
+import { callsIn, parseJson, type Message, type ToolCall, type ToolMessage } from "@ancalagon/contracts";
+import * as v from "valibot";
+import { effectId } from "./ledger.ts";
+
+/** A call, and the message that holds its result, if it has one. */
+export interface Exchange {
+  readonly effect: string;
+  readonly call: ToolCall;
+  readonly result?: ToolMessage;
+}
+
+/** Every call in a transcript. Results follow their reply, in the order of its calls. */
+export function exchangesIn(messages: readonly Message[]): Exchange[] {
+  const spoken = messages.filter(({ role }) => role === "assistant" || role === "tool");
+  return spoken.flatMap((reply, at) => {
+    if (reply.role !== "assistant") return [];
+    const calls = callsIn(reply);
+    const following = spoken.slice(at + 1, at + 1 + calls.length);
+    const nextReply = following.findIndex(({ role }) => role === "assistant");
+    const results = following.slice(0, nextReply === -1 ? undefined : nextReply).filter((next) => next.role === "tool");
+    return calls.map((call, index) => ({ effect: effectId(reply.turn, index), call, result: results[index] }));
+  });
+}
+
+const wasInterrupted = ({ result }: Exchange) =>
+  result?.blocks[0].is_error === true && result.blocks[0].text.startsWith("interrupted:");
+
+const meaningOf = ({ name, arguments: text }: ToolCall) => [name, parseJson(v.unknown(), text)];
+
+/** The id of the interrupted call that `call` makes again, if it does. Under a new id, one effect would pass for two. */
+export function repeatedEffect(messages: readonly Message[], call: ToolCall): string | undefined {
+  const settled = exchangesIn(messages).filter(({ result }) => result);
+  if (!settled.some(wasInterrupted)) return undefined;
+  const meaning = meaningOf(call);
+  const alike = settled.filter((earlier) => isDeepStrictEqual(meaningOf(earlier.call), meaning));
+  return alike[alike.findLastIndex((earlier) => !wasInterrupted(earlier)) + 1]?.effect;
+}
