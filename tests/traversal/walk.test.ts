@@ -1,3 +1,4 @@
+import { renameSync } from "node:fs";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { gate, project, until } from "../support/cli.ts";
@@ -106,6 +107,32 @@ test("a generated program that goes wrong only on real answers fails, and its pa
   expect(contracts.touchpoints.word.answer).toMatchObject({ type: "object", required: ["word"] });
   expect(p.server.requests.find(fileOf).tools).toEqual(expect.arrayContaining(["ripgrep", "submit_answer"]));
   expect((await p.on("replay", "--config", "ancalagon.toml")).stdout).toContain("No difference in 3 tasks");
+});
+
+test("a hand-written walk that depends on the clock is stopped, but one whose files changed under it goes on", async () => {
+  const clocked = program('await ask("joined", [String(performance.now())]);\nreturn words;');
+  const p = await project({ ...written(clocked), "src/a": "one" }, (request) => {
+    if (!fileOf(request)) return call("submit_answer", { value: "" });
+    if (p.exists("move") && fileOf(request) === "a") renameSync(p.path("src/a"), p.path("src/b"));
+    return word(fileOf(request));
+  });
+  expect((await p.run()).json).toMatchObject({ kind: "failed", summary: expect.stringContaining("not deterministic") });
+  expect(p.server.requests).toHaveLength(2);
+
+  p.write("walk.ts", program());
+  p.write("move", "");
+  expect((await p.cli("run")).json).toMatchObject({ complete: true, answer: ["b"] });
+});
+
+test("a key in a file reaches neither a walk nor its asks", async () => {
+  const source = program()
+    .replace("return words;", 'return [await read("src/a")];')
+    .replace("{ files,", "{ files, read,");
+  const p = await project({ ...written(source), "src/a": "key = sk-made-up-for-this-test" }, [word("A")]);
+  p.env.OPENAI_API_KEY = "sk-made-up-for-this-test";
+
+  expect((await p.run()).json.value.answer).toEqual(["key = [key withheld]"]);
+  expect(p.server.requests[0].messages[0].text).toContain("1\tkey = [key withheld]");
 });
 
 test("what keeps a traversal from running is found before any agent starts", async () => {

@@ -1,4 +1,4 @@
-import { counted, head, taskFiles, type ToolCall } from "@ancalagon/contracts";
+import { counted, head, taskFiles, withholding, type ToolCall } from "@ancalagon/contracts";
 import { RESULT_LENGTH, TASK_PREFIX, type Output } from "@ancalagon/tools";
 import type { Attempt } from "./attempt.ts";
 
@@ -21,9 +21,7 @@ function cut(text: string, saved: string, advice = ""): string {
 export function saveResult(attempt: Attempt, call: ToolCall, output: Output): void {
   const { fs, dir, transcript } = attempt;
   const tool = attempt.role.tools.get(call.name)?.tool;
-  const whole = attempt.secrets
-    .reduce((text, secret) => text.replaceAll(secret, "[key withheld]"), output.text)
-    .toWellFormed();
+  const whole = withholding(attempt.secrets, output.text).toWellFormed();
   const seq = String(transcript.messages.length + 1).padStart(4, "0");
   const file = taskFiles(dir).outputs.join(`${seq}-${tool?.name ?? "unknown"}.txt`);
   const saved = TASK_PREFIX + file.relativeTo(dir);

@@ -25,7 +25,7 @@ fs.symlinkSync("../outside.txt", base.join("src/link").text);
 
 /** All that the model would be told. */
 function check(source, { input = {}, traversal = {} } = {}) {
-  const setting = { host: { fs: DISK }, config: parseConfig({ traversal }).config };
+  const setting = { host: { fs: DISK, env: {} }, config: parseConfig({ traversal }).config };
   const boundary = { base, readRoots: [base.join("src")], writeRoots: [] };
   return checkProgram(
     setting,
@@ -93,7 +93,7 @@ describe.concurrent("a good program", () => {
   test("is warned of files that it could not read or parse", async () => {
     const told = await check(
       walking(
-        'await read("outside.txt").catch(() => ""); await read("src/none").catch(() => ""); await outline("src")',
+        'await read("outside.txt").catch(() => ""); await read("src/A.py").catch(() => ""); await outline("src")',
       ),
     );
     expect(told).toContain("would be PARTIAL: 2 paths could not be read");

@@ -1,6 +1,6 @@
 import { isRefusal, type Spec } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
-import { loadRole, type Setting } from "@ancalagon/runtime";
+import { loadRole, secretsIn, type Setting } from "@ancalagon/runtime";
 import type { Role } from "@ancalagon/session";
 import { openWorkspace, type Boundary } from "@ancalagon/tools";
 import { precedentsIn, type Precedent } from "../reuse/earlier.ts";
@@ -33,10 +33,14 @@ const CHANGES = [
 ] as const;
 
 /** The roots and nothing else: a walk has no task files to read, and its reads go in no journal. */
-export function territoryIn({ host: { fs }, config }: Setting, boundary: Boundary, signal: AbortSignal): Territory {
+export function territoryIn(
+  { host: { fs, env }, config }: Setting,
+  boundary: Boundary,
+  signal: AbortSignal,
+): Territory {
   const taskDir = (boundary.home ?? boundary.base).join("runs", "no task");
   const workspace = openWorkspace({ fs, boundary, taskDir });
-  return new Territory(workspace, parsersFor(config, { workspace, signal }));
+  return new Territory(workspace, parsersFor(config, { workspace, signal }), secretsIn(config, env));
 }
 
 /** Gives a function that decides, for each ask, whether an earlier answer holds. It starts nothing and writes nothing. */

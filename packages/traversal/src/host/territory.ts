@@ -1,4 +1,4 @@
-import { counted, isRefusal, Refusal } from "@ancalagon/contracts";
+import { counted, isRefusal, Refusal, withholding } from "@ancalagon/contracts";
 import { codeOf, messageOf } from "@ancalagon/fs";
 import { codecFor, survey, type Place, type Workspace } from "@ancalagon/tools";
 import type { FileRequest, Response } from "../program/protocol.ts";
@@ -23,10 +23,12 @@ export class Territory {
   /** Those of `unread` that a parser failed on. Reading their text does not make up for that. */
   readonly #unparsed = new Set<string>();
   readonly #parse: Parsers;
+  readonly #secrets: readonly string[];
   /** Asks about one file tend to come together. */
   #last: { readonly key: string; readonly text: Text } | undefined;
 
-  constructor(workspace: Workspace, parse: Parsers) {
+  constructor(workspace: Workspace, parse: Parsers, secrets: readonly string[]) {
+    this.#secrets = secrets;
     this.#parse = parse;
     this.workspace = workspace;
   }
@@ -39,7 +41,7 @@ export class Territory {
     } catch (error) {
       if (!isRefusal(error) && !/^E(ACCES|PERM)$/.test(codeOf(error))) throw error;
       const refusal = this.workspace.relativise(messageOf(error));
-      if (!refusal.endsWith("does not exist.")) this.unread.set(request.path, refusal);
+      if (!refusal.includes(`${request.path} does not exist.`)) this.unread.set(request.path, refusal);
       return { refusal };
     }
   }
@@ -76,7 +78,7 @@ export class Territory {
     if (request.op !== "read") return this.#parsed(request);
     const place = this.#open(request.path, request.encoding);
     if ((request.offset ?? request.length) === undefined) return this.#text(place, request.encoding);
-    return (await codecFor(request.encoding ?? place.encoding)).decode(this.#bytes(place, request));
+    return this.#decode(this.#bytes(place, request), request.encoding ?? place.encoding);
   }
 
   #meet(path: string, encoding?: string): void {
@@ -108,7 +110,7 @@ export class Territory {
       this.unread.set(path, `${path} was not parsed in full: ${why}.`);
       this.#unparsed.add(path);
     }
-    return found;
+    return JSON.parse(withholding(this.#secrets, JSON.stringify(found)));
   }
 
   #list(path: string) {
@@ -139,7 +141,11 @@ export class Territory {
   }
 
   async #text(place: Place, encoding = place.encoding): Promise<string> {
-    return (await codecFor(encoding)).decode(this.#bytes(place, {})).replaceAll("\r\n", "\n");
+    return (await this.#decode(this.#bytes(place, {}), encoding)).replaceAll("\r\n", "\n");
+  }
+
+  async #decode(bytes: Buffer, encoding: string): Promise<string> {
+    return withholding(this.#secrets, (await codecFor(encoding)).decode(bytes));
   }
 
   async #countLines(path: string): Promise<number> {

@@ -6,7 +6,7 @@ import { memoryOf } from "../reuse/memory.ts";
 import { coverageOf, resultOf } from "./coverage.ts";
 import { dispatcherFor } from "./dispatch.ts";
 import { AskRecord, walkFiles } from "./files.ts";
-import { pass, type Ask, type Walked } from "./pass.ts";
+import { digest, pass, type Ask, type Walked } from "./pass.ts";
 import { overLimit, territoryIn } from "./planner.ts";
 
 /** A traversal to run as a task. */
@@ -33,7 +33,11 @@ export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): P
   fs.append(files.asks, "");
   const journal = openJournal(fs, files.asks, AskRecord);
   const records = new Map(journal.records.map((record) => [record.task, record]));
+  /** By round, the digest of asks that departed from the record. */
+  const strayed = new Map<number, string>();
   let results = new Map<string, Collected>();
+  /** The recorded asks that this pass has not made yet. */
+  let notMet = new Set<string>();
 
   function save(record: AskRecord): void {
     journal.append(record);
@@ -51,7 +55,24 @@ export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): P
     return refused === undefined ? undefined : { kind: "unanswered", task, reason: refused };
   }
 
-  async function settle(asks: readonly Ask[]): Promise<readonly Settled[] | undefined> {
+  /**
+   * A walk that makes new asks while it leaves earlier ones out has met changed files, or else is not deterministic and
+   * would pay for a fresh set on every pass. One more pass tells which, before anything is spent.
+   */
+  function mustConfirm(asks: readonly Ask[], round: number): boolean {
+    const tasks = asks.map(({ task }) => task);
+    for (const task of tasks) notMet.delete(task);
+    if (notMet.size === 0 || tasks.every((task) => records.has(task))) return false;
+    const [before, now] = [strayed.get(round), digest(tasks)];
+    strayed.set(round, now);
+    if (before === undefined || before === now) return before === undefined;
+    throw new Error(
+      `The walk is not deterministic: round ${round} has other asks on each pass. It must not depend on the clock or on chance.`,
+    );
+  }
+
+  async function settle(asks: readonly Ask[], round: number): Promise<readonly Settled[] | undefined> {
+    if (mustConfirm(asks, round)) return undefined;
     const replies: (Settled | undefined)[] = [];
     for (const ask of asks) replies.push(await replyTo(ask));
     return replies.every((reply) => reply !== undefined) ? replies : undefined;
@@ -72,6 +93,7 @@ export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): P
   for (;;) {
     await ctx.idle();
     results = new Map((await ctx.collect()).map((result) => [result.task, result]));
+    notMet = new Set(records.keys());
     const walked = await pass({ ...job, territory, settle });
     if (walked) return conclude(walked);
   }

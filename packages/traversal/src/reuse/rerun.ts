@@ -1,3 +1,4 @@
+import type { Config } from "@ancalagon/config";
 import { readJson, ROOT, runFiles, Spec, taskFiles } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
 import {
@@ -36,16 +37,20 @@ function walksAt(host: Host, folder: PathLike): { dir: PurePath; walks: EarlierW
   return { dir, walks };
 }
 
-function hasFunctionAtRoot(host: Host, options: ProjectOptions): boolean {
-  const { run, roles } = readProject(host, options).config;
-  return entryOf(roles, run.role ?? ROOT)?.run !== undefined;
+function configFor(host: Host, options: ProjectOptions): Config {
+  const { config } = readProject(host, options);
+  if (config.traversal.role !== undefined) return config;
+  throw new UsageError("--reuse goes by today's config, which has no traversal.role. Name one that has with --config.");
 }
+
+const hasFunctionAtRoot = ({ run, roles }: Config) => entryOf(roles, run.role ?? ROOT)?.run !== undefined;
 
 /** Of several generated programs, the only one that reached its end. */
 function chosenOf(host: Host, run: PurePath, walks: readonly EarlierWalk[]): EarlierWalk | undefined {
   const folderOf = ({ name }: EarlierWalk) => runFiles(run).task(name);
-  const finished = walks.filter((walk) => host.fs.stat(walkFiles(folderOf(walk)).result).kind === "file");
-  const candidates = finished.length > 0 ? finished : walks;
+  const generated = walks.filter(({ spec }) => spec.role.program);
+  const finished = generated.filter((walk) => host.fs.stat(walkFiles(folderOf(walk)).result).kind === "file");
+  const candidates = finished.length > 0 ? finished : generated;
   if (candidates.length <= 1) return candidates[0];
   const choices = candidates.map((walk) => `  --reuse ${nearby(folderOf(walk))}`);
   throw new UsageError(
@@ -62,12 +67,12 @@ export function reuseOf(host: Host, folder: PathLike, options: ProjectOptions & 
   if (options.runDir !== undefined && host.fs.realPath(PurePath.of(options.runDir)).equals(dir)) {
     throw new UsageError("--reuse starts a new run, so --run-dir must name another folder.");
   }
-  if (hasFunctionAtRoot(host, options)) return { dir };
-  const generated = walks.filter(({ spec }) => spec.role.program);
-  const root = chosenOf(host, dir, generated)?.spec;
-  if (root && options.goal !== undefined) {
+  if (hasFunctionAtRoot(configFor(host, options))) return { dir };
+  const root = chosenOf(host, dir, walks)?.spec;
+  if (!root?.role.program) return { dir };
+  if (options.goal !== undefined) {
     throw new UsageError("--reuse runs the earlier run's program as it is, so it takes no --goal.");
   }
   // The earlier run is data, and may be a stranger's: only its program is taken, never a module that it names.
-  return { dir, root: root?.role.program && { ...root, role: generatedRole(root.role.program) } };
+  return { dir, root: { ...root, role: generatedRole(root.role.program) } };
 }
