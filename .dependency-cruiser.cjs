@@ -28,6 +28,7 @@ const LAYERS = {
   runtime: PARTS,
   testing: [],
   ...Object.fromEntries(ADD_ONS.map((name) => [name, [...PARTS, "runtime", "tools-code"]])),
+  inspect: [...PARTS, "runtime", "traversal"],
   worker: ["runtime", "tools", ...ADD_ONS],
   cli: ["runtime", "worker", ...ADD_ONS],
 };

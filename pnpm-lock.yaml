@@ -532,18 +532,28 @@ importers:
       '@ancalagon/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@ancalagon/session':
+        specifier: workspace:^
+        version: link:../session
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../tools
       '@ancalagon/transcript':
         specifier: workspace:^
         version: link:../transcript
+      '@ancalagon/traversal':
+        specifier: workspace:^
+        version: link:../traversal
       diff:
         specifier: ^10.0.1
         version: 10.0.1
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
+    devDependencies:
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
 
   packages/llm:
     dependencies:
@@ -861,6 +871,9 @@ importers:
       acorn-walk:
         specifier: ^8.3.5
         version: 8.3.5
+      playwright-core:
+        specifier: ^1.64.1
+        version: 1.66.1
       publint:
         specifier: 0.3.25
         version: 0.3.25
@@ -2858,6 +2871,11 @@ packages:
   pkg-types@1.3.1:
     resolution: {integrity: sha512-/Jm5M4RvtBFVkKWRu2BLUTNP8/M2a+UwuAX+ae4770q1qVGtfjG+WTCupoZixokjmHiry8uI+dlY8KXYV5HVVQ==}
 
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
+    hasBin: true
+
   postcss-load-config@6.0.1:
     resolution: {integrity: sha512-oPtTM4oerL+UXmx+93ytZVN82RrlY/wPUV8IeDxFrzIjXOLF1pN+EmKPLbubvKHT2HC20xXsCAH2Z+CKV6Oz/g==}
     engines: {node: '>= 18'}
@@ -4826,6 +4844,8 @@ snapshots:
       confbox: 0.1.8
       mlly: 1.8.2
       pathe: 2.0.3
+
+  playwright-core@1.66.1: {}
 
   postcss-load-config@6.0.1(postcss@8.5.35):
     dependencies:

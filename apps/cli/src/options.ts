@@ -30,3 +30,10 @@ export function ordinal(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 1.");
   return Number(text);
 }
+
+/** Makes actions out of a module that is loaded only when one of them is taken, so that no other command pays for it. */
+export function lazily<Module>(load: () => Promise<Module>) {
+  return <Args extends unknown[]>(pick: (module: Module) => (...args: Args) => Promise<void>) =>
+    async (...args: Args) =>
+      pick(await load())(...args);
+}

@@ -40,6 +40,12 @@ export function describeWaiting({ task, status, summary, call, commands }: Waiti
   );
 }
 
+/** One pause stops many tasks, and one command continues them all. This keeps the first of them. */
+export function distinct(waiting: readonly Waiting[]): Waiting[] {
+  const groups = Map.groupBy(waiting, ({ summary, commands }) => `${summary} ${commands[0]}`);
+  return [...groups.values()].flatMap((group) => group.slice(0, 1));
+}
+
 /** The end of what the root's last process wrote, which is all there is to go on after a crash. */
 function tellLog({ dir, agent }: RunResult): void {
   const log = taskFiles(runFiles(dir).task(ROOT)).stderr(agent);
@@ -66,8 +72,6 @@ export function printResult(result: RunResult, asJson: boolean): void {
   else if (isAmong(ANSWERED, outcome.kind)) printAnswer(outcome);
   tellEnding(result);
   for (const task of unread) tell(`${task} answered before a note reached it, so the note was never read.`);
-  // One pause stops many tasks, and one command continues them all.
-  const distinct = new Map(waiting.toReversed().map((entry) => [`${entry.summary} ${entry.commands[0]}`, entry]));
-  for (const entry of [...distinct.values()].toReversed()) tell(describeWaiting(entry));
+  for (const entry of distinct(waiting)) tell(describeWaiting(entry));
   tell(`Run folder: ${nearby(dir)}`);
 }

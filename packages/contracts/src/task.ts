@@ -140,6 +140,7 @@ export function taskFiles(folder: PurePath) {
     setback: folder.join("compaction-failure.json"),
     watches: folder.join("watches.json"),
     answer: folder.join("answer.json"),
+    schema: folder.join("answer.schema.json"),
     outputs: folder.join("tools"),
     collected: folder.join("collected"),
     notes: folder.join("notes"),

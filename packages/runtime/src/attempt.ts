@@ -4,6 +4,7 @@ import {
   failure,
   NOTHING_SPENT,
   readJson,
+  ROOT,
   runFiles,
   Spec,
   taskFiles,
@@ -70,6 +71,8 @@ async function work(self: Self, spec: Spec, role: Role, { signal, checkIn, onEve
   const { fs, clock, env } = run.host;
   const dir = runFiles(run.dir).task(task.name);
   noteChanges(self);
+  // Kept so that the answer can be exported when the code that defines it has changed or gone.
+  if (task.name === ROOT) writeJson(fs, taskFiles(dir).schema, role.supply.answer.jsonSchema);
   await runAttempt({
     task: task.name,
     agent: task.agent,

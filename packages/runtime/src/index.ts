@@ -37,4 +37,4 @@ export { entryOf, withSetting } from "./setting.ts";
 export { answerTask, cancelTask, decideCall, noteTask, pauseRun, resumeRun, retryTask } from "./steer.ts";
 export { findBase, type StoredConfig } from "./stored-config.ts";
 export type { Watcher } from "./supervise-run.ts";
-export { verifyRun, type Verified, type VerifyOptions } from "./verify.ts";
+export { answerOf, verifyRun, type Verified, type VerifyOptions } from "./verify.ts";

@@ -1,7 +1,7 @@
 import { UsageError } from "@ancalagon/config";
 import { Citation, readJournal, readJson, ROOT, runFiles, taskFiles, type TaskState } from "@ancalagon/contracts";
 import { PurePath, type FileSystem, type PathLike } from "@ancalagon/fs";
-import { checkEvidence, openWorkspace, type Checked, type Workspace } from "@ancalagon/tools";
+import { checkEvidence, openWorkspace, passageOf, type Checked, type Passage, type Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
 import { boundaryOf } from "./boundary.ts";
 import { findTask } from "./find-task.ts";
@@ -20,11 +20,14 @@ export interface VerifyOptions {
   readonly root?: string;
   /** The config file, for a run that has been moved away from it. */
   readonly config?: PathLike;
+  /** Give each citation its `passage`, with this many lines on either side. */
+  readonly margin?: number;
 }
 
 /** What became of one citation of a run. `at` starts with "citations.jsonl" for one that is a note of `cite`. */
 export interface Verified extends Checked {
   readonly task: string;
+  readonly passage?: Passage;
 }
 
 /** The disk with `to` in the place of `from`. A workspace resolves every path before it uses it, so this is enough. */
@@ -44,7 +47,8 @@ function workspaceOf(run: Run, { against, root, config }: VerifyOptions): Worksp
   return openWorkspace({ fs, boundary: boundaryOf(run, base), taskDir: runFiles(dir).task(ROOT) });
 }
 
-function answerOf(run: Run, task: TaskState): unknown {
+/** A task's answer, if it has one. For one that came as a file, that is the file's content. */
+export function answerOf(run: Run, task: TaskState): unknown {
   const outcome = outcomeOf(run, task);
   const file = "file" in outcome ? outcome.file : undefined;
   if (file) return readJson(run.host.fs, runFiles(run.dir).task(task.name).join(file), v.unknown());
@@ -64,11 +68,14 @@ async function notesOf({ host, dir }: Run, task: TaskState, workspace: Workspace
 export async function verifyRun(run: Run, options: VerifyOptions = {}): Promise<Verified[]> {
   const workspace = workspaceOf(run, options);
   const tasks = options.all && !options.task ? await run.bus.tasks() : [await findTask(run, options.task ?? ROOT)];
-  const verified: Verified[][] = [];
+  const verified: Verified[] = [];
   for (const task of tasks) {
     const answer = await checkEvidence(answerOf(run, task), workspace);
     const notes = options.all ? await notesOf(run, task, workspace) : [];
-    verified.push([...answer, ...notes].map((checked) => ({ task: task.name, ...checked })));
+    for (const checked of [...answer, ...notes]) {
+      const passage = options.margin === undefined ? undefined : await passageOf(workspace, checked, options.margin);
+      verified.push({ task: task.name, ...checked, passage });
+    }
   }
-  return verified.flat();
+  return verified;
 }

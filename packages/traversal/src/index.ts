@@ -8,4 +8,5 @@ export { Coverage, TraversalResult } from "./host/coverage.ts";
 export { traversalTool } from "./agent/tools.ts";
 export { traversalRun } from "./host/run-for.ts";
 export { dryRun, type Forecast } from "./reuse/dry-run.ts";
+export { walksIn } from "./reuse/earlier.ts";
 export { reuseOf } from "./reuse/rerun.ts";

@@ -101,7 +101,7 @@ async function fork(source: Run, options: ForkOptions, now: string): Promise<For
   const last = root[at - 1];
   if (!last) {
     throw new UsageError(
-      `The root has ${counted(root.length, "message")}, so it cannot be cut at ${at}. \`ancalagon trace\` lists them.`,
+      `The root has ${counted(root.length, "message")}, so it cannot be cut at ${at}. \`ancalagon watch --task root\` numbers them.`,
     );
   }
   const project = projectOf(source, options);

@@ -1,0 +1,106 @@
+// What the commands that look at a run do. It is loaded only for one of them.
+import { PurePath } from "@ancalagon/fs";
+import {
+  changesBetween,
+  costOf,
+  describeChanges,
+  describeCost,
+  describeSaid,
+  describeStatus,
+  expensesOf,
+  exportOf,
+  mermaidOf,
+  reportOn,
+  requireAnswer,
+  statusOf,
+  traceOf,
+  watchRun,
+  type Expense,
+  type ExportOptions,
+  type Grouping,
+  type ReportOptions,
+} from "@ancalagon/inspect";
+import { lookAtRun, nearby, readProject, runsFolder, runsIn, UsageError, type Run } from "@ancalagon/runtime";
+import { HOST } from "@ancalagon/worker";
+import type { RunFlags } from "./options.ts";
+import { describeWaiting, distinct } from "./result.ts";
+import { print, printJson, tell } from "./terminal.ts";
+
+type Output = { readonly output?: string };
+
+/** Writes a file that was asked for, unless that would replace one of the run's own. */
+function save({ host: { fs }, dir }: Run, name: string, content: string): PurePath {
+  const path = fs.realPath(PurePath.of(name));
+  const { kind } = fs.stat(path);
+  if (kind === "folder" || kind === "other") throw new UsageError(`--output: ${name} is not a file. Name one.`);
+  if (path.isWithin(dir) && kind === "file" && path.suffix !== ".html") {
+    throw new UsageError(`--output: ${name} is one of the run's own files. Name another.`);
+  }
+  fs.write(path, content);
+  return path;
+}
+
+export const status = (flags: RunFlags) =>
+  lookAtRun(HOST, flags, async (run) => {
+    const found = await statusOf(run);
+    if (flags.json) printJson(found);
+    else print([describeStatus(run, found), ...distinct(found.waiting).map(describeWaiting)].join("\n\n"));
+  });
+
+export const watch = (flags: RunFlags & { task?: string; full?: boolean }) =>
+  lookAtRun(HOST, flags, async (run) => {
+    for await (const said of watchRun(run, flags.task)) {
+      if (flags.json) printJson(said);
+      else print(describeSaid(said, flags.full ?? false));
+    }
+    const last = await lookAtRun(HOST, { runDir: run.dir }, statusOf);
+    tell([`The run is at rest: ${last.status}.`, ...distinct(last.waiting).map(describeWaiting)].join("\n"));
+  });
+
+/** A run that never started, or is in another format, is named and left out. */
+async function allExpenses(flags: RunFlags): Promise<Expense[]> {
+  const expenses: Expense[][] = [];
+  for (const runDir of runsIn(HOST, runsFolder(readProject(HOST, flags)))) {
+    try {
+      expenses.push(await lookAtRun(HOST, { runDir }, expensesOf));
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      tell(`Left out ${runDir.name}: ${error.message}`);
+    }
+  }
+  return expenses.flat();
+}
+
+export async function cost(flags: RunFlags & { all?: boolean; by?: Grouping }): Promise<void> {
+  const found = costOf(await (flags.all ? allExpenses(flags) : lookAtRun(HOST, flags, expensesOf)));
+  if (flags.json) printJson(found);
+  else print(describeCost(found, flags.by).join("\n\n"));
+}
+
+export const report = (flags: RunFlags & Output & ReportOptions) =>
+  lookAtRun(HOST, flags, async (run) => {
+    const path = save(run, flags.output ?? `${run.dir.name}.html`, await reportOn(run, flags));
+    if (flags.json) printJson({ run_dir: run.dir.text, output: path.text });
+    else print(nearby(path));
+  });
+
+export async function trace(flags: RunFlags & { mermaid?: boolean }): Promise<void> {
+  const found = await lookAtRun(HOST, flags, traceOf);
+  if (flags.mermaid) print(mermaidOf(found));
+  else printJson(found);
+}
+
+export const exportRun = (flags: RunFlags & Output & ExportOptions) =>
+  lookAtRun(HOST, flags, async (run) => {
+    const exported = await exportOf(run, flags);
+    if (flags.output === undefined) printJson(exported, 2);
+    else tell(`Wrote ${nearby(save(run, flags.output, `${JSON.stringify(exported, null, 2)}\n`))}`);
+  });
+
+export async function diff(earlier: string, later: string | undefined, flags: RunFlags): Promise<void> {
+  const before = await lookAtRun(HOST, { runDir: earlier }, requireAnswer);
+  const after = await lookAtRun(HOST, { ...flags, runDir: later ?? flags.runDir }, requireAnswer);
+  const changes = changesBetween(before.value, after.value);
+  if (flags.json) printJson({ same: changes.length === 0, changes });
+  else print(describeChanges(changes));
+}

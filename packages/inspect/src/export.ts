@@ -1,0 +1,60 @@
+import { createHash } from "node:crypto";
+import { Access, FORMAT, readJournal, readJson, ROOT, runFiles, taskFiles, type TaskState } from "@ancalagon/contracts";
+import type { Run, VerifyOptions } from "@ancalagon/runtime";
+import { evidenceIn, TASK_PREFIX } from "@ancalagon/tools";
+import * as v from "valibot";
+import { citationsIn, requireAnswer } from "./answer.ts";
+import { messagesOf } from "./trace.ts";
+import { walksOf } from "./walks.ts";
+
+export interface ExportOptions extends Pick<VerifyOptions, "config"> {
+  readonly transcripts?: boolean;
+}
+
+/** Each file that was read, with a hash for each content that it was read with. */
+function filesRead({ host, dir }: Run, tasks: readonly TaskState[]): Record<string, string[]> {
+  const reads = tasks
+    .flatMap(({ name }) => readJournal(host.fs, taskFiles(runFiles(dir).task(name)).access, Access))
+    .filter(({ kind, path }) => kind === "read" && !path.startsWith(TASK_PREFIX));
+  const files = [...Map.groupBy(reads, ({ path }) => path)].toSorted(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(
+    files.map(([path, own]) => [path, [...new Set(own.flatMap(({ sha256 }) => sha256 ?? []))]]),
+  );
+}
+
+/** A run's answer and what it rests on, for another program or another team. It holds no source but the answer's quotes. */
+export async function exportOf(run: Run, options: ExportOptions = {}) {
+  const { host, dir, stored, bus } = run;
+  const [{ status, value }, tasks] = [await requireAnswer(run), await bus.tasks()];
+  const { schema } = taskFiles(runFiles(dir).task(ROOT));
+  const verified = await citationsIn(run, { config: options.config });
+  return {
+    format: FORMAT,
+    run: dir.name,
+    started: stored.started,
+    goal: stored.brief.goal,
+    input: stored.brief.input,
+    models: [...new Set((await bus.spending()).map(({ model }) => model))],
+    status,
+    answer: value,
+    schema: host.fs.stat(schema).kind === "file" ? readJson(host.fs, schema, v.unknown()) : null,
+    citations: evidenceIn(value).map(({ at, value: evidence }, index) => ({
+      at,
+      evidence,
+      status: verified?.[index]?.status ?? "unchecked",
+    })),
+    hashes: {
+      answer: createHash("sha256").update(JSON.stringify(value)).digest("hex"),
+      modules: Object.fromEntries(Object.entries(stored.modules).map(([name, { sha256 }]) => [name, sha256])),
+      files: filesRead(run, tasks),
+    },
+    traversals: (await walksOf(run)).map(({ result, ...walk }) => ({
+      ...walk,
+      complete: result?.complete ?? false,
+      coverage: result?.coverage,
+    })),
+    transcripts: options.transcripts
+      ? Object.fromEntries(tasks.map(({ name }) => [name, messagesOf(run, name)]))
+      : undefined,
+  };
+}

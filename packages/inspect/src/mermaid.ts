@@ -1,0 +1,64 @@
+import {
+  ANSWERED,
+  ASKING,
+  callsIn,
+  gist,
+  isAmong,
+  LIVE,
+  SETTLED,
+  type AgentEvent,
+  type Message,
+  type Status,
+} from "@ancalagon/contracts";
+import type { Trace } from "./trace.ts";
+
+/** Text that Mermaid can only show: all but letters, digits and mild punctuation become its numbered entities. */
+function label(text: string): string {
+  return gist(text, 60).replaceAll(/[^\p{L}\p{N} ,.'()?/_…×-]/gu, (character) =>
+    /[\p{Cc}\p{Cf}]/u.test(character) ? "" : `#${character.codePointAt(0)};`,
+  );
+}
+
+/** "ripgrep, read_file ×2". */
+function toolsCalled(messages: readonly Message[], agent: number): string {
+  const calls = messages.filter((message) => message.agent === agent).flatMap(callsIn);
+  return [...Map.groupBy(calls, ({ name }) => name)]
+    .map(([name, { length }]) => label(length > 1 ? `${name} ×${length}` : name))
+    .join("<br>");
+}
+
+/** A run as a sequence diagram: who started whom, what each attempt called, and how it ended. */
+export function mermaidOf({ tasks, events }: Trace): string {
+  const byName = new Map(tasks.map((task) => [task.name, task]));
+  const actor = (name = "") => (byName.has(name) ? `t${byName.get(name)?.id}` : "operator");
+  const superior = (name: string) => actor(byName.get(name)?.parent ?? byName.get(name)?.sender);
+  const started = new Set<string>();
+
+  function queued({ task, source, summary }: AgentEvent): string[] {
+    const isFirst = !started.has(task);
+    started.add(task);
+    if (!isFirst && source === "supervisor") return [];
+    const words = isFirst ? (byName.get(task)?.goal ?? "") : summary;
+    return [`${source === "operator" ? source : superior(task)}->>${actor(task)}: ${label(words) || "…"}`];
+  }
+
+  function ended({ task, agent, summary }: AgentEvent, status: Status): string[] {
+    const called = toolsCalled(byName.get(task)?.messages ?? [], agent);
+    const arrow = isAmong([...ANSWERED, ...ASKING], status) ? "-->>" : "--x";
+    // The start of an answer's JSON would say nothing.
+    const words = /^[[{]/.test(summary) ? status : `${status}, ${label(summary)}`;
+    const ending = isAmong(SETTLED, status)
+      ? `${actor(task)}${arrow}${superior(task)}: ${words}`
+      : `Note over ${actor(task)}: ${status}`;
+    return [...(called ? [`Note over ${actor(task)}: ${called}`] : []), ending];
+  }
+
+  function linesOf(event: AgentEvent): string[] {
+    const { status } = event;
+    if (status === "queued") return queued(event);
+    return status === "collected" || isAmong(LIVE, status) ? [] : ended(event, status);
+  }
+
+  const cast = tasks.map(({ name }) => `participant ${actor(name)} as ${label(name)}`);
+  return ["sequenceDiagram", "actor operator", ...cast, ...events.flatMap(linesOf)].join("\n  ");
+}

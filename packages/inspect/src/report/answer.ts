@@ -1,0 +1,75 @@
+import { isRecord } from "@ancalagon/contracts";
+import type { Verified } from "@ancalagon/runtime";
+import { evidenceIn } from "@ancalagon/tools";
+import type { Answer } from "../answer.ts";
+import type { RunStatus } from "../status.ts";
+import type { Walk } from "../walks.ts";
+import { citationTally, citationView } from "./citation.ts";
+import { html, type Html } from "./html.ts";
+import { notice, prose, toneOf, verbatim } from "./parts.ts";
+
+/** The keys that a citation's own view shows. */
+const CITATION_KEYS = new Set(["path", "quote", "start_line", "end_line", "offset", "length", "encoding"]);
+
+/** What `verify` found of each object that is a citation. */
+type Findings = ReadonlyMap<unknown, Verified | undefined>;
+
+function fieldsView(fields: readonly [string, unknown][], findings: Findings): Html {
+  const field = ([key, value]: [string, unknown]) => {
+    const isWide = Array.isArray(value) && value.some((item) => isRecord(item) && !findings.has(item));
+    return html`<div class="${isWide ? "field wide" : "field"}">
+      <dt>${key}</dt>
+      <dd>${valueView(value, findings)}</dd>
+    </div>`;
+  };
+  return html`<dl>${fields.map(field)}</dl>`;
+}
+
+function listView(items: readonly unknown[], findings: Findings): Html {
+  const kind = items.every((item) => findings.has(item)) ? "citations" : items.some(isRecord) ? "records" : "items";
+  return html`<ul class="${kind}">
+    ${items.map((item) => html`<li>${valueView(item, findings)}</li>`)}
+  </ul>`;
+}
+
+function valueView(value: unknown, findings: Findings): Html {
+  if (typeof value === "string" && value !== "") return prose(value);
+  if (Array.isArray(value) && value.length > 0) return listView(value, findings);
+  if (!isRecord(value) || Object.keys(value).length === 0) return html`<code>${JSON.stringify(value)}</code>`;
+  if (!findings.has(value)) return fieldsView(Object.entries(value), findings);
+  const others = Object.entries(value).filter(([key]) => !CITATION_KEYS.has(key));
+  return html`${others.length > 0 && fieldsView(others, findings)}${citationView(value, findings.get(value))}`;
+}
+
+/** An answer of any shape, with each citation where it stands. A traversal's coverage is left to its own section. */
+export function answerView(
+  { status, value }: Answer,
+  verified: readonly Verified[] | undefined,
+  walked: Walk["result"],
+): Html {
+  const findings = new Map(evidenceIn(value).map((claim, index) => [claim.value, verified?.[index]]));
+  const forced = "The budget ran out, and this answer was given on the forced last turn.";
+  const warnings = [
+    status === "exhausted" && notice("warn", forced),
+    walked?.complete === false && notice("warn", walked.summary),
+  ];
+  const shown = walked && isRecord(value) ? value.answer : value;
+  return html`${warnings}${citationTally(findings.size, verified)}
+    <div class="card answer">${valueView(shown, findings)}</div>`;
+}
+
+/** Why a run has no answer, and what would move it. */
+export function noAnswerView({ status, supervised, tasks, waiting }: RunStatus): Html {
+  const why = supervised
+    ? "The run was still going when this report was made."
+    : `The run is ${status}: ${tasks[0]?.summary}`;
+  const steps = waiting.map(({ task, status: state, summary, commands }) =>
+    notice(
+      toneOf(state),
+      html`<p><b>${task}</b>, ${state}</p>
+        ${prose(summary)} ${verbatim(commands.join("\n"))}`,
+    ),
+  );
+  return html`<p>There is no answer. ${(supervised || waiting.length === 0) && why}</p>
+    ${steps}`;
+}

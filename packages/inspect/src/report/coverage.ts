@@ -1,0 +1,59 @@
+import { counted, gist } from "@ancalagon/contracts";
+import type { Coverage } from "@ancalagon/traversal";
+import { whole } from "../figures.ts";
+import type { Walk } from "../walks.ts";
+import { html, type Content, type Html } from "./html.ts";
+import { badge, fold, grid, verbatim } from "./parts.ts";
+
+function gauge(part: number, total: number, words: string): Html {
+  const width = total === 0 ? 0 : ((100 * part) / total).toFixed(1);
+  return html`<div class="gauge">
+    <p><b>${whole(part)}</b> of ${words}</p>
+    <span class="track"><i class="live" style="width:${width}%"></i></span>
+  </div>`;
+}
+
+function gaps({ unanswered, unread, passed_over }: Coverage): Content {
+  const why = { title: "why", cell: ({ reason }: { reason: string }) => reason };
+  const asks = grid<Coverage["unanswered"][number]>(
+    [
+      { title: "ask", cell: ({ task }) => task },
+      { title: "input", cell: ({ input }) => gist(JSON.stringify(input) ?? "") },
+      why,
+    ],
+    unanswered,
+  );
+  const paths = grid<Coverage["unread"][number]>([{ title: "path", cell: ({ path }) => path }, why], unread);
+  return [
+    unanswered.length > 0 && fold(`${counted(unanswered.length, "ask")} unanswered`, asks),
+    unread.length > 0 && fold(`${counted(unread.length, "path")} not read`, paths),
+    passed_over.length > 0 && fold("Passed over", verbatim(passed_over.join("\n"))),
+  ];
+}
+
+function coverageView(coverage: Coverage): Html {
+  const { asked, answered, reused, lines, files } = coverage;
+  const asks = `${counted(asked, "ask")} answered${reused > 0 ? `, ${whole(reused)} from an earlier run` : ""}`;
+  const gauges = [
+    gauge(answered, asked, asks),
+    gauge(lines.shown, lines.total, `${counted(lines.total, "line")} shown to a model`),
+    gauge(files.shown, files.total, `${counted(files.total, "file")} shown to a model`),
+  ];
+  return html`<div class="gauges">${gauges}</div>
+    ${gaps(coverage)}`;
+}
+
+function programView({ program }: Walk): Content {
+  if (program && "source" in program) return fold("The program, which a model wrote", verbatim(program.source));
+  return program && html`<p class="aside">The program is ${program.name} in ${program.module}.</p>`;
+}
+
+/** What a traversal did and did not reach, and its program. */
+export function walkView(walk: Walk): Html {
+  const { task, result } = walk;
+  const mark = result?.complete ? badge("good", "complete") : badge("warn", result ? "partial" : "unfinished");
+  return html`<div class="card walk">
+    <h3>${task} ${mark}</h3>
+    ${result && coverageView(result.coverage)}${programView(walk)}
+  </div>`;
+}

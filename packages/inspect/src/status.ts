@@ -1,0 +1,121 @@
+import { counted, gist, isAmong, LIVE, ROOT, shortName, type Status, type TaskState } from "@ancalagon/contracts";
+import { attemptsIn, commandFor, isSupervised, nearby, reportOf, type Run, type Waiting } from "@ancalagon/runtime";
+import { tally, type Tally } from "./cost.ts";
+import { duration, money, sum, whole } from "./figures.ts";
+import { table, type Column } from "./table.ts";
+import { onWorkingClock, type Span } from "./working-time.ts";
+
+/** An attempt that had a process. Its span is on the run's working clock. */
+export interface Stint extends Span {
+  readonly task: string;
+  readonly agent: number;
+  readonly status: Status;
+}
+
+export interface TaskStatus
+  extends
+    Pick<TaskState, "id" | "name" | "parent" | "sender" | "role" | "depth" | "agent" | "status" | "summary">,
+    Pick<Tally, "calls" | "tokens" | "cost"> {
+  readonly attempts: number;
+  /** How long its attempts ran. */
+  readonly seconds: number;
+}
+
+/** Where a run stands. */
+export interface RunStatus {
+  readonly run_dir: string;
+  /** The root's, or "paused" when a pause holds it up. */
+  readonly status: Status;
+  readonly supervised: boolean;
+  /** How long any attempt was running. */
+  readonly seconds: number;
+  readonly totals: Tally;
+  /** Each is followed by those below it. */
+  readonly tasks: readonly TaskStatus[];
+  readonly waiting: readonly Waiting[];
+}
+
+function inTreeOrder(tasks: readonly TaskState[]): TaskState[] {
+  const children = Map.groupBy(tasks, ({ parent }) => parent);
+  const below = (name?: string): TaskState[] =>
+    (children.get(name) ?? []).flatMap((task) => [task, ...below(task.name)]);
+  return below();
+}
+
+/** Work that was left under way, as by a supervisor that was killed, waits for the next one. */
+function abandoned({ dir }: Run, tasks: readonly TaskState[]): Waiting[] {
+  const live = tasks.filter(({ status }) => isAmong(LIVE, status));
+  const summary = `no supervisor is running, and ${counted(live.length, "task")} cannot finish without one`;
+  return live.length > 0 ? [{ task: ROOT, status: "paused", summary, commands: [commandFor(dir, "run")] }] : [];
+}
+
+/** Reads a run's status, and the stints that its times come from. */
+export async function survey(run: Run): Promise<{ status: RunStatus; stints: ReadonlyMap<string, readonly Stint[]> }> {
+  const { bus, dir, host } = run;
+  const [states, events, spending] = [await bus.tasks(), await bus.eventsAfter(0), await bus.spending()];
+  const [{ outcome, waiting }, supervised] = [await reportOf(run), isSupervised(dir)];
+  const attempts = attemptsIn(events);
+  const now = supervised ? host.clock.now() : Date.parse(events.at(-1)?.ts ?? "");
+  const all = onWorkingClock(
+    [...attempts.values()].flat().flatMap(({ agent, running, ended }): Stint[] => {
+      if (!running) return [];
+      const start = Date.parse(running.ts);
+      const end = Math.max(start, ended ? Date.parse(ended.ts) : now);
+      return [{ task: running.task, agent, status: ended?.status ?? "running", start, end }];
+    }),
+  );
+  const [stints, spent] = [Map.groupBy(all, ({ task }) => task), Map.groupBy(spending, ({ task }) => task)];
+  const tasks = inTreeOrder(states).map((task): TaskStatus => {
+    const { id, name, parent, sender, role, depth, agent, status, summary } = task;
+    const { calls, tokens, cost } = tally(spent.get(name) ?? []);
+    const own = stints.get(name) ?? [];
+    const seconds = sum(own, ({ start, end }) => end - start) / 1000;
+    const used = { attempts: own.length, calls, tokens, cost, seconds };
+    return { id, name, parent, sender, role, depth, agent, status, summary, ...used };
+  });
+  const isContinued = waiting.some(({ status }) => status === "paused");
+  const status = {
+    run_dir: dir.text,
+    status: outcome.kind,
+    supervised,
+    seconds: all.reduce((last, { end }) => Math.max(last, end), 0) / 1000,
+    totals: tally(spending),
+    tasks,
+    waiting: [...waiting, ...(supervised || isContinued ? [] : abandoned(run, states))],
+  };
+  return { status, stints };
+}
+
+/** Reads where a run stands. */
+export async function statusOf(run: Run): Promise<RunStatus> {
+  return (await survey(run)).status;
+}
+
+/** A run's size and cost, in a few phrases. */
+export function headlines({ tasks, totals, seconds }: RunStatus): string[] {
+  return [
+    counted(tasks.length, "task"),
+    counted(totals.calls, "model call"),
+    counted(totals.tokens, "token"),
+    ...(totals.cost === null ? [] : [`cost ${totals.unpriced > 0 ? "at least " : ""}${money(totals.cost)}`]),
+    duration(seconds),
+  ];
+}
+
+const COLUMNS: readonly Column<TaskStatus>[] = [
+  { title: "#", isFigure: true, cell: ({ id }) => String(id) },
+  { title: "task", cell: ({ name, depth }) => "  ".repeat(depth - 1) + shortName(name) },
+  { title: "role", cell: ({ role }) => role },
+  { title: "state", cell: ({ status }) => status },
+  { title: "agent", isFigure: true, cell: ({ agent }) => String(agent) },
+  { title: "attempts", isFigure: true, cell: ({ attempts }) => String(attempts) },
+  { title: "tokens", isFigure: true, cell: ({ tokens }) => whole(tokens) },
+  { title: "time", isFigure: true, cell: ({ seconds }) => duration(seconds) },
+  { title: "summary", cell: ({ summary }) => gist(summary, 40) },
+];
+
+/** A headline, and the tree of tasks. */
+export function describeStatus({ dir }: Run, status: RunStatus): string {
+  const state = status.supervised ? "running" : status.status;
+  return [`${nearby(dir)}: ${state}; ${headlines(status).join(", ")}`, "", ...table(COLUMNS, status.tasks)].join("\n");
+}

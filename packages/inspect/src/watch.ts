@@ -1,0 +1,87 @@
+import {
+  callsIn,
+  counted,
+  gist,
+  head,
+  isAmong,
+  LIVE,
+  runFiles,
+  taskFiles,
+  textIn,
+  type Message,
+  type TaskState,
+} from "@ancalagon/contracts";
+import { findTask, isSupervised, lookAtRun, wasTurnedAway, type Run } from "@ancalagon/runtime";
+import { readTranscript } from "@ancalagon/transcript";
+
+/** A message, and whose it is. */
+export type Said = { readonly task: string } & Message;
+
+const POLL_MS = 250;
+
+/** Gives each task's messages that it has not given before. A task at rest is not looked at until it moves. */
+function newMessages({ host: { fs }, dir }: Run): (task: TaskState) => Said[] {
+  const seen = new Map<string, { event: number; size: number; count: number }>();
+  return ({ name, event, status }) => {
+    const known = seen.get(name) ?? { event: 0, size: 0, count: 0 };
+    if (known.event === event && !isAmong(LIVE, status)) return [];
+    const folder = runFiles(dir).task(name);
+    const { size } = fs.stat(taskFiles(folder).transcript);
+    const fresh = size === known.size ? [] : readTranscript(fs, folder).slice(known.count);
+    seen.set(name, { event, size, count: known.count + fresh.length });
+    return fresh.map((message) => ({ task: name, ...message }));
+  };
+}
+
+/** The messages of a run, or of one task: those so far, then each as it is written, until no supervisor is at work. */
+export async function* watchRun(run: Run, only?: string): AsyncGenerator<Said> {
+  const { host, dir } = run;
+  const name = only === undefined ? undefined : (await findTask(run, only)).name;
+  const unseen = newMessages(run);
+  for (;;) {
+    // Asked first, so that the last look comes after the last write.
+    const isOver = !isSupervised(dir);
+    const tasks = await lookAtRun(host, { runDir: dir }, ({ bus }) => bus.tasks());
+    yield* inOrder(tasks.filter((task) => name === undefined || task.name === name).map(unseen));
+    if (isOver) return;
+    await host.clock.sleep(POLL_MS);
+  }
+}
+
+/** By time, but with each task's own order kept even if the clock was set back. */
+function inOrder(tasks: readonly (readonly Said[])[]): Said[] {
+  const timed = tasks.flatMap((messages) => {
+    let time = 0;
+    return messages.map((said) => ({ said, time: (time = Math.max(time, Date.parse(said.ts))) }));
+  });
+  return timed.toSorted((a, b) => a.time - b.time).map(({ said }) => said);
+}
+
+/** Who speaks in a message, or which tool gives it and how that went. */
+export function speakerOf(message: Message): string {
+  if (message.role === "checkpoint") return `checkpoint of messages 1 to ${message.through}`;
+  if (message.role !== "tool")
+    return message.role === "assistant" && message.origin === "data" ? "model" : message.origin;
+  const [result] = message.blocks;
+  const verdict = wasTurnedAway(result) ? "refused" : result.is_error ? "failed" : "result";
+  return `${gist(result.name, 64)} ${verdict}`;
+}
+
+const SHOWN = { lines: 4, length: 160 };
+
+function shortened(lines: readonly string[]): string[] {
+  const left = lines.length - SHOWN.lines;
+  const cut = (line: string) => (line.length > SHOWN.length ? `${head(line, SHOWN.length)}…` : line);
+  return [...lines.slice(0, SHOWN.lines).map(cut), ...(left > 0 ? [`…and ${counted(left, "more line")}`] : [])];
+}
+
+/** A heading, and below it the message, set in so that none of its lines can pass for a heading. */
+export function describeSaid(said: Said, isWhole: boolean): string {
+  const calls = callsIn(said).map((call) => `→ ${call.name} ${call.arguments}`);
+  const parts = said.role === "tool" ? [said.blocks[0].text] : [textIn(said), ...calls];
+  const body = parts
+    .filter((part) => part !== "")
+    .flatMap((part) => (isWhole ? part.split("\n") : shortened(part.split("\n"))));
+  const heading = `${said.ts.slice(11, 19)} ${said.task} #${said.seq} ${speakerOf(said)}`;
+  return [heading, ...body.map((line) => `    ${line}`)].join("\n");
+}
