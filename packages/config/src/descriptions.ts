@@ -74,6 +74,16 @@ export const DESCRIPTIONS: Readonly<Record<string, string>> = {
   fetch: "What fetch_url may reach.",
   "fetch.domains": 'Hosts, such as "example.com" or "*.example.com".',
 
+  line_rules: "By language: how to find definitions in files that have no parser.",
+  "line_rules.*.extensions": 'The files that the rules are for, such as ".jcl".',
+  "line_rules.*.columns": "The first and last column of code. Patterns see only these.",
+  "line_rules.*.comment": "Lines that match this are passed over.",
+  "line_rules.*.ignore_case": "For patterns, and for names that are looked up.",
+  "line_rules.*.symbols": "One rule for each kind of definition.",
+  "line_rules.*.symbols.kind": "What such a definition is called in an outline.",
+  "line_rules.*.symbols.pattern": "A JavaScript regular expression with a group (?<name>…).",
+  "line_rules.*.symbols.level": "A definition ends where the next of its level or a lower one starts.",
+
   traversal: "Programs that walk a structure and ask a model at their touch points.",
   "traversal.role": "The role that every ask runs as: its model, tools, gates and budget.",
   "traversal.max_asks": "The most distinct asks that one traversal may make.",
