@@ -8,6 +8,10 @@ allowBuilds:
   node: true
   esbuild: false
 
+# It has an install script, and only speeds up what BullMQ does as well without it.
+overrides:
+  msgpackr>msgpackr-extract: "-"
+
 catalog:
   "@valibot/to-json-schema": ^1.8.1
   better-sqlite3: ^13.2.0

@@ -10,6 +10,7 @@ const PROVIDED = [
   "@ancalagon/profiles",
   "@ancalagon/session",
   "@ancalagon/spawner",
+  "@ancalagon/spawner-bullmq",
   "@ancalagon/tools",
   "@ancalagon/traversal",
   "valibot",
@@ -29,6 +30,8 @@ export default defineConfig({
   target: "node22",
   clean: true,
   removeNodeProtocol: false,
+  // BullMQ asks for these only to do without them, or for a client that it is not given.
+  external: ["msgpackr-extract", "@valkey/valkey-glide"],
   minifyWhitespace: true,
   esbuildPlugins: [plainBuiltIns],
   esbuildOptions(options) {

@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { addAgentHost } from "./commands/agent-host.ts";
 import { addBackground } from "./commands/background.ts";
 import { addCheck } from "./commands/check.ts";
 import { addCompaction } from "./commands/compact.ts";
@@ -31,6 +32,7 @@ addSteering(program);
 program.commandsGroup("Long runs:");
 addCompaction(program);
 addBackground(program);
+addAgentHost(program);
 program.commandsGroup("Look:");
 addLooking(program);
 addVerify(program);

@@ -52,6 +52,14 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .addColumn("estimated", "integer", zero)
       .addColumn("cost", "double precision"),
     log("activity").addColumn("text", "text", required),
+    db.schema
+      .createTable("leases")
+      .addColumn("agent", "integer", (column) => agent(column).primaryKey())
+      .addColumn("state", "text", required)
+      .addColumn("host", "text")
+      .addColumn("age_ms", "bigint", required)
+      .addColumn("why", "text"),
+    index("leases_by_state", "leases").column("state"),
     // A task's name is its folder's, and some file systems ignore case.
     index("tasks_by_folder", "tasks")
       .unique()

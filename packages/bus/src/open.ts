@@ -4,6 +4,7 @@ import { sql } from "kysely";
 import { addActivity } from "./activity.ts";
 import { calls } from "./calls.ts";
 import { changes } from "./changes.ts";
+import { leases, type Leases } from "./leases.ts";
 import type { Vintage } from "./migrations.ts";
 import type { PostgresPlace } from "./postgres.ts";
 import { reads } from "./reads.ts";
@@ -12,6 +13,8 @@ import { connect, connectToCopy } from "./sqlite.ts";
 
 /** A bus, and the upkeep of its schema. */
 export interface StoredBus extends Bus {
+  /** For attempts that run on other machines. */
+  readonly leases: Leases;
   vintage(): Promise<Vintage>;
   /** Brings the schema up to date, and gives the names of the migrations applied. */
   migrate(): Promise<readonly string[]>;
@@ -50,6 +53,7 @@ function busOver(db: Db, clock: Clock): StoredBus {
     ...reads(db),
     ...changes(db, clock),
     ...calls(db, clock),
+    leases: leases(db),
     setPaused: (paused) =>
       db.transaction().execute(async (tx) => {
         await tx

@@ -48,6 +48,14 @@ export interface Tables {
     estimated: Generated<number>;
     cost: number | null;
   };
+  /** `age_ms` is how long the holder had held it at its last renewal. `why` explains an end that was not the worker's own. */
+  leases: {
+    agent: number;
+    state: "offered" | "held" | "revoked" | "ended";
+    host: string | null;
+    age_ms: number;
+    why: string | null;
+  };
   activity: { id: number; agent: number; ts: string; text: string };
 }
 

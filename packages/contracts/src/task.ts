@@ -40,6 +40,9 @@ const NameOrReference = v.lazy((input) =>
 );
 const Hooks = v.optional(v.record(v.string(), v.array(Reference)), {});
 
+/** Where a role's attempts wait for a machine, under a spawner that has queues. */
+export const QueueName = v.pipe(v.string(), v.regex(/^[\w-]{1,64}$/, "must be 1 to 64 letters, digits, _ or -"));
+
 /** A `[roles.<name>]` table. */
 export const RoleConfig = v.strictObject({
   profile: NameOrReference,
@@ -48,6 +51,7 @@ export const RoleConfig = v.strictObject({
   answer: v.optional(Reference),
   run: v.optional(Reference),
   model: v.optional(v.string()),
+  queue: v.optional(QueueName),
   tools: v.optional(v.array(NameOrReference), []),
   budget: v.optional(Budget, {}),
   before: Hooks,

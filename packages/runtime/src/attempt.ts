@@ -19,6 +19,7 @@ import { agentBusOf } from "./agent-bus.ts";
 import { boundaryOf } from "./boundary.ts";
 import { childrenOf, type Self } from "./children.ts";
 import type { Host, Setting } from "./host.ts";
+import { LEASE_VARIABLE } from "./lease.ts";
 import { letterboxOf } from "./letterbox.ts";
 import { meterFor } from "./meter.ts";
 import { modelsIn, settingsFor, withoutReasoning } from "./models.ts";
@@ -141,6 +142,7 @@ export function runWorker(host: Host, taskDir: string, agent: number): Promise<v
   const dir = folder.parent.parent;
   const stored = readStoredConfig(host.fs, dir);
   for (const name of modelsIn(stored.config).flatMap(secretVariables)) Reflect.deleteProperty(process.env, name);
+  Reflect.deleteProperty(process.env, LEASE_VARIABLE);
   if (stored.config.bus) Reflect.deleteProperty(process.env, stored.config.bus.url_env);
   return withBus(host, dir, (bus) => attemptTask({ host, dir, stored, bus }, folder.name, agent));
 }

@@ -55,6 +55,13 @@ function reviewFaults(setting: Setting, roles: Survey["roles"]): Fault[] {
   });
 }
 
+/** Which faults matter when the workers are on other machines. Each of those checks its own keys. */
+function remoteFaults({ config }: Setting, local: readonly Fault[]): Fault[] {
+  const faults = local.filter(({ key }) => !/^(model|models\..+)\.(api_key_env|headers_env\..+)$/.test(key));
+  const message = 'missing; other machines cannot use SQLite, so add a [bus] table with url_env = "DATABASE_URL"';
+  return config.bus ? faults : [...faults, { key: "bus", message }];
+}
+
 /** Loads every role and the spawner. `run` is how that spawner would run an attempt in this process. */
 export async function survey(setting: Setting, run: Worker["run"]): Promise<Survey> {
   const roles = new Map<string, Role>();
@@ -66,7 +73,8 @@ export async function survey(setting: Setting, run: Worker["run"]): Promise<Surv
     if (role?.supply.kind !== "function" && !config.run) faults.push(...modelFaults(setting, name, config));
   }
   const made = await spawnerFor(setting, run);
-  return { roles, spawner: made.spawner, faults: [...faults, ...reviewFaults(setting, roles), ...made.faults] };
+  faults.push(...reviewFaults(setting, roles), ...made.faults);
+  return { roles, spawner: made.spawner, faults: made.spawner?.isRemote ? remoteFaults(setting, faults) : faults };
 }
 
 /** Throws with every fault, each once. A table that was left out for a fault of its own is not also called missing. */

@@ -5,14 +5,16 @@ export { describeRange } from "@ancalagon/tools";
 export { attemptsIn, type AttemptLog } from "./attempt-log.ts";
 export { attemptTask, runWorker, secretsIn } from "./attempt.ts";
 export { boundaryOf } from "./boundary.ts";
-export { check, type Checked } from "./check.ts";
+export { check, refuseFaults, type Checked } from "./check.ts";
 export { commandFor, nearby } from "./commands.ts";
 export { compactTask, handOverTask, type Upkeep } from "./compact-task.ts";
 export { createTask } from "./create-task.ts";
 export { dispatchJob, type Accepted } from "./dispatch.ts";
 export { findTask, onlyTask, taskOfAgent } from "./find-task.ts";
+export { fitnessFor, type Fitness } from "./fitness.ts";
 export { forkRun, type Fork, type ForkOptions } from "./fork/fork.ts";
 export { hostWith, type AddOn, type Host, type Setting } from "./host.ts";
+export { LEASE_VARIABLE } from "./lease.ts";
 export { isSupervised, withLock } from "./lock.ts";
 export { modelsIn, settingsFor } from "./models.ts";
 export { outcomeOf, type TaskOutcome } from "./outcomes.ts";
@@ -22,6 +24,7 @@ export { wasTurnedAway, type Difference } from "./replay/difference.ts";
 export { replayRun, type Replay } from "./replay/replay.ts";
 export { commandsFor, reportOf, type Report, type Waiting } from "./report.ts";
 export { loadRole, outlineOf } from "./roles.ts";
+export { busAddressOf, busFaults, busUrl, type BusAddress } from "./run-bus.ts";
 export { runToRest, type Reuse, type RunOptions, type RunResult } from "./run.ts";
 export {
   chooseRun,

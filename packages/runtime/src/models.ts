@@ -23,7 +23,9 @@ export function modelsIn(config: Config): ModelSettings[] {
   return [...(config.model ? [config.model] : []), ...Object.values(config.models)];
 }
 
-function faultsOf({ host, base, config }: Setting, settings: ModelSettings): readonly Fault[] {
+type Place = Pick<Setting, "host" | "base" | "config">;
+
+function faultsOf({ host, base, config }: Place, settings: ModelSettings): readonly Fault[] {
   if (settings.recording !== undefined) {
     const isThere = host.fs.stat(base.join(settings.recording, "tasks")).kind === "folder";
     return isThere ? [] : [{ key: "recording", message: `${settings.recording} is not a run's folder` }];
@@ -41,7 +43,7 @@ function faultsOf({ host, base, config }: Setting, settings: ModelSettings): rea
 }
 
 /** Why the role called `name` could not reach its model. */
-export function modelFaults(setting: Setting, name: string, role: RoleConfig): readonly Fault[] {
+export function modelFaults(setting: Place, name: string, role: RoleConfig): readonly Fault[] {
   const { config } = setting;
   const settings = settingsFor(config, role);
   const table = role.model === undefined ? "model" : `models.${role.model}`;

@@ -50,7 +50,7 @@ export function refuseIfMislaid(host: Host, dir: PurePath): void {
 }
 
 /** Why the database that a config names cannot be used from here. */
-export async function busFaults({ host, config }: { host: Host; config: Config }): Promise<Fault[]> {
+export async function busFaults({ host, config }: { host: Host; config: Pick<Config, "bus"> }): Promise<Fault[]> {
   if (!config.bus) return [];
   try {
     const bus = await peekPostgresBus({ url: busUrl(host, config.bus), schema: "ancalagon_probe" });

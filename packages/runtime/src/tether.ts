@@ -2,6 +2,7 @@ import { gist, isRecord, parseJson, runFiles, taskFiles, type TaskState } from "
 import { guardWrites, type FileSystem } from "@ancalagon/fs";
 import type { SessionEvent, Surroundings } from "@ancalagon/session";
 import * as v from "valibot";
+import { leaseCheck } from "./lease.ts";
 import type { Run } from "./run-folder.ts";
 import { witness } from "./witness.ts";
 
@@ -64,11 +65,13 @@ export function tether(
   /** Lines wait for the next poll, so that a quick turn does not pay for a commit that only a watcher needs. */
   async function report(): Promise<void> {
     const lines = unreported.splice(0).slice(-MOST_LINES);
-    if (lines.length > 0 && !lost.aborted) await bus.report(agent, ...lines);
+    if (lines.length > 0 && !isLost()) await bus.report(agent, ...lines);
   }
 
   const isInPlace = witness(host.fs, [taskFiles(runFiles(dir).task(name)).spec]);
+  const hasLapsed = leaseCheck(host);
   function isLost(): boolean {
+    if (hasLapsed()) dropped.abort(new Error("The attempt has lost its lease."));
     if (!isInPlace()) dropped.abort(new Error("The run's folder has been moved or deleted."));
     return lost.aborted;
   }
@@ -78,6 +81,8 @@ export function tether(
     const task = await bus.task(name);
     if (task?.agent !== agent || task.status !== "running") dropped.abort(new Error("The attempt has been ended."));
     else if ((await bus.isPaused()) && mayPause()) paused.abort(new Error("The run was paused."));
+    // The bus may have been slow to answer.
+    isLost();
   }
 
   async function poll(): Promise<void> {

@@ -75,7 +75,7 @@ export async function bury(
   } else {
     await bus.record(task.agent, otherwise?.status ?? "crashed", {
       source: "supervisor",
-      summary: (otherwise?.summary ?? remains.why) + doubtOf(fs, dir),
+      summary: (otherwise?.summary ?? (await spawner.cause?.(task.handle)) ?? remains.why) + doubtOf(fs, dir),
     });
   }
 }

@@ -109,9 +109,13 @@ export class Supervisor {
     this.#stopBy = Math.min(this.#stopBy, this.#options.clock.now() + graceMs);
   }
 
-  #overdue({ task }: Live): Parameters<typeof bury>[2] {
-    const { clock, timeoutMs } = this.#options;
-    if (clock.now() >= Date.parse(task.since) + timeoutMs) {
+  async #overdue({ task }: Live): Promise<Parameters<typeof bury>[2]> {
+    const { clock, spawner, timeoutMs } = this.#options;
+    const age = spawner.age ? await spawner.age(task.handle) : clock.now() - Date.parse(task.since);
+    if (age === undefined) {
+      return this.#stopBy < Infinity ? { status: "paused", summary: "The run was paused." } : undefined;
+    }
+    if (age >= timeoutMs) {
       return { status: "timed_out", summary: `it was killed after ${timeoutMs / 1000} s (limits.agent_timeout_s)` };
     }
     return clock.now() >= this.#stopBy
@@ -122,7 +126,7 @@ export class Supervisor {
   async #reap(): Promise<void> {
     for (const [agent, live] of this.#live) {
       const isAlive = await this.#options.spawner.alive(live.task.handle);
-      const overdue = isAlive ? this.#overdue(live) : undefined;
+      const overdue = isAlive ? await this.#overdue(live) : undefined;
       if (isAlive && !overdue) continue;
       await bury(this.#options, live, overdue);
       this.#live.delete(agent);

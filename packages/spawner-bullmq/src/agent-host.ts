@@ -1,0 +1,85 @@
+import { once, setMaxListeners } from "node:events";
+import { hostname } from "node:os";
+import { UsageError, type Config } from "@ancalagon/config";
+import { busFaults, busUrl, type Host } from "@ancalagon/runtime";
+import { Worker } from "bullmq";
+import * as v from "valibot";
+import { attend, type Post } from "./attend.ts";
+import { Buses } from "./buses.ts";
+import { DEFAULT_QUEUE, Job, PREFIX } from "./job.ts";
+import { connectRedis, optionsFrom } from "./redis.ts";
+
+/** How an agent host serves. */
+export interface HostOptions {
+  /** Its `[bus]` and `[spawner.options]` say where the servers are. Any run that uses the same ones is served. */
+  readonly config: Pick<Config, "bus" | "spawner">;
+  /** By default only "default". */
+  readonly queues?: readonly string[];
+  /** How many attempts of each queue run at once. */
+  readonly concurrency: number;
+  /** What messages call this host. By default the machine's name and this process's id. */
+  readonly name?: string;
+  /** Aborting takes no more jobs, and lets those in hand finish. */
+  readonly signal: AbortSignal;
+  /** Aborting after that kills them. */
+  readonly kill: AbortSignal;
+  readonly log: (line: string) => void;
+}
+
+/** BullMQ's own lock decides only how soon a job moves on from a host that died before it took the lease. */
+const STALLED_MS = 5000;
+const RETRY_MS = 500;
+
+async function databaseOf(host: Host, config: HostOptions["config"]): Promise<string> {
+  if (!config.bus) throw new UsageError("An agent host needs a config with [bus] url_env, to know its runs' database.");
+  const [fault] = await busFaults({ host, config });
+  if (fault) throw new UsageError(fault.message);
+  return busUrl(host, config.bus);
+}
+
+/** Takes jobs from Redis and starts one worker process for each, until `signal` aborts. */
+export async function hostAgents(host: Host, options: HostOptions): Promise<void> {
+  const { config, queues = [DEFAULT_QUEUE], concurrency, name = `${hostname()}/${process.pid}`, signal, log } = options;
+  const url = await databaseOf(host, config);
+  const { url_env } = optionsFrom(config.spawner?.options ?? {});
+  const connection = await connectRedis(host.env, url_env, { maxRetriesPerRequest: null });
+  const post: Post = { host, name, redisEnv: url_env, kill: options.kill, log };
+  setMaxListeners(0, post.kill);
+  const [buses, inHand, troubles] = [new Buses(), new Set<Promise<void>>(), new Set<string>()];
+
+  async function take(data: unknown): Promise<void> {
+    const job = v.parse(Job, data);
+    if (!signal.aborted) await attend(post, job, await buses.at({ url, schema: job.schema }));
+  }
+
+  function handle({ data }: { data: unknown }): Promise<void> {
+    const taken = take(data)
+      .catch(complain)
+      .finally(() => inHand.delete(taken));
+    inHand.add(taken);
+    return taken;
+  }
+
+  /** A server that is down fails every try, and once is enough to say so. */
+  function complain({ message }: Error): void {
+    if (!troubles.has(message)) log(`Trouble, and trying on: ${message}`);
+    troubles.add(message);
+  }
+  connection.on("ready", () => {
+    troubles.clear();
+    log("Redis is back.");
+  });
+
+  const timing = { lockDuration: 2 * STALLED_MS, stalledInterval: STALLED_MS, runRetryDelay: RETRY_MS };
+  const workers = [...new Set(queues)].map((queue) =>
+    new Worker(queue, handle, { connection, prefix: PREFIX, concurrency, ...timing }).on("error", complain),
+  );
+  await Promise.all(workers.map((worker) => worker.waitUntilReady()));
+  log(`The host ${name} serves ${queues.join(", ")}, ${concurrency} at a time.`);
+
+  if (!signal.aborted) await once(signal, "abort");
+  // A gentle close would wait for Redis, which may be down. The bus has all that matters of the jobs in hand.
+  await Promise.all([...workers.map((worker) => worker.close(true)), ...inHand]);
+  connection.disconnect();
+  await buses.close();
+}
