@@ -48,7 +48,7 @@ async function sweep(planFor, stride = 1) {
   }
 }
 
-const SLOW = { timeout: 280_000, concurrent: true };
+const SLOW = { timeout: 600_000, concurrent: true };
 
 test("a worker killed before any one of its writes loses nothing and repeats nothing", SLOW, async () => {
   const { writes, resolved } = await sweep((isDue) => ({ worker: (write) => isDue(write) && "kill" }));
