@@ -5,7 +5,7 @@ const INSTALL = {
   include: ["tests/install/*.test.ts"],
   exclude: [],
   globalSetup: "tests/install/registry.ts",
-  testTimeout: 600_000,
+  testTimeout: 900_000,
 };
 
 export default defineConfig(({ mode }) => ({

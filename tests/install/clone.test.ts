@@ -29,8 +29,8 @@ test("npm installs the command from a git URL", async () => {
 
 test("pnpm installs the command from a git URL, once that commit may build", async () => {
   using repository = await snapshot();
-  const url = `${repository.url}#${repository.commit}`;
-  const p = await withJob({ ...BARE, "pnpm-workspace.yaml": `allowBuilds:\n  "ancalagon@${url}": true\n` });
+  const url = `${repository.url}#${repository.commit}&path:apps/cli`;
+  const p = await withJob({ ...BARE, "pnpm-workspace.yaml": `allowBuilds:\n  "@ancalagon/cli@${url}": true\n` });
   await p.must([...PNPM, "add", url]);
   await doJob(p, INSTALLED);
 });
