@@ -389,6 +389,15 @@ importers:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
 
+  examples/improve:
+    dependencies:
+      '@ancalagon/cli':
+        specifier: workspace:^
+        version: link:../../apps/cli
+      '@ancalagon/profiles':
+        specifier: workspace:^
+        version: link:../../packages/profiles
+
   examples/investigate:
     dependencies:
       '@ancalagon/cli':
