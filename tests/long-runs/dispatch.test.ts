@@ -64,7 +64,8 @@ test("a sender that is cancelled while the dispatcher is off takes its tasks wit
   await p.go();
   await submit(p, "mine");
   await p.steer(async (run) => answerTask(run, await findTask(run, "theirs"), "Go on."));
-  await p.go("run", { config: p.path("off.toml") });
+  const { waiting } = await p.go("run", { config: p.path("off.toml") });
+  expect(waiting).toMatchObject([{ summary: expect.stringContaining("off, so 2 tasks cannot start") }]);
   expect([p.task("job+mine").status, p.task("job+theirs").status]).toEqual(["queued", "queued"]);
 
   await p.steer(async (run) => cancelTask(run, await findTask(run, "s")));
@@ -94,6 +95,10 @@ test("tasks outlive the root's answer, are archived with the dispatcher off, and
   await p.go("run", { config: p.path("ancalagon.toml"), serves: true, signal: AbortSignal.abort() });
   for (const key of ["K", ...keys]) expect((await submit(p, key)).isNew).toBe(false);
   expect(asked(p, "JOB")).toHaveLength(3);
+  await submit(p, "unwanted");
+  expect(await p.steer(async (run) => cancelTask(run, await findTask(run, "root")))).toMatchObject([
+    { name: "job+unwanted" },
+  ]);
 });
 
 test("under serve, SIGKILL loses no accepted task, and a retried one reports once", async () => {

@@ -1,6 +1,7 @@
 import {
   ANSWERED,
   ASKING,
+  counted,
   isAmong,
   LIVE,
   RETRYABLE,
@@ -14,10 +15,11 @@ import {
 } from "@ancalagon/contracts";
 import { notesRead } from "@ancalagon/session";
 import { readTranscript } from "@ancalagon/transcript";
-import { commandFor } from "./commands.ts";
+import { commandFor, nearby } from "./commands.ts";
 import { findTask } from "./find-task.ts";
 import { letterboxOf } from "./letterbox.ts";
 import { heldCallOf, outcomeOf, type TaskOutcome } from "./outcomes.ts";
+import { CONFIG_FILE } from "./project.ts";
 import type { Run } from "./run-folder.ts";
 
 /** A task that goes no further without a person, and the commands that would move it. */
@@ -80,6 +82,24 @@ async function pausedRoot({ bus }: Run, root: TaskState, held: readonly TaskStat
   return { ...root, status: "paused", summary: pause?.summary ?? "The run was paused." };
 }
 
+/** The dispatched tasks that nothing will move: those that failed, and the queue of a dispatcher that is off. */
+function stalledJobs(run: Run, tasks: readonly TaskState[]): Waiting[] {
+  const jobs = tasks.filter(({ dispatched, parent }) => dispatched && parent === undefined);
+  const queued = run.stored.config.dispatcher.enabled ? [] : jobs.filter(({ status }) => status === "queued");
+  const summary = `the dispatcher is off, so ${counted(queued.length, "task")} cannot start; set [dispatcher] enabled = true`;
+  const { path, file = CONFIG_FILE } = run.stored.base;
+  const commands = [commandFor(run.dir, "run", "--config", nearby(run.dir.join(path, file)))];
+  return [
+    ...jobs.filter(({ status }) => isAmong(RETRYABLE, status)).map((task) => waitingOf(run, task)),
+    ...queued.slice(0, 1).map(({ name, status }) => ({ task: name, status, summary, commands })),
+  ];
+}
+
+function waitingOf(run: Run, task: TaskState): Waiting {
+  const { name, status, summary } = task;
+  return { task: name, status, summary, call: heldCallOf(run, task), commands: commandsFor(run, task) };
+}
+
 /** Reads where a run stands. */
 export async function reportOf(run: Run): Promise<Report> {
   const [root, tasks] = [await findTask(run, ROOT), await run.bus.tasks()];
@@ -91,10 +111,7 @@ export async function reportOf(run: Run): Promise<Report> {
   return {
     outcome: paused ? { kind: "paused", summary: paused.summary } : outcomeOf(run, root),
     agent: root.agent,
-    waiting: [...stuck, ...held].map((task) => {
-      const { name, status, summary } = task;
-      return { task: name, status, summary, call: heldCallOf(run, task), commands: commandsFor(run, task) };
-    }),
+    waiting: [...[...stuck, ...held].map((task) => waitingOf(run, task)), ...stalledJobs(run, tasks)],
     unread: tasks.filter((task) => hasUnreadNotes(run, task)).map((task) => task.name),
   };
 }

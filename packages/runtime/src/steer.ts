@@ -82,10 +82,13 @@ export async function noteTask(run: Run, task: TaskState, text: string): Promise
   await run.bus.enqueue(task.name, ["idling"], { ...OPERATOR, summary: "a note arrived" });
 }
 
-/** Ends a task and all that it delegated, for good. Gives the tasks that it ended. */
+/** Ends a task and all that it delegated or dispatched, for good. Gives the tasks that it ended. */
 export async function cancelTask(run: Run, task: TaskState, hand = OPERATOR): Promise<readonly TaskState[]> {
-  if (isAmong(ANSWERED, task.status)) throw new Refusal(`${stateOf(task, hand)}, so there is nothing to cancel.`);
-  return run.bus.cancel(task.name, UNFINISHED, { ...hand, summary: `the ${hand.source} cancelled it` });
+  const isAnswered = isAmong(ANSWERED, task.status);
+  const cause = { ...hand, summary: `the ${hand.source} cancelled it` };
+  const ended = await run.bus.cancel(task.name, UNFINISHED, cause, isAnswered ? { dispatched: true } : {});
+  if (isAnswered && ended.length === 0) throw new Refusal(`${stateOf(task, hand)}, so there is nothing to cancel.`);
+  return ended;
 }
 
 /** Asks every attempt to stop where it can be continued, and lets no other start. */
