@@ -87,10 +87,11 @@ test("tasks outlive the root's answer, are archived with the dispatcher off, and
       { ...p.host, clock },
       { runDir: p.path("run"), config: p.path("off.toml"), serves: true, signal: AbortSignal.abort() },
     );
-    return p.query("select name from tasks where archived = 1").map(({ name }) => p.results(name));
+    return p.query("select name from tasks where archived = 1").flatMap(({ name }) => p.results(name));
   };
   expect(await archivedAfter(6)).toEqual([]);
-  expect(await archivedAfter(8)).toEqual(Array(3).fill(["Your answer is accepted."]));
+  expect(await archivedAfter(8)).toEqual(Array(3).fill("Your answer is accepted."));
+  expect((await p.on("status")).stdout).toMatch(/ root .*\n…and 3 archived tasks/);
 
   await p.go("run", { config: p.path("ancalagon.toml"), serves: true, signal: AbortSignal.abort() });
   for (const key of ["K", ...keys]) expect((await submit(p, key)).isNew).toBe(false);

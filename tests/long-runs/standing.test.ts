@@ -40,6 +40,8 @@ test("a sleeper holds no process, and wakes for what changed while its superviso
   await until(() => p.events().includes("2 idling"));
   await p.on("note", "--text", "Look again.");
   await until(() => p.events().includes("3 idling"));
+  await p.on("pause");
+  expect((await p.on("status", "--json")).json.waiting[0].commands).toEqual(["ancalagon resume --run-dir run"]);
   second.child.kill("SIGINT");
   expect((await second.ended).code).toBe(130);
   expect(lastSaid(p)).toEqual(["ROOT", expect.stringContaining("has changed"), expect.stringContaining("Look again.")]);

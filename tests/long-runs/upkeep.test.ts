@@ -25,7 +25,7 @@ test("a handover takes no working turn, and with no instructions not even a time
   const stop = new AbortController();
   await p.go("run", {
     signal: stop.signal,
-    onTick: async ({ bus }) => void ((await bus.task("root")).status === "idling" && stop.abort()),
+    onTick: async ({ bus }) => (await bus.task("root")).status === "idling" && stop.abort(),
   });
   expect(await onRoot(p, handOverTask)).toEqual({ kind: "done", through: 5 });
 

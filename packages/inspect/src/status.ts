@@ -14,7 +14,10 @@ export interface Stint extends Span {
 
 export interface TaskStatus
   extends
-    Pick<TaskState, "id" | "name" | "parent" | "sender" | "role" | "depth" | "agent" | "status" | "summary">,
+    Pick<
+      TaskState,
+      "id" | "name" | "parent" | "sender" | "role" | "depth" | "agent" | "status" | "summary" | "archived"
+    >,
     Pick<Tally, "calls" | "tokens" | "cost"> {
   readonly attempts: number;
   /** How long its attempts ran. */
@@ -53,7 +56,8 @@ function abandoned({ dir }: Run, tasks: readonly TaskState[]): Waiting[] {
 export async function survey(run: Run): Promise<{ status: RunStatus; stints: ReadonlyMap<string, readonly Stint[]> }> {
   const { bus, dir, host } = run;
   const [states, events, spending] = [await bus.tasks(), await bus.eventsAfter(0), await bus.spending()];
-  const [{ outcome, waiting }, supervised] = [await reportOf(run), isSupervised(dir)];
+  const supervised = isSupervised(dir);
+  const { outcome, waiting } = await reportOf(run, supervised);
   const attempts = attemptsIn(events);
   const now = supervised ? host.clock.now() : Date.parse(events.at(-1)?.ts ?? "");
   const all = onWorkingClock(
@@ -66,12 +70,12 @@ export async function survey(run: Run): Promise<{ status: RunStatus; stints: Rea
   );
   const [stints, spent] = [Map.groupBy(all, ({ task }) => task), Map.groupBy(spending, ({ task }) => task)];
   const tasks = inTreeOrder(states).map((task): TaskStatus => {
-    const { id, name, parent, sender, role, depth, agent, status, summary } = task;
+    const { id, name, parent, sender, role, depth, agent, status, summary, archived } = task;
     const { calls, tokens, cost } = tally(spent.get(name) ?? []);
     const own = stints.get(name) ?? [];
     const seconds = sum(own, ({ start, end }) => end - start) / 1000;
     const used = { attempts: own.length, calls, tokens, cost, seconds };
-    return { id, name, parent, sender, role, depth, agent, status, summary, ...used };
+    return { id, name, parent, sender, role, depth, agent, status, summary, archived, ...used };
   });
   const isContinued = waiting.some(({ status }) => status === "paused");
   const status = {
@@ -117,5 +121,12 @@ const COLUMNS: readonly Column<TaskStatus>[] = [
 /** A headline, and the tree of tasks. */
 export function describeStatus({ dir }: Run, status: RunStatus): string {
   const state = status.supervised ? "running" : status.status;
-  return [`${nearby(dir)}: ${state}; ${headlines(status).join(", ")}`, "", ...table(COLUMNS, status.tasks)].join("\n");
+  const current = status.tasks.filter(({ archived }) => !archived);
+  const archived = status.tasks.length - current.length;
+  return [
+    `${nearby(dir)}: ${state}; ${headlines(status).join(", ")}`,
+    "",
+    ...table(COLUMNS, current),
+    ...(archived > 0 ? [`…and ${counted(archived, "archived task")}, which --json lists.`] : []),
+  ].join("\n");
 }

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { suggestion, UsageError } from "@ancalagon/config";
 import {
-  contractOf,
   JobKey,
   readJson,
   Refusal,
@@ -14,6 +13,7 @@ import {
 } from "@ancalagon/contracts";
 import { parseInput } from "@ancalagon/session";
 import { listFaults } from "@ancalagon/tools";
+import * as v from "valibot";
 import { createTask } from "./create-task.ts";
 import { changedFiles, describeChanged } from "./pins.ts";
 import { outlineOf } from "./roles.ts";
@@ -75,8 +75,8 @@ export async function dispatchJob(run: Run, roleName: string, job: Job): Promise
   const { roles } = run.stored.config;
   const config = entryOf(roles, roleName);
   if (!config) throw new UsageError(`This run has no role ${roleName}. ${suggestion(roleName, Object.keys(roles))}`);
-  const key = contractOf(JobKey).parse(job.key);
-  if (key.kind === "invalid") throw new UsageError(`The key cannot be used: ${key.faults.join("; ")}`);
+  const key = v.safeParse(JobKey, job.key);
+  if (!key.success) throw new UsageError(`The key ${key.issues[0].message}.`);
   if ((await run.bus.task(ROOT))?.status === "cancelled")
     throw new UsageError("This run was cancelled. Start another.");
   const role = { name: roleName, ...config };

@@ -43,15 +43,15 @@ export interface Report {
   readonly unread: readonly string[];
 }
 
-/** The commands that would move a task on, one for each thing that a person might decide. */
-export function commandsFor(run: Run, task: TaskState): string[] {
+/** The commands that would move a task on, one for each thing that a person might decide. A live supervisor rules `run` out. */
+export function commandsFor(run: Run, task: TaskState, isSupervised = false): string[] {
   const command = (name: string, ...words: string[]) => commandFor(run.dir, name, "--task", task.name, ...words);
   const again = commandFor(run.dir, "run");
-  const restart = [task.name === ROOT ? again : command("retry")];
+  const restart = [task.name === ROOT && !isSupervised ? again : command("retry")];
   const commands: Partial<Record<Status, string[]>> = {
     needs_input: [command("answer", "--answer", "your answer")],
     idling: [command("note", "--text", "what to do next")],
-    paused: [again],
+    paused: [isSupervised ? commandFor(run.dir, "resume") : again],
     failed: [command("retry")],
     crashed: restart,
     timed_out: restart,
@@ -95,13 +95,13 @@ function stalledJobs(run: Run, tasks: readonly TaskState[]): Waiting[] {
   ];
 }
 
-function waitingOf(run: Run, task: TaskState): Waiting {
+function waitingOf(run: Run, task: TaskState, isSupervised = false): Waiting {
   const { name, status, summary } = task;
-  return { task: name, status, summary, call: heldCallOf(run, task), commands: commandsFor(run, task) };
+  return { task: name, status, summary, call: heldCallOf(run, task), commands: commandsFor(run, task, isSupervised) };
 }
 
 /** Reads where a run stands. */
-export async function reportOf(run: Run): Promise<Report> {
+export async function reportOf(run: Run, isSupervised = false): Promise<Report> {
   const [root, tasks] = [await findTask(run, ROOT), await run.bus.tasks()];
   const byName = new Map(tasks.map((task) => [task.name, task]));
   const held = tasks.filter((task) => isAmong([...ASKING, "paused"], task.status) && isWanted(task, byName));
@@ -111,7 +111,7 @@ export async function reportOf(run: Run): Promise<Report> {
   return {
     outcome: paused ? { kind: "paused", summary: paused.summary } : outcomeOf(run, root),
     agent: root.agent,
-    waiting: [...[...stuck, ...held].map((task) => waitingOf(run, task)), ...stalledJobs(run, tasks)],
+    waiting: [...[...stuck, ...held].map((task) => waitingOf(run, task, isSupervised)), ...stalledJobs(run, tasks)],
     unread: tasks.filter((task) => hasUnreadNotes(run, task)).map((task) => task.name),
   };
 }
