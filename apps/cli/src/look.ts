@@ -20,10 +20,19 @@ import {
   type Grouping,
   type ReportOptions,
 } from "@ancalagon/inspect";
-import { lookAtRun, nearby, readProject, runsFolder, runsIn, UsageError, type Run } from "@ancalagon/runtime";
+import {
+  distinctWaiting,
+  lookAtRun,
+  nearby,
+  readProject,
+  runsFolder,
+  runsIn,
+  UsageError,
+  type Run,
+} from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { RunFlags } from "./options.ts";
-import { describeWaiting, distinct } from "./result.ts";
+import { describeWaiting } from "./result.ts";
 import { print, printJson, tell } from "./terminal.ts";
 
 type Output = { readonly output?: string };
@@ -44,7 +53,7 @@ export const status = (flags: RunFlags) =>
   lookAtRun(HOST, flags, async (run) => {
     const found = await statusOf(run);
     if (flags.json) printJson(found);
-    else print([describeStatus(run, found), ...distinct(found.waiting).map(describeWaiting)].join("\n\n"));
+    else print([describeStatus(run, found), ...distinctWaiting(found.waiting).map(describeWaiting)].join("\n\n"));
   });
 
 export const watch = (flags: RunFlags & { task?: string; full?: boolean }) =>
@@ -54,7 +63,7 @@ export const watch = (flags: RunFlags & { task?: string; full?: boolean }) =>
       else print(describeSaid(said, flags.full ?? false));
     }
     const last = await lookAtRun(HOST, { runDir: run.dir }, statusOf);
-    tell([`The run is at rest: ${last.status}.`, ...distinct(last.waiting).map(describeWaiting)].join("\n"));
+    tell([`The run is at rest: ${last.status}.`, ...distinctWaiting(last.waiting).map(describeWaiting)].join("\n"));
   });
 
 /** A run that never started, or is in another format, is named and left out. */

@@ -1,6 +1,6 @@
 import { ANSWERED, Finding, isAmong, ROOT, runFiles, taskFiles, type Evidence } from "@ancalagon/contracts";
 import { DISK } from "@ancalagon/fs";
-import { nearby, type RunResult, type TaskOutcome, type Waiting } from "@ancalagon/runtime";
+import { distinctWaiting, nearby, type RunResult, type TaskOutcome, type Waiting } from "@ancalagon/runtime";
 import * as v from "valibot";
 import { print, printJson, tell } from "./terminal.ts";
 
@@ -40,12 +40,6 @@ export function describeWaiting({ task, status, summary, call, commands }: Waiti
   );
 }
 
-/** One pause stops many tasks, and one command continues them all. This keeps the first of them. */
-export function distinct(waiting: readonly Waiting[]): Waiting[] {
-  const groups = Map.groupBy(waiting, ({ summary, commands }) => `${summary} ${commands[0]}`);
-  return [...groups.values()].flatMap((group) => group.slice(0, 1));
-}
-
 /** The end of what the root's last process wrote, which is all there is to go on after a crash. */
 function tellLog({ dir, agent }: RunResult): void {
   const log = taskFiles(runFiles(dir).task(ROOT)).stderr(agent);
@@ -72,6 +66,6 @@ export function printResult(result: RunResult, asJson: boolean): void {
   else if (isAmong(ANSWERED, outcome.kind)) printAnswer(outcome);
   tellEnding(result);
   for (const task of unread) tell(`${task} answered before a note reached it, so the note was never read.`);
-  for (const entry of distinct(waiting)) tell(describeWaiting(entry));
+  for (const entry of distinctWaiting(waiting)) tell(describeWaiting(entry));
   tell(`Run folder: ${nearby(dir)}`);
 }

@@ -1,4 +1,14 @@
-import { counted, gist, isAmong, LIVE, ROOT, shortName, type Status, type TaskState } from "@ancalagon/contracts";
+import {
+  counted,
+  gist,
+  isAmong,
+  LIVE,
+  ROOT,
+  shortName,
+  WORKING,
+  type Status,
+  type TaskState,
+} from "@ancalagon/contracts";
 import { attemptsIn, commandFor, isSupervised, nearby, reportOf, type Run, type Waiting } from "@ancalagon/runtime";
 import { tally, type Tally } from "./cost.ts";
 import { duration, money, sum, whole } from "./figures.ts";
@@ -27,7 +37,7 @@ export interface TaskStatus
 /** Where a run stands. */
 export interface RunStatus {
   readonly run_dir: string;
-  /** The root's, or "paused" when a pause holds it up. */
+  /** The root's, or "paused" when a pause or the lack of a supervisor holds it up. */
   readonly status: Status;
   readonly supervised: boolean;
   /** How long any attempt was running. */
@@ -78,14 +88,15 @@ export async function survey(run: Run): Promise<{ status: RunStatus; stints: Rea
     return { id, name, parent, sender, role, depth, agent, status, summary, archived, ...used };
   });
   const isContinued = waiting.some(({ status }) => status === "paused");
+  const left = supervised || isContinued ? [] : abandoned(run, states);
   const status = {
     run_dir: dir.text,
-    status: outcome.kind,
+    status: left.length > 0 && isAmong(WORKING, outcome.kind) ? "paused" : outcome.kind,
     supervised,
     seconds: all.reduce((last, { end }) => Math.max(last, end), 0) / 1000,
     totals: tally(spending),
     tasks,
-    waiting: [...waiting, ...(supervised || isContinued ? [] : abandoned(run, states))],
+    waiting: [...waiting, ...left],
   };
   return { status, stints };
 }

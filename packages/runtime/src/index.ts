@@ -22,7 +22,7 @@ export { probeModels, type Probed } from "./probe.ts";
 export { CONFIG_FILE, readProject, type Project, type ProjectOptions } from "./project.ts";
 export { wasTurnedAway, type Difference } from "./replay/difference.ts";
 export { replayRun, type Replay } from "./replay/replay.ts";
-export { commandsFor, reportOf, type Report, type Waiting } from "./report.ts";
+export { commandsFor, distinctWaiting, reportOf, type Report, type Waiting } from "./report.ts";
 export { loadRole, outlineOf } from "./roles.ts";
 export { busAddressOf, busFaults, busUrl, type BusAddress } from "./run-bus.ts";
 export { runToRest, type Reuse, type RunOptions, type RunResult } from "./run.ts";

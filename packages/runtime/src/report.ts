@@ -115,3 +115,9 @@ export async function reportOf(run: Run, isSupervised = false): Promise<Report> 
     unread: tasks.filter((task) => hasUnreadNotes(run, task)).map((task) => task.name),
   };
 }
+
+/** One pause stops many tasks, and one command continues them all. This keeps the first of them. */
+export function distinctWaiting(waiting: readonly Waiting[]): Waiting[] {
+  const groups = Map.groupBy(waiting, ({ summary, commands }) => `${summary} ${commands[0]}`);
+  return [...groups.values()].flatMap((group) => group.slice(0, 1));
+}

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "@ancalagon/contracts";
-import type { Verified } from "@ancalagon/runtime";
+import { distinctWaiting, type Verified } from "@ancalagon/runtime";
 import { evidenceIn } from "@ancalagon/tools";
 import type { Answer } from "../answer.ts";
 import type { RunStatus } from "../status.ts";
@@ -45,15 +46,14 @@ function valueView(value: unknown, findings: Findings): Html {
 export function answerView(
   { status, value }: Answer,
   verified: readonly Verified[] | undefined,
-  walked: Walk["result"],
+  walks: readonly Walk[],
 ): Html {
   const findings = new Map(evidenceIn(value).map((claim, index) => [claim.value, verified?.[index]]));
   const forced = "The budget ran out, and this answer was given on the forced last turn.";
-  const warnings = [
-    status === "exhausted" && notice("warn", forced),
-    walked?.complete === false && notice("warn", walked.summary),
-  ];
-  const shown = walked && isRecord(value) ? value.answer : value;
+  const partial = walks.flatMap(({ task, result }) => (result?.complete === false ? `${task}: ${result.summary}` : []));
+  const warnings = [...(status === "exhausted" ? [forced] : []), ...partial].map((text) => notice("warn", text));
+  const isWalked = walks.some(({ result }) => isDeepStrictEqual(result, value));
+  const shown = isWalked && isRecord(value) ? value.answer : value;
   return html`${warnings}${citationTally(findings.size, verified)}
     <div class="card answer">${valueView(shown, findings)}</div>`;
 }
@@ -63,7 +63,7 @@ export function noAnswerView({ status, supervised, tasks, waiting }: RunStatus):
   const why = supervised
     ? "The run was still going when this report was made."
     : `The run is ${status}: ${tasks[0]?.summary}`;
-  const steps = waiting.map(({ task, status: state, summary, commands }) =>
+  const steps = distinctWaiting(waiting).map(({ task, status: state, summary, commands }) =>
     notice(
       toneOf(state),
       html`<p><b>${task}</b>, ${state}</p>

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { gist, ROOT, timestamp } from "@ancalagon/contracts";
+import { gist, timestamp } from "@ancalagon/contracts";
 import { modelsIn, type Run, type VerifyOptions } from "@ancalagon/runtime";
 import { script, style } from "#page";
 import { answerIn, citationsIn } from "../answer.ts";
@@ -90,9 +90,8 @@ function page(run: Run, top: Html, sections: Readonly<Record<string, Content>>):
 export async function reportOn(run: Run, { config, transcripts = true }: ReportOptions = {}): Promise<string> {
   const [{ status, stints }, answer, walks] = [await survey(run), await answerIn(run), await walksOf(run)];
   const verified = answer && (await citationsIn(run, { config, margin: MARGIN }));
-  const walked = walks.find(({ task }) => task === ROOT)?.result;
   return page(run, heading(run, status), {
-    Answer: answer ? answerView(answer, verified, walked) : noAnswerView(status),
+    Answer: answer ? answerView(answer, verified, walks) : noAnswerView(status),
     Timeline: timelineView(status, stints, transcripts ? transcriptsOf(run) : NO_TRANSCRIPTS),
     Coverage: walks.length > 0 && walks.map(walkView),
     Cost: costView(costOf(await expensesOf(run))),
