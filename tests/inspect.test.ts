@@ -122,6 +122,7 @@ test("cost adds all runs up, and diff compares the latest with an earlier one", 
   const [earlier, later] = [".ancalagon/runs/r_20260101-000000", ".ancalagon/runs/r_20260102-000000"];
   await p.go(earlier);
   await p.go(later);
+  expect((await p.cli("report")).stdout).toBe(`${later}.html\n`);
   const [cost, diff] = await Promise.all([p.cli("cost", "--all"), p.cli("diff", earlier)]);
   expect(cost.stdout).toMatch(/^total +2 [^]*^r_20260102-000000\/root +1 [^]*No money is shown/m);
   expect(diff.stdout).toBe('changed text\n  - "one"\n  + "two"\n1 change.\n');

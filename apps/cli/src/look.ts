@@ -88,7 +88,7 @@ export async function cost(flags: RunFlags & { all?: boolean; by?: Grouping }): 
 
 export const report = (flags: RunFlags & Output & ReportOptions) =>
   lookAtRun(HOST, flags, async (run) => {
-    const path = save(run, flags.output ?? `${run.dir.name}.html`, await reportOn(run, flags));
+    const path = save(run, flags.output ?? `${run.dir.text}.html`, await reportOn(run, flags));
     if (flags.json) printJson({ run_dir: run.dir.text, output: path.text });
     else print(nearby(path));
   });

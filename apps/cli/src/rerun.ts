@@ -30,7 +30,9 @@ function describe({ tasks, messages, served, differences: [first, ...others] }: 
     ...first.files.map((path) => `${path} has changed.`),
     "- recorded, + now:",
     ...lineDiff(first.recorded, first.now),
-    ...(others.length > 0 ? [`Later, ${counted(others.length, "other task")} too, first ${named.join(", ")}.`] : []),
+    ...(others.length > 0
+      ? [`Later differences: ${named.join(", ")}${others.length > named.length ? ", …" : "."}`]
+      : []),
   ];
 }
 

@@ -21,7 +21,7 @@ export function addLooking(program: Command): void {
     .action(action(({ cost }) => cost));
 
   commandOnRun(program, "report", "write the run as one HTML file", "report --output review.html")
-    .option("--output <file>", "where to write it (default: the run's name and .html)", someText)
+    .option("--output <file>", "where to write it (default: beside the run's folder)", someText)
     .option("--no-transcripts", "leave the transcripts out, and the source that they hold")
     .option("--json", "print where it is as JSON")
     .action(action(({ report }) => report));
