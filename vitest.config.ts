@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { MISSING } from "./tests/servers/servers.ts";
 
 /** They need the npm registry and a minute or two, so they have a command of their own: `npm run test:install`. */
 const INSTALL = {
@@ -6,6 +7,16 @@ const INSTALL = {
   exclude: [],
   globalSetup: "tests/install/registry.ts",
   testTimeout: 900_000,
+};
+
+/** They need Postgres and Redis, over which the bus's own suite runs again: `npm run test:servers`. */
+const SERVERS = {
+  include: ["packages/bus/src/{bus,leases}.test.ts", "tests/servers/*.test.ts"],
+  exclude: [],
+  globalSetup: "tests/servers/setup.ts",
+  testTimeout: 300_000,
+  // No test has an empty name, so without the servers each one is reported as skipped.
+  testNamePattern: MISSING.length > 0 ? /^$/ : undefined,
 };
 
 export default defineConfig(({ mode }) => ({
@@ -24,5 +35,6 @@ export default defineConfig(({ mode }) => ({
     hookTimeout: 120_000,
     maxWorkers: 3,
     ...(mode === "install" && INSTALL),
+    ...(mode === "servers" && SERVERS),
   },
 }));

@@ -1,10 +1,21 @@
+import { execFileSync } from "node:child_process";
+import { BusError, openPostgresBus } from "@ancalagon/bus";
 import { call } from "@ancalagon/testing";
 import { expect, inject, it } from "vitest";
-import { project } from "../support/cli.ts";
+import { BIN, project, until } from "../support/cli.ts";
 
 const CONFIG = `
+[workspace]
+write_roots = ["out"]
+
 [model]
 name = "scripted"
+
+[bus]
+url_env = "BUS_URL"
+
+[dispatcher]
+enabled = true
 
 [run]
 role = "root"
@@ -12,36 +23,113 @@ goal = "Lead."
 
 [roles.root]
 profile = "Answering"
-tools = ["delegate_child", "collect_task", "need_input"]
+tools = ["delegate_child", "collect_task", "need_input", "write_file"]
+approve = ["write_file"]
 
 [roles.child]
 profile = "Answering"
 tools = ["read_file"]
 `;
-const BUS = '[bus]\nurl_env = "BUS_URL"\n';
 
 const SCRIPT = {
   Lead: [
-    call("delegate_child", { task_id: "a", goal: "Read." }),
-    call("idle", { until: "all" }),
-    call("collect_task", {}),
-    call("need_input", { question: "Enough?" }),
+    [call("delegate_child", { task_id: "a", goal: "Read." }), call("idle")],
+    [call("collect_task"), call("need_input", { question: "Enough?" })],
+    call("write_file", { path: "out/b.txt", content: "B" }),
     call("submit_answer", { text: "done" }),
   ],
-  Read: [call("read_file", { path: "a.txt" }), call("submit_answer", { text: "read" })],
+  Read: [
+    ({ force }) => (force ? call("write_checkpoint", { established: ["A"] }) : call("read_file", { path: "a.txt" })),
+    call("submit_answer", { text: "read" }),
+  ],
 };
 
-async function projectOn(bus, script = SCRIPT) {
-  const made = await project({ "ancalagon.toml": CONFIG + bus, "a.txt": "A\n" }, script);
-  made.env.BUS_URL = inject("postgres");
-  return made;
+async function projectInPostgres() {
+  const p = await project({ "ancalagon.toml": CONFIG, "a.txt": "A\n" }, SCRIPT);
+  p.env.BUS_URL = inject("postgres");
+  return p;
 }
 
-it("runs with no SQLite bus", async () => {
-  const p = await projectOn(BUS);
-  expect((await p.run()).code).toBe(3);
-  expect((await p.on("answer", "--task", "root", "--answer", "Yes.")).code).toBe(0);
-  expect((await p.run()).json.value).toEqual({ text: "done" });
-  expect((await p.on("status", "--json")).json.tasks).toHaveLength(2);
-  expect(p.exists("run/bus.db")).toBe(false);
+it("steers, shows, forks and replays a run whose bus is in Postgres", async () => {
+  const p = await projectInPostgres();
+  const tried = new Set();
+  /** Gives a command, on ./run unless it names another, and requires its exit code and something that it says. */
+  async function step(line, code, says) {
+    const [name, ...words] = line.split(" ");
+    tried.add(name);
+    const ended = await p.cli(name, ...words, ...(words.includes("--run-dir") ? [] : ["--run-dir", "run"]));
+    expect([line, ended.code, ended.stdout + ended.stderr]).toEqual([line, code, expect.stringMatching(says)]);
+  }
+
+  await step("run", 3, /Enough\?/);
+  await step("fork --from run --at 4 --run-dir fork", 0, /fork/);
+  await step("status", 0, /needs_input|Enough\?/);
+  await step("note --text Hurry.", 0, /root/);
+  await step("retry --task a", 2, /Task a is completed/);
+  await step("resolve --task a --happened", 2, /Task a is completed/);
+  await step("deny --task a", 2, /Task a is completed/);
+  await step("compact --task a", 0, /A checkpoint now stands/);
+  await step("handover --task a", 2, /completed/);
+  await step("answer --answer Yes.", 0, /root/);
+  await step("pause", 0, /paus/i);
+  await step("resume", 0, /./);
+  await step("dispatch --role child --goal Read. --key k", 0, /Accepted/);
+  await step("run", 3, /approve/);
+  await step("approve", 0, /root/);
+  await step("run", 0, /done/);
+  await Promise.all([
+    step("watch", 0, /Enough\?/),
+    step("cost --by task", 0, /root/),
+    step("trace --mermaid", 0, /sequenceDiagram/),
+    step("report --output report.html", 0, /report\.html/),
+    step("export", 0, /"done"/),
+    step("diff run", 0, /./),
+    step("verify", 0, /./),
+    step("replay", 0, /./),
+    step("migrate", 0, /up to date/),
+  ]);
+
+  tried.add("serve");
+  const serving = p.start("serve", "--run-dir", "fork");
+  await until(() => serving.output.stderr.includes("Enough?"));
+  await step("cancel --run-dir fork", 0, /root/);
+  serving.child.kill("SIGINT");
+  await serving.ended;
+  await step("status --run-dir fork", 0, /cancelled/);
+  await step("run", 0, /done/);
+
+  const all = [...(await p.cli("--help")).stdout.matchAll(/^ {2}([a-z][\w-]*)/gm)].map(({ 1: name }) => name);
+  expect(all.filter((name) => !tried.has(name))).toEqual(["init", "check", "schema", "agent-host", "help"]);
+  expect([p.exists("run/bus.db"), p.exists("fork/bus.db")]).toEqual([false, false]);
+  expect(p.read("run/bus.json") + p.read("run/config.json") + p.read("report.html")).not.toContain("a-password");
+});
+
+it("refuses to go on without the database that the run started with", async () => {
+  const p = await projectInPostgres();
+  await p.run();
+  const url = p.env.BUS_URL;
+  const attempt = async (other, name) => {
+    p.env.BUS_URL = other;
+    const { code, stderr } = await p.on(name);
+    return `${code} ${stderr}`;
+  };
+  expect(await attempt("postgres://u:a/b@127.0.0.1:9/x", "status")).toMatch(/^1 .*Invalid URL. In a password/);
+  expect(await attempt("", "status")).toMatch(/^2 Set BUS_URL to /);
+  expect(await attempt(url.replace(/postgres$/, "template1"), "run")).toMatch(
+    /^2 The database in BUS_URL has no schema/,
+  );
+  expect(await attempt("postgres://127.0.0.1:9/x", "run")).toMatch(
+    /^1 The bus in Postgres failed: .*ECONNREFUSED.*\nWhat was saved/,
+  );
+});
+
+it("goes on past a process that froze in a transaction, and tells that one so", async () => {
+  const p = await projectInPostgres();
+  await p.run();
+  const bus = await openPostgresBus({ url: p.env.BUS_URL, schema: JSON.parse(p.read("run/bus.json")).schema });
+  const pause = () =>
+    execFileSync(process.execPath, [BIN, "pause", "--run-dir", "run"], { cwd: p.dir, env: p.env, stdio: "pipe" });
+  await expect(bus.whileUnchanged(await bus.task("root"), pause)).rejects.toThrow(BusError);
+  expect(await bus.isPaused()).toBe(true);
+  await bus.close();
 });

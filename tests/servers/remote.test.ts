@@ -4,7 +4,7 @@ import { DISK } from "@ancalagon/fs";
 import { hostAgents } from "@ancalagon/spawner-bullmq";
 import { call } from "@ancalagon/testing";
 import { HOST } from "@ancalagon/worker";
-import { describe, expect, it } from "vitest";
+import { describe, expect, inject, it } from "vitest";
 import { Dispatcher } from "../../packages/spawner-bullmq/src/dispatcher.ts";
 import { connectRedis } from "../../packages/spawner-bullmq/src/redis.ts";
 import { gate, until } from "../support/cli.ts";
@@ -136,6 +136,33 @@ it("lets a host that is told to stop finish what it has, even with Redis down", 
   await until(() => host.output.stderr.includes("Taking no more jobs"));
   reply.open();
   expect([(await run.ended).code, (await host.ended).code]).toEqual([0, 0]);
+});
+
+it("pauses a job that no host has taken, and runs it when the run is continued", async () => {
+  const c = await cluster({ config: configWith(), files }, [ANSWER]);
+  const run = c.startRun();
+  const bus = await offered(c);
+  await c.on("pause");
+  expect((await run.ended).json.summary).toBe("The run was paused.");
+  await c.startHost("a");
+  expect([(await c.run()).code, await bus.leases.of(1)]).toMatchObject([0, { state: "ended", host: null }]);
+});
+
+it("stops while Postgres is away, and continues when it is back", async () => {
+  const psql = (sql) => execFileSync("psql", ["-Xqc", sql, inject("postgres")]);
+  psql("create database away");
+  const c = await cluster({ config: configWith(), files, lease: 4 }, () =>
+    c.server.requests.length > 1 ? ANSWER : gate().opened,
+  );
+  c.env.BUS_URL = c.env.BUS_URL.replace(/postgres$/, "away");
+  const [host, run] = [await c.startHost("a"), c.startRun()];
+  await until(() => c.server.requests.length === 1);
+  psql("alter database away allow_connections false");
+  psql("select pg_terminate_backend(pid) from pg_stat_activity where datname = 'away'");
+  expect(await run.ended).toMatchObject({ code: 1, stderr: expect.stringContaining("The bus in Postgres failed") });
+  await until(() => host.workers().length === 0);
+  psql("alter database away allow_connections true");
+  expect((await c.run()).json).toMatchObject({ kind: "completed" });
 });
 
 describe("a host that is not fit for a run", () => {

@@ -47,7 +47,8 @@ for (const type of [types.builtins.INT8, types.builtins.NUMERIC]) NUMBERS.setTyp
 const storable = (value: unknown) => (typeof value === "string" ? value.replaceAll("\0", "\uFFFD") : value);
 
 function explain(cause: unknown): never {
-  throw new BusError(`The bus in Postgres failed: ${messageOf(cause) || codeOf(cause)}.`, { cause });
+  const hint = codeOf(cause) === "ERR_INVALID_URL" ? " In a password, percent-encode characters such as / and #." : "";
+  throw new BusError(`The bus in Postgres failed: ${messageOf(cause) || codeOf(cause)}.${hint}`, { cause });
 }
 
 class Connection implements DatabaseConnection {
@@ -72,12 +73,14 @@ function driverOver(pool: Pool, schema: string, session: string): Driver {
   const statement = (text: string) => async (connection: DatabaseConnection) => {
     await connection.executeQuery(CompiledQuery.raw(text));
   };
+  // A URL that cannot be parsed is thrown, not rejected.
+  const checkOut = async () => pool.connect();
   let known: PoolClient | undefined;
   const turn = `select pg_advisory_xact_lock(hashtextextended(${escapeLiteral(schema)}, 0))`;
   return {
     init: () => Promise.resolve(),
     async acquireConnection() {
-      const client = await pool.connect().catch(explain);
+      const client = await checkOut().catch(explain);
       if (client !== known) {
         await client.query(`${session}; set search_path = ${escapeIdentifier(schema)}`).catch((error: unknown) => {
           client.release(true);

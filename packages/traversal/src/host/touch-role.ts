@@ -34,7 +34,7 @@ export async function digestOfRole({ host, base, config }: Setting, role: RoleSp
   });
   const { name, reasoning_effort, extra_body } = settingsFor(config, role) ?? {};
   return digest([
-    { ...role, name: undefined, model: { name, reasoning_effort, extra_body } },
+    { ...role, name: undefined, queue: undefined, model: { name, reasoning_effort, extra_body } },
     Object.fromEntries(code),
   ]);
 }
