@@ -329,8 +329,9 @@ describe("a sleeping task", () => {
     DISK.write(file, "new");
     using stat = vi.spyOn(DISK, "stat");
     using task = vi.spyOn(run.bus, "task");
+    using claim = vi.spyOn(run.bus, "claim");
     expect(await run.settle()).toEqual({ root: "idling" });
-    expect([stat.mock.calls, task.mock.calls]).toEqual([[], []]);
+    expect([stat.mock.calls, task.mock.calls, claim.mock.calls]).toEqual([[], [], []]);
     run.clock.advance(1000);
     expect(await run.settle()).toEqual({ root: "running" });
   });

@@ -43,6 +43,8 @@ export class Supervisor {
   readonly #alarms: Alarms;
   readonly #dispatcher: Dispatcher;
   #root: Status | undefined;
+  /** Only an event can queue an attempt or free a place, so without one there is nothing new to claim. */
+  #mayClaim = true;
   #cursor = 0;
   #stopBy = Infinity;
   #isStopping = false;
@@ -135,6 +137,7 @@ export class Supervisor {
 
   async #notice({ id, agent, task, parent, status }: AgentEvent): Promise<void> {
     this.#cursor = id;
+    this.#mayClaim = true;
     if (status === "collected") return;
     if (status === "paused") this.#paused.add(task);
     else this.#paused.delete(task);
@@ -172,12 +175,16 @@ export class Supervisor {
       const task = await bus.task(name);
       if (task?.status !== "idling") continue;
       const reason = (await reasonToWake(bus, fs, runFiles(runDir).task(name), task)) ?? this.#alarms.arm(task);
-      if (reason) await bus.enqueue(name, ["idling"], { source: "supervisor", summary: reason });
+      if (!reason) continue;
+      await bus.enqueue(name, ["idling"], { source: "supervisor", summary: reason });
+      this.#mayClaim = true;
     }
     this.#stirred.clear();
   }
 
   async #start(): Promise<number> {
+    if (!this.#mayClaim) return 0;
+    this.#mayClaim = false;
     const { bus, spawner, maxConcurrent, dispatching, onExit } = this.#options;
     const dispatched = [...this.#live.values()].filter(({ task }) => task.dispatched).length;
     const claimed = await bus.claim(maxConcurrent - this.#live.size, dispatching.capacity - dispatched);
