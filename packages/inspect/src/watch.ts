@@ -11,7 +11,8 @@ import {
   type Message,
   type TaskState,
 } from "@ancalagon/contracts";
-import { findTask, isSupervised, lookAtRun, wasTurnedAway, type Run } from "@ancalagon/runtime";
+import { findTask, isSupervised, lookAtRun, type Run } from "@ancalagon/runtime";
+import { wasTurnedAway } from "@ancalagon/session";
 import { readTranscript } from "@ancalagon/transcript";
 
 /** A message, and whose it is. */

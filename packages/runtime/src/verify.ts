@@ -1,7 +1,7 @@
 import { UsageError } from "@ancalagon/config";
 import { Citation, readJournal, readJson, ROOT, runFiles, taskFiles, type TaskState } from "@ancalagon/contracts";
 import { PurePath, type FileSystem, type PathLike } from "@ancalagon/fs";
-import { checkEvidence, openWorkspace, passageOf, type Checked, type Passage, type Workspace } from "@ancalagon/tools";
+import { checkEvidence, openWorkspace, type Checked, type Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
 import { boundaryOf } from "./boundary.ts";
 import { findTask } from "./find-task.ts";
@@ -27,7 +27,6 @@ export interface VerifyOptions {
 /** What became of one citation of a run. `at` starts with "citations.jsonl" for one that is a note of `cite`. */
 export interface Verified extends Checked {
   readonly task: string;
-  readonly passage?: Passage;
 }
 
 /** The disk with `to` in the place of `from`. A workspace resolves every path before it uses it, so this is enough. */
@@ -68,14 +67,11 @@ async function notesOf({ host, dir }: Run, task: TaskState, workspace: Workspace
 export async function verifyRun(run: Run, options: VerifyOptions = {}): Promise<Verified[]> {
   const workspace = workspaceOf(run, options);
   const tasks = options.all && !options.task ? await run.bus.tasks() : [await findTask(run, options.task ?? ROOT)];
-  const verified: Verified[] = [];
+  const verified: Verified[][] = [];
   for (const task of tasks) {
-    const answer = await checkEvidence(answerOf(run, task), workspace);
+    const answer = await checkEvidence(answerOf(run, task), workspace, options.margin);
     const notes = options.all ? await notesOf(run, task, workspace) : [];
-    for (const checked of [...answer, ...notes]) {
-      const passage = options.margin === undefined ? undefined : await passageOf(workspace, checked, options.margin);
-      verified.push({ task: task.name, ...checked, passage });
-    }
+    verified.push([...answer, ...notes].map((checked) => ({ task: task.name, ...checked })));
   }
-  return verified;
+  return verified.flat();
 }

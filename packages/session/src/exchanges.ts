@@ -1,5 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { callsIn, parseJson, type Message, type ToolCall, type ToolMessage } from "@ancalagon/contracts";
+import {
+  callsIn,
+  parseJson,
+  type Message,
+  type ToolCall,
+  type ToolMessage,
+  type ToolResult,
+} from "@ancalagon/contracts";
 import * as v from "valibot";
 import { effectId } from "./ledger.ts";
 
@@ -35,4 +42,9 @@ export function repeatedEffect(messages: readonly Message[], call: ToolCall): st
   const meaning = meaningOf(call);
   const alike = settled.filter((earlier) => isDeepStrictEqual(meaningOf(earlier.call), meaning));
   return alike[alike.findLastIndex((earlier) => !wasInterrupted(earlier)) + 1]?.effect;
+}
+
+/** Whether a call was turned away by its contract, a hook or the budget, and so never reached its tool. */
+export function wasTurnedAway({ is_error, text }: ToolResult): boolean {
+  return is_error && /^(Refused: |Invalid arguments, so |Not run: |Unknown tool )/.test(text);
 }

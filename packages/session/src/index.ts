@@ -23,7 +23,7 @@ export type { Hook, Tool, ToolContext, Verdict } from "@ancalagon/tools";
 // What a host that supervises many attempts needs.
 export { viewLimit } from "./attempt.ts";
 export { endingFor } from "./endings.ts";
-export { exchangesIn, type Exchange } from "./exchanges.ts";
+export { exchangesIn, wasTurnedAway, type Exchange } from "./exchanges.ts";
 export { awaitsOperator } from "./handover.ts";
 export { notesRead } from "./history.ts";
 export { parseInput } from "./input.ts";

@@ -17,7 +17,7 @@ export { citedFilesExist } from "./cited-files-exist.ts";
 export { checkEvidence, type Checked } from "./evidence/check.ts";
 export { evidenceIn, placeOf, type Claim } from "./evidence/find.ts";
 export { evidenceResolves } from "./evidence/gate.ts";
-export { passageOf, type Passage } from "./evidence/passage.ts";
+export type { Passage } from "./evidence/passage.ts";
 export { describeRange, type Range } from "./evidence/range.ts";
 export { bytesOf, omittable, Path, recordRead, recordSearch, textOf } from "./files/common.ts";
 export { codecFor, Encoding, encodingFault, type Codec } from "./files/encoding.ts";

@@ -1,6 +1,5 @@
 import { callsIn, counted, gist, textIn, type Message, type ToolCall, type ToolMessage } from "@ancalagon/contracts";
-import { wasTurnedAway } from "@ancalagon/runtime";
-import { exchangesIn } from "@ancalagon/session";
+import { exchangesIn, wasTurnedAway } from "@ancalagon/session";
 import { speakerOf } from "../watch.ts";
 import { html, type Content, type Html } from "./html.ts";
 import { badge, prose, verbatim } from "./parts.ts";

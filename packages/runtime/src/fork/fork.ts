@@ -149,7 +149,6 @@ async function fork(source: Run, options: ForkOptions, now: string): Promise<For
   return { dir, answered: names(true), unfinished: names(false) };
 }
 
-/** Makes a new run from the start of another, which it leaves untouched. It calls no model: `runToRest` continues it. */
 export function forkRun(host: Host, options: ForkOptions): Promise<Fork> {
   // Taken before the bus is read, so that nothing older can be missing from it.
   const now = timestamp(host.clock);

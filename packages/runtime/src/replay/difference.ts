@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { callsIn, textIn, type Message, type Reply, type ToolResult } from "@ancalagon/contracts";
+import { wasTurnedAway } from "@ancalagon/session";
 
 /** Something that goes otherwise today than it did. */
 export interface Contrast {
@@ -26,11 +27,6 @@ export function contrastOf(what: string, recorded: unknown, now: unknown): Contr
   if (before === after || (before && after && isDeepStrictEqual(JSON.parse(before), JSON.parse(after))))
     return undefined;
   return { what, recorded: before, now: after };
-}
-
-/** Whether a call was turned away by its contract, a hook or the budget, and so never reached its tool. */
-export function wasTurnedAway({ is_error, text }: ToolResult): boolean {
-  return is_error && /^(Refused: |Invalid arguments, so |Not run: |Unknown tool )/.test(text);
 }
 
 /** A message in words. */

@@ -1,6 +1,6 @@
 import { isRecord, parseJson, Refusal, roundsIn, type ToolResult } from "@ancalagon/contracts";
 import type { Overlay, PurePath } from "@ancalagon/fs";
-import type { Exchange, Fitness, Role } from "@ancalagon/session";
+import { wasTurnedAway, type Exchange, type Fitness, type Role } from "@ancalagon/session";
 import {
   DELEGATE,
   Finish,
@@ -15,7 +15,7 @@ import {
   type ToolContext,
 } from "@ancalagon/tools";
 import * as v from "valibot";
-import { contrastOf, wasTurnedAway, type Contrast } from "./difference.ts";
+import { contrastOf, type Contrast } from "./difference.ts";
 import type { TaskRecord } from "./record.ts";
 
 /** The built-in tools that change one file, which they name, through the workspace. */

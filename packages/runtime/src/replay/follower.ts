@@ -1,10 +1,11 @@
 import { Access, isAmong, Message, taskFiles, type Ending, type Letterbox } from "@ancalagon/contracts";
 import type { FileSystem, Overlay, PurePath } from "@ancalagon/fs";
+import { wasTurnedAway } from "@ancalagon/session";
 import type { Transcript } from "@ancalagon/transcript";
 import * as v from "valibot";
 import type { AttemptLog } from "../attempt-log.ts";
 import { letterboxOf } from "../letterbox.ts";
-import { between, contrastOf, describe, wasTurnedAway, type Contrast, type Difference } from "./difference.ts";
+import { between, contrastOf, describe, type Contrast, type Difference } from "./difference.ts";
 import type { Stage } from "./effects.ts";
 import { spanOf, type TaskRecord } from "./record.ts";
 

@@ -97,10 +97,7 @@ async function replay(run: Run, choice: RunChoice, now: string): Promise<Replay>
   });
 }
 
-/**
- * Runs a recorded run again with no model, and writes nothing. Each task runs alone, among its children as the record had
- * them at each step, so no order of finishing can come into it. With `config`, that file's roles stand in for the run's.
- */
+/** Each task runs alone, among its children as the record had them at each step, so no order of finishing can come into it. */
 export function replayRun(host: Host, choice: RunChoice): Promise<Replay> {
   const now = timestamp(host.clock);
   return lookAtRun(host, choice, (run) => replay(run, choice, now));

@@ -2,6 +2,7 @@ import { ByteEvidence, contractOf, head, isRefusal, LineEvidence, type Evidence 
 import type { Workspace } from "../workspace.ts";
 import { evidenceIn, type Claim } from "./find.ts";
 import { nearestTo } from "./nearest.ts";
+import { passageOf, type Passage } from "./passage.ts";
 import { comparable, contentAt, describeRange, openSource, type Range, type Source } from "./range.ts";
 
 /** What became of one piece of Evidence. */
@@ -21,6 +22,8 @@ export interface Checked {
   readonly actual?: string;
   /** The closest range that holds the quote. */
   readonly nearest?: Range;
+  /** If a margin was asked for: the lines around the quote where it is now, or else where it was said to be. */
+  readonly passage?: Passage;
 }
 
 type Finding = Omit<Checked, "at" | "evidence">;
@@ -47,27 +50,42 @@ async function compare(source: Source, evidence: Evidence): Promise<Finding> {
   return { status: "moved", fault, nearest, ...shown };
 }
 
-async function find(workspace: Workspace, evidence: Evidence): Promise<Finding> {
+/** Gives the file that a piece of Evidence names. */
+type Opener = (evidence: Evidence) => Promise<Source>;
+
+async function find(open: Opener, evidence: Evidence, margin: number | undefined): Promise<Finding> {
   if (evidence.quote.trim() === "") return { status: "missing", fault: "The quote is empty." };
   try {
-    return await compare(await openSource(workspace, evidence.path, evidence.encoding), evidence);
+    const source = await open(evidence);
+    const finding = await compare(source, evidence);
+    const range = finding.nearest ?? evidence;
+    if (margin === undefined || "offset" in range) return finding;
+    return { ...finding, passage: await passageOf(source, range, margin) };
   } catch (error) {
     if (isRefusal(error)) return { status: "missing", fault: error.message };
     throw error;
   }
 }
 
-async function check(workspace: Workspace, { at, value }: Claim): Promise<Checked> {
+async function check(open: Opener, { at, value }: Claim, margin: number | undefined): Promise<Checked> {
   const given = Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null));
   const isBytes = given.offset !== undefined && given.start_line === undefined;
   const parsed = contractOf<Evidence>(isBytes ? ByteEvidence : LineEvidence).parse(given);
-  if (parsed.kind === "valid") return { at, evidence: parsed.value, ...(await find(workspace, parsed.value)) };
+  if (parsed.kind === "valid") return { at, evidence: parsed.value, ...(await find(open, parsed.value, margin)) };
   return { at, status: "missing", fault: `This is not Evidence: ${parsed.faults.join("; ")}.` };
 }
 
 /** Checks every Evidence in `answer` against the files as they are now. It proves that quotes match, and no more. */
-export async function checkEvidence(answer: unknown, workspace: Workspace): Promise<Checked[]> {
+export async function checkEvidence(answer: unknown, workspace: Workspace, margin?: number): Promise<Checked[]> {
   const checked: Checked[] = [];
-  for (const claim of evidenceIn(answer)) checked.push(await check(workspace, claim));
+  // File by file, so that each is opened once and only one is held.
+  const byFile = Map.groupBy(evidenceIn(answer).entries(), ([, { value }]) =>
+    JSON.stringify([value.path, value.encoding]),
+  );
+  for (const claims of byFile.values()) {
+    let source: Promise<Source> | undefined;
+    const open: Opener = ({ path, encoding }) => (source ??= openSource(workspace, path, encoding));
+    for (const [index, claim] of claims) checked[index] = await check(open, claim, margin);
+  }
   return checked;
 }

@@ -1,9 +1,7 @@
 import { head } from "@ancalagon/contracts";
 import { MOST_BYTES } from "../files/common.ts";
 import { excerpt } from "../files/lines.ts";
-import type { Workspace } from "../workspace.ts";
-import type { Checked } from "./check.ts";
-import { openSource, type LineRange } from "./range.ts";
+import type { LineRange, Source } from "./range.ts";
 
 /** Some lines of a file, from the one numbered `first`, and which of the file's lines are the cited ones. */
 export interface Passage {
@@ -14,17 +12,16 @@ export interface Passage {
 
 const [MOST_LINES, LONGEST_LINE] = [60, 400];
 
-/** The lines around a quote: where it is now if it has moved, and otherwise where it was said to be. */
-export async function passageOf(workspace: Workspace, found: Checked, margin: number): Promise<Passage | undefined> {
-  const { status, evidence, nearest } = found;
-  const range = nearest ?? evidence;
-  if (status === "missing" || !evidence || !range || "offset" in range) return undefined;
-  const { start_line, end_line } = range;
+/** The lines of a range, with `margin` more on either side. Undefined when the file ends before them. */
+export async function passageOf(
+  source: Source,
+  { start_line, end_line }: LineRange,
+  margin: number,
+): Promise<Passage | undefined> {
   const first = Math.max(1, start_line - margin);
   const count = Math.min(MOST_LINES, Math.max(start_line, end_line) + margin - first + 1);
-  const { place, codec } = await openSource(workspace, evidence.path, evidence.encoding);
   const window = { line: first, column: 1, count, maxLength: MOST_BYTES, toEnd: false };
-  const { lines } = await excerpt(codec.decodeAll(workspace.fs.stream(place.real)), window);
+  const { lines } = await excerpt(source.text(), window);
   const shown = lines.map((line) => (line.length > LONGEST_LINE ? `${head(line, LONGEST_LINE)}…` : line));
   return lines.length > 0 ? { first, lines: shown, cited: { start_line, end_line } } : undefined;
 }

@@ -13,6 +13,8 @@ export interface Source {
   readonly workspace: Workspace;
   readonly place: Place;
   readonly codec: Codec;
+  /** Its text, in pieces. A small file is read once, however often this is called. */
+  text(): AsyncIterable<string> | Iterable<string>;
 }
 
 /** What a range holds, or why the file has no such range. */
@@ -28,13 +30,21 @@ export function describeRange(range: Range): string {
     : `lines ${range.start_line}-${range.end_line}`;
 }
 
+const MOST_KEPT = 2 ** 20;
+
 /** Opens a file inside the roots. A task's own files hold what the model wrote or was told, and prove nothing. */
 export async function openSource(workspace: Workspace, path: string, encoding?: string): Promise<Source> {
   if (workspace.readable(path).shown.startsWith(TASK_PREFIX)) {
     throw new Refusal(`${path} is this task's own output. Cite the file that the text came from.`);
   }
   const place = workspace.existing(path, "file");
-  return { workspace, place, codec: await codecFor(encoding ?? place.encoding) };
+  const codec = await codecFor(encoding ?? place.encoding);
+  let whole: string | undefined;
+  const text = () =>
+    place.stat.size > MOST_KEPT
+      ? codec.decodeAll(piecesOf(workspace, place))
+      : [(whole ??= codec.decode(workspace.fs.readBytes(place.real)))];
+  return { workspace, place, codec, text };
 }
 
 const fault = (text: string): Content => ({ kind: "fault", fault: text });
@@ -48,11 +58,11 @@ function bytesAt({ workspace, place, codec }: Source, range: ByteRange): Content
   return { kind: "text", text: codec.decode(workspace.fs.readBytes(place.real, range)) };
 }
 
-async function linesAt({ workspace, place, codec }: Source, range: LineRange): Promise<Content> {
+async function linesAt(source: Source, range: LineRange): Promise<Content> {
   const count = range.end_line - range.start_line + 1;
   if (count < 1) return fault("end_line comes before start_line");
   const window = { line: range.start_line, column: 1, count, maxLength: MOST_BYTES, toEnd: false };
-  const { lines, total = 0, next } = await excerpt(codec.decodeAll(piecesOf(workspace, place)), window);
+  const { lines, total = 0, next } = await excerpt(source.text(), window);
   if (next) return TOO_LONG;
   if (lines.length < count) return fault(`the file has only ${counted(total, "line")}`);
   return { kind: "text", text: lines.join("\n") };

@@ -19,7 +19,7 @@ export interface Excerpt {
 }
 
 /** The lines of a window on a text that arrives in pieces. It holds no more than the window, however long a line is. */
-export async function excerpt(pieces: AsyncIterable<string>, window: Window): Promise<Excerpt> {
+export async function excerpt(pieces: AsyncIterable<string> | Iterable<string>, window: Window): Promise<Excerpt> {
   const lines: string[] = [];
   let line = 1;
   let column = 1;
