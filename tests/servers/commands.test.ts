@@ -92,7 +92,7 @@ it("steers, shows, forks and replays a run whose bus is in Postgres", async () =
   tried.add("serve");
   const serving = p.start("serve", "--run-dir", "fork");
   await until(() => serving.output.stderr.includes("Enough?"));
-  await step("cancel --run-dir fork", 0, /root/);
+  await step("cancel --run-dir fork", 0, /Cancelled 1 task/);
   serving.child.kill("SIGINT");
   await serving.ended;
   await step("status --run-dir fork", 0, /cancelled/);
