@@ -11,10 +11,14 @@ const own = JSON.parse(read(manifest));
 const named = process.argv.slice(2);
 const unbundled = named.length > 0 ? {} : own.dependencies;
 
-/** At any depth, since a package may carry others' code with its licence. */
+/** At any depth, since a package may carry others' code with its licence. Some have theirs only in a README. */
 function licencesIn(dir) {
   const exclude = (path) => basename(path) === "node_modules";
   const files = globSync("**/{LICEN[SC]E,[Ll]icen[sc]e,NOTICE,COPYING}{,-*,.md,.txt}", { cwd: dir, exclude });
+  if (files.length === 0) {
+    const readmes = globSync("README*", { cwd: dir }).map((file) => read(join(dir, file)));
+    return readmes.flatMap((text) => /^#+ *licen[sc]e\s+([\s\S]+)/im.exec(text)?.[1].trim() ?? []);
+  }
   return [...new Set(files.toSorted().map((file) => read(join(dir, file)).trim()))];
 }
 
