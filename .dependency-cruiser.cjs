@@ -30,7 +30,7 @@ const LAYERS = {
   ...Object.fromEntries(ADD_ONS.map((name) => [name, [...PARTS, "runtime", "tools-code"]])),
   inspect: [...PARTS, "runtime", "traversal"],
   worker: ["runtime", "tools", ...ADD_ONS],
-  cli: ["runtime", "worker", ...ADD_ONS],
+  cli: ["runtime", "worker", "spawner", ...ADD_ONS],
 };
 
 const packageNamed = (...names) => `^(packages|apps)/(${names.join("|")})/`;

@@ -41,7 +41,8 @@ test("the example catalogues every function, and a rerun in another checkout ask
   const { complete, coverage, answer } = JSON.parse(p.read("run/tasks/root/answer.json"));
   const sources = globSync(`${LIBRARY}/*.js`, { cwd: EXAMPLE });
   const functions = sources.flatMap(functionsIn);
-  expect(answer.map(placeOf).toSorted()).toEqual(functions.toSorted());
+  const byText = (a, b) => a.localeCompare(b);
+  expect(answer.map(placeOf).toSorted(byText)).toEqual(functions.toSorted(byText));
   expect(complete).toBe(true);
   expect(coverage).toMatchObject({ asked: functions.length, answered: functions.length });
   expect(coverage.lines).toEqual({

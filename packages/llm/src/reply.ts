@@ -22,10 +22,11 @@ function withUniqueIds(parts: readonly Part[], request: ModelRequest): (TextBloc
   const { task, turn, messages, isIdCovered } = request;
   const earlier = messages.flatMap((message) => (message.role === "assistant" ? callsIn(message) : []));
   const taken = new Set(["", ...earlier.map(({ id }) => id)]);
+  const isTaken = (id: string) => taken.has(id) || isIdCovered?.(id);
   return parts.map((part) => {
     if (part.kind === "text") return { kind: "text", text: part.text };
     let id = part.id.trim();
-    for (let attempt = 0; taken.has(id) || isIdCovered?.(id); attempt++) id = plainId(`${task} ${turn} ${attempt}`);
+    for (let attempt = 0; isTaken(id); attempt++) id = plainId(`${task} ${turn} ${attempt}`);
     taken.add(id);
     return { kind: "tool_call", id, name: part.name, arguments: part.arguments.trim() === "" ? "{}" : part.arguments };
   });
