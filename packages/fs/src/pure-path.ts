@@ -15,7 +15,9 @@ export class PurePath {
 
   /** Follows `parts` from here, as `cd` would: `..` climbs and an absolute part starts afresh. */
   join(...parts: readonly string[]): PurePath {
-    return new PurePath(path.resolve(this.text, ...parts));
+    // Nearly every join is of plain names, and reading a large run makes some hundred thousand.
+    const isPlain = !this.text.endsWith(path.sep) && parts.every((part) => /^\w[\w.-]*$/.test(part));
+    return new PurePath(isPlain ? [this.text, ...parts].join(path.sep) : path.resolve(this.text, ...parts));
   }
 
   get parent(): PurePath {

@@ -6,26 +6,21 @@ export interface Html {
 /** What may stand in a template. Text is escaped; `false` and `undefined` leave nothing. */
 export type Content = Html | string | number | false | undefined | readonly Content[];
 
-const ENTITIES: Readonly<Record<string, string>> = {
-  "&": "&amp;",
-  "<": "&lt;",
-  ">": "&gt;",
-  '"': "&quot;",
-  "\r\n": "\n",
-};
-
-/** What means something to HTML, control characters but for tab and newline, and those that reorder text. */
+/** Control characters but for tab and newline, and those that reorder text. */
 // oxlint-disable-next-line no-control-regex
-const SPECIAL = /\r\n|[&<>"\0-\b\v-\x1F\x7F-\x9F\u202A-\u202E\u2066-\u2069]/g;
+const UNSAFE = /\r\n|[\0-\b\v-\x1F\x7F-\x9F\u202A-\u202E\u2066-\u2069]/g;
+
+function escaped(text: string): string {
+  if (/^[\w ,./:()#-]*$/.test(text)) return text;
+  const inert = text.replaceAll(UNSAFE, (found) => (found === "\r\n" ? "\n" : "\uFFFD"));
+  return inert.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll('"', "&quot;");
+}
 
 function markupOf(content: Content): string {
-  if (typeof content === "string") return content.replaceAll(SPECIAL, (found) => ENTITIES[found] ?? "\uFFFD");
+  if (typeof content === "string") return escaped(content);
   if (typeof content === "number") return String(content);
   if (!content) return "";
-  if ("markup" in content) return content.markup;
-  let markup = "";
-  for (const part of content) markup += markupOf(part);
-  return markup;
+  return "markup" in content ? content.markup : content.map(markupOf).join("");
 }
 
 /** Each template's own text, without the indentation that it has in the source. */

@@ -46,8 +46,11 @@ export async function excerpt(pieces: AsyncIterable<string> | Iterable<string>, 
   for await (const piece of pieces) {
     let start = 0;
     for (let end = piece.indexOf("\n"); end !== -1; end = piece.indexOf("\n", start)) {
-      take(piece, start, end);
-      if (line >= window.line) room--;
+      if (line >= window.line) {
+        if (!window.toEnd && isPast()) break;
+        take(piece, start, end);
+        room--;
+      }
       line++;
       column = 1;
       start = end + 1;
