@@ -13,7 +13,7 @@ const UNSAFE = /\r\n|[\0-\b\v-\x1F\x7F-\x9F\u202A-\u202E\u2066-\u2069]/g;
 function escaped(text: string): string {
   if (/^[\w ,./:()#-]*$/.test(text)) return text;
   const inert = text.replaceAll(UNSAFE, (found) => (found === "\r\n" ? "\n" : "\uFFFD"));
-  return inert.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;").replaceAll('"', "&quot;");
+  return inert.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 }
 
 function markupOf(content: Content): string {
@@ -23,14 +23,30 @@ function markupOf(content: Content): string {
   return "markup" in content ? content.markup : content.map(markupOf).join("");
 }
 
-/** Each template's own text, without the indentation that it has in the source. */
-const flush = new WeakMap<TemplateStringsArray, readonly string[]>();
+/** A stretch of a template's own text, without the source's indentation, and whether the value before it is in a tag. */
+interface Part {
+  readonly text: string;
+  readonly isInTag: boolean;
+}
+
+const known = new WeakMap<TemplateStringsArray, readonly Part[]>();
+
+function partsOf(template: TemplateStringsArray): readonly Part[] {
+  const parts = template.map((text, index) => ({
+    text: text.replaceAll(/\n +/g, "\n"),
+    isInTag: /<[^>]*$/.test(template.slice(0, index).join("")),
+  }));
+  known.set(template, parts);
+  return parts;
+}
 
 /** A template in which every value stays text, inside an element or a double-quoted attribute. */
 export function html(template: TemplateStringsArray, ...values: readonly Content[]): Html {
-  const parts = flush.get(template) ?? template.map((part) => part.replaceAll(/\n +/g, "\n"));
-  flush.set(template, parts);
-  return { markup: parts.reduce((markup, part, index) => markup + markupOf(values[index - 1]) + part) };
+  const markup = (known.get(template) ?? partsOf(template)).reduce((before, { text, isInTag }, index) => {
+    const value = markupOf(values[index - 1]);
+    return before + (isInTag ? value.replaceAll('"', "&quot;") : value) + text;
+  }, "");
+  return { markup };
 }
 
 /** Markup that is this package's own. */
