@@ -1,5 +1,5 @@
 import { SYSTEM_CLOCK } from "@ancalagon/contracts";
-import { answerTask, cancelTask, dispatchJob, findTask, runToRest } from "@ancalagon/runtime";
+import { answerTask, cancelTask, dispatchJob, findTask, holdTask, runToRest } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { project, until } from "../support/cli.ts";
@@ -100,6 +100,34 @@ test("tasks outlive the root's answer, are archived with the dispatcher off, and
   expect(await p.steer(async (run) => cancelTask(run, await findTask(run, "root")))).toMatchObject([
     { name: "job+unwanted" },
   ]);
+});
+
+test("a task that is paused by name waits alone, whether it was running, queued or asking, until it is resumed", async () => {
+  const hold = (key, held) => p.steer(async (run) => holdTask(run, await findTask(run, key), held));
+  const stalls = hangsOnce(answer("ok"));
+  const p = await quickProject(FILES, {
+    ROOT: [[send("asking", "ASK"), idle], idle, idle],
+    ASK: [call("need_input", { question: "?" }), answer("ok")],
+    SLOW: [async () => (stalls.isHeld || (await hold("running", true)), stalls())],
+    JOB: [answer("ok")],
+  });
+  const keys = ["asking", "running", "queued"];
+  const states = () => [...keys, "free"].map((key) => p.task(`job+${key}`).status);
+  await p.go();
+  await submit(p, "running", "SLOW");
+  for (const key of ["queued", "free"]) await submit(p, key);
+  for (const key of ["asking", "queued"]) await hold(key, true);
+  await p.steer(async (run) => answerTask(run, await findTask(run, "asking"), "Go on."));
+  const { waiting } = await p.go();
+  expect(states()).toEqual(["paused", "paused", "paused", "completed"]);
+  expect(waiting.map(({ commands }) => commands[0])).toEqual(
+    keys.map((key) => expect.stringMatching(`resume .*job\\+${key}`)),
+  );
+
+  await expect(hold("free", true)).rejects.toThrow("nothing to pause");
+  for (const key of keys) await hold(key, false);
+  await p.go();
+  expect(states()).toEqual(Array(4).fill("completed"));
 });
 
 test("under serve, SIGKILL loses no accepted task, and a retried one reports once", async () => {

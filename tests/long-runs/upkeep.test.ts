@@ -35,6 +35,17 @@ test("a handover takes no working turn, and with no instructions not even a time
   expect(p.query("select * from model_calls where status = 'answered'")).toHaveLength(3);
 });
 
+test("after a handover, a note is enough for a task that had asked a question", async () => {
+  const replies = [call("need_input", { question: "?" }), idle];
+  const files = { "ancalagon.toml": config('profile = "Standing"\ntools = ["need_input"]') };
+  const p = await quickProject(files, ({ force }) => (force ? SUMMARY : replies.shift()));
+  await p.go();
+  await onRoot(p, handOverTask);
+  await onRoot(p, noteTask, "Now the parser.");
+  expect((await p.go()).outcome.kind).toBe("idling");
+  expect(lastView(p)).toMatch(/the port is 8443.*Now the parser/);
+});
+
 test("a handover refuses a task that is to run, or that has not read a note", async () => {
   const p = await quickProject(FILES, script());
   await p.go();

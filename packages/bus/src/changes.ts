@@ -1,6 +1,7 @@
 import {
   ANSWERED,
   counted,
+  HELD,
   isAmong,
   LIVE,
   MOST_DISPATCHED,
@@ -27,10 +28,13 @@ import { mayFollow } from "./transitions.ts";
 type Details = Cause & { readonly handle?: unknown; readonly wake?: Wake };
 type Changes = Pick<
   Bus,
-  "create" | "enqueue" | "whileUnchanged" | "claim" | "record" | "collect" | "cancel" | "archive"
+  "create" | "enqueue" | "whileUnchanged" | "claim" | "record" | "collect" | "cancel" | "archive" | "setHeld"
 >;
 
 const RESUMED: Cause = { source: "operator", summary: "the run was resumed while it was stopping" };
+
+const HOLDING: Cause = { source: "operator", summary: HELD };
+const RELEASED: Cause = { source: "operator", summary: "it was resumed" };
 
 const done = (task: TaskState): Change => ({ kind: "done", task });
 const refused = (task: TaskState): Change => ({ kind: "refused", task });
@@ -45,10 +49,18 @@ async function taskOfAgent(tx: Db, agent: number): Promise<TaskState> {
   return stateOf(await tx.selectFrom("tasks").selectAll().where("id", "=", owner).executeTakeFirstOrThrow());
 }
 
+/** Notes that whatever is running now has been told to go on. */
+export async function markResumed(tx: Db): Promise<void> {
+  await tx
+    .updateTable("run")
+    .set({ resumed: sql`(select coalesce(max(id), 0) from agent_events)` })
+    .execute();
+}
+
 /** Whether the run was told to go on while this attempt ran, and so could not queue the task as it did the paused ones. */
-async function wasResumed(tx: Db, { status, event }: TaskState): Promise<boolean> {
+async function wasResumed(tx: Db, { status, event, held }: TaskState): Promise<boolean> {
   const run = await tx.selectFrom("run").select(["paused", "resumed"]).executeTakeFirstOrThrow();
-  return status === "running" && run.paused === 0 && event <= run.resumed;
+  return status === "running" && !held && run.paused === 0 && event <= run.resumed;
 }
 
 /** A task, all below it, and all that any of those dispatched. */
@@ -179,7 +191,24 @@ export function changes(db: Db, clock: Clock): Changes {
         if (!task) throw new RangeError(`There is no task ${name}`);
         if (await isRepeat(tx, cause)) return done(task);
         const isAllowed = from.includes(task.status) && !isAmong([...LIVE, "cancelled"], task.status);
-        return isAllowed ? done(await queueAttempt(tx, task.id, cause)) : refused(task);
+        if (!isAllowed) return refused(task);
+        const next = await queueAttempt(tx, task.id, cause);
+        return done(task.held ? await move(tx, next, "paused", HOLDING) : next);
+      }),
+
+    setHeld: (name, held) =>
+      atomically(async (tx) => {
+        const task = await taskNamed(tx, name);
+        if (!task) throw new RangeError(`There is no task ${name}`);
+        await tx
+          .updateTable("tasks")
+          .set({ held: Number(held) })
+          .where("id", "=", task.id)
+          .execute();
+        // One that the run's pause had stopped gets events too, from which a supervisor learns that it holds up no other.
+        const next = task.status === "paused" ? await queueAttempt(tx, task.id, held ? HOLDING : RELEASED) : task;
+        if (held && next.status === "queued") await move(tx, next, "paused", HOLDING);
+        if (!held && next.status === "running") await markResumed(tx);
       }),
 
     whileUnchanged: ({ name, event }, write) =>

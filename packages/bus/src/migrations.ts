@@ -27,6 +27,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
       .addColumn("dispatched", "integer", zero)
       .addColumn("sender", "text")
       .addColumn("archived", "integer", zero)
+      .addColumn("held", "integer", zero)
       .addColumn("agent", "integer", required)
       .addColumn("status", "text", required)
       .addColumn("summary", "text", required)

@@ -1,9 +1,8 @@
 import { SYSTEM_CLOCK, timestamp, type Bus, type Clock } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
-import { sql } from "kysely";
 import { addActivity } from "./activity.ts";
 import { calls } from "./calls.ts";
-import { changes } from "./changes.ts";
+import { changes, markResumed } from "./changes.ts";
 import { leases, type Leases } from "./leases.ts";
 import type { Vintage } from "./migrations.ts";
 import type { PostgresPlace } from "./postgres.ts";
@@ -59,8 +58,8 @@ function busOver(db: Db, clock: Clock): StoredBus {
         await tx
           .updateTable("run")
           .set({ paused: Number(paused) })
-          .$if(!paused, (run) => run.set({ resumed: sql`(select coalesce(max(id), 0) from agent_events)` }))
           .execute();
+        if (!paused) await markResumed(tx);
       }),
     report: (agent, ...lines) => addActivity(db, agent, timestamp(clock), lines),
     // Workers never need these, and so do not load them.

@@ -20,6 +20,7 @@ export function stateOf({ collected_by, handle, wake, ...row }: Selectable<Table
     dispatched: row.dispatched === 1,
     sender: row.sender ?? undefined,
     archived: row.archived === 1,
+    held: row.held === 1,
     collectedBy: collected_by ?? undefined,
     handle: handle === null ? undefined : JSON.parse(handle),
     wake: wake === null ? undefined : v.parse(Wake, JSON.parse(wake)),

@@ -15,6 +15,7 @@ export interface Tables {
     dispatched: number;
     sender: string | null;
     archived: Generated<number>;
+    held: Generated<number>;
     agent: number;
     status: Status;
     summary: string;

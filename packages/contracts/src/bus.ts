@@ -19,6 +19,8 @@ export interface TaskState {
   /** The task that dispatched it, unless the operator did. */
   readonly sender: string | undefined;
   readonly archived: boolean;
+  /** The operator has paused this one task, and the rest of the run goes on. */
+  readonly held: boolean;
   readonly agent: number;
   readonly status: Status;
   readonly summary: string;
@@ -47,6 +49,9 @@ export interface AgentEvent {
 
 /** The most dispatched tasks that may be unfinished at once. The bus throws a `Refusal` for one more. */
 export const MOST_DISPATCHED = 2000;
+
+/** The summary of an attempt that ended because its task is held. */
+export const HELD = "The operator paused this task.";
 
 /** Why a change is made. A second change with the same `key` is the same one asked for again, and does nothing. */
 export interface Cause {
@@ -144,6 +149,8 @@ export interface Bus {
   /** Clearing the pause also covers attempts still running: one that then ends as paused is queued again. */
   setPaused(paused: boolean): Promise<void>;
   isPaused(): Promise<boolean>;
+  /** The same for one task. While it is held, each attempt that is queued for it ends as paused at once. */
+  setHeld(name: string, held: boolean): Promise<void>;
 
   /** Counts a call before it is made, unless `objection` has one to the totals so far, which is then returned. */
   openCall(call: CallId, model: string, objection: (totals: Totals) => string | undefined): Promise<string | undefined>;

@@ -19,7 +19,8 @@ interface Part<T> {
 
 const fault = (key: string, message: string): Part<never> => ({ faults: [{ key, message }] });
 
-function roleOf({ run, roles }: Config): Part<string> {
+/** The name of the root's role. */
+export function roleOf({ run, roles }: Config): Part<string> {
   const names = Object.keys(roles);
   const name = run.role ?? (names.length === 1 ? names[0] : undefined) ?? ROOT;
   if (entryOf(roles, name)) return { value: name, faults: [] };

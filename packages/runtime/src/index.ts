@@ -38,7 +38,7 @@ export {
   type RunChoice,
 } from "./run-folder.ts";
 export { entryOf, withSetting } from "./setting.ts";
-export { answerTask, cancelTask, decideCall, noteTask, pauseRun, resumeRun, retryTask } from "./steer.ts";
+export { answerTask, cancelTask, decideCall, holdTask, noteTask, pauseRun, resumeRun, retryTask } from "./steer.ts";
 export { findBase, type StoredConfig } from "./stored-config.ts";
 export type { Watcher } from "./supervise-run.ts";
 export { answerOf, verifyRun, type Verified, type VerifyOptions } from "./verify.ts";

@@ -47,11 +47,12 @@ export interface Report {
 export function commandsFor(run: Run, task: TaskState, isSupervised = false): string[] {
   const command = (name: string, ...words: string[]) => commandFor(run.dir, name, "--task", task.name, ...words);
   const again = commandFor(run.dir, "run");
+  const goOn = isSupervised ? commandFor(run.dir, "resume") : again;
   const restart = [task.name === ROOT && !isSupervised ? again : command("retry")];
   const commands: Partial<Record<Status, string[]>> = {
     needs_input: [command("answer", "--answer", "your answer")],
     idling: [command("note", "--text", "what to do next")],
-    paused: [isSupervised ? commandFor(run.dir, "resume") : again],
+    paused: [task.held ? command("resume") : goOn],
     failed: [command("retry")],
     crashed: restart,
     timed_out: restart,
@@ -76,7 +77,7 @@ function hasUnreadNotes({ host: { fs }, dir }: Run, { name, status }: TaskState)
 
 /** The root, as paused when a pause of the run or of a task below is what holds it up. */
 async function pausedRoot({ bus }: Run, root: TaskState, held: readonly TaskState[]): Promise<TaskState | undefined> {
-  const pause = held.find((task) => task.status === "paused");
+  const pause = held.find((task) => task.status === "paused" && !task.held);
   if (!isAmong(WORKING, root.status) || root.status === "paused" || !(pause ?? (await bus.isPaused())))
     return undefined;
   return { ...root, status: "paused", summary: pause?.summary ?? "The run was paused." };

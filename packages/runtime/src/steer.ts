@@ -10,7 +10,8 @@ import {
   type Status,
   type TaskState,
 } from "@ancalagon/contracts";
-import { appendAnswer, recordDecision, type Decision } from "@ancalagon/session";
+import { appendAnswer, awaitsOperator, recordDecision, type Decision } from "@ancalagon/session";
+import { readTranscript } from "@ancalagon/transcript";
 import { postNote } from "./letterbox.ts";
 import { heldCallOf } from "./outcomes.ts";
 import type { Run } from "./run-folder.ts";
@@ -75,11 +76,13 @@ export function decideCall(run: Run, task: TaskState, decision: Decision, reason
   return requeue(run, task, { ...OPERATOR, from: ["blocked"], rule: "It has no held call.", summary, prepare });
 }
 
-/** Leaves a note for a task's next turn, and wakes it if it is idle. */
+/** Leaves a note for a task's next turn, and wakes it if it is idle or has waited for the operator since a handover. */
 export async function noteTask(run: Run, task: TaskState, text: string): Promise<void> {
   if (isAmong(FINISHED, task.status)) throw new Refusal(`${stateOf(task, OPERATOR)}, and would never read a note.`);
-  postNote(run.host.fs, runFiles(run.dir).task(task.name), { origin: "operator", text });
-  await run.bus.enqueue(task.name, ["idling"], { ...OPERATOR, summary: "a note arrived" });
+  const { fs, dir } = resting(run, task);
+  const isHandedOver = isAmong(["needs_input", ...RETRYABLE], task.status) && awaitsOperator(readTranscript(fs, dir));
+  postNote(fs, dir, { origin: "operator", text });
+  await run.bus.enqueue(task.name, [isHandedOver ? task.status : "idling"], { ...OPERATOR, summary: "a note arrived" });
 }
 
 /** Ends a task and all that it delegated or dispatched, for good. Gives the tasks that it ended. */
@@ -96,10 +99,18 @@ export function pauseRun({ bus }: Run): Promise<void> {
   return bus.setPaused(true);
 }
 
-/** Lifts a pause, and queues the tasks that it stopped. */
+/** Pauses one task, or resumes it. The rest of the run, its children included, is left as it is. */
+export async function holdTask({ bus }: Run, task: TaskState, held: boolean): Promise<void> {
+  if (isAmong(FINISHED, task.status) || !(held || task.held || task.status === "paused")) {
+    throw new Refusal(`${stateOf(task, OPERATOR)}, so there is nothing to ${held ? "pause" : "resume"}.`);
+  }
+  await bus.setHeld(task.name, held);
+}
+
+/** Lifts a pause of the run, and queues the tasks that it stopped. */
 export async function resumeRun({ bus }: Run): Promise<void> {
   await bus.setPaused(false);
-  for (const { name } of await bus.tasks({ statuses: ["paused"] })) {
-    await bus.enqueue(name, ["paused"], { ...OPERATOR, summary: "the run was resumed" });
+  for (const { name, held } of await bus.tasks({ statuses: ["paused"] })) {
+    if (!held) await bus.enqueue(name, ["paused"], { ...OPERATOR, summary: "the run was resumed" });
   }
 }

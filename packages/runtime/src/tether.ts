@@ -1,4 +1,4 @@
-import { gist, isRecord, parseJson, runFiles, taskFiles, type TaskState } from "@ancalagon/contracts";
+import { gist, HELD, isRecord, parseJson, runFiles, taskFiles, type TaskState } from "@ancalagon/contracts";
 import { guardWrites, type FileSystem } from "@ancalagon/fs";
 import type { SessionEvent, Surroundings } from "@ancalagon/session";
 import * as v from "valibot";
@@ -80,6 +80,7 @@ export function tether(
     if (isLost()) return;
     const task = await bus.task(name);
     if (task?.agent !== agent || task.status !== "running") dropped.abort(new Error("The attempt has been ended."));
+    else if (task.held && mayPause()) paused.abort(new Error(HELD));
     else if ((await bus.isPaused()) && mayPause()) paused.abort(new Error("The run was paused."));
     // The bus may have been slow to answer.
     isLost();

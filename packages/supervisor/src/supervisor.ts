@@ -38,7 +38,7 @@ export class Supervisor {
   readonly #live = new Map<number, Live>();
   /** Tasks that may have reason to wake. */
   readonly #stirred = new Set<string>();
-  /** While any task is paused, nothing new starts. */
+  /** While any task is paused, other than one that the operator holds, nothing new starts. */
   readonly #paused = new Set<string>();
   readonly #alarms: Alarms;
   readonly #dispatcher: Dispatcher;
@@ -62,7 +62,7 @@ export class Supervisor {
     for (const task of await bus.tasks({ statuses: ["claimed", "running", "idling", "paused", "cancelled"] })) {
       if (task.status === "running") this.#live.set(task.agent, watched(this.#options, task));
       else if (task.status === "idling") this.#stirred.add(task.name);
-      else if (task.status === "paused") this.#paused.add(task.name);
+      else if (task.status === "paused") await this.#noticePause(task.name);
       else if (task.handle !== undefined) await spawner.kill(task.handle);
       else if (task.status === "claimed")
         await bus.record(task.agent, "crashed", {
@@ -139,13 +139,17 @@ export class Supervisor {
     this.#cursor = id;
     this.#mayClaim = true;
     if (status === "collected") return;
-    if (status === "paused") this.#paused.add(task);
+    if (status === "paused") await this.#noticePause(task);
     else this.#paused.delete(task);
     if (status === "idling") this.#stirred.add(task);
     else this.#alarms.clear(task);
     if (status === "cancelled") await this.#drop(agent);
     if (task === ROOT) await this.#noticeRoot(status);
     else if (isAmong(SETTLED, status)) await this.#announce(task, parent);
+  }
+
+  async #noticePause(name: string): Promise<void> {
+    if (!(await this.#options.bus.task(name))?.held) this.#paused.add(name);
   }
 
   /** Tells whoever wanted a settled task: its parent, or else its sender. */

@@ -40,8 +40,8 @@ async function handover(run: Run, flags: Flags, instructions: string | undefined
   print(`${task.name} starts afresh from a summary, and ${next}. Its old messages stay on disk.`);
   const note = commandsFor(run, { ...task, status: "idling" });
   const steps = [
-    ...(instructions === undefined && task.status !== "needs_input" ? note : []),
-    ...(instructions === undefined ? commandsFor(run, task) : []),
+    ...(instructions === undefined ? note : []),
+    ...(instructions === undefined && task.status === "paused" ? commandsFor(run, task) : []),
     ...(isSupervised(run.dir) ? [] : [commandFor(run.dir, "run")]),
   ];
   if (steps.length > 0) tell(["To go on:", ...new Set(steps)].join("\n  "));

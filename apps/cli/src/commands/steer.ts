@@ -5,6 +5,7 @@ import {
   commandFor,
   decideCall,
   findTask,
+  holdTask,
   isSupervised,
   noteTask,
   onlyTask,
@@ -49,10 +50,12 @@ function chosen(run: Run, { task }: Flags, statuses: readonly Status[], which: s
   return task === undefined ? onlyTask(run, statuses, which) : findTask(run, task);
 }
 
+const next = ({ held }: TaskState) => (held ? "stays paused until it is resumed" : "is queued");
+
 async function answer(run: Run, flags: Flags & { answer: string }): Promise<string> {
   const task = await chosen(run, flags, ["needs_input"], "is waiting for an answer");
   await answerTask(run, task, flags.answer);
-  return `${task.name} has your answer, and is queued.`;
+  return `${task.name} has your answer, and ${next(task)}.`;
 }
 
 async function note(run: Run, flags: Flags & { agent?: number; text: string }): Promise<string> {
@@ -64,7 +67,18 @@ async function note(run: Run, flags: Flags & { agent?: number; text: string }): 
 async function retry(run: Run, flags: Flags): Promise<string> {
   const task = await chosen(run, flags, RETRYABLE, "has failed, crashed or timed out");
   await retryTask(run, task);
-  return `${task.name} is queued again, with its history and a fresh budget.`;
+  return `${task.name} ${next(task)}, with its history and a fresh budget.`;
+}
+
+/** With no task, or the root, it is the whole run that is paused or resumed. */
+function pausing(isPause: boolean) {
+  return async (run: Run, flags: Flags): Promise<string> => {
+    const task = flags.task === undefined ? undefined : await findTask(run, flags.task);
+    const one = task?.name === ROOT ? undefined : task;
+    if (one) await holdTask(run, one, isPause);
+    else await (isPause ? pauseRun(run) : resumeRun(run));
+    return `${one?.name ?? "The run"} is ${isPause ? "paused" : "no longer paused"}.`;
+  };
 }
 
 async function cancel(run: Run, flags: Flags): Promise<string> {
@@ -75,7 +89,7 @@ async function cancel(run: Run, flags: Flags): Promise<string> {
 async function decide(run: Run, flags: Flags & { reason?: string }, decision: Parameters<typeof decideCall>[2]) {
   const task = await chosen(run, flags, ["blocked"], "is blocked");
   await decideCall(run, task, decision, flags.reason);
-  return `Recorded as ${decision.replace("_", " ")}. ${task.name} is queued.`;
+  return `Recorded as ${decision.replace("_", " ")}. ${task.name} ${next(task)}.`;
 }
 
 async function resolve(run: Run, flags: Flags & { happened?: true; notHappened?: true }): Promise<string> {
@@ -98,12 +112,12 @@ export function addSteering(program: Command): void {
     .requiredOption("--text <text>", "your note", someText)
     .action(steering(note));
   onTask("retry", "start a task again after it failed, crashed or timed out").action(steering(retry));
-  add("pause", "stop every agent where it can be continued").action(
-    steering((run) => pauseRun(run).then(() => "The run is paused.")),
-  );
-  add("resume", "lift a pause, and queue the tasks that it stopped").action(
-    steering((run) => resumeRun(run).then(() => "The run is no longer paused.")),
-  );
+  add("pause", "stop every agent, or one task, where it can be continued")
+    .option(TASK, "default: the whole run")
+    .action(steering(pausing(true)));
+  add("resume", "lift a pause, and queue the tasks that it stopped")
+    .option(TASK, "default: the whole run, but for tasks that were paused by name")
+    .action(steering(pausing(false)));
   add("cancel", "end a task and all that it delegated, for good", "--task parser")
     .option(TASK, "default: the whole run")
     .action(steering(cancel));

@@ -29,6 +29,8 @@ interface Stage {
 interface Rehearsal extends Walked {
   /** Only the first keeps its text. */
   readonly prompts: readonly Prompt[];
+  /** Why asks of later rounds could not be made. */
+  readonly doubts: readonly string[];
 }
 
 /** A program that passed its check. */
@@ -46,6 +48,7 @@ const describeAsk = ({ touchpoint, input }: Ask) => `${touchpoint} ${gist(JSON.s
 async function rehearse({ setting, territory, walker }: Stage, replies: keyof typeof REPLIES): Promise<Rehearsal> {
   const { max_asks } = setting.config.traversal;
   const prompts: Prompt[] = [];
+  const doubts: string[] = [];
   let [count, hasReplied] = [0, false];
 
   async function replyTo(ask: Ask): Promise<Settled> {
@@ -55,9 +58,10 @@ async function rehearse({ setting, territory, walker }: Stage, replies: keyof ty
       prompts.push(prompts.length === 0 ? prompt : { ...prompt, goal: "" });
     } catch (error) {
       if (!isRefusal(error)) throw error;
+      const fault = `The ask ${describeAsk(ask)} cannot be made. ${error.message}`;
+      if (!hasReplied) throw new Error(fault, { cause: error });
       // In a later round the path may have come from a placeholder, and the real one may be good.
-      if (!hasReplied)
-        throw new Error(`The ask ${describeAsk(ask)} cannot be made. ${error.message}`, { cause: error });
+      doubts.push(fault);
     }
     return standIn(ask);
   }
@@ -77,7 +81,7 @@ async function rehearse({ setting, territory, walker }: Stage, replies: keyof ty
   try {
     const walked = await pass({ walker, territory, settle });
     if (!walked) throw new TypeError("A rehearsal never waits.");
-    return { ...walked, prompts };
+    return { ...walked, prompts, doubts };
   } catch (error) {
     const lines = ["The program is refused.", messageOf(error), ...(hasReplied ? [REPLIES[replies]] : [])];
     throw new Refusal(lines.join("\n"), { cause: error });
@@ -96,7 +100,7 @@ function differenceOf(first: Walked, second: Walked): string | undefined {
 const sample = (text: string) => (text.length > SAMPLE_LENGTH ? `${head(text, SAMPLE_LENGTH)}…` : text);
 
 async function report({ setting, territory }: Stage, rehearsal: Rehearsal): Promise<Passed> {
-  const { contracts, replies, rounds, prompts } = rehearsal;
+  const { contracts, replies, rounds, prompts, doubts } = rehearsal;
   const seen = prompts.flatMap(({ shown }) => shown);
   const coverage = await coverageOf(territory, rehearsal, seen, 0);
   const counts = [...Map.groupBy(replies, ({ ask }) => ask.touchpoint)].map(
@@ -111,6 +115,8 @@ async function report({ setting, territory }: Stage, rehearsal: Rehearsal): Prom
     rounds > 1 &&
       "Rounds after the first were counted on placeholder answers, and real ones may lead to more asks or fewer.",
     rounds > 10 && "Rounds run one after another. Use askAll or Promise.all wherever an ask needs no earlier answer.",
+    doubts.length > 0 &&
+      `Unless a placeholder is the cause, ${counted(doubts.length, "later ask")} would go unanswered. ${doubts[0]}`,
     unread &&
       `The result would be PARTIAL: ${counted(coverage.unread.length, "path")} could not be read. The first: ${unread.reason}`,
     first && `The first ask is ${describeAsk(first)}:\n${sample(prompts[0]?.goal ?? "")}`,
