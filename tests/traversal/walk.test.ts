@@ -2,9 +2,15 @@ import { renameSync } from "node:fs";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { gate, project, until } from "../support/cli.ts";
+import { quickProject } from "../support/in-process.ts";
 import { fileOf, generated, program, word, written } from "./support.ts";
 
 const FILES = { "src/a": "one\ntwo\nthree\n", "src/b": "four\n" };
+
+test("a walk that cannot be loaded is not also told that it lacks a goal", async () => {
+  const p = await quickProject({ "ancalagon.toml": written()["ancalagon.toml"] }, []);
+  await expect(p.go()).rejects.toThrow(/has 1 fault:\s+roles.root.run/);
+});
 
 test("a walk idles at each round, whose asks run together, and identical asks run once", async () => {
   const both = gate();

@@ -19,14 +19,20 @@ interface Part<T> {
 
 const fault = (key: string, message: string): Part<never> => ({ faults: [{ key, message }] });
 
-/** The name of the root's role. */
-export function roleOf({ run, roles }: Config): Part<string> {
+function roleOf({ run, roles }: Config): Part<string> {
   const names = Object.keys(roles);
   const name = run.role ?? (names.length === 1 ? names[0] : undefined) ?? ROOT;
   if (entryOf(roles, name)) return { value: name, faults: [] };
   if (names.length === 0) return fault("roles", 'there are none; add [roles.root] with profile = "Answering"');
   if (run.role === undefined) return fault("run.role", `missing; name the first agent's role: ${names.join(", ")}`);
   return fault("run.role", `there is no role ${name}. ${suggestion(name, names)}`);
+}
+
+/** Whether `[run]` gives the root nothing to do. A function needs no goal, also when it cannot be loaded. */
+export function lacksGoal(config: Config): boolean {
+  const { goal, goal_file, input_file } = config.run;
+  const role = entryOf(config.roles, roleOf(config).value ?? "");
+  return (goal ?? goal_file ?? input_file ?? role?.run) === undefined;
 }
 
 function fileOf({ host, base, config }: Setting, key: "goal_file" | "input_file"): Part<string> {

@@ -13,7 +13,7 @@ import {
 import { PurePath, type PathLike } from "@ancalagon/fs";
 import { amended, continuedProject, defaultAddress } from "./amend.ts";
 import { attemptTask } from "./attempt.ts";
-import { briefOf, roleOf } from "./brief.ts";
+import { briefOf, lacksGoal } from "./brief.ts";
 import { refuseFaults, survey } from "./check.ts";
 import type { Host, Setting } from "./host.ts";
 import { withLock } from "./lock.ts";
@@ -22,7 +22,7 @@ import { readProject, type ProjectOptions } from "./project.ts";
 import { reportOf, type Report } from "./report.ts";
 import { placeBus } from "./run-bus.ts";
 import { allocateRunFolder, hasTables, runsFolder, withBus, type Run } from "./run-folder.ts";
-import { entryOf, withSetting } from "./setting.ts";
+import { withSetting } from "./setting.ts";
 import { baseRecord, readStoredConfig, writeStoredConfig } from "./stored-config.ts";
 import { superviseRun, type Watcher } from "./supervise-run.ts";
 
@@ -84,11 +84,7 @@ function start(host: Host, given: PurePath | undefined, options: RunOptions): Pr
     const { roles, spawner, faults, supervise } = await prepare(setting);
     const { reuse } = options;
     const { value: brief, faults: briefFaults } = briefIn(reuse) ?? briefOf(setting, roles);
-    const { goal, goal_file, input_file } = project.config.run;
-    // A function needs no goal, also when it could not be loaded.
-    const isFunction = entryOf(project.config.roles, roleOf(project.config).value ?? "")?.run !== undefined;
-    const lacksGoal = !brief && !isFunction && (goal ?? goal_file ?? input_file) === undefined;
-    refuseFaults(project, [...faults, ...briefFaults, ...(lacksGoal ? [NO_GOAL] : [])]);
+    refuseFaults(project, [...faults, ...briefFaults, ...(!brief && lacksGoal(project.config) ? [NO_GOAL] : [])]);
     if (!brief || !spawner) throw new TypeError("A config with no faults has a brief and a spawner.");
 
     if (given) host.fs.makeFolder(given);

@@ -135,9 +135,9 @@ async function resume(attempt: Attempt): Promise<Ending | undefined> {
   const reached = standingEnding(messages) ?? (isUntouched ? refusedLastTurn(messages) : undefined);
   // The attempt that reached it died before recording it, or is this one: record it now.
   if (reached && !isRecorded(attempt)) return reached;
-  if (reached?.kind === "failed")
-    say(attempt, `${reached.summary}\nYou are being given another try, with a fresh budget.`);
-  else if (reached && reached.kind !== "idling") return reached;
+  if (!reached || reached.kind === "idling" || awaitsOperator(messages)) return wake(attempt);
+  if (reached.kind !== "failed") return reached;
+  say(attempt, `${reached.summary}\nYou are being given another try, with a fresh budget.`);
   return wake(attempt);
 }
 

@@ -90,6 +90,11 @@ describe.concurrent("a good program", () => {
     expect(told).toMatch(/^4 asks \(q: 4\) in 2 rounds/);
   });
 
+  test("is warned of a later ask whose lines cannot be shown", async () => {
+    const told = await check(walking('await ask("q", { n: 1 }); await ask("q", { n: 2, path: "outside.txt" })'));
+    expect(told).toMatch(/1 later ask would go unanswered.*outside.txt is outside/);
+  });
+
   test("is warned of files that it could not read or parse", async () => {
     const told = await check(
       walking(

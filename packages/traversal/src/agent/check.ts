@@ -115,8 +115,12 @@ async function report({ setting, territory }: Stage, rehearsal: Rehearsal): Prom
     rounds > 1 &&
       "Rounds after the first were counted on placeholder answers, and real ones may lead to more asks or fewer.",
     rounds > 10 && "Rounds run one after another. Use askAll or Promise.all wherever an ask needs no earlier answer.",
-    doubts.length > 0 &&
-      `Unless a placeholder is the cause, ${counted(doubts.length, "later ask")} would go unanswered. ${doubts[0]}`,
+    ...doubts
+      .slice(0, 1)
+      .map(
+        (doubt) =>
+          `Unless a placeholder is the cause, ${counted(doubts.length, "later ask")} would go unanswered. ${doubt}`,
+      ),
     unread &&
       `The result would be PARTIAL: ${counted(coverage.unread.length, "path")} could not be read. The first: ${unread.reason}`,
     first && `The first ask is ${describeAsk(first)}:\n${sample(prompts[0]?.goal ?? "")}`,
