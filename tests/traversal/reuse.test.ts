@@ -79,6 +79,9 @@ test("a rerun asks again for whatever an answer rested on, and for nothing else"
   p.write("lib/same/another", "");
   expect(await reasons("rerun")).toEqual({ same: expect.stringMatching(/^list_dir /) });
 
+  const { differences } = (await p.cli("replay", "--run-dir", "rerun", "--json")).json;
+  expect(differences.find(({ task }) => task === "root").now).toMatch(/not as it was: list_dir.*src\/same/s);
+
   p.write("ancalagon.toml", files["ancalagon.toml"].replace("turns = 2", "turns = 3"));
   expect((await reasons("rerun")).read).toBe("its role or model changed");
   p.write("walk.ts", program().replace("word: v.string()", "word: v.nullable(v.string())"));

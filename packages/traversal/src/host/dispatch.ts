@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
-import { childName } from "@ancalagon/contracts";
+import { childName, gist } from "@ancalagon/contracts";
 import { createTask, type Setting } from "@ancalagon/runtime";
 import type { AskRecord } from "./files.ts";
 import type { Ask } from "./pass.ts";
-import { plannerFor } from "./planner.ts";
+import { plannerFor, type Planner } from "./planner.ts";
 import type { Territory } from "./territory.ts";
 
 /** An ask whose process died is started again this often. It keeps its saved replies, so none is paid for twice. */
@@ -13,31 +13,40 @@ const RETRIES = 2;
 export interface Dispatcher {
   /** Decides on a new ask and has that saved. If a model must answer it, then makes its task. */
   begin(ask: Ask, save: (record: AskRecord) => void): Promise<AskRecord>;
+  /** Meets an ask that is on record. In a replay, throws if it would not be the same today. */
+  revisit(ask: Ask, record: AskRecord): Promise<void>;
   /** Starts a crashed ask again, unless it has had its tries. */
   retry(task: string): Promise<boolean>;
 }
 
 /** A replay has no live run, and its walk goes by the record alone. */
-const NO_DISPATCH: Dispatcher = {
-  begin: ({ task }) => Promise.reject(new Error(`It now makes the ask ${task}, which the record does not have.`)),
-  retry: () => Promise.resolve(false),
-};
+function fromRecord(planner: Planner): Dispatcher {
+  const describe = ({ task, input }: Ask) => `${task} ${gist(JSON.stringify(input) ?? "")}`;
+  return {
+    begin: (ask) => Promise.reject(new Error(`It now makes an ask that the record does not have.\n${describe(ask)}`)),
+    async revisit(ask, record) {
+      const change = await planner.audit(ask, record);
+      if (change !== undefined) throw new Error(`An ask is not as it was: ${change}.\n${describe(ask)}`);
+    },
+    retry: () => Promise.resolve(false),
+  };
+}
 
 export async function dispatcherFor(setting: Setting, territory: Territory, signal: AbortSignal): Promise<Dispatcher> {
-  if (!setting.attempt) return NO_DISPATCH;
+  if (!setting.attempt) return fromRecord(await plannerFor({ setting, territory, signal }));
   const { run, task: self } = setting.attempt;
   const { max_depth } = setting.config.limits;
   if (self.depth >= max_depth) {
     throw new Error(`Its asks would be ${self.depth + 1} deep, and limits.max_depth is ${max_depth}.`);
   }
   const earlier = run.stored.reuse && run.dir.join(run.stored.reuse.path);
-  const plan = await plannerFor({ setting, territory, earlier, signal });
+  const planner = await plannerFor({ setting, territory, earlier, signal });
 
   return {
     async begin(ask, save) {
       // The event loop must turn now and then, or a pause would go unseen through thousands of these.
       await setImmediate(undefined, { signal });
-      const { record, spec } = await plan(ask);
+      const { record, spec } = await planner.plan(ask);
       // The record goes first: one with no task is begun again, but a task with no record would be lost to a rerun.
       save(record);
       if (!spec) return record;
@@ -47,6 +56,8 @@ export async function dispatcherFor(setting: Setting, territory: Territory, sign
       if (change.kind === "refused") throw new Error(`The task ${name} could not be made.`);
       return record;
     },
+
+    revisit: () => Promise.resolve(),
 
     async retry(task) {
       const name = childName(self.name, task);

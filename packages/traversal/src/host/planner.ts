@@ -32,6 +32,10 @@ const CHANGES = [
   ["shown", "the lines that it shows changed"],
 ] as const;
 
+type Digests = AskRecord["digests"];
+
+const changeIn = (before: Digests, now: Digests) => CHANGES.find(([key]) => before[key] !== now[key])?.[1];
+
 /** The roots and nothing else: a walk has no task files to read, and its reads go in no journal. */
 export function territoryIn(
   { host: { fs, env }, config }: Setting,
@@ -43,8 +47,14 @@ export function territoryIn(
   return new Territory(workspace, parsersFor(config, { workspace, signal }), secretsIn(config, env));
 }
 
-/** Gives a function that decides, for each ask, whether an earlier answer holds. It starts nothing and writes nothing. */
-export async function plannerFor(options: PlannerOptions): Promise<(ask: Ask) => Promise<Plan>> {
+/** Decides whether earlier answers hold. It starts nothing and writes nothing. */
+export interface Planner {
+  plan(ask: Ask): Promise<Plan>;
+  /** What has changed since an ask was recorded. A replay tries today's role, so a change of that is none. */
+  audit(ask: Ask, record: AskRecord): Promise<string | undefined>;
+}
+
+export async function plannerFor(options: PlannerOptions): Promise<Planner> {
   const { setting, territory, earlier, signal } = options;
   const { workspace } = territory;
   const touchRole = await touchRoleOf(setting);
@@ -52,10 +62,10 @@ export async function plannerFor(options: PlannerOptions): Promise<(ask: Ask) =>
   const precedentsOf = earlier ? precedentsIn(workspace, earlier) : () => [];
   const loaded = new Map<string, Role | undefined>();
 
-  async function objection(ask: Ask, spec: Spec, now: AskRecord["digests"], { digests, memory }: Precedent) {
-    const change = CHANGES.find(([key]) => digests[key] !== now[key]);
+  async function objection(ask: Ask, spec: Spec, now: Digests, { digests, memory }: Precedent) {
+    const change = changeIn(digests, now);
     if (!memory) return "it went unanswered";
-    if (change) return change[1];
+    if (change) return change;
     if (!loaded.has(now.contract)) loaded.set(now.contract, (await loadRole(setting, spec.role)).role);
     const role = loaded.get(now.contract);
     const read = memory.read.map(({ path }) => path);
@@ -63,7 +73,7 @@ export async function plannerFor(options: PlannerOptions): Promise<(ask: Ask) =>
     return role ? recheck(role, memory, occasion) : "its role could not be loaded";
   }
 
-  async function plan(ask: Ask, { goal, shown, shownDigest }: Prompt): Promise<Plan> {
+  async function planWith(ask: Ask, { goal, shown, shownDigest }: Prompt): Promise<Plan> {
     const digests = { contract: digest(ask.contract), role: roleDigest, shown: shownDigest };
     const record = { task: ask.task, digests, shown: [...shown] };
     const spec = { goal, input: ask.input, role: { ...touchRole, answer_schema: ask.contract.answer } };
@@ -76,15 +86,25 @@ export async function plannerFor(options: PlannerOptions): Promise<(ask: Ask) =>
     return { record: { ...record, why }, spec };
   }
 
-  return async (ask) => {
+  async function plan(ask: Ask): Promise<Plan> {
     try {
-      return await plan(ask, await promptFor(territory, ask));
+      return await planWith(ask, await promptFor(territory, ask));
     } catch (error) {
       if (!isRefusal(error)) throw error;
       const digests = { contract: "", role: "", shown: "" };
       return { record: { task: ask.task, digests, shown: [], refused: `it could not be asked: ${error.message}` } };
     }
-  };
+  }
+
+  async function audit(ask: Ask, { digests, reused: memory }: AskRecord): Promise<string | undefined> {
+    const { record, spec } = await plan(ask);
+    const before = { ...digests, role: record.digests.role };
+    if (spec && memory) return objection(ask, spec, record.digests, { digests: before, memory });
+    const change = changeIn(before, record.digests);
+    return change && (record.refused ?? change);
+  }
+
+  return { plan, audit };
 }
 
 /** Why an ask beyond the config's limit goes unanswered. */

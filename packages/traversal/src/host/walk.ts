@@ -74,7 +74,11 @@ export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): P
   async function settle(asks: readonly Ask[], round: number): Promise<readonly Settled[] | undefined> {
     if (mustConfirm(asks, round)) return undefined;
     const replies: (Settled | undefined)[] = [];
-    for (const ask of asks) replies.push(await replyTo(ask));
+    for (const ask of asks) {
+      const record = records.get(ask.task);
+      if (record) await dispatcher.revisit(ask, record);
+      replies.push(await replyTo(ask));
+    }
     return replies.every((reply) => reply !== undefined) ? replies : undefined;
   }
 

@@ -70,7 +70,7 @@ async function foresee(setting: Setting, job: Job, { reuse }: RunOptions, foreca
     base,
   );
   const territory = territoryIn(setting, boundary, signal);
-  const plan = await plannerFor({ setting, territory, earlier: reuse?.dir, signal });
+  const planner = await plannerFor({ setting, territory, earlier: reuse?.dir, signal });
   const known = forecast.asks.length;
   let count = 0;
 
@@ -80,7 +80,7 @@ async function foresee(setting: Setting, job: Job, { reuse }: RunOptions, foreca
       reused,
       refused,
       why = "",
-    } = ++count > config.traversal.max_asks ? { refused: overLimit(setting) } : (await plan(ask)).record;
+    } = ++count > config.traversal.max_asks ? { refused: overLimit(setting) } : (await planner.plan(ask)).record;
     if (reused) {
       forecast.reused++;
       return { kind: "answered", task, answer: reused.answer };
