@@ -170,6 +170,7 @@ test("run-wide limits span wakes, and pause the run until they are raised", asyn
   const paused = await p.run();
   expect([paused.code, paused.json.kind]).toEqual([3, "paused"]);
   expect(paused.stderr).toContain("limits.max_model_calls is 2");
+  expect(paused.stderr).toContain("ancalagon run --run-dir run --config ancalagon.toml");
   p.write("ancalagon.toml", tree({ limits: "max_model_calls = 3" }));
   expect((await p.run()).code).toBe(3);
   expect(p.server.requests).toHaveLength(2);

@@ -1,8 +1,10 @@
 import { createHash } from "node:crypto";
+import { rmSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { BIN, launch, project } from "../support/cli.ts";
+import { quickProject } from "../support/in-process.ts";
 import { answer } from "../support/tree.ts";
 
 const alone = (tools) => `[model]
@@ -77,4 +79,19 @@ test("a write that the system cuts short stops the run with the cause, and it ca
   length = 1;
   expect((await p.run()).json).toMatchObject({ kind: "completed", value: { text: "done" } });
   expect(p.read("run/tasks/root/transcript.jsonl.torn")).toContain("xxxx");
+});
+
+test("a finished run refuses another goal, and does not begin afresh when its bus is lost", async () => {
+  const p = await quickProject({ "ancalagon.toml": alone("") }, [answer("done")]);
+  await p.go();
+  expect((await p.go("run", { goal: "GOAL" })).outcome.kind).toBe("completed");
+  await expect(p.go("run", { goal: "Something else" })).rejects.toThrow("has another goal");
+  rmSync(p.path("run/bus.db"));
+  await expect(p.go()).rejects.toThrow("bus.db is missing or empty");
+  expect(p.server.requests).toHaveLength(1);
+});
+
+test("a run whose folder cannot be made is a fault of usage", async () => {
+  const p = await quickProject({ "ancalagon.toml": alone(""), file: "" }, []);
+  await expect(p.go("file/run")).rejects.toThrow(/folder cannot be made.*--run-dir/);
 });

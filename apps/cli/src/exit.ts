@@ -13,21 +13,27 @@ export function exitCodeOf(kind: Status): number {
   return isAmong([...RETRYABLE, "cancelled"], kind) ? EXIT.failed : EXIT.waiting;
 }
 
-/** Says what went wrong, and gives the exit code. Only a bug of ours gets a stack trace. */
+const KEPT =
+  "What was saved before this is kept. Mend the cause (a full disk?), then give the command again with --run-dir.";
+
+/** Only a bug of ours gets a stack trace. */
+function describeFailure(error: unknown): string {
+  const [code, message] = [codeOf(error), messageOf(error)];
+  if (error instanceof BusError) return `${message}\n${KEPT}`;
+  if (/^SQLITE_(NOTADB|CORRUPT)/.test(code))
+    return `The run's bus.db is damaged: ${message}. Restore it from a copy, or start a new run.`;
+  if (/^(E[A-Z]+|SQLITE_\w+)$/.test(code))
+    return `The run's files could not be read or written: ${message} (${code}).\n${KEPT}`;
+  return error instanceof Error && error.name === "DamagedFile" ? message : inspect(error);
+}
+
+/** Says what went wrong, and gives the exit code. */
 export function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
   if (error instanceof UsageError || isRefusal(error)) {
     tell(error.message);
     return EXIT.usage;
   }
-  if (error instanceof BusError || /^(E[A-Z]+|SQLITE_\w+)$/.test(codeOf(error))) {
-    const files = `The run's files could not be read or written: ${messageOf(error)} (${codeOf(error)}).`;
-    tell(error instanceof BusError ? error.message : files);
-    tell(
-      "What was saved before this is kept. Mend the cause (a full disk?), then give the command again with --run-dir.",
-    );
-  } else {
-    tell(error instanceof Error && error.name === "DamagedFile" ? error.message : inspect(error));
-  }
+  tell(describeFailure(error));
   return EXIT.failed;
 }

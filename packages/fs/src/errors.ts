@@ -1,3 +1,5 @@
+import { inspect } from "node:util";
+
 /** The system's code for an error, such as "ENOSPC"; "" when it has none. */
 export function codeOf(error: unknown): string {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : "";
@@ -5,5 +7,6 @@ export function codeOf(error: unknown): string {
 
 /** What was thrown, as words. */
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  if (error instanceof Error) return error.message;
+  return typeof error === "string" ? error : inspect(error);
 }

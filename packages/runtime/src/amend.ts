@@ -10,13 +10,16 @@ import { baseRecord, findBase, type StoredConfig } from "./stored-config.ts";
 /** What a continued run takes from a config that is named again. Its roles and roots stay as they were. */
 const AMENDABLE = ["limits", "model", "models", "dispatcher"] as const;
 
+/** Refuses a new goal for an old run, whose answer would pass for an answer to it. */
+export function requireSameGoal(dir: PurePath, stored: StoredConfig, goal: string | undefined): void {
+  if (goal === undefined || goal.trim() === stored.brief.goal) return;
+  throw new UsageError(
+    `The run in ${dir.text} has another goal. Steer it with \`ancalagon note\`, or start a new run in another folder.`,
+  );
+}
+
 /** The config to go on with: the stored one, with whatever the operator now says of limits, models and the dispatcher. */
 export function continuedProject(host: Host, dir: PurePath, stored: StoredConfig, options: ProjectOptions): Project {
-  if (options.goal !== undefined && options.goal.trim() !== stored.brief.goal) {
-    throw new UsageError(
-      `The run in ${dir.text} has another goal. Steer it with \`ancalagon note\`, or start a new run in another folder.`,
-    );
-  }
   const given = options.config === undefined ? undefined : readProject(host, options);
   if (given) refuseFaults(given, []);
   const config = given

@@ -18,6 +18,7 @@ import { readTranscript } from "@ancalagon/transcript";
 import { commandFor, nearby } from "./commands.ts";
 import { findTask } from "./find-task.ts";
 import { letterboxOf } from "./letterbox.ts";
+import { RAISE_LIMIT } from "./meter.ts";
 import { heldCallOf, outcomeOf, type TaskOutcome } from "./outcomes.ts";
 import { CONFIG_FILE } from "./project.ts";
 import type { Run } from "./run-folder.ts";
@@ -43,16 +44,26 @@ export interface Report {
   readonly unread: readonly string[];
 }
 
+/** The command that continues a run with what its config file now says. */
+function reconfigure({ dir, stored }: Run): string {
+  const { path, file = CONFIG_FILE } = stored.base;
+  return commandFor(dir, "run", "--config", nearby(dir.join(path, file)));
+}
+
+function unpause(run: Run, { summary }: TaskState, isSupervised: boolean): string {
+  if (isSupervised) return commandFor(run.dir, "resume");
+  return summary.endsWith(RAISE_LIMIT) ? reconfigure(run) : commandFor(run.dir, "run");
+}
+
 /** The commands that would move a task on, one for each thing that a person might decide. A live supervisor rules `run` out. */
 export function commandsFor(run: Run, task: TaskState, isSupervised = false): string[] {
   const command = (name: string, ...words: string[]) => commandFor(run.dir, name, "--task", task.name, ...words);
   const again = commandFor(run.dir, "run");
-  const goOn = isSupervised ? commandFor(run.dir, "resume") : again;
   const restart = [task.name === ROOT && !isSupervised ? again : command("retry")];
   const commands: Partial<Record<Status, string[]>> = {
     needs_input: [command("answer", "--answer", "your answer")],
     idling: [command("note", "--text", "what to do next")],
-    paused: [task.held ? command("resume") : goOn],
+    paused: [task.held ? command("resume") : unpause(run, task, isSupervised)],
     failed: [command("retry")],
     crashed: restart,
     timed_out: restart,
@@ -88,8 +99,7 @@ function stalledJobs(run: Run, tasks: readonly TaskState[]): Waiting[] {
   const jobs = tasks.filter(({ dispatched, parent }) => dispatched && parent === undefined);
   const queued = run.stored.config.dispatcher.enabled ? [] : jobs.filter(({ status }) => status === "queued");
   const summary = `the dispatcher is off, so ${counted(queued.length, "task")} cannot start; set [dispatcher] enabled = true`;
-  const { path, file = CONFIG_FILE } = run.stored.base;
-  const commands = [commandFor(run.dir, "run", "--config", nearby(run.dir.join(path, file)))];
+  const commands = [reconfigure(run)];
   return [
     ...jobs.filter(({ status }) => isAmong(RETRYABLE, status)).map((task) => waitingOf(run, task)),
     ...queued.slice(0, 1).map(({ name, status }) => ({ task: name, status, summary, commands })),

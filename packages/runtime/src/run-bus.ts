@@ -40,12 +40,14 @@ export async function peekBusOf(host: Host, dir: PurePath): Promise<StoredBus> {
   return address ? peekPostgresBus({ ...address, url: busUrl(host, address) }) : host.peekBus(runFiles(dir).bus);
 }
 
-/** For a bus with no tables. If the run has tasks, the URL leads to another database, where it must not begin afresh. */
+/** For a bus with no tables. If the run has tasks, its real bus is elsewhere or lost, and it must not begin afresh. */
 export function refuseIfMislaid(host: Host, dir: PurePath): void {
+  if (host.fs.stat(runFiles(dir).task("")).kind === "missing") return;
   const address = busAddressOf(host, dir);
-  if (!address || host.fs.stat(runFiles(dir).task("")).kind === "missing") return;
   throw new UsageError(
-    `The database in ${address.url_env} has no schema ${address.schema}, which is this run's bus. Set it to the database that the run started with.`,
+    address
+      ? `The database in ${address.url_env} has no schema ${address.schema}, which is this run's bus. Set it to the database that the run started with.`
+      : `${runFiles(dir).bus.text} is missing or empty, though the run has tasks. Restore it from a copy, or start a new run.`,
   );
 }
 

@@ -10,15 +10,15 @@ import {
   type Spawner,
   type Spec,
 } from "@ancalagon/contracts";
-import { PurePath, type PathLike } from "@ancalagon/fs";
-import { amended, continuedProject, defaultAddress } from "./amend.ts";
+import { messageOf, PurePath, type PathLike } from "@ancalagon/fs";
+import { amended, continuedProject, defaultAddress, requireSameGoal } from "./amend.ts";
 import { attemptTask } from "./attempt.ts";
 import { briefOf, lacksGoal } from "./brief.ts";
 import { refuseFaults, survey } from "./check.ts";
 import type { Host, Setting } from "./host.ts";
 import { withLock } from "./lock.ts";
 import { changedFiles, changedSources, describeChanged, pinsOf } from "./pins.ts";
-import { readProject, type ProjectOptions } from "./project.ts";
+import { readProject, type Project, type ProjectOptions } from "./project.ts";
 import { reportOf, type Report } from "./report.ts";
 import { placeBus } from "./run-bus.ts";
 import { allocateRunFolder, hasTables, runsFolder, withBus, type Run } from "./run-folder.ts";
@@ -77,6 +77,17 @@ function briefIn({ root }: Partial<Reuse> = {}) {
   return root && { value: { role: root.role.name, goal: root.goal, input: root.input }, faults: [] };
 }
 
+function makeRunFolder(host: Host, project: Project, given: PurePath | undefined): PurePath {
+  try {
+    if (given) host.fs.makeFolder(given);
+    return host.fs.realPath(given ?? allocateRunFolder(host, runsFolder(project)));
+  } catch (error) {
+    throw new UsageError(
+      `The run's folder cannot be made: ${messageOf(error)}. Name one that can with --run-dir, or change workspace.home.`,
+    );
+  }
+}
+
 function start(host: Host, given: PurePath | undefined, options: RunOptions): Promise<RunResult> {
   if (given) requireEmpty(host, given);
   const project = readProject(host, options);
@@ -87,8 +98,7 @@ function start(host: Host, given: PurePath | undefined, options: RunOptions): Pr
     refuseFaults(project, [...faults, ...briefFaults, ...(!brief && lacksGoal(project.config) ? [NO_GOAL] : [])]);
     if (!brief || !spawner) throw new TypeError("A config with no faults has a brief and a spawner.");
 
-    if (given) host.fs.makeFolder(given);
-    const dir = host.fs.realPath(given ?? allocateRunFolder(host, runsFolder(project)));
+    const dir = makeRunFolder(host, project, given);
     return withLock(dir, () => {
       requireEmpty(host, dir);
       const stored = {
@@ -143,6 +153,7 @@ async function proceed(run: Run, options: RunOptions): Promise<RunResult> {
 function resume(host: Host, dir: PurePath, options: RunOptions): Promise<RunResult> {
   return withLock(dir, () => {
     const stored = readStoredConfig(host.fs, dir);
+    requireSameGoal(dir, stored, options.goal);
     placeBus(host, dir, stored.config);
     return withBus(host, dir, async (bus) => {
       if (!(await hasTables(host, dir, bus))) await bus.migrate();

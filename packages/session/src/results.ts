@@ -10,10 +10,13 @@ function shownOf(text: string): { shown: string; line: number; column: number } 
   return { shown, line: shown.split("\n").length, column: shown.length - lastBreak };
 }
 
-function cut(text: string, saved: string, advice = ""): string {
+function cut({ role }: Attempt, text: string, saved: string, advice = ""): string {
   const { shown, line, column } = shownOf(text);
   const place = `start_line ${line}${column > 1 ? ` and start_column ${column}` : ""}`;
-  const notice = `Output cut: it has ${counted(text.length, "character")}. For the rest, read_file ${saved} with ${place}. ${advice}`;
+  const rest = role.tools.has("read_file")
+    ? `For the rest, read_file ${saved} with ${place}.`
+    : `It is saved as ${saved}.`;
+  const notice = `Output cut: it has ${counted(text.length, "character")}. ${rest} ${advice}`;
   return `${shown.replace(/\n$/, "")}\n[${notice.trim()}]`;
 }
 
@@ -29,7 +32,7 @@ export function saveResult(attempt: Attempt, call: ToolCall, output: Output): vo
   if (isLong) fs.write(file, whole);
   else fs.writeCopy(file, whole);
 
-  const text = isLong ? cut(whole, saved, tool?.whenCut) : whole;
+  const text = isLong ? cut(attempt, whole, saved, tool?.whenCut) : whole;
   const { isError, ending } = output;
   transcript.append({
     role: "tool",

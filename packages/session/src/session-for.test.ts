@@ -341,6 +341,15 @@ describe("a parent", () => {
   });
 });
 
+it("shows the model what a tool threw, even if that is no Error", async () => {
+  const task = newTask({ tools: [tool("odd", () => Promise.reject({ status: 503 }), "none")] }, [
+    call("odd"),
+    submit(),
+  ]);
+  await task.run();
+  expect(task.results()[0]).toBe("odd failed: { status: 503 }");
+});
+
 describe("long output", () => {
   const whole = Array.from({ length: 3000 }, (_, index) => `line number ${index + 1}`).join("\n");
   const dump = tool("dump", () => whole, "none");
@@ -356,6 +365,15 @@ describe("long output", () => {
     const [start, next] = task.results();
     expect(next).toContain(`line number ${start.split("\n").length}`);
     expect(readFileSync(`${task.dir}/tools/0003-dump.txt`, "utf8")).toBe(whole);
+  });
+
+  it("never sends the model to a read_file that its role lacks", async () => {
+    const task = newTask({ tools: [dump] }, [call("dump"), call("dump"), submit()], { compactAboveTokens: 6000 });
+    await task.run();
+    const [old, fresh] = sent(task.requests[2]);
+    expect(old).toMatch(/set aside.*0003-dump/);
+    expect(fresh).toMatch(/Output cut.*0005-dump/);
+    expect(old + fresh).not.toContain("read_file");
   });
 
   it.each([

@@ -9,7 +9,7 @@ const FRAME_TOKENS = 6;
 /** The result with a pointer in place of its text, if the text is long and saved elsewhere. */
 export function demoted(result: ToolResult): ToolResult {
   if (result.saved === undefined || result.text.length <= WORTH_DEMOTING) return result;
-  return { ...result, text: `[Output set aside to save room. read_file ${result.saved} has it.]` };
+  return { ...result, text: `[Output set aside to save room. It is saved as ${result.saved}.]` };
 }
 
 /** About how many tokens a message takes. */

@@ -19,7 +19,7 @@ it("sends the whole history while it fits", () => {
 
 it("demotes old output to a pointer, but never output that the model has yet to see", () => {
   const texts = results(viewOf(history(3), { ...WHOLE, tokens: 100 }));
-  expect(texts[0]).toContain("read_file .task/tools/0.txt");
+  expect(texts[0]).toContain("saved as .task/tools/0.txt");
   expect(texts[2]).toBe("x".repeat(4000));
 });
 

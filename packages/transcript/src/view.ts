@@ -15,7 +15,7 @@ const BRIDGE: ViewMessage = { role: "assistant", blocks: [{ kind: "text", text: 
 
 function fitted(result: ToolResult, length: number): ToolResult {
   if (result.saved === undefined || result.text.length <= length) return result;
-  const notice = `[Cut to fit the context window. read_file ${result.saved} has it all; read a few lines at a time.]`;
+  const notice = `[Cut to fit the context window. It is saved as ${result.saved}. Ask for less at a time.]`;
   return { ...result, text: `${head(result.text, length)}\n${notice}` };
 }
 

@@ -11,7 +11,7 @@ export function queryJson(limits: Limits): Tool {
       "Run a jq filter on a JSON or JSON Lines file. Gives one result a line. " +
       'To learn the shape of a large file, start with "keys", "length" or "map_values(type)".',
     effect: "none",
-    whenCut: "Simpler: narrow the filter.",
+    whenCut: "To get less, narrow the filter.",
     input: v.object({
       path: Path,
       filter: v.pipe(v.string(), v.description('Such as ".items[] | select(.size > 9) | .name"')),

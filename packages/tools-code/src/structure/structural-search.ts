@@ -55,7 +55,7 @@ export function structuralSearch(settings: Settings): Tool {
       "expression, statement or definition, where $X stands for any one node and $$$ for any number: " +
       '"$DB.query($$$)", "throw new $E($$$)". Gives path:first-last line.',
     effect: "none",
-    whenCut: "Simpler: narrow the pattern, paths or globs.",
+    whenCut: "To get less, narrow the pattern, paths or globs.",
     input: Arguments,
     run: (args, ctx) => search(args, ctx, settings),
   });

@@ -158,7 +158,7 @@ export const ripgrep = defineTool({
     "Search files for a regular expression (Rust syntax). Gives path:line:text, then what was skipped: " +
     "binary files, links, and .git and node_modules folders are, unless `paths` names them.",
   effect: "none",
-  whenCut: "Simpler: narrow the pattern, paths or globs.",
+  whenCut: "To get less, narrow the pattern, paths or globs.",
   input: v.object({
     pattern: v.pipe(v.string(), v.excludes("\0", String.raw`write a NUL as \x00`)),
     ...Where.entries,

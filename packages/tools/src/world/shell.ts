@@ -45,7 +45,7 @@ function shellTool(limits: string, wrap: (command: Command, workspace: Workspace
     name: "shell",
     description: `Run a shell command. Gives its exit code, then stdout and stderr together. Nothing that it starts outlives the call. ${limits}`,
     input: Arguments,
-    whenCut: "Or run it again through head, tail or grep.",
+    whenCut: "To get less, pipe a command through head, tail or grep.",
     async run(args, { workspace, signal }) {
       const { fs, boundary } = workspace;
       const [folder, seconds] = [args.cwd ?? ".", args.timeout_s ?? DEFAULT_TIMEOUT_S];
