@@ -1,6 +1,8 @@
+import { findTask } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { gate, project, until } from "./support/cli.ts";
+import { quickProject } from "./support/in-process.ts";
 import { answer, delegate, tree } from "./support/tree.ts";
 
 test("a parent delegates, idles, and collects in a new process", async () => {
@@ -266,4 +268,21 @@ test("a function delegates, waits and collects, also an answer that came as a fi
   expect(json.value).toEqual([expect.stringContaining('{"count":2}'), expect.stringContaining('{"count":5}')]);
   expect(p.results("a")[1]).toContain("count: Invalid type");
   expect(p.server.requests).toHaveLength(4);
+});
+
+test("a person may name a deep task as its parent did, unless that could mean two", async () => {
+  const idle = call("idle");
+  const p = await quickProject(
+    { "ancalagon.toml": tree({ helperTools: '"delegate_helper", "collect_task"' }) },
+    {
+      LEAD: [[delegate("a"), delegate("b"), idle]],
+      "job a": [[delegate("x"), delegate("y"), idle], idle, idle],
+      "job b": [[delegate("y"), idle], idle],
+      "job x": [call("need_input", { question: "Which?" })],
+      "job y": [call("need_input", { question: "Which?" })],
+    },
+  );
+  await p.go();
+  expect((await p.steer((run) => findTask(run, "x"))).name).toBe("a.x");
+  await expect(p.steer((run) => findTask(run, "y"))).rejects.toThrow(/called y: (a\.y, b\.y|b\.y, a\.y)/);
 });

@@ -1,10 +1,16 @@
 import { suggestion, UsageError } from "@ancalagon/config";
-import type { Status, TaskState } from "@ancalagon/contracts";
+import { shortName, type Status, type TaskState } from "@ancalagon/contracts";
 import { commandFor } from "./commands.ts";
 import { jobName } from "./dispatch.ts";
 import type { Run } from "./run-folder.ts";
 
-/** The task with this name, or failing that this number, or the dispatched one with this key. */
+/** The only one of `tasks`, if there is any. `which` finishes the sentence "More than one task …". */
+function oneOf(tasks: readonly TaskState[], which: string): TaskState | undefined {
+  if (tasks.length <= 1) return tasks[0];
+  throw new UsageError(`More than one task ${which}: ${tasks.map(({ name }) => name).join(", ")}. Choose with --task.`);
+}
+
+/** The task with this name, or failing that this number, this dispatch key, or this task_id under any parent. */
 export async function findTask({ bus, dir }: Run, nameOrNumber: string): Promise<TaskState> {
   const named = await bus.task(nameOrNumber);
   if (named) return named;
@@ -13,6 +19,9 @@ export async function findTask({ bus, dir }: Run, nameOrNumber: string): Promise
     throw new UsageError(`This run has not started yet. Start it with:\n  ${commandFor(dir, "run")}`);
   const numbered = tasks.find(({ id }) => String(id) === nameOrNumber) ?? (await bus.task(jobName(nameOrNumber)));
   if (numbered) return numbered;
+  const deeper = tasks.filter(({ name }) => shortName(name) === nameOrNumber);
+  const found = oneOf(deeper, `is called ${nameOrNumber}`);
+  if (found) return found;
   const names = tasks.slice(0, 50).map(({ name }) => name);
   throw new UsageError(`This run has no task ${nameOrNumber}. ${suggestion(nameOrNumber, names)}`);
 }
@@ -26,9 +35,7 @@ export async function taskOfAgent(run: Run, agent: number): Promise<TaskState> {
 
 /** The one task that a command could mean, when it names none. `which` finishes the sentence "No task …". */
 export async function onlyTask({ bus }: Run, statuses: readonly Status[], which: string): Promise<TaskState> {
-  const [task, ...others] = await bus.tasks({ statuses });
+  const task = oneOf(await bus.tasks({ statuses }), which);
   if (!task) throw new UsageError(`No task ${which}.`);
-  if (others.length === 0) return task;
-  const names = [task, ...others].map(({ name }) => name).join(", ");
-  throw new UsageError(`More than one task ${which}: ${names}. Choose with --task.`);
+  return task;
 }

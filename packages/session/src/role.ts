@@ -184,8 +184,10 @@ function withProfile(definition: UncheckedRole, profile: ProfileLike, own: reado
 
 const isTool = (found: Tool | string) => typeof found !== "string";
 
+const Hooks = v.record(v.string(), v.array(v.function()));
+
 function shapeFaults(definition: UncheckedRole): RoleFault[] {
-  const misfits = (key: "budget" | "rounds" | "wake_after_s", schema: v.GenericSchema) => {
+  const misfits = (key: keyof UncheckedRole, schema: v.GenericSchema) => {
     const parsed = contractOf(v.optional(schema)).parse(definition[key]);
     return parsed.kind === "valid" ? [] : parsed.faults.map((message) => ({ key, message }));
   };
@@ -193,6 +195,8 @@ function shapeFaults(definition: UncheckedRole): RoleFault[] {
     ...(["input", "answer"] as const)
       .filter((key) => definition[key] !== undefined && !isContractLike(definition[key]))
       .map((key) => ({ key, message: "must be a valibot schema, and not an async one" })),
+    ...misfits("before", Hooks),
+    ...misfits("after", Hooks),
     ...misfits("budget", Budget),
     ...misfits("rounds", RoundCaps),
     ...misfits("wake_after_s", Seconds),

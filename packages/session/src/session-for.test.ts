@@ -350,6 +350,14 @@ it("shows the model what a tool threw, even if that is no Error", async () => {
   expect(task.results()[0]).toBe("odd failed: { status: 503 }");
 });
 
+it.each([
+  [{ aprove: ["shell"] }, {}, "role.aprove: unknown key"],
+  [{ before: { submit_answer: () => ({ kind: "accept" }) } }, {}, /role.before: submit_answer.*Array/],
+  [{}, { goal: undefined, dir: undefined }, "needs goal and dir"],
+])("refuses at once what only a compiler would have caught: %j %j", (role, options, words) => {
+  expect(() => newTask(role, [], options).session()).toThrow(words);
+});
+
 describe("long output", () => {
   const whole = Array.from({ length: 3000 }, (_, index) => `line number ${index + 1}`).join("\n");
   const dump = tool("dump", () => whole, "none");

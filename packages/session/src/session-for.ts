@@ -68,8 +68,38 @@ async function alone<T>(dir: PurePath, work: () => Promise<T>): Promise<T> {
   }
 }
 
+const ROLE_KEYS = Object.keys({
+  name: 0,
+  profile: 0,
+  behaviour: 0,
+  input: 0,
+  answer: 0,
+  run: 0,
+  tools: 0,
+  budget: 0,
+  before: 0,
+  after: 0,
+  approve: 0,
+  on_unknown_effect: 0,
+  wake_after_s: 0,
+  fitness: 0,
+  rounds: 0,
+} satisfies Record<keyof RoleDefinition, 0>);
+
+/** A caller in plain JavaScript has no compiler to say what it left out. */
+function requireOptions(options: SessionOptions<unknown>): void {
+  const missing = (["role", "goal", "dir"] as const).filter((key) => options[key] === undefined);
+  if (missing.length > 0) throw new TypeError(`sessionFor needs ${missing.join(" and ")} among its options.`);
+}
+
 function requireRole(definition: RoleDefinition<unknown>): Role {
-  const { role, faults } = assembleRole(withLoneDelegates(definition));
+  const { role, faults: found } = assembleRole(withLoneDelegates(definition));
+  // A misspelt `approve` or `before` would otherwise leave a gate open in silence.
+  const unknown = Object.keys(definition).filter((key) => !ROLE_KEYS.includes(key));
+  const faults = [
+    ...unknown.map((key) => ({ key, message: `unknown key. A role has: ${ROLE_KEYS.join(", ")}` })),
+    ...found,
+  ];
   if (role && faults.length === 0) return role;
   throw new TypeError(
     ["The role has faults:", ...faults.map(({ key, message }) => `role.${key}: ${message}`)].join("\n"),
@@ -94,6 +124,7 @@ function boundaryOf(options: SessionOptions<unknown>): Boundary {
 /** One agent as a function call, with no database and no subprocess. Throws at once for a fault in the options. */
 export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): Session<Answer> {
   const { goal, input, fs = DISK, clock = SYSTEM_CLOCK } = options;
+  requireOptions(options);
   const role = requireRole(options.role);
   requireInput(role, options);
   const { model, secrets } =
