@@ -69,7 +69,10 @@ export const watch = (flags: RunFlags & { task?: string; full?: boolean }) =>
 /** A run that never started, or is in another format, is named and left out. */
 async function allExpenses(flags: RunFlags): Promise<Expense[]> {
   const expenses: Expense[][] = [];
-  for (const runDir of runsIn(HOST, runsFolder(readProject(HOST, flags)))) {
+  const folder = runsFolder(readProject(HOST, flags));
+  const runs = runsIn(HOST, folder);
+  if (runs.length === 0) tell(`There is no run in ${nearby(folder)}. For one that is elsewhere, give --run-dir alone.`);
+  for (const runDir of runs) {
     try {
       expenses.push(await lookAtRun(HOST, { runDir }, expensesOf));
     } catch (error) {

@@ -60,7 +60,8 @@ function inOrder(tasks: readonly (readonly Said[])[]): Said[] {
 
 /** Who speaks in a message, or which tool gives it and how that went. */
 export function speakerOf(message: Message): string {
-  if (message.role === "checkpoint") return `checkpoint of messages 1 to ${message.through}`;
+  if (message.role === "checkpoint")
+    return `${message.handover ? "handover" : "checkpoint"} of messages 1 to ${message.through}`;
   if (message.role !== "tool")
     return message.role === "assistant" && message.origin === "data" ? "model" : message.origin;
   const [result] = message.blocks;
