@@ -110,7 +110,8 @@ export const DESCRIPTIONS: Readonly<Record<string, string>> = {
   "traversal.memory_mb": "The most memory that a generated program may use, in MiB.",
 
   mcp: "Model Context Protocol servers, whose tools a role can name.",
-  "mcp.*.command": "A program and its arguments, spoken to over stdio.",
+  "mcp.*.command": "A program, or a list of it and its arguments, spoken to over stdio.",
+  "mcp.*.args": "The arguments that follow the command.",
   "mcp.*.env": "Variables for the program. They are stored with the run, so put secrets in pass_env.",
   "mcp.*.pass_env": "Variables of yours that the program is given.",
   "mcp.*.url": "The address of a server that speaks HTTP, in place of a command.",

@@ -1,10 +1,15 @@
 import * as v from "valibot";
 import { Seconds, Address, Variable } from "./model.ts";
 
+const Words = v.array(v.string(), "must be a list of words");
+
 /** An `[mcp.<name>]` table. It holds no secret, only the names of variables that do. */
 export const McpServer = v.strictObject({
-  /** A program and its arguments, spoken to over stdio. */
-  command: v.optional(v.pipe(v.array(v.string(), "must be a list of words"), v.nonEmpty("must not be empty"))),
+  /** A program, spoken to over stdio. Its arguments follow it in a list, or are `args`, as servers' manuals write them. */
+  command: v.optional(
+    v.pipe(v.union([v.string(), Words], "must be a program, or a list of words"), v.nonEmpty("must not be empty")),
+  ),
+  args: v.optional(Words),
   env: v.optional(v.record(v.string(), v.string()), {}),
   /** Variables of ours that the program is given. */
   pass_env: v.optional(v.array(Variable), []),

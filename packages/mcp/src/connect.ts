@@ -25,10 +25,16 @@ function variable({ env }: Surroundings, name: string): string {
 }
 
 function transportFor(server: McpServer, here: Surroundings): StdioClientTransport | StreamableHTTPClientTransport {
-  const [command, ...args] = server.command ?? [];
+  const [command, ...args] = [server.command ?? []].flat();
   if (command !== undefined && server.url === undefined) {
     const env = { ...server.env, ...Object.fromEntries(server.pass_env.map((name) => [name, variable(here, name)])) };
-    return new StdioClientTransport({ command, args, env, cwd: here.cwd.text, stderr: "pipe" });
+    return new StdioClientTransport({
+      command,
+      args: args.concat(server.args ?? []),
+      env,
+      cwd: here.cwd.text,
+      stderr: "pipe",
+    });
   }
   if (command !== undefined || server.url === undefined) throw new Error("it needs either command or url, not both");
   const headers = Object.entries(server.headers_env).map(([header, name]) => [header, variable(here, name)] as const);

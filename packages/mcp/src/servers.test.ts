@@ -32,7 +32,7 @@ beforeAll(async () => {
   http = await referenceOverHttp();
   const effects = { echo: "none" };
   servers = mcpServers({
-    local: { command, effects, env: { GIVEN: "plainly" }, pass_env: ["TOKEN"] },
+    local: { command: command[0], args: command.slice(1), effects, env: { GIVEN: "plainly" }, pass_env: ["TOKEN"] },
     remote: { url: http.url, effects, headers_env: { Authorization: "TOKEN" } },
   });
 });
