@@ -90,7 +90,7 @@ const ROWS = {
             ).mtimeMs
           );
         });
-    const delay = median(await trial(ours({ wakes: 40 }), { measure }));
+    const delay = median(await trial(ours({ wakes: 21 }), { measure, latencyMs: 300 }));
     const [bare] = await race([BARE_NODE], {}, 21);
     const measured = `${figure(delay)} ms; \`node -e 0\` ${figure(bare * 1000)} ms`;
     line("A child's outcome to its parent's next request", measured, {
