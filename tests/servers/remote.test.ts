@@ -150,7 +150,7 @@ it("pauses a job that no host has taken, and runs it when the run is continued",
 
 it("stops while Postgres is away, and continues when it is back", async () => {
   const psql = (sql) => execFileSync("psql", ["-Xqc", sql, inject("postgres")]);
-  psql("create database away");
+  psql("create database away template template0");
   const c = await cluster({ config: configWith(), files, lease: 4 }, () =>
     c.server.requests.length > 1 ? ANSWER : gate().opened,
   );
@@ -188,6 +188,18 @@ describe("a host that is not fit for a run", () => {
     expect([code, json.kind, c.server.requests]).toEqual([3, "paused", []]);
     expect(json.summary).toContain(`The host a refused the attempt. It ${why}`);
   });
+});
+
+it("leaves a job for another host when it has the wrong database, and says so", async () => {
+  const c = await cluster({ config: configWith(), files }, [ANSWER]);
+  const run = c.startRun();
+  await offered(c);
+  c.env.BUS_URL = c.env.BUS_URL.replace(/postgres$/, "template1");
+  const lost = await c.startHost("lost");
+  await until(() => lost.output.stderr.includes("this host's database has no schema"));
+  c.env.BUS_URL = inject("postgres");
+  await c.startHost("a");
+  expect((await run.ended).code).toBe(0);
 });
 
 it("names what is missing before anything starts", async () => {

@@ -49,7 +49,12 @@ export async function hostAgents(host: Host, options: HostOptions): Promise<void
 
   async function take(data: unknown): Promise<void> {
     const job = v.parse(Job, data);
-    if (!signal.aborted) await attend(post, job, await buses.at({ url, schema: job.schema }));
+    if (signal.aborted) return;
+    const bus = await buses.at({ url, schema: job.schema });
+    await attend(post, job, bus).catch(async (error: unknown) => {
+      if ((await bus.vintage()) !== "empty") throw error;
+      throw new Error(`this host's database has no schema ${job.schema}. Give it the same one as the supervisor.`);
+    });
   }
 
   function handle({ data }: { data: unknown }): Promise<void> {
