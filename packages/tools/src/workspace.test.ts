@@ -42,6 +42,7 @@ describe("the boundary", () => {
     ["out/dangling-out/x", "outside"],
     ["out/dangling", "leads nowhere"],
     ["out/dangling/x", "leads nowhere"],
+    ["out/kept/deep/x", "a folder in its path is a file"],
     ["out/loop/x", "not a usable path"],
     ["out/a\0b", "not a usable path"],
     ["out", "a folder, not a file"],

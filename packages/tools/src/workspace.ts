@@ -96,6 +96,11 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     return !fs.realPath(path).equals(fs.realPath(path.parent).join(path.name)) || passesDanglingLink(path.parent);
   }
 
+  function isBelowFile({ parent }: PurePath): boolean {
+    const { kind } = fs.stat(parent);
+    return kind === "missing" ? isBelowFile(parent) : kind !== "folder";
+  }
+
   function locateOwn(shown: string): { real: PurePath; standing: Standing } {
     const real = taskDir.join(shown.slice(TASK_PREFIX.length));
     if (real.equals(own.answer)) return { real, standing: "writable" };
@@ -165,6 +170,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     if (last === "keep link" && !fs.realPath(place.real).equals(place.real)) return place;
     if (kind === "folder" || kind === "other") throw new Refusal(`${path} is ${KINDS[kind]}, not a file.`);
     if (passesDanglingLink(base.join(path))) throw new Refusal(`${path} goes through a link that leads nowhere.`);
+    if (isBelowFile(place.real)) throw new Refusal(`${path} cannot be made, because a folder in its path is a file.`);
     return place;
   }
 
