@@ -8,7 +8,7 @@ import type { Vintage } from "./migrations.ts";
 import type { PostgresPlace } from "./postgres.ts";
 import { reads } from "./reads.ts";
 import type { Db } from "./schema.ts";
-import { connect, connectToCopy } from "./sqlite.ts";
+import { connect, connectToCopy, connectToMemory } from "./sqlite.ts";
 
 /** A bus, and the upkeep of its schema. */
 export interface StoredBus extends Bus {
@@ -22,6 +22,11 @@ export interface StoredBus extends Bus {
 /** Opens the bus in the SQLite file at `path`. A new one needs `migrate` before anything else. */
 export function openBus(path: PurePath, clock: Clock = SYSTEM_CLOCK): StoredBus {
   return busOver(connect(path), clock);
+}
+
+/** A new bus that is kept nowhere. */
+export function openMemoryBus(): StoredBus {
+  return busOver(connectToMemory(), SYSTEM_CLOCK);
 }
 
 /** The bus at `path` as it is at this moment, for looking only. Nothing in its folder is made, changed or locked. */

@@ -82,6 +82,10 @@ export function connectToCopy(path: PurePath): Db {
   return queriesOn(snapshotOf(path));
 }
 
+export function connectToMemory(): Db {
+  return queriesOn(new Database(":memory:"));
+}
+
 function queriesOn(file: Database.Database): Db {
   const database = reusingStatements(file);
   const dialect = Object.assign(new SqliteDialect({ database }), {

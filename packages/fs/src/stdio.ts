@@ -1,9 +1,10 @@
 import fs from "node:fs";
+import { promisify } from "node:util";
 import type { PurePath } from "./pure-path.ts";
 
-/** All of this process's input. Blocks until it is closed. */
-export function readInput(): string {
-  return fs.readFileSync(0, "utf8");
+/** All of this process's input, once it is closed. */
+export function readInput(): Promise<string> {
+  return promisify(fs.readFile)(0, "utf8");
 }
 
 /** Appends all later output and errors to a file, those of Node itself and of child processes too. */

@@ -41,12 +41,11 @@ export function bodyWriter(): (body: object) => Buffer {
   }
 
   return (body) => {
-    const fields = Object.entries(body)
-      .filter(([, value]) => value !== undefined)
-      .flatMap(([key, value], index) => [
-        Buffer.from(`${comma(index)}${wellFormedJson(key)}:`),
-        ...piecesOf(key, value),
-      ]);
-    return Buffer.concat([Buffer.from("{"), ...fields, Buffer.from("}")]);
+    let pieces: Buffer[] = [Buffer.from("{")];
+    for (const [key, value] of Object.entries(body)) {
+      if (value === undefined) continue;
+      pieces = pieces.concat(Buffer.from(`${comma(pieces.length - 1)}${wellFormedJson(key)}:`), piecesOf(key, value));
+    }
+    return Buffer.concat([...pieces, Buffer.from("}")]);
   };
 }

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import {
-  contractOf,
   isRecord,
   parseJson,
   type ModelRequest,
   type Opaque,
+  type ToolCall,
   type ViewMessage,
 } from "@ancalagon/contracts";
 import * as v from "valibot";
@@ -26,13 +26,22 @@ function legalName(name: string): string {
   return name.replaceAll(/^[^A-Za-z_]|[^\w-]/g, "_").slice(0, 64) || "unnamed";
 }
 
-const ANYTHING = contractOf(v.unknown());
-
 /** Servers parse the arguments of earlier calls, and refuse the whole request if one is not a JSON object. */
 function legalArguments(text: string): string {
-  const json = parseJson(ANYTHING, text);
+  const json = parseJson(v.unknown(), text);
   if (json.kind === "invalid" || !isRecord(json.value)) return "{}";
   return /\\ud[89a-f]/i.test(text) ? wellFormedJson(json.value) : text;
+}
+
+/** Every request repeats the earlier calls, and one look at each is enough. */
+const legalCalls = new WeakMap<ToolCall, ToolCall>();
+
+function legalCall(call: ToolCall): ToolCall {
+  const known = legalCalls.get(call);
+  if (known) return known;
+  const legal = { ...call, name: legalName(call.name), arguments: legalArguments(call.arguments) };
+  legalCalls.set(call, legal);
+  return legal;
 }
 
 function carriedFor(source: string, opaque: Opaque | undefined): Carried {
@@ -49,13 +58,8 @@ function turnOf(message: ViewMessage, source: string, quirks: Quirks): Turn {
   const parts = message.blocks.map((block, index) => {
     const carried = blocks[index] ?? {};
     if (block.kind === "text") return { ...block, carried };
-    return {
-      ...block,
-      id: idOf(block.id),
-      name: legalName(block.name),
-      arguments: legalArguments(block.arguments),
-      carried,
-    };
+    const { name, arguments: args } = legalCall(block);
+    return { kind: block.kind, id: idOf(block.id), name, arguments: args, carried };
   });
   return { role: "assistant", parts, carried: reply };
 }

@@ -20,9 +20,11 @@ export function cutReplyWarning({ stop }: Heard): string | undefined {
 /** Keeps a server's ids, in which some hide state, unless they are missing or taken. */
 function withUniqueIds(parts: readonly Part[], request: ModelRequest): (TextBlock | ToolCall)[] {
   const { task, turn, messages, isIdCovered } = request;
-  const earlier = messages.flatMap((message) => (message.role === "assistant" ? callsIn(message) : []));
-  const taken = new Set(["", ...earlier.map(({ id }) => id)]);
-  const isTaken = (id: string) => taken.has(id) || isIdCovered?.(id);
+  const taken = new Set([""]);
+  const isTaken = (id: string) =>
+    taken.has(id) ||
+    messages.some((message) => message.role === "assistant" && callsIn(message).some((call) => call.id === id)) ||
+    isIdCovered?.(id);
   return parts.map((part) => {
     if (part.kind === "text") return { kind: "text", text: part.text };
     let id = part.id.trim();

@@ -39,7 +39,9 @@ async function survey(attempt: Attempt): Promise<Turn> {
     toolCallsLeft,
     isLast: turnsLeft === 0 || toolCallsLeft === 0 || isStalled(attempt),
     tools: [...attempt.role.tools.keys()],
-    called: resultsIn(messages).flatMap((result) => (result.is_error ? [] : [result.name])),
+    called: resultsIn(messages)
+      .filter((result) => !result.is_error)
+      .map(({ name }) => name),
     children,
     hasNews: newsIn(children, messages).length > 0,
     lastCalls:

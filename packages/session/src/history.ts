@@ -28,7 +28,7 @@ export function nextTurn(messages: Messages): number {
 
 /** The results among `messages`. */
 export function resultsIn(messages: Messages): ToolResult[] {
-  return messages.flatMap((message) => (message.role === "tool" ? message.blocks : []));
+  return messages.filter((message) => message.role === "tool").map(({ blocks }) => blocks[0]);
 }
 
 /** What has been said since the latest reply. */

@@ -21,7 +21,7 @@ export interface ProcessHandle {
 
 const DEATH_POLL_MS = 5;
 
-/** Spares start this far apart, so that they take little from the attempts. They go after as long with no attempt. */
+/** Spares start this far apart, so that they take little from the attempts. They go when no attempt is left. */
 const RESTOCK_MS = 100;
 
 /**
@@ -38,9 +38,13 @@ export function subprocessSpawner(options: unknown, worker: Omit<Worker, "run">)
 
   /** Keeps a spare for each attempt that runs, and one for the parent that it will wake. */
   function restock(): void {
-    clearTimeout(restocking);
-    if (exits.size === 0) restocking = setTimeout(dismissSpares, RESTOCK_MS).unref();
-    else if (addSpare(command, Math.min(exits.size + 1, spares))) restocking = setTimeout(restock, RESTOCK_MS).unref();
+    restocking = undefined;
+    if (exits.size === 0) dismissSpares();
+    else if (addSpare(command, Math.min(exits.size + 1, spares))) restockSoon();
+  }
+
+  function restockSoon(): void {
+    restocking ??= setTimeout(restock, RESTOCK_MS).unref();
   }
 
   function begin(taskDir: string, agent: number): Started {
@@ -59,12 +63,10 @@ export function subprocessSpawner(options: unknown, worker: Omit<Worker, "run">)
       const reaped = once(child, "exit").then(() => {
         signalGroup(pid, "SIGKILL");
         exits.delete(token);
-        if (exits.size === 0) restock();
+        restockSoon();
       });
       exits.set(token, reaped);
-      // Starting a process blocks this one, and the attempt cannot begin until it is recorded as running.
-      clearTimeout(restocking);
-      restocking = setTimeout(restock, DEATH_POLL_MS).unref();
+      restockSoon();
       return { pid, token };
     },
 

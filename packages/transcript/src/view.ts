@@ -19,15 +19,15 @@ function fitted(result: ToolResult, length: number): ToolResult {
   return { ...result, text: `${head(result.text, length)}\n${notice}` };
 }
 
-function asSent(message: Message, shrink: (result: ToolResult) => ToolResult): ViewMessage[] {
+function asSent(message: Message, shrink: (result: ToolResult) => ToolResult): ViewMessage {
   switch (message.role) {
     case "user":
     case "checkpoint":
-      return [{ role: "user", text: textIn(message) }];
+      return { role: "user", text: textIn(message) };
     case "assistant":
-      return message.blocks.length > 0 ? [{ role: "assistant", blocks: message.blocks, opaque: message.opaque }] : [];
+      return { role: "assistant", blocks: message.blocks, opaque: message.opaque };
     case "tool":
-      return [{ role: "tool", result: shrink(message.blocks[0]) }];
+      return { role: "tool", result: shrink(message.blocks[0]) };
   }
 }
 
@@ -37,7 +37,8 @@ export function viewOf(transcript: readonly Message[], room: Room): readonly Vie
   const boundary = demotionBoundary(messages, room.tokens);
   const fit = (result: ToolResult) => fitted(result, room.resultLength);
   const view: ViewMessage[] = [];
-  for (const next of messages.flatMap((message, index) => asSent(message, index < boundary ? demoted : fit))) {
+  for (const next of messages.map((message, index) => asSent(message, index < boundary ? demoted : fit))) {
+    if (next.role === "assistant" && next.blocks.length === 0) continue;
     const previous = view.at(-1);
     if (next.role === "user" && previous?.role === "tool") view.push(BRIDGE, next);
     // Strict chat templates refuse two user messages in a row.
