@@ -9,6 +9,9 @@ const CONNECT_MS = 10_000;
 /** Servers close idle connections, commonly after five seconds. */
 const KEEP_ALIVE_MS = 4000;
 
+/** Attempts that share a process share its connections, or each would leave one open behind it. */
+const agents = new Map<string, Agent>();
+
 async function* bodyOf(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
   const chunks: AsyncIterable<Uint8Array> = incoming.iterator({ destroyOnReturn: false });
   let size = 0;
@@ -66,14 +69,14 @@ function answerTo(request: ClientRequest): Promise<IncomingMessage> {
 export function httpFetch(address: URL, env: Environment) {
   // An `import` of these modules would load undici, to fill in their WebSocket export.
   const http = address.protocol === "https:" ? process.getBuiltinModule("https") : process.getBuiltinModule("http");
-  let agent: Agent | undefined;
+  const proxies = isLoopback(address) ? [] : Object.entries(env).filter(([name]) => /_proxy$/i.test(name));
+  const route = JSON.stringify([address.protocol, proxies]);
   return async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
     try {
-      agent ??= new http.Agent({
-        keepAlive: true,
-        timeout: KEEP_ALIVE_MS,
-        proxyEnv: isLoopback(address) ? undefined : env,
-      });
+      const agent =
+        agents.get(route) ??
+        new http.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS, proxyEnv: Object.fromEntries(proxies) });
+      agents.set(route, agent);
       const headers = { ...Object.fromEntries(new Headers(init.headers)), "accept-encoding": "identity" };
       const options = { method: init.method, headers, agent, timeout: CONNECT_MS, signal: init.signal ?? undefined };
       const request = http.request(typeof url === "string" || url instanceof URL ? url : url.url, options);

@@ -6,21 +6,21 @@ export interface Html {
 /** What may stand in a template. Text is escaped; `false` and `undefined` leave nothing. */
 export type Content = Html | string | number | false | undefined | readonly Content[];
 
-/** Control characters but for tab and newline, and those that reorder text. */
+/** What starts markup, control characters but for tab and newline, and those that reorder text. */
 // oxlint-disable-next-line no-control-regex
-const UNSAFE = /\r\n|[\0-\b\v-\x1F\x7F-\x9F\u202A-\u202E\u2066-\u2069]/g;
+const UNSAFE = /\r\n|[&<\0-\b\v-\x1F\x7F-\x9F\u202A-\u202E\u2066-\u2069]/g;
+const SAFE: Readonly<Record<string, string>> = { "\r\n": "\n", "&": "&amp;", "<": "&lt;" };
 
 function escaped(text: string): string {
-  if (/^[\w ,./:()#-]*$/.test(text)) return text;
-  const inert = text.replaceAll(UNSAFE, (found) => (found === "\r\n" ? "\n" : "\uFFFD"));
-  return inert.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  return text.search(UNSAFE) === -1 ? text : text.replaceAll(UNSAFE, (found) => SAFE[found] ?? "\uFFFD");
 }
 
 function markupOf(content: Content): string {
   if (typeof content === "string") return escaped(content);
   if (typeof content === "number") return String(content);
   if (!content) return "";
-  return "markup" in content ? content.markup : content.map(markupOf).join("");
+  // `join` would copy the whole text at every level of nesting.
+  return "markup" in content ? content.markup : content.reduce<string>((before, part) => before + markupOf(part), "");
 }
 
 /** A stretch of a template's own text, without the source's indentation, and whether the value before it is in a tag. */
