@@ -12,8 +12,17 @@ test("each body is the JSON of its request, whatever came before it", () => {
   fc.assert(
     fc.property(fc.array(body), (bodies) => {
       const write = bodyWriter();
-      for (const each of bodies) expect(write(each).toString()).toBe(JSON.stringify(each));
+      for (const each of bodies) expect(Buffer.concat(write(each)).toString()).toBe(JSON.stringify(each));
     }),
     { seed: 1 },
   );
+});
+
+test("a long history that grows, changes in the middle and shrinks is written as it stands", () => {
+  const write = bodyWriter();
+  const history = (length, changed = -1) => ({
+    messages: Array.from({ length }, (_, index) => ({ content: index === changed ? "é" : `message ${index}` })),
+  });
+  for (const each of [history(31), history(32), history(33), history(100), history(100, 40), history(64), history(0)])
+    expect(Buffer.concat(write(each)).toString()).toBe(JSON.stringify(each));
 });

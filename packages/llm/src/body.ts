@@ -17,35 +17,39 @@ function isSame(a: unknown, b: unknown): boolean {
   return ours.length === theirs.length && ours.every((key, at) => key === theirs[at] && isSame(a[key], b[key]));
 }
 
-interface Written {
-  readonly item: unknown;
+/** A request's JSON, in pieces. To join a long history into one buffer for each request would cost more than to send it. */
+export type Body = readonly Buffer[];
+
+/** So many items of a list make one piece. */
+const PAGE = 32;
+
+interface Page {
+  readonly items: readonly unknown[];
   readonly bytes: Buffer;
 }
 
 const comma = (index: number) => (index === 0 ? "" : ",");
 
-/** Turns one request after another into JSON. Each repeats most of the last, so items of its lists are written only once. */
-export function bodyWriter(): (body: object) => Buffer {
-  const lists = new Map<string, readonly Written[]>();
+/** Turns one request after another into JSON. Each repeats most of the last, so pages of its lists are written only once. */
+export function bodyWriter(): (body: object) => Body {
+  const lists = new Map<string, readonly Page[]>();
 
-  function piecesOf(key: string, value: unknown): Buffer[] {
+  function piecesOf(key: string, value: unknown): Body {
     if (!Array.isArray(value)) return [Buffer.from(wellFormedJson(value))];
-    const before = lists.get(key) ?? [];
-    const written = value.map((item: unknown, index): Written => {
-      const known = before[index];
-      if (known && isSame(known.item, item)) return known;
-      return { item, bytes: Buffer.from(comma(index) + wellFormedJson(item ?? null)) };
+    const pages = Array.from({ length: Math.ceil(value.length / PAGE) }, (_, index): Page => {
+      const items = value.slice(index * PAGE, (index + 1) * PAGE);
+      const known = lists.get(key)?.[index];
+      if (known && isSame(known.items, items)) return known;
+      return { items, bytes: Buffer.from(comma(index) + wellFormedJson(items).slice(1, -1)) };
     });
-    lists.set(key, written);
-    return [Buffer.from("["), ...written.map(({ bytes }) => bytes), Buffer.from("]")];
+    lists.set(key, pages);
+    return [Buffer.from("["), ...pages.map(({ bytes }) => bytes), Buffer.from("]")];
   }
 
   return (body) => {
-    let pieces: Buffer[] = [Buffer.from("{")];
-    for (const [key, value] of Object.entries(body)) {
-      if (value === undefined) continue;
-      pieces = pieces.concat(Buffer.from(`${comma(pieces.length - 1)}${wellFormedJson(key)}:`), piecesOf(key, value));
-    }
-    return Buffer.concat([...pieces, Buffer.from("}")]);
+    const fields = Object.entries(body)
+      .filter(([, value]) => value !== undefined)
+      .flatMap(([key, value], index) => [Buffer.from(`${comma(index)}${wellFormedJson(key)}:`), piecesOf(key, value)]);
+    return [Buffer.from("{"), ...fields.flat(), Buffer.from("}")];
   };
 }

@@ -1,12 +1,13 @@
 import { isRecord, type Clock, type ModelSettings } from "@ancalagon/contracts";
 import { OpenAI } from "openai/client";
 import { APIError } from "openai/core/error";
+import type { Body } from "./body.ts";
 import { httpFetch } from "./http-fetch.ts";
 import { isOpenAi, keyVariable, valueOf, type Environment } from "./settings.ts";
 import { diagnose, Trouble, waitAskedBy } from "./trouble.ts";
 
 /** Posts JSON, and gives the body of a success as it arrives. Throws `Trouble` for anything else. */
-export type Post = (path: string, json: Buffer, signal: AbortSignal) => Promise<AsyncIterable<Uint8Array> | null>;
+export type Post = (path: string, json: Body, signal: AbortSignal) => Promise<AsyncIterable<Uint8Array> | null>;
 
 /** The longest that a timer can hold: time limits are the exchange's business. */
 const NO_TIMEOUT = 2 ** 31 - 1;
@@ -47,10 +48,11 @@ export function connect(address: URL, settings: ModelSettings, ports: { env: Env
     timeout: NO_TIMEOUT,
     logLevel: "off",
   });
-  return async (path, body, signal) => {
+  return async (path, json, signal) => {
     try {
       const headers = { "content-type": "application/json" };
-      return (await client.post(path, { body, headers, signal }).asResponse()).body;
+      const fetchOptions = { redirect: "manual", json } as const;
+      return (await client.post(path, { headers, signal, fetchOptions }).asResponse()).body;
     } catch (error) {
       throw troubleOf(error, clock.now());
     }

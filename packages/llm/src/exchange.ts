@@ -1,6 +1,7 @@
 import { parseJson, type ModelSettings } from "@ancalagon/contracts";
 import { codeOf, messageOf } from "@ancalagon/fs";
 import { createParser } from "eventsource-parser";
+import type { Body } from "./body.ts";
 import type { Post } from "./client.ts";
 import { diagnose, plainText, Trouble } from "./trouble.ts";
 import { Fields, type Heard, type Listener, type Wire } from "./wire.ts";
@@ -65,7 +66,7 @@ async function read(body: AsyncIterable<Uint8Array> | null, listener: Listener, 
 /** One request and its reply, within the time limits. Rejects only when `signal` aborts, or for a bug. */
 export async function exchange(
   post: Post,
-  { wire, json }: { wire: Wire; json: Buffer },
+  { wire, json }: { wire: Wire; json: Body },
   settings: ModelSettings,
   signal: AbortSignal,
 ): Promise<Heard | Trouble> {

@@ -1,5 +1,6 @@
 import type { Agent, ClientRequest, IncomingMessage } from "node:http";
 import { codeOf, messageOf } from "@ancalagon/fs";
+import type { Body } from "./body.ts";
 import { isLoopback, type Environment } from "./settings.ts";
 import { Trouble } from "./trouble.ts";
 
@@ -49,8 +50,8 @@ function troubleOf(error: unknown, isConnected: boolean): Trouble {
 
 function answerTo(request: ClientRequest): Promise<IncomingMessage> {
   let isConnected = false;
-  const late = new Trouble("unanswered", `no connection within ${CONNECT_MS / 1000} s`);
-  const timer = setTimeout(() => request.destroy(late), CONNECT_MS).unref();
+  const late = () => new Trouble("unanswered", `no connection within ${CONNECT_MS / 1000} s`);
+  const timer = setTimeout(() => request.destroy(late()), CONNECT_MS).unref();
   const connected = () => {
     isConnected = true;
     clearTimeout(timer);
@@ -62,6 +63,9 @@ function answerTo(request: ClientRequest): Promise<IncomingMessage> {
   }).finally(() => clearTimeout(timer));
 }
 
+/** The client would join a `body` into one piece, so the pieces go past it under a name of their own. */
+type Init = RequestInit & { readonly json?: Body };
+
 /**
  * A `fetch` for one server, over node:http. Unlike the built-in one it starts quickly, sets no limit of its own on the
  * wait for headers, and follows no redirect, so a key goes only where it was meant to. It rejects with `Trouble`.
@@ -71,16 +75,22 @@ export function httpFetch(address: URL, env: Environment) {
   const http = address.protocol === "https:" ? process.getBuiltinModule("https") : process.getBuiltinModule("http");
   const proxies = isLoopback(address) ? [] : Object.entries(env).filter(([name]) => /_proxy$/i.test(name));
   const route = JSON.stringify([address.protocol, proxies]);
-  return async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
+  return async (url: string | URL | Request, init: Init = {}): Promise<Response> => {
     try {
       const agent =
         agents.get(route) ??
         new http.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS, proxyEnv: Object.fromEntries(proxies) });
       agents.set(route, agent);
-      const headers = { ...Object.fromEntries(new Headers(init.headers)), "accept-encoding": "identity" };
+      const { json = [] } = init;
+      const headers = {
+        ...Object.fromEntries(new Headers(init.headers)),
+        "accept-encoding": "identity",
+        "content-length": json.reduce((sum, piece) => sum + piece.length, 0),
+      };
       const options = { method: init.method, headers, agent, timeout: CONNECT_MS, signal: init.signal ?? undefined };
       const request = http.request(typeof url === "string" || url instanceof URL ? url : url.url, options);
-      return responseOf(await answerTo(request.end(init.body)));
+      for (const piece of json) request.write(piece);
+      return responseOf(await answerTo(request.end()));
     } catch (error) {
       throw troubleOf(error, false);
     }

@@ -7,7 +7,7 @@ import {
   type ModelRequest,
   type ModelSettings,
 } from "@ancalagon/contracts";
-import { bodyWriter } from "./body.ts";
+import { bodyWriter, type Body } from "./body.ts";
 import { chatListener } from "./chat-reply.ts";
 import { chatRequest } from "./chat-request.ts";
 import type { connect, Post } from "./client.ts";
@@ -35,7 +35,7 @@ interface Server extends Speaker {
   readonly settings: ModelSettings;
   readonly clock: Clock;
   readonly post: () => Promise<Post>;
-  readonly writeBody: (body: object) => Buffer;
+  readonly writeBody: (body: object) => Body;
   /** What its refusals have taught, kept once a request has succeeded with it. */
   quirks: Quirks;
   hasWarned: boolean;
@@ -56,7 +56,7 @@ type Draft = ReturnType<typeof draft>;
 function redraft(server: Server, request: ModelRequest, refused: Draft, trouble: Trouble): Draft | undefined {
   return suspects(trouble)
     .map((quirk) => draft(server, request, new Set([...refused.quirks, quirk])))
-    .find(({ json }) => !json.equals(refused.json));
+    .find(({ json }) => !Buffer.concat(json).equals(Buffer.concat(refused.json)));
 }
 
 function accept(server: Server, request: ModelRequest, sent: Draft, heard: Heard): ModelReply {
