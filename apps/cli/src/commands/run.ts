@@ -3,6 +3,7 @@ import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { EXIT, exitCodeOf } from "../exit.ts";
 import { printForecast } from "../forecast.ts";
+import { keepHeapSmall } from "../heap.ts";
 import { catchInterrupts, type Interrupts } from "../interrupts.ts";
 import { command, someText } from "../options.ts";
 import { progressOf, type Progress } from "../progress.ts";
@@ -30,6 +31,7 @@ export async function runAndReport({ json = false, ...options }: RunOptions & { 
       // Until now nothing had started, and Ctrl-C could simply end the process.
       interrupts = catchInterrupts(stop, kill);
       announce(run);
+      if (run.stored.config.spawner?.name === "inProcessSpawner") keepHeapSmall();
       progress = await progressOf(run.bus);
     },
     onTick: async () => progress?.update(),
