@@ -28,6 +28,7 @@ const FILES = {
   "node_modules/theirs/main.ts": "export const value: number = 8;",
   "broken.ts": "export const value = ;",
   "throws.ts": 'throw new Error("no licence server");',
+  "stuck.ts": "export const value = await new Promise(() => {});",
   "misnamed.ts": "export const valve = 1;",
 };
 
@@ -49,6 +50,7 @@ const LOADS = {
 const FAULTS = {
   "./broken.ts": /broken\.ts:1/,
   "./throws.ts": /no licence server/,
+  "./stuck.ts": /nothing will ever settle/,
   "./misnamed.ts": /Did you mean valve/,
   "./absent.ts": /Paths start at the config's folder/,
 };

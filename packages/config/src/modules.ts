@@ -2,6 +2,7 @@ import { pathToFileURL } from "node:url";
 import { isRecord, type Reference } from "@ancalagon/contracts";
 import { codeOf, messageOf, type FileSystem, type PurePath } from "@ancalagon/fs";
 import { suggestion } from "./faults.ts";
+import { importOrFail } from "./import-or-fail.ts";
 import { resolveFrom } from "./module-hooks.ts";
 import { sourcesOf, type Source } from "./sources.ts";
 
@@ -26,7 +27,7 @@ export function modulesAt(fs: FileSystem, base: PurePath, host: string): Modules
     const isPath = /^[./]/.test(module) || fs.stat(base.join(module)).kind === "file";
     const specifier = isPath ? pathToFileURL(realBase.join(module).text).href : module;
     const url = await resolveFrom(specifier, from, host);
-    const namespace: unknown = await import(url);
+    const namespace: unknown = await importOrFail(url);
     entries.set(specifier, url);
     return namespace;
   }
