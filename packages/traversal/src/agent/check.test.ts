@@ -159,6 +159,7 @@ test.concurrent.for([
   ],
   [`\nimport fs from "node:fs";\n${walking("")}`, /Line 2: node:fs cannot be imported/],
   [walking("").replace("{ defineTraversal }", "{ defineTraversal, Walk }"), /Line 1: .*'Walk'/],
+  [`\`\`\`ts\n${walking("return 1")}\n\`\`\``, /no Markdown fence/],
   ["export const walk = 1;", /export default defineTraversal/],
 ])("a program of the wrong shape is refused (%#)", async ([source, fault]) => {
   expect(await check(source)).toMatch(fault);

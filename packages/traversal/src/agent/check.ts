@@ -131,6 +131,9 @@ async function report({ setting, territory }: Stage, rehearsal: Rehearsal): Prom
 
 /** Tries a program out, spending nothing. Throws a `Refusal` that tells a model what to mend. */
 export async function checkProgram(setting: Setting, ctx: ToolContext, program: Program): Promise<Passed> {
+  // A fence is valid syntax, two template strings, and would fail with nothing to show what is wrong.
+  if (/^\s*```/.test(program.source))
+    throw new Refusal("The program is refused.\nLine 1: give the source alone, with no Markdown fence around it.");
   const territory = territoryIn(setting, ctx.workspace.boundary, ctx.signal);
   const stage = { setting, territory, walker: sandboxed(program, setting.config, ctx.signal) };
   const first = await rehearse(stage, "placeholder");
