@@ -286,3 +286,23 @@ test("a person may name a deep task as its parent did, unless that could mean tw
   expect((await p.steer((run) => findTask(run, "x"))).name).toBe("a.x");
   await expect(p.steer((run) => findTask(run, "y"))).rejects.toThrow(/called y: (a\.y, b\.y|b\.y, a\.y)/);
 });
+
+test("a role with no contract is shown an input that it was given, and no empty one", async () => {
+  const give = (id, input) => call("delegate_helper", { task_id: id, goal: `job ${id}`, input });
+  const p = await project(
+    { "ancalagon.toml": tree() },
+    {
+      LEAD: [
+        [give("a", { text: "the mat" }), give("b", {}), call("idle", { until: "all" })],
+        call("collect_task"),
+        answer("done"),
+      ],
+      "job a": [answer("a")],
+      "job b": [answer("b")],
+    },
+  );
+  expect((await p.run()).code).toBe(0);
+  const goalOf = (task) => p.lines(`run/tasks/${task}/transcript.jsonl`)[0].blocks[0].text;
+  expect(goalOf("a")).toContain('"text": "the mat"');
+  expect(goalOf("b")).toBe("job b");
+});

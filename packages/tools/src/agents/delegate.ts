@@ -26,21 +26,25 @@ const Goal = v.pipe(
 );
 const Key = v.pipe(JobKey, v.description("Names this piece of work. A key that was used before does not run again"));
 
+/** A role with no contract asks for no input. One that is given all the same reaches it, unless it says nothing. */
+const UNASKED = contractOf(v.unknown());
+const saysNothing = (input: unknown) => [undefined, "null", "{}", '""'].includes(JSON.stringify(input));
+
 /** The input is checked here, but passed on as it was written: the child parses it for itself. */
 function withInput<Own extends object>(
   schema: v.GenericSchema<unknown, Own> & { readonly entries: Readonly<Record<string, v.GenericSchema>> },
   input: Contract | undefined,
 ): Contract<Own & { readonly input?: unknown }> {
   const plain = contractOf(schema);
-  if (!input) return plain;
   const properties = Object.entries(schema.entries).map(
     ([name, entry]) => [name, contractOf(entry).jsonSchema] as const,
   );
   return {
-    jsonSchema: objectSchema({ ...Object.fromEntries(properties), input: input.jsonSchema }),
+    jsonSchema: input ? objectSchema({ ...Object.fromEntries(properties), input: input.jsonSchema }) : plain.jsonSchema,
     parse(value) {
       const given = isRecord(value) ? value.input : undefined;
-      const [own, theirs] = [plain.parse(value), input.parse(given)];
+      if (!input && saysNothing(given)) return plain.parse(value);
+      const [own, theirs] = [plain.parse(value), (input ?? UNASKED).parse(given)];
       if (own.kind === "valid" && theirs.kind === "valid")
         return { kind: "valid", value: { ...own.value, input: given } };
       const inputFaults =
