@@ -27,8 +27,16 @@ const Goal = v.pipe(
 const Key = v.pipe(JobKey, v.description("Names this piece of work. A key that was used before does not run again"));
 
 /** A role with no contract asks for no input. One that is given all the same reaches it, unless it says nothing. */
-const UNASKED = contractOf(v.unknown());
-const saysNothing = (input: unknown) => [undefined, "null", "{}", '""'].includes(JSON.stringify(input));
+function withUnaskedInput<Own extends object>(plain: Contract<Own>): Contract<Own & { readonly input?: unknown }> {
+  return {
+    jsonSchema: plain.jsonSchema,
+    parse(value) {
+      const [own, input] = [plain.parse(value), isRecord(value) ? value.input : undefined];
+      const saysNothing = [undefined, "null", "{}", '""'].includes(JSON.stringify(input));
+      return own.kind === "invalid" || saysNothing ? own : { kind: "valid", value: { ...own.value, input } };
+    },
+  };
+}
 
 /** The input is checked here, but passed on as it was written: the child parses it for itself. */
 function withInput<Own extends object>(
@@ -36,15 +44,15 @@ function withInput<Own extends object>(
   input: Contract | undefined,
 ): Contract<Own & { readonly input?: unknown }> {
   const plain = contractOf(schema);
+  if (!input) return withUnaskedInput(plain);
   const properties = Object.entries(schema.entries).map(
     ([name, entry]) => [name, contractOf(entry).jsonSchema] as const,
   );
   return {
-    jsonSchema: input ? objectSchema({ ...Object.fromEntries(properties), input: input.jsonSchema }) : plain.jsonSchema,
+    jsonSchema: objectSchema({ ...Object.fromEntries(properties), input: input.jsonSchema }),
     parse(value) {
       const given = isRecord(value) ? value.input : undefined;
-      if (!input && saysNothing(given)) return plain.parse(value);
-      const [own, theirs] = [plain.parse(value), (input ?? UNASKED).parse(given)];
+      const [own, theirs] = [plain.parse(value), input.parse(given)];
       if (own.kind === "valid" && theirs.kind === "valid")
         return { kind: "valid", value: { ...own.value, input: given } };
       const inputFaults =
