@@ -63,7 +63,7 @@ function answerTo(request: ClientRequest): Promise<IncomingMessage> {
   }).finally(() => clearTimeout(timer));
 }
 
-/** The client would join a `body` into one piece, so the pieces go past it under a name of their own. */
+/** The client takes a `body` only whole or as a web stream, so the pieces go past it under a name of their own. */
 type Init = RequestInit & { readonly json?: Body };
 
 /**
