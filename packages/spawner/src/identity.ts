@@ -5,32 +5,46 @@ import { TOKEN_VARIABLE } from "./spares.ts";
 const PROC = PurePath.of("/proc");
 const GONE = ["ENOENT", "ESRCH", "EACCES", "EPERM"];
 
-function procFile(pid: string, name: string): string {
+function procFile(...names: readonly string[]): string {
   try {
-    return DISK.readBytes(PROC.join(pid, name)).toString("latin1");
+    return DISK.readBytes(PROC.join(...names)).toString("latin1");
   } catch (error) {
     if (GONE.includes(codeOf(error))) return "";
     throw error;
   }
 }
 
-function ps(selector: "-p" | "-g", id: number): string {
-  return spawnSync("ps", ["-Eww", "-o", "command=", selector, String(id)], { encoding: "latin1" }).stdout;
+/** Some fields of /proc/PID/stat, counted from the end of the command's name, which may hold anything. */
+function statOf(pid: string) {
+  const fields = procFile(pid, "stat").split(") ").at(-1)?.split(" ") ?? [];
+  return { state: fields[0], group: Number(fields[2]), threads: Number(fields[17]), started: fields[19] };
 }
 
-/** Whether the process carries the token. A zombie has no environment left, so it does not. */
-export function carries(pid: number, token: string): boolean {
-  const environment = process.platform === "linux" ? procFile(String(pid), "environ") : ps("-p", pid);
-  return environment.includes(`${TOKEN_VARIABLE}=${token}`);
+function ps(...args: readonly string[]): string {
+  return spawnSync("ps", args, { encoding: "latin1", env: { ...process.env, LC_ALL: "C", TZ: "UTC" } }).stdout;
 }
 
-/** Whether any member of the process group carries the token. */
+/**
+ * When the process began, which tells it from any other that has had its pid. Empty when it has ended, as a zombie has.
+ * Unlike its environment, which is unreadable during an exec and its own to clear, this never changes.
+ */
+export function birthOf(pid: number): string {
+  if (process.platform !== "linux") {
+    const [state = "", ...started] = ps("-o", "stat=,lstart=", "-p", String(pid)).trim().split(/\s+/);
+    return state.startsWith("Z") ? "" : started.join(" ");
+  }
+  const { state, threads, started } = statOf(String(pid));
+  // The first thread can be a zombie while another still writes.
+  if (started === undefined || (state === "Z" && threads <= 1)) return "";
+  return `${procFile("sys", "kernel", "random", "boot_id").trim()} ${started}`;
+}
+
+/** Whether any member of the process group has the token in its environment. */
 export function groupCarries(leader: number, token: string): boolean {
-  if (process.platform !== "linux") return ps("-g", leader).includes(`${TOKEN_VARIABLE}=${token}`);
-  // After the command's name, which may hold anything, come the state, the parent and the group.
-  const groupOf = (pid: string) => Number(procFile(pid, "stat").split(")").at(-1)?.trim().split(" ")[2]);
+  const mark = `${TOKEN_VARIABLE}=${token}`;
+  if (process.platform !== "linux") return ps("-Eww", "-o", "command=", "-g", String(leader)).includes(mark);
   return DISK.list(PROC).some(
-    ({ name }) => /^\d+$/.test(name) && groupOf(name) === leader && carries(Number(name), token),
+    ({ name }) => /^\d+$/.test(name) && statOf(name).group === leader && procFile(name, "environ").includes(mark),
   );
 }
 

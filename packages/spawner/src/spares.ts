@@ -1,7 +1,7 @@
 // This file imports nothing of ours, so that a command can start a spare before it loads the rest of itself.
 import { spawn, type ChildProcess } from "node:child_process";
 
-/** A pid proves nothing, since pids are reused. A worker and what it starts carry a token of their own in this variable. */
+/** A worker and what it starts carry a token of their own in this variable. */
 export const TOKEN_VARIABLE = "ANCALAGON_ATTEMPT";
 
 /** A process that leads its own group, and has `token` in its environment. */

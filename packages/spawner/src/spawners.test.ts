@@ -1,10 +1,11 @@
 import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { spawnerConformance } from "@ancalagon/testing";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { carries } from "./identity.ts";
+import { birthOf } from "./identity.ts";
 import { inProcessSpawner, subprocessSpawner } from "./index.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "spawner-"));
@@ -50,16 +51,41 @@ test("killing a process takes what it started", async () => {
   const handle = await spawner.spawn(dir, 1);
   await expect.poll(() => readFileSync(join(dir, "pid"), "utf8"), { timeout: 20_000 }).toMatch(/\n/);
   const descendant = Number(readFileSync(join(dir, "pid"), "utf8"));
-  await expect.poll(() => carries(descendant, handle.token), { timeout: 20_000 }).toBe(true);
+  expect(birthOf(descendant)).not.toBe("");
   await spawner.kill(handle);
-  await expect.poll(() => carries(descendant, handle.token), { timeout: 20_000 }).toBe(false);
+  await expect.poll(() => birthOf(descendant), { timeout: 20_000 }).toBe("");
+});
+
+test("a later spawner follows a child through exec and the loss of its environment", async () => {
+  const dir = mkdtempSync(join(scratch, "task-"));
+  const command = ["env", "-i", "/bin/sh", "-c", ': > "$0/bare"; exec /bin/sleep 60'];
+  const [first, later] = [subprocessSpawner({}, { command }), subprocessSpawner({}, { command })];
+  const handle = await first.spawn(dir, 1);
+  onTestFinished(() => first.kill(handle));
+  do expect(await later.alive(handle)).toBe(true);
+  while (!existsSync(join(dir, "bare")));
+  expect(await later.alive(handle)).toBe(true);
+  await later.kill(handle);
+  await first.exited(handle);
+  expect(await later.alive(handle)).toBe(false);
+});
+
+test("a zombie is not alive", async () => {
+  const neglectful = spawn("sh", ["-c", "sleep 60 & echo $!; exec sleep 60"]);
+  onTestFinished(() => void neglectful.kill());
+  const pid = Number(String(await once(neglectful.stdout, "data")));
+  const handle = { pid, birth: birthOf(pid), token: "" };
+  const spawner = subprocessSpawner({}, { command: ["true"] });
+  expect(await spawner.alive(handle)).toBe(true);
+  process.kill(pid, "SIGKILL");
+  await expect.poll(() => spawner.alive(handle), { timeout: 20_000 }).toBe(false);
 });
 
 test("another process with a worker's old pid is neither adopted nor killed", async () => {
   const stranger = spawn("cat", { detached: true });
   onTestFinished(() => void stranger.kill());
   const spawner = subprocessSpawner({}, { command: ["true"] });
-  const handle = { pid: stranger.pid, token: "of a worker long gone" };
+  const handle = { pid: stranger.pid, birth: birthOf(process.pid), token: "of a worker long gone" };
   expect(await spawner.alive(handle)).toBe(false);
   await spawner.kill(handle);
   stranger.stdin.end("still here");

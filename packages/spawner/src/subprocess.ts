@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { SYSTEM_CLOCK, taskFiles, type HandOff, type Spawner, type Worker } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
-import { carries, groupCarries, signalGroup } from "./identity.ts";
+import { birthOf, groupCarries, signalGroup } from "./identity.ts";
 import { addSpare, dismissSpares, handToSpare, start, type Started } from "./spares.ts";
 
 const Options = v.strictObject(
@@ -14,8 +14,10 @@ const Options = v.strictObject(
   "the only option is command",
 );
 
+/** Pids are reused, so `birth` identifies the process, and `token` whatever it leaves behind in its group. */
 export interface ProcessHandle {
   readonly pid: number;
+  readonly birth: string;
   readonly token: string;
 }
 
@@ -33,7 +35,8 @@ export function subprocessSpawner(options: unknown, worker: Omit<Worker, "run">)
   const { folder = process.cwd(), spares = 0 } = command === worker.command ? worker : { folder: worker.folder };
   /** Our own children, by token, until they are reaped. Their pids cannot be reused before then. */
   const exits = new Map<string, Promise<unknown>>();
-  const isAlive = ({ pid, token }: ProcessHandle) => exits.has(token) || carries(pid, token);
+  const isAlive = ({ pid, birth, token }: ProcessHandle) =>
+    exits.has(token) || (birth !== "" && birth === birthOf(pid));
   let restocking: NodeJS.Timeout | undefined;
 
   /** Keeps a spare for each attempt that runs, and one for the parent that it will wake. */
@@ -67,7 +70,7 @@ export function subprocessSpawner(options: unknown, worker: Omit<Worker, "run">)
       });
       exits.set(token, reaped);
       restockSoon();
-      return { pid, token };
+      return { pid, birth: birthOf(pid), token };
     },
 
     alive: (handle) => Promise.resolve(isAlive(handle)),
