@@ -2,8 +2,8 @@ import { isRecord, type Clock, type ModelSettings } from "@ancalagon/contracts";
 import { OpenAI } from "openai/client";
 import { APIError } from "openai/core/error";
 import type { Body } from "./body.ts";
-import { httpFetch } from "./http-fetch.ts";
-import { isOpenAi, keyVariable, valueOf, type Environment } from "./settings.ts";
+import { httpFetch, type Network } from "./http-fetch.ts";
+import { isOpenAi, keyVariable, valueOf } from "./settings.ts";
 import { diagnose, Trouble, waitAskedBy } from "./trouble.ts";
 
 /** Posts JSON, and gives the body of a success as it arrives. Throws `Trouble` for anything else. */
@@ -30,7 +30,7 @@ function troubleOf(error: unknown, now: number): unknown {
 }
 
 /** A connection to the server at `address`. */
-export function connect(address: URL, settings: ModelSettings, ports: { env: Environment; clock: Clock }): Post {
+export function connect(address: URL, settings: ModelSettings, ports: Network & { clock: Clock }): Post {
   const { env, clock } = ports;
   const key = valueOf(env, keyVariable(settings));
   const secret = Object.entries(settings.headers_env ?? {}).map(([name, from]) => [name, valueOf(env, from)] as const);
@@ -43,7 +43,7 @@ export function connect(address: URL, settings: ModelSettings, ports: { env: Env
     organization: forOpenAi("OPENAI_ORG_ID"),
     project: forOpenAi("OPENAI_PROJECT_ID"),
     defaultHeaders: { ...(key === "" && { authorization: null }), ...settings.headers, ...Object.fromEntries(secret) },
-    fetch: httpFetch(address, env),
+    fetch: httpFetch(address, ports),
     maxRetries: 0,
     timeout: NO_TIMEOUT,
     logLevel: "off",

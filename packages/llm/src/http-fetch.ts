@@ -1,4 +1,5 @@
 import type { Agent, ClientRequest, IncomingMessage } from "node:http";
+import type { Duplex } from "node:stream";
 import { codeOf, messageOf } from "@ancalagon/fs";
 import type { Body } from "./body.ts";
 import { isLoopback, type Environment } from "./settings.ts";
@@ -63,6 +64,13 @@ function answerTo(request: ClientRequest): Promise<IncomingMessage> {
   }).finally(() => clearTimeout(timer));
 }
 
+/** What a request goes through. */
+export interface Network {
+  readonly env: Environment;
+  /** Gives a connection, in place of one to the address. */
+  readonly dial?: () => Duplex;
+}
+
 /** The client takes a `body` only whole or as a web stream, so the pieces go past it under a name of their own. */
 type Init = RequestInit & { readonly json?: Body };
 
@@ -70,7 +78,7 @@ type Init = RequestInit & { readonly json?: Body };
  * A `fetch` for one server, over node:http. Unlike the built-in one it starts quickly, sets no limit of its own on the
  * wait for headers, and follows no redirect, so a key goes only where it was meant to. It rejects with `Trouble`.
  */
-export function httpFetch(address: URL, env: Environment) {
+export function httpFetch(address: URL, { env, dial }: Network) {
   // An `import` of these modules would load undici, to fill in their WebSocket export.
   const http = address.protocol === "https:" ? process.getBuiltinModule("https") : process.getBuiltinModule("http");
   const proxies = isLoopback(address) ? [] : Object.entries(env).filter(([name]) => /_proxy$/i.test(name));
@@ -87,7 +95,8 @@ export function httpFetch(address: URL, env: Environment) {
         "accept-encoding": "identity",
         "content-length": json.reduce((sum, piece) => sum + piece.length, 0),
       };
-      const options = { method: init.method, headers, agent, timeout: CONNECT_MS, signal: init.signal ?? undefined };
+      const way = dial ? { createConnection: dial } : { agent, timeout: CONNECT_MS };
+      const options = { method: init.method, headers, signal: init.signal ?? undefined, ...way };
       const request = http.request(typeof url === "string" || url instanceof URL ? url : url.url, options);
       for (const piece of json) request.write(piece);
       return responseOf(await answerTo(request.end()));

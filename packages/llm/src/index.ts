@@ -1,4 +1,6 @@
+export { cannedServer } from "./canned-server.ts";
 export { costOf } from "./cost.ts";
+export type { Network } from "./http-fetch.ts";
 export { probe, type Finding } from "./probe.ts";
 export { recordedModel } from "./recorded-model.ts";
 export { loadClient, serverModel } from "./server-model.ts";

@@ -12,13 +12,14 @@ import { chatListener } from "./chat-reply.ts";
 import { chatRequest } from "./chat-request.ts";
 import type { connect, Post } from "./client.ts";
 import { exchange } from "./exchange.ts";
+import type { Network } from "./http-fetch.ts";
 import { promptFor } from "./prompt.ts";
 import { suspects, type Quirk, type Quirks } from "./quirks.ts";
 import { contentOf, cutReplyWarning, troubleIn } from "./reply.ts";
 import { responsesListener } from "./responses-reply.ts";
 import { responsesRequest } from "./responses-request.ts";
 import { describe, faultOf, waitAfter, type Speaker } from "./retries.ts";
-import { addressOf, isOpenAi, keyVariable, redacted, type Environment } from "./settings.ts";
+import { addressOf, isOpenAi, keyVariable, redacted } from "./settings.ts";
 import { Trouble } from "./trouble.ts";
 import { cutPromptWarning, sizeOf, usageOf } from "./usage.ts";
 import type { Heard, Wire } from "./wire.ts";
@@ -101,8 +102,8 @@ export function loadClient(): Promise<{ connect: typeof connect }> {
 }
 
 /** A model behind an OpenAI-compatible server. Keys are read now, so `env` may be scrubbed afterwards. */
-export function serverModel(settings: ModelSettings, ports: { env: Environment; clock: Clock }): Model {
-  const { clock } = ports;
+export function serverModel(settings: ModelSettings, ports: Network & { clock: Clock }): Model {
+  const { clock, dial } = ports;
   const env = { ...ports.env };
   const url = new URL(addressOf(settings, env));
   // Providers' pages show the address of the endpoint, and people paste that.
@@ -112,7 +113,7 @@ export function serverModel(settings: ModelSettings, ports: { env: Environment; 
     url,
     settings,
     clock,
-    post: () => (post ??= loadClient().then(({ connect }) => connect(url, settings, { env, clock }))),
+    post: () => (post ??= loadClient().then(({ connect }) => connect(url, settings, { env, clock, dial }))),
     writeBody: bodyWriter(),
     address: url.origin + url.pathname,
     keyVariable: keyVariable(settings),

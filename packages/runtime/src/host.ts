@@ -2,16 +2,16 @@ import { openBus, peekBus, type StoredBus } from "@ancalagon/bus";
 import type { Config, Modules } from "@ancalagon/config";
 import { SYSTEM_CLOCK, type Clock, type SpawnerFactory, type Spec, type TaskState } from "@ancalagon/contracts";
 import { DISK, type FileSystem, type PurePath } from "@ancalagon/fs";
+import type { Network } from "@ancalagon/llm";
 import type { RunDefinition } from "@ancalagon/profiles";
 import { subprocessSpawner } from "@ancalagon/spawner";
 import type { Tool } from "@ancalagon/tools";
 import type { Run } from "./run-folder.ts";
 
 /** The machine and the installation that a run is on. `@ancalagon/worker` exports the usual one. */
-export interface Host {
+export interface Host extends Network {
   readonly fs: FileSystem;
   readonly clock: Clock;
-  readonly env: Readonly<Record<string, string | undefined>>;
   readonly openBus: (path: PurePath, clock: Clock) => StoredBus;
   /** For a config that names no spawner. */
   readonly spawner: SpawnerFactory;

@@ -1,43 +1,33 @@
 import { openMemoryBus } from "@ancalagon/bus";
 import { Config } from "@ancalagon/config";
-import { Ending, FORMAT, readJson, ROOT, runFiles, Spec, taskFiles, type Message } from "@ancalagon/contracts";
+import { Ending, FORMAT, readJson, ROOT, runFiles, Spec, taskFiles } from "@ancalagon/contracts";
 import { overlayOn, PurePath } from "@ancalagon/fs";
+import { cannedServer } from "@ancalagon/llm";
 import * as v from "valibot";
 import { createTask } from "./create-task.ts";
 import { attemptTask } from "./attempt.ts";
 import type { Host } from "./host.ts";
 
-const DIR = PurePath.of("/ancalagon-rehearsal");
+const BASE = PurePath.of("/ancalagon-rehearsal");
+const DIR = BASE.join("run");
 const CAUSE = { source: "supervisor", summary: "" } as const;
 
-const REPLY: Message = {
-  role: "assistant",
-  origin: "data",
-  blocks: [
-    { kind: "tool_call", id: "a", name: "read_file", arguments: '{"path":"none"}' },
-    { kind: "tool_call", id: "b", name: "submit_answer", arguments: '{"text":"ready"}' },
-  ],
-  turn: "",
-  model: "",
-  agent: 1,
-  seq: 1,
-  ts: "",
-};
+const CALLS = { read_file: { path: "lines.txt" }, submit_answer: { text: "ready" } };
 
 /**
- * Runs a made-up attempt in memory, with no file written and no model called, and gives its ending. V8 compiles a
+ * Runs a made-up attempt in memory, with no file written and no socket opened, and gives its ending. V8 compiles a
  * function when it is first called, so a worker that has done this sends its first real request sooner.
  */
 export async function rehearse(real: Host): Promise<Ending> {
-  const host = { ...real, fs: overlayOn(real.fs) };
-  host.fs.write(taskFiles(runFiles(DIR.join("script")).task(ROOT)).transcript, `${JSON.stringify(REPLY)}\n`);
+  const host = { ...real, env: {}, fs: overlayOn(real.fs), dial: () => cannedServer(CALLS) };
+  host.fs.write(BASE.join(CALLS.read_file.path), "To be read.\n");
   const roles = { understudy: { profile: "Answering", tools: ["read_file"] } };
-  const config = v.parse(Config, { model: { name: "none", recording: "script" }, roles });
+  const config = v.parse(Config, { model: { name: "none", base_url: "http://127.0.0.1:9" }, roles });
   const brief = { role: "understudy", goal: "Get ready.", input: undefined };
   const stored = {
     format: FORMAT,
     started: "",
-    base: { path: ".", digest: "" },
+    base: { path: "..", digest: "" },
     config,
     brief,
     modules: {},

@@ -1,8 +1,13 @@
 import { contractOf, ModelSettings, type Clock, type Model } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
-import { recordedModel, secretVariables, serverModel, settingsFaults } from "@ancalagon/llm";
-
-type Environment = Readonly<Record<string, string | undefined>>;
+import {
+  recordedModel,
+  secretVariables,
+  serverModel,
+  settingsFaults,
+  type Environment,
+  type Network,
+} from "@ancalagon/llm";
 
 /** Shorter values are placeholders such as "ollama", which also occur in ordinary text. */
 const SHORTEST_SECRET = 16;
@@ -23,12 +28,11 @@ export function secretsOf(settings: ModelSettings, env: Environment): string[] {
 /** The model that settings describe: a recording, whose path starts at `base`, or a server. */
 export function modelFor(
   settings: ModelSettings,
-  ports: { fs: FileSystem; clock: Clock; env: Environment; base: PurePath },
+  ports: Network & { fs: FileSystem; clock: Clock; base: PurePath },
 ): Model {
-  const { fs, clock, env, base } = ports;
   return settings.recording === undefined
-    ? serverModel(settings, { env, clock })
-    : recordedModel(fs, base.join(settings.recording));
+    ? serverModel(settings, ports)
+    : recordedModel(ports.fs, ports.base.join(settings.recording));
 }
 
 /** The model that a program passed in, or described. Throws for settings that cannot work. */
