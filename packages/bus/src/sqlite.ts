@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { PurePath } from "@ancalagon/fs";
 import Database from "better-sqlite3";
 import {
@@ -18,6 +19,10 @@ const BUSY_TIMEOUT_MS = 60_000;
 /** Settles when every connection in this process that has asked for a turn has had it. */
 let queue = Promise.resolve();
 
+/** SQLite answers at once, so a loop that awaits nothing else would keep every timer, signal and socket waiting. */
+const TURNS_PER_YIELD = 100;
+let turns = 0;
+
 class ImmediateDriver extends SqliteDriver {
   #release: () => void = () => undefined;
 
@@ -26,6 +31,7 @@ class ImmediateDriver extends SqliteDriver {
     const [earlier, turn] = [queue, Promise.withResolvers<void>()];
     queue = turn.promise;
     await earlier;
+    if (++turns % TURNS_PER_YIELD === 0) await setImmediate();
     this.#release = turn.resolve;
     return super.acquireConnection();
   }

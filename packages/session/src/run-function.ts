@@ -45,6 +45,12 @@ function runContext(attempt: Attempt, end: (ending: Ending) => void): RunContext
   const isPending = ({ status }: Child) =>
     isAmong(WORKING, status) || (isAmong(ASKING, status) && !(canAnswer && status === "needs_input"));
 
+  /** In a shared process, nothing else would stop a function that polls after its attempt has been killed. */
+  async function list(): Promise<readonly Child[]> {
+    signal.throwIfAborted();
+    return children.list();
+  }
+
   /** Ends the attempt. It never resolves, so the function stops here and no `catch` of its own can resume it. */
   function sleep(seen: readonly Child[], until: "any" | "all"): Promise<never> {
     const newsThrough = seen.reduce((latest, child) => Math.max(latest, child.event), 0);
@@ -57,7 +63,7 @@ function runContext(attempt: Attempt, end: (ending: Ending) => void): RunContext
   async function collect(name?: string): Promise<Collected | readonly Collected[] | undefined> {
     if (name === undefined) return children.collect(undefined, COLLECTOR);
     // Every child counts as seen, or one that has settled uncollected would wake the function again and again.
-    const all = await children.list();
+    const all = await list();
     if (all.some((child) => child.task === name && isPending(child))) return sleep(all, "any");
     return (await children.collect(name, COLLECTOR))[0];
   }
@@ -68,13 +74,13 @@ function runContext(attempt: Attempt, end: (ending: Ending) => void): RunContext
     workspace,
     signal,
     collect,
-    children: () => children.list(),
+    children: list,
     call: (tool, args) => callTool(attempt, tool, args),
     async delegate(role, delegation) {
       await callTool(attempt, DELEGATE + role, delegation);
     },
     async idle({ until = "all" } = {}) {
-      const all = await children.list();
+      const all = await list();
       const hasResult = until === "any" && uncollected(all).some((child) => !isPending(child));
       if (!hasResult && all.some((child) => child.awaited && isPending(child))) await sleep(all, until);
     },
