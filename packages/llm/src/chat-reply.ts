@@ -133,6 +133,7 @@ export function chatListener(): Listener {
       usage = chunk.usage ?? chunk.x_groq.usage ?? choice?.usage ?? usage;
       return choice !== undefined && hearChoice(choice);
     },
+    hasStopped: () => stop !== "",
     isOver: () => false,
     finish(isWhole) {
       if (!isWhole && stop === "") throw new Trouble("broken", "the stream ended before the reply did");

@@ -8,6 +8,7 @@ import { Fields, type Heard, type Listener, type Wire } from "./wire.ts";
 
 const TIMEOUT_S = 600;
 const IDLE_TIMEOUT_S = 300;
+const TAIL_LENGTH = 8000;
 
 function isError(event: Fields): boolean {
   return Boolean(event.error) || event.type === "error" || event.object === "error";
@@ -28,7 +29,7 @@ function hearEvent(listener: Listener, name: string | undefined, data: string): 
 }
 
 function hearWhole(listener: Listener, body: string): Heard {
-  const text = body.replaceAll(/^:.*$/gm, "").trim();
+  const text = body.replaceAll(/(^|\n):[^\n]*/g, "").trim();
   if (text === "") throw new Trouble("broken", "the reply is empty");
   if (text.startsWith("[")) throw diagnose(text);
   if (!text.startsWith("{")) throw new Trouble("stranger", plainText(text));
@@ -38,9 +39,28 @@ function hearWhole(listener: Listener, body: string): Heard {
   return listener.finish(true);
 }
 
+/** Some servers end with an error that is no event: in a field of its own, or as bare JSON after their events. */
+function hearTail(tail: string, isStream: boolean): void {
+  // What comes before the first break is only the end of a line.
+  for (const line of tail.split("\n").slice(1)) {
+    if (line.startsWith("error:")) throw diagnose(line.slice("error:".length).trim());
+    const json = isStream && line.startsWith("{") ? parseJson(Fields, line) : undefined;
+    if (json?.kind === "valid" && isError(json.value)) throw diagnose(json.value);
+  }
+}
+
+/** A reply that has said why it ended is kept, whatever then becomes of the connection. */
+async function* salvaged(body: AsyncIterable<Uint8Array> | null, listener: Listener): AsyncIterable<Uint8Array> {
+  try {
+    yield* body ?? [];
+  } catch (error) {
+    if (!listener.hasStopped()) throw error;
+  }
+}
+
 /** Reads a stream or a whole body, by what it holds: servers ignore `stream`, and mislabel what they send. */
 async function read(body: AsyncIterable<Uint8Array> | null, listener: Listener, progress: () => void): Promise<Heard> {
-  const seen = { text: "", opening: "", event: false, end: false };
+  const seen = { text: "", tail: "\n", opening: "", event: false, end: false };
   const parser = createParser({
     onEvent({ event, data }) {
       seen.event = true;
@@ -50,9 +70,10 @@ async function read(body: AsyncIterable<Uint8Array> | null, listener: Listener, 
     },
   });
   const decoder = new TextDecoder();
-  for await (const chunk of body ?? []) {
+  for await (const chunk of salvaged(body, listener)) {
     const text = decoder.decode(chunk, { stream: true });
     parser.feed(text);
+    seen.tail = (seen.tail + text).slice(-TAIL_LENGTH);
     if (seen.end) break;
     if (seen.event) continue;
     seen.text += text;
@@ -60,6 +81,7 @@ async function read(body: AsyncIterable<Uint8Array> | null, listener: Listener, 
     if (seen.opening === "{" && text.trim() !== "") progress();
   }
   if (!seen.end) parser.feed("\n\n");
+  hearTail(seen.tail, seen.event);
   return seen.event ? listener.finish(seen.end) : hearWhole(listener, seen.text);
 }
 

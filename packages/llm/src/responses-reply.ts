@@ -112,6 +112,7 @@ export function responsesListener(): Listener {
       } else addEvent(slots, event);
       return event.type.startsWith("response.") && event.type !== "response.in_progress";
     },
+    hasStopped: () => result !== undefined,
     isOver: () => result !== undefined,
     finish() {
       if (!result) throw new Trouble("broken", "the stream ended before the reply did");

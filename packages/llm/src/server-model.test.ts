@@ -326,6 +326,9 @@ describe.each([
       ["unavailable", 1, "quota", httpError(402)],
       ["unavailable", 1, "insufficient_quota", refusal("No.", 429, { code: "insufficient_quota" })],
       ["unavailable", 1, "credit", refusal("Your credit balance is too low")],
+      ["unavailable", 1, "usage limits", refusal("You have reached your specified API usage limits.")],
+      ["unavailable", 1, "insufficient_quota", raw(`${frames({})}{"error":{"code":"insufficient_quota"}}`)],
+      ["overflow", 1, "context size", raw('error: {"message":"it exceeds the context size"}\n\ndata: [DONE]\n\n')],
       ["unavailable", 1, "refused the key", httpError(400, [{ error: { message: "Please pass a valid API key" } }])],
       ["unavailable", 1, "900000 s", httpError(429, "", { "retry-after": "900000" })],
       ["unavailable", 6, "rate", httpError(429)],
@@ -369,6 +372,12 @@ describe.each([
       expect({ kind: fault.kind, tries: requests.length }).toEqual({ kind, tries });
       expect(fault.reason).toContain(words);
       expect(fault.reason).toContain(url);
+    });
+
+    it("keeps text that holds a line separator and a colon", async () => {
+      const text = "a\u2028: kept\u2028b";
+      const { ask } = await start([wire.reply({ text }, false)]);
+      expect(textIn(await ask())).toBe(text);
     });
 
     it("keeps to max_retries", async () => {
@@ -415,4 +424,14 @@ describe.each([
       expect(shown.join()).not.toMatch(/secret|\p{Cc}/u);
     });
   });
+});
+
+it.each([
+  ["breaks", (response) => response.destroy()],
+  ["falls silent", () => {}],
+])("a streamed reply that has stopped is kept, though the connection then %s", async (_, end) => {
+  const write = (response) =>
+    response.write(frames(delta({ content: "Whole" }, "stop")), () => setTimeout(end, 200, response));
+  const { ask, requests } = await rig([{ write }], { idle_timeout_s: 1 });
+  expect([textIn(await ask()), requests.length]).toEqual(["Whole", 1]);
 });

@@ -47,7 +47,8 @@ function textsIn(value: unknown, keys: readonly string[], depth = 8): string[] {
   return inside.flatMap((each) => textsIn(each, keys, depth - 1));
 }
 
-const OUT_OF_CREDIT = /insufficient.(quota|balance|credit|funds)|credit balance|billing.(hard|not)|spend(ing)? limit/i;
+const OUT_OF_CREDIT =
+  /insufficient.(quota|balance|credit|funds)|credit balance|billing.(hard|not)|spend(ing)? limit|api usage limit/i;
 const OVER_QUOTA = /exceeded your current quota/i;
 const BAD_KEY = /(invalid|incorrect|valid|missing).(x-)?api.?key|api.?key.(not.valid|invalid|expired)|authentication/i;
 const SLIP = /tool_use_failed|output_parse_failed|malformed_function_call|(error parsing|failed to parse) tool call/i;

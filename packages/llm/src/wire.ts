@@ -53,6 +53,8 @@ export interface Prompt {
 export interface Listener {
   /** Takes one JSON value. False when it added nothing, as a keep-alive does. Throws `Trouble` for an error. */
   hear(event: Fields): boolean;
+  /** True once the model has stopped, though its usage may be still to come. */
+  hasStopped(): boolean;
   /** True once nothing more is needed. */
   isOver(): boolean;
   /** `isWhole` when the body is known not to have been cut short. Throws `Trouble` if there is no reply. */
