@@ -1,4 +1,4 @@
-import { head, textIn, type Message, type ToolResult, type ViewMessage } from "@ancalagon/contracts";
+import { head, textIn, type Message, type Reply, type ToolResult, type ViewMessage } from "@ancalagon/contracts";
 import { demoted, demotionBoundary } from "./demotion.ts";
 import { inForce } from "./in-force.ts";
 
@@ -6,12 +6,15 @@ import { inForce } from "./in-force.ts";
 export interface Room {
   /** Old output is demoted above this many tokens. */
   readonly tokens: number;
-  /** No one result is sent longer than this many characters. */
+  /** No one result, or part of a long reply, is sent longer than this many characters. */
   readonly resultLength: number;
 }
 
 /** Some servers refuse a user message straight after a tool result. */
 const BRIDGE: ViewMessage = { role: "assistant", blocks: [{ kind: "text", text: "Noted." }] };
+
+/** However little room there is, a part of a reply is sent whole up to this many characters. */
+const LONG_REPLY = 4000;
 
 function fitted(result: ToolResult, length: number): ToolResult {
   if (result.saved === undefined || result.text.length <= length) return result;
@@ -19,13 +22,27 @@ function fitted(result: ToolResult, length: number): ToolResult {
   return { ...result, text: `${head(result.text, length)}\n${notice}` };
 }
 
-function asSent(message: Message, shrink: (result: ToolResult) => ToolResult): ViewMessage {
+/** A reply that ran on until the window was full must not keep it full for ever. */
+function fittedReply({ blocks, opaque }: Reply, room: Room): ViewMessage {
+  const length = Math.max(room.resultLength, LONG_REPLY);
+  if (length === Infinity) return { role: "assistant", blocks, opaque };
+  const fit = (block: Reply["blocks"][number]) => {
+    if (block.kind === "tool_call") return block.arguments.length > length ? { ...block, arguments: "{}" } : block;
+    return block.text.length > length
+      ? { ...block, text: `${head(block.text, length)}\n[Cut to fit the context window.]` }
+      : block;
+  };
+  const isLight = JSON.stringify(opaque ?? null).length <= length;
+  return { role: "assistant", blocks: blocks.map(fit), opaque: isLight ? opaque : undefined };
+}
+
+function asSent(message: Message, room: Room, shrink: (result: ToolResult) => ToolResult): ViewMessage {
   switch (message.role) {
     case "user":
     case "checkpoint":
       return { role: "user", text: textIn(message) };
     case "assistant":
-      return { role: "assistant", blocks: message.blocks, opaque: message.opaque };
+      return fittedReply(message, room);
     case "tool":
       return { role: "tool", result: shrink(message.blocks[0]) };
   }
@@ -37,7 +54,7 @@ export function viewOf(transcript: readonly Message[], room: Room): readonly Vie
   const boundary = demotionBoundary(messages, room.tokens);
   const fit = (result: ToolResult) => fitted(result, room.resultLength);
   const view: ViewMessage[] = [];
-  for (const next of messages.map((message, index) => asSent(message, index < boundary ? demoted : fit))) {
+  for (const next of messages.map((message, index) => asSent(message, room, index < boundary ? demoted : fit))) {
     if (next.role === "assistant" && next.blocks.length === 0) continue;
     const previous = view.at(-1);
     if (next.role === "user" && previous?.role === "tool") view.push(BRIDGE, next);
