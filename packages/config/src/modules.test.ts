@@ -29,6 +29,7 @@ const FILES = {
   "broken.ts": "export const value = ;",
   "throws.ts": 'throw new Error("no licence server");',
   "stuck.ts": "export const value = await new Promise(() => {});",
+  "barrel.ts": 'export { Shape, sides as value } from "./lib/parts";',
   "misnamed.ts": "export const valve = 1;",
 };
 
@@ -52,6 +53,7 @@ const FAULTS = {
   "./throws.ts": /no licence server/,
   "./stuck.ts": /nothing will ever settle/,
   "./misnamed.ts": /Did you mean valve/,
+  "./barrel.ts": /export type \{ Shape \}/,
   "./absent.ts": /Paths start at the config's folder/,
 };
 

@@ -17,6 +17,13 @@ export interface Modules {
   sources(): readonly Source[];
 }
 
+function remedyFor(error: unknown): string {
+  if (codeOf(error) === "ERR_MODULE_NOT_FOUND")
+    return "\nPaths start at the config's folder, and a package must be installed there.";
+  const name = /does not provide an export named '(.+)'/.exec(messageOf(error))?.[1];
+  return name ? `\nIf ${name} is a type, pass it on with \`export type { ${name} }\`.` : "";
+}
+
 /** Loads `{ module, name }` references from `base`. See `resolveFrom` for `host`. */
 export function modulesAt(fs: FileSystem, base: PurePath, host: string): Modules {
   const realBase = fs.realPath(base);
@@ -36,11 +43,7 @@ export function modulesAt(fs: FileSystem, base: PurePath, host: string): Modules
     const reason = messageOf(error)
       .replaceAll(`${realBase.text}/`, "./")
       .replace(" imported from ./ancalagon.toml", "");
-    const remedy =
-      codeOf(error) === "ERR_MODULE_NOT_FOUND"
-        ? "\nPaths start at the config's folder, and a package must be installed there."
-        : "";
-    return `cannot load ${module}: ${reason}${remedy}`;
+    return `cannot load ${module}: ${reason}${remedyFor(error)}`;
   }
 
   return {
