@@ -94,6 +94,12 @@ async function pausedRoot({ bus }: Run, root: TaskState, held: readonly TaskStat
   return { ...root, status: "paused", summary: pause?.summary ?? "The run was paused." };
 }
 
+/** The idle tasks that an idle one is waiting for in the end, or else itself. A note to any above them would be in vain. */
+function sleepersUnder(task: TaskState, tasks: readonly TaskState[]): TaskState[] {
+  const awaited = tasks.filter((child) => child.parent === task.name && child.awaited && child.status === "idling");
+  return awaited.length > 0 ? awaited.flatMap((child) => sleepersUnder(child, tasks)) : [task];
+}
+
 /** The dispatched tasks that nothing will move: those that failed, and the queue of a dispatcher that is off. */
 function stalledJobs(run: Run, tasks: readonly TaskState[]): Waiting[] {
   const jobs = tasks.filter(({ dispatched, parent }) => dispatched && parent === undefined);
@@ -118,7 +124,11 @@ export async function reportOf(run: Run, isSupervised = false): Promise<Report> 
   const held = tasks.filter((task) => isAmong([...ASKING, "paused"], task.status) && isWanted(task, byName));
   const paused = await pausedRoot(run, root, held);
   const isAdrift = root.status === "idling" && held.length === 0 && !tasks.some(({ status }) => isAmong(LIVE, status));
-  const stuck = paused ? [paused] : [root].filter(({ status }) => isAdrift || isAmong(RETRYABLE, status));
+  const stuck = paused
+    ? [paused]
+    : isAdrift
+      ? sleepersUnder(root, tasks)
+      : [root].filter(({ status }) => isAmong(RETRYABLE, status));
   return {
     outcome: paused ? { kind: "paused", summary: paused.summary } : outcomeOf(run, root),
     agent: root.agent,
