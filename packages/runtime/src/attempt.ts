@@ -136,13 +136,17 @@ export async function attemptTask(run: Run, name: string, agent: number, killed?
   if (task) await attempt(run, task, killed);
 }
 
-/** All that a worker process does. The keys leave its environment first, so that no tool or its children inherit one. */
+/** Takes the keys out of this process's environment, so that no tool or its children inherit one. A host keeps its copy. */
+export function dropKeys(config: Config): void {
+  const names = [...modelsIn(config).flatMap(secretVariables), LEASE_VARIABLE].concat(config.bus?.url_env ?? []);
+  for (const name of names) Reflect.deleteProperty(process.env, name);
+}
+
+/** All that a worker process does. */
 export function runWorker(host: Host, taskDir: string, agent: number): Promise<void> {
   const folder = PurePath.of(taskDir);
   const dir = folder.parent.parent;
   const stored = readStoredConfig(host.fs, dir);
-  for (const name of modelsIn(stored.config).flatMap(secretVariables)) Reflect.deleteProperty(process.env, name);
-  Reflect.deleteProperty(process.env, LEASE_VARIABLE);
-  if (stored.config.bus) Reflect.deleteProperty(process.env, stored.config.bus.url_env);
+  dropKeys(stored.config);
   return withBus(host, dir, (bus) => attemptTask({ host, dir, stored, bus }, folder.name, agent));
 }

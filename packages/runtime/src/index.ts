@@ -3,7 +3,7 @@ export { loadClient } from "@ancalagon/llm";
 export { ConfigError, configJsonSchema, UsageError } from "@ancalagon/config";
 export { describeRange } from "@ancalagon/tools";
 export { attemptsIn, type AttemptLog } from "./attempt-log.ts";
-export { attemptTask, runWorker, secretsIn } from "./attempt.ts";
+export { attemptTask, dropKeys, runWorker, secretsIn } from "./attempt.ts";
 export { boundaryOf } from "./boundary.ts";
 export { check, refuseFaults, type Checked } from "./check.ts";
 export { commandFor, nearby } from "./commands.ts";

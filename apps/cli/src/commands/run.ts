@@ -1,4 +1,4 @@
-import { modelsIn, nearby, runToRest, type Run, type RunOptions } from "@ancalagon/runtime";
+import { dropKeys, modelsIn, nearby, runToRest, type Run, type RunOptions } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { EXIT, exitCodeOf } from "../exit.ts";
@@ -31,7 +31,10 @@ export async function runAndReport({ json = false, ...options }: RunOptions & { 
       // Until now nothing had started, and Ctrl-C could simply end the process.
       interrupts = catchInterrupts(stop, kill);
       announce(run);
-      if (run.stored.config.spawner?.name === "inProcessSpawner") keepHeapSmall();
+      if (run.stored.config.spawner?.name === "inProcessSpawner") {
+        dropKeys(run.stored.config);
+        keepHeapSmall();
+      }
       progress = await progressOf(run.bus);
     },
     onTick: async () => progress?.update(),
