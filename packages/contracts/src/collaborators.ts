@@ -1,6 +1,7 @@
 import type { CallId } from "./bus.ts";
 import type { Usage } from "./message.ts";
 import type { Status } from "./status.ts";
+import type { Collected } from "./step.ts";
 import type { Note, Spec } from "./task.ts";
 
 /** A tool will not do what it was asked. The message is for the model, and says what to do instead. */
@@ -23,16 +24,6 @@ export interface Child {
   readonly collected: boolean;
   /** The bus event that set `status`. */
   readonly event: number;
-}
-
-/** What a settled child left for its parent. */
-export interface Collected {
-  readonly task: string;
-  readonly kind: Status;
-  readonly summary: string;
-  /** The answer, when `kind` is "completed" or "exhausted". */
-  readonly value?: unknown;
-  readonly question?: string;
 }
 
 export interface Delegation {

@@ -16,6 +16,7 @@ export * from "./review.ts";
 export * from "./round.ts";
 export * from "./spawner.ts";
 export * from "./status.ts";
+export * from "./step.ts";
 export * from "./stored.ts";
 export * from "./task.ts";
 export * from "./text.ts";

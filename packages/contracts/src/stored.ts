@@ -12,6 +12,13 @@ export class DamagedFile extends Error {
 
 const NEWLINE = 0x0a;
 
+/** JSON that loses nothing of what a contract may make of its input. */
+export function jsonOf(value: unknown, indent = 0): string {
+  const plain = (_: string, item: unknown) =>
+    typeof item === "bigint" ? String(item) : item instanceof Set || item instanceof Map ? [...item] : item;
+  return JSON.stringify(value, plain, indent) ?? "null";
+}
+
 /** Reads a stored JSON file. */
 export function readJson<T>(fs: FileSystem, path: PurePath, schema: ContractLike<T>): T {
   const parsed = parseJson(schema, new TextDecoder().decode(fs.readBytes(path)));
@@ -21,7 +28,7 @@ export function readJson<T>(fs: FileSystem, path: PurePath, schema: ContractLike
 
 /** Writes a stored JSON file in one step. */
 export function writeJson(fs: FileSystem, path: PurePath, value: unknown): void {
-  fs.write(path, `${JSON.stringify(value, null, 2)}\n`);
+  fs.write(path, `${jsonOf(value, 2)}\n`);
 }
 
 /** A file of one JSON record a line, only ever appended to. */
@@ -68,7 +75,7 @@ export function openJournal<T>(fs: FileSystem, path: PurePath, schema: ContractL
     append(record) {
       if (broken) throw broken.error;
       try {
-        fs.append(path, `${JSON.stringify(record)}\n`);
+        fs.append(path, `${jsonOf(record)}\n`);
       } catch (error) {
         broken = { error };
         throw error;

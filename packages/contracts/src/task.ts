@@ -139,6 +139,7 @@ export function taskFiles(folder: PurePath) {
     spec: folder.join("spec.json"),
     transcript: folder.join("transcript.jsonl"),
     ledger: folder.join("ledger.jsonl"),
+    steps: folder.join("steps.jsonl"),
     access: folder.join("access.jsonl"),
     citations: folder.join("citations.jsonl"),
     setback: folder.join("compaction-failure.json"),

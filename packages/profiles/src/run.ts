@@ -12,7 +12,7 @@ import type { Workspace } from "@ancalagon/tools";
 
 /**
  * What a deterministic role's function can do. Waiting ends the process; when there is news, the function runs again
- * from the top, and these calls give what they gave before without doing anything twice.
+ * from the top. No effect happens twice, and whatever it had collected before an effect is given again as it was.
  */
 export interface RunContext {
   readonly task: string;
@@ -27,8 +27,9 @@ export interface RunContext {
   collect(task: string): Promise<Collected>;
   /** The results of all children that have settled, in the order they were started. */
   collect(): Promise<readonly Collected[]>;
+  /** As they are now, on every run. */
   children(): Promise<readonly Child[]>;
-  /** Calls one of the role's tools and gives its output. Throws if the call fails or is refused. */
+  /** Calls one of the role's tools and gives its output. Throws if the call fails or is refused. Reads are made afresh. */
   call(tool: string, args: unknown): Promise<string>;
 }
 

@@ -1,4 +1,4 @@
-import { gist, type Ending, type HeldCall, type Reply, type ToolCall } from "@ancalagon/contracts";
+import { gist, jsonOf, type Ending, type HeldCall, type Reply, type ToolCall } from "@ancalagon/contracts";
 import { admit, errorOutput, perform, type GatedTool, type Output } from "@ancalagon/tools";
 import { lastReply, openCalls } from "@ancalagon/transcript";
 import { contextFor, left, throwIfStopped, type Attempt } from "./attempt.ts";
@@ -54,7 +54,7 @@ function isApproved(attempt: Attempt, effect: string, args: unknown): boolean {
   const history = attempt.ledger.history(effect);
   const index = history.findLastIndex((entry) => entry.kind === "approval_asked");
   const asked = history[index];
-  const isSame = asked?.kind === "approval_asked" && JSON.stringify(asked.arguments) === JSON.stringify(args);
+  const isSame = asked?.kind === "approval_asked" && jsonOf(asked.arguments) === jsonOf(args);
   return isSame && history.slice(index).some((entry) => entry.kind === "approved");
 }
 
@@ -98,7 +98,7 @@ async function settle(attempt: Attempt, reply: Reply, call: ToolCall, effect: st
 
 function blocked(call: HeldCall): Ending {
   const why = call.why === "approval" ? "awaits approval" : "was interrupted, and may or may not have happened";
-  return { kind: "blocked", summary: `${call.tool} ${gist(JSON.stringify(call.arguments), 300)} ${why}`, call };
+  return { kind: "blocked", summary: `${call.tool} ${gist(jsonOf(call.arguments), 300)} ${why}`, call };
 }
 
 /**

@@ -4,6 +4,7 @@ import {
   counted,
   failure,
   isAmong,
+  jsonOf,
   readJson,
   ReviewVerdict,
   WORKING,
@@ -76,7 +77,7 @@ export async function reviewed(
   const { role, goal, input, bus, transcript } = attempt;
   if (!role.review || output.ending?.kind !== "completed") return output;
   const answer = answerIn(attempt, output.ending);
-  const digest = createHash("sha256").update(JSON.stringify(answer)).digest("hex").slice(0, 12);
+  const digest = createHash("sha256").update(jsonOf(answer)).digest("hex").slice(0, 12);
   const name = `review+${lastReply(transcript.messages)?.seq}-${digest}`;
   const faults: string[] = [];
   for (const { suffix, ...manner } of TRIES) {

@@ -304,6 +304,11 @@ describe("profiles", () => {
     expect(await newTask(runRole(run, { tools: [look] }), [], { model: undefined }).run()).toMatchObject(outcome);
   });
 
+  it("a function is given no key", async () => {
+    const role = runRole((_, ctx) => ctx.call("env", {}), { tools: [tool("env", () => "KEY=hush", "none")] });
+    expect(await newTask(role, [], { secrets: ["hush"] }).run()).toMatchObject({ value: "KEY=[key withheld]" });
+  });
+
   it("Deterministic allows no unsafe tool", () => {
     const role = runRole(() => "", { tools: ["append_file"] });
     expect(() => newTask(role, []).session()).toThrow("would repeat an unsafe effect");
@@ -316,6 +321,32 @@ describe("profiles", () => {
     expect(await task.run()).toMatchObject({ kind: "idling", wake: { news_through: 2 } });
     Object.assign(children[0], { status: "completed", event: 3 });
     expect(await task.run()).toMatchObject({ value: "a's answerb's answer" });
+  });
+});
+
+describe("a contract that transforms", () => {
+  const made = (schema, make) => v.pipe(schema, v.transform(make));
+
+  it("does so once, also when a hook rewrites", async () => {
+    const answer = v.object({ line: made(v.number(), (line) => line - 1), text: v.string() });
+    const before = { submit_answer: [(value) => ({ kind: "rewrite", value: { ...value, text: value.text.trim() } })] };
+    const task = newTask({ answer, before }, [call("submit_answer", { line: 10, text: " a " })]);
+    for (const _ of [1, 2]) expect((await task.run()).value).toEqual({ line: 9, text: "a" });
+  });
+
+  it("may give what JSON lacks, in an answer and in an unsafe call", async () => {
+    const input = v.object({
+      address: made(v.string(), BigInt),
+      tags: made(v.array(v.string()), (tags) => new Set(tags)),
+      at: made(v.string(), (text) => new Date(text)),
+    });
+    const sent = { address: "16", tags: ["a"], at: "2020-01-02T00:00:00.000Z" };
+    const poke = defineTool({ name: "poke", description: "", input, run: ({ address }) => typeof address });
+    const task = newTask({ answer: input, tools: [poke] }, [call("poke", sent), call("submit_answer", sent)]);
+    const value = { address: 16n, tags: new Set(["a"]), at: new Date(sent.at) };
+    for (const _ of [1, 2]) expect((await task.run()).value).toEqual(value);
+    expect(task.results()[0]).toBe("bigint");
+    expect(JSON.parse(readFileSync(`${task.dir}/outcome-1.json`, "utf8")).value).toEqual(sent);
   });
 });
 
@@ -407,6 +438,15 @@ describe("long output", () => {
     const picky = (request) => (sent(request)[0].length > 3000 ? { kind: "overflow", reason: "" } : submit());
     const task = newTask({ tools: [dump] }, [call("dump"), picky]);
     expect(await task.run()).toMatchObject({ kind: "completed", spent: { turns: 2 } });
+  });
+
+  it.each([
+    ["prose", "again ".repeat(5000)],
+    ["arguments", call("dump", { text: "again ".repeat(5000) })],
+  ])("cuts a reply whose %s filled the window", async (_, runaway) => {
+    const picky = ({ messages }) =>
+      JSON.stringify(messages).length > 12_000 ? { kind: "overflow", reason: "" } : submit();
+    expect(await newTask({ tools: [dump] }, [runaway, picky]).run()).toMatchObject({ kind: "completed" });
   });
 
   it("never holds a key", async () => {

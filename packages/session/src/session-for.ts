@@ -1,15 +1,16 @@
 import {
+  jsonOf,
   lastRecordedAgent,
-  type ModelSettings,
+  NOTHING_SPENT,
   readJson,
   ROOT,
   StoredOutcome,
   SYSTEM_CLOCK,
   taskFiles,
   writeJson,
-  NOTHING_SPENT,
   type FreeText,
   type Model,
+  type ModelSettings,
   type Outcome,
 } from "@ancalagon/contracts";
 import { DISK, PurePath, type PathLike } from "@ancalagon/fs";
@@ -121,6 +122,12 @@ function boundaryOf(options: SessionOptions<unknown>): Boundary {
   };
 }
 
+/** A stored answer with its dates and sets again, where the contract makes those and changes nothing else. */
+function revived({ supply }: Role, stored: unknown): unknown {
+  const parsed = supply.answer.parse(stored);
+  return parsed.kind === "valid" && jsonOf(parsed.value) === jsonOf(stored) ? parsed.value : stored;
+}
+
 /** One agent as a function call, with no database and no subprocess. Throws at once for a fault in the options. */
 export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): Session<Answer> {
   const { goal, input, fs = DISK, clock = SYSTEM_CLOCK } = options;
@@ -151,7 +158,9 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
   async function attempt(): Promise<StoredOutcome> {
     claimFolder();
     const { task, outcome } = latest();
-    if (outcome?.kind === "completed" || outcome?.kind === "exhausted") return outcome;
+    if (outcome?.kind === "completed" || outcome?.kind === "exhausted") {
+      return { ...outcome, value: revived(role, outcome.value) };
+    }
     const agent = Math.max(task.agent, readTranscript(fs, dir).at(-1)?.agent ?? 0) + 1;
     const boundary = boundaryOf(options);
     return runAttempt({

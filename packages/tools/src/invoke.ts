@@ -1,4 +1,4 @@
-import { gist, isRefusal, type Ending } from "@ancalagon/contracts";
+import { gist, isRefusal, jsonOf, type Contract, type Ending, type Parsed } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import { parseArguments } from "./arguments.ts";
 import { verdictOf, type Hook } from "./hook.ts";
@@ -36,6 +36,13 @@ export function listFaults(faults: readonly string[]): string {
 
 const refused = (text: string): Admission => ({ kind: "refused", output: errorOutput(text) });
 
+/** A hook works on the contract's output. A contract that would change that again may only check what the hook gives. */
+function rewritten(contract: Contract, old: unknown, value: unknown): Parsed<unknown> {
+  const [again, parsed] = [contract.parse(old), contract.parse(value)];
+  const changesAgain = again.kind === "valid" && jsonOf(again.value) !== jsonOf(old);
+  return changesAgain && parsed.kind === "valid" ? { kind: "valid", value } : parsed;
+}
+
 /** Takes a call through its contract and its before hooks. A rewritten value must fit the contract too. */
 export async function admit({ tool, before }: GatedTool, text: string, ctx: ToolContext): Promise<Admission> {
   let parsed = parseArguments(tool.input, text);
@@ -47,7 +54,7 @@ export async function admit({ tool, before }: GatedTool, text: string, ctx: Tool
   for (const hook of before) {
     const verdict = await verdictOf(hook, parsed.value, ctx);
     if (verdict.kind === "refuse") return refused(`Refused: ${verdict.reason}`);
-    if (verdict.kind === "rewrite") parsed = tool.input.parse(verdict.value);
+    if (verdict.kind === "rewrite") parsed = rewritten(tool.input, parsed.value, verdict.value);
     if (parsed.kind === "invalid") {
       return refused(
         `Refused: the hook ${hook.name} rewrote this call into an invalid one:\n${listFaults(parsed.faults)}`,
@@ -59,8 +66,7 @@ export async function admit({ tool, before }: GatedTool, text: string, ctx: Tool
 
 function textOf(value: unknown): string {
   if (typeof value === "string") return value === "" ? "(no output)" : value;
-  const plain = (_: string, item: unknown) => (typeof item === "bigint" ? String(item) : item);
-  return JSON.stringify(value, plain, 1) ?? "Done.";
+  return value === undefined ? "Done." : jsonOf(value, 1);
 }
 
 async function review({ tool, after }: GatedTool, result: unknown, ctx: ToolContext): Promise<Output> {

@@ -1,4 +1,13 @@
-import { Access, Citation, LedgerEntry, readJournal, taskFiles, timestamp, type Message } from "@ancalagon/contracts";
+import {
+  Access,
+  Citation,
+  LedgerEntry,
+  readJournal,
+  Step,
+  taskFiles,
+  timestamp,
+  type Message,
+} from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 import { notesRead, exchangesIn } from "@ancalagon/session";
 import type { AttemptLog } from "../attempt-log.ts";
@@ -10,6 +19,8 @@ export interface TaskCut {
   readonly to: PurePath;
   readonly messages: readonly Message[];
   readonly kept: readonly Message[];
+  /** When the cut was. */
+  readonly moment: string;
   /** As they stood at the cut. */
   readonly attempts: readonly AttemptLog[];
   /** The keys under which it had changed its children by then. */
@@ -26,7 +37,7 @@ function copyFolder(fs: FileSystem, from: PurePath, to: PurePath, isWanted: (pat
 
 function wantedIn({ from, kept, attempts }: TaskCut): (path: PurePath) => boolean {
   const files = taskFiles(from);
-  const rewritten = [files.setback, files.transcript, files.ledger, files.access, files.citations];
+  const rewritten = [files.setback, files.transcript, files.ledger, files.steps, files.access, files.citations];
   const ended = new Set(attempts.flatMap(({ agent, ended: ending }) => (ending ? [agent] : [])));
   const read = notesRead(kept);
   return (path) => {
@@ -73,6 +84,7 @@ export function copyTask(host: Host, cut: TaskCut): void {
   const journals = new Map<PurePath, readonly unknown[]>([
     [to.transcript, cut.kept],
     [to.ledger, ledgerOf(host, cut)],
+    [to.steps, readJournal(fs, from.steps, Step).filter((step) => isBefore(step) || step.ts < cut.moment)],
     [to.access, readJournal(fs, from.access, Access).filter(isBefore)],
     [to.citations, readJournal(fs, from.citations, Citation).filter(isBefore)],
   ]);

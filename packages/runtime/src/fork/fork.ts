@@ -118,7 +118,11 @@ async function fork(source: Run, options: ForkOptions, now: string): Promise<For
     const isRecast = options.config !== undefined && !hasAnswered(attempts);
     const spec = isRecast ? specUnder(project, readJson(host.fs, taskFiles(from).spec, Spec)) : undefined;
     const keys = (childEvents.get(name) ?? []).flatMap(({ key }) => key ?? []);
-    return { name, spec, ...({ from, messages, kept, attempts, keys } satisfies Omit<TaskCut, "to">) };
+    return {
+      name,
+      spec,
+      ...({ from, messages, kept, attempts, keys, moment: cut.moment } satisfies Omit<TaskCut, "to">),
+    };
   });
 
   const dir = folderFor(source, project, options.runDir);

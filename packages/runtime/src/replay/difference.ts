@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { callsIn, textIn, type Message, type Reply, type ToolResult } from "@ancalagon/contracts";
+import { callsIn, jsonOf, textIn, type Message, type Reply, type ToolResult } from "@ancalagon/contracts";
 import { wasTurnedAway } from "@ancalagon/session";
 
 /** Something that goes otherwise today than it did. */
@@ -19,7 +19,7 @@ export interface Difference extends Contrast {
   readonly files: readonly string[];
 }
 
-const json = (value: unknown) => JSON.stringify(value, null, 2) ?? "";
+const json = (value: unknown) => (value === undefined ? "" : jsonOf(value, 2));
 
 /** A contrast between two values, if they differ as JSON. */
 export function contrastOf(what: string, recorded: unknown, now: unknown): Contrast | undefined {

@@ -103,11 +103,11 @@ function forModel(stage: Stage, gated: GatedTool): GatedTool {
   return { ...gated, tool: { ...tool, run } };
 }
 
-/** A function's calls are not recorded. The harness's own tools and the file tools are harmless here; no other is. */
+/** A function's last run makes its calls anew. The harness's own tools and `write_file` are harmless here; no other is. */
 function forFunction(stage: Stage, gated: GatedTool): GatedTool {
   const { tool } = gated;
   if (tool.effect === "none" || tool.harness || tool.name === "write_file") return gated;
-  const run = () => stage.skip(`its function calls ${tool.name}, and a function's calls are not recorded`);
+  const run = () => stage.skip(`its function calls ${tool.name}, which has an effect`);
   return { ...gated, tool: { ...tool, run } };
 }
 

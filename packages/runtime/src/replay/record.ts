@@ -5,6 +5,7 @@ import {
   readJson,
   runFiles,
   Spec,
+  Step,
   taskFiles,
   type AgentEvent,
   type Message,
@@ -25,6 +26,7 @@ export interface TaskRecord {
   /** By effect id. */
   readonly exchanges: ReadonlyMap<string, Exchange>;
   readonly ledger: readonly LedgerEntry[];
+  readonly steps: readonly Step[];
   readonly accesses: readonly Access[];
   readonly attempts: readonly AttemptLog[];
   readonly children: readonly TaskState[];
@@ -49,6 +51,7 @@ export function readRecord(
     spec: readJson(fs, files.spec, Spec),
     exchanges: new Map(exchangesIn(messages).map((exchange) => [exchange.effect, exchange])),
     ledger: readJournal(fs, files.ledger, LedgerEntry),
+    steps: readJournal(fs, files.steps, Step),
     accesses: readJournal(fs, files.access, Access),
   };
 }

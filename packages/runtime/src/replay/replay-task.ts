@@ -26,6 +26,7 @@ function rewind(fs: Overlay, record: TaskRecord, attempt: AttemptLog): void {
   const lines = (records: readonly unknown[]) => records.map((entry) => `${JSON.stringify(entry)}\n`).join("");
   fs.write(files.transcript, lines(record.messages.slice(0, spanOf(record, attempt).start)));
   fs.write(files.ledger, lines(record.ledger.filter(({ kind, ts }) => kind === "turn" || ts <= attempt.queued.ts)));
+  fs.write(files.steps, lines(record.steps.filter(({ agent }) => agent < attempt.agent)));
   fs.write(files.access, lines(record.accesses.filter(({ agent }) => agent < attempt.agent)));
   fs.remove(files.citations);
 }

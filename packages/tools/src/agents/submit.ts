@@ -1,4 +1,4 @@
-import { gist, isRecord, parseJson, Refusal, type Contract } from "@ancalagon/contracts";
+import { gist, isRecord, jsonOf, parseJson, Refusal, type Contract } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { Path, textOf } from "../files/common.ts";
 import { listFaults } from "../invoke.ts";
@@ -25,7 +25,7 @@ export async function requireChildrenSettled(ctx: ToolContext): Promise<void> {
 
 function summaryOf(answer: unknown): string {
   const prose = isRecord(answer) ? (answer.summary ?? answer.text) : answer;
-  return gist(typeof prose === "string" ? prose : (JSON.stringify(answer) ?? ""));
+  return gist(typeof prose === "string" ? prose : jsonOf(answer));
 }
 
 /** `submit_answer`, whose arguments are the answer. */

@@ -1,0 +1,24 @@
+import * as v from "valibot";
+import { Ordinal } from "./contract.ts";
+import { Status } from "./status.ts";
+
+/** What a settled child left for its parent. */
+export const Collected = v.object({
+  task: v.string(),
+  kind: Status,
+  summary: v.string(),
+  /** The answer, when `kind` is "completed" or "exhausted". */
+  value: v.optional(v.unknown()),
+  question: v.optional(v.string()),
+});
+export type Collected = Readonly<v.InferOutput<typeof Collected>>;
+
+/** One line of steps.jsonl: a call's output, what a collection brought, or with neither, a wait that is over. */
+export const Step = v.object({
+  step: v.string(),
+  output: v.optional(v.object({ text: v.string(), isError: v.boolean() })),
+  results: v.optional(v.array(Collected)),
+  agent: Ordinal,
+  ts: v.string(),
+});
+export type Step = v.InferOutput<typeof Step>;

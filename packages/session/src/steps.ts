@@ -1,0 +1,43 @@
+import { createHash } from "node:crypto";
+import { openJournal, Step, taskFiles, timestamp } from "@ancalagon/contracts";
+import type { Attempt } from "./attempt.ts";
+
+/** What a step gave. */
+export type Given = Pick<Step, "output" | "results">;
+
+/**
+ * A function's memory from one run to the next. What it has merely seen is saved only once it acts, since until then
+ * nothing rests on it, and a later run may as well look again.
+ */
+export interface Steps {
+  /** Names a step by what it asks and how often this run has asked that, which is the same on every run. */
+  name(...asked: readonly unknown[]): string;
+  recall(step: string): Given | undefined;
+  note(step: string, given: Given): void;
+  /** Syncs all that has been noted. */
+  save(): void;
+}
+
+export function digestOf(...asked: readonly unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(asked)).digest("hex").slice(0, 16);
+}
+
+export function openSteps({ fs, dir, agent, clock }: Attempt): Steps {
+  const journal = openJournal(fs, taskFiles(dir).steps, Step);
+  const saved = new Map(journal.records.map((record) => [record.step, record]));
+  const times = new Map<string, number>();
+  const unsaved: (Given & { step: string })[] = [];
+  return {
+    name(...asked) {
+      const digest = digestOf(...asked);
+      times.set(digest, (times.get(digest) ?? 0) + 1);
+      return `${digest}-${times.get(digest)}`;
+    },
+    recall: (step) => saved.get(step),
+    // A copy, because the function may change what it is given.
+    note: (step, given) => void unsaved.push({ step, ...structuredClone(given) }),
+    save() {
+      for (const entry of unsaved.splice(0)) journal.append({ ...entry, agent, ts: timestamp(clock) });
+    },
+  };
+}

@@ -1,0 +1,116 @@
+import { call, httpError } from "@ancalagon/testing";
+import { expect, test } from "vitest";
+import { project } from "./support/cli.ts";
+import { answer } from "./support/tree.ts";
+
+const IN_PROCESS = 'spawner.name = "inProcessSpawner"';
+
+/** A project whose root is a function with this body. Its `start("a")` gives a helper the goal "job a". */
+function leading(body, script, more = "") {
+  const files = {
+    "ancalagon.toml": `model.name = "scripted"
+run = { role = "lead", goal = "LEAD" }
+workspace.write_roots = ["out"]
+${more}
+[roles.lead]
+profile = "Deterministic"
+run = { module = "./lead.ts", name = "lead" }
+tools = ["delegate_helper", "retry_task", "write_file"]
+[roles.helper]
+profile = "Answering"
+tools = ["write_file"]
+`,
+    "lead.ts": `import { defineRun } from "@ancalagon/profiles";
+import * as v from "valibot";
+export const lead = defineRun({
+  input: v.object({ text: v.string() }),
+  answer: v.any(),
+  async run(_, ctx) {
+    const start = (id) => ctx.delegate("helper", { task_id: id, goal: "job " + id });
+    ${body}
+  },
+});`,
+  };
+  return project(files, script);
+}
+
+test("a second phase starts from what the first one collected, in a run, its replay and its fork", async () => {
+  const p = await leading(
+    `await start("scan");
+    await ctx.idle();
+    for (const { task } of await ctx.collect()) await start("check-" + task);
+    await ctx.idle();
+    return (await ctx.collect()).map(({ task }) => task);`,
+    [answer("done")],
+    "limits.max_model_calls = 5",
+  );
+  expect((await p.run()).json.value).toEqual(["scan", "check-scan"]);
+  expect((await p.on("replay")).stdout).toMatch(/^No difference in 3 tasks/);
+  const fork = (await p.cli("fork", "--from", "run", "--at", "1")).stdout.trim();
+  expect((await p.cli("run", "--run-dir", fork, "--json")).json.value).toEqual(["scan", "check-scan"]);
+  expect(p.server.requests).toHaveLength(2);
+});
+
+test("a function that retries once does so once, and can itself be retried", async () => {
+  let isMended = false;
+  const p = await leading(
+    `await start("a");
+    if ((await ctx.collect("a")).kind === "failed") await ctx.call("retry_task", { task: "a" });
+    return (await ctx.collect("a")).value.text;`,
+    () => (isMended ? answer("mended") : httpError(400)),
+    "limits.max_model_calls = 5",
+  );
+  expect([(await p.run()).json.kind, p.server.requests.length]).toEqual(["failed", 2]);
+
+  isMended = true;
+  for (const task of ["a", "root"]) expect((await p.on("retry", "--task", task)).code).toBe(0);
+  expect((await p.run()).json.value).toBe("mended");
+});
+
+test("a write is not made again over a child's work", async () => {
+  const p = await leading(
+    `await ctx.call("write_file", { path: "out/report.txt", content: "TODO" });
+    await start("a");
+    return (await ctx.collect("a")).value;`,
+    [call("write_file", { path: "out/report.txt", content: "Filled in." }), answer("done")],
+  );
+  expect((await p.run()).json.value).toEqual({ text: "done" });
+  expect(p.read("out/report.txt")).toBe("Filled in.");
+});
+
+test("a child that idles for nothing is the one to send a note to", async () => {
+  const p = await leading('await start("a"); return (await ctx.collect("a")).value;', [call("idle"), answer("done")]);
+  const { code, json } = await p.run();
+  expect([code, json.waiting]).toMatchObject([
+    3,
+    [{ task: "a", commands: [expect.stringMatching(/note .*--task a/)] }],
+  ]);
+  await p.on("note", "--task", "a", "--text", "Answer now.");
+  expect((await p.run()).json.value).toEqual({ text: "done" });
+});
+
+test("in-process, a function that polls its child does not keep it from running", async () => {
+  const p = await leading(
+    `await start("a");
+    while ((await ctx.children())[0].status !== "completed");
+    return (await ctx.collect()).length;`,
+    [answer("done")],
+    IN_PROCESS,
+  );
+  expect((await p.run()).json.value).toBe(1);
+});
+
+test("in-process, a function that polls for ever is timed out", async () => {
+  const p = await leading("for (;;) await ctx.children();", [], `${IN_PROCESS}\nlimits.agent_timeout_s = 0.5`);
+  const { code, json } = await p.run();
+  expect([code, json.kind]).toEqual([1, "timed_out"]);
+});
+
+test("in-process, a function finds no key in the environment, and its child is still let in", async () => {
+  const body = 'await start("a"); await ctx.collect("a"); return Object.keys(process.env).join();';
+  const p = await leading(body, [answer("done")], IN_PROCESS);
+  p.env.OPENAI_API_KEY = "sk-0123456789abcdef";
+  const { value } = (await p.run()).json;
+  expect([value.includes("PATH"), value.includes("OPENAI_API_KEY")]).toEqual([true, false]);
+  expect(p.server.requests[0].headers.authorization).toBe("Bearer sk-0123456789abcdef");
+});
