@@ -225,8 +225,8 @@ importers:
         specifier: ^13.2.0
         version: 13.2.0
       jq-wasm:
-        specifier: 1.0.1
-        version: 1.0.1
+        specifier: 3.0.0-jq-1.8.2
+        version: 3.0.0-jq-1.8.2
       oxc-transform:
         specifier: ^0.158.0
         version: 0.158.0
@@ -286,8 +286,8 @@ importers:
         specifier: ^13.2.0
         version: 13.2.0
       jq-wasm:
-        specifier: 1.0.1
-        version: 1.0.1
+        specifier: 3.0.0-jq-1.8.2
+        version: 3.0.0-jq-1.8.2
       oxc-transform:
         specifier: ^0.158.0
         version: 0.158.0
@@ -824,8 +824,8 @@ importers:
         specifier: ^22.4.0
         version: 22.4.0(supports-color@7.2.0)
       jq-wasm:
-        specifier: 1.0.1
-        version: 1.0.1
+        specifier: 3.0.0-jq-1.8.2
+        version: 3.0.0-jq-1.8.2
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
@@ -2590,8 +2590,9 @@ packages:
     resolution: {integrity: sha512-34wB/Y7MW7bzjKRjUKTa46I2Z7eV62Rkhva+KkopW7Qvv/OSWBqvkSY7vusOPrNuZcUG3tApvdVgNB8POj3SPw==}
     engines: {node: '>=10'}
 
-  jq-wasm@1.0.1:
-    resolution: {integrity: sha512-E4WvOi44oDO5Ug6DF1B0WJhBFfXso+XD31MTo90SzcpNqPn1lweNeC2ndYJSBa2NRZQn2BOvzXhMaLcQnnkIFw==}
+  jq-wasm@3.0.0-jq-1.8.2:
+    resolution: {integrity: sha512-jgWSEBJSd0lYR4Q5Fw8333MxQS5jCRI+g9KwAGL7yK1spwzTJy8C5uOS08wbpKE0Gz8oQYLlRpNLE/W70Ksp2g==}
+    engines: {node: '>=20'}
 
   json-schema-traverse@1.0.0:
     resolution: {integrity: sha512-NM8/P9n3XjXhIZn1lLhkFaACTOURQXjWhV4BA/RnOv8xvgqtqpAX9IO4mRQxSx1Rlo4tqzeqb0sOlruaOy3dug==}
@@ -4659,7 +4660,7 @@ snapshots:
 
   joycon@3.1.1: {}
 
-  jq-wasm@1.0.1: {}
+  jq-wasm@3.0.0-jq-1.8.2: {}
 
   json-schema-traverse@1.0.0: {}
 

@@ -2,18 +2,18 @@
 import { json } from "node:stream/consumers";
 import * as v from "valibot";
 import { Job } from "./jobs.ts";
+import { brief } from "./syntax/definition.ts";
 import { compilePattern, outline } from "./syntax/index.ts";
 
 const searches = new Map<string, ReturnType<typeof compilePattern>>();
 
 async function jq(text: string, filter: string, flags: string[]) {
   const { raw } = await import("jq-wasm");
-  try {
-    // The space keeps a filter that starts with "-" from being read as an option.
-    return { output: await raw(text, ` ${filter}`, flags) };
-  } catch (error) {
-    return { error: error instanceof Error ? error.message : String(error) };
-  }
+  // The space keeps a filter that starts with "-" from being read as an option.
+  const { stdout, stderr, exitCode } = await raw(text, ` ${filter}`, flags);
+  // The exit code speaks only of the last value in the input.
+  const hasFailed = exitCode !== 0 || /^jq: (parse )?error/m.test(stderr);
+  return { output: stdout, error: hasFailed ? stderr || `jq exited with ${exitCode}.` : undefined };
 }
 
 async function answer(job: Job): Promise<unknown> {
@@ -25,7 +25,8 @@ async function answer(job: Job): Promise<unknown> {
   }
   const key = `${job.language} ${job.pattern}`;
   if (!searches.has(key)) searches.set(key, compilePattern(job.pattern, job.language));
-  return (await searches.get(key))?.(job.text) ?? null;
+  const matches = (await searches.get(key))?.(job.text);
+  return matches?.map((match) => (job.isBrief ? { ...match, text: brief(match.text, 200) } : match)) ?? null;
 }
 
 for (const job of v.parse(v.array(Job), await json(process.stdin))) {

@@ -16,7 +16,14 @@ export const Job = v.variant("kind", [
     language: v.union([Grammar, Rules]),
     name: v.optional(v.string()),
   }),
-  v.object({ kind: v.literal("search"), text: v.string(), language: Grammar, pattern: v.string() }),
+  /** With `isBrief`, the text of each match is cut to one short line. */
+  v.object({
+    kind: v.literal("search"),
+    text: v.string(),
+    language: Grammar,
+    pattern: v.string(),
+    isBrief: v.optional(v.boolean()),
+  }),
   v.object({ kind: v.literal("jq"), text: v.string(), filter: v.string(), flags: v.array(v.string()) }),
 ]);
 export type Job = v.InferOutput<typeof Job>;
@@ -25,5 +32,5 @@ export type Job = v.InferOutput<typeof Job>;
 export const ANSWERS = {
   outline: Outline,
   search: v.nullable(v.array(Match)),
-  jq: v.union([v.object({ output: v.string() }), v.object({ error: v.string() })]),
+  jq: v.object({ output: v.string(), error: v.optional(v.string()) }),
 };

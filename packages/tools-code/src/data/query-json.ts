@@ -1,8 +1,22 @@
 import { head, Refusal } from "@ancalagon/contracts";
 import { bytesOf, codecFor, defineTool, Encoding, omittable, Path, recordRead, type Tool } from "@ancalagon/tools";
 import * as v from "valibot";
-import { helperFor, type Limits } from "../helper.ts";
+import { helperFor, type Done, type Limits } from "../helper.ts";
 import { ANSWERS } from "../jobs.ts";
+
+const STREAM_ADVICE =
+  'For a large file, set `stream`: "fromstream(1|truncate_stream(inputs))" then gives each item of its top array.';
+
+/** jq goes on after some errors, and what it gives then must not pass for the whole. */
+function outputOf(done: Done<v.InferOutput<typeof ANSWERS.jq>>): string {
+  if ("why" in done) {
+    const advice = done.why === "out of memory" ? ` ${STREAM_ADVICE}` : "";
+    throw new Refusal(`jq was stopped: ${done.why}. Use a filter that does less.${advice}`);
+  }
+  const { output, error } = done.answer;
+  if (error === undefined) return output || "The filter gave no results.";
+  throw new Refusal(head(error, 2000) + (output && `\nThese results are not all:\n${output}`));
+}
 
 export function queryJson(limits: Limits): Tool {
   return defineTool({
@@ -16,9 +30,10 @@ export function queryJson(limits: Limits): Tool {
       path: Path,
       filter: v.pipe(v.string(), v.description('Such as ".items[] | select(.size > 9) | .name"')),
       slurp: omittable(v.boolean(), "Whether to take all the values of a JSON Lines file as one array"),
+      stream: omittable(v.boolean(), "For a file too large for memory: runs jq with --stream --null-input"),
       encoding: Encoding,
     }),
-    async run({ path, filter, slurp, encoding }, { workspace, signal }) {
+    async run({ path, filter, slurp, stream, encoding }, { workspace, signal }) {
       const place = workspace.existing(path, "file");
       const text = (await codecFor(encoding ?? place.encoding)).decode(bytesOf(workspace, place));
       recordRead(workspace, place);
@@ -26,15 +41,16 @@ export function queryJson(limits: Limits): Tool {
       // jq would take a NUL for the end of the file.
       if (text.includes("\0"))
         throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or in another encoding.`);
-      const flags = slurp ? ["--compact-output", "--slurp"] : ["--compact-output"];
+      const flags = [
+        "--compact-output",
+        ...(slurp ? ["--slurp"] : []),
+        ...(stream ? ["--stream", "--null-input"] : []),
+      ];
       const [done = { why: "no answer" }] = await helperFor(signal, limits)(
         [{ kind: "jq", text, filter, flags }],
         ANSWERS.jq,
       );
-      if ("why" in done) throw new Refusal(`jq was stopped: ${done.why}. Use a filter that does less.`);
-      if ("error" in done.answer)
-        throw new Refusal(head(done.answer.error.replace(" (Unix shell quoting issues?)", ""), 2000));
-      return done.answer.output || "The filter gave no results.";
+      return outputOf(done);
     },
   });
 }

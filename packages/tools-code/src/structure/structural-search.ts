@@ -29,7 +29,7 @@ async function search(args: v.InferOutput<typeof Arguments>, ctx: ToolContext, s
     takes: (language) => (typeof language === "string" ? language : undefined),
     // One file of each language is parsed regardless, so that a bad pattern never passes for no match.
     mayHold: (text, language) => tried.size < tried.add(language).size || words.every((word) => text.includes(word)),
-    jobFor: (text, language) => ({ kind: "search", text, language, pattern }),
+    jobFor: (text, language) => ({ kind: "search", text, language, pattern, isBrief: true }),
   });
   const unfit = answers.filter(({ answer }) => answer === null);
   const why = `the pattern is not one whole expression, statement or definition in ${[...new Set(unfit.map(({ language }) => language))].join(" or ")}`;

@@ -1,7 +1,7 @@
 import type { SgNode } from "@ast-grep/wasm";
 import * as v from "valibot";
 import type { Node } from "web-tree-sitter";
-import { brief, Span } from "./definition.ts";
+import { Span } from "./definition.ts";
 import type { Grammar } from "./languages.ts";
 import { grammarFile, parse } from "./parse.ts";
 
@@ -67,7 +67,7 @@ function matchOf(node: SgNode): Match {
     start_line: start.line + 1,
     end_line: end.line + 1,
     column: start.column + 1,
-    text: brief(node.text(), 200),
+    text: node.text(),
   };
 }
 

@@ -202,7 +202,7 @@ describe("outline", () => {
 
 describe("a pattern", () => {
   test.each([
-    ["javascript", "$O.run($$$)", "// a.run()\na . run(1,\n2); run(3);", "a . run(1, 2)"],
+    ["javascript", "$O.run($$$)", "// a.run()\na . run(1,\n2); run(3);", "a . run(1,\n2)"],
     ["typescript", "throw new $E($$$)", "if (x) throw new Error('a');", "throw new Error('a');"],
     ["javascript", "grow($$$) { $$$ }", "class A { grow(x) { y(); } }", "grow(x) { y(); }"],
     ["javascript", "$X === $X", "a === b; c === c;", "c === c"],
