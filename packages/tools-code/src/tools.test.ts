@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { workbench } from "../../tools/test/workbench.ts";
-import { codeTools } from "./index.ts";
+import { codeTools, definitionsIn, matchesIn } from "./index.ts";
 
 const setUp = (files, options) => workbench(files, { tools: codeTools(options) });
 
@@ -42,6 +42,34 @@ describe("structure", () => {
     const { call, refusal } = setUp({ "a.cbl": "       01 A PIC X.\r       01 B PIC X.\r" });
     expect(await refusal("outline", { path: "a.cbl" })).toContain("CR alone: a.cbl");
     expect(await call("read_file", { path: "a.cbl" })).toContain("CR alone");
+  });
+
+  test("a K&R function that returns a pointer has its body", async () => {
+    const { call } = setUp({
+      "a.c": "char *\nsave(s)\nchar *s; /* text */\n{\n  return s;\n}\nchar *copy(char *s);\n",
+    });
+    expect(await call("outline", { path: "a.c" })).toBe(
+      "1-6: function save(s)\n7: prototype copy\tchar *copy(char *s);",
+    );
+  });
+
+  test("line rules count a tab as a compiler does", async () => {
+    expect(await setUp({ "a.cpy": "\t01 TOTAL PIC 9.\n" }).call("outline", { path: "a.cpy" })).toMatch(
+      /^1: data TOTAL/,
+    );
+  });
+
+  test("a program is told of files that line rules cannot read, and gets each match whole", async () => {
+    const query = `db.query("select  ${"a, ".repeat(100)}b",\n  1)`;
+    const { workspace } = setUp({
+      "free.cob": "PROGRAM-ID. FREE.\n",
+      "host.cbl": Buffer.from("40404040404040f0f140c14b", "hex"),
+      "a.js": query,
+    });
+    const reach = { workspace, signal: new AbortController().signal };
+    const { failures } = await definitionsIn(reach, {});
+    expect(failures.map(({ path }) => path).toSorted()).toEqual(["free.cob", "host.cbl"]);
+    expect((await matchesIn(reach, { pattern: "db.query($$$)" })).found).toMatchObject([{ text: query }]);
   });
 
   test("a file that was skipped is not counted as searched", async () => {
@@ -111,6 +139,8 @@ describe("query_json", () => {
     "a.json": '\uFEFF{"id": 12345678901234567890, "n": 2, "s": "é"}',
     "b.jsonl": "1\r\n2\r\n",
     "bad.json": "{",
+    "mixed.jsonl": '"a"\n1\n"b"\n',
+    "stray.jsonl": "1\noops\n2\n",
     "nul.json": "1\n\u00002\n",
     "empty.json": "\n",
   };
@@ -125,11 +155,25 @@ describe("query_json", () => {
 
   test.each([
     [{ path: "bad.json", filter: "." }, "parse error"],
+    [{ path: "mixed.jsonl", filter: "ascii_upcase" }, 'not all:\n"A"\n"B"'],
+    [{ path: "stray.jsonl", filter: "." }, "parse error"],
+    [
+      { path: "a.json", filter: "[range(1e9)]" },
+      "out of memory. Use a filter that does less. For a large file, set `stream`",
+    ],
     [{ path: "nul.json", filter: "." }, "NUL bytes"],
     [{ path: "empty.json", filter: "." }, "is empty"],
     [{ path: "a.json", filter: "--version" }, "version/0 is not defined"],
   ])("refuses %j", async (args, why) => {
     expect(await setUp(FILES).refusal("query_json", args)).toContain(why);
+  });
+
+  test("reads a dump of megabytes, whole or streamed", async () => {
+    const rows = Array.from({ length: 50_000 }, (_, id) => ({ id, name: `customer ${id}`, tags: ["a", "b"] }));
+    const { call } = setUp({ "dump.json": JSON.stringify(rows) });
+    expect(await call("query_json", { path: "dump.json", filter: "length" })).toBe("50000");
+    const filter = "first(fromstream(1|truncate_stream(inputs)) | select(.id == 7)).name";
+    expect(await call("query_json", { path: "dump.json", filter, stream: true })).toBe('"customer 7"');
   });
 
   test("cannot import a file, and stops a filter that never ends", async () => {

@@ -57,7 +57,9 @@ async function sourceText({ workspace }: Reach, file: Place, encoding?: string |
   const codec = await codecFor(encoding ?? file.encoding);
   try {
     const text = codec.decode(workspace.fs.readBytes(file.real));
-    if (text.slice(0, 1000).includes("\0")) return skip("binary, or in another `encoding`");
+    const start = text.slice(0, 1000);
+    const isGarbled = start.split("\uFFFD").length - 1 > start.length / 10;
+    if (start.includes("\0") || isGarbled) return skip("binary, or in another `encoding`");
     return text.includes("\r") && !text.includes("\n") ? skip("lines end in CR alone") : text;
   } catch (error) {
     if (["EACCES", "ENOENT"].includes(codeOf(error))) return skip("unreadable");

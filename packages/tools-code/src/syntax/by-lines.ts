@@ -8,12 +8,17 @@ interface Heading {
   readonly level: number;
 }
 
+/** A tab reaches the next multiple of eight columns. */
+function untabbed(line: string): string {
+  return line.split("\t").reduce((done, next) => done + " ".repeat(8 - (done.length % 8)) + next);
+}
+
 /** The lines of `text`, each cut to its code. A comment becomes an empty line, so that the numbers hold. */
 function codeLines(text: string, { columns, comment, ignore_case }: LineRules): string[] {
   const remark = comment === undefined ? undefined : new RegExp(comment, ignore_case ? "i" : "");
   return text
     .split("\n")
-    .map((line) => (columns ? line.slice(columns[0] - 1, columns[1]) : line).trimEnd())
+    .map((line) => (columns ? untabbed(line).slice(columns[0] - 1, columns[1]) : line).trimEnd())
     .map((line) => (remark?.test(line) ? "" : line));
 }
 

@@ -69,10 +69,20 @@ function definitionsIn(text: string, root: Node, rules: NodeRules): Definition[]
   return definitions;
 }
 
+/** The C grammar takes a K&R function that returns a pointer for a prototype. Blanking its stars moves nothing. */
+function withoutReturnedPointers(text: string): string {
+  const start = /^(?:\w[\w \t]{0,100})?\*+(?=\s*\w+\s*\([\w\s,]+\)\s*[\w/])/gm;
+  return text.replaceAll(start, (type) => type.replaceAll("*", " "));
+}
+
 /** The definitions in `text`. It runs in this process, with no limit of time or memory but the caller's. */
 export async function outline(text: string, language: Language): Promise<Outline> {
-  if (typeof language !== "string") return { definitions: definitionsByLines(text, language), hasErrors: false };
-  const tree = await parse(text, language);
+  if (typeof language !== "string") {
+    const definitions = definitionsByLines(text, language);
+    // Line rules know no errors, but to find nothing at all is the mark of another layout.
+    return { definitions, hasErrors: definitions.length === 0 && text.trim() !== "" };
+  }
+  const tree = await parse(language === "c" ? withoutReturnedPointers(text) : text, language);
   try {
     return { definitions: definitionsIn(text, tree.rootNode, NODE_RULES[language]), hasErrors: tree.rootNode.hasError };
   } finally {

@@ -132,6 +132,12 @@ describe("ripgrep", () => {
     expect(await search(args)).toBe(output);
   });
 
+  test("says when a byte that is not UTF-8 may have hidden a match", async () => {
+    const files = { "old.java": Buffer.from('s = "Größe"; check();\n', "latin1"), "new.java": "é\r\n\r\nlast" };
+    expect(await search({ pattern: "s.*check" }, files)).toMatch(/^No matches.*\n\[Not UTF-8, .*: old.java.\]$/);
+    expect(await search({ pattern: "s.*check", encoding: "latin1" }, files)).toBe('old.java:1:s = "Größe"; check();');
+  });
+
   test("refuses a bad pattern, even with nothing to search", async () => {
     expect(await workbench().refusal("ripgrep", { pattern: "(" })).toContain("unclosed group");
   });

@@ -7,7 +7,7 @@ import { MOST_BYTES, omittable, recordSearch } from "./common.ts";
 import { codecFor, Encoding, isUtf8 } from "./encoding.ts";
 import { describeHits, type Hit } from "./hits.ts";
 import { reportsIn, requirePattern, rg, type Allowance, type Report } from "./rg.ts";
-import { batchesOf, describeSkipped, survey, Where, type Skipped, type Survey } from "./survey.ts";
+import { batchesOf, describeSkipped, someOf, survey, Where, type Skipped, type Survey } from "./survey.ts";
 
 const TIMEOUT_S = 60;
 const MAX_BYTES = 32 * 2 ** 20;
@@ -24,11 +24,14 @@ interface Search {
   readonly allowance: Allowance;
   readonly context: number;
   readonly encoding?: string;
+  /** Whether to spare the look for bytes that are not UTF-8, as a pattern of plain words can. */
+  readonly skipsMisread: boolean;
 }
 
 interface Found {
   readonly lines: readonly Hit[];
   readonly skipped: readonly Skipped[];
+  readonly misread?: readonly string[];
   readonly result?: CommandResult;
 }
 
@@ -60,6 +63,13 @@ function render(report: Report, file: Place, hasOffsets: boolean): Hit[] {
 const hasMark = ({ fs }: Workspace, { real }: Place) =>
   /^(efbbbf|fffe|feff)/.test(fs.readBytes(real, { offset: 0, length: 3 }).toString("hex"));
 
+/** No pattern matches a byte that is not UTF-8, and so `.*` stops at a Latin-1 letter. This names the files that have one. */
+async function misreadIn({ allowance, skipsMisread }: Search, paths: readonly string[]): Promise<string[]> {
+  if (skipsMisread) return [];
+  const probe = ["--files-with-matches", "--null", "--invert-match", "--regexp=^.*$", "--", ...paths];
+  return (await rg(probe, allowance)).stdout.toString().split("\0");
+}
+
 async function searchUtf8(search: Search, files: readonly Place[], isNamed: boolean): Promise<Found> {
   const { workspace, options, allowance } = search;
   const byPath = new Map(files.map((file) => [file.real.text, file]));
@@ -74,7 +84,8 @@ async function searchUtf8(search: Search, files: readonly Place[], isNamed: bool
     // ripgrep counts from after a byte order mark.
     return file ? render(report, file, report.data.lines.length > LINE_LENGTH && !hasMark(workspace, file)) : [];
   });
-  return { lines, skipped, result };
+  const misread = (await misreadIn(search, paths)).flatMap((path) => byPath.get(path)?.shown ?? []);
+  return { lines, skipped, misread, result };
 }
 
 /** ripgrep holds a whole line in memory. A file that may have one too long for that must not end the search of others. */
@@ -82,7 +93,7 @@ async function searchHuge(search: Search, file: Place, isNamed: boolean): Promis
   const skip = (why: string) => [{ path: file.shown, why }];
   const start = search.workspace.fs.readBytes(file.real, { offset: 0, length: 2 ** 16 });
   if (!isNamed && start.includes(0)) return { lines: [], skipped: skip(BINARY) };
-  const found = await searchUtf8(search, [file], isNamed);
+  const found = await searchUtf8({ ...search, skipsMisread: true }, [file], isNamed);
   const isStarved = found.result?.stderr.includes("memory allocation");
   return isStarved ? { lines: found.lines, skipped: skip("from a line too long to hold in memory") } : found;
 }
@@ -148,6 +159,7 @@ async function searchPlace(search: Search, { place, files, skipped }: Survey) {
   return {
     lines: found.flatMap(({ lines }) => lines),
     skipped: [...skipped, ...found.flatMap((part) => part.skipped)],
+    misread: found.flatMap((part) => part.misread ?? []),
     notes: found.flatMap(({ result }) => shortfall(result, search)),
   };
 }
@@ -171,7 +183,8 @@ export const ripgrep = defineTool({
     const casing = query.ignore_case ? "--ignore-case" : "--case-sensitive";
     const options = ["--json", "--crlf", casing, `--context=${context}`, `--regexp=${query.pattern}`];
     const allowance = { deadline: performance.now() + TIMEOUT_S * 1000, bytes: MAX_BYTES, signal };
-    const search = { workspace, options, allowance, context, encoding: query.encoding ?? undefined };
+    const skipsMisread = /^[\w |-]*$/.test(query.pattern);
+    const search = { workspace, options, allowance, context, skipsMisread, encoding: query.encoding ?? undefined };
     await requirePattern(options, allowance);
     const surveys = survey(workspace, { paths, globs: query.globs });
     const found = [];
@@ -182,8 +195,12 @@ export const ripgrep = defineTool({
     }
     const lines = found.flatMap((part) => part.lines);
     const count = surveys.reduce((sum, { files }) => sum + files.length, 0);
+    const misread = found.flatMap((part) => part.misread);
     return describeHits(lines, [
       ...(lines.length === 0 ? [`No matches in ${counted(count, "file")}.`] : []),
+      ...(misread.length > 0
+        ? [`[Not UTF-8, so matches may be missed without an \`encoding\`: ${someOf(misread)}.]`]
+        : []),
       ...new Set(found.flatMap(({ notes }) => notes)),
       ...describeSkipped(found.flatMap(({ skipped }) => skipped)),
     ]);
