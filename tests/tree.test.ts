@@ -284,7 +284,7 @@ test("a person may name a deep task as its parent did, unless that could mean tw
   );
   await p.go();
   expect((await p.steer((run) => findTask(run, "x"))).name).toBe("a.x");
-  await expect(p.steer((run) => findTask(run, "y"))).rejects.toThrow(/called y: (a\.y, b\.y|b\.y, a\.y)/);
+  await expect(p.steer((run) => findTask(run, "y"))).rejects.toThrow(/goes by y: (a\.y, b\.y|b\.y, a\.y)/);
 });
 
 test("a role with no contract is shown an input that it was given, and no empty one", async () => {

@@ -47,6 +47,14 @@ test("a result reaches its sender as data, and a dispatched agent can start noth
   expect((await p.on("replay")).code).toBe(0);
 });
 
+test("a key that is also another task's number is refused, and not taken for that task", async () => {
+  const p = await quickProject(FILES, { ROOT: [idle] });
+  await p.go();
+  for (const key of ["1", "77"]) await submit(p, key);
+  await expect(p.steer((run) => findTask(run, "1"))).rejects.toThrow("More than one task goes by 1: root, job+1.");
+  expect((await p.steer((run) => findTask(run, "77"))).name).toBe("job+77");
+});
+
 test("the dispatcher is off by default", async () => {
   const p = await quickProject({ "ancalagon.toml": toml().split("[dispatcher]")[0] }, [send("k"), idle]);
   await p.go();

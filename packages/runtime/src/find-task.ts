@@ -10,17 +10,16 @@ function oneOf(tasks: readonly TaskState[], which: string): TaskState | undefine
   throw new UsageError(`More than one task ${which}: ${tasks.map(({ name }) => name).join(", ")}. Choose with --task.`);
 }
 
-/** The task with this name, or failing that this number, this dispatch key, or this task_id under any parent. */
+/** The task with this name, or failing that the only one with this number, dispatch key, or task_id under any parent. */
 export async function findTask({ bus, dir }: Run, nameOrNumber: string): Promise<TaskState> {
   const named = await bus.task(nameOrNumber);
   if (named) return named;
   const tasks = await bus.tasks();
   if (tasks.length === 0)
     throw new UsageError(`This run has not started yet. Start it with:\n  ${commandFor(dir, "run")}`);
-  const numbered = tasks.find(({ id }) => String(id) === nameOrNumber) ?? (await bus.task(jobName(nameOrNumber)));
-  if (numbered) return numbered;
-  const deeper = tasks.filter(({ name }) => shortName(name) === nameOrNumber);
-  const found = oneOf(deeper, `is called ${nameOrNumber}`);
+  const job = jobName(nameOrNumber);
+  const fits = ({ id, name }: TaskState) => [String(id), shortName(name)].includes(nameOrNumber) || name === job;
+  const found = oneOf(tasks.filter(fits), `goes by ${nameOrNumber}`);
   if (found) return found;
   const names = tasks.slice(0, 50).map(({ name }) => name);
   throw new UsageError(`This run has no task ${nameOrNumber}. ${suggestion(nameOrNumber, names)}`);
