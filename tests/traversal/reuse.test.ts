@@ -87,3 +87,18 @@ test("a rerun asks again for whatever an answer rested on, and for nothing else"
   p.write("walk.ts", program().replace("word: v.string()", "word: v.nullable(v.string())"));
   expect((await reasons("rerun")).read).toBe("its contract or instructions changed");
 }, 180_000);
+
+test("a rerun asks again when the reviewer has changed", async () => {
+  const files = written();
+  const reviewed = (behaviour) =>
+    `${files["ancalagon.toml"].replace("[roles.asked]", '[roles.asked]\nreview = { role = "critic" }')}
+[roles.critic]\nprofile = "Reviewing"\nbehaviour = "${behaviour}"`;
+  const p = await project({ ...files, "ancalagon.toml": reviewed("CRITIC"), "src/a": "first\n" }, (request) =>
+    request.system.includes("CRITIC") ? call("submit_answer", { approved: true, reason: "Fine." }) : word("a"),
+  );
+  const asks = async () => (await p.cli("run", "--reuse", "run", "--dry-run", "--json")).json.asks;
+  expect((await p.run()).json.value.complete).toBe(true);
+  expect(await asks()).toEqual([]);
+  p.write("ancalagon.toml", reviewed("A stricter CRITIC"));
+  expect(await asks()).toMatchObject([{ why: "its role or model changed" }]);
+});

@@ -24,17 +24,21 @@ export async function touchRoleOf(setting: Setting): Promise<RoleSpec> {
   return role;
 }
 
-/** A digest of all in a role that bears on its answers: its table, its model, and the code of its tools and gates. */
-export async function digestOfRole({ host, base, config }: Setting, role: RoleSpec): Promise<string> {
+/** A digest of all in a role that bears on its answers: its table, its model, the code of its tools and gates, and its reviewer. */
+export async function digestOfRole(setting: Setting, role: RoleSpec): Promise<string> {
+  const { host, base, config } = setting;
   const modules = modulesAt(host.fs, base, host.provider);
   const hooks = [role.before, role.after].flatMap((byTool) => Object.values(byTool).flat());
-  for (const part of [role.profile, ...role.tools, ...hooks]) if (typeof part !== "string") await modules.load(part);
+  for (const part of [role.profile, role.run, ...role.tools, ...hooks])
+    if (typeof part === "object") await modules.load(part);
   const code = modules.sources().map(({ name, path, version }) => {
     return [name, [version, host.fs.readBytes(path).toString("latin1").replaceAll("\r\n", "\n")]] as const;
   });
   const { name, reasoning_effort, extra_body } = settingsFor(config, role) ?? {};
+  const reviewer = role.review && entryOf(config.roles, role.review.role);
   return digest([
     { ...role, name: undefined, queue: undefined, model: { name, reasoning_effort, extra_body } },
     Object.fromEntries(code),
+    ...(reviewer ? [await digestOfRole(setting, { name: "", ...reviewer, review: undefined })] : []),
   ]);
 }
