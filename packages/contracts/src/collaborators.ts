@@ -60,6 +60,8 @@ export interface AgentBus {
   dispatch(role: string, job: Job, key: string): Promise<string>;
   /** Starts or stops watching a path, as the workspace shows it. */
   watch(path: string, isWatched: boolean): void;
+  /** Runs `change` while no other agent of the run is in one, so that two edits of a file do not undo each other. */
+  exclusively(change: () => string): Promise<string>;
   /** Refuses when nothing could ever wake this agent. */
   requireWaker(): Promise<void>;
 }
@@ -92,6 +94,7 @@ export const NO_BUS: AgentBus = {
   review: alone,
   dispatch: alone,
   watch: alone,
+  exclusively: (change) => Promise.resolve().then(change),
   requireWaker: alone,
 };
 

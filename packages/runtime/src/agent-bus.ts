@@ -94,6 +94,12 @@ export function agentBusOf(self: Self): AgentBus {
       return `That key was used before, for ${queued.name}, so nothing new is started.`;
     },
 
+    async exclusively(change) {
+      let output = "";
+      if (await run.bus.whileUnchanged(task, () => (output = change()))) return output;
+      throw new Refusal("Not done: your attempt has been ended.");
+    },
+
     watch: (path, isWatched) => setWatch(self, path, isWatched),
     requireWaker: () => requireWaker(self),
   };

@@ -19,6 +19,7 @@ export { evidenceIn, placeOf, type Claim } from "./evidence/find.ts";
 export { evidenceResolves } from "./evidence/gate.ts";
 export type { Passage } from "./evidence/passage.ts";
 export { describeRange, type Range } from "./evidence/range.ts";
+export { changingTool } from "./files/changing.ts";
 export { bytesOf, omittable, Path, recordRead, recordSearch, textOf } from "./files/common.ts";
 export { codecFor, Encoding, encodingFault, type Codec } from "./files/encoding.ts";
 export { describeHits, RESULT_LENGTH, type Hit } from "./files/hits.ts";
@@ -29,6 +30,7 @@ export {
   defineTool,
   Finish,
   isToolDefinition,
+  loneContext,
   toolFault,
   type Effect,
   type Tool,

@@ -19,6 +19,8 @@ export interface TaskCut {
   readonly to: PurePath;
   readonly messages: readonly Message[];
   readonly kept: readonly Message[];
+  /** What its answer file held by then, if it had one. */
+  readonly answer: Buffer | undefined;
   /** When the cut was. */
   readonly moment: string;
   /** As they stood at the cut. */
@@ -37,7 +39,15 @@ function copyFolder(fs: FileSystem, from: PurePath, to: PurePath, isWanted: (pat
 
 function wantedIn({ from, kept, attempts }: TaskCut): (path: PurePath) => boolean {
   const files = taskFiles(from);
-  const rewritten = [files.setback, files.transcript, files.ledger, files.steps, files.access, files.citations];
+  const rewritten = [
+    files.answer,
+    files.setback,
+    files.transcript,
+    files.ledger,
+    files.steps,
+    files.access,
+    files.citations,
+  ];
   const ended = new Set(attempts.flatMap(({ agent, ended: ending }) => (ending ? [agent] : [])));
   const read = notesRead(kept);
   return (path) => {
@@ -89,6 +99,7 @@ export function copyTask(host: Host, cut: TaskCut): void {
     [to.citations, readJournal(fs, from.citations, Citation).filter(isBefore)],
   ]);
   copyFolder(fs, cut.from, cut.to, wantedIn(cut));
+  if (cut.answer) fs.write(to.answer, cut.answer);
   for (const [path, records] of journals) {
     if (records.length > 0) fs.write(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
   }

@@ -1,5 +1,6 @@
 import {
   childName,
+  NO_BUS,
   readJson,
   Refusal,
   runFiles,
@@ -113,6 +114,7 @@ export function recordedBus({ run, task }: Self, differ: (contrast: Contrast) =>
     review: nothing,
     dispatch: () => Promise.resolve("Accepted."),
     watch: () => undefined,
+    exclusively: (change) => NO_BUS.exclusively(change),
     requireWaker: nothing,
     delegate(role, { task_id, goal, input }) {
       const path = taskFiles(runFiles(run.dir).task(childName(task.name, task_id))).spec;

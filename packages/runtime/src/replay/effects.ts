@@ -1,6 +1,6 @@
-import { isRecord, parseJson, Refusal, roundsIn, type ToolResult } from "@ancalagon/contracts";
+import { isRecord, Refusal, roundsIn, type ToolResult } from "@ancalagon/contracts";
 import type { Overlay, PurePath } from "@ancalagon/fs";
-import { wasTurnedAway, type Exchange, type Fitness, type Role } from "@ancalagon/session";
+import { wasTurnedAway, type Fitness, type Role } from "@ancalagon/session";
 import {
   DELEGATE,
   Finish,
@@ -14,12 +14,9 @@ import {
   type Tool,
   type ToolContext,
 } from "@ancalagon/tools";
-import * as v from "valibot";
+import { FILE_TOOLS, fileChangedBy } from "../file-changes.ts";
 import { contrastOf, type Contrast } from "./difference.ts";
 import type { TaskRecord } from "./record.ts";
-
-/** The built-in tools that change one file, which they name, through the workspace. */
-const FILE_TOOLS = ["write_file", "append_file", "edit_file", "delete_file"];
 
 /** The attempt that a role's tools are standing in for. */
 export interface Stage {
@@ -32,11 +29,6 @@ export interface Stage {
 }
 
 const pathIn = (args: unknown) => (isRecord(args) && typeof args.path === "string" ? args.path : undefined);
-
-function fileChangedBy({ call, result }: Exchange): string[] {
-  const args = parseJson(v.object({ path: v.string() }), call.arguments);
-  return args.kind === "valid" && !result?.blocks[0].is_error ? [args.value.path] : [];
-}
 
 /** Where a task's recorded calls may have written: the file that a file tool named, and for any other effect every root. */
 export function writtenBy({ exchanges }: TaskRecord, role: Role, { base, writeRoots }: Boundary): readonly PurePath[] {
@@ -57,7 +49,8 @@ async function rehearse({ fs }: Stage, tool: Tool, args: unknown, ctx: ToolConte
   const path = pathIn(args);
   if (path === undefined || !FILE_TOOLS.includes(tool.name)) return;
   const { real } = ctx.workspace.writable(path);
-  const isKnown = fs.covers(real) || (tool.name === "append_file" && fs.stat(real).kind === "missing");
+  const isKnown =
+    fs.covers(real) || (["append_file", "edit_json"].includes(tool.name) && fs.stat(real).kind === "missing");
   if (tool.name === "write_file" || isKnown) await tool.run(args, ctx);
 }
 

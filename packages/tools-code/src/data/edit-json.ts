@@ -1,5 +1,5 @@
 import { counted, isRecord, Refusal } from "@ancalagon/contracts";
-import { defineTool, Path, textOf } from "@ancalagon/tools";
+import { changingTool, Path, textOf } from "@ancalagon/tools";
 import * as v from "valibot";
 
 declare global {
@@ -74,7 +74,7 @@ function documentIn(text: string, shown: string): unknown {
   }
 }
 
-export const editJson = defineTool({
+export const editJson = changingTool({
   name: "edit_json",
   description:
     "Change one place in a JSON file, to build a large answer across calls. " +
@@ -82,7 +82,7 @@ export const editJson = defineTool({
   // An append would be made twice.
   effect: "unsafe",
   input: Arguments,
-  run(args, { workspace }) {
+  change(args, workspace) {
     const place = workspace.writable(args.path);
     const before = documentIn(place.stat.kind === "missing" ? "" : textOf(workspace, place), place.shown);
     const keys = args.pointer

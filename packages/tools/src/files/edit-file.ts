@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { defineTool } from "../tool.ts";
+import { changingTool } from "./changing.ts";
 import { bytesOf, Path } from "./common.ts";
 
 /** UTF-8 bytes as one character each. Working on these leaves every byte outside the edit as it was, in any encoding. */
@@ -28,13 +28,13 @@ function lineEndingAt(content: string, offset: number): string {
   return content[(after === -1 ? content.lastIndexOf("\n") : after) - 1] === "\r" ? "\r\n" : "\n";
 }
 
-export const editFile = defineTool({
+export const editFile = changingTool({
   name: "edit_file",
   description: "Replace one piece of a text file. `old` must occur exactly once; the rest of the file is untouched.",
   // An edit whose `new` holds its `old` would apply a second time.
   effect: "unsafe",
   input: v.object({ path: Path, old: v.pipe(v.string(), v.nonEmpty("must not be empty")), new: v.string() }),
-  run(args, { workspace }) {
+  change(args, workspace) {
     workspace.writable(args.path);
     const place = workspace.existing(args.path, "file");
     const bytes = bytesOf(workspace, place);

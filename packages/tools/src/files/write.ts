@@ -1,40 +1,40 @@
 import { counted, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { defineTool } from "../tool.ts";
+import { changingTool } from "./changing.ts";
 import { Path } from "./common.ts";
 
 const PathAndContent = v.object({ path: Path, content: v.string() });
 
-export const writeFile = defineTool({
+export const writeFile = changingTool({
   name: "write_file",
   description: "Create a text file, or replace all of one. Missing folders are created.",
   effect: "repeatable",
   input: PathAndContent,
-  run({ path, content }, { workspace }) {
+  change({ path, content }, workspace) {
     const { real, shown } = workspace.writable(path);
     workspace.fs.write(real, content);
     return `Wrote ${counted(Buffer.byteLength(content), "byte")} to ${shown}`;
   },
 });
 
-export const appendFile = defineTool({
+export const appendFile = changingTool({
   name: "append_file",
   description: "Add text to the end of a file, creating it if need be. No newline is added for you.",
   effect: "unsafe",
   input: PathAndContent,
-  run({ path, content }, { workspace }) {
+  change({ path, content }, workspace) {
     const { real, shown } = workspace.writable(path);
     workspace.fs.append(real, content);
     return `Added ${counted(Buffer.byteLength(content), "byte")} to ${shown}`;
   },
 });
 
-export const deleteFile = defineTool({
+export const deleteFile = changingTool({
   name: "delete_file",
   description: "Delete one file. Given a link, it deletes the link.",
   effect: "repeatable",
   input: v.object({ path: Path }),
-  run({ path }, { workspace }) {
+  change({ path }, workspace) {
     const { real, shown } = workspace.writable(path, "keep link");
     if (!workspace.fs.list(real.parent).some(({ name }) => name === real.name))
       throw new Refusal(`${path} does not exist.`);
