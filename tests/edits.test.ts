@@ -53,3 +53,16 @@ test("an answer that was built across calls replays, and forks from any message 
     expect([seq, JSON.parse(p.read(`at-${seq}/tasks/root/answer.json`)).rules]).toEqual([seq, ["first", "second"]]);
   }
 });
+
+test("an edit that was made is reported as made, though the bus then fails", async () => {
+  const files = { "ancalagon.toml": `workspace.write_roots = ["out"]\n${tree({ leadTools: '"append_file"' })}` };
+  const p = await quickProject(files, [call("append_file", { path: "out/log", content: "once" }), answer("done")]);
+  const { openBus } = p.host;
+  p.host.openBus = (...args) => {
+    const bus = openBus(...args);
+    const lost = () => Promise.reject(new Error("The connection was lost."));
+    return { ...bus, whileUnchanged: (task, write) => bus.whileUnchanged(task, write).then(lost) };
+  };
+  await p.go();
+  expect([p.results()[0], p.read("out/log")]).toEqual(["Added 4 bytes to out/log", "once"]);
+});

@@ -95,9 +95,15 @@ export function agentBusOf(self: Self): AgentBus {
     },
 
     async exclusively(change) {
-      let output = "";
-      if (await run.bus.whileUnchanged(task, () => (output = change()))) return output;
-      throw new Refusal("Not done: your attempt has been ended.");
+      let output: string | undefined;
+      // The transaction is only a lock. Once the change is made, to report that the bus failed would have it made again.
+      await run.bus
+        .whileUnchanged(task, () => (output = change()))
+        .catch((error: unknown) => {
+          if (output === undefined) throw error;
+        });
+      if (output === undefined) throw new Refusal("Not done: your attempt has been ended.");
+      return output;
     },
 
     watch: (path, isWatched) => setWatch(self, path, isWatched),
