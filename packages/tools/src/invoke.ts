@@ -1,7 +1,8 @@
-import { gist, isRefusal, jsonOf, type Contract, type Ending, type Parsed } from "@ancalagon/contracts";
+import { gist, isRefusal, jsonOf, type Ending } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import { parseArguments } from "./arguments.ts";
 import { verdictOf, type Hook } from "./hook.ts";
+import { rewritten } from "./rewrite.ts";
 import { Finish, type Tool, type ToolContext } from "./tool.ts";
 
 /** A tool with the hooks that a role put around it. */
@@ -35,13 +36,6 @@ export function listFaults(faults: readonly string[]): string {
 }
 
 const refused = (text: string): Admission => ({ kind: "refused", output: errorOutput(text) });
-
-/** A hook works on the contract's output. A contract that would change that again may only check what the hook gives. */
-function rewritten(contract: Contract, old: unknown, value: unknown): Parsed<unknown> {
-  const [again, parsed] = [contract.parse(old), contract.parse(value)];
-  const changesAgain = again.kind === "valid" && jsonOf(again.value) !== jsonOf(old);
-  return changesAgain && parsed.kind === "valid" ? { kind: "valid", value } : parsed;
-}
 
 /** Takes a call through its contract and its before hooks. A rewritten value must fit the contract too. */
 export async function admit({ tool, before }: GatedTool, text: string, ctx: ToolContext): Promise<Admission> {
