@@ -1,6 +1,6 @@
 import { call, httpError } from "@ancalagon/testing";
 import { expect, test } from "vitest";
-import { project } from "./support/cli.ts";
+import { gate, project, until } from "./support/cli.ts";
 import { answer } from "./support/tree.ts";
 
 const IN_PROCESS = 'spawner.name = "inProcessSpawner"';
@@ -15,10 +15,10 @@ ${more}
 [roles.lead]
 profile = "Deterministic"
 run = { module = "./lead.ts", name = "lead" }
-tools = ["delegate_helper", "retry_task", "write_file"]
+tools = ["delegate_helper", "retry_task", "cancel_task", "read_file", "write_file"]
 [roles.helper]
 profile = "Answering"
-tools = ["write_file"]
+tools = ["write_file", "need_input"]
 `,
     "lead.ts": `import { defineRun } from "@ancalagon/profiles";
 import * as v from "valibot";
@@ -76,6 +76,52 @@ test("a write is not made again over a child's work", async () => {
   );
   expect((await p.run()).json.value).toEqual({ text: "done" });
   expect(p.read("out/report.txt")).toBe("Filled in.");
+});
+
+test("a write that rests on a read is made once", async () => {
+  const p = await leading(
+    `const count = Number((await ctx.call("read_file", { path: "out/n" })).match(/n=(\\d+)/)[1]);
+    await ctx.call("write_file", { path: "out/n", content: "n=" + (count + 1) });
+    for (const id of ["a", "b"]) await start(id).then(() => ctx.collect(id));
+    return count;`,
+    [answer("done")],
+  );
+  p.write("out/n", "n=0");
+  expect([(await p.run()).json.value, p.read("out/n")]).toEqual([0, "n=1"]);
+});
+
+test("a function that acted on a child's failure is given the result of the operator's retry", async () => {
+  let isMended = false;
+  const p = await leading(
+    `await start("a");
+    const { kind, value } = await ctx.collect("a");
+    await ctx.call("write_file", { path: "out/progress", content: kind });
+    return value.text;`,
+    () => (isMended ? answer("mended") : httpError(400)),
+  );
+  expect((await p.run()).json.kind).toBe("failed");
+  isMended = true;
+  for (const task of ["a", "root"]) await p.on("retry", "--task", task);
+  expect([(await p.run()).json.value, p.read("out/progress")]).toEqual(["mended", "completed"]);
+});
+
+test("each wait for any child is ended by one result, also when they come in separate wakes", async () => {
+  const hasSlept = (times) => until(() => p.events().filter((event) => event.endsWith("idling")).length >= times);
+  const p = await leading(
+    `for (const id of ["a", "b", "c"]) await start(id);
+    await ctx.idle({ until: "any" });
+    await ctx.collect();
+    await ctx.idle({ until: "any" });
+    const both = await ctx.collect();
+    await ctx.call("cancel_task", { task: "c" });
+    return both.map(({ task }) => task);`,
+    {
+      "job a": [() => hasSlept(1).then(() => answer("a"))],
+      "job b": [() => hasSlept(2).then(() => answer("b"))],
+      "job c": [() => gate().opened],
+    },
+  );
+  expect((await p.run()).json.value).toEqual(["a", "b"]);
 });
 
 test("a child that idles for nothing is the one to send a note to", async () => {

@@ -18,6 +18,8 @@ export const Step = v.object({
   step: v.string(),
   output: v.optional(v.object({ text: v.string(), isError: v.boolean() })),
   results: v.optional(v.array(Collected)),
+  /** The task that the call retried, answered or cancelled. */
+  child: v.optional(v.string()),
   agent: Ordinal,
   ts: v.string(),
 });

@@ -108,6 +108,10 @@ export const LedgerEntry = v.variant("kind", [
 ]);
 export type LedgerEntry = v.InferOutput<typeof LedgerEntry>;
 
+/** One line of answer-edits.jsonl: a call left `head` and `tail` characters of the file, with `text` between them, or else deleted it. */
+export const AnswerEdit = v.object({ effect: v.string(), head: Count, text: v.optional(v.string()), tail: Count });
+export type AnswerEdit = v.InferOutput<typeof AnswerEdit>;
+
 /** One line of access.jsonl. `path` is as the model would write it. */
 export const Access = v.object({
   kind: v.picklist(["read", "list", "search", "missing"]),
@@ -145,6 +149,7 @@ export function taskFiles(folder: PurePath) {
     setback: folder.join("compaction-failure.json"),
     watches: folder.join("watches.json"),
     answer: folder.join("answer.json"),
+    answerEdits: folder.join("answer-edits.jsonl"),
     schema: folder.join("answer.schema.json"),
     outputs: folder.join("tools"),
     collected: folder.join("collected"),

@@ -12,7 +12,7 @@ import type { Workspace } from "@ancalagon/tools";
 
 /**
  * What a deterministic role's function can do. Waiting ends the process; when there is news, the function runs again
- * from the top. No effect happens twice, and whatever it had collected before an effect is given again as it was.
+ * from the top. No effect happens twice, and whatever it had read or collected before an effect is given again as it was.
  */
 export interface RunContext {
   readonly task: string;
@@ -29,7 +29,7 @@ export interface RunContext {
   collect(): Promise<readonly Collected[]>;
   /** As they are now, on every run. */
   children(): Promise<readonly Child[]>;
-  /** Calls one of the role's tools and gives its output. Throws if the call fails or is refused. Reads are made afresh. */
+  /** Calls one of the role's tools and gives its output. Throws if the call fails or is refused. */
   call(tool: string, args: unknown): Promise<string>;
 }
 

@@ -23,6 +23,7 @@ import {
 import { DISK, type FileSystem, type PurePath } from "@ancalagon/fs";
 import { openWorkspace, type Boundary, type ToolContext, type Workspace } from "@ancalagon/tools";
 import { openTranscript, type Room, type Transcript } from "@ancalagon/transcript";
+import { openAnswerLog } from "./answer-log.ts";
 import { newsThrough } from "./history.ts";
 import { requireInput } from "./input.ts";
 import { openLedger, type Ledger } from "./ledger.ts";
@@ -75,6 +76,7 @@ export interface AttemptOptions extends Partial<Surroundings> {
 export interface Attempt extends Omit<AttemptOptions, keyof Surroundings>, Surroundings {
   readonly transcript: Transcript;
   readonly ledger: Ledger;
+  readonly logAnswerFile: (effect: string) => void;
   readonly workspace: Workspace;
   readonly parsedInput: unknown;
   readonly accesses: readonly Access[];
@@ -128,6 +130,7 @@ export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
     signal: AbortSignal.any([options.signal, unwritable.signal]),
     transcript,
     ledger: openLedger(fs, dir, clock),
+    logAnswerFile: openAnswerLog(fs, dir),
     workspace: openWorkspace({ fs, boundary, taskDir: dir, record, recordCitation }),
     parsedInput: requireInput(options.role, options),
     accesses: accesses.records,

@@ -109,7 +109,9 @@ export async function settleCalls(attempt: Attempt): Promise<Ending | undefined>
   const reply = lastReply(attempt.transcript.messages);
   if (!reply) return undefined;
   for (const { call, index } of openCalls(attempt.transcript.messages)) {
-    const settlement = await settle(attempt, reply, call, effectId(reply.turn, index));
+    const effect = effectId(reply.turn, index);
+    const settlement = await settle(attempt, reply, call, effect);
+    if (attempt.role.tools.get(call.name)?.tool.effect !== "none") attempt.logAnswerFile(effect);
     if ("why" in settlement) return blocked(settlement);
     if ("wait" in settlement) return settlement.wait;
     saveResult(attempt, call, settlement);

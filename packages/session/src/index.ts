@@ -1,4 +1,5 @@
 export { sessionFor, type Session, type SessionOptions } from "./session-for.ts";
+export { answerAfter } from "./answer-log.ts";
 export type { SessionEvent, Surroundings } from "./attempt.ts";
 export type { Decision } from "./ledger.ts";
 export type { RoleDefinition } from "./role.ts";

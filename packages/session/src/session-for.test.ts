@@ -304,6 +304,17 @@ describe("profiles", () => {
     expect(await newTask(runRole(run, { tools: [look] }), [], { model: undefined }).run()).toMatchObject(outcome);
   });
 
+  it("a branch that waits lets another's call finish, so that it is not made again", async () => {
+    const { children, ports } = withChildren({ task: "a", status: "running" });
+    const post = vi.fn(() => new Promise((resolve) => setTimeout(resolve, 20, "posted")));
+    const run = async (_, ctx) => (await Promise.all([ctx.call("post", {}), ctx.collect("a")]))[0];
+    const task = newTask(runRole(run, { tools: [tool("post", post, "repeatable")] }), [], ports);
+    expect((await task.run()).kind).toBe("idling");
+    expect(task.lines("steps")).toMatchObject([{ output: { text: "posted" } }]);
+    children[0].status = "completed";
+    expect([(await task.run()).value, post.mock.calls.length]).toEqual(["posted", 1]);
+  });
+
   it("a function is given no key", async () => {
     const role = runRole((_, ctx) => ctx.call("env", {}), { tools: [tool("env", () => "KEY=hush", "none")] });
     expect(await newTask(role, [], { secrets: ["hush"] }).run()).toMatchObject({ value: "KEY=[key withheld]" });
@@ -332,6 +343,27 @@ describe("a contract that transforms", () => {
     const before = { submit_answer: [(value) => ({ kind: "rewrite", value: { ...value, text: value.text.trim() } })] };
     const task = newTask({ answer, before }, [call("submit_answer", { line: 10, text: " a " })]);
     for (const _ of [1, 2]) expect((await task.run()).value).toEqual({ line: 9, text: "a" });
+  });
+
+  const Wait = v.object({ ms: made(v.number(), (seconds) => seconds * 1000), unit: v.optional(v.string(), "ms") });
+  const Hex = v.object({ at: made(v.string(), (hex) => Number.parseInt(hex, 16)), name: v.string() });
+
+  it.each([
+    [Wait, { ms: 0 }, () => ({ ms: 500, stray: true }), { value: { ms: 500, unit: "ms" } }],
+    [Hex, { at: "ff", name: "a" }, (old) => ({ ...old, name: "b" }), { value: { at: 255, name: "b" } }],
+    [Hex, { at: "ff", name: "a" }, (old) => ({ ...old, name: 7 }), { kind: "failed" }],
+  ])("takes a hook's value as its own output (%#)", async (answer, sent, rewrite, outcome) => {
+    const before = { submit_answer: [(old) => ({ kind: "rewrite", value: rewrite(old) })] };
+    const { kind, value } = await newTask({ answer, before, budget: { turns: 1 } }, () =>
+      call("submit_answer", sent),
+    ).run();
+    expect({ kind, value }).toEqual({ kind: "completed", ...outcome });
+  });
+
+  it("gives the same types again when its output could not be its input", async () => {
+    const answer = v.object({ at: made(v.number(), (ms) => new Date(ms)) });
+    const task = newTask({ answer }, [call("submit_answer", { at: 5 })]);
+    for (const _ of [1, 2]) expect((await task.run()).value).toEqual({ at: new Date(5) });
   });
 
   it("may give what JSON lacks, in an answer and in an unsafe call", async () => {

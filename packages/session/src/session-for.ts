@@ -9,15 +9,17 @@ import {
   taskFiles,
   writeJson,
   type FreeText,
+  type Message,
   type Model,
   type ModelSettings,
   type Outcome,
 } from "@ancalagon/contracts";
 import { DISK, PurePath, type PathLike } from "@ancalagon/fs";
-import type { Boundary } from "@ancalagon/tools";
+import { parseArguments, type Boundary } from "@ancalagon/tools";
 import { readTranscript } from "@ancalagon/transcript";
 import * as v from "valibot";
 import type { Surroundings } from "./attempt.ts";
+import { exchangesIn } from "./exchanges.ts";
 import { requireInput } from "./input.ts";
 import type { Decision } from "./ledger.ts";
 import { modelFrom, NO_MODEL } from "./model.ts";
@@ -122,10 +124,14 @@ function boundaryOf(options: SessionOptions<unknown>): Boundary {
   };
 }
 
-/** A stored answer with its dates and sets again, where the contract makes those and changes nothing else. */
-function revived({ supply }: Role, stored: unknown): unknown {
-  const parsed = supply.answer.parse(stored);
-  return parsed.kind === "valid" && jsonOf(parsed.value) === jsonOf(stored) ? parsed.value : stored;
+/** A stored answer with its dates and sets again, which the contract makes anew from what was submitted. */
+function revived({ supply: { answer } }: Role, messages: readonly Message[], stored: unknown): unknown {
+  const submitted = exchangesIn(messages).findLast(({ result }) => result?.blocks[0].ending)?.call.arguments ?? "";
+  // The second is for an answer that a hook rewrote.
+  const same = [parseArguments(answer, submitted), answer.parse(stored)].find(
+    (parsed) => parsed.kind === "valid" && jsonOf(parsed.value) === jsonOf(stored),
+  );
+  return same?.kind === "valid" ? same.value : stored;
 }
 
 /** One agent as a function call, with no database and no subprocess. Throws at once for a fault in the options. */
@@ -159,7 +165,7 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     claimFolder();
     const { task, outcome } = latest();
     if (outcome?.kind === "completed" || outcome?.kind === "exhausted") {
-      return { ...outcome, value: revived(role, outcome.value) };
+      return { ...outcome, value: revived(role, readTranscript(fs, dir), outcome.value) };
     }
     const agent = Math.max(task.agent, readTranscript(fs, dir).at(-1)?.agent ?? 0) + 1;
     const boundary = boundaryOf(options);

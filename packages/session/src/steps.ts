@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { openJournal, Step, taskFiles, timestamp } from "@ancalagon/contracts";
 import type { Attempt } from "./attempt.ts";
 
-/** What a step gave. */
-export type Given = Pick<Step, "output" | "results">;
+/** What a step gave, and the child that it changed. */
+export type Given = Pick<Step, "output" | "results" | "child">;
 
 /**
  * A function's memory from one run to the next. What it has merely seen is saved only once it acts, since until then
@@ -13,6 +13,8 @@ export interface Steps {
   /** Names a step by what it asks and how often this run has asked that, which is the same on every run. */
   name(...asked: readonly unknown[]): string;
   recall(step: string): Given | undefined;
+  /** Whether an earlier run went on from `step` to change `child`. */
+  wentOnToChange(step: string, child: string): boolean;
   note(step: string, given: Given): void;
   /** Syncs all that has been noted. */
   save(): void;
@@ -24,7 +26,9 @@ export function digestOf(...asked: readonly unknown[]): string {
 
 export function openSteps({ fs, dir, agent, clock }: Attempt): Steps {
   const journal = openJournal(fs, taskFiles(dir).steps, Step);
-  const saved = new Map(journal.records.map((record) => [record.step, record]));
+  const earlier = [...journal.records];
+  const places = new Map(earlier.map(({ step }, index) => [step, index]));
+  const lastChanges = new Map(earlier.map(({ child }, index) => [child, index]));
   const times = new Map<string, number>();
   const unsaved: (Given & { step: string })[] = [];
   return {
@@ -33,7 +37,8 @@ export function openSteps({ fs, dir, agent, clock }: Attempt): Steps {
       times.set(digest, (times.get(digest) ?? 0) + 1);
       return `${digest}-${times.get(digest)}`;
     },
-    recall: (step) => saved.get(step),
+    recall: (step) => earlier[places.get(step) ?? -1],
+    wentOnToChange: (step, child) => (lastChanges.get(child) ?? -1) > (places.get(step) ?? Infinity),
     // A copy, because the function may change what it is given.
     note: (step, given) => void unsaved.push({ step, ...structuredClone(given) }),
     save() {

@@ -30,7 +30,6 @@ export {
   defineTool,
   Finish,
   isToolDefinition,
-  loneContext,
   toolFault,
   type Effect,
   type Tool,

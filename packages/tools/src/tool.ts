@@ -2,8 +2,6 @@ import {
   contractOf,
   isContractLike,
   isRecord,
-  NO_BUS,
-  NO_CHILDREN,
   type AgentBus,
   type Children,
   type Contract,
@@ -42,14 +40,6 @@ export interface ToolContext {
   readonly newsThrough: number;
   /** The task's finished rounds, if its role has a fitness function. */
   readonly rounds: readonly Round[];
-}
-
-/** The context of a call that the harness makes again by itself, outside any attempt. */
-export function loneContext(known: Pick<ToolContext, "tool" | "workspace"> & Partial<ToolContext>): ToolContext {
-  const id = `again-${known.task ?? ""}`;
-  const nothing = { task: "", goal: "", input: undefined, read: [], newsThrough: 0, rounds: [] };
-  const ports = { signal: new AbortController().signal, bus: NO_BUS, children: NO_CHILDREN };
-  return { ...nothing, ...ports, callId: id, effectId: id, ...known };
 }
 
 export interface Tool<Args = unknown> {

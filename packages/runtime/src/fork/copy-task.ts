@@ -1,5 +1,6 @@
 import {
   Access,
+  AnswerEdit,
   Citation,
   LedgerEntry,
   readJournal,
@@ -9,7 +10,7 @@ import {
   type Message,
 } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
-import { notesRead, exchangesIn } from "@ancalagon/session";
+import { answerAfter, exchangesIn, notesRead } from "@ancalagon/session";
 import type { AttemptLog } from "../attempt-log.ts";
 import type { Host } from "../host.ts";
 
@@ -19,8 +20,6 @@ export interface TaskCut {
   readonly to: PurePath;
   readonly messages: readonly Message[];
   readonly kept: readonly Message[];
-  /** What its answer file held by then, if it had one. */
-  readonly answer: Buffer | undefined;
   /** When the cut was. */
   readonly moment: string;
   /** As they stood at the cut. */
@@ -28,6 +27,8 @@ export interface TaskCut {
   /** The keys under which it had changed its children by then. */
   readonly keys: readonly string[];
 }
+
+const linesOf = (records: readonly unknown[]) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
 function copyFolder(fs: FileSystem, from: PurePath, to: PurePath, isWanted: (path: PurePath) => boolean): void {
   for (const { name, kind } of fs.list(from)) {
@@ -39,15 +40,7 @@ function copyFolder(fs: FileSystem, from: PurePath, to: PurePath, isWanted: (pat
 
 function wantedIn({ from, kept, attempts }: TaskCut): (path: PurePath) => boolean {
   const files = taskFiles(from);
-  const rewritten = [
-    files.answer,
-    files.setback,
-    files.transcript,
-    files.ledger,
-    files.steps,
-    files.access,
-    files.citations,
-  ];
+  const rewritten = [files.setback, files.transcript, files.ledger, files.steps, files.access, files.citations];
   const ended = new Set(attempts.flatMap(({ agent, ended: ending }) => (ending ? [agent] : [])));
   const read = notesRead(kept);
   return (path) => {
@@ -84,6 +77,18 @@ function ledgerOf({ fs, clock }: Host, { from, messages, kept, keys }: TaskCut):
   return [...entries.filter((entry) => entry.kind === "turn" && isKept(entry.id)), ...ofCalls];
 }
 
+/** Takes back what later calls did to the answer file. One that the cut leaves open counts as made, as in the ledger. */
+function rewindAnswer(fs: FileSystem, { from, to, kept }: TaskCut): void {
+  const effects = new Set(exchangesIn(kept).map(({ effect }) => effect));
+  const all = readJournal(fs, taskFiles(from).answerEdits, AnswerEdit);
+  const edits = all.filter(({ effect }) => effects.has(effect));
+  if (edits.length === all.length) return;
+  const [{ answer, answerEdits }, content] = [taskFiles(to), answerAfter(edits)];
+  fs.write(answerEdits, linesOf(edits));
+  if (content !== undefined) fs.write(answer, content);
+  else if (fs.stat(answer).kind === "file") fs.remove(answer);
+}
+
 /** Writes a task's folder as it was at the cut. */
 export function copyTask(host: Host, cut: TaskCut): void {
   const { fs } = host;
@@ -99,8 +104,8 @@ export function copyTask(host: Host, cut: TaskCut): void {
     [to.citations, readJournal(fs, from.citations, Citation).filter(isBefore)],
   ]);
   copyFolder(fs, cut.from, cut.to, wantedIn(cut));
-  if (cut.answer) fs.write(to.answer, cut.answer);
   for (const [path, records] of journals) {
-    if (records.length > 0) fs.write(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+    if (records.length > 0) fs.write(path, linesOf(records));
   }
+  rewindAnswer(fs, cut);
 }

@@ -27,9 +27,8 @@ import { allocateRunFolder, lookAtRun, runsFolder, type Run } from "../run-folde
 import { requireEmpty } from "../run.ts";
 import { withSetting } from "../setting.ts";
 import { baseRecord, writeStoredConfig } from "../stored-config.ts";
-import { answerFileAt } from "./answer-file.ts";
 import { copyBus } from "./copy-bus.ts";
-import { copyTask } from "./copy-task.ts";
+import { copyTask, type TaskCut } from "./copy-task.ts";
 import { cutAt } from "./cut.ts";
 
 export interface ForkOptions extends Omit<ProjectOptions, "goal"> {
@@ -119,17 +118,18 @@ async function fork(source: Run, options: ForkOptions, now: string): Promise<For
     const isRecast = options.config !== undefined && !hasAnswered(attempts);
     const spec = isRecast ? specUnder(project, readJson(host.fs, taskFiles(from).spec, Spec)) : undefined;
     const keys = (childEvents.get(name) ?? []).flatMap(({ key }) => key ?? []);
-    return { name, spec, from, messages, kept, attempts, keys, moment: cut.moment };
+    return {
+      name,
+      spec,
+      ...({ from, messages, kept, attempts, keys, moment: cut.moment } satisfies Omit<TaskCut, "to">),
+    };
   });
-  const answers = await withSetting(host, project, (setting) =>
-    Promise.all(tasks.map((task) => answerFileAt(setting, task))),
-  );
 
   const dir = folderFor(source, project, options.runDir);
   await withLock(dir, async () => {
-    for (const [index, { name, spec, ...task }] of tasks.entries()) {
+    for (const { name, spec, ...task } of tasks) {
       const to = runFiles(dir).task(name);
-      copyTask(host, { ...task, to, answer: answers[index] });
+      copyTask(host, { ...task, to });
       if (spec) writeJson(host.fs, taskFiles(to).spec, spec);
     }
     placeBus(host, dir, project.config);

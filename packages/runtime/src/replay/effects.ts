@@ -1,6 +1,6 @@
-import { isRecord, Refusal, roundsIn, type ToolResult } from "@ancalagon/contracts";
+import { isRecord, parseJson, Refusal, roundsIn, type ToolResult } from "@ancalagon/contracts";
 import type { Overlay, PurePath } from "@ancalagon/fs";
-import { wasTurnedAway, type Fitness, type Role } from "@ancalagon/session";
+import { wasTurnedAway, type Exchange, type Fitness, type Role } from "@ancalagon/session";
 import {
   DELEGATE,
   Finish,
@@ -14,9 +14,12 @@ import {
   type Tool,
   type ToolContext,
 } from "@ancalagon/tools";
-import { FILE_TOOLS, fileChangedBy } from "../file-changes.ts";
+import * as v from "valibot";
 import { contrastOf, type Contrast } from "./difference.ts";
 import type { TaskRecord } from "./record.ts";
+
+/** The built-in tools that change one file, which they name, through the workspace. */
+const FILE_TOOLS = ["write_file", "append_file", "edit_file", "edit_json", "delete_file"];
 
 /** The attempt that a role's tools are standing in for. */
 export interface Stage {
@@ -29,6 +32,11 @@ export interface Stage {
 }
 
 const pathIn = (args: unknown) => (isRecord(args) && typeof args.path === "string" ? args.path : undefined);
+
+function fileChangedBy({ call, result }: Exchange): string[] {
+  const args = parseJson(v.object({ path: v.string() }), call.arguments);
+  return args.kind === "valid" && !result?.blocks[0].is_error ? [args.value.path] : [];
+}
 
 /** Where a task's recorded calls may have written: the file that a file tool named, and for any other effect every root. */
 export function writtenBy({ exchanges }: TaskRecord, role: Role, { base, writeRoots }: Boundary): readonly PurePath[] {

@@ -1,17 +1,30 @@
-import { gist } from "@ancalagon/contracts";
+import { gist, NO_BUS, NO_CHILDREN } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/session";
-import { admit, checkEvidence, loneContext, perform, SUBMIT, type ToolContext } from "@ancalagon/tools";
+import { admit, checkEvidence, perform, SUBMIT, type ToolContext } from "@ancalagon/tools";
 import { digestOfOutput, type Call, type Memory } from "./memory.ts";
 
 /** An ask as it would be made now. */
 export type Occasion = Pick<ToolContext, "task" | "goal" | "input" | "workspace" | "signal" | "read">;
+
+function contextFor(occasion: Occasion, tool: string): ToolContext {
+  return {
+    ...occasion,
+    tool,
+    callId: `recheck-${occasion.task}`,
+    effectId: `recheck-${occasion.task}`,
+    bus: NO_BUS,
+    children: NO_CHILDREN,
+    newsThrough: 0,
+    rounds: [],
+  };
+}
 
 async function changeIn(role: Role, call: Call, occasion: Occasion): Promise<string | undefined> {
   const gated = role.tools.get(call.name);
   if (gated?.tool.effect !== "none" || role.approve.includes(call.name)) {
     return `it called ${call.name}, which cannot be run again just to compare`;
   }
-  const ctx = loneContext({ ...occasion, tool: call.name });
+  const ctx = contextFor(occasion, call.name);
   const admission = await admit(gated, call.arguments, ctx);
   const { text } = admission.kind === "refused" ? admission.output : await perform(gated, admission.args, ctx);
   if (digestOfOutput(call.name, text) === call.output) return undefined;
@@ -33,6 +46,6 @@ export async function recheck(role: Role, memory: Memory, occasion: Occasion): P
 
   const submit = role.tools.get(SUBMIT);
   if (!submit || memory.submitted === undefined) return "its answer passed no gate";
-  const admission = await admit(submit, memory.submitted, loneContext({ ...occasion, tool: SUBMIT }));
+  const admission = await admit(submit, memory.submitted, contextFor(occasion, SUBMIT));
   return admission.kind === "refused" ? `its answer is no longer accepted: ${gist(admission.output.text)}` : undefined;
 }
