@@ -53,6 +53,11 @@ describe("structure", () => {
     );
   });
 
+  test("find_symbol looks into a nested namespace, and warns of syntax errors beside a hit", async () => {
+    const { call } = setUp({ "a.cpp": "namespace a::b { int f() {} }\n@@" });
+    expect(await call("find_symbol", { name: "a::b::f" })).toMatch(/^a.cpp:1: function .*\n\[Syntax errors/);
+  });
+
   test("line rules count a tab as a compiler does", async () => {
     expect(await setUp({ "a.cpy": "\t01 TOTAL PIC 9.\n" }).call("outline", { path: "a.cpy" })).toMatch(
       /^1: data TOTAL/,

@@ -28,7 +28,8 @@ const Arguments = v.object({
 });
 
 function isCalled({ scope, name }: Definition, wanted: readonly string[], ignoresCase: boolean): boolean {
-  const spell = (parts: readonly string[]) => (ignoresCase ? parts.join(".").toLowerCase() : parts.join("."));
+  const dotted = (parts: readonly string[]) => parts.join(".").replaceAll("::", ".");
+  const spell = (parts: readonly string[]) => (ignoresCase ? dotted(parts).toLowerCase() : dotted(parts));
   return `.${spell([...scope, name])}`.endsWith(`.${spell(wanted)}`);
 }
 
@@ -50,14 +51,12 @@ function whenAbsent(findings: Findings<Outline>, wanted: readonly string[]): str
   if (findings.searched === 0) return ["Nothing was searched."];
   const others = hitsFor(findings, wanted.slice(-1), true).map(({ text }) => text);
   const mentions = findings.answers.map(({ file }) => file.shown);
-  const doubtful = findings.answers.filter(({ answer }) => answer.hasErrors).map(({ file }) => file.shown);
   return [
     `No definition of ${wanted.join(".")} in ${counted(findings.searched, "file")} that this tool can parse.`,
     ...(others.length > 0 ? ["In another scope or letter case:", ...others] : []),
     ...(others.length === 0 && mentions.length > 0
       ? [`[The text occurs in ${someOf(mentions)}; ripgrep shows where.]`]
       : []),
-    ...(doubtful.length > 0 ? [`[Syntax errors may hide one in ${someOf(doubtful)}.]`] : []),
   ];
 }
 
@@ -72,8 +71,10 @@ async function find(args: v.InferOutput<typeof Arguments>, ctx: ToolContext, set
     jobFor: (text, language) => ({ kind: "outline", text, language, name }),
   });
   const hits = hitsFor(findings, wanted, false);
+  const doubtful = findings.answers.filter(({ answer }) => answer.hasErrors).map(({ file }) => file.shown);
   const output = describeHits(hits, [
     ...(hits.length === 0 ? whenAbsent(findings, wanted) : []),
+    ...(doubtful.length > 0 ? [`[Syntax errors may hide one, or cut its lines short, in ${someOf(doubtful)}.]`] : []),
     ...(findings.foreign.length > 0 ? [`[Not searched: ${describeForeign(findings.foreign)}.]`] : []),
     ...describeSkipped(findings.skipped),
   ]);

@@ -53,7 +53,8 @@ export function structuralSearch(settings: Settings): Tool {
     description:
       "Find code by its shape, whatever its layout, and never in comments or strings. The pattern is one whole " +
       "expression, statement or definition, where $X stands for any one node and $$$ for any number: " +
-      '"$DB.query($$$)", "throw new $E($$$)". Gives path:first-last line.',
+      '"$DB.query($$$)", "throw new $E($$$)". Use $$$ once in a list, at its end: elsewhere it misses matches. ' +
+      "So does a definition that lacks the code's modifiers, such as pub or throws. Gives path:first-last line.",
     effect: "none",
     whenCut: "To get less, narrow the pattern, paths or globs.",
     input: Arguments,

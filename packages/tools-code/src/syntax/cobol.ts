@@ -7,16 +7,18 @@ const except = (words: string) => `(?!(?:${words.replaceAll(" ", "|")})(?!${WORD
 /** Column 7, then a start within columns 8 to 11. */
 const AREA_A = "^[ D] {0,3}";
 
+const SCOPE_END =
+  "END-(?:IF|EXEC|EVALUATE|PERFORM|READ|WRITE|REWRITE|DELETE|START|CALL|STRING|UNSTRING|SEARCH|COMPUTE)";
+
 /** Words that can stand alone before a period and are no paragraph of the program's own. */
 const NO_PARAGRAPH = except(
-  "PROGRAM-ID AUTHOR INSTALLATION DATE-WRITTEN DATE-COMPILED SECURITY REMARKS EXIT GOBACK CONTINUE " +
-    "END-(?:IF|EXEC|EVALUATE|PERFORM|READ|WRITE|REWRITE|DELETE|START|CALL|STRING|UNSTRING|SEARCH|COMPUTE)",
+  "PROGRAM-ID AUTHOR INSTALLATION DATE-WRITTEN DATE-COMPILED SECURITY REMARKS EXIT GOBACK CONTINUE " + SCOPE_END,
 );
 
 /** Words that follow a number when a statement or a clause has run on to a new line, or when an item has no name. */
 const NO_ITEM = except(
   "FILLER PIC PICTURE REDEFINES OCCURS VALUE USAGE TIMES TO THRU THROUGH AND OR GIVING FROM BY INTO UNTIL " +
-    "RECORDS CHARACTERS LINES DEPENDING",
+    `RECORDS CHARACTERS LINES DEPENDING ${SCOPE_END}`,
 );
 
 const item = (level: string) => String.raw`^ +${level} +${NO_ITEM}(?=${WORD}*[A-Z])${NAME}`;

@@ -144,6 +144,8 @@ const C_SHARP: NodeRules = {
   struct_declaration: "struct",
   delegate_declaration: "delegate",
   local_function_statement: "function",
+  destructor_declaration: "destructor",
+  operator_declaration: (node) => [{ kind: "operator", name: field(node, "operator") }],
   property_declaration: "property",
   event_declaration: "event",
   event_field_declaration: fields,
@@ -153,7 +155,11 @@ const C_SHARP: NodeRules = {
 const PYTHON: NodeRules = {
   class_definition: "class",
   function_definition: "function",
-  assignment: (node) => (field(node, "left")?.type === "identifier" ? each("variable", "left")(node) : []),
+  assignment(node) {
+    const left = field(node, "left");
+    const targets = left?.type === "pattern_list" ? left.namedChildren : [left];
+    return targets.filter((name) => name?.type === "identifier").map((name) => ({ kind: "variable", name }));
+  },
 };
 
 const firstType = (node: Node | null | undefined) => node?.descendantsOfType("type_identifier")[0];
@@ -183,6 +189,7 @@ const RUST: NodeRules = {
   impl_item: (node) => [{ kind: "impl", name: firstType(field(node, "type")) ?? field(node, "type") }],
   mod_item: "module",
   type_item: "type",
+  associated_type: "type",
   const_item: "constant",
   static_item: "variable",
   macro_definition: "macro",

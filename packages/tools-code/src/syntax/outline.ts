@@ -3,6 +3,7 @@ import { definitionsByLines } from "./by-lines.ts";
 import { brief, type Definition, type Outline } from "./definition.ts";
 import type { Language } from "./languages.ts";
 import { namedBy, NODE_RULES, type NodeRules } from "./node-rules.ts";
+import { withImplicitInts, withoutObstacles } from "./old-c.ts";
 import { parse } from "./parse.ts";
 
 const SIGNATURE_LENGTH = 120;
@@ -64,15 +65,11 @@ function definitionsIn(text: string, root: Node, rules: NodeRules): Definition[]
     const [own] = found;
     if (own?.kind === "namespace") namespaceEnds.add(node.endIndex);
     const place = own ? { path: [...own.scope, own.name], depth: outer.depth + 1 } : outer;
-    open.push({ ...place, end: node.endIndex, isBody: isBody(node, outer, namespaceEnds) });
+    // C#'s `namespace X;` holds the rest of its file.
+    const end = node.type === "file_scoped_namespace_declaration" ? Infinity : node.endIndex;
+    open.push({ ...place, end, isBody: isBody(node, outer, namespaceEnds) });
   }
   return definitions;
-}
-
-/** The C grammar takes a K&R function that returns a pointer for a prototype. Blanking its stars moves nothing. */
-function withoutReturnedPointers(text: string): string {
-  const start = /^(?:\w[\w \t]{0,100})?\*+(?=\s*\w+\s*\([\w\s,]+\)\s*[\w/])/gm;
-  return text.replaceAll(start, (type) => type.replaceAll("*", " "));
 }
 
 /** The definitions in `text`. It runs in this process, with no limit of time or memory but the caller's. */
@@ -82,9 +79,13 @@ export async function outline(text: string, language: Language): Promise<Outline
     // Line rules know no errors, but to find nothing at all is the mark of another layout.
     return { definitions, hasErrors: definitions.length === 0 && text.trim() !== "" };
   }
-  const tree = await parse(language === "c" ? withoutReturnedPointers(text) : text, language);
+  const source = language === "c" ? withImplicitInts(text) : text;
+  const tree = await parse(["c", "cpp"].includes(language) ? withoutObstacles(source) : source, language);
   try {
-    return { definitions: definitionsIn(text, tree.rootNode, NODE_RULES[language]), hasErrors: tree.rootNode.hasError };
+    return {
+      definitions: definitionsIn(source, tree.rootNode, NODE_RULES[language]),
+      hasErrors: tree.rootNode.hasError,
+    };
   } finally {
     tree.delete();
   }

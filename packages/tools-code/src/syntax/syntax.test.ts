@@ -108,6 +108,30 @@ describe("outline", () => {
       ],
     ],
     [
+      "old.c",
+      [
+        "main(argc)",
+        "int argc;",
+        "{",
+        "if (argc) { go(); }",
+        "}",
+        "usage() { }",
+        "static int __init start(void) { }",
+        "long",
+        "typed() { }",
+      ],
+      ["1-5 function main", "2-2 local main.argc", "6-6 function usage", "7-7 function start", "8-9 function typed"],
+    ],
+    ["a.h", ["class API_EXPORT Box : Base {", "  int w;", "};"], ["1-3 class Box", "2-2 field Box.w"]],
+    ["pair.py", ["A, B = 1, 2"], ["1-1 variable A", "1-1 variable B"]],
+    ["item.rs", ["trait T { type Item; }"], ["1-1 trait T", "1-1 type T.Item"]],
+    [
+      "flat.cs",
+      ["namespace Geo;", "class Box { ~Box() {} public static Box operator +(Box a) => a; }"],
+      ["1-1 namespace Geo", "2-2 class Geo.Box", "2-2 destructor Geo.Box.Box", "2-2 operator Geo.Box.+"],
+    ],
+    ["sum.cbl", fixed([" P. COMPUTE A = B *", "     12 END-COMPUTE."]), ["1-2 paragraph P"]],
+    [
       "a.cpp",
       ["namespace geo {", "class Box { void grow(); ~Box() {} };", "const int &Box::size() const { return 1; }", "}"],
       [
