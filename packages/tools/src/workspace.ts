@@ -50,7 +50,7 @@ export interface Workspace {
   recordCitation(citation: Omit<Citation, "agent" | "ts">): void;
   /** Adds a line to access.jsonl. */
   record(access: Omit<Access, "agent" | "ts">): void;
-  /** `text` with this machine's folders taken out of the paths in it. */
+  /** An error's `text` with this machine's folders taken out of the paths in it. */
   relativise(text: string): string;
 }
 
@@ -70,6 +70,13 @@ const EXCLUDED = "is excluded from the workspace, so no tool can reach it.";
 const MOST_NAMESAKES = 5;
 
 const forget = () => undefined;
+
+/** `text` with `start` in place of `folder`, wherever a path begins with that. */
+function withStart(text: string, folder: PurePath, start: string): string {
+  return text.replaceAll(`${folder.text}/`, (found, at: number) =>
+    /[\w.-]/.test(text.charAt(at - 1)) ? found : start,
+  );
+}
 
 /** One task's view of the files inside a boundary. */
 export function openWorkspace(options: WorkspaceOptions): Workspace {
@@ -189,10 +196,9 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     standingOf: judge,
     isVisible: (path) => !["hidden", "excluded"].includes(locate(path, "keep link").standing),
     isAboveRoots: (path) => base.join(path).equals(base) && judge(fs.realPath(base)) === "outside",
-    relativise: (text) =>
-      text
-        .replaceAll(`${taskDir.text}/`, TASK_PREFIX)
-        .replaceAll(`${fs.realPath(base).text}/`, "")
-        .replaceAll(`${base.text}/`, ""),
+    relativise(text) {
+      const inTask = withStart(text, taskDir, TASK_PREFIX);
+      return withStart(withStart(inTask, fs.realPath(base), ""), base, "");
+    },
   };
 }

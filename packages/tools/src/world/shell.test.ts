@@ -38,7 +38,7 @@ test("a command reads the roots and writes the write roots, by the model's own p
     "[Exit code 2.]\n1\noops",
   );
   expect(read("out/n")).toBe("1\n");
-  expect(await run("pwd; ls", { cwd: "src" })).toBe("[Exit code 0.]\nsrc\na.c");
+  expect(await run("pwd; ls", { cwd: "src" })).toMatch(/^\[Exit code 0.\]\n.*\/src\na.c$/);
 });
 
 test("a write anywhere else fails, and does not seem to work", async () => {
@@ -127,4 +127,10 @@ test("with no sandbox, the fault gives the remedy and the way to opt out", () =>
   vi.stubEnv("PATH", "/nowhere");
   onTestFinished(() => void vi.unstubAllEnvs());
   expect(shell.fault()).toMatch(/apt install bubblewrap.*strategy = "none"/);
+});
+
+test("a file that holds the project's own path is shown as it is", async () => {
+  const { run, at } = project({});
+  fs.writeFileSync(at("src/c.ini"), `log=${at("a.log")}`);
+  expect(await run("cat src/c.ini")).toBe(`[Exit code 0.]\nlog=${at("a.log")}`);
 });

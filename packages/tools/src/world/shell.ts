@@ -62,7 +62,7 @@ function shellTool(limits: string, wrap: (command: Command, workspace: Workspace
       };
       const result = await runCommand(wrap(command, workspace));
       signal.throwIfAborted();
-      const output = workspace.relativise(await textOf(Buffer.concat([result.stdout, result.stderr]), workspace));
+      const output = await textOf(Buffer.concat([result.stdout, result.stderr]), workspace);
       // The ending comes first, so that it is still shown when the output is cut.
       return `${endOf(result, seconds)}\n${output}`.trimEnd();
     },
