@@ -52,3 +52,10 @@ it("an optional argument is shown without its null, and still takes one", () => 
   });
   expect(parseArguments(contract, '{"from":null,"to":null}').kind).toBe("valid");
 });
+
+it("refuses a whole number that would be rounded", () => {
+  const parse = (at) => parseArguments(contractOf(v.object({ at: v.unknown() })), `{"at":${at}}`);
+  expect(parse("18446744071562067969").faults).toEqual([expect.stringContaining("Send it as a string")]);
+  for (const exact of ['"18446744071562067969"', "9007199254740991", "0.12345678901234567890"])
+    expect(parse(exact).kind).toBe("valid");
+});

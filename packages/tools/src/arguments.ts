@@ -78,12 +78,26 @@ export function argumentsFor({ jsonSchema }: Contract, value: unknown): string {
   return JSON.stringify(isWrapped(jsonSchema) ? { value } : value) ?? "null";
 }
 
+/** A whole number in some JSON that parsing would round, as it does a 64-bit address. */
+function roundedIn(json: string): string | undefined {
+  let rounded: string | undefined;
+  const look = (_: string, value: unknown, { source = "" }: { source?: string } = {}) => {
+    if (/^-?\d{16,21}$/.test(source) && String(value) !== source) rounded = source;
+    return value;
+  };
+  if (/\d{16}/.test(json)) JSON.parse(json, look);
+  return rounded;
+}
+
 /** Checks the arguments that a model wrote. An array or object sent as a string is decoded where the schema wants one. */
 export function parseArguments<T>(contract: Contract<T>, text: string): Parsed<T> {
   const json = parseJson(ANYTHING, text.trim() || "{}");
   if (json.kind === "invalid") return json;
   const schema = parametersOf(contract);
   try {
+    const rounded = roundedIn(text);
+    if (rounded)
+      return { kind: "invalid", faults: [`${rounded} has too many digits for a number. Send it as a string.`] };
     const value = decode(json.value, [schema], schema);
     if (!isWrapped(contract.jsonSchema)) return contract.parse(value);
     if (!isRecord(value)) return { kind: "invalid", faults: ['(top level): send an object, as {"value": …}'] };
