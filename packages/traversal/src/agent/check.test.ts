@@ -181,3 +181,12 @@ test.for([
 ])("a program that eats memory in %s is stopped", async ([, body]) => {
   expect(await check(walking(body), { traversal: { memory_mb: 64 } })).toContain("more than 64 MiB of memory");
 });
+
+test.each(["v.minLength(20)", "v.maxLength(3)", "v.regex(/^[A-Z]{4}$/)"])(
+  "an answer with %s may be passed on under the same contract",
+  async (rule) => {
+    const Text = `v.object({ text: v.pipe(v.string(), ${rule}) })`;
+    const source = walking('return (await ask("q", { n: 1 })).answer ?? null;', Text);
+    expect(await check(source.replace("answer: v.unknown()", `answer: v.nullable(${Text})`))).toMatch(/^1 ask/);
+  },
+);

@@ -15,7 +15,8 @@ const SAMPLE_LENGTH = 1200;
 
 /** What every ask of a rehearsal gets, and how a fault in that rehearsal is explained. */
 const REPLIES = {
-  placeholder: 'Its asks had been given made-up answers that fit their contracts, with "placeholder" for each string.',
+  placeholder:
+    'Its asks had been given made-up answers in the shape of their contracts, with "placeholder" for each string.',
   unanswered: 'This was when every ask came back as { kind: "unanswered", reason }, as any may. Handle that.',
 };
 

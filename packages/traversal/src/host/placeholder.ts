@@ -14,7 +14,8 @@ export function placeholderFor(root: JsonSchema): unknown {
   let room = MOST_VALUES;
 
   const makers: Record<string, (schema: JsonSchema, depth: number) => unknown> = {
-    string: () => "placeholder",
+    string: ({ minLength, maxLength }) =>
+      "placeholder".padEnd(Math.min(numberOr(minLength, 0), 10_000), ".").slice(0, numberOr(maxLength, Infinity)),
     boolean: () => true,
     number: ({ minimum, maximum }) => numberOr(minimum, Math.min(1, numberOr(maximum, 1))),
     integer: (schema, depth) => make({ ...schema, type: "number" }, depth),

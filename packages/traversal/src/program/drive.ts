@@ -60,11 +60,16 @@ export async function drive(traversal: Traversal, input: unknown, serve: Serve):
   const queue = schedule(serve, stopped.reject);
   const touchpoints = new Map(Object.keys(traversal.touchpoints).map((name) => [name, traversal.touchpoints[name]]));
   const misfits: Misfit[] = [];
+  /** Set once a placeholder has missed its contract, as it does a pattern. What is made of it then proves nothing. */
+  let isMakeshift = false;
+  const fit = (contract: ContractLike, value: unknown, what: string) =>
+    isMakeshift && contractOf(contract).parse(value).kind === "invalid" ? value : fitted(contract, value, what);
 
   function replyOf(contract: ContractLike, settled: Settled): Reply {
     if (settled.kind === "unanswered") return { kind: "unanswered", reason: settled.reason };
     const parsed = contractOf(contract).parse(settled.answer);
     if (parsed.kind === "valid") return { kind: "answered", answer: parsed.value };
+    isMakeshift ||= settled.kind === "placeholder";
     if (settled.kind === "placeholder") return { kind: "answered", answer: settled.answer };
     const reason = `its answer breaks the contract: ${parsed.faults.join("; ")}`;
     misfits.push({ task: settled.task, reason });
@@ -76,7 +81,7 @@ export async function drive(traversal: Traversal, input: unknown, serve: Serve):
     const point = touchpoints.get(touchpoint);
     if (!point)
       throw new TypeError(`There is no touch point ${touchpoint}, only: ${[...touchpoints.keys()].join(", ")}`);
-    const value = fitted(point.input, given, `The input of ${touchpoint}`);
+    const value = fit(point.input, given, `The input of ${touchpoint}`);
     const show = fitted(v.array(Lines), point.show?.(value) ?? [], `What ${touchpoint} shows`);
     return queue.ask({ touchpoint, input: value, show }).then((settled) => replyOf(point.answer, settled));
   }
@@ -89,5 +94,5 @@ export async function drive(traversal: Traversal, input: unknown, serve: Serve):
   await serve({ op: "declare", contracts: contractsOf(traversal) });
   const answer = await Promise.race([stopped.promise, traversal.walk(input, walk)]);
   if (queue.open() > 0) throw new Error(`walk returned with ${queue.open()} of its reads and asks not awaited`);
-  await serve({ op: "answer", answer: fitted(traversal.answer, answer, "What walk returned"), misfits });
+  await serve({ op: "answer", answer: fit(traversal.answer, answer, "What walk returned"), misfits });
 }
