@@ -18,3 +18,8 @@ test("each fault is given once, starting with its place", () => {
   expect(faults[2]).toBe("größe: not a known key");
   expect(Part.parse(undefined).faults).toEqual([expect.stringMatching(/^\(top level\): .*"object"/)]);
 });
+
+test("a pattern that JavaScript cannot read is left to its author", () => {
+  const Name = contractFromSchema({ type: "string", pattern: String.raw`^[a-z\_]+$` });
+  expect([Name.parse("a_b").kind, Name.parse(1).kind]).toEqual(["valid", "invalid"]);
+});

@@ -1,6 +1,6 @@
 import { runInNewContext } from "node:vm";
 import { Validator, type OutputUnit, type SchemaDraft } from "@cfworker/json-schema";
-import type { Contract, JsonSchema } from "./contract.ts";
+import { isRecord, type Contract, type JsonSchema } from "./contract.ts";
 
 const CHECK_MS = 5000;
 
@@ -23,11 +23,22 @@ function faultsOf(errors: readonly OutputUnit[]): string[] {
   return [...new Set(faults)];
 }
 
+/** Another language's pattern, such as one with Python's `\_`, would refuse every value. Its author still checks it. */
+function withoutForeignPattern(key: string, value: unknown): unknown {
+  try {
+    if (key === "pattern" && typeof value === "string") RegExp(value, "u");
+    return value;
+  } catch {
+    return undefined;
+  }
+}
+
 /** The contract of a JSON Schema that came from outside, such as an MCP server's or a generated program's. */
 export function contractFromSchema({ $schema, ...jsonSchema }: JsonSchema): Contract {
   const draft: SchemaDraft = String($schema).includes("draft-07") ? "7" : "2020-12";
   // The validator marks the schema that it is given, so it gets a copy.
-  const validator = new Validator(structuredClone(jsonSchema), draft, false);
+  const copy: unknown = JSON.parse(JSON.stringify(jsonSchema, withoutForeignPattern));
+  const validator = new Validator(isRecord(copy) ? copy : {}, draft, false);
   const hasPattern = JSON.stringify(jsonSchema).includes('"pattern');
   return {
     jsonSchema,

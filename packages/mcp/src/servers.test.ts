@@ -96,6 +96,7 @@ test("a server that dies in a call leaves the model told that the effect is unkn
   const dying = mcpServers({ s: { command: [process.execPath, "-e", FRAIL] } });
   onTestFinished(() => dying.close());
   expect((await use("s_rename_symbol", {}, dying)).text).toMatch(/gave no result.*may or may not have taken effect/);
+  expect((await use("s_rename_symbol", {}, dying)).text).toMatch(/was not called: the connection .* lost/);
 });
 
 test.each([

@@ -26,6 +26,7 @@ export function toolFor(name: string, listed: Listed, server: McpServer, { clien
     input: contractFromSchema(listed.inputSchema),
     effect,
     async run(args, { signal }) {
+      if (!client.transport) throw new Refusal(`${name} was not called: the connection to its server has been lost.`);
       const request = { name: listed.name, arguments: isRecord(args) ? args : {} };
       const result = await client.callTool(request, { signal, timeout: server.timeout_s * 1000 }).catch((error) => {
         const doubt = effect === "unsafe" ? " It may or may not have taken effect; find out before you repeat it." : "";
