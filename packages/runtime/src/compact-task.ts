@@ -18,6 +18,7 @@ import { modelFor, notesRead, summarise, viewLimit, type Scribe } from "@ancalag
 import { cutFor, lastReply, openCalls, openTranscript, readTranscript, type Transcript } from "@ancalagon/transcript";
 import { commandFor } from "./commands.ts";
 import { letterboxOf } from "./letterbox.ts";
+import { isSupervised } from "./lock.ts";
 import { meterFor } from "./meter.ts";
 import { settingsFor } from "./models.ts";
 import type { Run } from "./run-folder.ts";
@@ -42,8 +43,10 @@ const folderOf = ({ run, task }: Omit<Resting, "messages">) => runFiles(run.dir)
 
 function atRest(run: Run, task: TaskState): Resting {
   if (isAmong(LIVE, task.status)) {
-    const pause = commandFor(run.dir, "pause");
-    throw new Refusal(`Task ${task.name} is ${task.status}. Wait until it rests, or stop it first:\n  ${pause}`);
+    const advice = isSupervised(run.dir)
+      ? `Wait until it rests, or stop it first:\n  ${commandFor(run.dir, "pause")}`
+      : `No supervisor is at work to bring it to rest. Continue the run first:\n  ${commandFor(run.dir, "run")}`;
+    throw new Refusal(`Task ${task.name} is ${task.status}. ${advice}`);
   }
   return { run, task, messages: readTranscript(run.host.fs, folderOf({ run, task })) };
 }
