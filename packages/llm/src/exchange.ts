@@ -24,8 +24,9 @@ function hearEvent(listener: Listener, name: string | undefined, data: string): 
   // Keep-alives come as empty data, or as a word.
   if (name === "ping" || /^[\w\s-]*$/.test(data)) return false;
   const json = parseJson(Fields, data);
-  if (json.kind === "invalid") throw new Trouble("broken", `the stream is garbled: ${data}`);
-  return hear(listener, { type: name, ...json.value });
+  if (json.kind === "valid") return hear(listener, { type: name, ...json.value });
+  if (listener.hasStopped()) return false;
+  throw new Trouble("broken", `the stream is garbled: ${data}`);
 }
 
 function hearWhole(listener: Listener, body: string): Heard {

@@ -429,6 +429,7 @@ describe.each([
 it.each([
   ["breaks", (response) => response.destroy()],
   ["falls silent", () => {}],
+  ["ends inside the usage", (response) => response.end('data: {"usa')],
 ])("a streamed reply that has stopped is kept, though the connection then %s", async (_, end) => {
   const write = (response) =>
     response.write(frames(delta({ content: "Whole" }, "stop")), () => setTimeout(end, 200, response));
