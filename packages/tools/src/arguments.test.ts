@@ -56,6 +56,8 @@ it("an optional argument is shown without its null, and still takes one", () => 
 it("refuses a whole number that would be rounded", () => {
   const parse = (at) => parseArguments(contractOf(v.object({ at: v.unknown() })), `{"at":${at}}`);
   expect(parse("18446744071562067969").faults).toEqual([expect.stringContaining("Send it as a string")]);
+  const list = contractOf(v.object({ at: v.array(v.number()) }));
+  expect(parseArguments(list, '{"at":"[18446744071562067969]"}').kind).toBe("invalid");
   for (const exact of ['"18446744071562067969"', "9007199254740991", "0.12345678901234567890"])
     expect(parse(exact).kind).toBe("valid");
 });

@@ -19,11 +19,22 @@ function wantsStructure(branches: readonly JsonSchema[]): boolean {
   return !types.includes("string") && (types.includes("array") || types.includes("object"));
 }
 
+/** A whole number in some JSON that parsing would round, as it does a 64-bit address. */
+function roundedIn(json: string): string | undefined {
+  let rounded: string | undefined;
+  const look = (_: string, value: unknown, { source = "" }: { source?: string } = {}) => {
+    if (/^-?\d{16,21}$/.test(source) && String(value) !== source) rounded = source;
+    return value;
+  };
+  if (/\d{16}/.test(json)) JSON.parse(json, look);
+  return rounded;
+}
+
 function decode(value: unknown, schemas: readonly JsonSchema[], root: JsonSchema): unknown {
   const branches = schemas.flatMap((schema) => branchesOf(schema, root));
   if (branches.length === 0) return value;
   const parsed = typeof value === "string" && wantsStructure(branches) ? parseJson(ANYTHING, value) : undefined;
-  const found = parsed?.kind === "valid" ? parsed.value : value;
+  const found = parsed?.kind === "valid" && !roundedIn(String(value)) ? parsed.value : value;
   if (Array.isArray(found)) {
     const items = branches.flatMap((branch) => schemasIn(branch.items));
     return found.map((item) => decode(item, items, root));
@@ -78,17 +89,6 @@ export function argumentsFor({ jsonSchema }: Contract, value: unknown): string {
   return JSON.stringify(isWrapped(jsonSchema) ? { value } : value) ?? "null";
 }
 
-/** A whole number in some JSON that parsing would round, as it does a 64-bit address. */
-function roundedIn(json: string): string | undefined {
-  let rounded: string | undefined;
-  const look = (_: string, value: unknown, { source = "" }: { source?: string } = {}) => {
-    if (/^-?\d{16,21}$/.test(source) && String(value) !== source) rounded = source;
-    return value;
-  };
-  if (/\d{16}/.test(json)) JSON.parse(json, look);
-  return rounded;
-}
-
 /** Checks the arguments that a model wrote. An array or object sent as a string is decoded where the schema wants one. */
 export function parseArguments<T>(contract: Contract<T>, text: string): Parsed<T> {
   const json = parseJson(ANYTHING, text.trim() || "{}");
@@ -97,7 +97,10 @@ export function parseArguments<T>(contract: Contract<T>, text: string): Parsed<T
   try {
     const rounded = roundedIn(text);
     if (rounded)
-      return { kind: "invalid", faults: [`${rounded} has too many digits for a number. Send it as a string.`] };
+      return {
+        kind: "invalid",
+        faults: [`${rounded} has too many digits for a number. Send it as a string, or rounded to ${Number(rounded)}.`],
+      };
     const value = decode(json.value, [schema], schema);
     if (!isWrapped(contract.jsonSchema)) return contract.parse(value);
     if (!isRecord(value)) return { kind: "invalid", faults: ['(top level): send an object, as {"value": …}'] };

@@ -2,7 +2,7 @@ import { gist, isRefusal, jsonOf, type Ending } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import { parseArguments } from "./arguments.ts";
 import { verdictOf, type Hook } from "./hook.ts";
-import { rewritten } from "./rewrite.ts";
+import { rewritten, twoSided } from "./rewrite.ts";
 import { Finish, type Tool, type ToolContext } from "./tool.ts";
 
 /** A tool with the hooks that a role put around it. */
@@ -39,23 +39,23 @@ const refused = (text: string): Admission => ({ kind: "refused", output: errorOu
 
 /** Takes a call through its contract and its before hooks. A rewritten value must fit the contract too. */
 export async function admit({ tool, before }: GatedTool, text: string, ctx: ToolContext): Promise<Admission> {
-  let parsed = parseArguments(tool.input, text);
+  let parsed = parseArguments(twoSided(tool.input), text);
   if (parsed.kind === "invalid") {
     return refused(
       `Invalid arguments, so ${tool.name} did not run. Mend these and call again:\n${listFaults(parsed.faults)}`,
     );
   }
   for (const hook of before) {
-    const verdict = await verdictOf(hook, parsed.value, ctx);
+    const verdict = await verdictOf(hook, parsed.value.output, ctx);
     if (verdict.kind === "refuse") return refused(`Refused: ${verdict.reason}`);
-    if (verdict.kind === "rewrite") parsed = rewritten(tool.input, parsed.value, verdict.value);
+    if (verdict.kind === "rewrite") parsed = rewritten(tool.input, parsed.value.input, verdict.value);
     if (parsed.kind === "invalid") {
       return refused(
         `Refused: the hook ${hook.name} rewrote this call into an invalid one:\n${listFaults(parsed.faults)}`,
       );
     }
   }
-  return { kind: "admitted", args: parsed.value };
+  return { kind: "admitted", args: parsed.value.output };
 }
 
 function textOf(value: unknown): string {
