@@ -124,6 +124,34 @@ test("each wait for any child is ended by one result, also when they come in sep
   expect((await p.run()).json.value).toEqual(["a", "b"]);
 });
 
+test("a branch goes on to its next child while another still waits", async () => {
+  const next = gate();
+  const p = await leading(
+    `const chain = async (id) => {
+      await start(id).then(() => ctx.collect(id));
+      return start(id + "-2").then(() => ctx.collect(id + "-2"));
+    };
+    return (await Promise.all(["slow", "quick"].map(chain))).map(({ task }) => task);`,
+    async ({ messages: [{ text }] }) => {
+      if (text === "job quick-2") next.open();
+      if (text === "job slow") await next.opened;
+      return answer("done");
+    },
+  );
+  expect((await p.run()).json.value).toEqual(["slow-2", "quick-2"]);
+});
+
+test("a branch that waits gets its result though another never rests", async () => {
+  const p = await leading(
+    `let result;
+    const waiting = start("a").then(async () => (result = await ctx.collect("a")));
+    while (!result) await ctx.children();
+    return (await waiting).value;`,
+    [answer("done")],
+  );
+  expect((await p.run()).json.value).toEqual({ text: "done" });
+});
+
 test("a child that idles for nothing is the one to send a note to", async () => {
   const p = await leading('await start("a"); return (await ctx.collect("a")).value;', [call("idle"), answer("done")]);
   const { code, json } = await p.run();

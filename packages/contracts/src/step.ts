@@ -16,7 +16,7 @@ export type Collected = Readonly<v.InferOutput<typeof Collected>>;
 /** One line of steps.jsonl: a call's output, what a collection brought, or with neither, a wait that is over. */
 export const Step = v.object({
   step: v.string(),
-  output: v.optional(v.object({ text: v.string(), isError: v.boolean() })),
+  text: v.optional(v.string()),
   results: v.optional(v.array(Collected)),
   /** The task that the call retried, answered or cancelled. */
   child: v.optional(v.string()),

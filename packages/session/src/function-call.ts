@@ -29,13 +29,14 @@ async function outputOf(attempt: Attempt, steps: Steps, gated: GatedTool, args: 
     return invoke(attempt, gated, text, digestOf(name, text));
   }
   const step = steps.name(name, text);
-  const known = steps.recall(step)?.output;
-  if (known) return known;
+  const known = steps.recall(step)?.text;
+  if (known !== undefined) return { text: known, isError: false };
   if (effect !== "none") steps.save();
   const output = await invoke(attempt, gated, text, step);
-  const hasActed = effect !== "none" && !output.isError;
-  steps.note(step, { output, child: hasActed ? childChangedBy(name, args) : undefined });
-  if (hasActed) steps.save();
+  // A failure is not remembered, or no retry could get past it.
+  if (output.isError) return output;
+  steps.note(step, { text: output.text, child: childChangedBy(name, args) });
+  if (effect !== "none") steps.save();
   return output;
 }
 

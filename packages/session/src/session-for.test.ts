@@ -310,9 +310,19 @@ describe("profiles", () => {
     const run = async (_, ctx) => (await Promise.all([ctx.call("post", {}), ctx.collect("a")]))[0];
     const task = newTask(runRole(run, { tools: [tool("post", post, "repeatable")] }), [], ports);
     expect((await task.run()).kind).toBe("idling");
-    expect(task.lines("steps")).toMatchObject([{ output: { text: "posted" } }]);
+    expect(task.lines("steps")).toMatchObject([{ text: "posted" }]);
     children[0].status = "completed";
     expect([(await task.run()).value, post.mock.calls.length]).toEqual(["posted", 1]);
+  });
+
+  it("a call that failed is made again by a retry, whatever the function did about it", async () => {
+    const upload = vi.fn(() => "sent").mockImplementationOnce(() => Promise.reject(new Error("down")));
+    const tools = [tool("upload", upload, "repeatable"), tool("log", () => "logged", "repeatable")];
+    const task = newTask(
+      runRole((_, ctx) => ctx.call("upload", {}).finally(() => ctx.call("log", {})), { tools }),
+      [],
+    );
+    expect([(await task.run()).kind, (await task.run()).value]).toEqual(["failed", "sent"]);
   });
 
   it("a function is given no key", async () => {
@@ -352,6 +362,20 @@ describe("a contract that transforms", () => {
     [Wait, { ms: 0 }, () => ({ ms: 500, stray: true }), { value: { ms: 500, unit: "ms" } }],
     [Hex, { at: "ff", name: "a" }, (old) => ({ ...old, name: "b" }), { value: { at: 255, name: "b" } }],
     [Hex, { at: "ff", name: "a" }, (old) => ({ ...old, name: 7 }), { kind: "failed" }],
+    [Hex, { at: "ff", name: "a" }, (old) => Object.assign(old, { name: 7 }), { kind: "failed" }],
+    [Hex, { at: "ff", name: "a" }, (old) => ({ ...old, at: "10" }), { value: { at: 16, name: "a" } }],
+    [v.union([Hex, Wait]), { at: "ff", name: "a" }, () => ({ wrong: true }), { kind: "failed" }],
+    [
+      v.array(Hex),
+      {
+        value: [
+          { at: "1", name: "a" },
+          { at: "2", name: "b" },
+        ],
+      },
+      (old) => old.slice(1),
+      { value: [{ at: 2, name: "b" }] },
+    ],
   ])("takes a hook's value as its own output (%#)", async (answer, sent, rewrite, outcome) => {
     const before = { submit_answer: [(old) => ({ kind: "rewrite", value: rewrite(old) })] };
     const { kind, value } = await newTask({ answer, before, budget: { turns: 1 } }, () =>

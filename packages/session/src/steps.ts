@@ -3,7 +3,7 @@ import { openJournal, Step, taskFiles, timestamp } from "@ancalagon/contracts";
 import type { Attempt } from "./attempt.ts";
 
 /** What a step gave, and the child that it changed. */
-export type Given = Pick<Step, "output" | "results" | "child">;
+export type Given = Pick<Step, "text" | "results" | "child">;
 
 /**
  * A function's memory from one run to the next. What it has merely seen is saved only once it acts, since until then
