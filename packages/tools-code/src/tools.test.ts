@@ -58,6 +58,11 @@ describe("structure", () => {
     expect(await call("find_symbol", { name: "a::b::f" })).toMatch(/^a.cpp:1: function .*\n\[Syntax errors/);
   });
 
+  test("comments in another encoding do not hide the code", async () => {
+    const { call } = setUp({ "a.c": Buffer.from(`/* ${"\xef\xf0\xe8".repeat(40)} */\nint f() {}`, "latin1") });
+    expect(await call("find_symbol", { name: "f" })).toMatch(/^a.c:2: function f/);
+  });
+
   test("line rules count a tab as a compiler does", async () => {
     expect(await setUp({ "a.cpy": "\t01 TOTAL PIC 9.\n" }).call("outline", { path: "a.cpy" })).toMatch(
       /^1: data TOTAL/,

@@ -58,7 +58,8 @@ async function sourceText({ workspace }: Reach, file: Place, encoding?: string |
   try {
     const text = codec.decode(workspace.fs.readBytes(file.real));
     const start = text.slice(0, 1000);
-    const isGarbled = start.split("\uFFFD").length - 1 > start.length / 10;
+    // As EBCDIC is. Comments in another encoding leave the lines, and the code, as they are.
+    const isGarbled = !start.includes("\n") && start.split("\uFFFD").length - 1 > start.length / 10;
     if (start.includes("\0") || isGarbled) return skip("binary, or in another `encoding`");
     return text.includes("\r") && !text.includes("\n") ? skip("lines end in CR alone") : text;
   } catch (error) {
