@@ -188,3 +188,10 @@ test("in-process, a function finds no key in the environment, and its child is s
   expect([value.includes("PATH"), value.includes("OPENAI_API_KEY")]).toEqual([true, false]);
   expect(p.server.requests[0].headers.authorization).toBe("Bearer sk-0123456789abcdef");
 });
+
+test("a delegation has the key that runs on disk know it by", async () => {
+  const p = await leading('await start("a"); return (await ctx.collect("a")).value;', [answer("done")]);
+  await p.run();
+  const [{ key }] = p.query("select key from agent_events where summary = 'it was delegated'");
+  expect(key).toMatch(/-c1acfeb19f360587$/);
+});

@@ -26,7 +26,8 @@ async function outputOf(attempt: Attempt, steps: Steps, gated: GatedTool, args: 
   if (name.startsWith(DELEGATE)) {
     // The bus knows a delegation again by its key, which spares a sync for each of thousands.
     steps.save();
-    return invoke(attempt, gated, text, digestOf(name, text));
+    // Runs on disk hold keys of exactly this form, with its two spaces.
+    return invoke(attempt, gated, text, digestOf(`${name}  ${text}`));
   }
   const step = steps.name(name, text);
   const known = steps.recall(step)?.text;

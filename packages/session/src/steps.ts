@@ -20,8 +20,8 @@ export interface Steps {
   save(): void;
 }
 
-export function digestOf(...asked: readonly unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(asked)).digest("hex").slice(0, 16);
+export function digestOf(text: string): string {
+  return createHash("sha256").update(text).digest("hex").slice(0, 16);
 }
 
 export function openSteps({ fs, dir, agent, clock }: Attempt): Steps {
@@ -33,7 +33,7 @@ export function openSteps({ fs, dir, agent, clock }: Attempt): Steps {
   const unsaved: (Given & { step: string })[] = [];
   return {
     name(...asked) {
-      const digest = digestOf(...asked);
+      const digest = digestOf(JSON.stringify(asked));
       times.set(digest, (times.get(digest) ?? 0) + 1);
       return `${digest}-${times.get(digest)}`;
     },
