@@ -19,6 +19,11 @@ export function jsonOf(value: unknown, indent = 0): string {
   return JSON.stringify(value, plain, indent) ?? "null";
 }
 
+/** Records as a journal holds them, one a line. */
+export function jsonLines(records: readonly unknown[]): string {
+  return records.map((record) => `${jsonOf(record)}\n`).join("");
+}
+
 /** Reads a stored JSON file. */
 export function readJson<T>(fs: FileSystem, path: PurePath, schema: ContractLike<T>): T {
   const parsed = parseJson(schema, new TextDecoder().decode(fs.readBytes(path)));
@@ -75,7 +80,7 @@ export function openJournal<T>(fs: FileSystem, path: PurePath, schema: ContractL
     append(record) {
       if (broken) throw broken.error;
       try {
-        fs.append(path, `${jsonOf(record)}\n`);
+        fs.append(path, jsonLines([record]));
       } catch (error) {
         broken = { error };
         throw error;

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import {
   ASKING,
   counted,
@@ -13,7 +12,7 @@ import {
   type Message,
   type Review,
 } from "@ancalagon/contracts";
-import { errorOutput, type Output } from "@ancalagon/tools";
+import { errorOutput, sha256, type Output } from "@ancalagon/tools";
 import { lastReply } from "@ancalagon/transcript";
 import * as v from "valibot";
 import type { Attempt } from "./attempt.ts";
@@ -77,7 +76,7 @@ export async function reviewed(
   const { role, goal, input, bus, transcript } = attempt;
   if (!role.review || output.ending?.kind !== "completed") return output;
   const answer = answerIn(attempt, output.ending);
-  const digest = createHash("sha256").update(jsonOf(answer)).digest("hex").slice(0, 12);
+  const digest = sha256(jsonOf(answer)).slice(0, 12);
   const name = `review+${lastReply(transcript.messages)?.seq}-${digest}`;
   const faults: string[] = [];
   for (const { suffix, ...manner } of TRIES) {

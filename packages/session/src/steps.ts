@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { openJournal, Step, taskFiles, timestamp } from "@ancalagon/contracts";
+import { sha256 } from "@ancalagon/tools";
 import type { Attempt } from "./attempt.ts";
 
 /** What a step gave, and the child that it changed. */
@@ -21,7 +21,7 @@ export interface Steps {
 }
 
 export function digestOf(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+  return sha256(text).slice(0, 16);
 }
 
 export function openSteps({ fs, dir, agent, clock }: Attempt): Steps {

@@ -20,7 +20,7 @@ export { evidenceResolves } from "./evidence/gate.ts";
 export type { Passage } from "./evidence/passage.ts";
 export { describeRange, type Range } from "./evidence/range.ts";
 export { changingTool } from "./files/changing.ts";
-export { bytesOf, omittable, Path, recordRead, recordSearch, textOf } from "./files/common.ts";
+export { bytesOf, omittable, Path, recordRead, recordSearch, sha256, textOf } from "./files/common.ts";
 export { codecFor, Encoding, encodingFault, type Codec } from "./files/encoding.ts";
 export { describeHits, RESULT_LENGTH, type Hit } from "./files/hits.ts";
 export { batchesOf, describeSkipped, someOf, survey, Where, type Skipped, type Survey } from "./files/survey.ts";

@@ -2,6 +2,7 @@ import {
   Access,
   AnswerEdit,
   Citation,
+  jsonLines,
   LedgerEntry,
   readJournal,
   Step,
@@ -27,8 +28,6 @@ export interface TaskCut {
   /** The keys under which it had changed its children by then. */
   readonly keys: readonly string[];
 }
-
-const linesOf = (records: readonly unknown[]) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 
 function copyFolder(fs: FileSystem, from: PurePath, to: PurePath, isWanted: (path: PurePath) => boolean): void {
   for (const { name, kind } of fs.list(from)) {
@@ -84,7 +83,7 @@ function rewindAnswer(fs: FileSystem, { from, to, kept }: TaskCut): void {
   const edits = all.filter(({ effect }) => effects.has(effect));
   if (edits.length === all.length) return;
   const [{ answer, answerEdits }, content] = [taskFiles(to), answerAfter(edits)];
-  fs.write(answerEdits, linesOf(edits));
+  fs.write(answerEdits, jsonLines(edits));
   if (content !== undefined) fs.write(answer, content);
   else if (fs.stat(answer).kind === "file") fs.remove(answer);
 }
@@ -105,7 +104,7 @@ export function copyTask(host: Host, cut: TaskCut): void {
   ]);
   copyFolder(fs, cut.from, cut.to, wantedIn(cut));
   for (const [path, records] of journals) {
-    if (records.length > 0) fs.write(path, linesOf(records));
+    if (records.length > 0) fs.write(path, jsonLines(records));
   }
   rewindAnswer(fs, cut);
 }

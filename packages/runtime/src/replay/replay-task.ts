@@ -1,4 +1,4 @@
-import { ANSWERED, isAmong, taskFiles } from "@ancalagon/contracts";
+import { ANSWERED, isAmong, jsonLines, taskFiles } from "@ancalagon/contracts";
 import { overlayOn, type Overlay } from "@ancalagon/fs";
 import { recordedModel } from "@ancalagon/llm";
 import { runAttempt, type Role } from "@ancalagon/session";
@@ -23,11 +23,10 @@ export interface Theatre {
 /** Shows the task's folder as the attempt found it. */
 function rewind(fs: Overlay, record: TaskRecord, attempt: AttemptLog): void {
   const files = taskFiles(record.dir);
-  const lines = (records: readonly unknown[]) => records.map((entry) => `${JSON.stringify(entry)}\n`).join("");
-  fs.write(files.transcript, lines(record.messages.slice(0, spanOf(record, attempt).start)));
-  fs.write(files.ledger, lines(record.ledger.filter(({ kind, ts }) => kind === "turn" || ts <= attempt.queued.ts)));
-  fs.write(files.steps, lines(record.steps.filter(({ agent }) => agent < attempt.agent)));
-  fs.write(files.access, lines(record.accesses.filter(({ agent }) => agent < attempt.agent)));
+  fs.write(files.transcript, jsonLines(record.messages.slice(0, spanOf(record, attempt).start)));
+  fs.write(files.ledger, jsonLines(record.ledger.filter(({ kind, ts }) => kind === "turn" || ts <= attempt.queued.ts)));
+  fs.write(files.steps, jsonLines(record.steps.filter(({ agent }) => agent < attempt.agent)));
+  fs.write(files.access, jsonLines(record.accesses.filter(({ agent }) => agent < attempt.agent)));
   fs.remove(files.citations);
 }
 
