@@ -174,11 +174,14 @@ test("in-process, a function that polls its child does not keep it from running"
   expect((await p.run()).json.value).toBe(1);
 });
 
-test("in-process, a function that polls for ever is timed out", async () => {
-  const p = await leading("for (;;) await ctx.children();", [], `${IN_PROCESS}\nlimits.agent_timeout_s = 0.5`);
-  const { code, json } = await p.run();
-  expect([code, json.kind]).toEqual([1, "timed_out"]);
-});
+test.each(["ctx.children()", 'start("a")'])(
+  "in-process, a function that repeats %s for ever is timed out",
+  async (step) => {
+    const p = await leading(`for (;;) await ${step};`, [], `${IN_PROCESS}\nlimits.agent_timeout_s = 0.5`);
+    const { code, json } = await p.run();
+    expect([code, json.kind]).toEqual([1, "timed_out"]);
+  },
+);
 
 test("in-process, a function finds no key in the environment, and its child is still let in", async () => {
   const body = 'await start("a"); await ctx.collect("a"); return Object.keys(process.env).join();';
