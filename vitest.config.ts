@@ -30,7 +30,11 @@ export default defineConfig(({ mode }) => ({
     include: ["{packages,apps,examples,tests}/**/*.test.ts"],
     exclude: ["**/node_modules/**", "tests/servers/**", "tests/install/**"],
     // Nothing listens here, so a test that forgets its own model server cannot reach a real one.
-    env: { OPENAI_BASE_URL: "http://127.0.0.1:9/v1", OPENAI_API_KEY: "" },
+    env: {
+      OPENAI_BASE_URL: "http://127.0.0.1:9/v1",
+      OPENAI_API_KEY: "",
+      XDG_STATE_HOME: `${import.meta.dirname}/node_modules/.cache/state`,
+    },
     testTimeout: 60_000,
     hookTimeout: 120_000,
     maxWorkers: 3,

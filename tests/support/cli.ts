@@ -57,7 +57,7 @@ export async function project(files, script?) {
   const server = script && (await scriptedServer(script));
   onTestFinished(async () => {
     await server?.close();
-    rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
+    for (const folder of [dir, `${dir}.state`]) rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   });
   const path = (...parts) => join(dir, ...parts);
   const write = (name, content) => {
@@ -66,7 +66,12 @@ export async function project(files, script?) {
   };
   for (const [name, content] of Object.entries(files)) write(name, content);
 
-  const env = { PATH: process.env.PATH, HOME: process.env.HOME, OPENAI_BASE_URL: server?.url ?? NOWHERE };
+  const env = {
+    PATH: process.env.PATH,
+    HOME: process.env.HOME,
+    XDG_STATE_HOME: `${dir}.state`,
+    OPENAI_BASE_URL: server?.url ?? NOWHERE,
+  };
   const start = (...args) => launch(process.execPath, [BIN, ...args], { cwd: dir, env });
   const read = (name) => readFileSync(path(name), "utf8");
   const lines = (name) =>

@@ -1,15 +1,15 @@
 import { inspect } from "node:util";
-import { ANSWERED, isAmong, isRefusal, RETRYABLE, type Status } from "@ancalagon/contracts";
+import { ANSWERED, isAmong, isRefusal, RETRYABLE } from "@ancalagon/contracts";
 import { codeOf, messageOf } from "@ancalagon/fs";
-import { BusError, UsageError } from "@ancalagon/runtime";
+import { BusError, UsageError, type Report } from "@ancalagon/runtime";
 import { CommanderError } from "commander";
 import { tell } from "./terminal.ts";
 
-export const EXIT = { answered: 0, failed: 1, usage: 2, waiting: 3 } as const;
+export const EXIT = { answered: 0, failed: 1, usage: 2, waiting: 3, partial: 4 } as const;
 
 /** The exit code of a run whose root ended so. */
-export function exitCodeOf(kind: Status): number {
-  if (isAmong(ANSWERED, kind)) return EXIT.answered;
+export function exitCodeOf({ outcome: { kind }, partial }: Report): number {
+  if (isAmong(ANSWERED, kind)) return partial === undefined ? EXIT.answered : EXIT.partial;
   return isAmong([...RETRYABLE, "cancelled"], kind) ? EXIT.failed : EXIT.waiting;
 }
 

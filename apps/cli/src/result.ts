@@ -61,8 +61,9 @@ function tellEnding(result: RunResult): void {
 
 /** Prints how a run came to rest: the answer on stdout, and on stderr whatever a person must do. */
 export function printResult(result: RunResult, asJson: boolean): void {
-  const { outcome, waiting, unread, dir } = result;
-  if (asJson) printJson({ ...outcome, ...(waiting.length > 0 && { waiting }), run_dir: dir.text });
+  const { outcome, partial, waiting, unread, dir } = result;
+  if (partial !== undefined) tell(`PARTIAL: ${partial}`);
+  if (asJson) printJson({ partial, ...outcome, ...(waiting.length > 0 && { waiting }), run_dir: dir.text });
   else if (isAmong(ANSWERED, outcome.kind)) printAnswer(outcome);
   tellEnding(result);
   for (const task of unread) tell(`${task} answered before a note reached it, so the note was never read.`);

@@ -27,6 +27,7 @@ const Workspace = table({
   write_roots: v.optional(v.array(Path), []),
   exclude: v.optional(v.array(Path), [...DEFAULT_EXCLUDE]),
   encoding: v.optional(v.string(), "utf-8"),
+  shared: v.optional(v.boolean(), false),
 });
 
 export const Limits = table({

@@ -12,6 +12,7 @@ export * from "./mcp.ts";
 export * from "./message.ts";
 export * from "./model.ts";
 export * from "./outcome.ts";
+export * from "./private-folder.ts";
 export * from "./review.ts";
 export * from "./round.ts";
 export * from "./spawner.ts";

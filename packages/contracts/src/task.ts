@@ -5,7 +5,10 @@ import { Origin } from "./message.ts";
 import { Seconds } from "./model.ts";
 
 /** The version of everything in a run folder. */
-export const FORMAT = 1;
+export const FORMAT = 2;
+
+/** The oldest format that opens as it is. Format 2 only adds to format 1. */
+export const OLDEST_FORMAT = 1;
 
 /** The name of a run's first task. */
 export const ROOT = "root";
@@ -146,6 +149,7 @@ export function taskFiles(folder: PurePath) {
     steps: folder.join("steps.jsonl"),
     access: folder.join("access.jsonl"),
     citations: folder.join("citations.jsonl"),
+    citedLines: folder.join("cited-lines.json"),
     setback: folder.join("compaction-failure.json"),
     watches: folder.join("watches.json"),
     answer: folder.join("answer.json"),

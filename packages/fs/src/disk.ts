@@ -3,7 +3,7 @@ import { codeOf } from "./errors.ts";
 import type { Entry, FileSystem, Stat } from "./file-system.ts";
 import { PurePath } from "./pure-path.ts";
 
-const MISSING: Stat = { kind: "missing", size: 0, mtimeMs: 0 };
+const MISSING: Stat = { kind: "missing", size: 0, mtimeMs: 0, ctimeMs: 0 };
 const ABSENT = ["ENOENT", "ENOTDIR"];
 
 /** Runs `action`, giving `otherwise()` in place of the system errors in `codes`. */
@@ -74,7 +74,7 @@ function kindOf(entry: fs.Dirent | fs.Stats): "file" | "folder" | "other" {
 function stat(path: PurePath): Stat {
   const read = () => {
     const stats = fs.statSync(path.text, { throwIfNoEntry: false });
-    return stats ? { kind: kindOf(stats), size: stats.size, mtimeMs: stats.mtimeMs } : MISSING;
+    return stats ? { kind: kindOf(stats), size: stats.size, mtimeMs: stats.mtimeMs, ctimeMs: stats.ctimeMs } : MISSING;
   };
   return unless(ABSENT, read, () => MISSING);
 }
@@ -119,6 +119,13 @@ export const DISK: FileSystem = {
       syncFolder(path.parent);
     });
   },
+
+  makePrivate: (folder) =>
+    unless(
+      ["EPERM", "ENOTSUP"],
+      () => fs.chmodSync(folder.text, 0o700),
+      () => undefined,
+    ),
 
   write: (path, data) => stage(path, data, fs.renameSync),
 

@@ -5,6 +5,8 @@ export interface Stat {
   readonly kind: "file" | "folder" | "other" | "missing";
   readonly size: number;
   readonly mtimeMs: number;
+  /** When its content, name or permissions last changed. Unlike `mtimeMs`, no program can set this back. */
+  readonly ctimeMs: number;
 }
 
 /** One name in a folder. Links are not followed. */
@@ -29,6 +31,8 @@ export interface FileSystem {
   makeFolder(path: PurePath): void;
   /** False when something is already there. */
   makeNewFolder(path: PurePath): boolean;
+  /** Closes a folder to other users, unless it is somebody else's or its file system has no permissions. */
+  makePrivate(folder: PurePath): void;
   /** Replaces the file in one step, keeping its permissions: a reader sees the old content or the new. */
   write(path: PurePath, data: string | Uint8Array): void;
   /** As `write`, but false when the file exists. */
@@ -47,6 +51,7 @@ export interface FileSystem {
 const WRITES = [
   "makeFolder",
   "makeNewFolder",
+  "makePrivate",
   "write",
   "writeNew",
   "writeCopy",

@@ -30,8 +30,13 @@ export function overlayOn(below: FileSystem): Overlay {
   const stat: FileSystem["stat"] = (path) => {
     const pieces = files.get(path.text);
     if (pieces === undefined) return below.stat(path);
-    if (pieces === REMOVED) return { kind: "missing", size: 0, mtimeMs: 0 };
-    return { kind: "file", size: pieces.reduce((size, piece) => size + piece.length, 0), mtimeMs: 0 };
+    if (pieces === REMOVED) return { kind: "missing", size: 0, mtimeMs: 0, ctimeMs: 0 };
+    return {
+      kind: "file",
+      size: pieces.reduce((size, piece) => size + piece.length, 0),
+      mtimeMs: 0,
+      ctimeMs: Infinity,
+    };
   };
   const isFree = (path: PurePath) => stat(path).kind === "missing";
 
@@ -48,6 +53,7 @@ export function overlayOn(below: FileSystem): Overlay {
       held(path)?.subarray(range?.offset, range && range.offset + range.length) ?? below.readBytes(path, range),
     makeFolder: () => undefined,
     makeNewFolder: isFree,
+    makePrivate: () => undefined,
     truncate: (path, size) => write(path, bytesOf(path).subarray(0, size)),
 
     list(folder) {

@@ -4,7 +4,8 @@ import { runsFolder, type Run } from "./run-folder.ts";
 
 interface Bounded {
   readonly dir: PurePath;
-  readonly stored: Pick<Run["stored"], "config" | "modules" | "reuse"> & { readonly base: { readonly file?: string } };
+  readonly stored: Pick<Run["stored"], "config" | "modules" | "reuse"> &
+    Partial<Pick<Run["stored"], "started" | "first_started">> & { readonly base: { readonly file?: string } };
 }
 
 /** What the tools of a run's tasks may touch. */
@@ -13,7 +14,9 @@ export function boundaryOf({ dir, stored }: Bounded, base: PurePath): Boundary {
   const { home, read_roots, write_roots, exclude, encoding } = config.workspace;
   const paths = (names: readonly string[]): PurePath[] => names.map((name) => base.join(name));
   const code = Object.entries(stored.modules).map(([name, { folder }]) => folder ?? name);
+  const began = stored.first_started ?? stored.started;
   return {
+    began: began === undefined ? undefined : Date.parse(began),
     base,
     readRoots: paths(read_roots),
     writeRoots: paths(write_roots),

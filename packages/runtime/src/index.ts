@@ -19,6 +19,7 @@ export { isSupervised, withLock } from "./lock.ts";
 export { modelsIn, settingsFor } from "./models.ts";
 export { forkRun, replayRun } from "./on-demand.ts";
 export { outcomeOf, type TaskOutcome } from "./outcomes.ts";
+export { findCaveat } from "./partial.ts";
 export { probeModels, type Probed } from "./probe.ts";
 export { CONFIG_FILE, readProject, type Project, type ProjectOptions } from "./project.ts";
 export type { Difference } from "./replay/difference.ts";

@@ -20,6 +20,7 @@ import { findTask } from "./find-task.ts";
 import { letterboxOf } from "./letterbox.ts";
 import { RAISE_LIMIT } from "./meter.ts";
 import { heldCallOf, outcomeOf, type TaskOutcome } from "./outcomes.ts";
+import { findCaveat } from "./partial.ts";
 import { CONFIG_FILE } from "./project.ts";
 import type { Run } from "./run-folder.ts";
 
@@ -37,6 +38,8 @@ export interface Waiting {
 export interface Report {
   /** The root's, or "paused" when a pause is what holds the root up. */
   readonly outcome: TaskOutcome;
+  /** What the answer leaves out, when it is an answer only in part. */
+  readonly partial?: string;
   /** The root's latest attempt. */
   readonly agent: number;
   readonly waiting: readonly Waiting[];
@@ -131,6 +134,7 @@ export async function reportOf(run: Run, isSupervised = false): Promise<Report> 
       : [root].filter(({ status }) => isAmong(RETRYABLE, status));
   return {
     outcome: paused ? { kind: "paused", summary: paused.summary } : outcomeOf(run, root),
+    partial: findCaveat(run, root),
     agent: root.agent,
     waiting: [...[...stuck, ...held].map((task) => waitingOf(run, task, isSupervised)), ...stalledJobs(run, tasks)],
     unread: tasks.filter((task) => hasUnreadNotes(run, task)).map((task) => task.name),

@@ -1,6 +1,6 @@
 import type { StoredBus } from "@ancalagon/bus";
 import { UsageError } from "@ancalagon/config";
-import { FORMAT, runFiles, timestamp, type Bus } from "@ancalagon/contracts";
+import { OLDEST_FORMAT, runFiles, type Bus } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
 import { commandFor, nearby } from "./commands.ts";
 import type { Host } from "./host.ts";
@@ -25,15 +25,6 @@ export interface RunChoice extends Pick<ProjectOptions, "config" | "base"> {
 /** Where a project's runs live. */
 export function runsFolder({ base, config }: Pick<Project, "base" | "config">): PurePath {
   return base.join(config.workspace.home, "runs");
-}
-
-/** Makes a folder that no other run has. */
-export function allocateRunFolder({ fs, clock }: Host, runs: PurePath): PurePath {
-  const name = `r_${timestamp(clock).slice(0, 19).replaceAll(/[-:]/g, "").replace("T", "-")}`;
-  for (let count = 1; ; count++) {
-    const dir = runs.join(count === 1 ? name : `${name}-${count}`);
-    if (fs.makeNewFolder(dir)) return dir;
-  }
 }
 
 /** The runs in a folder, oldest first. */
@@ -104,7 +95,8 @@ export function lookAtRun<T>(host: Host, choice: RunChoice, use: (run: Run) => P
 /** Brings a run's folder up to this version's format, and gives the names of the steps that it took. */
 export async function migrateRun(host: Host, dir: PurePath): Promise<readonly string[]> {
   const format = formatOf(host.fs, dir);
-  if (format < FORMAT) throw new UsageError(`${dir.text} claims format ${format}, which no release has written.`);
+  if (format < OLDEST_FORMAT)
+    throw new UsageError(`${dir.text} claims format ${format}, which no release has written.`);
   return withBus(host, dir, async (bus) => {
     const isCurrent = (await bus.vintage()) !== "older" && (await hasTables(host, dir, bus));
     return isCurrent ? [] : withLock(dir, () => bus.migrate());

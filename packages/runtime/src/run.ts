@@ -10,18 +10,19 @@ import {
   type Spawner,
   type Spec,
 } from "@ancalagon/contracts";
-import { messageOf, PurePath, type PathLike } from "@ancalagon/fs";
+import { PurePath, type PathLike } from "@ancalagon/fs";
 import { amended, continuedProject, defaultAddress, requireSameGoal } from "./amend.ts";
 import { attemptTask } from "./attempt.ts";
 import { briefOf, lacksGoal } from "./brief.ts";
 import { refuseFaults, survey } from "./check.ts";
 import type { Host, Setting } from "./host.ts";
 import { withLock } from "./lock.ts";
+import { makeRunFolder, requireEmpty } from "./new-run-folder.ts";
 import { changedFiles, changedSources, describeChanged, pinsOf } from "./pins.ts";
-import { readProject, type Project, type ProjectOptions } from "./project.ts";
+import { readProject, type ProjectOptions } from "./project.ts";
 import { reportOf, type Report } from "./report.ts";
 import { placeBus } from "./run-bus.ts";
-import { allocateRunFolder, hasTables, runsFolder, withBus, type Run } from "./run-folder.ts";
+import { hasTables, withBus, type Run } from "./run-folder.ts";
 import { withSetting } from "./setting.ts";
 import { baseRecord, readStoredConfig, writeStoredConfig } from "./stored-config.ts";
 import { superviseRun, type Watcher } from "./supervise-run.ts";
@@ -62,30 +63,9 @@ async function prepare(setting: Setting) {
   return { ...found, supervise };
 }
 
-/** Refuses a folder with anything in it but what a start that died at once would have left. */
-export function requireEmpty({ fs }: Host, dir: PurePath): void {
-  if (!["folder", "missing"].includes(fs.stat(dir).kind)) throw new UsageError(`${dir.text} is not a folder.`);
-  const isLeftover = (name: string) => name === runFiles(dir).lock.name || /^\.\d+-\w+\.tmp$/.test(name);
-  if (fs.list(dir).every(({ name }) => isLeftover(name))) return;
-  throw new UsageError(
-    `${dir.text} is neither empty nor a run's folder. Name a new folder, or one with a config.json.`,
-  );
-}
-
 /** A rerun's root brings its own brief. */
 function briefIn({ root }: Partial<Reuse> = {}) {
   return root && { value: { role: root.role.name, goal: root.goal, input: root.input }, faults: [] };
-}
-
-function makeRunFolder(host: Host, project: Project, given: PurePath | undefined): PurePath {
-  try {
-    if (given) host.fs.makeFolder(given);
-    return host.fs.realPath(given ?? allocateRunFolder(host, runsFolder(project)));
-  } catch (error) {
-    throw new UsageError(
-      `The run's folder cannot be made: ${messageOf(error)}. Name one that can with --run-dir, or change workspace.home.`,
-    );
-  }
 }
 
 function start(host: Host, given: PurePath | undefined, options: RunOptions): Promise<RunResult> {

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { Config, UsageError } from "@ancalagon/config";
-import { FORMAT, readJson, runFiles, Spec, writeJson } from "@ancalagon/contracts";
+import { FORMAT, OLDEST_FORMAT, readJson, runFiles, Spec, writeJson } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import * as v from "valibot";
 import { Brief } from "./brief.ts";
@@ -13,6 +13,8 @@ export const StoredConfig = v.object({
   started: v.string(),
   /** For a fork: its source, as a path from the run's folder, and the last of the root's messages that it kept. */
   forked: v.optional(v.object({ from: v.string(), at: v.number() })),
+  /** For a fork: when the first run of its line started, since what that run's agents wrote is still theirs. */
+  first_started: v.optional(v.string()),
   /** The config's folder as a path from the run's, with a digest of its full path to know it by. */
   base: v.object({ path: v.string(), digest: v.string(), file: v.optional(v.string()) }),
   config: Config,
@@ -47,12 +49,12 @@ export function tooOld(dir: PurePath): UsageError {
 }
 
 export function readStoredConfig(fs: FileSystem, dir: PurePath): StoredConfig {
-  if (formatOf(fs, dir) < FORMAT) throw tooOld(dir);
+  if (formatOf(fs, dir) < OLDEST_FORMAT) throw tooOld(dir);
   return readJson(fs, runFiles(dir).config, StoredConfig);
 }
 
 export function writeStoredConfig(fs: FileSystem, dir: PurePath, stored: StoredConfig): void {
-  writeJson(fs, runFiles(dir).config, stored);
+  writeJson(fs, runFiles(dir).config, { ...stored, format: FORMAT });
 }
 
 const digestOf = (folder: PurePath) => createHash("sha256").update(folder.text).digest("hex").slice(0, 16);

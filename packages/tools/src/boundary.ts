@@ -18,6 +18,8 @@ export interface Boundary {
   readonly exclude?: readonly string[];
   /** The encoding of the files under study. The default is UTF-8. */
   readonly encoding?: string;
+  /** When the work began, in milliseconds since 1970. A file under a write root that has changed since is no evidence. */
+  readonly began?: number;
 }
 
 export type Standing = "outside" | "hidden" | "excluded" | "readable" | "protected" | "writable";

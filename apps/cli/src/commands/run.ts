@@ -40,8 +40,8 @@ export async function runAndReport({ json = false, ...options }: RunOptions & { 
     onTick: async () => progress?.update(),
   }).finally(() => progress?.end());
   printResult(result, json);
-  const code = exitCodeOf(result.outcome.kind);
-  process.exitCode = code === EXIT.answered ? code : (interrupts?.exitCode() ?? code);
+  const code = exitCodeOf(result);
+  process.exitCode = code === EXIT.answered || code === EXIT.partial ? code : (interrupts?.exitCode() ?? code);
 }
 
 type RunFlags = Omit<RunOptions, "reuse"> & { json?: boolean; reuse?: string; dryRun?: boolean };

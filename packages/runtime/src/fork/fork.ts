@@ -23,8 +23,8 @@ import { pinsOf, type Pins } from "../pins.ts";
 import type { Project, ProjectOptions } from "../project.ts";
 import { projectOf, specUnder } from "../rerun.ts";
 import { placeBus } from "../run-bus.ts";
-import { allocateRunFolder, lookAtRun, runsFolder, type Run } from "../run-folder.ts";
-import { requireEmpty } from "../run.ts";
+import { lookAtRun, type Run } from "../run-folder.ts";
+import { makeRunFolder, requireEmpty } from "../new-run-folder.ts";
 import { withSetting } from "../setting.ts";
 import { baseRecord, writeStoredConfig } from "../stored-config.ts";
 import { copyBus } from "./copy-bus.ts";
@@ -82,7 +82,7 @@ function interject({ fs, clock }: Host, dir: PurePath, agent: number, text: stri
 }
 
 function folderFor({ host, dir: source }: Run, project: Project, given: PathLike | undefined): PurePath {
-  if (given === undefined) return host.fs.realPath(allocateRunFolder(host, runsFolder(project)));
+  if (given === undefined) return makeRunFolder(host, project, undefined);
   const dir = host.fs.realPath(PurePath.of(given));
   if (dir.isWithin(source) || host.fs.stat(runFiles(dir).config).kind === "file") {
     throw new UsageError(
@@ -90,8 +90,7 @@ function folderFor({ host, dir: source }: Run, project: Project, given: PathLike
     );
   }
   requireEmpty(host, dir);
-  host.fs.makeFolder(dir);
-  return dir;
+  return makeRunFolder(host, project, dir);
 }
 
 async function fork(source: Run, options: ForkOptions, now: string): Promise<Fork> {
@@ -139,6 +138,7 @@ async function fork(source: Run, options: ForkOptions, now: string): Promise<For
     writeStoredConfig(host.fs, dir, {
       ...stored,
       started: timestamp(host.clock),
+      first_started: stored.first_started ?? stored.started,
       forked: { from: source.dir.relativeTo(dir), at },
       reuse: stored.reuse && { ...stored.reuse, path: source.dir.join(stored.reuse.path).relativeTo(dir) },
       base: baseRecord(dir, project.base, project.file),

@@ -1,0 +1,41 @@
+import { UsageError } from "@ancalagon/config";
+import { IGNORE_FILE, makePrivateFolder, runFiles, timestamp } from "@ancalagon/contracts";
+import { messageOf, type PurePath } from "@ancalagon/fs";
+import type { Host } from "./host.ts";
+import type { Project } from "./project.ts";
+import { runsFolder } from "./run-folder.ts";
+
+/** Refuses a folder with anything in it but what a start that died at once would have left. */
+export function requireEmpty({ fs }: Host, dir: PurePath): void {
+  if (!["folder", "missing"].includes(fs.stat(dir).kind)) throw new UsageError(`${dir.text} is not a folder.`);
+  const isLeftover = (name: string) =>
+    [runFiles(dir).lock.name, IGNORE_FILE].includes(name) || /^\.\d+-\w+\.tmp$/.test(name);
+  if (fs.list(dir).every(({ name }) => isLeftover(name))) return;
+  throw new UsageError(
+    `${dir.text} is neither empty nor a run's folder. Name a new folder, or one with a config.json.`,
+  );
+}
+
+/** Makes a folder under `home` that no other run has. */
+function allocate({ fs, clock }: Host, project: Project): PurePath {
+  const runs = runsFolder(project);
+  makePrivateFolder(fs, runs.parent, project.config.workspace.shared);
+  const name = `r_${timestamp(clock).slice(0, 19).replaceAll(/[-:]/g, "").replace("T", "-")}`;
+  for (let count = 1; ; count++) {
+    const dir = runs.join(count === 1 ? name : `${name}-${count}`);
+    if (fs.makeNewFolder(dir)) return dir;
+  }
+}
+
+/** Makes the folder of a new run: the one that was `given`, or else a new one under `home`. */
+export function makeRunFolder(host: Host, project: Project, given: PurePath | undefined): PurePath {
+  try {
+    const dir = host.fs.realPath(given ?? allocate(host, project));
+    makePrivateFolder(host.fs, dir, project.config.workspace.shared);
+    return dir;
+  } catch (error) {
+    throw new UsageError(
+      `The run's folder cannot be made: ${messageOf(error)}. Name one that can with --run-dir, or change workspace.home.`,
+    );
+  }
+}
