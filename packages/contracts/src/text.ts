@@ -26,7 +26,10 @@ export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** What stands in the place of a key, in all that is stored or sent to a model. */
+export const KEY_MASK = "[key withheld]";
+
 /** `text` without the keys in it, so that none is stored or sent to a model. */
 export function withholding(secrets: readonly string[], text: string): string {
-  return secrets.reduce((rest, secret) => rest.replaceAll(secret, "[key withheld]"), text);
+  return secrets.reduce((rest, secret) => rest.replaceAll(secret, KEY_MASK), text);
 }
