@@ -21,7 +21,7 @@ export type { Passage } from "./evidence/passage.ts";
 export { describeRange, type Range } from "./evidence/range.ts";
 export { changingTool } from "./files/changing.ts";
 export { bytesOf, omittable, Path, recordRead, recordSearch, sha256, textOf } from "./files/common.ts";
-export { codecFor, Encoding, encodingFault, type Codec } from "./files/encoding.ts";
+export { codecFor, codecOf, Encoding, encodingFault, type Codec } from "./files/encoding.ts";
 export { describeHits, RESULT_LENGTH, type Hit } from "./files/hits.ts";
 export { batchesOf, describeSkipped, someOf, survey, Where, type Skipped, type Survey } from "./files/survey.ts";
 export type { Hook, Verdict } from "./hook.ts";
