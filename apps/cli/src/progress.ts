@@ -1,5 +1,5 @@
-import { ANSWERED, counted, gist, isAmong, RETRYABLE, type AgentEvent, type Bus } from "@ancalagon/contracts";
-import { inert, styled, type Style } from "./terminal.ts";
+import { ANSWERED, counted, gist, isAmong, RETRYABLE, type AgentEvent, type Bus, visible } from "@ancalagon/contracts";
+import { styled, type Style } from "./terminal.ts";
 
 /** Where progress is shown. */
 interface Display {
@@ -35,7 +35,7 @@ function colourOf({ status }: AgentEvent): Style {
 function lineOf(event: AgentEvent, tokens: number): string {
   const { task, agent, status, summary } = event;
   const what = status === "running" ? `working, as agent ${agent}` : `${status}: ${gist(summary, 120)}`;
-  return `${inert(task)}: ${styled(colourOf(event), what)}${tokens > 0 ? styled("dim", ` [${counted(tokens, "token")} so far]`) : ""}`;
+  return `${visible(task)}: ${styled(colourOf(event), what)}${tokens > 0 ? styled("dim", ` [${counted(tokens, "token")} so far]`) : ""}`;
 }
 
 /** Follows a run on stderr. */
@@ -67,11 +67,11 @@ export async function progressOf(bus: Bus): Promise<Progress> {
       for (const { id, task, text } of activity) {
         lastActivity = id;
         if (doing.has(task)) doing.set(task, text);
-        display.pass(inert(`${task}: ${gist(text, 400)}`));
+        display.pass(visible(`${task}: ${gist(text, 400)}`));
       }
       for (const event of events) notice(event, tokens);
       const total = `${doing.size} working, ${counted(calls, "model call")}, ${counted(tokens, "token")}`;
-      const working = [...doing].map(([task, text]) => `  ${styled("cyan", task)} ${inert(gist(text, 160))}`);
+      const working = [...doing].map(([task, text]) => `  ${styled("cyan", task)} ${visible(gist(text, 160))}`);
       display.show([...working, styled("dim", total)]);
     },
     end: () => display.show([]),

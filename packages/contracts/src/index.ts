@@ -21,4 +21,5 @@ export * from "./step.ts";
 export * from "./stored.ts";
 export * from "./task.ts";
 export * from "./text.ts";
+export * from "./visible.ts";
 export * from "./watches.ts";
