@@ -1,20 +1,23 @@
 // What the commands that look at a run do. It is loaded only for one of them.
 import { PurePath } from "@ancalagon/fs";
 import {
-  changesBetween,
+  compareAnswers,
   costOf,
-  describeChanges,
+  describeCaveats,
+  describeComparison,
   describeCost,
   describeSaid,
   describeStatus,
   expensesOf,
   exportOf,
   mermaidOf,
+  readCaveats,
   reportOn,
   requireAnswer,
   statusOf,
   traceOf,
   watchRun,
+  type Caveats,
   type Expense,
   type ExportOptions,
   type Grouping,
@@ -49,6 +52,18 @@ function save({ host: { fs }, dir }: Run, name: string, content: string): PurePa
   return path;
 }
 
+/** Says on stderr what qualifies an answer that was written to a file. */
+function tellCaveats(caveats: Caveats): void {
+  for (const line of describeCaveats(caveats)) tell(line);
+}
+
+function printCaveats(caveats: Caveats, asJson = false): void {
+  const lines = describeCaveats(caveats);
+  if (lines.length === 0) return;
+  if (asJson) printJson(caveats);
+  else print(lines.join("\n"));
+}
+
 export const status = (flags: RunFlags) =>
   lookAtRun(HOST, flags, async (run) => {
     const found = await statusOf(run);
@@ -58,12 +73,19 @@ export const status = (flags: RunFlags) =>
 
 export const watch = (flags: RunFlags & { task?: string; full?: boolean }) =>
   lookAtRun(HOST, flags, async (run) => {
+    const known = await readCaveats(run);
+    printCaveats(known, flags.json);
     for await (const said of watchRun(run, flags.task)) {
       if (flags.json) printJson(said);
       else print(describeSaid(said, flags.full ?? false));
     }
-    const last = await lookAtRun(HOST, { runDir: run.dir }, statusOf);
-    tell([`The run is at rest: ${last.status}.`, ...distinctWaiting(last.waiting).map(describeWaiting)].join("\n"));
+    const [last, caveats] = await lookAtRun(HOST, { runDir: run.dir }, (now) =>
+      Promise.all([statusOf(now), readCaveats(now)]),
+    );
+    // A run that answered while it was watched could not say so at the start.
+    if (describeCaveats(known).length === 0) printCaveats(caveats, flags.json);
+    const state = caveats.partial === undefined ? last.status : "answered in part";
+    tell([`The run is at rest: ${state}.`, ...distinctWaiting(last.waiting).map(describeWaiting)].join("\n"));
   });
 
 /** A run that never started, or is in another format, is named and left out. */
@@ -92,7 +114,9 @@ export async function cost(flags: RunFlags & { all?: boolean; by?: Grouping }): 
 export const report = (flags: RunFlags & Output & ReportOptions) =>
   lookAtRun(HOST, flags, async (run) => {
     const path = save(run, flags.output ?? `${run.dir.text}.html`, await reportOn(run, flags));
-    if (flags.json) printJson({ run_dir: run.dir.text, output: path.text });
+    const caveats = await readCaveats(run);
+    tellCaveats(caveats);
+    if (flags.json) printJson({ ...caveats, run_dir: run.dir.text, output: path.text });
     else print(nearby(path));
   });
 
@@ -105,6 +129,7 @@ export async function trace(flags: RunFlags & { mermaid?: boolean }): Promise<vo
 export const exportRun = (flags: RunFlags & Output & ExportOptions) =>
   lookAtRun(HOST, flags, async (run) => {
     const exported = await exportOf(run, flags);
+    tellCaveats(exported);
     if (flags.output === undefined) printJson(exported, 2);
     else tell(`Wrote ${nearby(save(run, flags.output, `${JSON.stringify(exported, null, 2)}\n`))}`);
   });
@@ -112,7 +137,7 @@ export const exportRun = (flags: RunFlags & Output & ExportOptions) =>
 export async function diff(earlier: string, later: string | undefined, flags: RunFlags): Promise<void> {
   const before = await lookAtRun(HOST, { runDir: earlier }, requireAnswer);
   const after = await lookAtRun(HOST, { ...flags, runDir: later ?? flags.runDir }, requireAnswer);
-  const changes = changesBetween(before.value, after.value);
-  if (flags.json) printJson({ same: changes.length === 0, changes });
-  else print(describeChanges(changes));
+  const comparison = compareAnswers(before, after);
+  if (flags.json) printJson(comparison);
+  else print(describeComparison(comparison));
 }

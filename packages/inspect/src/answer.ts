@@ -9,9 +9,11 @@ import {
   type Verified,
   type VerifyOptions,
 } from "@ancalagon/runtime";
+import { readCaveats, type Caveats } from "./caveats.ts";
 
 /** The root's answer. One that came as a file is that file's content. */
 export interface Answer {
+  readonly caveats: Caveats;
   readonly status: Status;
   readonly value: unknown;
 }
@@ -20,7 +22,7 @@ export interface Answer {
 export async function answerIn(run: Run): Promise<Answer | undefined> {
   const root = await findTask(run, ROOT);
   if (!isAmong(ANSWERED, root.status)) return undefined;
-  return { status: root.status, value: answerOf(run, root) ?? { text: root.summary } };
+  return { caveats: await readCaveats(run), status: root.status, value: answerOf(run, root) ?? { text: root.summary } };
 }
 
 /** As `answerIn`, but refuses a run that has none. */

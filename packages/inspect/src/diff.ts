@@ -1,5 +1,7 @@
 import { counted, gist, isRecord } from "@ancalagon/contracts";
 import { placeOf } from "@ancalagon/tools";
+import type { Answer } from "./answer.ts";
+import { describeCaveats, type Caveats } from "./caveats.ts";
 
 /** One way in which two answers differ. `at` is a place in the later one, or for what was removed, in the earlier. */
 export type Change = { readonly at: string } & (
@@ -79,4 +81,34 @@ export function describeChanges(changes: readonly Change[]): string {
     ...("after" in change ? marked("+", change.after) : []),
   ]);
   return [...lines, `${counted(changes.length, "change")}.`].join("\n");
+}
+
+/** Two runs' answers, compared. */
+export interface Comparison {
+  /** What each answer leaves out. It is there when either is partial. */
+  readonly partial?: { readonly earlier?: string; readonly later?: string };
+  /** All the caveats of each answer. It is there when either has one. */
+  readonly caveats?: { readonly earlier: Caveats; readonly later: Caveats };
+  readonly same: boolean;
+  readonly changes: readonly Change[];
+}
+
+export function compareAnswers(before: Answer, after: Answer): Comparison {
+  const [earlier, later] = [before.caveats, after.caveats];
+  const changes = changesBetween(before.value, after.value);
+  const isPartial = (earlier.partial ?? later.partial) !== undefined;
+  return {
+    ...(isPartial && { partial: { earlier: earlier.partial, later: later.partial } }),
+    ...(Object.keys({ ...earlier, ...later }).length > 0 && { caveats: { earlier, later } }),
+    same: changes.length === 0,
+    changes,
+  };
+}
+
+/** Gives the caveats of both answers, and then the changes. */
+export function describeComparison({ caveats, changes }: Comparison): string {
+  const warnings = Object.entries(caveats ?? {}).flatMap(([side, own]) =>
+    describeCaveats(own).map((line) => `The ${side} answer: ${line}`),
+  );
+  return [...warnings, describeChanges(changes)].join("\n");
 }

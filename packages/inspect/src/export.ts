@@ -25,10 +25,11 @@ function filesRead({ host, dir }: Run, tasks: readonly TaskState[]): Record<stri
 /** A run's answer and what it rests on, for another program or another team. It holds no source but the answer's quotes. */
 export async function exportOf(run: Run, options: ExportOptions = {}) {
   const { host, dir, stored, bus } = run;
-  const [{ status, value }, tasks] = [await requireAnswer(run), await bus.tasks()];
+  const [{ caveats, status, value }, tasks] = [await requireAnswer(run), await bus.tasks()];
   const { schema } = taskFiles(runFiles(dir).task(ROOT));
   const verified = await citationsIn(run, { config: options.config });
   return {
+    ...caveats,
     format: FORMAT,
     run: dir.name,
     started: stored.started,

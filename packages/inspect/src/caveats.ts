@@ -1,0 +1,35 @@
+import { Finding, ROOT } from "@ancalagon/contracts";
+import { findCaveat, findTask, outcomeOf, type Run } from "@ancalagon/runtime";
+import * as v from "valibot";
+
+/** What a reader must know before a run's answer. A key is there only when it applies. */
+export interface Caveats {
+  /** What the answer leaves out, on one line. */
+  readonly partial?: string;
+  /** The answer was given on the forced last turn. */
+  readonly exhausted?: true;
+  /** The answer is a `Finding` that cites nothing. */
+  readonly no_evidence?: true;
+}
+
+const Unsupported = v.strictObject({ text: Finding.entries.text, evidence: v.strictTuple([]) });
+
+/** Reads the caveats of the root's answer. A run with no answer has none. */
+export async function readCaveats(run: Run): Promise<Caveats> {
+  const root = await findTask(run, ROOT);
+  const [outcome, partial] = [outcomeOf(run, root), findCaveat(run, root)];
+  return {
+    ...(partial !== undefined && { partial }),
+    ...(outcome.kind === "exhausted" && { exhausted: true }),
+    ...("value" in outcome && v.is(Unsupported, outcome.value) && { no_evidence: true }),
+  };
+}
+
+/** Gives one line for each caveat, the gravest first. */
+export function describeCaveats({ partial, exhausted, no_evidence }: Caveats): string[] {
+  return [
+    ...(partial === undefined ? [] : [`PARTIAL: ${partial}`]),
+    ...(exhausted ? ["EXHAUSTED: The budget ran out, and this answer was given on the forced last turn."] : []),
+    ...(no_evidence ? ["NO EVIDENCE: This answer cites nothing, so no part of it was checked against a file."] : []),
+  ];
+}
