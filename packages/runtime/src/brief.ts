@@ -1,8 +1,9 @@
 import { readUserFile, suggestion, type Config, type Fault } from "@ancalagon/config";
-import { parseJson, ROOT } from "@ancalagon/contracts";
+import { ROOT } from "@ancalagon/contracts";
 import { parseInput, type Role } from "@ancalagon/session";
 import * as v from "valibot";
 import type { Setting } from "./host.ts";
+import { parseInputJson } from "./input-json.ts";
 import { entryOf } from "./setting.ts";
 
 /** What `[run]` asks of the root. */
@@ -53,7 +54,7 @@ function goalOf(setting: Setting): Part<string> {
 function inputOf(setting: Setting): Part<unknown> {
   const file = fileOf(setting, "input_file");
   if (file.value === undefined) return file;
-  const parsed = parseJson(v.unknown(), file.value);
+  const parsed = parseInputJson(file.value);
   if (parsed.kind === "valid") return { value: parsed.value, faults: [] };
   return fault("run.input_file", `${setting.config.run.input_file} is ${parsed.faults.join("; ")}`);
 }

@@ -15,6 +15,7 @@ import { parseInput } from "@ancalagon/session";
 import { listFaults } from "@ancalagon/tools";
 import * as v from "valibot";
 import { createTask } from "./create-task.ts";
+import { parseInputJson } from "./input-json.ts";
 import { changedFiles, describeChanged } from "./pins.ts";
 import { outlineOf } from "./roles.ts";
 import type { Run } from "./run-folder.ts";
@@ -70,8 +71,19 @@ async function requireFit({ host, dir, stored }: Run, role: Spec["role"], job: J
     );
 }
 
+/** A job whose input may still be text, as `inputJson`. Only the text can show that a number would be rounded. */
+type GivenJob = Job & { readonly inputJson?: string };
+
+function parseJob({ inputJson, ...job }: GivenJob): Job {
+  if (inputJson === undefined) return job;
+  const parsed = parseInputJson(inputJson);
+  if (parsed.kind === "invalid") throw new UsageError(`--input is ${parsed.faults.join("; ")}`);
+  return { ...job, input: parsed.value };
+}
+
 /** Checks the operator's job and queues it. It resolves once the job would survive a crash. */
-export async function dispatchJob(run: Run, roleName: string, job: Job): Promise<Accepted> {
+export async function dispatchJob(run: Run, roleName: string, given: GivenJob): Promise<Accepted> {
+  const job = parseJob(given);
   const { roles } = run.stored.config;
   const config = entryOf(roles, roleName);
   if (!config) throw new UsageError(`This run has no role ${roleName}. ${suggestion(roleName, Object.keys(roles))}`);

@@ -1,4 +1,4 @@
-import { parseJson, type Job } from "@ancalagon/contracts";
+import type { Job } from "@ancalagon/contracts";
 import {
   commandFor,
   dispatchJob,
@@ -12,19 +12,12 @@ import {
   type RunOptions,
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
-import { InvalidArgumentError, type Command } from "commander";
-import * as v from "valibot";
+import type { Command } from "commander";
 import { commandOnRun, someText, type RunFlags } from "../options.ts";
 import { print, printJson, tell } from "../terminal.ts";
 import { runAndReport } from "./run.ts";
 
-type DispatchFlags = RunFlags & Job & { readonly role: string };
-
-function someJson(text: string): unknown {
-  const parsed = parseJson(v.unknown(), text);
-  if (parsed.kind === "invalid") throw new InvalidArgumentError(`It is ${parsed.faults.join("; ")}`);
-  return parsed.value;
-}
+type DispatchFlags = RunFlags & Job & { readonly role: string; readonly input?: string };
 
 function serve(options: RunOptions & RunFlags): Promise<void> {
   const runDir = options.runDir ?? runsIn(HOST, runsFolder(readProject(HOST, options))).at(-1);
@@ -32,7 +25,7 @@ function serve(options: RunOptions & RunFlags): Promise<void> {
 }
 
 async function dispatch(run: Run, flags: DispatchFlags): Promise<void> {
-  const { task, isNew } = await dispatchJob(run, flags.role, flags);
+  const { task, isNew } = await dispatchJob(run, flags.role, { ...flags, inputJson: flags.input });
   const outcome = outcomeOf(run, task);
   if (flags.json) printJson({ task: task.name, duplicate: !isNew, ...outcome });
   else if (isNew) print(`Accepted as ${task.name}.`);
@@ -62,7 +55,7 @@ export function addBackground(program: Command): void {
     .requiredOption("--role <name>", "the role that does it", someText)
     .requiredOption("--goal <text>", "what it is to do", someText)
     .requiredOption("--key <text>", "names the work: one key never runs twice", someText)
-    .option("--input <json>", "its input, if the role takes one", someJson)
+    .option("--input <json>", "its input, if the role takes one")
     .option("--json", "print the task's name and latest outcome as JSON")
     .action((flags: DispatchFlags) => withRun(HOST, flags, (run) => dispatch(run, flags)));
 }
