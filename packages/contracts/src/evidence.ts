@@ -26,3 +26,14 @@ export const Citation = v.object({
   ts: v.string(),
 });
 export type Citation = v.InferOutput<typeof Citation>;
+
+/** What a task keeps of one quote in its answer: a digest of the whole cited range, or why the quote did not hold. */
+export const AcceptedQuote = v.union([
+  v.object({ sha256: v.string(), lines_before: Count }),
+  v.object({ status: v.string(), fault: v.string() }),
+]);
+export type AcceptedQuote = v.InferOutput<typeof AcceptedQuote>;
+
+/** The content of cited-lines.json, by a digest of each piece of Evidence. */
+export const AcceptedQuotes = v.record(v.string(), AcceptedQuote);
+export type AcceptedQuotes = v.InferOutput<typeof AcceptedQuotes>;

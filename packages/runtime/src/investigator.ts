@@ -1,6 +1,6 @@
 import type { ConfigInput } from "@ancalagon/config";
 
-/** The config when there is no file: one agent that reads the current folder and changes nothing. */
+/** The config of `ask`, and of `run` where there is no file: one agent that reads the current folder and changes nothing. */
 export const INVESTIGATOR = {
   roles: {
     investigator: {
@@ -24,7 +24,12 @@ export const INVESTIGATOR = {
         "read_bytes",
         "cite",
       ],
-      before: { submit_answer: [{ module: "@ancalagon/tools", name: "evidenceResolves" }] },
+      before: {
+        submit_answer: [
+          { module: "@ancalagon/tools", name: "evidenceResolves" },
+          { module: "@ancalagon/tools", name: "asksForEvidence" },
+        ],
+      },
       budget: { turns: 40, tool_calls: 150 },
     },
   },

@@ -1,8 +1,20 @@
 import { UsageError } from "@ancalagon/config";
-import { Citation, readJournal, readJson, ROOT, runFiles, taskFiles, type TaskState } from "@ancalagon/contracts";
+import {
+  AcceptedQuotes,
+  Citation,
+  inline,
+  readJournal,
+  readJson,
+  ROOT,
+  runFiles,
+  taskFiles,
+  withholding,
+  type TaskState,
+} from "@ancalagon/contracts";
 import { PurePath, type FileSystem, type PathLike } from "@ancalagon/fs";
-import { checkEvidence, openWorkspace, type Checked, type Workspace } from "@ancalagon/tools";
+import { recheckEvidence, openWorkspace, type Checked, type Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
+import { secretsIn } from "./attempt.ts";
 import { boundaryOf } from "./boundary.ts";
 import { findTask } from "./find-task.ts";
 import { outcomeOf } from "./outcomes.ts";
@@ -27,6 +39,8 @@ export interface VerifyOptions {
 /** What became of one citation of a run. `at` starts with "citations.jsonl" for one that is a note of `cite`. */
 export interface Verified extends Checked {
   readonly task: string;
+  /** Set when the file lies outside the `root` that was replaced, so that the original was read. */
+  readonly in_original?: true;
 }
 
 /** The disk with `to` in the place of `from`. A workspace resolves every path before it uses it, so this is enough. */
@@ -43,7 +57,9 @@ function workspaceOf(run: Run, { against, root, config }: VerifyOptions): Worksp
   // The first checkout need not exist any more when all of it is replaced.
   const base = against && !root ? dir.join(stored.base.path) : findBase(host.fs, dir, stored, hint);
   const fs = against ? substituted(host.fs, base.join(root ?? "."), PurePath.of(against)) : host.fs;
-  return openWorkspace({ fs, boundary: boundaryOf(run, base), taskDir: runFiles(dir).task(ROOT) });
+  // What an agent wrote was told apart when its answer was accepted. By now every file may have been copied.
+  const boundary = { ...boundaryOf(run, base), began: undefined };
+  return openWorkspace({ fs, boundary, taskDir: runFiles(dir).task(ROOT) });
 }
 
 /** A task's answer, if it has one. For one that came as a file, that is the file's content. */
@@ -54,24 +70,52 @@ export function answerOf(run: Run, task: TaskState): unknown {
   return "value" in outcome ? outcome.value : undefined;
 }
 
-async function notesOf({ host, dir }: Run, task: TaskState, workspace: Workspace): Promise<Checked[]> {
-  const notes = readJournal(host.fs, taskFiles(runFiles(dir).task(task.name)).citations, Citation);
-  const checked = await checkEvidence(
-    notes.map(({ evidence }) => evidence),
-    workspace,
-  );
-  return checked.map((one) => ({ ...one, at: `citations.jsonl${one.at}` }));
+async function checkTask(run: Run, task: TaskState, workspace: Workspace, { all, margin }: VerifyOptions) {
+  const { fs } = run.host;
+  const { citedLines, citations } = taskFiles(runFiles(run.dir).task(task.name));
+  const accepted = fs.stat(citedLines).kind === "missing" ? {} : readJson(fs, citedLines, AcceptedQuotes);
+  const answer = await recheckEvidence(answerOf(run, task), workspace, { accepted, margin });
+  const noted = all ? readJournal(fs, citations, Citation).map(({ evidence }) => evidence) : [];
+  const notes = await recheckEvidence(noted, workspace, { accepted: "quotes" });
+  return [...answer, ...notes.map((note) => ({ ...note, at: `citations.jsonl${note.at}` }))];
+}
+
+/** What is shown of a file goes into reports, which are passed on. */
+function maskKeys(checked: Checked, secrets: readonly string[]): Checked {
+  const { actual, passage } = checked;
+  const mask = (text: string) => withholding(secrets, text);
+  return {
+    ...checked,
+    actual: actual && mask(actual),
+    passage: passage && { ...passage, lines: passage.lines.map(mask) },
+  };
+}
+
+/** A file that `against` does not replace was read in the original, and must not pass for the other checkout's. */
+function markOriginals(verified: Verified[], base: PurePath, { against, root }: VerifyOptions): Verified[] {
+  if (against === undefined) return verified;
+  const isOriginal = ({ evidence }: Verified) =>
+    evidence !== undefined && !base.join(evidence.path).isWithin(base.join(root ?? "."));
+  const originals = verified.filter(isOriginal);
+  const path = originals[0]?.evidence?.path;
+  if (path !== undefined && (root === undefined || originals.length === verified.length)) {
+    throw new UsageError(
+      `--against stands for ${root ?? "the config's folder"}, and the cited file ${inline(path)} lies outside that. ` +
+        "Add --root with the read root that holds it, as the config writes it.",
+    );
+  }
+  return verified.map((one) => (isOriginal(one) ? { ...one, in_original: true } : one));
 }
 
 /** Checks a run's evidence against the files as they are now. It calls no model and loads none of the config's modules. */
 export async function verifyRun(run: Run, options: VerifyOptions = {}): Promise<Verified[]> {
   const workspace = workspaceOf(run, options);
+  const secrets = secretsIn(run.stored.config, run.host.env);
   const tasks = options.all && !options.task ? await run.bus.tasks() : [await findTask(run, options.task ?? ROOT)];
   const verified: Verified[][] = [];
   for (const task of tasks) {
-    const answer = await checkEvidence(answerOf(run, task), workspace, options.margin);
-    const notes = options.all ? await notesOf(run, task, workspace) : [];
-    verified.push([...answer, ...notes].map((checked) => ({ task: task.name, ...checked })));
+    const checked = await checkTask(run, task, workspace, options);
+    verified.push(checked.map((one) => ({ task: task.name, ...maskKeys(one, secrets) })));
   }
-  return verified.flat();
+  return markOriginals(verified.flat(), workspace.boundary.base, options);
 }

@@ -18,7 +18,14 @@ export {
   Standing,
 } from "@ancalagon/profiles";
 export type { DeclaredRole, Fitness, RunContext, Turn } from "@ancalagon/profiles";
-export { citedFilesExist, defineTool, evidenceResolves, fetchUrl, unconfinedShell } from "@ancalagon/tools";
+export {
+  asksForEvidence,
+  citedFilesExist,
+  defineTool,
+  evidenceResolves,
+  fetchUrl,
+  unconfinedShell,
+} from "@ancalagon/tools";
 export type { Hook, Tool, ToolContext, Verdict } from "@ancalagon/tools";
 
 // What a host that supervises many attempts needs.

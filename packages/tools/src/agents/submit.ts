@@ -1,5 +1,6 @@
 import { gist, isRecord, jsonOf, parseJson, Refusal, type Contract } from "@ancalagon/contracts";
 import * as v from "valibot";
+import { acceptEvidence } from "../evidence/accept.ts";
 import { Path, textOf } from "../files/common.ts";
 import { listFaults } from "../invoke.ts";
 import { Finish, type Tool, type ToolContext } from "../tool.ts";
@@ -36,6 +37,7 @@ export function submitAnswer(answer: Contract): Tool {
     input: answer,
     async run(value, ctx) {
       await requireChildrenSettled(ctx);
+      await acceptEvidence(value, ctx.workspace);
       return new Finish(ACCEPTED, { kind: "completed", summary: summaryOf(value), value });
     },
   });
@@ -56,6 +58,11 @@ function checkedFile(answer: Contract, path: string, { workspace }: ToolContext)
   throw new Refusal(`${path} is not a valid answer. Mend these and submit again:\n${listFaults(parsed.faults)}`);
 }
 
+/** Keeps a number that parsing would round as it was written. */
+function keepDigits(_: string, value: unknown, { source = "" }: { source?: string } = {}): unknown {
+  return typeof value === "number" && source.length > 15 ? JSON.rawJSON(source) : value;
+}
+
 /** `submit_answer_as_file`. The task's folder keeps a copy of the file as it was checked. */
 export function submitAnswerAsFile(answer: Contract): Tool<FileAnswer> {
   return harnessTool("free", {
@@ -68,7 +75,10 @@ export function submitAnswerAsFile(answer: Contract): Tool<FileAnswer> {
       checkedFile(answer, value.path, ctx);
       const { workspace } = ctx;
       const copy = workspace.writable(ANSWER_FILE).real;
-      workspace.fs.write(copy, workspace.fs.readBytes(workspace.readable(value.path).real));
+      const text = textOf(workspace, workspace.existing(value.path, "file"));
+      const content: unknown = JSON.parse(text, keepDigits);
+      const isMended = await acceptEvidence(content, workspace);
+      workspace.fs.write(copy, isMended ? `${JSON.stringify(content, null, 2)}\n` : text);
       return new Finish(ACCEPTED, { kind: "completed", summary: gist(value.summary), value, file: copy.name });
     },
   });

@@ -1,91 +1,119 @@
-import { ByteEvidence, contractOf, head, isRefusal, LineEvidence, type Evidence } from "@ancalagon/contracts";
+import {
+  ByteEvidence,
+  contractOf,
+  isRefusal,
+  KEY_MASK,
+  LineEvidence,
+  type AcceptedQuotes,
+  type Evidence,
+  type Parsed,
+} from "@ancalagon/contracts";
+import { sha256 } from "../files/common.ts";
 import type { Workspace } from "../workspace.ts";
+import { compareNew, compareQuote, compareSealed, digestRange, type Comparison, type Seal } from "./compare.ts";
 import { evidenceIn, type Claim } from "./find.ts";
-import { nearestTo } from "./nearest.ts";
-import { passageOf, type Passage } from "./passage.ts";
-import { comparable, contentAt, describeRange, openSource, type Range, type Source } from "./range.ts";
+import { passageOf, widen, type Passage } from "./passage.ts";
+import { openSource, type Source } from "./source.ts";
 
 /** What became of one piece of Evidence. */
-export interface Checked {
+export interface Checked extends Comparison {
   /** Its place in the answer. */
   readonly at: string;
-  /**
-   * "intact": the quote matches its range. "moved": it is elsewhere in the file. "changed": it is not in the file.
-   * "missing": there is no such file to read, or the Evidence names no place or no quote.
-   */
-  readonly status: "intact" | "moved" | "changed" | "missing";
   /** Absent when what was found is not well-formed Evidence. */
   readonly evidence?: Evidence;
-  /** What is wrong, in a sentence or two. */
-  readonly fault?: string;
-  /** The start of what the range really holds. */
-  readonly actual?: string;
-  /** The closest range that holds the quote. */
-  readonly nearest?: Range;
+  /** In a later check: whether the whole range was compared with what it held, or only the quote could be looked for. */
+  readonly compared?: "range" | "quote";
   /** If a margin was asked for: the lines around the quote where it is now, or else where it was said to be. */
   readonly passage?: Passage;
 }
 
 type Finding = Omit<Checked, "at" | "evidence">;
+type Compare = (source: Source, evidence: Evidence) => Promise<Finding>;
 
-const ACTUAL_LENGTH = 600;
-
-const ELSEWHERE = {
-  nowhere: "The quote occurs nowhere in the file.",
-  "not searched": "The rest of the file was not searched, because it is larger than 64 MiB.",
-};
-
-async function compare(source: Source, evidence: Evidence): Promise<Finding> {
-  const content = await contentAt(source, evidence);
-  if (content.kind === "text" && comparable(content.text).includes(comparable(evidence.quote))) {
-    return { status: "intact" };
-  }
-  const wrong = content.kind === "text" ? "The quote is not in that range." : `Bad range: ${content.fault}.`;
-  const shown = content.kind === "text" && {
-    actual: content.text.length > ACTUAL_LENGTH ? `${head(content.text, ACTUAL_LENGTH)}…` : content.text,
-  };
-  const nearest = nearestTo(source, evidence, evidence.quote);
-  if (typeof nearest === "string") return { status: "changed", fault: `${wrong} ${ELSEWHERE[nearest]}`, ...shown };
-  const fault = `${wrong} The nearest place where it occurs is ${describeRange(nearest)}.`;
-  return { status: "moved", fault, nearest, ...shown };
+/** Returns the name under which a task keeps what it knew of a piece of Evidence. */
+export function nameEvidence(evidence: Evidence): string {
+  const range =
+    "offset" in evidence ? ["bytes", evidence.offset, evidence.length] : [evidence.start_line, evidence.end_line];
+  return sha256(JSON.stringify([evidence.path, range, evidence.encoding, evidence.quote])).slice(0, 32);
 }
 
-/** Gives the file that a piece of Evidence names. */
-type Opener = (evidence: Evidence) => Promise<Source>;
+function parseClaim({ value }: Claim): Parsed<Evidence> {
+  const given = Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null));
+  const isBytes = given.offset !== undefined && given.start_line === undefined;
+  return contractOf<Evidence>(isBytes ? ByteEvidence : LineEvidence).parse(given);
+}
 
-async function find(open: Opener, evidence: Evidence, margin: number | undefined): Promise<Finding> {
+async function checkOne(open: () => Promise<Source>, evidence: Evidence, compare: Compare): Promise<Finding> {
   if (evidence.quote.trim() === "") return { status: "missing", fault: "The quote is empty." };
   try {
-    const source = await open(evidence);
-    const finding = await compare(source, evidence);
-    const range = finding.nearest ?? evidence;
-    if (margin === undefined || "offset" in range) return finding;
-    return { ...finding, passage: await passageOf(source, range, margin) };
+    return await compare(await open(), evidence);
   } catch (error) {
     if (isRefusal(error)) return { status: "missing", fault: error.message };
     throw error;
   }
 }
 
-async function check(open: Opener, { at, value }: Claim, margin: number | undefined): Promise<Checked> {
-  const given = Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null));
-  const isBytes = given.offset !== undefined && given.start_line === undefined;
-  const parsed = contractOf<Evidence>(isBytes ? ByteEvidence : LineEvidence).parse(given);
-  if (parsed.kind === "valid") return { at, evidence: parsed.value, ...(await find(open, parsed.value, margin)) };
-  return { at, status: "missing", fault: `This is not Evidence: ${parsed.faults.join("; ")}.` };
-}
-
-/** Checks every Evidence in `answer` against the files as they are now. It proves that quotes match, and no more. */
-export async function checkEvidence(answer: unknown, workspace: Workspace, margin?: number): Promise<Checked[]> {
+/** Works file by file, so that each is opened once and only one is held. */
+async function checkAll(answer: unknown, workspace: Workspace, compare: Compare, margin = 0): Promise<Checked[]> {
   const checked: Checked[] = [];
-  // File by file, so that each is opened once and only one is held.
-  const byFile = Map.groupBy(evidenceIn(answer).entries(), ([, { value }]) =>
-    JSON.stringify([value.path, value.encoding]),
+  const claims = evidenceIn(answer).flatMap((claim, index) => {
+    const parsed = parseClaim(claim);
+    if (parsed.kind === "valid") return [{ index, at: claim.at, evidence: parsed.value }];
+    checked[index] = { at: claim.at, status: "missing", fault: `This is not Evidence: ${parsed.faults.join("; ")}.` };
+    return [];
+  });
+  const byFile = Map.groupBy(claims, ({ evidence: { path, encoding } }) =>
+    JSON.stringify([workspace.boundary.base.join(path).text, encoding]),
   );
-  for (const claims of byFile.values()) {
+  for (const group of byFile.values()) {
+    const wanted = group.flatMap(({ evidence }) => ("offset" in evidence ? [] : [widen(evidence, margin)]));
     let source: Promise<Source> | undefined;
-    const open: Opener = ({ path, encoding }) => (source ??= openSource(workspace, path, encoding));
-    for (const [index, claim] of claims) checked[index] = await check(open, claim, margin);
+    for (const { index, at, evidence } of group) {
+      const open = () => (source ??= openSource(workspace, evidence, wanted));
+      checked[index] = { at, evidence, ...(await checkOne(open, evidence, compare)) };
+    }
   }
   return checked;
+}
+
+/** Checks every Evidence in an answer that is being submitted. It proves that quotes match, and no more. */
+export function checkEvidence(answer: unknown, workspace: Workspace): Promise<Checked[]> {
+  return checkAll(answer, workspace, compareNew);
+}
+
+export interface RecheckOptions {
+  /** What the task kept when its answer was accepted. "quotes" says that each quote is the whole of its range. */
+  readonly accepted: AcceptedQuotes | "quotes";
+  /** Gives each citation its `passage`, with this many lines on either side. */
+  readonly margin?: number;
+}
+
+/** A quote that is the whole of its range says by itself what the range held, unless part of it is withheld. */
+function sealQuote({ quote }: Evidence): Seal | undefined {
+  if (quote.includes(KEY_MASK)) return undefined;
+  return { sha256: digestRange(quote), lines_before: quote.split("\n").findIndex((line) => line.trim() !== "") };
+}
+
+async function compareLater(source: Source, evidence: Evidence, { accepted }: RecheckOptions): Promise<Finding> {
+  const kept = accepted === "quotes" ? sealQuote(evidence) : accepted[nameEvidence(evidence)];
+  if (!kept) return { ...(await compareQuote(source, evidence)), compared: "quote" };
+  if ("sha256" in kept) return { ...(await compareSealed(source, evidence, kept)), compared: "range" };
+  return {
+    status: kept.status === "missing" ? "missing" : "changed",
+    fault: `When the answer was given: ${kept.fault}`,
+  };
+}
+
+/** Checks every Evidence in an answer that was accepted earlier, against the files as they are now. */
+export function recheckEvidence(answer: unknown, workspace: Workspace, options: RecheckOptions): Promise<Checked[]> {
+  const { margin } = options;
+  const compare: Compare = async (source, evidence) => {
+    const finding = await compareLater(source, evidence, options);
+    // The file would show the key that the quote withholds.
+    if (evidence.quote.includes(KEY_MASK)) return { ...finding, actual: undefined };
+    const range = finding.nearest ?? evidence;
+    if (margin === undefined || "offset" in range) return finding;
+    return { ...finding, passage: passageOf(await source.lines(), range, margin) };
+  };
+  return checkAll(answer, workspace, compare, margin);
 }

@@ -3,7 +3,8 @@ import * as v from "valibot";
 import { omittable, Path, recordRead } from "../files/common.ts";
 import { Encoding } from "../files/encoding.ts";
 import { defineTool } from "../tool.ts";
-import { comparable, contentAt, describeRange, openSource, type Content, type Range } from "./range.ts";
+import { comparable, describeRange, type Range } from "./range.ts";
+import { openSource, type Content, type Source } from "./source.ts";
 
 /** Short enough that the Evidence comes back whole. */
 const LONGEST_QUOTE = 8000;
@@ -25,7 +26,7 @@ function rangeOf({ start_line, end_line, offset, length }: v.InferOutput<typeof 
   throw new Refusal("Give one range: start_line and end_line, or offset and length.");
 }
 
-function quoteOf(content: Content, where: string): string {
+function quoteOf({ bytes, codec }: Source, content: Content, range: Range, where: string): string {
   const refusal = (why: string) => new Refusal(`Cannot cite ${where}: ${why}.`);
   if (content.kind === "fault") throw refusal(content.fault);
   const quote = comparable(content.text);
@@ -34,7 +35,8 @@ function quoteOf(content: Content, where: string): string {
     const most = counted(LONGEST_QUOTE, "character");
     throw refusal(`a quote has at most ${most}. Take fewer lines, or a range of bytes within a very long one`);
   }
-  if (quote.includes("\uFFFD")) {
+  const cited = "offset" in range ? bytes?.subarray(range.offset, range.offset + range.length) : bytes;
+  if (quote.includes("\uFFFD") && !(cited && codec.isValid(cited))) {
     throw refusal('not all of it is text in this encoding. Give another, such as "latin1", or "hex" with a byte range');
   }
   return quote;
@@ -49,9 +51,9 @@ export const cite = defineTool({
   async run(args, { workspace }) {
     const range = rangeOf(args);
     const encoding = args.encoding ?? undefined;
-    const source = await openSource(workspace, args.path, encoding);
+    const source = await openSource(workspace, { path: args.path, encoding }, "offset" in range ? [] : [range]);
     const path = source.place.shown;
-    const quote = quoteOf(await contentAt(source, range), `${path}, ${describeRange(range)}`);
+    const quote = quoteOf(source, await source.read(range), range, `${path}, ${describeRange(range)}`);
     const evidence: Evidence = { path, ...range, encoding, quote };
     recordRead(workspace, source.place, "offset" in range ? undefined : [range.start_line, range.end_line]);
     workspace.recordCitation({ evidence, note: args.note, data: args.data ?? undefined });

@@ -26,7 +26,7 @@ describe("checking evidence", () => {
     ["lines with other padding", lines(3, 4, "ADD 1 TO N.     \r\n  DISPLAY N. "), "intact"],
     ["a null encoding", { ...lines(2, 2, "EXIT."), encoding: null }, "intact"],
     ["EBCDIC bytes", bytes(6, 5, "WORLD"), "intact"],
-    ["other indentation", lines(3, 4, "ADD 1 TO N.\nDISPLAY N."), "changed"],
+    ["other indentation", lines(3, 4, "ADD 1 TO N.\nDISPLAY N."), "intact"],
     ["other letter case", lines(2, 2, "exit."), "changed"],
     ["a line number in the quote", lines(2, 2, "2\tEXIT."), "changed"],
     ["a range that is one line off", lines(2, 2, "ADD 1 TO N."), "moved"],

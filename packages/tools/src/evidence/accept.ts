@@ -1,0 +1,23 @@
+import { taskFiles, writeJson, type AcceptedQuotes } from "@ancalagon/contracts";
+import type { Workspace } from "../workspace.ts";
+import { checkEvidence, nameEvidence } from "./check.ts";
+import { evidenceIn } from "./find.ts";
+
+/**
+ * Records what each range that `answer` cites holds now, for `verify` to compare with. A quote that differs from its file
+ * only in white space is changed, in `answer` itself, to what the file has. Returns whether any was.
+ */
+export async function acceptEvidence(answer: unknown, workspace: Workspace): Promise<boolean> {
+  const claims = evidenceIn(answer);
+  if (claims.length === 0) return false;
+  const checked = await checkEvidence(answer, workspace);
+  const accepted: AcceptedQuotes = {};
+  for (const [index, { evidence, seal, mended, status, fault = "" }] of checked.entries()) {
+    if (!evidence) continue;
+    const isMended = mended !== undefined && Reflect.set(claims[index]?.value ?? {}, "quote", mended);
+    // A role with no gate can give a quote that never held, and that must not pass for intact later.
+    accepted[nameEvidence(isMended ? { ...evidence, quote: mended } : evidence)] = seal ?? { status, fault };
+  }
+  writeJson(workspace.fs, taskFiles(workspace.taskDir).citedLines, accepted);
+  return checked.some(({ mended }) => mended !== undefined);
+}

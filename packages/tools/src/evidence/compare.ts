@@ -1,0 +1,137 @@
+import { head, type AcceptedQuote, type Evidence, type LineEvidence } from "@ancalagon/contracts";
+import { sha256 } from "../files/common.ts";
+import type { Occurrence } from "./quote-finder.ts";
+import { comparable, describeRange, type ByteRange, type Range } from "./range.ts";
+import type { Content, Source } from "./source.ts";
+import { unmask } from "./unmask.ts";
+
+/** How a piece of Evidence compares with its file. */
+export interface Comparison {
+  /**
+   * "intact": the range is as it was cited. "moved": what was cited is elsewhere in the file. "changed": it is not in the
+   * file. "missing": there is no such file to read, or the Evidence names no one place.
+   */
+  readonly status: "intact" | "moved" | "changed" | "missing";
+  /** What is wrong, in a sentence or two. */
+  readonly fault?: string;
+  /** The start of what the range really holds. */
+  readonly actual?: string;
+  /** The closest range that holds what was cited. */
+  readonly nearest?: Range;
+  /** For a quote that is accepted now: what to keep, so that a later check can compare the whole range. */
+  readonly seal?: Seal;
+  /** For a quote that is accepted though its white space differs: the quote as the file has it. */
+  readonly mended?: string;
+}
+
+export type Seal = Extract<AcceptedQuote, { sha256: string }>;
+
+const ACTUAL_LENGTH = 600;
+/** How many places on either side of a range are tried, to find where its lines have gone. */
+const MOST_PLACES = 100;
+const NOT_SEARCHED = "The rest of the file was not searched, because it is larger than 64 MiB.";
+
+export const digestRange = (text: string): string => sha256(comparable(text));
+
+/** Whether `text` holds `quote` as it is written. */
+function holds(text: string, quote: string): boolean {
+  return comparable(text).includes(comparable(unmask(text, quote)));
+}
+
+function showActual(content: Content): Pick<Comparison, "actual"> {
+  if (content.kind === "fault") return {};
+  return { actual: content.text.length > ACTUAL_LENGTH ? `${head(content.text, ACTUAL_LENGTH)}…` : content.text };
+}
+
+function findBytes({ bytes, codec }: Source, { offset }: ByteRange, quote: string): ByteRange | undefined {
+  const wanted = codec.encode(quote);
+  // What the encoding cannot write becomes "?", which would be found in the wrong place.
+  if (!bytes || codec.decode(wanted) !== quote) return undefined;
+  const [found] = [bytes.lastIndexOf(wanted, offset), bytes.indexOf(wanted, offset)]
+    .filter((at) => at !== -1)
+    .toSorted((a, b) => Math.abs(a - offset) - Math.abs(b - offset));
+  return found === undefined ? undefined : { offset: found, length: wanted.length };
+}
+
+/** Finds the quote closest to its range. Code repeats itself, so the first place would often mislead. */
+async function findNearest(source: Source, evidence: Evidence, test: (found: Occurrence) => boolean) {
+  if ("offset" in evidence) return findBytes(source, evidence, evidence.quote);
+  const [found] = source.bytes ? (await source.finder()).near(evidence.quote, evidence.start_line, 1, test) : [];
+  return found && { start_line: found.start_line, end_line: found.end_line };
+}
+
+function describeMiss(source: Source, content: Content, nearest: Range | undefined): Comparison {
+  const wrong = content.kind === "text" ? "The quote is not in that range." : `Bad range: ${content.fault}.`;
+  if (nearest) {
+    const fault = `${wrong} The nearest place where it occurs is ${describeRange(nearest)}.`;
+    return { status: "moved", fault, nearest, ...showActual(content) };
+  }
+  const elsewhere = source.bytes ? "The quote occurs nowhere in the file." : NOT_SEARCHED;
+  return { status: "changed", fault: `${wrong} ${elsewhere}`, ...showActual(content) };
+}
+
+/** Judges a quote of lines that occurs in its range, and gives undefined for one that does not. */
+async function judgeLines(source: Source, evidence: LineEvidence, text: string): Promise<Comparison | undefined> {
+  const quote = unmask(text, evidence.quote);
+  const finder = await source.finder();
+  const occurrences = finder.within(quote, evidence);
+  const [found, another] = occurrences.filter(({ isWhole }) => isWhole).take(2);
+  const refuse = (fault: string): Comparison => ({ status: "missing", fault, ...showActual({ kind: "text", text }) });
+  if (!found) {
+    if (finder.within(quote, evidence).next().done) return undefined;
+    return refuse("The quote starts or ends inside a word or a number. Quote whole words.");
+  }
+  if (another) {
+    const places = `line ${found.start_line}, and again in line ${another.start_line}`;
+    return refuse(`The quote occurs more than once in that range: in ${places}. Quote more, or narrow the range.`);
+  }
+  if (!/[\p{L}\p{N}]/u.test(quote) && found.text !== text.trim()) return refuse("The quote has no word in it.");
+  const seal = { sha256: digestRange(text), lines_before: found.start_line - evidence.start_line };
+  return { status: "intact", seal, ...(!holds(text, quote) && { mended: comparable(found.text) }) };
+}
+
+/** Judges a quote that is being submitted. One of lines must be whole words at one place, whatever its white space. */
+export async function compareNew(source: Source, evidence: Evidence): Promise<Comparison> {
+  const content = await source.read(evidence);
+  if (content.kind === "text") {
+    const judged = "offset" in evidence ? undefined : await judgeLines(source, evidence, content.text);
+    if (judged) return judged;
+    const seal = { sha256: digestRange(content.text), lines_before: 0 };
+    if (holds(content.text, evidence.quote)) return { status: "intact", seal };
+  }
+  return describeMiss(source, content, await findNearest(source, evidence, ({ isWhole }) => isWhole));
+}
+
+/** Checks an accepted quote of which nothing else was kept. It must be in its range as it is written. */
+export async function compareQuote(source: Source, evidence: Evidence): Promise<Comparison> {
+  const content = await source.read(evidence);
+  if (content.kind === "text" && holds(content.text, evidence.quote)) return { status: "intact" };
+  const isExact = ({ text }: Occurrence) => comparable(text) === comparable(evidence.quote).trim();
+  return describeMiss(source, content, await findNearest(source, evidence, isExact));
+}
+
+/** Finds where the whole of a sealed range now is, by way of the quote in it. */
+async function findSealed(source: Source, evidence: Evidence, seal: Seal): Promise<Range | undefined> {
+  if (!source.bytes) return undefined;
+  if ("offset" in evidence) return findBytes(source, evidence, evidence.quote);
+  const lines = await source.lines();
+  const length = evidence.end_line - evidence.start_line;
+  return (await source.finder())
+    .near(evidence.quote, evidence.start_line + seal.lines_before, MOST_PLACES, ({ isWhole }) => isWhole)
+    .map(({ start_line }) => start_line - seal.lines_before)
+    .map((start_line) => ({ start_line, end_line: start_line + length }))
+    .find((range) => range.start_line > 0 && digestRange(lines.slice(range)) === seal.sha256);
+}
+
+/** Checks an accepted quote by comparing its whole range with what that held at the time. */
+export async function compareSealed(source: Source, evidence: Evidence, seal: Seal): Promise<Comparison> {
+  const content = await source.read(evidence);
+  if (content.kind === "text" && digestRange(content.text) === seal.sha256) return { status: "intact" };
+  const isQuoteInPlace = "offset" in evidence && content.kind === "text" && holds(content.text, evidence.quote);
+  const nearest = isQuoteInPlace ? undefined : await findSealed(source, evidence, seal);
+  const shown = showActual(content);
+  if (nearest)
+    return { status: "moved", fault: `What was cited is now at ${describeRange(nearest)}.`, nearest, ...shown };
+  const wrong = content.kind === "text" ? "That range no longer holds what it did." : `Bad range: ${content.fault}.`;
+  return { status: "changed", fault: source.bytes ? wrong : `${wrong} ${NOT_SEARCHED}`, ...shown };
+}

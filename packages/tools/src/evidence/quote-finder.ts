@@ -1,0 +1,82 @@
+import { countBelow, type LinedText } from "./lined-text.ts";
+import type { LineRange } from "./range.ts";
+
+/** A place where a quote occurs. */
+export interface Occurrence extends LineRange {
+  /** The quote as the file has it. */
+  readonly text: string;
+  /** False when it starts or ends inside a word or a number. */
+  readonly isWhole: boolean;
+}
+
+/** A character of a word. Scripts that put no spaces between their words have none. */
+const LETTER = String.raw`(?![\p{scx=Hani}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{sc=Tibt}])[\p{L}\p{N}\p{M}_]`;
+const INSIDE_WORD = new RegExp(String.raw`(?<=${LETTER})(?=${LETTER})|(?<=\d)(?=\.\d)|(?<=\d\.)(?=\d)`, "uy");
+const IDLE_SPACE = new RegExp(`(?<!${LETTER}) | (?!${LETTER})`, "gu");
+
+/** A search compares at most about this many characters, however often a long quote repeats itself. */
+const MOST_COMPARED = 1e8;
+
+/** Returns `text` with one space wherever white space parts two words, and no other. */
+const squeeze = (text: string) => text.replaceAll(/\s+/g, " ").replaceAll(IDLE_SPACE, "");
+
+function isInsideWord(text: string, index: number): boolean {
+  INSIDE_WORD.lastIndex = index;
+  return INSIDE_WORD.test(text);
+}
+
+/** Finds quotes in one text, whatever their white space. The text is indexed once for all of them. */
+export class QuoteFinder {
+  readonly #lines: LinedText;
+  /** The text with no white space, and where each of its characters is in the real one. */
+  readonly #dense: string;
+  readonly #indexes: Uint32Array;
+
+  constructor(lines: LinedText) {
+    this.#lines = lines;
+    this.#dense = lines.text.replaceAll(/\s+/g, "");
+    this.#indexes = new Uint32Array(this.#dense.length);
+    for (let real = 0, dense = 0; dense < this.#dense.length; real++) {
+      if (lines.text.charCodeAt(real) === this.#dense.charCodeAt(dense)) this.#indexes[dense++] = real;
+    }
+  }
+
+  /** Yields the occurrences that lie wholly inside `range`, in order. */
+  *within(quote: string, { start_line, end_line }: LineRange): Generator<Occurrence> {
+    const candidates = this.#candidates(quote, this.#startOf(start_line), this.#startOf(end_line + 1));
+    yield* this.#confirm(quote, candidates);
+  }
+
+  /** Returns the occurrences nearest to `line` that pass `test`: up to `count` on either side, the nearest first. */
+  near(quote: string, line: number, count: number, test: (found: Occurrence) => boolean): Occurrence[] {
+    const here = this.#startOf(line);
+    const candidates = [...this.#candidates(quote, 0, this.#dense.length)];
+    const split = countBelow(candidates, here);
+    return [candidates.slice(0, split).toReversed(), candidates.slice(split)]
+      .flatMap((side) => this.#confirm(quote, side).filter(test).take(count).toArray())
+      .toSorted((a, b) => Math.abs(a.start_line - line) - Math.abs(b.start_line - line));
+  }
+
+  #startOf(line: number): number {
+    return countBelow(this.#indexes, this.#lines.startOf(line));
+  }
+
+  *#candidates(quote: string, from: number, to: number): Generator<number> {
+    const [wanted, text] = [quote.replaceAll(/\s+/g, ""), this.#dense.slice(0, to)];
+    let tries = Math.ceil(MOST_COMPARED / wanted.length);
+    for (let at = text.indexOf(wanted, from); at !== -1 && tries-- > 0; at = text.indexOf(wanted, at + 1)) yield at;
+  }
+
+  /** A candidate has the quote's characters. It counts only if it also parts them into the same words. */
+  *#confirm(quote: string, candidates: Iterable<number>): Generator<Occurrence> {
+    const [words, { length }] = [squeeze(quote), quote.replaceAll(/\s+/g, "")];
+    const lines = this.#lines;
+    for (const at of candidates) {
+      const [start, end] = [this.#indexes[at] ?? 0, (this.#indexes[at + length - 1] ?? 0) + 1];
+      const text = lines.text.slice(start, end);
+      if (text !== quote && squeeze(text) !== words) continue;
+      const isWhole = !isInsideWord(lines.text, start) && !isInsideWord(lines.text, end);
+      yield { start_line: lines.lineAt(start), end_line: lines.lineAt(end - 1), text, isWhole };
+    }
+  }
+}
