@@ -31,7 +31,10 @@ test("with no config, a read-only investigator answers with checked evidence, an
   const p = await project({ "a.c": "int f() {\n  return 7;\n}\n" }, [finding("return 8;"), finding("return 7;")]);
   const { code, stdout, stderr } = await p.cli("run", "--goal", "What does f do?", "--model", "small");
 
-  expect([code, stdout]).toEqual([0, "It returns\uFFFD 7.\n\na.c:2-2\n  | return 7;\n"]);
+  expect([code, stdout]).toEqual([
+    0,
+    "> It \\u001b[2Jreturns\\u0007 7.\n\nEvidence, checked against the files:\n\na.c:2-2 (intact)\n  | return 7;\n",
+  ]);
   expect(stderr).not.toContain("\u001b");
   expect(p.server.requests[0].body.model).toBe("small");
   expect(p.server.requests[0].tools).not.toEqual(expect.arrayContaining([expect.stringMatching(/write|edit|shell/)]));

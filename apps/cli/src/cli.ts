@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { addAgentHost } from "./commands/agent-host.ts";
+import { addAsk } from "./commands/ask.ts";
 import { addBackground } from "./commands/background.ts";
 import { addCheck } from "./commands/check.ts";
 import { addCompaction } from "./commands/compact.ts";
@@ -21,6 +22,7 @@ export const program = new Command("ancalagon")
   .exitOverride();
 
 program.commandsGroup("Run:");
+addAsk(program);
 addRun(program);
 program.commandsGroup("Set up:");
 addInit(program);

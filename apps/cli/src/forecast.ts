@@ -1,9 +1,9 @@
-import { counted, gist } from "@ancalagon/contracts";
+import { counted, gist, inline } from "@ancalagon/contracts";
 import type { Forecast } from "@ancalagon/traversal";
 import { print, printJson } from "./terminal.ts";
 
 function describe({ task, input, why }: Forecast["asks"][number]): string {
-  return `${task} ${gist(JSON.stringify(input) ?? "")}\n  ${why}`;
+  return `${task} ${gist(JSON.stringify(input) ?? "")}\n  ${inline(why)}`;
 }
 
 /** Prints what `run --dry-run` found. */

@@ -23,16 +23,7 @@ import {
   type Grouping,
   type ReportOptions,
 } from "@ancalagon/inspect";
-import {
-  distinctWaiting,
-  lookAtRun,
-  nearby,
-  readProject,
-  runsFolder,
-  runsIn,
-  UsageError,
-  type Run,
-} from "@ancalagon/runtime";
+import { describeOthers, distinctWaiting, findRuns, lookAtRun, nearby, UsageError, type Run } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { RunFlags } from "./options.ts";
 import { describeWaiting } from "./result.ts";
@@ -41,10 +32,11 @@ import { print, printJson, tell } from "./terminal.ts";
 type Output = { readonly output?: string };
 
 /** Writes a file that was asked for, unless that would replace one of the run's own. */
-function save({ host: { fs }, dir }: Run, name: string, content: string): PurePath {
-  const path = fs.realPath(PurePath.of(name));
+function save({ host: { fs }, dir }: Run, name: string | undefined, content: string): PurePath {
+  // A link is followed only where the user named it. One that merely lies beside the run is replaced.
+  const path = name === undefined ? dir.parent.join(`${dir.name}.html`) : fs.realPath(PurePath.of(name));
   const { kind } = fs.stat(path);
-  if (kind === "folder" || kind === "other") throw new UsageError(`--output: ${name} is not a file. Name one.`);
+  if (kind === "folder" || kind === "other") throw new UsageError(`--output: ${nearby(path)} is not a file. Name one.`);
   if (path.isWithin(dir) && kind === "file" && path.suffix !== ".html") {
     throw new UsageError(`--output: ${name} is one of the run's own files. Name another.`);
   }
@@ -91,10 +83,11 @@ export const watch = (flags: RunFlags & { task?: string; full?: boolean }) =>
 /** A run that never started, or is in another format, is named and left out. */
 async function allExpenses(flags: RunFlags): Promise<Expense[]> {
   const expenses: Expense[][] = [];
-  const folder = runsFolder(readProject(HOST, flags));
-  const runs = runsIn(HOST, folder);
-  if (runs.length === 0) tell(`There is no run in ${nearby(folder)}. For one that is elsewhere, give --run-dir alone.`);
-  for (const runDir of runs) {
+  const found = findRuns(HOST, flags);
+  const others = describeOthers(found);
+  if (others !== undefined) tell(others);
+  else if (found.own.length === 0) tell("There is no run here. For one that is elsewhere, give --run-dir alone.");
+  for (const runDir of found.own) {
     try {
       expenses.push(await lookAtRun(HOST, { runDir }, expensesOf));
     } catch (error) {
@@ -113,7 +106,7 @@ export async function cost(flags: RunFlags & { all?: boolean; by?: Grouping }): 
 
 export const report = (flags: RunFlags & Output & ReportOptions) =>
   lookAtRun(HOST, flags, async (run) => {
-    const path = save(run, flags.output ?? `${run.dir.text}.html`, await reportOn(run, flags));
+    const path = save(run, flags.output, await reportOn(run, flags));
     const caveats = await readCaveats(run);
     tellCaveats(caveats);
     if (flags.json) printJson({ ...caveats, run_dir: run.dir.text, output: path.text });

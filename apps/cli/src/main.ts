@@ -2,7 +2,8 @@ import { fileURLToPath } from "node:url";
 import { addSpare, dismissSpares } from "@ancalagon/spawner/spares";
 
 // A run's first worker loads while this process does.
-if (process.argv[2] === "run") addSpare([process.execPath, fileURLToPath(new URL("worker.js", import.meta.url))], 1);
+if (["run", "ask"].includes(process.argv[2] ?? ""))
+  addSpare([process.execPath, fileURLToPath(new URL("worker.js", import.meta.url))], 1);
 process.on("exit", dismissSpares);
 
 await import("./execute.ts");

@@ -1,4 +1,7 @@
+import { describeOthers, findRuns } from "@ancalagon/runtime";
+import { HOST } from "@ancalagon/worker";
 import { InvalidArgumentError, type Command } from "commander";
+import { tell } from "./terminal.ts";
 
 /** The flags of a command that acts on a run that exists. */
 export interface RunFlags {
@@ -12,11 +15,22 @@ export function command(program: Command, name: string, description: string, exa
   return program.command(name).description(description).addHelpText("after", `\nExample:\n  ancalagon ${example}`);
 }
 
+/** Says so when "the latest run" is not the latest one that lies here. With no run of the user's, choosing one says it. */
+export function tellPassedOver(action: Command): void {
+  const { runDir, from, all, config } = action.opts<RunFlags & { from?: string; all?: boolean }>();
+  const isNamed = action.name() === "fork" ? from !== undefined : runDir !== undefined || action.args.length > 1;
+  if (isNamed || (all && action.name() === "cost")) return;
+  const found = findRuns(HOST, { config });
+  const notice = describeOthers(found);
+  if (notice !== undefined && found.own.length > 0 && found.own.at(-1) !== found.latest) tell(notice);
+}
+
 /** As `command`, with the flags that choose a run. */
 export function commandOnRun(program: Command, name: string, description: string, example: string): Command {
   return command(program, name, description, example)
     .option("--run-dir <folder>", "the run (default: the latest)", someText)
-    .option("--config <file>", "the config whose latest run is meant (default: ./ancalagon.toml)", someText);
+    .option("--config <file>", "the config whose latest run is meant (default: ./ancalagon.toml)", someText)
+    .hook("preAction", tellPassedOver);
 }
 
 /** Parses a flag that says nothing if it is empty, as when a shell variable was not set. */

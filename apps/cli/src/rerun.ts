@@ -1,5 +1,5 @@
 // What `fork` and `replay` do. It is loaded only for one of them.
-import { counted } from "@ancalagon/contracts";
+import { counted, inline } from "@ancalagon/contracts";
 import { lineDiff } from "@ancalagon/inspect";
 import { commandFor, forkRun, replayRun, type ForkOptions, type Replay } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
@@ -26,8 +26,8 @@ function describe({ tasks, messages, served, differences: [first, ...others] }: 
   }
   const named = others.slice(0, 10).map(({ task }) => task);
   return [
-    `First difference: task ${first.task}, message ${first.seq}: ${first.what}.`,
-    ...first.files.map((path) => `${path} has changed.`),
+    `First difference: task ${first.task}, message ${first.seq}: ${inline(first.what)}.`,
+    ...first.files.map((path) => `${inline(path)} has changed.`),
     "- recorded, + now:",
     ...lineDiff(first.recorded, first.now),
     ...(others.length > 0
@@ -42,6 +42,6 @@ export async function replay(flags: RunFlags): Promise<void> {
   const same = found.differences.length === 0;
   if (flags.json) printJson({ same, ...found, run_dir: dir.text });
   else print(describe(result).join("\n"));
-  for (const { task, reason } of found.skipped) tell(`Task ${task} was not replayed: ${reason}.`);
+  for (const { task, reason } of found.skipped) tell(`Task ${task} was not replayed: ${inline(reason)}.`);
   if (!same) process.exitCode = EXIT.failed;
 }

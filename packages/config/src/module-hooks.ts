@@ -40,16 +40,20 @@ function requestOf(given: string, parentURL = ""): { specifier: string; parentUR
   return { specifier: request.get("module") ?? "", parentURL: request.get("from") ?? "" };
 }
 
+/** Only an installed package does. A config may lie in the folder under study, whose node_modules must not stand in for us. */
+function keepsOwnCopies(given: string, parentURL: string): boolean {
+  return !given.startsWith(SCHEME) && parentURL.includes("/node_modules/");
+}
+
 function resolver(host: string): ResolveHookSync {
   return (given, context, next) => {
     const { specifier, parentURL } = requestOf(given, context.parentURL);
     if (specifier === given && !graph.has(parentURL)) return next(given, context);
 
     const isProvided = PROVIDED.test(specifier);
-    const found = firstToResolve([
-      ...spellingsOf(specifier).map((spelling) => () => next(spelling, { ...context, parentURL })),
-      ...(isProvided ? [() => next(`#provided/${specifier}`, { ...context, parentURL: host })] : []),
-    ]);
+    const installed = spellingsOf(specifier).map((spelling) => () => next(spelling, { ...context, parentURL }));
+    const ours = isProvided ? [() => next(`#provided/${specifier}`, { ...context, parentURL: host })] : [];
+    const found = firstToResolve(keepsOwnCopies(given, parentURL) ? [...installed, ...ours] : [...ours, ...installed]);
     graph.get(parentURL)?.set(specifier, found.url);
     if (!isProvided && !graph.has(found.url)) graph.set(found.url, new Map());
     const isJson = found.url.endsWith(".json") && !context.conditions.includes("require");

@@ -3,7 +3,7 @@ import { isRecord, type Reference } from "@ancalagon/contracts";
 import { codeOf, messageOf, type FileSystem, type PurePath } from "@ancalagon/fs";
 import { suggestion } from "./faults.ts";
 import { importOrFail } from "./import-or-fail.ts";
-import { resolveFrom } from "./module-hooks.ts";
+import { PROVIDED, resolveFrom } from "./module-hooks.ts";
 import { sourcesOf, type Source } from "./sources.ts";
 
 export type Loaded =
@@ -31,7 +31,7 @@ export function modulesAt(fs: FileSystem, base: PurePath, host: string): Modules
   const entries = new Map<string, string>();
 
   async function importModule(module: string): Promise<unknown> {
-    const isPath = /^[./]/.test(module) || fs.stat(base.join(module)).kind === "file";
+    const isPath = /^[./]/.test(module) || (!PROVIDED.test(module) && fs.stat(base.join(module)).kind === "file");
     const specifier = isPath ? pathToFileURL(realBase.join(module).text).href : module;
     const url = await resolveFrom(specifier, from, host);
     const namespace: unknown = await importOrFail(url);

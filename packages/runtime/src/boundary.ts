@@ -1,6 +1,7 @@
 import type { PurePath } from "@ancalagon/fs";
 import type { Boundary } from "@ancalagon/tools";
-import { runsFolder, type Run } from "./run-folder.ts";
+import { runsFolder } from "./choose-run.ts";
+import type { Run } from "./run-folder.ts";
 
 interface Bounded {
   readonly dir: PurePath;

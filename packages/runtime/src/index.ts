@@ -2,10 +2,12 @@ export { BusError } from "@ancalagon/bus";
 export { loadClient } from "@ancalagon/llm";
 export { ConfigError, configJsonSchema, UsageError } from "@ancalagon/config";
 export { describeRange } from "@ancalagon/tools";
+export { prepareQuestion, type QuestionOptions } from "./ask.ts";
 export { attemptsIn, type AttemptLog } from "./attempt-log.ts";
 export { attemptTask, dropKeys, runWorker, secretsIn } from "./attempt.ts";
 export { boundaryOf } from "./boundary.ts";
 export { check, refuseFaults, type Checked } from "./check.ts";
+export { chooseRun, describeOthers, findLatestOf, findRuns, runsFolder, type RunChoice } from "./choose-run.ts";
 export { commandFor, nearby } from "./commands.ts";
 export { compactTask, handOverTask, type Upkeep } from "./compact-task.ts";
 export { createTask } from "./create-task.ts";
@@ -29,18 +31,10 @@ export { commandsFor, distinctWaiting, reportOf, type Report, type Waiting } fro
 export { loadRole, outlineOf } from "./roles.ts";
 export { busAddressOf, busFaults, busUrl, type BusAddress } from "./run-bus.ts";
 export { runToRest, type Reuse, type RunOptions, type RunResult } from "./run.ts";
-export {
-  chooseRun,
-  lookAtRun,
-  migrateRun,
-  runsFolder,
-  runsIn,
-  withRun,
-  type Run,
-  type RunChoice,
-} from "./run-folder.ts";
+export { lookAtRun, migrateRun, withRun, type Run } from "./run-folder.ts";
 export { entryOf, withSetting } from "./setting.ts";
 export { answerTask, cancelTask, decideCall, holdTask, noteTask, pauseRun, resumeRun, retryTask } from "./steer.ts";
 export { findBase, type StoredConfig } from "./stored-config.ts";
 export type { Watcher } from "./supervise-run.ts";
+export { remember } from "./user-state.ts";
 export { answerOf, verifyRun, type Verified, type VerifyOptions } from "./verify.ts";

@@ -1,9 +1,10 @@
 import { UsageError } from "@ancalagon/config";
-import { IGNORE_FILE, makePrivateFolder, runFiles, timestamp } from "@ancalagon/contracts";
+import { IGNORE_FILE, makePrivateFolder, runFiles } from "@ancalagon/contracts";
 import { messageOf, type PurePath } from "@ancalagon/fs";
+import { nameRun, runsFolder } from "./choose-run.ts";
 import type { Host } from "./host.ts";
 import type { Project } from "./project.ts";
-import { runsFolder } from "./run-folder.ts";
+import { remember } from "./user-state.ts";
 
 /** Refuses a folder with anything in it but what a start that died at once would have left. */
 export function requireEmpty({ fs }: Host, dir: PurePath): void {
@@ -17,10 +18,15 @@ export function requireEmpty({ fs }: Host, dir: PurePath): void {
 }
 
 /** Makes a folder under `home` that no other run has. */
-function allocate({ fs, clock }: Host, project: Project): PurePath {
-  const runs = runsFolder(project);
+function allocate(host: Host, project: Project): PurePath {
+  const [{ fs }, runs] = [host, runsFolder(project)];
+  // With no config file the user has vouched for nothing here, and a link would choose where transcripts are written.
+  const unlinked = fs.realPath(runs.parent.parent).join(runs.parent.name, runs.name);
+  if (project.file === undefined && runs.parent.name === ".ancalagon" && !fs.realPath(runs).equals(unlinked)) {
+    throw new Error(`${runs.text} leads elsewhere, through a link`);
+  }
   makePrivateFolder(fs, runs.parent, project.config.workspace.shared);
-  const name = `r_${timestamp(clock).slice(0, 19).replaceAll(/[-:]/g, "").replace("T", "-")}`;
+  const name = nameRun(host);
   for (let count = 1; ; count++) {
     const dir = runs.join(count === 1 ? name : `${name}-${count}`);
     if (fs.makeNewFolder(dir)) return dir;
@@ -32,6 +38,7 @@ export function makeRunFolder(host: Host, project: Project, given: PurePath | un
   try {
     const dir = host.fs.realPath(given ?? allocate(host, project));
     makePrivateFolder(host.fs, dir, project.config.workspace.shared);
+    remember(host, "started", dir);
     return dir;
   } catch (error) {
     throw new UsageError(

@@ -4,6 +4,7 @@ import { PurePath, type PathLike } from "@ancalagon/fs";
 import type { Host } from "./host.ts";
 import { INVESTIGATOR } from "./investigator.ts";
 import { entryOf } from "./setting.ts";
+import { isRemembered, remember } from "./user-state.ts";
 
 export const CONFIG_FILE = "ancalagon.toml";
 
@@ -31,17 +32,39 @@ export interface Project {
 
 type Table = Readonly<Record<string, unknown>>;
 
-function find(host: Host, { config, base = "." }: ProjectOptions) {
-  const given = config ?? (host.fs.stat(PurePath.of(CONFIG_FILE)).kind === "missing" ? undefined : CONFIG_FILE);
+const NO_CONSENT = `There is an ${CONFIG_FILE} here that you have not used before. A config can run code and choose where your keys go, so it was not read.
+To investigate this folder without it:
+  ancalagon ask "your question" --model NAME
+If it is yours, or you have read it, add:
+  --config ${CONFIG_FILE}`;
+
+/** Returns the config file that lies in the current folder, if one does. */
+export function findConfigHere({ fs }: Host): PurePath | undefined {
+  const path = fs.realPath(PurePath.of(".")).join(CONFIG_FILE);
+  return fs.stat(path).kind === "missing" ? undefined : path;
+}
+
+/** To run a folder's config as it stands is to consent to it. To bring a goal of one's own is not. */
+function chooseConfig(host: Host, { config, goal }: ProjectOptions): ProjectOptions["config"] {
+  const here = config === undefined ? findConfigHere(host) : undefined;
+  if (!here) return config;
+  if (goal !== undefined && !isRemembered(host, "consented", here)) throw new UsageError(NO_CONSENT);
+  return CONFIG_FILE;
+}
+
+function find(host: Host, options: ProjectOptions) {
+  const given = chooseConfig(host, options);
   if (typeof given !== "string" && !(given instanceof PurePath)) {
     const source = given ? "The config" : `There is no ${CONFIG_FILE} here, and the built-in investigator`;
-    return { raw: given ?? INVESTIGATOR, base: host.fs.realPath(PurePath.of(base)), source };
+    return { raw: given ?? INVESTIGATOR, base: host.fs.realPath(PurePath.of(options.base ?? ".")), source };
   }
   const [path, source] = [PurePath.of(given), given.toString()];
   if (host.fs.stat(path).kind === "missing") {
     throw new UsageError(`${source} does not exist. \`ancalagon init\` writes a config to start from.`);
   }
-  return { raw: readToml(host.fs, path, source), base: host.fs.realPath(path.parent), file: path.name, source };
+  const base = host.fs.realPath(path.parent);
+  remember(host, "consented", base.join(path.name));
+  return { raw: readToml(host.fs, path, source), base, file: path.name, source };
 }
 
 /** `config` with `[model]` changed as `--model` asks. A recording stands in only until a model is named. */
@@ -57,7 +80,7 @@ function withGoal(config: Table, goal: string | undefined): Table {
   return { ...config, run: { ...run, goal } };
 }
 
-/** Reads a config and checks its shape. Nothing that it names is loaded yet. */
+/** Reads a config and checks its shape, and remembers that the user consented to it. Nothing that it names is loaded yet. */
 export function readProject(host: Host, options: ProjectOptions): Project {
   const { raw, ...place } = find(host, options);
   const model = options.model ?? (host.env.ANCALAGON_MODEL || undefined);

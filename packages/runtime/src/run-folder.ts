@@ -1,11 +1,11 @@
 import type { StoredBus } from "@ancalagon/bus";
 import { UsageError } from "@ancalagon/config";
 import { OLDEST_FORMAT, runFiles, type Bus } from "@ancalagon/contracts";
-import { PurePath, type PathLike } from "@ancalagon/fs";
-import { commandFor, nearby } from "./commands.ts";
+import type { PurePath } from "@ancalagon/fs";
+import { chooseRun, type RunChoice } from "./choose-run.ts";
+import { commandFor } from "./commands.ts";
 import type { Host } from "./host.ts";
 import { withLock } from "./lock.ts";
-import { readProject, type Project, type ProjectOptions } from "./project.ts";
 import { openBusOf, peekBusOf, refuseIfMislaid } from "./run-bus.ts";
 import { formatOf, readStoredConfig, tooNew, tooOld, type StoredConfig } from "./stored-config.ts";
 
@@ -15,34 +15,6 @@ export interface Run {
   readonly dir: PurePath;
   readonly stored: StoredConfig;
   readonly bus: Bus;
-}
-
-/** Which run is meant: the one in `runDir`, or else the latest under the config's `home`. */
-export interface RunChoice extends Pick<ProjectOptions, "config" | "base"> {
-  readonly runDir?: PathLike;
-}
-
-/** Where a project's runs live. */
-export function runsFolder({ base, config }: Pick<Project, "base" | "config">): PurePath {
-  return base.join(config.workspace.home, "runs");
-}
-
-/** The runs in a folder, oldest first. */
-export function runsIn({ fs }: Host, runs: PurePath): PurePath[] {
-  const started = (dir: PurePath) => (/^r_\d{8}-\d{6}/.test(dir.name) ? `1 ${dir.name}` : `0 ${dir.name}`);
-  return fs
-    .list(runs)
-    .map(({ name }) => runs.join(name))
-    .filter((dir) => fs.stat(runFiles(dir).config).kind === "file")
-    .toSorted((a, b) => started(a).localeCompare(started(b), "en", { numeric: true }));
-}
-
-export function chooseRun(host: Host, choice: RunChoice): PurePath {
-  if (choice.runDir !== undefined) return host.fs.realPath(PurePath.of(choice.runDir));
-  const runs = runsFolder(readProject(host, choice));
-  const latest = runsIn(host, runs).at(-1);
-  if (latest) return host.fs.realPath(latest);
-  throw new UsageError(`There is no run in ${nearby(runs)}. Start one with \`ancalagon run\`, or give --run-dir.`);
 }
 
 /** Lends `use` the bus of the run in `dir`, whatever the state of its schema. */

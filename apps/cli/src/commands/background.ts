@@ -1,12 +1,10 @@
-import type { Job } from "@ancalagon/contracts";
+import { inline, type Job } from "@ancalagon/contracts";
 import {
   commandFor,
   dispatchJob,
+  findLatestOf,
   isSupervised,
   outcomeOf,
-  readProject,
-  runsFolder,
-  runsIn,
   withRun,
   type Run,
   type RunOptions,
@@ -20,7 +18,7 @@ import { runAndReport } from "./run.ts";
 type DispatchFlags = RunFlags & Job & { readonly role: string; readonly input?: string };
 
 function serve(options: RunOptions & RunFlags): Promise<void> {
-  const runDir = options.runDir ?? runsIn(HOST, runsFolder(readProject(HOST, options))).at(-1);
+  const runDir = options.runDir ?? findLatestOf(HOST, options);
   return runAndReport({ ...options, runDir, serves: true });
 }
 
@@ -30,7 +28,9 @@ async function dispatch(run: Run, flags: DispatchFlags): Promise<void> {
   if (flags.json) printJson({ task: task.name, duplicate: !isNew, ...outcome });
   else if (isNew) print(`Accepted as ${task.name}.`);
   else
-    print(`That key was accepted before, so nothing new is started. ${task.name} is ${task.status}: ${task.summary}`);
+    print(
+      `That key was accepted before, so nothing new is started. ${task.name} is ${task.status}: ${inline(task.summary)}`,
+    );
   if (task.status === "queued" && !isSupervised(run.dir)) tell(`To go on:\n  ${commandFor(run.dir, "serve")}`);
 }
 

@@ -1,4 +1,4 @@
-import { counted, ROOT } from "@ancalagon/contracts";
+import { counted, inline, ROOT } from "@ancalagon/contracts";
 import {
   commandFor,
   commandsFor,
@@ -20,7 +20,7 @@ interface Flags extends RunFlags {
 }
 
 function fail(what: string, reason: string): void {
-  tell(`${what} failed, and the history is as it was. ${reason}`);
+  tell(`${what} failed, and the history is as it was. ${inline(reason)}`);
   process.exitCode = EXIT.failed;
 }
 

@@ -1,5 +1,5 @@
 import { PurePath } from "@ancalagon/fs";
-import { CONFIG_FILE, configJsonSchema, nearby, UsageError } from "@ancalagon/runtime";
+import { CONFIG_FILE, configJsonSchema, nearby, remember, UsageError } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { command, someText } from "../options.ts";
@@ -17,6 +17,9 @@ function init(folder: string, { model = HOST.env.ANCALAGON_MODEL || USUAL_MODEL 
   const taken = files.filter(({ path }) => HOST.fs.stat(path).kind !== "missing").map(({ path }) => nearby(path));
   if (taken.length > 0) throw new UsageError(`Already there: ${taken.join(", ")}. Nothing was written.`);
   for (const { path, text } of files) HOST.fs.writeNew(path, text);
+  const config = HOST.fs.realPath(PurePath.of(folder)).join(CONFIG_FILE);
+  remember(HOST, "initialised", config);
+  remember(HOST, "consented", config);
   print(`Wrote ${files.map(({ path }) => nearby(path)).join(", ")}.`);
   print("Set OPENAI_API_KEY, or your server's base_url under [model]. Then, in that folder: ancalagon run");
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { command, lazily, ordinal, someText } from "../options.ts";
+import { command, lazily, ordinal, someText, tellPassedOver } from "../options.ts";
 
 const action = lazily(() => import("../rerun.ts"));
 
@@ -17,11 +17,13 @@ export function addRerunning(program: Command): void {
     .option("--config <file>", "in place of the run's config, for all that has not answered", someText)
     .option("--run-dir <folder>", "a missing or empty folder for the fork (default: a new one)", someText)
     .option("--json", "print the new folder, and the tasks that came along, as JSON")
+    .hook("preAction", tellPassedOver)
     .action(action(({ fork }) => fork));
 
   command(program, "replay", "run a recorded run again with no model; exit 1 if it differs", "replay --run-dir my-run")
     .option("--run-dir <folder>", "the run (default: the latest)", someText)
     .option("--config <file>", "replay under this config's roles, in place of the run's own", someText)
     .option("--json", "print each task's first difference as JSON")
+    .hook("preAction", tellPassedOver)
     .action(action(({ replay }) => replay));
 }

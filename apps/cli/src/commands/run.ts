@@ -39,7 +39,7 @@ export async function runAndReport({ json = false, ...options }: RunOptions & { 
     },
     onTick: async () => progress?.update(),
   }).finally(() => progress?.end());
-  printResult(result, json);
+  await printResult(result, json);
   const code = exitCodeOf(result);
   process.exitCode = code === EXIT.answered || code === EXIT.partial ? code : (interrupts?.exitCode() ?? code);
 }

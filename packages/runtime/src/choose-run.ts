@@ -1,0 +1,125 @@
+import { isDeepStrictEqual } from "node:util";
+import { UsageError } from "@ancalagon/config";
+import { counted, inline, parseJson, runFiles, timestamp } from "@ancalagon/contracts";
+import { PurePath, type PathLike } from "@ancalagon/fs";
+import * as v from "valibot";
+import { nearby } from "./commands.ts";
+import type { Host } from "./host.ts";
+import { INVESTIGATOR } from "./investigator.ts";
+import { CONFIG_FILE, findConfigHere, readProject, type Project, type ProjectOptions } from "./project.ts";
+import { isRemembered } from "./user-state.ts";
+
+/** Which run is meant: the one in `runDir`, or else the user's latest under the config's `home`. */
+export interface RunChoice extends Pick<ProjectOptions, "config" | "base"> {
+  readonly runDir?: PathLike;
+}
+
+/** The run folders that a choice could mean, oldest first. */
+export interface FoundRuns {
+  /** The latest of all, whoever's it is. */
+  readonly latest: PurePath | undefined;
+  readonly own: readonly PurePath[];
+  /** Those that are not known to be this user's. A run names modules and files, so these open only when named. */
+  readonly others: readonly PurePath[];
+}
+
+/** Where a project's runs live. */
+export function runsFolder({ base, config }: Pick<Project, "base" | "config">): PurePath {
+  return base.join(config.workspace.home, "runs");
+}
+
+/** Returns the name of a run that starts now. Names sort by time. */
+export function nameRun({ clock }: Host): string {
+  return `r_${timestamp(clock).slice(0, 19).replaceAll(/[-:]/g, "").replace("T", "-")}`;
+}
+
+const startOf = ({ name }: PurePath) => /^r_\d{8}-\d{6}/.exec(name)?.[0] ?? "";
+
+function listRuns({ fs }: Host, project: Project): PurePath[] {
+  const runs = fs.realPath(runsFolder(project));
+  if (fs.stat(runs).kind !== "folder") return [];
+  return fs
+    .list(runs)
+    .flatMap(({ name, kind }) => (kind === "folder" ? [runs.join(name)] : []))
+    .filter((dir) => fs.stat(runFiles(dir).config).kind === "file");
+}
+
+const Origin = v.object({ base: v.object({ file: v.optional(v.string()) }), config: v.object({ roles: v.unknown() }) });
+
+/** Reads only what tells whose a run is. The run may be damaged, or of any format. */
+function readOrigin({ fs }: Host, dir: PurePath) {
+  return parseJson(Origin, fs.readBytes(runFiles(dir).config).toString());
+}
+
+/** Returns whether a run was made with the roles that `project` has now. */
+function hasRolesOf(host: Host, project: Project, dir: PurePath): boolean {
+  const stored = readOrigin(host, dir);
+  const roles: unknown = JSON.parse(JSON.stringify(project.config.roles));
+  return stored.kind === "valid" && isDeepStrictEqual(stored.value.config.roles, roles);
+}
+
+/**
+ * A run of a config that the user consented to is as trusted as that config, wherever it was started. But anybody knows
+ * the roles that `init` writes, and no real run started in the future.
+ */
+function isOwn(host: Host, project: Project, dir: PurePath): boolean {
+  if (isRemembered(host, "started", dir)) return true;
+  if (project.file === undefined || isRemembered(host, "initialised", project.base.join(project.file))) return false;
+  return startOf(dir) <= nameRun(host) && hasRolesOf(host, project, dir);
+}
+
+/** Looking for a run is no consent, so a config that merely lies here is not read. */
+function findProjects(host: Host, choice: RunChoice): Project[] {
+  if (choice.config !== undefined) return [readProject(host, { config: choice.config, base: choice.base })];
+  const here = findConfigHere(host);
+  const hasConsent = here !== undefined && isRemembered(host, "consented", here);
+  const investigator = readProject(host, { config: INVESTIGATOR, base: choice.base });
+  return hasConsent ? [investigator, readProject(host, { config: CONFIG_FILE })] : [investigator];
+}
+
+/** Finds the runs of the config that is named, or else those of this folder: its config's, and those of `ask`. */
+export function findRuns(host: Host, choice: RunChoice): FoundRuns {
+  const found = findProjects(host, choice).flatMap((project) =>
+    listRuns(host, project).map((dir) => ({ dir, isTheirs: isOwn(host, project, dir) })),
+  );
+  const keyOf = (dir: PurePath) => `${startOf(dir) === "" ? 0 : 1} ${dir.name}`;
+  const all = [...new Map(found.map(({ dir }) => [dir.text, dir])).values()].toSorted((a, b) =>
+    keyOf(a).localeCompare(keyOf(b), "en", { numeric: true }),
+  );
+  const own = new Set(found.flatMap(({ dir, isTheirs }) => (isTheirs ? [dir.text] : [])));
+  return {
+    latest: all.at(-1),
+    own: all.filter(({ text }) => own.has(text)),
+    others: all.filter(({ text }) => !own.has(text)),
+  };
+}
+
+/** Returns the user's latest run of the very config that `options` mean, and so never one of `ask` in place of it. */
+export function findLatestOf(host: Host, options: ProjectOptions): PurePath | undefined {
+  const { file } = readProject(host, options);
+  return findRuns(host, options).own.findLast((dir) => {
+    const stored = readOrigin(host, dir);
+    return stored.kind === "invalid" || stored.value.base.file === file;
+  });
+}
+
+/** Says which runs were passed over, and how to open one. */
+export function describeOthers({ others }: FoundRuns): string | undefined {
+  const latest = others.at(-1);
+  if (!latest) return undefined;
+  return (
+    `Passed over ${counted(others.length, "run")} not known to be yours, such as ${inline(nearby(latest))}. ` +
+    "A run can name code to load, so such a one is opened only by --run-dir."
+  );
+}
+
+/** Returns the folder of the run that is meant. */
+export function chooseRun(host: Host, choice: RunChoice): PurePath {
+  if (choice.runDir !== undefined) return host.fs.realPath(PurePath.of(choice.runDir));
+  const found = findRuns(host, choice);
+  const latest = found.own.at(-1);
+  if (latest) return latest;
+  const advice =
+    "Start one with `ancalagon ask` or `ancalagon run`, or name one with --run-dir or its config with --config.";
+  throw new UsageError(`There is no run of yours here. ${describeOthers(found) ?? advice}`);
+}
