@@ -1,28 +1,41 @@
-import { ANSWERED, isAmong, ROOT, type Status } from "@ancalagon/contracts";
+import { ANSWERED, isAmong, isRecord, ROOT, type Status } from "@ancalagon/contracts";
 import {
   answerOf,
   findTask,
   UsageError,
   nearby,
+  outcomeOf,
   verifyRun,
   type Run,
   type Verified,
   type VerifyOptions,
 } from "@ancalagon/runtime";
 import { readCaveats, type Caveats } from "./caveats.ts";
+import { refuseIfTooDeep } from "./depth.ts";
 
 /** The root's answer. One that came as a file is that file's content. */
 export interface Answer {
   readonly caveats: Caveats;
   readonly status: Status;
+  /** What the model said of an answer that came as a file. */
+  readonly summary?: string;
   readonly value: unknown;
+}
+
+/** An outcome's own summary is cut short, so the whole one is taken from the arguments of the submit. */
+function readSummary({ summary, value }: { summary: string; value?: unknown }): string {
+  return isRecord(value) && typeof value.summary === "string" ? value.summary : summary;
 }
 
 /** Undefined while the root has not answered. */
 export async function answerIn(run: Run): Promise<Answer | undefined> {
   const root = await findTask(run, ROOT);
   if (!isAmong(ANSWERED, root.status)) return undefined;
-  return { caveats: await readCaveats(run), status: root.status, value: answerOf(run, root) ?? { text: root.summary } };
+  const value = answerOf(run, root) ?? { text: root.summary };
+  refuseIfTooDeep(run, "The answer", value);
+  const outcome = outcomeOf(run, root);
+  const summary = "file" in outcome && outcome.file !== undefined ? readSummary(outcome) : undefined;
+  return { caveats: await readCaveats(run), status: root.status, summary, value };
 }
 
 /** As `answerIn`, but refuses a run that has none. */

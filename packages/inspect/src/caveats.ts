@@ -1,11 +1,13 @@
-import { Finding, ROOT } from "@ancalagon/contracts";
-import { findCaveat, findTask, outcomeOf, type Run } from "@ancalagon/runtime";
+import { Finding } from "@ancalagon/contracts";
+import { reportOf, type Report, type Run } from "@ancalagon/runtime";
 import * as v from "valibot";
 
 /** What a reader must know before a run's answer. A key is there only when it applies. */
 export interface Caveats {
   /** What the answer leaves out, on one line. */
   readonly partial?: string;
+  /** The command that asks only what a partial traversal is missing. */
+  readonly rerun?: string;
   /** The answer was given on the forced last turn. */
   readonly exhausted?: true;
   /** The answer is a `Finding` that cites nothing. */
@@ -14,15 +16,18 @@ export interface Caveats {
 
 const Unsupported = v.strictObject({ text: Finding.entries.text, evidence: v.strictTuple([]) });
 
-/** Reads the caveats of the root's answer. A run with no answer has none. */
-export async function readCaveats(run: Run): Promise<Caveats> {
-  const root = await findTask(run, ROOT);
-  const [outcome, partial] = [outcomeOf(run, root), findCaveat(run, root)];
+/** Returns the caveats of the root's answer. A run with no answer has none. */
+export function pickCaveats({ outcome, partial, rerun }: Report): Caveats {
   return {
     ...(partial !== undefined && { partial }),
+    ...(rerun !== undefined && { rerun }),
     ...(outcome.kind === "exhausted" && { exhausted: true }),
     ...("value" in outcome && v.is(Unsupported, outcome.value) && { no_evidence: true }),
   };
+}
+
+export async function readCaveats(run: Run): Promise<Caveats> {
+  return pickCaveats(await reportOf(run));
 }
 
 /** Gives one line for each caveat, the gravest first. */

@@ -1,6 +1,7 @@
-import { counted, gist, type Spending } from "@ancalagon/contracts";
+import { counted, type Spending } from "@ancalagon/contracts";
 import type { Run } from "@ancalagon/runtime";
 import { money, sum, whole } from "./figures.ts";
+import { oneLine } from "./one-line.ts";
 import { table, type Column } from "./table.ts";
 
 /** What some model calls came to. `cost` is null unless the user gave a price, and leaves out the `unpriced` calls. */
@@ -67,7 +68,7 @@ export function costColumns({ total }: Cost, title: string): Column<Group>[] {
   const counts = ["calls", "input", "cached", "output", "tokens"] as const;
   const priced = { title: "cost", isFigure: true, cell: ({ cost }: Group) => money(cost) };
   return [
-    { title, cell: ({ name }) => gist(name) },
+    { title, cell: ({ name }) => oneLine(name, 200) },
     ...counts.map((key) => ({ title: key, isFigure: true, cell: (group: Group) => whole(group[key]) })),
     ...(total.cost === null ? [] : [priced]),
   ];

@@ -1,7 +1,8 @@
-import { counted, gist, isRecord } from "@ancalagon/contracts";
+import { counted, isRecord, visible } from "@ancalagon/contracts";
 import { placeOf } from "@ancalagon/tools";
 import type { Answer } from "./answer.ts";
 import { describeCaveats, type Caveats } from "./caveats.ts";
+import { oneLine } from "./one-line.ts";
 
 /** One way in which two answers differ. `at` is a place in the later one, or for what was removed, in the earlier. */
 export type Change = { readonly at: string } & (
@@ -70,13 +71,13 @@ export function changesBetween(before: unknown, after: unknown): Change[] {
 const marked = (sign: string, value: unknown) =>
   JSON.stringify(value, null, 2)
     .split("\n")
-    .map((line) => `  ${sign} ${line}`);
+    .map((line) => `  ${sign} ${visible(line)}`);
 
 /** Each change with its values, and a count. */
 export function describeChanges(changes: readonly Change[]): string {
   if (changes.length === 0) return "The answers are the same.";
   const lines = changes.flatMap((change) => [
-    `${change.kind} ${gist(change.at)}`,
+    `${change.kind} ${oneLine(change.at, 200)}`,
     ...("before" in change ? marked("-", change.before) : []),
     ...("after" in change ? marked("+", change.after) : []),
   ]);
@@ -108,7 +109,7 @@ export function compareAnswers(before: Answer, after: Answer): Comparison {
 /** Gives the caveats of both answers, and then the changes. */
 export function describeComparison({ caveats, changes }: Comparison): string {
   const warnings = Object.entries(caveats ?? {}).flatMap(([side, own]) =>
-    describeCaveats(own).map((line) => `The ${side} answer: ${line}`),
+    describeCaveats(own).map((line) => line.replace(":", () => ` (the ${side} answer):`)),
   );
   return [...warnings, describeChanges(changes)].join("\n");
 }

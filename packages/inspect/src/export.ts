@@ -4,6 +4,7 @@ import type { Run, VerifyOptions } from "@ancalagon/runtime";
 import { evidenceIn, TASK_PREFIX } from "@ancalagon/tools";
 import * as v from "valibot";
 import { citationsIn, requireAnswer } from "./answer.ts";
+import { refuseIfTooDeep } from "./depth.ts";
 import { messagesOf } from "./trace.ts";
 import { walksOf } from "./walks.ts";
 
@@ -25,9 +26,13 @@ function filesRead({ host, dir }: Run, tasks: readonly TaskState[]): Record<stri
 /** A run's answer and what it rests on, for another program or another team. It holds no source but the answer's quotes. */
 export async function exportOf(run: Run, options: ExportOptions = {}) {
   const { host, dir, stored, bus } = run;
-  const [{ caveats, status, value }, tasks] = [await requireAnswer(run), await bus.tasks()];
+  const [{ caveats, status, summary, value }, tasks] = [await requireAnswer(run), await bus.tasks()];
   const { schema } = taskFiles(runFiles(dir).task(ROOT));
   const verified = await citationsIn(run, { config: options.config });
+  const transcripts = options.transcripts
+    ? Object.fromEntries(tasks.map(({ name }) => [name, messagesOf(run, name)]))
+    : undefined;
+  refuseIfTooDeep(run, "An input or an answer", [stored.brief.input, transcripts]);
   return {
     ...caveats,
     format: FORMAT,
@@ -37,6 +42,7 @@ export async function exportOf(run: Run, options: ExportOptions = {}) {
     input: stored.brief.input,
     models: [...new Set((await bus.spending()).map(({ model }) => model))],
     status,
+    summary,
     answer: value,
     schema: host.fs.stat(schema).kind === "file" ? readJson(host.fs, schema, v.unknown()) : null,
     citations: evidenceIn(value).map(({ at, value: evidence }, index) => ({
@@ -54,8 +60,6 @@ export async function exportOf(run: Run, options: ExportOptions = {}) {
       complete: result?.complete ?? false,
       coverage: result?.coverage,
     })),
-    transcripts: options.transcripts
-      ? Object.fromEntries(tasks.map(({ name }) => [name, messagesOf(run, name)]))
-      : undefined,
+    transcripts,
   };
 }

@@ -1,5 +1,6 @@
-import { counted, gist, head } from "@ancalagon/contracts";
+import { counted, head, visible } from "@ancalagon/contracts";
 import { structuredPatch } from "diff";
+import { oneLine } from "./one-line.ts";
 
 const [MOST_LINES, LONGEST_LINE, MOST_EDITS] = [40, 200, 2000];
 
@@ -9,14 +10,14 @@ function around(line: string, other: string): string {
   while (same < line.length && line[same] === other[same]) same++;
   const start = line.length > LONGEST_LINE && same > LONGEST_LINE / 2 ? same - LONGEST_LINE / 4 : 1;
   const rest = line.slice(start).toWellFormed();
-  return `${line[0]} ${start > 1 ? "…" : ""}${head(rest, LONGEST_LINE)}${rest.length > LONGEST_LINE ? "…" : ""}`;
+  return `${line[0]} ${start > 1 ? "…" : ""}${visible(head(rest, LONGEST_LINE))}${rest.length > LONGEST_LINE ? "…" : ""}`;
 }
 
 /** The lines that differ between two texts, marked "-" and "+", each change with a line either side. */
 export function lineDiff(before: string, after: string): string[] {
   const options = { context: 1, maxEditLength: MOST_EDITS };
   const patch = structuredPatch("", "", before && `${before}\n`, after && `${after}\n`, "", "", options);
-  if (!patch) return [`- ${gist(before)}`, `+ ${gist(after)}`];
+  if (!patch) return [`- ${oneLine(before, LONGEST_LINE)}`, `+ ${oneLine(after, LONGEST_LINE)}`];
   const lines = patch.hunks.flatMap(({ lines: own }, index) => {
     const rival = (line: string) => own.find((other) => other[0] === { "-": "+", "+": "-" }[line.charAt(0)]) ?? "";
     return [...(index > 0 ? ["  …"] : []), ...own.map((line) => around(line, rival(line)))];

@@ -2,7 +2,6 @@ import {
   ANSWERED,
   ASKING,
   callsIn,
-  gist,
   isAmong,
   LIVE,
   SETTLED,
@@ -10,12 +9,15 @@ import {
   type Message,
   type Status,
 } from "@ancalagon/contracts";
+import { describeCaveats } from "./caveats.ts";
+import { oneLine } from "./one-line.ts";
 import type { Trace } from "./trace.ts";
 
 /** Text that Mermaid can only show: all but letters, digits and mild punctuation become its numbered entities. */
-function label(text: string): string {
-  return gist(text, 60).replaceAll(/[^\p{L}\p{N} ,.'()?/_…×-]/gu, (character) =>
-    /[\p{Cc}\p{Cf}]/u.test(character) ? "" : `#${character.codePointAt(0)};`,
+function label(text: string, length = 60): string {
+  return oneLine(text, length).replaceAll(
+    /[^\p{L}\p{N} ,.'()?/_…×-]/gu,
+    (character) => `#${character.codePointAt(0)};`,
   );
 }
 
@@ -28,7 +30,8 @@ function toolsCalled(messages: readonly Message[], agent: number): string {
 }
 
 /** A run as a sequence diagram: who started whom, what each attempt called, and how it ended. */
-export function mermaidOf({ tasks, events }: Trace): string {
+export function mermaidOf(trace: Trace): string {
+  const { tasks, events } = trace;
   const byName = new Map(tasks.map((task) => [task.name, task]));
   const actor = (name = "") => (byName.has(name) ? `t${byName.get(name)?.id}` : "operator");
   const superior = (name: string) => actor(byName.get(name)?.parent ?? byName.get(name)?.sender);
@@ -45,8 +48,9 @@ export function mermaidOf({ tasks, events }: Trace): string {
   function ended({ task, agent, summary }: AgentEvent, status: Status): string[] {
     const called = toolsCalled(byName.get(task)?.messages ?? [], agent);
     const arrow = isAmong([...ANSWERED, ...ASKING], status) ? "-->>" : "--x";
+    const state = isAmong(ANSWERED, status) && byName.get(task)?.partial !== undefined ? "partial" : status;
     // The start of an answer's JSON would say nothing.
-    const words = /^[[{]/.test(summary) ? status : `${status}, ${label(summary)}`;
+    const words = /^[[{]/.test(summary) ? state : `${state}, ${label(summary)}`;
     const ending = isAmong(SETTLED, status)
       ? `${actor(task)}${arrow}${superior(task)}: ${words}`
       : `Note over ${actor(task)}: ${status}`;
@@ -60,5 +64,6 @@ export function mermaidOf({ tasks, events }: Trace): string {
   }
 
   const cast = tasks.map(({ name }) => `participant ${actor(name)} as ${label(name)}`);
-  return ["sequenceDiagram", "actor operator", ...cast, ...events.flatMap(linesOf)].join("\n  ");
+  const caveats = describeCaveats(trace).map((line) => `Note over operator: ${label(line, 300)}`);
+  return ["sequenceDiagram", "actor operator", ...caveats, ...cast, ...events.flatMap(linesOf)].join("\n  ");
 }

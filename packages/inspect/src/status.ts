@@ -1,6 +1,6 @@
 import {
   counted,
-  gist,
+  inline,
   isAmong,
   LIVE,
   ROOT,
@@ -9,9 +9,20 @@ import {
   type Status,
   type TaskState,
 } from "@ancalagon/contracts";
-import { attemptsIn, commandFor, isSupervised, nearby, reportOf, type Run, type Waiting } from "@ancalagon/runtime";
+import {
+  attemptsIn,
+  commandFor,
+  isSupervised,
+  makeGapFinder,
+  nearby,
+  reportOf,
+  type Run,
+  type Waiting,
+} from "@ancalagon/runtime";
+import { describeCaveats, pickCaveats, type Caveats } from "./caveats.ts";
 import { tally, type Tally } from "./cost.ts";
 import { duration, money, sum, whole } from "./figures.ts";
+import { oneLine } from "./one-line.ts";
 import { table, type Column } from "./table.ts";
 import { onWorkingClock, type Span } from "./working-time.ts";
 
@@ -29,13 +40,15 @@ export interface TaskStatus
       "id" | "name" | "parent" | "sender" | "role" | "depth" | "agent" | "status" | "summary" | "archived"
     >,
     Pick<Tally, "calls" | "tokens" | "cost"> {
+  /** What its answer leaves out. */
+  readonly partial?: string;
   readonly attempts: number;
   /** How long its attempts ran. */
   readonly seconds: number;
 }
 
 /** Where a run stands. */
-export interface RunStatus {
+export interface RunStatus extends Caveats {
   readonly run_dir: string;
   /** The root's, or "paused" when a pause or the lack of a supervisor holds it up. */
   readonly status: Status;
@@ -67,7 +80,9 @@ export async function survey(run: Run): Promise<{ status: RunStatus; stints: Rea
   const { bus, dir, host } = run;
   const [states, events, spending] = [await bus.tasks(), await bus.eventsAfter(0), await bus.spending()];
   const supervised = isSupervised(dir);
-  const { outcome, waiting } = await reportOf(run, supervised);
+  const report = await reportOf(run, supervised);
+  const { outcome, waiting } = report;
+  const gaps = makeGapFinder(run);
   const attempts = attemptsIn(events);
   const now = supervised ? host.clock.now() : Date.parse(events.at(-1)?.ts ?? "");
   const all = onWorkingClock(
@@ -85,11 +100,26 @@ export async function survey(run: Run): Promise<{ status: RunStatus; stints: Rea
     const own = stints.get(name) ?? [];
     const seconds = sum(own, ({ start, end }) => end - start) / 1000;
     const used = { attempts: own.length, calls, tokens, cost, seconds };
-    return { id, name, parent, sender, role, depth, agent, status, summary, archived, ...used };
+    const partial = gaps.findCaveat(task);
+    return {
+      ...(partial !== undefined && { partial }),
+      id,
+      name,
+      parent,
+      sender,
+      role,
+      depth,
+      agent,
+      status,
+      summary,
+      archived,
+      ...used,
+    };
   });
   const isContinued = waiting.some(({ status }) => status === "paused");
   const left = supervised || isContinued ? [] : abandoned(run, states);
   const status = {
+    ...pickCaveats(report),
     run_dir: dir.text,
     status: left.length > 0 && isAmong(WORKING, outcome.kind) ? "paused" : outcome.kind,
     supervised,
@@ -117,27 +147,34 @@ export function headlines({ tasks, totals, seconds }: RunStatus): string[] {
   ];
 }
 
+/** The word for where a run or a task stands. A partial answer is never called completed. */
+export function nameState({ partial, status }: Pick<TaskStatus, "partial" | "status">): Status | "partial" {
+  return partial === undefined ? status : "partial";
+}
+
 const COLUMNS: readonly Column<TaskStatus>[] = [
   { title: "#", isFigure: true, cell: ({ id }) => String(id) },
-  { title: "task", cell: ({ name, depth }) => "  ".repeat(depth - 1) + shortName(name) },
-  { title: "role", cell: ({ role }) => role },
-  { title: "state", cell: ({ status }) => status },
+  { title: "task", cell: ({ name, depth }) => "  ".repeat(depth - 1) + inline(shortName(name)) },
+  { title: "role", cell: ({ role }) => inline(role) },
+  { title: "state", cell: nameState },
   { title: "agent", isFigure: true, cell: ({ agent }) => String(agent) },
   { title: "attempts", isFigure: true, cell: ({ attempts }) => String(attempts) },
   { title: "tokens", isFigure: true, cell: ({ tokens }) => whole(tokens) },
   { title: "time", isFigure: true, cell: ({ seconds }) => duration(seconds) },
-  { title: "summary", cell: ({ summary }) => gist(summary, 40) },
+  { title: "summary", cell: ({ summary }) => oneLine(summary, 40) },
 ];
 
-/** A headline, and the tree of tasks. */
+/** The caveats, a headline, and the tree of tasks. */
 export function describeStatus({ dir }: Run, status: RunStatus): string {
-  const state = status.supervised ? "running" : status.status;
+  const state = status.supervised ? "running" : nameState(status);
   const current = status.tasks.filter(({ archived }) => !archived);
   const archived = status.tasks.length - current.length;
   return [
-    `${nearby(dir)}: ${state}; ${headlines(status).join(", ")}`,
+    ...describeCaveats(status),
+    `${inline(nearby(dir))}: ${state}; ${headlines(status).join(", ")}`,
     "",
     ...table(COLUMNS, current),
     ...(archived > 0 ? [`…and ${counted(archived, "archived task")}, which --json lists.`] : []),
+    ...(status.rerun === undefined ? [] : ["", "To ask only what is missing:", `  ${status.rerun}`]),
   ].join("\n");
 }

@@ -1,6 +1,7 @@
 import { readJson, runFiles, Spec, taskFiles, type AgentEvent, type Message } from "@ancalagon/contracts";
 import type { Run } from "@ancalagon/runtime";
 import { readTranscript } from "@ancalagon/transcript";
+import { refuseIfTooDeep } from "./depth.ts";
 import { statusOf, type RunStatus, type TaskStatus } from "./status.ts";
 
 /** What a task was asked, and all that was said in it. */
@@ -29,7 +30,9 @@ export async function traceOf(run: Run): Promise<Trace> {
   const status = await statusOf(run);
   const tasks = status.tasks.map((task) => {
     const { goal, input } = specOf(run, task.name);
-    return { ...task, goal, input, messages: messagesOf(run, task.name) };
+    const conversation = { goal, input, messages: messagesOf(run, task.name) };
+    refuseIfTooDeep(run, `The input or the answer of ${task.name}`, conversation);
+    return { ...task, ...conversation };
   });
   return { ...status, tasks, events: await run.bus.eventsAfter(0) };
 }

@@ -2,6 +2,7 @@ import { ANSWERED, isAmong, type Spec } from "@ancalagon/contracts";
 import { answerOf, type Run } from "@ancalagon/runtime";
 import { TraversalResult, walksIn } from "@ancalagon/traversal";
 import * as v from "valibot";
+import { refuseIfTooDeep } from "./depth.ts";
 import { specOf } from "./trace.ts";
 
 const Result = TraversalResult(v.unknown());
@@ -24,6 +25,7 @@ export async function walksOf(run: Run): Promise<Walk[]> {
     if (!task) continue;
     const { role, input } = specOf(run, name);
     const result = isAmong(ANSWERED, task.status) ? v.parse(Result, answerOf(run, task)) : undefined;
+    refuseIfTooDeep(run, `The traversal ${name}`, [input, result?.coverage]);
     walks.push({ task: name, program: role.program ?? role.run, input, result });
   }
   return walks;

@@ -1,19 +1,22 @@
 import {
   callsIn,
   counted,
-  gist,
   head,
+  inline,
   isAmong,
   LIVE,
   runFiles,
+  setApart,
   taskFiles,
   textIn,
+  visibleJson,
   type Message,
   type TaskState,
 } from "@ancalagon/contracts";
 import { findTask, isSupervised, lookAtRun, type Run } from "@ancalagon/runtime";
 import { wasTurnedAway } from "@ancalagon/session";
 import { readTranscript } from "@ancalagon/transcript";
+import { oneLine } from "./one-line.ts";
 
 /** A message, and whose it is. */
 export type Said = { readonly task: string } & Message;
@@ -58,6 +61,11 @@ function inOrder(tasks: readonly (readonly Said[])[]): Said[] {
   return timed.toSorted((a, b) => a.time - b.time).map(({ said }) => said);
 }
 
+/** Returns a tool's name as a model wrote it: in quotes, unless it has the form of a real one. */
+export function nameTool(name: string): string {
+  return /^[\w-]{1,64}$/.test(name) ? name : visibleJson(head(name, 64));
+}
+
 /** Who speaks in a message, or which tool gives it and how that went. */
 export function speakerOf(message: Message): string {
   if (message.role === "checkpoint")
@@ -66,24 +74,30 @@ export function speakerOf(message: Message): string {
     return message.role === "assistant" && message.origin === "data" ? "model" : message.origin;
   const [result] = message.blocks;
   const verdict = wasTurnedAway(result) ? "refused" : result.is_error ? "failed" : "result";
-  return `${gist(result.name, 64)} ${verdict}`;
+  return `${nameTool(result.name)} ${verdict}`;
 }
 
 const SHOWN = { lines: 4, length: 160 };
 
-function shortened(lines: readonly string[]): string[] {
+const GUTTER = "    > ";
+
+/** Returns `text` behind the gutter. Unless it is to be whole, what is left out of it is counted outside the gutter. */
+function quoteBlock(text: string, isWhole: boolean): string[] {
+  if (text === "") return [];
+  if (isWhole) return [setApart(text, GUTTER)];
+  const lines = text.split(/\r?\n/);
   const left = lines.length - SHOWN.lines;
   const cut = (line: string) => (line.length > SHOWN.length ? `${head(line, SHOWN.length)}…` : line);
-  return [...lines.slice(0, SHOWN.lines).map(cut), ...(left > 0 ? [`…and ${counted(left, "more line")}`] : [])];
+  const start = setApart(lines.slice(0, SHOWN.lines).map(cut).join("\n"), GUTTER);
+  return [start, ...(left > 0 ? [`    …and ${counted(left, "more line")}`] : [])];
 }
 
-/** A heading, and below it the message, set in so that none of its lines can pass for a heading. */
+/** A heading, and below it the message, set apart so that none of its lines can pass for a heading or a call. */
 export function describeSaid(said: Said, isWhole: boolean): string {
-  const calls = callsIn(said).map((call) => `→ ${call.name} ${call.arguments}`);
-  const parts = said.role === "tool" ? [said.blocks[0].text] : [textIn(said), ...calls];
-  const body = parts
-    .filter((part) => part !== "")
-    .flatMap((part) => (isWhole ? part.split("\n") : shortened(part.split("\n"))));
-  const heading = `${said.ts.slice(11, 19)} ${said.task} #${said.seq} ${speakerOf(said)}`;
-  return [heading, ...body.map((line) => `    ${line}`)].join("\n");
+  const heading = `${said.ts.slice(11, 19)} ${inline(said.task)} #${said.seq} ${speakerOf(said)}`;
+  const text = said.role === "tool" ? said.blocks[0].text : textIn(said);
+  const calls = callsIn(said).map(
+    (call) => `    → ${nameTool(call.name)} ${oneLine(call.arguments, isWhole ? Infinity : SHOWN.length)}`,
+  );
+  return [heading, ...quoteBlock(text, isWhole), ...calls].join("\n");
 }

@@ -17,6 +17,7 @@ import {
 import { listFaults, namesOf, TASK_PREFIX } from "@ancalagon/tools";
 import type { Setting } from "./host.ts";
 import { outcomeOf } from "./outcomes.ts";
+import { makeGapFinder } from "./partial.ts";
 import { outlineOf } from "./roles.ts";
 import type { Run } from "./run-folder.ts";
 
@@ -93,7 +94,13 @@ export function childrenOf(self: Self): Children {
     find: async (id) => asChild(await childOf(self, id)),
     async collect(id, key) {
       const children = await chosen(id, key);
-      const results = await Promise.all(children.map((child) => resultOf(self, child)));
+      const gaps = makeGapFinder(self.run);
+      const results = await Promise.all(
+        children.map(async (child) => {
+          const partial = gaps.findCaveat(child);
+          return { ...(partial !== undefined && { partial }), ...(await resultOf(self, child)) };
+        }),
+      );
       const fresh = children.filter((child) => child.collectedBy === undefined).map((child) => child.agent);
       if (fresh.length > 0) await bus.collect(fresh, key);
       return results;

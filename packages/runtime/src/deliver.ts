@@ -11,17 +11,19 @@ import {
 import * as v from "valibot";
 import { letterboxOf, postNote } from "./letterbox.ts";
 import { outcomeOf } from "./outcomes.ts";
+import { findCaveat } from "./partial.ts";
 import type { Run } from "./run-folder.ts";
 
 /** The most characters of a result that a note carries. */
 const NOTE_LENGTH = 20_000;
 
-function resultOf(run: Run, task: TaskState): object {
+function resultOf(run: Run, task: TaskState): { partial?: string; summary?: string; value?: unknown } {
   try {
     const outcome = outcomeOf(run, task);
     if (!("value" in outcome)) return { summary: outcome.summary };
-    if (outcome.file === undefined) return { value: outcome.value };
-    return { value: readJson(run.host.fs, runFiles(run.dir).task(task.name).join(outcome.file), v.unknown()) };
+    const partial = findCaveat(run, task);
+    if (outcome.file === undefined) return { partial, value: outcome.value };
+    return { partial, value: readJson(run.host.fs, runFiles(run.dir).task(task.name).join(outcome.file), v.unknown()) };
   } catch (error) {
     if (error instanceof DamagedFile) return { summary: "Its result is damaged, and could not be read." };
     throw error;
@@ -30,7 +32,8 @@ function resultOf(run: Run, task: TaskState): object {
 
 /** As one line of JSON, so that nothing in it can pass for a message of its own. */
 function describeResult(run: Run, task: TaskState): string {
-  const text = JSON.stringify({ task: task.name, kind: task.status, ...resultOf(run, task) });
+  const { partial, ...result } = resultOf(run, task);
+  const text = JSON.stringify({ partial, task: task.name, kind: task.status, ...result });
   return text.length <= NOTE_LENGTH
     ? text
     : `${head(text, NOTE_LENGTH)}\n[Cut: it has ${counted(text.length, "character")}.]`;

@@ -2,6 +2,7 @@ import {
   ANSWERED,
   ASKING,
   counted,
+  GENERATED_ROLE,
   isAmong,
   LIVE,
   RETRYABLE,
@@ -13,6 +14,7 @@ import {
   type Status,
   type TaskState,
 } from "@ancalagon/contracts";
+import { PurePath } from "@ancalagon/fs";
 import { notesRead } from "@ancalagon/session";
 import { readTranscript } from "@ancalagon/transcript";
 import { commandFor, nearby } from "./commands.ts";
@@ -20,7 +22,7 @@ import { findTask } from "./find-task.ts";
 import { letterboxOf } from "./letterbox.ts";
 import { RAISE_LIMIT } from "./meter.ts";
 import { heldCallOf, outcomeOf, type TaskOutcome } from "./outcomes.ts";
-import { findCaveat } from "./partial.ts";
+import { makeGapFinder, type EndedWalk } from "./partial.ts";
 import { CONFIG_FILE } from "./project.ts";
 import type { Run } from "./run-folder.ts";
 
@@ -40,6 +42,8 @@ export interface Report {
   readonly outcome: TaskOutcome;
   /** What the answer leaves out, when it is an answer only in part. */
   readonly partial?: string;
+  /** The command that asks only what a partial traversal is missing. */
+  readonly rerun?: string;
   /** The root's latest attempt. */
   readonly agent: number;
   readonly waiting: readonly Waiting[];
@@ -51,6 +55,15 @@ export interface Report {
 function reconfigure({ dir, stored }: Run): string {
   const { path, file = CONFIG_FILE } = stored.base;
   return commandFor(dir, "run", "--config", nearby(dir.join(path, file)));
+}
+
+/** Returns the command that runs a partial traversal again. Of several generated programs, it must name the one. */
+function suggestRerun({ dir, stored }: Run, walk: EndedWalk, tasks: readonly TaskState[]): string {
+  const generated = tasks.filter(({ role }) => role === GENERATED_ROLE);
+  const isOneOfSeveral = generated.length > 1 && generated.some(({ name }) => name === walk.name);
+  const config = dir.join(stored.base.path, stored.base.file ?? CONFIG_FILE);
+  const named = config.equals(PurePath.of(CONFIG_FILE)) ? [] : ["--config", nearby(config)];
+  return commandFor(isOneOfSeveral ? walk.folder : dir, "run", ...named).replace("--run-dir", "--reuse");
 }
 
 function unpause(run: Run, { summary }: TaskState, isSupervised: boolean): string {
@@ -132,9 +145,12 @@ export async function reportOf(run: Run, isSupervised = false): Promise<Report> 
     : isAdrift
       ? sleepersUnder(root, tasks)
       : [root].filter(({ status }) => isAmong(RETRYABLE, status));
+  const gaps = makeGapFinder(run);
+  const [partialWalk] = gaps.findPartialWalks(root);
   return {
     outcome: paused ? { kind: "paused", summary: paused.summary } : outcomeOf(run, root),
-    partial: findCaveat(run, root),
+    partial: gaps.findCaveat(root),
+    rerun: partialWalk && suggestRerun(run, partialWalk, tasks),
     agent: root.agent,
     waiting: [...[...stuck, ...held].map((task) => waitingOf(run, task, isSupervised)), ...stalledJobs(run, tasks)],
     unread: tasks.filter((task) => hasUnreadNotes(run, task)).map((task) => task.name),

@@ -3,6 +3,7 @@ import { isRecord } from "@ancalagon/contracts";
 import { distinctWaiting, type Verified } from "@ancalagon/runtime";
 import { evidenceIn } from "@ancalagon/tools";
 import type { Answer } from "../answer.ts";
+import { oneLine } from "../one-line.ts";
 import type { RunStatus } from "../status.ts";
 import type { Walk } from "../walks.ts";
 import { citationTally, citationView } from "./citation.ts";
@@ -19,7 +20,7 @@ function fieldsView(fields: readonly [string, unknown][], findings: Findings): H
   const field = ([key, value]: [string, unknown]) => {
     const isWide = Array.isArray(value) && value.some((item) => isRecord(item) && !findings.has(item));
     return html`<div class="${isWide ? "field wide" : "field"}">
-      <dt>${key}</dt>
+      <dt>${oneLine(key)}</dt>
       <dd>${valueView(value, findings)}</dd>
     </div>`;
   };
@@ -44,25 +45,22 @@ function valueView(value: unknown, findings: Findings): Html {
 
 /** An answer of any shape, with each citation where it stands. A traversal's coverage is left to its own section. */
 export function answerView(
-  { status, value }: Answer,
+  { summary, value }: Answer,
   verified: readonly Verified[] | undefined,
   walks: readonly Walk[],
 ): Html {
   const findings = new Map(evidenceIn(value).map((claim, index) => [claim.value, verified?.[index]]));
-  const forced = "The budget ran out, and this answer was given on the forced last turn.";
-  const partial = walks.flatMap(({ task, result }) => (result?.complete === false ? `${task}: ${result.summary}` : []));
-  const warnings = [...(status === "exhausted" ? [forced] : []), ...partial].map((text) => notice("warn", text));
-  const isWalked = walks.some(({ result }) => isDeepStrictEqual(result, value));
-  const shown = isWalked && isRecord(value) ? value.answer : value;
-  return html`${warnings}${citationTally(findings.size, verified)}
-    <div class="card answer">${valueView(shown, findings)}</div>`;
+  const walked = walks.find(({ result }) => isDeepStrictEqual(result, value))?.result;
+  const said = summary !== undefined && html`<p class="tally">The model's summary: ${prose(summary)}</p>`;
+  return html`${walked && html`<p class="tally">${walked.summary}</p>`}${said}${citationTally(findings.size, verified)}
+    <div class="card answer">${valueView(walked ? walked.answer : value, findings)}</div>`;
 }
 
 /** Why a run has no answer, and what would move it. */
 export function noAnswerView({ status, supervised, tasks, waiting }: RunStatus): Html {
   const why = supervised
     ? "The run was still going when this report was made."
-    : `The run is ${status}: ${tasks[0]?.summary}`;
+    : html`The run is ${status}: ${prose(tasks[0]?.summary ?? "")}`;
   const steps = distinctWaiting(waiting).map(({ task, status: state, summary, commands }) =>
     notice(
       toneOf(state),

@@ -1,6 +1,7 @@
 import { counted } from "@ancalagon/contracts";
 import { describeRange, type Verified } from "@ancalagon/runtime";
 import type { Claim, Passage } from "@ancalagon/tools";
+import { oneLine } from "../one-line.ts";
 import { html, type Html } from "./html.ts";
 import { badge, notice, verbatim, type Tone } from "./parts.ts";
 
@@ -32,7 +33,7 @@ export function citationView({ path, quote }: Claim["value"], found: Verified | 
     actual === undefined ? html`<p class="aside">There are no lines to show around this quote.</p>` : verbatim(actual);
   return html`<details class="citation">
     <summary>
-      ${mark}<span class="place">${asText(path)}${evidence && html`, ${describeRange(evidence)}`}</span
+      ${mark}<span class="place">${oneLine(asText(path))}${evidence && html`, ${describeRange(evidence)}`}</span
       ><code>${asText(quote)}</code>
     </summary>
     ${status && fault && notice(TONES[status], fault)}${passage ? passageView(passage) : bare}
@@ -53,6 +54,6 @@ export function citationTally(count: number, verified: readonly Verified[] | und
   );
   return html`<p class="tally">
     ${marks} Checked against the files when this report was made. Intact means that the quote matches, not that the
-    claim is true.
+    claim is true. Only a quote with such a mark beside it was checked; all else is the model's own words.
   </p>`;
 }

@@ -1,6 +1,8 @@
-import { counted, gist } from "@ancalagon/contracts";
+import { counted, inline } from "@ancalagon/contracts";
 import type { Coverage } from "@ancalagon/traversal";
 import { whole } from "../figures.ts";
+import { oneLine } from "../one-line.ts";
+import type { Column } from "../table.ts";
 import type { Walk } from "../walks.ts";
 import { html, type Content, type Html } from "./html.ts";
 import { badge, fold, grid, verbatim } from "./parts.ts";
@@ -13,21 +15,33 @@ function gauge(part: number, total: number, words: string): Html {
   </div>`;
 }
 
-function gaps({ unanswered, unread, passed_over }: Coverage): Content {
+function gaps({
+  unanswered,
+  forced = [],
+  stale = [],
+  unread,
+  misread = [],
+  excluded = [],
+  passed_over,
+}: Coverage): Content {
   const why = { title: "why", cell: ({ reason }: { reason: string }) => reason };
-  const asks = grid<Coverage["unanswered"][number]>(
-    [
-      { title: "ask", cell: ({ task }) => task },
-      { title: "input", cell: ({ input }) => gist(JSON.stringify(input) ?? "") },
-      why,
-    ],
-    unanswered,
-  );
-  const paths = grid<Coverage["unread"][number]>([{ title: "path", cell: ({ path }) => path }, why], unread);
+  const askColumns: Column<Coverage["unanswered"][number]>[] = [
+    { title: "ask", cell: ({ task }) => task },
+    { title: "input", cell: ({ input }) => oneLine(JSON.stringify(input) ?? "", 200) },
+    why,
+  ];
+  const pathColumns: Column<Coverage["unread"][number]>[] = [{ title: "path", cell: ({ path }) => path }, why];
+  const listing = (paths: readonly string[]) => verbatim(paths.map(inline).join("\n"));
+  const section = ({ length }: readonly unknown[], noun: string, fate: string, content: Html) =>
+    length > 0 && fold(`${counted(length, noun)} ${fate}`, content);
   return [
-    unanswered.length > 0 && fold(`${counted(unanswered.length, "ask")} unanswered`, asks),
-    unread.length > 0 && fold(`${counted(unread.length, "path")} not read`, paths),
-    passed_over.length > 0 && fold("Passed over", verbatim(passed_over.join("\n"))),
+    section(unanswered, "ask", "unanswered", grid(askColumns, unanswered)),
+    section(forced, "answer", "forced by the budget", grid(askColumns, forced)),
+    section(stale, "answer", "stale", grid(askColumns, stale)),
+    section(unread, "path", "not read", grid(pathColumns, unread)),
+    section(misread, "file", "not valid in the encoding used", grid(pathColumns, misread)),
+    section(excluded, "path", "excluded", listing(excluded)),
+    passed_over.length > 0 && fold("Passed over", listing(passed_over)),
   ];
 }
 

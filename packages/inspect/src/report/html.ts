@@ -1,3 +1,5 @@
+import { visible } from "@ancalagon/contracts";
+
 /** Markup, as opposed to text. Only `html` and `trusted` make any. */
 export interface Html {
   readonly markup: string;
@@ -6,13 +8,12 @@ export interface Html {
 /** What may stand in a template. Text is escaped; `false` and `undefined` leave nothing. */
 export type Content = Html | string | number | false | undefined | readonly Content[];
 
-/** What starts markup, control characters but for tab and newline, and those that reorder text. */
-// oxlint-disable-next-line no-control-regex
-const UNSAFE = /\r\n|[&<\0-\b\v-\x1F\x7F-\x9F\u202A-\u202E\u2066-\u2069]/g;
-const SAFE: Readonly<Record<string, string>> = { "\r\n": "\n", "&": "&amp;", "<": "&lt;" };
+/** Anything but printable ASCII that starts no markup. Most text has none, and needs no more work. */
+const SUSPECT = /[^\t\n -%'-;=-~]/;
 
 function escaped(text: string): string {
-  return text.search(UNSAFE) === -1 ? text : text.replaceAll(UNSAFE, (found) => SAFE[found] ?? "\uFFFD");
+  if (!SUSPECT.test(text)) return text;
+  return visible(text.replaceAll("\r\n", "\n")).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 }
 
 function markupOf(content: Content): string {

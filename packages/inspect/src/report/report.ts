@@ -3,13 +3,14 @@ import { gist, timestamp } from "@ancalagon/contracts";
 import { modelsIn, type Run, type VerifyOptions } from "@ancalagon/runtime";
 import { script, style } from "#page";
 import { answerIn, citationsIn } from "../answer.ts";
+import { describeCaveats } from "../caveats.ts";
 import { caveatsOf, costColumns, costOf, expensesOf, MOST_GROUPS, type Cost } from "../cost.ts";
-import { headlines, survey, type RunStatus } from "../status.ts";
+import { headlines, nameState, survey, type RunStatus } from "../status.ts";
 import { walksOf } from "../walks.ts";
 import { answerView, noAnswerView } from "./answer.ts";
 import { walkView } from "./coverage.ts";
 import { html, trusted, type Content, type Html } from "./html.ts";
-import { badge, grid, prose, toneOf } from "./parts.ts";
+import { badge, grid, notice, prose, toneOf, verbatim } from "./parts.ts";
 import { NO_TRANSCRIPTS, timelineView, transcriptsOf } from "./timeline.ts";
 
 export interface ReportOptions extends Pick<VerifyOptions, "config"> {
@@ -34,7 +35,7 @@ function costView(cost: Cost): Content {
 }
 
 function heading({ stored }: Run, status: RunStatus): Html {
-  const state = status.supervised ? "running" : status.status;
+  const state = status.supervised ? "running" : nameState(status);
   const { forked, brief, started } = stored;
   const facts = [
     ...headlines(status),
@@ -42,12 +43,18 @@ function heading({ stored }: Run, status: RunStatus): Html {
     ...(forked ? [`forked at message ${forked.at}`] : []),
   ];
   const recorded = modelsIn(stored.config).filter(({ recording }) => recording !== undefined);
-  return html`<h1 class="${brief.goal.length > 400 && "long"}">${prose(brief.goal)}</h1>
+  const rerun =
+    status.rerun !== undefined &&
+    html`<p>To ask only what is missing:</p>
+      ${verbatim(status.rerun)}`;
+  const caveats = describeCaveats(status).map((line, index) => notice("warn", [line, index === 0 && rerun]));
+  return html`${caveats}
+    <h1 class="${brief.goal.length > 400 && "long"}">${prose(brief.goal)}</h1>
     <p class="facts">${badge(toneOf(state), state)}${facts.map((fact) => html`<span>${fact}</span>`)}</p>
     ${recorded.map(({ name }) => html`<p class="tally">This run used recorded replies (${name}), not a live model.</p>`)}`;
 }
 
-function page(run: Run, top: Html, sections: Readonly<Record<string, Content>>): Html {
+function page(run: Run, status: RunStatus, sections: Readonly<Record<string, Content>>): Html {
   const digest = createHash("sha256").update(script).digest("base64");
   const policy = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${digest}'; base-uri 'none'; form-action 'none'`;
   const shown = Object.entries(sections).filter(([, content]) => content);
@@ -57,7 +64,7 @@ function page(run: Run, top: Html, sections: Readonly<Record<string, Content>>):
         <meta charset="utf-8" />
         <meta http-equiv="Content-Security-Policy" content="${policy}" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>${gist(run.stored.brief.goal, 80)}</title>
+        <title>${status.partial !== undefined && "PARTIAL: "}${gist(run.stored.brief.goal, 80)}</title>
         ${trusted(`<style>${style}</style>`)}
       </head>
       <body>
@@ -71,7 +78,7 @@ function page(run: Run, top: Html, sections: Readonly<Record<string, Content>>):
           <button type="button" id="theme" aria-label="Switch between light and dark">◐</button>
         </header>
         <main>
-          ${top}
+          ${heading(run, status)}
           ${shown.map(
             ([title, content]) =>
               html`<section id="${title.toLowerCase()}">
@@ -90,7 +97,7 @@ function page(run: Run, top: Html, sections: Readonly<Record<string, Content>>):
 export async function reportOn(run: Run, { config, transcripts = true }: ReportOptions = {}): Promise<string> {
   const [{ status, stints }, answer, walks] = [await survey(run), await answerIn(run), await walksOf(run)];
   const verified = answer && (await citationsIn(run, { config, margin: MARGIN }));
-  return page(run, heading(run, status), {
+  return page(run, status, {
     Answer: answer ? answerView(answer, verified, walks) : noAnswerView(status),
     Timeline: timelineView(status, stints, transcripts ? transcriptsOf(run) : NO_TRANSCRIPTS),
     Coverage: walks.length > 0 && walks.map(walkView),

@@ -1,7 +1,7 @@
 import { counted, DamagedFile, shortName, type Message } from "@ancalagon/contracts";
 import type { Run } from "@ancalagon/runtime";
 import { duration, whole } from "../figures.ts";
-import type { RunStatus, Stint, TaskStatus } from "../status.ts";
+import { nameState, type RunStatus, type Stint, type TaskStatus } from "../status.ts";
 import { messagesOf } from "../trace.ts";
 import { html, type Content, type Html } from "./html.ts";
 import { badge, notice, prose, toneOf } from "./parts.ts";
@@ -37,7 +37,8 @@ function bar({ agent, status, start, end }: Stint, seconds: number): Html {
 }
 
 function row(task: TaskStatus, bars: Content, { content, refusals }: ReturnType<Inside>): Html {
-  const { name, role, depth, status, summary, tokens, seconds } = task;
+  const { name, role, depth, partial, summary, tokens, seconds } = task;
+  const status = nameState(task);
   return html`<details class="task" id="task-${name}">
     <summary>
       <span class="name" style="--depth:${depth}" title="${name}"><b>${shortName(name)}</b> ${role}</span
@@ -46,7 +47,7 @@ function row(task: TaskStatus, bars: Content, { content, refusals }: ReturnType<
       ><span class="figure">${whole(tokens)}</span>
     </summary>
     <div class="inside">
-      ${content}
+      ${partial !== undefined && notice("warn", `PARTIAL: ${partial}`)}${content}
       <h4>${status}</h4>
       ${prose(summary)}
     </div>

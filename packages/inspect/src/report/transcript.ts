@@ -1,6 +1,7 @@
-import { callsIn, counted, gist, textIn, type Message, type ToolCall, type ToolMessage } from "@ancalagon/contracts";
+import { callsIn, counted, textIn, type Message, type ToolCall, type ToolMessage } from "@ancalagon/contracts";
 import { exchangesIn, wasTurnedAway } from "@ancalagon/session";
-import { speakerOf } from "../watch.ts";
+import { oneLine } from "../one-line.ts";
+import { nameTool, speakerOf } from "../watch.ts";
 import { html, type Content, type Html } from "./html.ts";
 import { badge, prose, verbatim } from "./parts.ts";
 
@@ -19,15 +20,14 @@ function laidOut(text: string): string {
 function callView(call: ToolCall, message: ToolMessage | undefined): Html {
   const result = message?.blocks[0];
   const fault = result?.is_error && badge("bad", wasTurnedAway(result) ? "refused" : "failed");
-  const given = call.arguments.length > SHORT && verbatim(laidOut(call.arguments));
+  const line = oneLine(call.arguments, SHORT);
+  const given = line !== call.arguments && verbatim(laidOut(call.arguments));
   const output =
     message &&
     html`<p class="aside">Result, message ${message.seq}</p>
       ${verbatim(message.blocks[0].text)}`;
   return html`<details class="call" ${fault && "open"}>
-    <summary>
-      <b>${call.name}</b><code>${gist(call.arguments, SHORT)}</code>${fault}${!result && badge("warn", "no result")}
-    </summary>
+    <summary><b>${nameTool(call.name)}</b><code>${line}</code>${fault}${!result && badge("warn", "no result")}</summary>
     ${given}${output}
   </details>`;
 }

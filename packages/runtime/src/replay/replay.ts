@@ -11,6 +11,7 @@ import { loadRole } from "../roles.ts";
 import type { RunChoice } from "../choose-run.ts";
 import { lookAtRun, type Run } from "../run-folder.ts";
 import { withSetting } from "../setting.ts";
+import { findOutdatedAsks } from "../walks.ts";
 import type { Difference } from "./difference.ts";
 import { writtenBy } from "./effects.ts";
 import { readRecord, type TaskRecord } from "./record.ts";
@@ -65,7 +66,11 @@ function roleLoader(setting: Setting, project: Project): (spec: Spec["role"]) =>
 
 async function replay(run: Run, choice: RunChoice, now: string): Promise<Replay> {
   const project = projectOf(run, choice);
-  const records = await recordsOf(run, now);
+  const all = await recordsOf(run, now);
+  const outdated = new Set(all.flatMap(({ task }) => findOutdatedAsks(run.host.fs, run.dir, task.name)));
+  // A parent comes before its children, so this takes in all that lies below an outdated ask, such as its reviews.
+  for (const { task } of all) if (outdated.has(task.parent ?? "")) outdated.add(task.name);
+  const records = all.filter(({ task }) => !outdated.has(task.name));
   return withSetting(run.host, project, async (setting) => {
     const roleOf = roleLoader(setting, project);
     const cast: { record: TaskRecord; role: Role }[] = [];
@@ -91,6 +96,7 @@ async function replay(run: Run, choice: RunChoice, now: string): Promise<Replay>
       served: followers.reduce((sum, { counts }) => sum + counts.served, 0),
       differences: followers.flatMap(({ difference }) => difference ?? []).toSorted((a, b) => a.ts.localeCompare(b.ts)),
       skipped: [
+        ...[...outdated].map((task) => ({ task, reason: "the files that it was asked about changed during the run" })),
         ...foreign.map(({ task }) => ({ task: task.name, reason: "it left no transcript" })),
         ...followers.flatMap(({ record, skipped }) => (skipped ? [{ task: record.task.name, reason: skipped }] : [])),
       ],

@@ -2,7 +2,7 @@ import { counted, estimateTokens, gist, head, isRefusal, Refusal } from "@ancala
 import { messageOf } from "@ancalagon/fs";
 import type { Setting } from "@ancalagon/runtime";
 import type { ToolContext } from "@ancalagon/tools";
-import { coverageOf, describeShown } from "../host/coverage.ts";
+import { coverageOf, describeExcluded, describeShown } from "../host/coverage.ts";
 import { digest, pass, type Ask, type Walked } from "../host/pass.ts";
 import { standIn } from "../host/placeholder.ts";
 import { territoryIn } from "../host/planner.ts";
@@ -111,7 +111,8 @@ async function report({ setting, territory }: Stage, rehearsal: Rehearsal): Prom
   const forecast =
     `${counted(replies.length, "ask")}${counts.length > 0 ? ` (${counts.join(", ")})` : ""} in ${counted(rounds, "round")}, ` +
     `of the ${setting.config.traversal.max_asks} allowed. They hold about ${counted(tokens, "token")}, and show ${describeShown(coverage)}.`;
-  const [first, unread] = [replies[0]?.ask, coverage.unread[0]];
+  const gaps = [...coverage.unread, ...(coverage.misread ?? [])];
+  const [first, unread] = [replies[0]?.ask, gaps[0]];
   const details = [
     rounds > 1 &&
       "Rounds after the first were counted on placeholder answers, and real ones may lead to more asks or fewer.",
@@ -123,7 +124,8 @@ async function report({ setting, territory }: Stage, rehearsal: Rehearsal): Prom
           `Unless a placeholder is the cause, ${counted(doubts.length, "later ask")} would go unanswered. ${doubt}`,
       ),
     unread &&
-      `The result would be PARTIAL: ${counted(coverage.unread.length, "path")} could not be read. The first: ${unread.reason}`,
+      `The result would be PARTIAL: ${counted(gaps.length, "path")} could not be read. The first: ${unread.reason}`,
+    ...describeExcluded(coverage).map((excluded) => `It leaves out ${excluded}.`),
     first && `The first ask is ${describeAsk(first)}:\n${sample(prompts[0]?.goal ?? "")}`,
     `On placeholder answers it returns:\n${sample(JSON.stringify(rehearsal.answer ?? null))}`,
   ];

@@ -21,8 +21,8 @@ import { GUIDE } from "./guide.ts";
 const CHECK = "check_traversal";
 const RUN = "run_traversal";
 
-/** A task's name is its folder's, and an ask adds up to 58 characters to its traversal's. */
-const LONGEST_NAME = 255 - 58;
+/** A task's name is its folder's, and an ask adds up to 60 characters to its traversal's. */
+const LONGEST_NAME = 255 - 60;
 
 const Source = v.pipe(v.string(), v.maxLength(200_000, "must be at most 200,000 characters"));
 const Input = v.record(v.string(), v.unknown());

@@ -1,4 +1,5 @@
-import { Count, counted, gist } from "@ancalagon/contracts";
+import { Count, counted, gist, grouped, inline } from "@ancalagon/contracts";
+import { someOf } from "@ancalagon/tools";
 import * as v from "valibot";
 import type { Walked } from "./pass.ts";
 import type { Seen } from "./prompt.ts";
@@ -6,18 +7,30 @@ import type { Territory } from "./territory.ts";
 
 const Share = v.object({ shown: Count, total: Count });
 
-/** What a walk did and did not reach. The host counts it: the program has no say. */
+const AskGaps = v.array(v.object({ task: v.string(), input: v.optional(v.unknown()), reason: v.string() }));
+const PathGaps = v.array(v.object({ path: v.string(), reason: v.string() }));
+
+/** What a walk did and did not reach. The host counts it: the program has no say. A result in format 1 lacks the optional lists. */
 export const Coverage = v.object({
   /** Distinct asks. */
   asked: Count,
+  /** Those that are in none of `unanswered`, `forced` and `stale`. */
   answered: Count,
   /** Of those answered, how many were taken from an earlier run. */
   reused: Count,
   /** Shown to a model in an ask that was answered, out of all in the files that the walk listed or opened. */
   lines: Share,
   files: Share,
-  unanswered: v.array(v.object({ task: v.string(), input: v.optional(v.unknown()), reason: v.string() })),
-  unread: v.array(v.object({ path: v.string(), reason: v.string() })),
+  unanswered: AskGaps,
+  /** Answered only because the budget ran out. */
+  forced: v.optional(AskGaps),
+  /** Answered about files that have since changed. */
+  stale: v.optional(AskGaps),
+  unread: PathGaps,
+  /** Read, but not valid in the encoding that was used. */
+  misread: v.optional(PathGaps),
+  /** The files and folders that the walk would have taken, had `exclude` not hidden them. */
+  excluded: v.optional(v.array(v.string())),
   passed_over: v.array(v.string()),
 });
 export type Coverage = v.InferOutput<typeof Coverage>;
@@ -39,28 +52,52 @@ function linesIn(ranges: readonly Seen[]): number {
 
 const sum = (numbers: readonly number[]) => numbers.reduce((total, number) => total + number, 0);
 
+/** The answers that a walk was given but should not be trusted, by task. A stale one comes with what has changed. */
+export interface Doubts {
+  readonly forced: ReadonlySet<string>;
+  readonly stale: ReadonlyMap<string, string>;
+}
+
+const FORCED = "it was answered only because its budget ran out";
+
 export async function coverageOf(
   territory: Territory,
   { replies }: Walked,
   seen: readonly Seen[],
   reused: number,
+  doubts?: Doubts,
 ): Promise<Coverage> {
   const byFile = Map.groupBy(seen, ({ path }) => path);
   const counts = await territory.lineCounts(byFile.keys());
   const shown = [...byFile].map(([path, ranges]) => Math.min(linesIn(ranges), counts.get(path) ?? 0));
-  const unanswered = replies.flatMap((reply) =>
-    reply.kind === "unanswered" ? [{ task: reply.task, input: reply.ask.input, reason: reply.reason }] : [],
-  );
+  const listAsks = (explain: (reply: Walked["replies"][number]) => string | undefined) =>
+    replies.flatMap((reply) => {
+      const reason = explain(reply);
+      return reason === undefined ? [] : [{ task: reply.task, input: reply.ask.input, reason }];
+    });
+  const listPaths = (reasons: ReadonlyMap<string, string>) => [...reasons].map(([path, reason]) => ({ path, reason }));
+  const unanswered = listAsks((reply) => (reply.kind === "unanswered" ? reply.reason : undefined));
+  const forced = listAsks(({ task }) => (doubts?.forced.has(task) ? FORCED : undefined));
+  const stale = listAsks(({ task }) => doubts?.stale.get(task));
   return {
     asked: replies.length,
-    answered: replies.length - unanswered.length,
+    answered: replies.length - unanswered.length - forced.length - stale.length,
     reused,
     lines: { shown: sum(shown), total: sum([...counts.values()]) },
     files: { shown: byFile.size, total: counts.size },
     unanswered,
-    unread: [...territory.unread].map(([path, reason]) => ({ path, reason })),
+    forced,
+    stale,
+    unread: listPaths(territory.unread),
+    misread: listPaths(territory.misread),
+    excluded: [...territory.excluded].toSorted(),
     passed_over: [...territory.passedOver],
   };
+}
+
+/** Returns the coverage as format 1 counted it, for a replay to compare with what such a run stored. */
+export function asFormatOne({ asked, reused, lines, files, unanswered, unread, passed_over }: Coverage): Coverage {
+  return { asked, answered: asked - unanswered.length, reused, lines, files, unanswered, unread, passed_over };
 }
 
 /** "120 of 400 lines, in 3 of 5 files". */
@@ -70,15 +107,29 @@ export function describeShown({ lines, files }: Coverage): string {
   return `${share(lines, "line")}, in ${share(files, "file")}`;
 }
 
-/** A walk is complete only if every ask was answered and every file that it wanted was read. */
+/** "2 paths excluded (a.key, vendor)", if any were. */
+export function describeExcluded({ excluded = [] }: Coverage): string[] {
+  return excluded.length > 0 ? [`${counted(excluded.length, "path")} excluded (${someOf(excluded.map(inline))})`] : [];
+}
+
+/** A walk is complete only if every ask was freely answered about today's files, and every file that it wanted was read. */
 export function resultOf(answer: unknown, coverage: Coverage) {
-  const { asked, answered, reused, unanswered, unread } = coverage;
-  const [gap] = [...unanswered.map(({ task, reason }) => `${task}: ${reason}`), ...unread.map(({ reason }) => reason)];
-  const complete = answered === asked && unread.length === 0;
+  const { asked, answered, reused, unanswered, forced = [], stale = [], unread, misread = [] } = coverage;
+  const [gap] = [
+    ...[...unanswered, ...forced, ...stale].map(({ task, reason }) => `${task}: ${reason}`),
+    ...[...unread, ...misread].map(({ reason }) => reason),
+  ];
+  const complete = gap === undefined;
+  const count = ({ length }: readonly unknown[], noun: string, fate: string) =>
+    length > 0 ? [`${counted(length, noun)} ${fate}`] : [];
   const parts = [
-    `${answered.toLocaleString("en-US")} of ${counted(asked, "ask")} answered${reused > 0 ? ` (${reused.toLocaleString("en-US")} reused)` : ""}`,
-    ...(unread.length > 0 ? [`${counted(unread.length, "path")} not read`] : []),
+    `${grouped(answered)} of ${counted(asked, "ask")} answered${reused > 0 ? ` (${grouped(reused)} reused)` : ""}`,
+    ...count(forced, "answer", "forced by the budget"),
+    ...count(stale, "answer", "stale"),
+    ...count(unread, "path", "not read"),
+    ...count(misread, "file", "not valid in the encoding used"),
     `a model was shown ${describeShown(coverage)}`,
+    ...describeExcluded(coverage),
   ];
   return {
     summary: `${complete ? "Complete" : "PARTIAL"}: ${parts.join("; ")}.${gap ? ` The first gap: ${gist(gap)}` : ""}`,

@@ -1,39 +1,55 @@
 import { setImmediate } from "node:timers/promises";
 import { childName, gist } from "@ancalagon/contracts";
-import { createTask, type Setting } from "@ancalagon/runtime";
+import { createTask, nameAskTask, type Setting } from "@ancalagon/runtime";
+import type { Coverage } from "./coverage.ts";
 import type { AskRecord } from "./files.ts";
 import type { Ask } from "./pass.ts";
 import { plannerFor, type Planner } from "./planner.ts";
+import { tryPrompt } from "./prompt.ts";
 import type { Territory } from "./territory.ts";
 
 /** An ask whose process died is started again this often. It keeps its saved replies, so none is paid for twice. */
 const RETRIES = 2;
 
+/** How an ask comes to be made again. */
+export type Renewal = Pick<AskRecord, "edition" | "why">;
+
 /** All that a walk does to its run. */
 export interface Dispatcher {
   /** Decides on a new ask and has that saved. If a model must answer it, then makes its task. */
-  begin(ask: Ask, save: (record: AskRecord) => void): Promise<AskRecord>;
+  begin(ask: Ask, save: (record: AskRecord) => void, renewal?: Renewal): Promise<AskRecord>;
   /** Meets an ask that is on record. In a replay, throws if it would not be the same today. */
   revisit(ask: Ask, record: AskRecord): Promise<void>;
+  /** Says how the files have changed under an answer. A replay finds just what the run was left with. */
+  readonly findChange: Planner["findChange"];
   /** Starts a crashed ask again, unless it has had its tries. */
   retry(task: string): Promise<boolean>;
 }
 
 /** A replay has no live run, and its walk goes by the record alone. */
-function fromRecord(planner: Planner): Dispatcher {
+function fromRecord(planner: Planner, recorded: Coverage | undefined): Dispatcher {
+  const stale = new Map(recorded?.stale?.map(({ task, reason }) => [task, reason]));
   const describe = ({ task, input }: Ask) => `${task} ${gist(JSON.stringify(input) ?? "")}`;
   return {
     begin: (ask) => Promise.reject(new Error(`It now makes an ask that the record does not have.\n${describe(ask)}`)),
     async revisit(ask, record) {
       const change = await planner.audit(ask, record);
-      if (change !== undefined) throw new Error(`An ask is not as it was: ${change}.\n${describe(ask)}`);
+      if (change !== undefined && !stale.has(ask.task))
+        throw new Error(`An ask is not as it was: ${change}.\n${describe(ask)}`);
     },
+    findChange: ({ task }) => Promise.resolve(stale.get(task)),
     retry: () => Promise.resolve(false),
   };
 }
 
-export async function dispatcherFor(setting: Setting, territory: Territory, signal: AbortSignal): Promise<Dispatcher> {
-  if (!setting.attempt) return fromRecord(await plannerFor({ setting, territory, signal }));
+/** `recorded` is the coverage that a walk which is being replayed came to. */
+export async function dispatcherFor(
+  setting: Setting,
+  territory: Territory,
+  signal: AbortSignal,
+  recorded?: Coverage,
+): Promise<Dispatcher> {
+  if (!setting.attempt) return fromRecord(await plannerFor({ setting, territory, signal }), recorded);
   const { run, task: self } = setting.attempt;
   const { max_depth } = setting.config.limits;
   if (self.depth >= max_depth) {
@@ -43,21 +59,30 @@ export async function dispatcherFor(setting: Setting, territory: Territory, sign
   const planner = await plannerFor({ setting, territory, earlier, signal });
 
   return {
-    async begin(ask, save) {
+    async begin(ask, save, { edition, why } = {}) {
       // The event loop must turn now and then, or a pause would go unseen through thousands of these.
       await setImmediate(undefined, { signal });
-      const { record, spec } = await planner.plan(ask);
+      const { record: planned, spec } = await planner.plan(ask);
+      const record = { ...planned, edition, why: spec && (why ?? planned.why) };
       // The record goes first: one with no task is begun again, but a task with no record would be lost to a rerun.
       save(record);
       if (!spec) return record;
-      const name = childName(self.name, ask.task);
+      const name = childName(self.name, nameAskTask(record));
       const cause = { source: "parent", key: `ask ${name}`, summary: record.why ?? "" } as const;
       const change = await createTask(run, { name, parent: self.name, awaited: true }, spec, cause);
       if (change.kind === "refused") throw new Error(`The task ${name} could not be made.`);
       return record;
     },
 
-    revisit: () => Promise.resolve(),
+    async revisit(ask) {
+      // This counts its files in the coverage, even if it went unanswered.
+      await tryPrompt(territory, ask);
+    },
+
+    async findChange(...args) {
+      await setImmediate(undefined, { signal });
+      return planner.findChange(...args);
+    },
 
     async retry(task) {
       const name = childName(self.name, task);

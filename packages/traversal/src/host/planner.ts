@@ -1,14 +1,15 @@
 import { isRefusal, type Spec } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
-import { loadRole, secretsIn, type Setting } from "@ancalagon/runtime";
+import { entryOf, loadRole, secretsIn, type Setting } from "@ancalagon/runtime";
 import type { Role } from "@ancalagon/session";
 import { openWorkspace, type Boundary } from "@ancalagon/tools";
 import { precedentsIn, type Precedent } from "../reuse/earlier.ts";
-import { recheck } from "../reuse/recheck.ts";
+import type { Memory } from "../reuse/memory.ts";
+import { findChangedRead, makeOwnWorkTest, recheck, type Occasion } from "../reuse/recheck.ts";
 import type { AskRecord } from "./files.ts";
 import { parsersFor } from "./parsers.ts";
 import { digest, type Ask } from "./pass.ts";
-import { promptFor, type Prompt } from "./prompt.ts";
+import { promptFor, tryPrompt, type Prompt } from "./prompt.ts";
 import { Territory } from "./territory.ts";
 import { digestOfRole, touchRoleOf } from "./touch-role.ts";
 
@@ -26,10 +27,12 @@ export interface PlannerOptions {
   readonly signal: AbortSignal;
 }
 
+const SHOWN_CHANGED = "the lines that it shows changed";
+
 const CHANGES = [
   ["contract", "its contract or instructions changed"],
   ["role", "its role or model changed"],
-  ["shown", "the lines that it shows changed"],
+  ["shown", SHOWN_CHANGED],
 ] as const;
 
 type Digests = AskRecord["digests"];
@@ -44,7 +47,7 @@ export function territoryIn(
 ): Territory {
   const taskDir = (boundary.home ?? boundary.base).join("runs", "no task");
   const workspace = openWorkspace({ fs, boundary, taskDir });
-  return new Territory(workspace, parsersFor(config, { workspace, signal }), secretsIn(config, env));
+  return new Territory(workspace, () => parsersFor(config, { workspace, signal }), secretsIn(config, env));
 }
 
 /** Decides whether earlier answers hold. It starts nothing and writes nothing. */
@@ -52,6 +55,16 @@ export interface Planner {
   plan(ask: Ask): Promise<Plan>;
   /** What has changed since an ask was recorded. A replay tries today's role, so a change of that is none. */
   audit(ask: Ask, record: AskRecord): Promise<string | undefined>;
+  /**
+   * Says how the files have changed under an answer of this run, if they have. The lines that it shows are always compared,
+   * and with `withReads`, what its tools and its reviewer's read too.
+   */
+  findChange(
+    ask: Ask,
+    record: AskRecord,
+    recall: () => Memory | undefined,
+    withReads: boolean,
+  ): Promise<string | undefined>;
 }
 
 export async function plannerFor(options: PlannerOptions): Promise<Planner> {
@@ -60,26 +73,57 @@ export async function plannerFor(options: PlannerOptions): Promise<Planner> {
   const touchRole = await touchRoleOf(setting);
   const roleDigest = await digestOfRole(setting, touchRole);
   const precedentsOf = earlier ? precedentsIn(workspace, earlier) : () => [];
+  const secrets = secretsIn(setting.config, setting.host.env);
   const loaded = new Map<string, Role | undefined>();
+
+  async function load(key: string, role: Spec["role"]): Promise<Role | undefined> {
+    if (!loaded.has(key)) loaded.set(key, (await loadRole(setting, role)).role);
+    return loaded.get(key);
+  }
+
+  const specFor = ({ input, contract }: Ask, goal: string): Spec => ({
+    goal,
+    input,
+    role: { ...touchRole, answer_schema: contract.answer },
+  });
+
+  /** Undefined when the ask's role cannot be loaded. */
+  async function prepareOccasion(
+    ask: Ask,
+    { goal, input, role: own }: Spec,
+    memory: Memory,
+  ): Promise<Occasion | undefined> {
+    const role = await load(digest(ask.contract), own);
+    const name = touchRole.review?.role ?? "";
+    const table = memory.reviewed?.length ? entryOf(setting.config.roles, name) : undefined;
+    const reviewer = table && (await load("reviewer", { name, ...table }));
+    const read = memory.read.map(({ path }) => path);
+    return role && { task: ask.task, goal, input, workspace, signal, read, role, reviewer, secrets };
+  }
 
   async function objection(ask: Ask, spec: Spec, now: Digests, { digests, memory }: Precedent) {
     const change = changeIn(digests, now);
     if (!memory) return "it went unanswered";
     if (change) return change;
-    if (!loaded.has(now.contract)) loaded.set(now.contract, (await loadRole(setting, spec.role)).role);
-    const role = loaded.get(now.contract);
-    const read = memory.read.map(({ path }) => path);
-    const occasion = { task: ask.task, goal: spec.goal, input: spec.input, workspace, signal, read };
-    return role ? recheck(role, memory, occasion) : "its role could not be loaded";
+    const occasion = await prepareOccasion(ask, spec, memory);
+    return occasion ? recheck(memory, occasion) : "its role could not be loaded";
+  }
+
+  /** Says why an earlier answer is not to be taken, whatever the files are like. */
+  function findFlaw(memory: Memory | undefined): string | undefined {
+    if (memory?.forced) return "it was answered only because its budget ran out";
+    if (!memory || memory.reviewed) return undefined;
+    const isUnknown = touchRole.review !== undefined || memory.calls.some(({ name }) => name === "list_dir");
+    return isUnknown ? "only a run that is gone had all that its answer rested on" : undefined;
   }
 
   async function planWith(ask: Ask, { goal, shown, shownDigest }: Prompt): Promise<Plan> {
     const digests = { contract: digest(ask.contract), role: roleDigest, shown: shownDigest };
     const record = { task: ask.task, digests, shown: [...shown] };
-    const spec = { goal, input: ask.input, role: { ...touchRole, answer_schema: ask.contract.answer } };
+    const spec = specFor(ask, goal);
     let why = earlier ? "no earlier ask had this input" : "it is new";
     for (const precedent of precedentsOf(ask.task)) {
-      const found = await objection(ask, spec, digests, precedent);
+      const found = findFlaw(precedent.memory) ?? (await objection(ask, spec, digests, precedent));
       if (found === undefined) return { record: { ...record, reused: precedent.memory } };
       why = found;
     }
@@ -104,7 +148,20 @@ export async function plannerFor(options: PlannerOptions): Promise<Planner> {
     return change && (record.refused ?? change);
   }
 
-  return { plan, audit };
+  const findChange: Planner["findChange"] = async (ask, { digests, shown }, recall, withReads) => {
+    const prompt = await tryPrompt(territory, ask);
+    const isShownSame = prompt?.shownDigest === digests.shown;
+    if (isShownSame && !withReads) return undefined;
+    const memory = recall();
+    const hasCalls = memory && memory.calls.length + (memory.reviewed?.length ?? 0) > 0;
+    const occasion = hasCalls && (await prepareOccasion(ask, specFor(ask, prompt?.goal ?? ""), memory));
+    if (!occasion) return isShownSame ? undefined : SHOWN_CHANGED;
+    const isOwnWork = makeOwnWorkTest(memory, occasion);
+    if (!isShownSame && !shown.some(({ path }) => isOwnWork(path))) return SHOWN_CHANGED;
+    return withReads ? findChangedRead(memory, occasion) : undefined;
+  };
+
+  return { plan, audit, findChange };
 }
 
 /** Why an ask beyond the config's limit goes unanswered. */

@@ -1,12 +1,11 @@
 import { GENERATED_ROLE, isRecord, RoleConfig, writeJson, type Spec } from "@ancalagon/contracts";
 import { defineRun, type Run } from "@ancalagon/profiles";
-import type { Setting } from "@ancalagon/runtime";
+import { walkFiles, type Setting } from "@ancalagon/runtime";
 import * as v from "valibot";
 import { isTraversal, traversalFaults, type Traversal } from "../program/define.ts";
 import { drive } from "../program/drive.ts";
 import { Contracts } from "../program/protocol.ts";
 import { TraversalResult } from "./coverage.ts";
-import { walkFiles } from "./files.ts";
 import { sandboxed } from "./sandboxed.ts";
 import { touchRoleOf } from "./touch-role.ts";
 import { walkAsTask, type Job } from "./walk.ts";

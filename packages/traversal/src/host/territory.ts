@@ -1,6 +1,7 @@
-import { counted, isRefusal, Refusal, withholding } from "@ancalagon/contracts";
+import { counted, inline, isRefusal, Refusal, withholding } from "@ancalagon/contracts";
 import { codeOf, messageOf } from "@ancalagon/fs";
-import { codecFor, survey, type Place, type Workspace } from "@ancalagon/tools";
+import { codecOf, survey, type Codec, type Place, type Workspace } from "@ancalagon/tools";
+import type { ByteRange } from "../program/files.ts";
 import type { FileRequest, Response } from "../program/protocol.ts";
 import type { ParserRequest, Parsers } from "./parsers.ts";
 
@@ -16,21 +17,35 @@ export class Territory {
   readonly workspace: Workspace;
   /** Why each path that the walk wanted could not be had. A path that does not exist is not among them. */
   readonly unread = new Map<string, string>();
+  /** Why each file whose text was taken lost characters on the way. */
+  readonly misread = new Map<string, string>();
+  /** What the walk would have taken but for `exclude`. A folder stands for all that it holds. */
+  readonly excluded = new Set<string>();
   /** Links, and the .git and node_modules folders, that a listing did not enter. */
   readonly passedOver = new Set<string>();
   /** Every file that was listed or opened, with the encoding that it was last read in. */
   readonly #met = new Map<string, string | undefined>();
   /** Those of `unread` that a parser failed on. Reading their text does not make up for that. */
   readonly #unparsed = new Set<string>();
-  readonly #parse: Parsers;
+  readonly #makeParsers: () => Parsers;
+  #parse: Parsers;
   readonly #secrets: readonly string[];
   /** Asks about one file tend to come together. */
   #last: { readonly key: string; readonly text: Text } | undefined;
 
-  constructor(workspace: Workspace, parse: Parsers, secrets: readonly string[]) {
+  constructor(workspace: Workspace, makeParsers: () => Parsers, secrets: readonly string[]) {
     this.#secrets = secrets;
-    this.#parse = parse;
+    this.#makeParsers = makeParsers;
+    this.#parse = makeParsers();
     this.workspace = workspace;
+  }
+
+  /** Forgets all that has been met, for a pass over files that may have changed since the last. */
+  forget(): void {
+    for (const known of [this.unread, this.misread, this.excluded, this.passedOver, this.#met, this.#unparsed])
+      known.clear();
+    this.#parse = this.#makeParsers();
+    this.#last = undefined;
   }
 
   async serve(request: FileRequest): Promise<Response> {
@@ -41,7 +56,10 @@ export class Territory {
     } catch (error) {
       if (!isRefusal(error) && !/^E(ACCES|PERM)$/.test(codeOf(error))) throw error;
       const refusal = this.workspace.relativise(messageOf(error));
-      if (!refusal.includes(`${request.path} does not exist.`)) this.unread.set(request.path, refusal);
+      const { base } = this.workspace.boundary;
+      if (this.workspace.isExcluded(base.join(request.path)))
+        this.excluded.add(base.join(request.path).relativeTo(base));
+      else if (!refusal.includes(`${request.path} does not exist.`)) this.unread.set(request.path, refusal);
       return { refusal };
     }
   }
@@ -78,7 +96,7 @@ export class Territory {
     if (request.op !== "read") return this.#parsed(request);
     const place = this.#open(request.path, request.encoding);
     if ((request.offset ?? request.length) === undefined) return this.#text(place, request.encoding);
-    return this.#decode(this.#bytes(place, request), request.encoding ?? place.encoding);
+    return this.#decode(place, request.encoding, request);
   }
 
   #meet(path: string, encoding?: string): void {
@@ -95,7 +113,7 @@ export class Territory {
     const surveys = survey(this.workspace, { paths: [path], globs: [...globs] });
     for (const { path: skipped, why } of surveys.flatMap((found) => found.skipped)) {
       if (why === "unreadable" || why === "too many files") this.unread.set(skipped, `It was not listed: ${why}.`);
-      else if (why !== "excluded") this.passedOver.add(skipped);
+      else (why === "excluded" ? this.excluded : this.passedOver).add(skipped);
     }
     const paths = surveys.flatMap(({ files }) => files.map(({ shown }) => shown)).toSorted();
     for (const file of paths) this.#meet(file);
@@ -123,16 +141,15 @@ export class Territory {
     const { shown, real } = workspace.existing(path, "folder");
     const entries = workspace.fs
       .list(real)
-      .map((entry) => ({ ...entry, path: shown === "." ? entry.name : `${shown}/${entry.name}` }))
-      .filter((entry) => workspace.isVisible(entry.path));
-    for (const entry of entries) if (entry.kind === "file") this.#meet(entry.path);
-    return entries;
+      .map((entry) => ({ ...entry, path: shown === "." ? entry.name : `${shown}/${entry.name}` }));
+    for (const entry of entries)
+      if (workspace.standingOf(real.join(entry.name)) === "excluded") this.excluded.add(entry.path);
+    const listed = entries.filter((entry) => workspace.isVisible(entry.path));
+    for (const entry of listed) if (entry.kind === "file") this.#meet(entry.path);
+    return listed;
   }
 
-  #bytes(
-    { shown, real, stat }: Place,
-    { offset = 0, length = Infinity }: { offset?: number; length?: number },
-  ): Buffer {
+  #bytes({ shown, real, stat }: Place, { offset = 0, length = Infinity }: ByteRange): Buffer {
     const wanted = Math.max(0, Math.min(length, stat.size - offset));
     if (wanted <= MOST_BYTES) return this.workspace.fs.readBytes(real, { offset, length: wanted });
     throw new Refusal(
@@ -140,20 +157,43 @@ export class Territory {
     );
   }
 
-  async #text(place: Place, encoding = place.encoding): Promise<string> {
-    return (await this.#decode(this.#bytes(place, {}), encoding)).replaceAll("\r\n", "\n");
+  async #text(place: Place, encoding?: string): Promise<string> {
+    return (await this.#decode(place, encoding)).replaceAll("\r\n", "\n");
   }
 
-  async #decode(bytes: Buffer, encoding: string): Promise<string> {
-    return withholding(this.#secrets, (await codecFor(encoding)).decode(bytes));
+  /** Decodes all or part of a file, and notes whether that loses characters. */
+  async #decode(place: Place, encoding?: string, range: ByteRange = {}): Promise<string> {
+    const { shown, stat } = place;
+    const codec = await codecOf(this.workspace, place, encoding);
+    const bytes = this.#bytes(place, range);
+    const isWhole = bytes.length >= stat.size;
+    if (!codec.isValid(bytes) && (isWhole || !this.#isOnlyCut(place, codec, range.offset ?? 0, bytes.length))) {
+      this.misread.set(
+        shown,
+        `${inline(shown)} is not valid ${codec.name}, so some characters were lost. Give its encoding.`,
+      );
+    } else if (isWhole) {
+      // A walk may try one encoding after another.
+      if (this.misread.delete(shown)) this.#last = undefined;
+    }
+    return withholding(this.#secrets, codec.decode(bytes));
+  }
+
+  /** Whether a range's only fault is that it starts or ends inside a character, which has at most four bytes. */
+  #isOnlyCut({ real }: Place, codec: Codec, offset: number, length: number): boolean {
+    const margins = [0, 1, 2, 3];
+    const isValidWith = (before: number, after: number) =>
+      before <= offset &&
+      codec.isValid(this.workspace.fs.readBytes(real, { offset: offset - before, length: before + length + after }));
+    return margins.some((before) => margins.some((after) => isValidWith(before, after)));
   }
 
   async #countLines(path: string): Promise<number> {
     const { workspace } = this;
-    const { real, encoding } = workspace.existing(path, "file");
-    const codec = await codecFor(this.#met.get(path) ?? encoding);
+    const place = workspace.existing(path, "file");
+    const codec = await codecOf(workspace, place, this.#met.get(path));
     let [count, last] = [0, "\n"];
-    for await (const piece of codec.decodeAll(workspace.fs.stream(real))) {
+    for await (const piece of codec.decodeAll(workspace.fs.stream(place.real))) {
       if (piece.includes("\0")) return 0;
       count += piece.split("\n").length - 1;
       last = piece.at(-1) ?? last;

@@ -1,13 +1,27 @@
-import { ANSWERED, ASKING, childName, isAmong, openJournal, writeJson, type Collected } from "@ancalagon/contracts";
+import {
+  ANSWERED,
+  ASKING,
+  childName,
+  isAmong,
+  openJournal,
+  readJson,
+  writeJson,
+  type Collected,
+} from "@ancalagon/contracts";
+import type { PurePath } from "@ancalagon/fs";
 import type { RunContext } from "@ancalagon/profiles";
-import type { Setting } from "@ancalagon/runtime";
+import { nameAskTask, walkFiles, type Setting } from "@ancalagon/runtime";
+import * as v from "valibot";
 import type { Contracts, Settled, Walker } from "../program/protocol.ts";
-import { memoryOf } from "../reuse/memory.ts";
-import { coverageOf, resultOf } from "./coverage.ts";
+import { openMemories } from "../reuse/memory.ts";
+import { asFormatOne, Coverage, coverageOf, resultOf } from "./coverage.ts";
 import { dispatcherFor } from "./dispatch.ts";
-import { AskRecord, walkFiles } from "./files.ts";
+import { AskRecord } from "./files.ts";
 import { digest, pass, type Ask, type Walked } from "./pass.ts";
 import { overLimit, territoryIn } from "./planner.ts";
+
+/** How often one ask is made in all, if its files keep changing. */
+const MOST_EDITIONS = 3;
 
 /** A traversal to run as a task. */
 export interface Job {
@@ -17,42 +31,76 @@ export interface Job {
 }
 
 /** Undefined for a child that waits for a person. */
-function settledBy({ task, kind, summary, value }: Collected): Settled | undefined {
+function settledBy(task: string, { kind, summary, value }: Collected): Settled | undefined {
   if (isAmong(ANSWERED, kind)) return { kind: "answered", task, answer: value };
   return isAmong(ASKING, kind) ? undefined : { kind: "unanswered", task, reason: `${kind}: ${summary}` };
+}
+
+/** In a replay, returns the coverage that the walk came to when it ran. */
+function readRecorded({ attempt, host: { fs } }: Setting, result: PurePath): Coverage | undefined {
+  if (attempt || fs.stat(result).kind !== "file") return undefined;
+  return readJson(fs, result, v.object({ coverage: Coverage })).coverage;
 }
 
 /** The function of a traversal's task: passes over the walk, with a wait for the asks' tasks between each and the next. */
 export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): Promise<unknown> {
   const { fs, boundary, taskDir } = ctx.workspace;
   const { max_asks } = setting.config.traversal;
-  const territory = territoryIn(setting, boundary, ctx.signal);
-  const dispatcher = await dispatcherFor(setting, territory, ctx.signal);
   const files = walkFiles(taskDir);
+  const recorded = readRecorded(setting, files.result);
+  const isFormatOne = recorded !== undefined && recorded.forced === undefined;
+  const territory = territoryIn(setting, boundary, ctx.signal);
+  const dispatcher = await dispatcherFor(setting, territory, ctx.signal, recorded);
   // Even with no ask in it, this file marks the task as a traversal.
   fs.append(files.asks, "");
   const journal = openJournal(fs, files.asks, AskRecord);
   const records = new Map(journal.records.map((record) => [record.task, record]));
+  /** Every edition of every ask. It is these that `max_asks` bounds. */
+  const made = new Set(journal.records.map(nameAskTask));
   /** By round, the digest of asks that departed from the record. */
   const strayed = new Map<number, string>();
   let results = new Map<string, Collected>();
+  let memories = openMemories(territory.workspace, taskDir.parent.parent);
   /** The recorded asks that this pass has not made yet. */
   let notMet = new Set<string>();
+  /** Why each answer that cannot be asked for again no longer holds. */
+  const stale = new Map<string, string>();
+
+  const recall = (record: AskRecord) => record.reused ?? memories(childName(ctx.task, nameAskTask(record)));
 
   function save(record: AskRecord): void {
     journal.append(record);
     records.set(record.task, record);
+    made.add(nameAskTask(record));
   }
 
   async function replyTo(ask: Ask): Promise<Settled | undefined> {
     const { task } = ask;
-    const result = results.get(task);
-    if (result) return result.kind === "crashed" && (await dispatcher.retry(task)) ? undefined : settledBy(result);
     const known = records.get(task);
-    if (!known && records.size >= max_asks) return { kind: "unanswered", task, reason: overLimit(setting) };
-    const { reused, refused } = known && known.why === undefined ? known : await dispatcher.begin(ask, save);
+    const result = results.get(nameAskTask(known ?? ask));
+    if (result?.kind === "crashed" && (await dispatcher.retry(result.task))) return undefined;
+    if (result) return settledBy(task, result);
+    if (!known && made.size >= max_asks) return { kind: "unanswered", task, reason: overLimit(setting) };
+    const renewal = known?.edition === undefined ? undefined : known;
+    const { reused, refused } = known && known.why === undefined ? known : await dispatcher.begin(ask, save, renewal);
     if (reused) return { kind: "answered", task, answer: reused.answer };
     return refused === undefined ? undefined : { kind: "unanswered", task, reason: refused };
+  }
+
+  /** Makes again each of these answered asks whose files have changed, as far as the limits allow. True if it made any. */
+  async function renewStale(asks: readonly Ask[], withReads: boolean): Promise<boolean> {
+    const before = made.size;
+    for (const ask of asks) {
+      const record = records.get(ask.task);
+      const why = record && (await dispatcher.findChange(ask, record, () => recall(record), withReads));
+      if (!record || why === undefined) continue;
+      const edition = (record.edition ?? 1) + 1;
+      if (recorded || edition > MOST_EDITIONS || made.size >= max_asks) stale.set(ask.task, why);
+      else await dispatcher.begin(ask, save, { edition, why });
+    }
+    // New answers may lead to other asks, which is no sign that the walk depends on chance.
+    if (made.size > before) strayed.clear();
+    return made.size > before;
   }
 
   /**
@@ -79,17 +127,24 @@ export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): P
       if (record) await dispatcher.revisit(ask, record);
       replies.push(await replyTo(ask));
     }
-    return replies.every((reply) => reply !== undefined) ? replies : undefined;
+    if (!replies.every((reply) => reply !== undefined)) return undefined;
+    // The shown lines are cheap to compare, so no later round is paid for on answers about other text.
+    const answered = asks.filter((_, index) => replies[index]?.kind === "answered");
+    return (await renewStale(answered, false)) ? undefined : replies;
   }
 
-  async function conclude(walked: Walked): Promise<unknown> {
-    const answered = walked.replies.flatMap(({ kind, task }) => (kind === "answered" && records.get(task)) || []);
-    const seen = answered.flatMap(({ task, shown, reused }) => {
-      const memory = reused ?? memoryOf(territory.workspace, taskDir.parent.join(childName(ctx.task, task)));
-      return [...shown, ...(memory?.read ?? [])];
-    });
-    const reusedCount = answered.filter(({ reused }) => reused).length;
-    const result = resultOf(walked.answer, await coverageOf(territory, walked, seen, reusedCount));
+  /** Undefined when some asks had to be made again. */
+  async function conclude(walked: Walked): Promise<object | undefined> {
+    const asks = walked.replies.flatMap(({ kind, ask }) => (kind === "answered" ? [ask] : []));
+    stale.clear();
+    if (await renewStale(asks, true)) return undefined;
+    const current = asks.flatMap(({ task }) => (stale.has(task) ? [] : (records.get(task) ?? [])));
+    const seen = current.flatMap((record) => [...record.shown, ...(recall(record)?.read ?? [])]);
+    const reused = current.filter((record) => record.reused).length;
+    const forced = current.filter((record) => results.get(nameAskTask(record))?.kind === "exhausted");
+    const doubts = { stale, forced: new Set(forced.map(({ task }) => task)) };
+    const coverage = await coverageOf(territory, walked, seen, reused, doubts);
+    const result = resultOf(walked.answer, isFormatOne ? asFormatOne(coverage) : coverage);
     writeJson(fs, files.result, result);
     return result;
   }
@@ -97,8 +152,11 @@ export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): P
   for (;;) {
     await ctx.idle();
     results = new Map((await ctx.collect()).map((result) => [result.task, result]));
+    memories = openMemories(territory.workspace, taskDir.parent.parent);
     notMet = new Set(records.keys());
+    territory.forget();
     const walked = await pass({ ...job, territory, settle });
-    if (walked) return conclude(walked);
+    const result = walked && (await conclude(walked));
+    if (result) return result;
   }
 }

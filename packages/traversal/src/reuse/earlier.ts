@@ -1,10 +1,11 @@
 import { childName, readJournal, readJson, runFiles } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
+import { isWalk, nameAskTask, readWalkResult, walkFiles } from "@ancalagon/runtime";
 import type { Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
-import { Coverage } from "../host/coverage.ts";
-import { AskRecord, walkFiles } from "../host/files.ts";
-import { memoryOf, type Memory } from "./memory.ts";
+import { AskRecord } from "../host/files.ts";
+import { digest } from "../host/pass.ts";
+import { openMemories, type Memory } from "./memory.ts";
 
 /** One time that an earlier run made an ask. It has no memory if it went unanswered. */
 export interface Precedent {
@@ -12,33 +13,51 @@ export interface Precedent {
   readonly memory: Memory | undefined;
 }
 
+type Precedents = (task: string) => Precedent[];
+
+const Rerun = v.object({ reuse: v.optional(v.object({ path: v.string() })) });
+
 /** The names of a run's tasks that are traversals. */
 export function walksIn(fs: FileSystem, run: PurePath): string[] {
   const { task } = runFiles(run);
-  const names = fs.list(task("")).map(({ name }) => name);
-  return names.filter((name) => fs.stat(walkFiles(task(name)).asks).kind === "file");
+  return fs.list(task("")).flatMap(({ name }) => (isWalk(fs, task(name)) ? [name] : []));
 }
 
-function unansweredIn(fs: FileSystem, folder: PurePath): Set<string> {
-  const { result } = walkFiles(folder);
-  if (fs.stat(result).kind !== "file") return new Set();
-  return new Set(readJson(fs, result, v.object({ coverage: Coverage })).coverage.unanswered.map(({ task }) => task));
+/** Returns the folder that the run in `run` was told to reuse, if it is a rerun. */
+export function findReusedRun(fs: FileSystem, run: PurePath): PurePath | undefined {
+  const { config } = runFiles(run);
+  const reuse = fs.stat(config).kind === "file" ? readJson(fs, config, Rerun).reuse : undefined;
+  return reuse && fs.realPath(run.join(reuse.path));
 }
 
 /** Looks asks up in an earlier run, finished or not. It reads only files, and changes none. */
-export function precedentsIn(workspace: Workspace, run: PurePath): (task: string) => Precedent[] {
+export function precedentsIn(workspace: Workspace, run: PurePath, later: readonly PurePath[] = []): Precedents {
   const { fs } = workspace;
   const { task: folderOf } = runFiles(run);
+  const recall = openMemories(workspace, run);
   const walks = walksIn(fs, run).map((name) => ({
     name,
     records: new Map(readJournal(fs, walkFiles(folderOf(name)).asks, AskRecord).map((record) => [record.task, record])),
-    unanswered: unansweredIn(fs, folderOf(name)),
+    unanswered: new Set(readWalkResult(fs, folderOf(name))?.coverage.unanswered.map(({ task }) => task)),
   }));
+  let sources: Precedents | undefined;
+
+  /** A rerun in format 1 kept only part of what a reused answer rested on. The run that it came from has the rest. */
+  function complete(task: string, memory: Memory): Memory {
+    if (memory.reviewed) return memory;
+    const source = findReusedRun(fs, run);
+    if (!source || later.some((other) => other.equals(source))) return memory;
+    sources ??= precedentsIn(workspace, source, [...later, run]);
+    const originals = sources(task).flatMap((precedent) => precedent.memory ?? []);
+    return originals.find(({ answer }) => digest(answer) === digest(memory.answer)) ?? memory;
+  }
+
   return (task) =>
     walks.flatMap(({ name, records, unanswered }) => {
       const record = records.get(task);
       if (!record) return [];
-      const recall = () => record.reused ?? memoryOf(workspace, folderOf(childName(name, task)));
-      return [{ digests: record.digests, memory: unanswered.has(task) ? undefined : recall() }];
+      const { digests, reused } = record;
+      if (unanswered.has(task)) return [{ digests, memory: undefined }];
+      return [{ digests, memory: reused ? complete(task, reused) : recall(childName(name, nameAskTask(record))) }];
     });
 }

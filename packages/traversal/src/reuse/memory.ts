@@ -5,12 +5,15 @@ import {
   lastRecordedAgent,
   parseJson,
   readJson,
+  runFiles,
+  shortName,
   StoredOutcome,
   taskFiles,
   type ToolCall,
   type ToolResult,
 } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
+import { indexChildren } from "@ancalagon/runtime";
 import { SUBMIT, TASK_PREFIX, type Workspace } from "@ancalagon/tools";
 import { readTranscript } from "@ancalagon/transcript";
 import * as v from "valibot";
@@ -25,6 +28,10 @@ export const Memory = v.object({
   answer: v.optional(v.unknown()),
   /** Each with the digest of its output. */
   calls: v.array(Call),
+  /** Its reviewers' calls. A memory from format 1 lacks this, and its digests of `list_dir` leave the sizes out. */
+  reviewed: v.optional(v.array(Call)),
+  /** The answer was given only because the budget ran out. */
+  forced: v.optional(v.literal(true)),
   /** The arguments of the submit that was accepted. */
   submitted: v.optional(v.string()),
   /** What read_file showed. */
@@ -36,10 +43,14 @@ export type Memory = v.InferOutput<typeof Memory>;
 const NOT_RUN =
   /^(Not run: |Unknown tool |Invalid arguments, |Refused: \S+ was not offered|interrupted: .*before this call)/;
 
-/** A digest of a tool's output that is blind to line endings. list_dir's sizes go too, as they count those. */
-export function digestOfOutput(tool: string, text: string): string {
-  const plain = text.toWellFormed().replaceAll("\r\n", "\n");
-  return digest(tool === "list_dir" ? plain.replaceAll(/\t[\d,]+ bytes?$/gm, "") : plain);
+/** A digest of a tool's output that is blind to line endings. */
+export function digestOfOutput(text: string): string {
+  return digest(text.toWellFormed().replaceAll("\r\n", "\n"));
+}
+
+/** Returns the output of `list_dir` as format 1 digested it. */
+export function withoutSizes(listing: string): string {
+  return listing.replaceAll(/\t[\d,]+ bytes?$/gm, "");
 }
 
 function pathRead(call: ToolCall): string | undefined {
@@ -55,8 +66,8 @@ function linesRead({ boundary: { base } }: Workspace, call: ToolCall, result: To
   return path && start_line && end_line ? [{ path: base.join(path).relativeTo(base), start_line, end_line }] : [];
 }
 
-/** Reads the memory of the task in `dir`, if it has answered. */
-export function memoryOf(workspace: Workspace, dir: PurePath): Memory | undefined {
+/** Reads the memory of the task in `dir`, without its reviewers', if it has answered. */
+function readMemory(workspace: Workspace, dir: PurePath): Memory | undefined {
   const { fs } = workspace;
   const agent = lastRecordedAgent(fs, dir);
   const outcome = agent > 0 ? readJson(fs, taskFiles(dir).outcome(agent), StoredOutcome) : undefined;
@@ -77,12 +88,24 @@ export function memoryOf(workspace: Workspace, dir: PurePath): Memory | undefine
 
   return {
     answer: "value" in outcome ? outcome.value : undefined,
+    forced: outcome.kind === "exhausted" ? true : undefined,
     calls: looks.map(({ call, result }) => ({
       name: call.name,
       arguments: call.arguments,
-      output: digestOfOutput(call.name, wholeOf(result)),
+      output: digestOfOutput(wholeOf(result)),
     })),
     submitted: made.findLast(({ call, result }) => call.name === SUBMIT && !result.is_error)?.call.arguments,
     read: looks.flatMap(({ call, result }) => linesRead(workspace, call, result)),
+  };
+}
+
+/** Returns a reader of the memory of any task in a run, by its full name. A task that has not answered has none. */
+export function openMemories(workspace: Workspace, run: PurePath): (task: string) => Memory | undefined {
+  const childrenOf = indexChildren(workspace.fs, run);
+  const read = (task: string) => readMemory(workspace, runFiles(run).task(task));
+  return (task) => {
+    const memory = read(task);
+    const reviews = childrenOf(task).filter((name) => shortName(name).startsWith("review+"));
+    return memory && { ...memory, reviewed: reviews.flatMap((name) => read(name)?.calls ?? []) };
   };
 }

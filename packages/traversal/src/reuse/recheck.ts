@@ -1,51 +1,105 @@
-import { gist, NO_BUS, NO_CHILDREN } from "@ancalagon/contracts";
+import { gist, NO_BUS, NO_CHILDREN, withholding } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/session";
-import { admit, checkEvidence, perform, SUBMIT, type ToolContext } from "@ancalagon/tools";
-import { digestOfOutput, type Call, type Memory } from "./memory.ts";
+import { admit, checkEvidence, perform, SUBMIT, TASK_PREFIX, type GatedTool, type ToolContext } from "@ancalagon/tools";
+import { digestOfOutput, withoutSizes, type Call, type Memory } from "./memory.ts";
 
 /** An ask as it would be made now. */
-export type Occasion = Pick<ToolContext, "task" | "goal" | "input" | "workspace" | "signal" | "read">;
-
-function contextFor(occasion: Occasion, tool: string): ToolContext {
-  return {
-    ...occasion,
-    tool,
-    callId: `recheck-${occasion.task}`,
-    effectId: `recheck-${occasion.task}`,
-    bus: NO_BUS,
-    children: NO_CHILDREN,
-    newsThrough: 0,
-    rounds: [],
-  };
+export interface Occasion extends Pick<ToolContext, "task" | "goal" | "input" | "workspace" | "signal" | "read"> {
+  readonly role: Role;
+  readonly reviewer: Role | undefined;
+  readonly secrets: readonly string[];
 }
 
-async function changeIn(role: Role, call: Call, occasion: Occasion): Promise<string | undefined> {
-  const gated = role.tools.get(call.name);
-  if (gated?.tool.effect !== "none" || role.approve.includes(call.name)) {
-    return `it called ${call.name}, which cannot be run again just to compare`;
-  }
-  const ctx = contextFor(occasion, call.name);
+/** A remembered call, with the role that made it. */
+interface Look {
+  readonly call: Call;
+  readonly role: Role | undefined;
+  readonly isReviewers: boolean;
+}
+
+function contextFor({ task, goal, input, workspace, signal, read }: Occasion, tool: string): ToolContext {
+  const id = `recheck-${task}`;
+  const alone = { bus: NO_BUS, children: NO_CHILDREN, newsThrough: 0, rounds: [] };
+  return { task, goal, input, workspace, signal, read, tool, callId: id, effectId: id, ...alone };
+}
+
+function listLooks({ calls, reviewed = [] }: Memory, { role, reviewer }: Occasion): Look[] {
+  return [
+    ...calls.map((call) => ({ call, role, isReviewers: false })),
+    ...reviewed.map((call) => ({ call, role: reviewer, isReviewers: true })),
+  ];
+}
+
+/** Returns the tool of a call, unless running it again would have an effect or need approval. */
+function findHarmlessTool({ call, role }: Look): GatedTool | undefined {
+  const gated = role?.tools.get(call.name);
+  return gated?.tool.effect === "none" && !role?.approve.includes(call.name) ? gated : undefined;
+}
+
+/** Makes a call again. Returns the digest of its output, in the form that `memory` has, and the paths that it touched. */
+async function callAgain(gated: GatedTool, call: Call, memory: Memory, occasion: Occasion) {
+  const touched: string[] = [];
+  const workspace = { ...occasion.workspace, record: ({ path }: { path: string }) => void touched.push(path) };
+  const ctx = contextFor({ ...occasion, workspace }, call.name);
   const admission = await admit(gated, call.arguments, ctx);
   const { text } = admission.kind === "refused" ? admission.output : await perform(gated, admission.args, ctx);
-  if (digestOfOutput(call.name, text) === call.output) return undefined;
-  return `${call.name} ${gist(call.arguments, 200)} now gives something else`;
+  const shown = withholding(occasion.secrets, text);
+  const isSizeBlind = memory.reviewed === undefined && call.name === "list_dir";
+  return { output: digestOfOutput(isSizeBlind ? withoutSizes(shown) : shown), touched };
 }
+
+const describeChange = ({ call, isReviewers }: Look) =>
+  `${isReviewers ? "its reviewer's " : ""}${call.name} ${gist(call.arguments, 200)} now gives something else`;
 
 /**
  * Why a remembered answer may no longer hold, if it may not. The model's calls are made again, with no model: when each
  * gives what it gave before, a model would have just the same conversation. That covers whatever any tool read, listed,
- * searched or failed to find. Then the answer meets its quotes and its gates once more.
+ * searched or failed to find. The same goes for its reviewer. Then the answer meets its quotes and its gates once more.
  */
-export async function recheck(role: Role, memory: Memory, occasion: Occasion): Promise<string | undefined> {
-  for (const call of memory.calls) {
-    const change = await changeIn(role, call, occasion);
-    if (change) return change;
+export async function recheck(memory: Memory, occasion: Occasion): Promise<string | undefined> {
+  for (const look of listLooks(memory, occasion)) {
+    const { call, isReviewers } = look;
+    const gated = findHarmlessTool(look);
+    if (!gated)
+      return `${isReviewers ? "its reviewer" : "it"} called ${call.name}, which cannot be run again just to compare`;
+    if ((await callAgain(gated, call, memory, occasion)).output !== call.output) return describeChange(look);
   }
   const quote = (await checkEvidence(memory.answer, occasion.workspace)).find(({ status }) => status !== "intact");
   if (quote) return `its quote of ${quote.evidence?.path ?? "a file"} does not match (${quote.status})`;
 
-  const submit = role.tools.get(SUBMIT);
+  const submit = occasion.role.tools.get(SUBMIT);
   if (!submit || memory.submitted === undefined) return "its answer passed no gate";
   const admission = await admit(submit, memory.submitted, contextFor(occasion, SUBMIT));
   return admission.kind === "refused" ? `its answer is no longer accepted: ${gist(admission.output.text)}` : undefined;
+}
+
+/** Returns a test of whether an ask may itself have changed a path. To ask again for that would only repeat its effects. */
+export function makeOwnWorkTest(memory: Memory, occasion: Occasion): (path: string) => boolean {
+  const { base, writeRoots } = occasion.workspace.boundary;
+  const hadEffect = listLooks(memory, occasion).some(({ call, role }) => {
+    const tool = role?.tools.get(call.name)?.tool;
+    return tool !== undefined && tool.effect !== "none" && !tool.harness;
+  });
+  const overlaps = (path: string) =>
+    writeRoots.some((root) => base.join(path).isWithin(root) || root.isWithin(base.join(path)));
+  return (path) => hadEffect && overlaps(path);
+}
+
+/**
+ * Says which of an answer's reads the files now contradict, if any. `recheck` wants proof that an answer holds. This wants
+ * proof that it does not, so it passes over each call that cannot be compared.
+ */
+export async function findChangedRead(memory: Memory, occasion: Occasion): Promise<string | undefined> {
+  const isOwnWork = makeOwnWorkTest(memory, occasion);
+  for (const look of listLooks(memory, occasion)) {
+    const { call } = look;
+    const gated = findHarmlessTool(look);
+    if (!gated || call.arguments.includes(TASK_PREFIX)) continue;
+    const { output, touched } = await callAgain(gated, call, memory, occasion);
+    if (output === call.output || touched.some(isOwnWork)) continue;
+    // A tool that touches no file and differs every time, such as a clock, says nothing about the files.
+    if (touched.length > 0 || (await callAgain(gated, call, memory, occasion)).output === output)
+      return describeChange(look);
+  }
+  return undefined;
 }

@@ -6,13 +6,13 @@ import {
   nearby,
   readProject,
   UsageError,
+  walkFiles,
   type Host,
   type ProjectOptions,
   type Reuse,
 } from "@ancalagon/runtime";
-import { walkFiles } from "../host/files.ts";
 import { generatedRole } from "../host/run-for.ts";
-import { walksIn } from "./earlier.ts";
+import { findReusedRun, walksIn } from "./earlier.ts";
 
 /** A traversal that an earlier run ran. */
 export interface EarlierWalk {
@@ -58,15 +58,22 @@ function chosenOf(host: Host, run: PurePath, walks: readonly EarlierWalk[]): Ear
   );
 }
 
+/** Refuses a folder that holds a run, unless that run is this very rerun, which the same command continues. */
+function requireRoomForRerun({ fs }: Host, earlier: PurePath, target: PurePath): void {
+  if (fs.stat(runFiles(target).config).kind !== "file" || findReusedRun(fs, target)?.equals(earlier)) return;
+  throw new UsageError(
+    `--reuse starts a new run, and ${nearby(target)} holds a run already, so --run-dir must name another folder. ` +
+      "To continue that run, leave --reuse out.",
+  );
+}
+
 /**
  * What `--reuse` means for a folder, which is an earlier run's or that of one traversal in it. A program that a model
  * wrote becomes the new run's root, so that no model writes it again, unless the config has a function there already.
  */
 export function reuseOf(host: Host, folder: PathLike, options: ProjectOptions & { readonly runDir?: PathLike }): Reuse {
   const { dir, walks } = walksAt(host, folder);
-  if (options.runDir !== undefined && host.fs.realPath(PurePath.of(options.runDir)).equals(dir)) {
-    throw new UsageError("--reuse starts a new run, so --run-dir must name another folder.");
-  }
+  if (options.runDir !== undefined) requireRoomForRerun(host, dir, host.fs.realPath(PurePath.of(options.runDir)));
   if (hasFunctionAtRoot(configFor(host, options))) return { dir };
   const root = chosenOf(host, dir, walks)?.spec;
   if (!root?.role.program) return { dir };

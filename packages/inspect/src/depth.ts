@@ -1,0 +1,20 @@
+import { nearby, UsageError, type Run } from "@ancalagon/runtime";
+
+/** How many lists and objects may lie inside one another in what is compared, drawn or printed. */
+const DEEPEST = 256;
+
+const isNested = (value: unknown): value is object => typeof value === "object" && value !== null;
+
+/** Refuses a stored value that is too deep to go through. It takes one level at a time, so no depth overflows it. */
+export function refuseIfTooDeep({ dir }: Run, what: string, value: unknown): void {
+  let level = [value].filter(isNested);
+  for (let depth = 1; level.length > 0; depth++) {
+    if (depth > DEEPEST) {
+      throw new UsageError(
+        `${what} in ${nearby(dir)} is nested more than ${DEEPEST} deep, which is the limit for this command. ` +
+          "Read it from the task's folder, under tasks/.",
+      );
+    }
+    level = level.flatMap((item) => Object.values(item).filter(isNested));
+  }
+}

@@ -1,0 +1,70 @@
+// What the runtime needs to know of a traversal's stored files. The add-on that writes them has their full schemas.
+import { childName, Count, Ordinal, readJournal, readJson, ROOT, runFiles, taskFiles } from "@ancalagon/contracts";
+import type { FileSystem, PurePath } from "@ancalagon/fs";
+import * as v from "valibot";
+
+const AskLine = v.object({
+  task: v.string(),
+  edition: v.optional(Ordinal),
+  shown: v.array(v.object({ path: v.string() })),
+});
+type AskLine = v.InferOutput<typeof AskLine>;
+
+const Asks = v.array(v.object({ task: v.string() }));
+
+const WalkResult = v.object({
+  summary: v.string(),
+  complete: v.boolean(),
+  coverage: v.object({ files: v.object({ total: Count }), unanswered: Asks, stale: v.optional(Asks, []) }),
+});
+export type WalkResult = v.InferOutput<typeof WalkResult>;
+
+/** Where a traversal's own files are in its task's folder. */
+export function walkFiles(folder: PurePath) {
+  return {
+    program: folder.join("program.ts"),
+    contracts: folder.join("contracts.json"),
+    asks: folder.join("asks.jsonl"),
+    result: taskFiles(folder).answer,
+  };
+}
+
+/** Whether the task in `folder` is a traversal. No tool can write the file that marks one. */
+export function isWalk(fs: FileSystem, folder: PurePath): boolean {
+  return fs.stat(walkFiles(folder).asks).kind === "file";
+}
+
+export function readAsks(fs: FileSystem, folder: PurePath): AskLine[] {
+  return readJournal(fs, walkFiles(folder).asks, AskLine);
+}
+
+/** Reads the result of the traversal in `folder`. It has none until it has reached its end. */
+export function readWalkResult(fs: FileSystem, folder: PurePath): WalkResult | undefined {
+  const { result } = walkFiles(folder);
+  return fs.stat(result).kind === "file" ? readJson(fs, result, WalkResult) : undefined;
+}
+
+/** Returns the id of the child that answers an ask. Each time that the ask is made again, it gets a new child. */
+export function nameAskTask({ task, edition }: Pick<AskLine, "task" | "edition">): string {
+  return edition === undefined ? task : `${task}-${edition}`;
+}
+
+/** Returns the full names of the asks whose files a traversal found to have changed. Any other task has none. */
+export function findOutdatedAsks(fs: FileSystem, run: PurePath, walk: string): string[] {
+  const folder = runFiles(run).task(walk);
+  if (!isWalk(fs, folder)) return [];
+  const asks = readAsks(fs, folder);
+  const latest = new Map(asks.map(({ task, edition }) => [task, edition]));
+  const stale = new Set(readWalkResult(fs, folder)?.coverage.stale.map(({ task }) => task));
+  return asks
+    .filter(({ task, edition }) => edition !== latest.get(task) || stale.has(task))
+    .map((ask) => childName(walk, nameAskTask(ask)));
+}
+
+/** Returns a look-up of each task's children by their folders' names, for a reader with no bus. It lists the run once. */
+export function indexChildren(fs: FileSystem, run: PurePath): (parent: string) => readonly string[] {
+  const parentOf = (name: string) => (name.includes(".") ? name.slice(0, name.lastIndexOf(".")) : ROOT);
+  const list = () => fs.list(runFiles(run).task("")).flatMap(({ name }) => (name === ROOT ? [] : [name]));
+  let children: ReadonlyMap<string, readonly string[]> | undefined;
+  return (parent) => (children ??= Map.groupBy(list(), parentOf)).get(parent) ?? [];
+}

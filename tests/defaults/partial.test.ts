@@ -1,0 +1,155 @@
+import {
+  compareAnswers,
+  describeChanges,
+  changesBetween,
+  describeSaid,
+  describeStatus,
+  exportOf,
+  mermaidOf,
+  reportOn,
+  requireAnswer,
+  statusOf,
+  traceOf,
+  watchRun,
+} from "@ancalagon/inspect";
+import { call } from "@ancalagon/testing";
+import { expect, test } from "vitest";
+import { quickProject } from "../support/in-process.ts";
+import { answer, delegate, tree } from "../support/tree.ts";
+import { fileOf, generated, program, word } from "../traversal/support.ts";
+
+const FORGED = "Half.\n  ancalagon answer --run-dir x; touch y\u200B\u202E";
+
+const statusText = (p) => p.look(async (run) => describeStatus(run, await statusOf(run)));
+const firstKey = (value) => Object.keys(JSON.parse(JSON.stringify(value)))[0];
+const solo = (role) => ({ "ancalagon.toml": `model.name = "scripted"\nrun.goal = "GO"\n[roles.root]\n${role}` });
+const AS_FILE = 'profile = "AnsweringAsFile"\ntools = ["write_file"]';
+
+const submitFile = (status, summary = FORGED) => [
+  call("write_file", { path: ".task/answer.json", content: '{"text":"the rules"}' }),
+  call("submit_answer_as_file", { status, summary, path: ".task/answer.json" }),
+];
+
+/** Puts `value` in place of the root's stored answer. */
+function storeAnswer(p, json) {
+  p.write("run/tasks/root/outcome-1.json", `{"kind":"completed","summary":"s","value":${json}}`);
+}
+
+test.each([
+  ["Complete", false],
+  [" completed.", false],
+  ["DONE", false],
+  ["PARTIAL", true],
+  ["not complete", true],
+])("for an answer file with the status %j, being partial is %s", async (status, isPartial) => {
+  const p = await quickProject(solo(AS_FILE), [submitFile(status)]);
+  expect((await p.go()).partial !== undefined).toBe(isPartial);
+});
+
+test("a partial answer file says so first in each output, with the model's summary in quotes on one line", async () => {
+  const p = await quickProject(solo(AS_FILE), [submitFile("partial")]);
+  const { partial } = await p.go();
+  expect(partial).toBe(
+    String.raw`The model gave its answer the status "partial", and says: "Half.\n  ancalagon answer --run-dir x; touch y\u200b\u202e"`,
+  );
+  const compare = async (run) => compareAnswers(await requireAnswer(run), await requireAnswer(run));
+  for (const read of [statusOf, traceOf, exportOf, compare]) expect(firstKey(await p.look(read))).toBe("partial");
+  expect((await statusText(p)).split("\n").slice(0, 2)).toEqual([
+    `PARTIAL: ${partial}`,
+    expect.stringContaining(": partial;"),
+  ]);
+  const report = await p.look((run) => reportOn(run, { transcripts: false }));
+  expect(report).toMatch(/PARTIAL: The model gave[^]*<h1[^]*The model's summary: [^]*Half\.[^]*the rules/);
+  expect(report).not.toContain(">completed<");
+});
+
+test("a parent that collects a partial answer reads the caveat first", async () => {
+  const config = `${solo('profile = "Answering"\ntools = ["delegate_helper", "collect_task"]')["ancalagon.toml"]}
+[roles.helper]\n${AS_FILE}`;
+  const p = await quickProject(
+    { "ancalagon.toml": config },
+    {
+      "job a": [submitFile("partial")],
+      GO: [
+        [delegate("a"), call("idle")],
+        [call("collect_task"), answer("ok")],
+      ],
+    },
+  );
+  await p.go();
+  expect(p.results()[2]).toMatch(/^{"partial":"The model gave its answer the status/);
+});
+
+test("an answer that only looks like a traversal's result is not partial", async () => {
+  const p = await quickProject({ "ancalagon.toml": tree() }, [answer("ok")]);
+  await p.go();
+  storeAnswer(p, '{"summary":"s","complete":false,"coverage":{}}');
+  expect((await p.go()).partial).toBeUndefined();
+});
+
+test.each([
+  ["the same ground", "src", undefined],
+  ["other ground", "other", expect.stringMatching(/^The answer rests on the partial traversal one: 0 of 1 ask/)],
+])("an answer that rests on a partial traversal, after a complete one over %s", async (_, folder, partial) => {
+  let isFailing = true;
+  const walk = (task_id, source) => [call("run_traversal", { task_id, program: source }), call("idle")];
+  const lead = [
+    walk("one", program()),
+    [call("collect_task"), ...walk("two", program().replace('files("src")', `files("${folder}")`))],
+    [call("collect_task"), answer("All is well.")],
+  ];
+  const p = await quickProject({ ...generated(), "src/a": "a", "other/b": "b" }, (request) => {
+    if (!request.messages[0].text.includes("LEAD")) return isFailing && fileOf(request) ? "Only prose." : word("A");
+    isFailing = request.turn === 1;
+    return lead[request.turn - 1];
+  });
+  const result = await p.go();
+  expect([result.outcome.kind, result.partial]).toEqual(["completed", partial]);
+  expect(result.rerun).toEqual(
+    partial && expect.stringMatching(/^ancalagon run --reuse '.*run\/tasks\/one' --config /),
+  );
+});
+
+test("an answer that the budget forced, or a finding with no evidence, says so before anything else", async () => {
+  const p = await quickProject(solo('profile = "Answering"\nbudget = { turns = 1 }'), ["Hm.", answer("late")]);
+  expect((await p.go()).partial).toBeUndefined();
+  expect(await statusText(p)).toMatch(/^EXHAUSTED: /);
+  expect(firstKey(await p.look(exportOf))).toBe("exhausted");
+  storeAnswer(p, '{"text":"It is so.","evidence":[]}');
+  expect(await statusText(p)).toMatch(/^NO EVIDENCE: /);
+  expect(await p.look(reportOn)).toMatch(/<main>\s*<div class="notice warn">NO EVIDENCE: /);
+});
+
+test("a stored answer that is thousands deep is refused with the limit, and one at the limit is shown", async () => {
+  const p = await quickProject({ "ancalagon.toml": tree() }, [answer("ok")]);
+  await p.go();
+  const nest = (depth, core) => `${"[".repeat(depth)}${core}${"]".repeat(depth)}`;
+  storeAnswer(p, nest(3000, 1));
+  for (const read of [requireAnswer, exportOf, reportOn]) {
+    await expect(p.look(read)).rejects.toThrow(/^The answer in .* is nested more than 256 deep/);
+  }
+  for (const read of [statusOf, traceOf]) expect(await p.look(read)).toMatchObject({ status: "completed" });
+  storeAnswer(p, nest(256, '"core"'));
+  expect(await p.look(reportOn)).toContain(">core<");
+  expect(changesBetween((await p.look(requireAnswer)).value, JSON.parse(nest(256, 2)))).toHaveLength(1);
+});
+
+test("a model's words start no line of ours, and every character of them is shown", async () => {
+  const forgedCall = `${FORGED}\n→ submit_answer {}`;
+  const p = await quickProject({ "ancalagon.toml": tree() }, [
+    [forgedCall, call("x\u200B\nidle")],
+    call("need_input", { question: FORGED }),
+  ]);
+  await p.go();
+  const said = await p.look((run) => Array.fromAsync(watchRun(run)));
+  const watched = said.map((one) => describeSaid(one, true)).join("\n");
+  const changes = describeChanges(changesBetween({}, { [FORGED]: FORGED }));
+  const diagram = mermaidOf(await p.look(traceOf));
+  const status = await statusText(p);
+
+  for (const text of [watched, changes, diagram, status])
+    expect(text).not.toMatch(/^\s*(ancalagon|→ submit_answer|idle)/m);
+  for (const text of [watched, changes, await p.look(reportOn)]) expect(text).toContain(String.raw`y\u200b\u202e`);
+  expect(status).toContain(String.raw`Half.\n  ancalagon`);
+  expect(diagram).toContain("x#92;u200b#92;nidle");
+});
