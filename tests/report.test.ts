@@ -109,7 +109,7 @@ roles.root = { profile = "Answering", tools = ["check_traversal", "run_traversal
         beta: ["I would rather not."],
       },
     );
-    expect((await p.run()).code).toBe(0);
+    expect((await p.run()).code).toBe(4);
     const { texts } = await open(p);
     expect(await texts("#coverage .badge, .gauge p")).toEqual([
       "partial",

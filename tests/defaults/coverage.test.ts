@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { renameSync, writeFileSync } from "node:fs";
 import { mermaidOf, reportOn, traceOf } from "@ancalagon/inspect";
 import { lookAtRun } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
@@ -70,6 +70,17 @@ test.each([
   const [replay, rerun] = await Promise.all([p.on("replay", "--json"), forecast(p)]);
   expect(replay.json.differences).toEqual([]);
   expect(rerun).toMatchObject({ asks: [{ input: { path: "src/a" } }], reused: 1 });
+});
+
+test("a replay leaves out an ask that the walk dropped because its file had gone", async () => {
+  const p = await project({ ...written(), "src/a": "a" }, (request) => {
+    if (fileOf(request) !== "a") return word("b");
+    if (request.turn === 1) return call("read_file", { path: "src/a" });
+    renameSync(p.path("src/a"), p.path("src/b"));
+    return word("a");
+  });
+  expect((await p.run()).json.value.answer).toEqual(["b"]);
+  expect((await p.on("replay", "--json")).json).toMatchObject({ same: true, skipped: [{}] });
 });
 
 test("a reused answer is asked for again when its file changes during the rerun", async () => {

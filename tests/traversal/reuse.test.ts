@@ -12,7 +12,7 @@ const LOOKS = {
   missed: [call("read_file", { path: "lib/absent" })],
   same: [
     call("read_file", { path: "lib/same/file" }),
-    call("list_dir", { path: "lib/same" }),
+    call("list_dir", { path: "lib/steady" }),
     call("ripgrep", { pattern: "steady", paths: ["lib"] }),
   ],
 };
@@ -22,6 +22,7 @@ const FILES = {
   ...Object.fromEntries(NAMES.map((name) => [`src/${name}`, "first\nsecond\n"])),
   "lib/read": "old\n",
   "lib/listed/file": "",
+  "lib/steady/file": "one line",
   "lib/cited": "quoted\n",
   "lib/same/file": "steady\nstill\n",
 };
@@ -76,7 +77,7 @@ test("a rerun asks again for whatever an answer rested on, and for nothing else"
   // A rerun stands by itself.
   rmSync(p.path("run"), { recursive: true });
   p.write("lib/cited", "quoted\n");
-  p.write("lib/same/another", "");
+  p.write("lib/steady/another", "");
   expect(await reasons("rerun")).toEqual({ same: expect.stringMatching(/^list_dir /) });
 
   const { differences } = (await p.cli("replay", "--run-dir", "rerun", "--json")).json;

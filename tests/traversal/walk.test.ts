@@ -132,12 +132,15 @@ test("a hand-written walk that depends on the clock is stopped, but one whose fi
 
 test("a key in a file reaches neither a walk nor its asks", async () => {
   const source = program()
-    .replace("return words;", 'return [await read("src/a")];')
-    .replace("{ files,", "{ files, read,");
+    .replace(
+      "return words;",
+      'return [await read("src/a"), await read("src/a", { offset: 4, length: 5 }), String.fromCharCode(...(await bytes("src/a", { offset: 27 })))];',
+    )
+    .replace("{ files,", "{ files, read, bytes,");
   const p = await project({ ...written(source), "src/a": "key = sk-made-up-for-this-test" }, [word("A")]);
   p.env.OPENAI_API_KEY = "sk-made-up-for-this-test";
 
-  expect((await p.run()).json.value.answer).toEqual(["key = [key withheld]"]);
+  expect((await p.run()).json.value.answer).toEqual(["key = [key withheld]", "= ***", "***"]);
   expect(p.server.requests[0].messages[0].text).toContain("1\tkey = [key withheld]");
 });
 

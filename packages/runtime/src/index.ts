@@ -35,7 +35,7 @@ export { lookAtRun, migrateRun, withRun, type Run } from "./run-folder.ts";
 export { entryOf, withSetting } from "./setting.ts";
 export { answerTask, cancelTask, decideCall, holdTask, noteTask, pauseRun, resumeRun, retryTask } from "./steer.ts";
 export { findBase, type StoredConfig } from "./stored-config.ts";
-export { indexChildren, isWalk, nameAskTask, readWalkResult, walkFiles } from "./walks.ts";
+export { indexChildren, isWalk, readWalkResult, walkFiles } from "./walks.ts";
 export type { Watcher } from "./supervise-run.ts";
 export { remember } from "./user-state.ts";
 export { answerOf, verifyRun, type Verified, type VerifyOptions } from "./verify.ts";

@@ -1,21 +1,15 @@
 // What the runtime needs to know of a traversal's stored files. The add-on that writes them has their full schemas.
-import { childName, Count, Ordinal, readJournal, readJson, ROOT, runFiles, taskFiles } from "@ancalagon/contracts";
+import { childName, Count, readJournal, readJson, ROOT, runFiles, taskFiles } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 
-const AskLine = v.object({
-  task: v.string(),
-  edition: v.optional(Ordinal),
-  shown: v.array(v.object({ path: v.string() })),
-});
+const AskLine = v.object({ task: v.string(), shown: v.array(v.object({ path: v.string() })) });
 type AskLine = v.InferOutput<typeof AskLine>;
-
-const Asks = v.array(v.object({ task: v.string() }));
 
 const WalkResult = v.object({
   summary: v.string(),
   complete: v.boolean(),
-  coverage: v.object({ files: v.object({ total: Count }), unanswered: Asks, stale: v.optional(Asks, []) }),
+  coverage: v.object({ files: v.object({ total: Count }), unanswered: v.array(v.object({ task: v.string() })) }),
 });
 export type WalkResult = v.InferOutput<typeof WalkResult>;
 
@@ -25,6 +19,7 @@ export function walkFiles(folder: PurePath) {
     program: folder.join("program.ts"),
     contracts: folder.join("contracts.json"),
     asks: folder.join("asks.jsonl"),
+    outdated: folder.join("outdated.json"),
     result: taskFiles(folder).answer,
   };
 }
@@ -44,21 +39,11 @@ export function readWalkResult(fs: FileSystem, folder: PurePath): WalkResult | u
   return fs.stat(result).kind === "file" ? readJson(fs, result, WalkResult) : undefined;
 }
 
-/** Returns the id of the child that answers an ask. Each time that the ask is made again, it gets a new child. */
-export function nameAskTask({ task, edition }: Pick<AskLine, "task" | "edition">): string {
-  return edition === undefined ? task : `${task}-${edition}`;
-}
-
-/** Returns the full names of the asks whose files a traversal found to have changed. Any other task has none. */
+/** Returns the full names of the asks that a traversal found out of date. Any other task has none. */
 export function findOutdatedAsks(fs: FileSystem, run: PurePath, walk: string): string[] {
-  const folder = runFiles(run).task(walk);
-  if (!isWalk(fs, folder)) return [];
-  const asks = readAsks(fs, folder);
-  const latest = new Map(asks.map(({ task, edition }) => [task, edition]));
-  const stale = new Set(readWalkResult(fs, folder)?.coverage.stale.map(({ task }) => task));
-  return asks
-    .filter(({ task, edition }) => edition !== latest.get(task) || stale.has(task))
-    .map((ask) => childName(walk, nameAskTask(ask)));
+  const { outdated } = walkFiles(runFiles(run).task(walk));
+  const ids = fs.stat(outdated).kind === "file" ? readJson(fs, outdated, v.array(v.string())) : [];
+  return ids.map((id) => childName(walk, id));
 }
 
 /** Returns a look-up of each task's children by their folders' names, for a reader with no bus. It lists the run once. */

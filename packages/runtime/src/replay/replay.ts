@@ -30,6 +30,8 @@ export interface Replay {
   readonly skipped: readonly { readonly task: string; readonly reason: string }[];
 }
 
+const OUTDATED = "the files that it was asked about changed during the run";
+
 async function recordsOf(run: Run, now: string): Promise<TaskRecord[]> {
   const [tasks, events] = [await run.bus.tasks(), await run.bus.eventsAfter(0)];
   const attempts = attemptsIn(events);
@@ -96,7 +98,7 @@ async function replay(run: Run, choice: RunChoice, now: string): Promise<Replay>
       served: followers.reduce((sum, { counts }) => sum + counts.served, 0),
       differences: followers.flatMap(({ difference }) => difference ?? []).toSorted((a, b) => a.ts.localeCompare(b.ts)),
       skipped: [
-        ...[...outdated].map((task) => ({ task, reason: "the files that it was asked about changed during the run" })),
+        ...all.flatMap(({ task }) => (outdated.has(task.name) ? [{ task: task.name, reason: OUTDATED }] : [])),
         ...foreign.map(({ task }) => ({ task: task.name, reason: "it left no transcript" })),
         ...followers.flatMap(({ record, skipped }) => (skipped ? [{ task: record.task.name, reason: skipped }] : [])),
       ],

@@ -103,7 +103,7 @@ const sample = (text: string) => (text.length > SAMPLE_LENGTH ? `${head(text, SA
 async function report({ setting, territory }: Stage, rehearsal: Rehearsal): Promise<Passed> {
   const { contracts, replies, rounds, prompts, doubts } = rehearsal;
   const seen = prompts.flatMap(({ shown }) => shown);
-  const coverage = await coverageOf(territory, rehearsal, seen, 0);
+  const coverage = await coverageOf(territory, rehearsal, seen);
   const counts = [...Map.groupBy(replies, ({ ask }) => ask.touchpoint)].map(
     ([name, { length }]) => `${name}: ${length}`,
   );
@@ -111,7 +111,7 @@ async function report({ setting, territory }: Stage, rehearsal: Rehearsal): Prom
   const forecast =
     `${counted(replies.length, "ask")}${counts.length > 0 ? ` (${counts.join(", ")})` : ""} in ${counted(rounds, "round")}, ` +
     `of the ${setting.config.traversal.max_asks} allowed. They hold about ${counted(tokens, "token")}, and show ${describeShown(coverage)}.`;
-  const gaps = [...coverage.unread, ...(coverage.misread ?? [])];
+  const gaps = [...territory.unread.values(), ...territory.misread.values()];
   const [first, unread] = [replies[0]?.ask, gaps[0]];
   const details = [
     rounds > 1 &&
@@ -123,8 +123,7 @@ async function report({ setting, territory }: Stage, rehearsal: Rehearsal): Prom
         (doubt) =>
           `Unless a placeholder is the cause, ${counted(doubts.length, "later ask")} would go unanswered. ${doubt}`,
       ),
-    unread &&
-      `The result would be PARTIAL: ${counted(gaps.length, "path")} could not be read. The first: ${unread.reason}`,
+    unread && `The result would be PARTIAL: ${counted(gaps.length, "path")} could not be read. The first: ${unread}`,
     ...describeExcluded(coverage).map((excluded) => `It leaves out ${excluded}.`),
     first && `The first ask is ${describeAsk(first)}:\n${sample(prompts[0]?.goal ?? "")}`,
     `On placeholder answers it returns:\n${sample(JSON.stringify(rehearsal.answer ?? null))}`,

@@ -52,8 +52,9 @@ function linesIn(ranges: readonly Seen[]): number {
 
 const sum = (numbers: readonly number[]) => numbers.reduce((total, number) => total + number, 0);
 
-/** The answers that a walk was given but should not be trusted, by task. A stale one comes with what has changed. */
-export interface Doubts {
+/** What sets some of a walk's answers apart from the rest. A stale one comes with what has changed. */
+export interface Origins {
+  readonly reused: number;
   readonly forced: ReadonlySet<string>;
   readonly stale: ReadonlyMap<string, string>;
 }
@@ -64,8 +65,7 @@ export async function coverageOf(
   territory: Territory,
   { replies }: Walked,
   seen: readonly Seen[],
-  reused: number,
-  doubts?: Doubts,
+  origins?: Origins,
 ): Promise<Coverage> {
   const byFile = Map.groupBy(seen, ({ path }) => path);
   const counts = await territory.lineCounts(byFile.keys());
@@ -77,12 +77,12 @@ export async function coverageOf(
     });
   const listPaths = (reasons: ReadonlyMap<string, string>) => [...reasons].map(([path, reason]) => ({ path, reason }));
   const unanswered = listAsks((reply) => (reply.kind === "unanswered" ? reply.reason : undefined));
-  const forced = listAsks(({ task }) => (doubts?.forced.has(task) ? FORCED : undefined));
-  const stale = listAsks(({ task }) => doubts?.stale.get(task));
+  const forced = listAsks(({ task }) => (origins?.forced.has(task) ? FORCED : undefined));
+  const stale = listAsks(({ task }) => origins?.stale.get(task));
   return {
     asked: replies.length,
     answered: replies.length - unanswered.length - forced.length - stale.length,
-    reused,
+    reused: origins?.reused ?? 0,
     lines: { shown: sum(shown), total: sum([...counts.values()]) },
     files: { shown: byFile.size, total: counts.size },
     unanswered,

@@ -37,6 +37,8 @@ const CHANGES = [
 
 type Digests = AskRecord["digests"];
 
+const hasCalls = ({ calls, reviewed = [] }: Memory) => calls.length + reviewed.length > 0;
+
 const changeIn = (before: Digests, now: Digests) => CHANGES.find(([key]) => before[key] !== now[key])?.[1];
 
 /** The roots and nothing else: a walk has no task files to read, and its reads go in no journal. */
@@ -148,17 +150,20 @@ export async function plannerFor(options: PlannerOptions): Promise<Planner> {
     return change && (record.refused ?? change);
   }
 
+  /** Does the work of `findChange` for an answer that came after tool calls. `changed` has the paths of shown lines that differ. */
+  async function findChangeAfterCalls(ask: Ask, goal: string, memory: Memory, changed: readonly string[] | undefined) {
+    const occasion = await prepareOccasion(ask, specFor(ask, goal), memory);
+    if (!occasion) return changed && SHOWN_CHANGED;
+    if (changed && !changed.some(makeOwnWorkTest(memory, occasion))) return SHOWN_CHANGED;
+    return findChangedRead(memory, occasion);
+  }
+
   const findChange: Planner["findChange"] = async (ask, { digests, shown }, recall, withReads) => {
-    const prompt = await tryPrompt(territory, ask);
-    const isShownSame = prompt?.shownDigest === digests.shown;
-    if (isShownSame && !withReads) return undefined;
+    const { goal, shownDigest } = (await tryPrompt(territory, ask)) ?? { goal: "", shownDigest: undefined };
+    const changed = shownDigest === digests.shown ? undefined : shown.map(({ path }) => path);
+    if (!changed && !withReads) return undefined;
     const memory = recall();
-    const hasCalls = memory && memory.calls.length + (memory.reviewed?.length ?? 0) > 0;
-    const occasion = hasCalls && (await prepareOccasion(ask, specFor(ask, prompt?.goal ?? ""), memory));
-    if (!occasion) return isShownSame ? undefined : SHOWN_CHANGED;
-    const isOwnWork = makeOwnWorkTest(memory, occasion);
-    if (!isShownSame && !shown.some(({ path }) => isOwnWork(path))) return SHOWN_CHANGED;
-    return withReads ? findChangedRead(memory, occasion) : undefined;
+    return memory && hasCalls(memory) ? findChangeAfterCalls(ask, goal, memory, changed) : changed && SHOWN_CHANGED;
   };
 
   return { plan, audit, findChange };

@@ -92,7 +92,7 @@ export class Territory {
   async #perform(request: FileRequest): Promise<unknown> {
     if (request.op === "files") return this.#files(request.path, request.globs);
     if (request.op === "list") return this.#list(request.path);
-    if (request.op === "bytes") return this.#bytes(this.#open(request.path), request).toString("base64");
+    if (request.op === "bytes") return this.#maskedBytes(this.#open(request.path), request).toString("base64");
     if (request.op !== "read") return this.#parsed(request);
     const place = this.#open(request.path, request.encoding);
     if ((request.offset ?? request.length) === undefined) return this.#text(place, request.encoding);
@@ -157,17 +157,32 @@ export class Territory {
     );
   }
 
+  /** Returns a range with "*" for each byte of a key, also of one that the range takes only a part of. */
+  #maskedBytes(place: Place, range: ByteRange): Buffer {
+    const bytes = this.#bytes(place, range);
+    const { offset = 0 } = range;
+    for (const key of this.#secrets.map((secret) => Buffer.from(secret))) {
+      const start = Math.max(0, offset - key.length);
+      const wider = this.workspace.fs.readBytes(place.real, { offset: start, length: bytes.length + 2 * key.length });
+      for (let at = wider.indexOf(key); at !== -1; at = wider.indexOf(key, at + key.length)) {
+        const from = start + at - offset;
+        bytes.subarray(Math.max(0, from), Math.max(0, from + key.length)).fill("*");
+      }
+    }
+    return bytes;
+  }
+
   async #text(place: Place, encoding?: string): Promise<string> {
     return (await this.#decode(place, encoding)).replaceAll("\r\n", "\n");
   }
 
   /** Decodes all or part of a file, and notes whether that loses characters. */
-  async #decode(place: Place, encoding?: string, range: ByteRange = {}): Promise<string> {
+  async #decode(place: Place, encoding?: string, range?: ByteRange): Promise<string> {
     const { shown, stat } = place;
     const codec = await codecOf(this.workspace, place, encoding);
-    const bytes = this.#bytes(place, range);
+    const bytes = range ? this.#maskedBytes(place, range) : this.#bytes(place, {});
     const isWhole = bytes.length >= stat.size;
-    if (!codec.isValid(bytes) && (isWhole || !this.#isOnlyCut(place, codec, range.offset ?? 0, bytes.length))) {
+    if (!codec.isValid(bytes) && (isWhole || !this.#isOnlyCut(place, codec, range?.offset ?? 0, bytes.length))) {
       this.misread.set(
         shown,
         `${inline(shown)} is not valid ${codec.name}, so some characters were lost. Give its encoding.`,

@@ -10,13 +10,13 @@ import {
 } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import type { RunContext } from "@ancalagon/profiles";
-import { nameAskTask, walkFiles, type Setting } from "@ancalagon/runtime";
+import { walkFiles, type Setting } from "@ancalagon/runtime";
 import * as v from "valibot";
 import type { Contracts, Settled, Walker } from "../program/protocol.ts";
 import { openMemories } from "../reuse/memory.ts";
 import { asFormatOne, Coverage, coverageOf, resultOf } from "./coverage.ts";
 import { dispatcherFor } from "./dispatch.ts";
-import { AskRecord } from "./files.ts";
+import { AskRecord, nameAskTask } from "./files.ts";
 import { digest, pass, type Ask, type Walked } from "./pass.ts";
 import { overLimit, territoryIn } from "./planner.ts";
 
@@ -81,6 +81,12 @@ export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): P
     if (result?.kind === "crashed" && (await dispatcher.retry(result.task))) return undefined;
     if (result) return settledBy(task, result);
     if (!known && made.size >= max_asks) return { kind: "unanswered", task, reason: overLimit(setting) };
+    return replyWithoutResult(ask, known);
+  }
+
+  /** Replies to an ask that no child has settled: from the record, or else by beginning it. */
+  async function replyWithoutResult(ask: Ask, known: AskRecord | undefined): Promise<Settled | undefined> {
+    const { task } = ask;
     const renewal = known?.edition === undefined ? undefined : known;
     const { reused, refused } = known && known.why === undefined ? known : await dispatcher.begin(ask, save, renewal);
     if (reused) return { kind: "answered", task, answer: reused.answer };
@@ -142,9 +148,14 @@ export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): P
     const seen = current.flatMap((record) => [...record.shown, ...(recall(record)?.read ?? [])]);
     const reused = current.filter((record) => record.reused).length;
     const forced = current.filter((record) => results.get(nameAskTask(record))?.kind === "exhausted");
-    const doubts = { stale, forced: new Set(forced.map(({ task }) => task)) };
-    const coverage = await coverageOf(territory, walked, seen, reused, doubts);
+    const origins = { reused, stale, forced: new Set(forced.map(({ task }) => task)) };
+    const coverage = await coverageOf(territory, walked, seen, origins);
     const result = resultOf(walked.answer, isFormatOne ? asFormatOne(coverage) : coverage);
+    // A replay leaves these out, since no file that is there today is what they were asked about.
+    const inUse = [...records.values()].filter(({ task }) => !stale.has(task) && !notMet.has(task));
+    const kept = new Set(inUse.map(nameAskTask));
+    const outdated = [...made].filter((id) => !kept.has(id));
+    writeJson(fs, files.outdated, outdated);
     writeJson(fs, files.result, result);
     return result;
   }

@@ -48,6 +48,9 @@ async function callAgain(gated: GatedTool, call: Call, memory: Memory, occasion:
   return { output: digestOfOutput(isSizeBlind ? withoutSizes(shown) : shown), touched };
 }
 
+const describeEffect = ({ call, isReviewers }: Look) =>
+  `${isReviewers ? "its reviewer" : "it"} called ${call.name}, which cannot be run again just to compare`;
+
 const describeChange = ({ call, isReviewers }: Look) =>
   `${isReviewers ? "its reviewer's " : ""}${call.name} ${gist(call.arguments, 200)} now gives something else`;
 
@@ -58,10 +61,9 @@ const describeChange = ({ call, isReviewers }: Look) =>
  */
 export async function recheck(memory: Memory, occasion: Occasion): Promise<string | undefined> {
   for (const look of listLooks(memory, occasion)) {
-    const { call, isReviewers } = look;
+    const { call } = look;
     const gated = findHarmlessTool(look);
-    if (!gated)
-      return `${isReviewers ? "its reviewer" : "it"} called ${call.name}, which cannot be run again just to compare`;
+    if (!gated) return describeEffect(look);
     if ((await callAgain(gated, call, memory, occasion)).output !== call.output) return describeChange(look);
   }
   const quote = (await checkEvidence(memory.answer, occasion.workspace)).find(({ status }) => status !== "intact");
