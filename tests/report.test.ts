@@ -96,7 +96,7 @@ export default defineTraversal({
   walk: async (_, { files, askAll }) => (await askAll("word", await files("src"))).length,
 });`;
     const config = `model.name = "scripted"\nspawner.name = "inProcessSpawner"\nsandbox.strategy = "none"\nrun.goal = "LEAD"
-traversal.role = "asked"\nroles.asked = { profile = "Answering", budget = { turns = 0 } }
+traversal.role = "asked"\nroles.asked = { profile = "Answering", budget = { turns = 1 } }
 roles.root = { profile = "Answering", tools = ["check_traversal", "run_traversal", "collect_task"] }`;
     const p = await project(
       { "ancalagon.toml": config, "src/a": "alpha\n2\n3\n", "src/b": "beta\n" },
