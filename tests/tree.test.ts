@@ -107,8 +107,8 @@ test("a crash is reported to the parent, which decides to retry", async () => {
   expect(p.events()).toContain("2 crashed");
   expect(JSON.stringify(p.transcript())).toContain("Task a ended as crashed");
   // Every call of the batch has its result, the first one its real one.
-  const interrupted = expect.stringMatching(/^interrupted:/);
-  expect(p.results("a").slice(0, 3)).toEqual([expect.stringContaining("fact.txt"), interrupted, interrupted]);
+  const [interrupted, notRun] = [/^interrupted:/, /^Not run:/].map((start) => expect.stringMatching(start));
+  expect(p.results("a").slice(0, 3)).toEqual([expect.stringContaining("fact.txt"), interrupted, notRun]);
 });
 
 test("an attempt that overstays is killed and reported, and `run` continues the root", async () => {

@@ -6,7 +6,10 @@ const totalsIn = (db: Db): Promise<Totals> =>
   db.selectFrom("run").select(["calls", "tokens", "cost"]).executeTakeFirstOrThrow();
 
 /** The record of model calls, with running totals so that checking a limit reads one row. */
-export function calls(db: Db, clock: Clock): Pick<Bus, "openCall" | "closeCall" | "totals" | "spending"> {
+export function calls(
+  db: Db,
+  clock: Clock,
+): Pick<Bus, "openCall" | "closeCall" | "hasAnsweredOthers" | "totals" | "spending"> {
   return {
     totals: () => totalsIn(db),
 
@@ -25,7 +28,7 @@ export function calls(db: Db, clock: Clock): Pick<Bus, "openCall" | "closeCall" 
         return undefined;
       }),
 
-    closeCall: ({ agent, seq }, usage, cost) =>
+    closeCall: ({ agent, seq }, usage, cost, isLost) =>
       db.transaction().execute(async (tx) => {
         const open = tx
           .updateTable("model_calls")
@@ -38,7 +41,7 @@ export function calls(db: Db, clock: Clock): Pick<Bus, "openCall" | "closeCall" 
         const { input, output, cached, estimated } = usage;
         const { numUpdatedRows } = await open
           .set({
-            status: "answered",
+            status: isLost ? "failed" : "answered",
             input_tokens: input,
             output_tokens: output,
             cached_tokens: cached,
@@ -52,6 +55,22 @@ export function calls(db: Db, clock: Clock): Pick<Bus, "openCall" | "closeCall" 
           .set((run) => ({ tokens: run("tokens", "+", input + output), cost: run("cost", "+", cost ?? 0) }))
           .execute();
       }),
+
+    async hasAnsweredOthers({ agent, seq }, model) {
+      const opened = db
+        .selectFrom("model_calls")
+        .select(({ fn }) => fn.min("ts").as("ts"))
+        .where((is) => is.and({ agent, seq }));
+      const other = await db
+        .selectFrom("model_calls")
+        .select("id")
+        .where((is) => is.and({ model, status: "answered" }))
+        .where("agent", "!=", agent)
+        .where("ended", ">", opened)
+        .limit(1)
+        .executeTakeFirst();
+      return other !== undefined;
+    },
 
     spending: () =>
       db
@@ -67,7 +86,9 @@ export function calls(db: Db, clock: Clock): Pick<Bus, "openCall" | "closeCall" 
           sql<number>`sum(output_tokens)`.as("output"),
           sql<number>`sum(cached_tokens)`.as("cached"),
           sql<number>`sum(estimated)`.as("estimated"),
-          sql<number>`count(*) filter (where model_calls.status = 'answered' and cost is null)`.as("unpriced"),
+          sql<number>`count(*) filter (where (model_calls.status = 'answered' or input_tokens > 0) and cost is null)`.as(
+            "unpriced",
+          ),
         ])
         .groupBy(["tasks.name", "model_calls.agent", "model"])
         .orderBy("model_calls.agent")

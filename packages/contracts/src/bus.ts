@@ -154,8 +154,10 @@ export interface Bus {
 
   /** Counts a call before it is made, unless `objection` has one to the totals so far, which is then returned. */
   openCall(call: CallId, model: string, objection: (totals: Totals) => string | undefined): Promise<string | undefined>;
-  /** Settles an open call, as failed if it has no usage. Settling it again does nothing. */
-  closeCall(call: CallId, usage: Usage | undefined, cost: number | undefined): Promise<void>;
+  /** Settles an open call, as failed if it has no usage or its reply `isLost`. Settling it again does nothing. */
+  closeCall(call: CallId, usage: Usage | undefined, cost: number | undefined, isLost?: boolean): Promise<void>;
+  /** Whether `model` has answered another agent since `call` was first opened. */
+  hasAnsweredOthers(call: CallId, model: string): Promise<boolean>;
   totals(): Promise<Totals>;
   spending(): Promise<readonly Spending[]>;
 

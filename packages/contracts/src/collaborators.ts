@@ -75,8 +75,10 @@ export interface Letterbox {
 export interface Meter {
   /** Resolves to the reason when the call may not be made. */
   open(call: CallId): Promise<string | undefined>;
-  /** `usage` is absent for a call that got no reply. Closing twice counts once. */
-  close(call: CallId, usage: Usage | undefined): Promise<void>;
+  /** A call that got no reply has no `usage`, or `isLost` with what it used before it broke off. Closing twice counts once. */
+  close(call: CallId, usage: Usage | undefined, isLost?: boolean): Promise<void>;
+  /** Whether the model has answered another agent since this call was first opened. */
+  hasAnsweredOthers?(call: CallId): Promise<boolean>;
 }
 
 function alone(): never {

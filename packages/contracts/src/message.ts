@@ -31,6 +31,8 @@ export const ToolResult = v.object({
   saved: v.optional(v.string()),
   /** Set when the call ends the attempt, so that the ending survives a crash before the outcome is written. */
   ending: v.optional(Ending),
+  /** How often the model had made this same call, once that is often enough to tell it so. */
+  times: v.optional(Ordinal),
 });
 export type ToolResult = v.InferOutput<typeof ToolResult>;
 

@@ -19,8 +19,10 @@ export interface ModelRequest {
   /** The task's name, and which of its replies this is, from 1. Neither is sent to a server. */
   readonly task: string;
   readonly turn: number;
-  /** Set on a request for the checkpoint that comes before that turn. */
-  readonly purpose?: "checkpoint";
+  /** Set on a request for the checkpoint that comes before that turn, or on one that only tests the server. */
+  readonly purpose?: "checkpoint" | "probe";
+  /** Set when a failure is not to be retried. */
+  readonly isSingleTry?: boolean;
   /** Whether a call that a checkpoint keeps out of `messages` has this id, which no new call may then take. */
   readonly isIdCovered?: (id: string) => boolean;
   readonly system: string;
@@ -31,6 +33,10 @@ export interface ModelRequest {
   readonly signal: AbortSignal;
   /** Tells the person watching of a retry or a warning. */
   readonly notify: (text: string) => void;
+  /** Counts the tokens of a try that brought no reply. */
+  readonly countLost?: (usage: Usage) => Promise<void>;
+  /** Awaited before each further try. It resolves to the reason when a limit forbids one. */
+  readonly checkLimits?: () => Promise<string | undefined>;
 }
 
 export interface ModelReply {
@@ -50,6 +56,8 @@ export interface ModelFault {
   readonly reason: string;
   /** The setting at fault, when that is known. */
   readonly blame?: "address" | "key";
+  /** Set when one request cannot show whether the server is down, or fails only on what this request holds. */
+  readonly mayBeRequest?: boolean;
 }
 
 /** Whatever answers a turn. `complete` rejects only when its signal aborts. */

@@ -112,6 +112,13 @@ function saidIn({ text, calls, details, thoughts }: Draft): Pick<Heard, "parts" 
   };
 }
 
+function countCharacters({ text, calls, details, thoughts }: Draft): number {
+  const total = (pieces: readonly unknown[]) => pieces.filter((piece) => typeof piece === "string").join("").length;
+  // A server may give the same reasoning in more than one of these.
+  const reasoning = [[thoughts.reasoning_content], [thoughts.reasoning], details.map((d) => d.text ?? d.summary)];
+  return text.length + total(calls.map((call) => call.name + call.arguments)) + Math.max(...reasoning.map(total));
+}
+
 /** Reads a Chat Completions reply. */
 export function chatListener(): Listener {
   let draft = emptyDraft();
@@ -135,10 +142,11 @@ export function chatListener(): Listener {
     },
     hasStopped: () => stop !== "",
     isOver: () => false,
+    measure: () => ({ characters: countCharacters(draft), usage }),
     finish(isWhole) {
       if (!isWhole && stop === "") throw new Trouble("broken", "the stream ended before the reply did");
       if (!hasChoice) throw new Trouble("broken", "the reply has no choices");
-      return { ...saidIn(draft), usage, stop };
+      return { ...saidIn(draft), stop };
     },
   };
 }

@@ -176,7 +176,7 @@ describe("a reply", () => {
   });
 
   it.each([
-    ["error", "failed"],
+    ["error", "unavailable"],
     ["function_call_filter: MALFORMED_FUNCTION_CALL", "failed"],
     ["model_context_window_exceeded", "overflow"],
   ])("that stopped for %s is not saved", async (stop, kind) => {

@@ -1,5 +1,5 @@
 import { isRecord, type Clock, type ModelSettings } from "@ancalagon/contracts";
-import { OpenAI } from "openai/client";
+import { OpenAI, type ClientOptions } from "openai/client";
 import { APIError } from "openai/core/error";
 import type { Body } from "./body.ts";
 import { httpFetch, type Network } from "./http-fetch.ts";
@@ -14,6 +14,12 @@ const NO_TIMEOUT = 2 ** 31 - 1;
 
 /** The client, but with an error's body read as it came: few servers put it where OpenAI does. */
 class Client extends OpenAI {
+  constructor(options: ClientOptions) {
+    super(options);
+    // The client adds the headers in OPENAI_CUSTOM_HEADERS, which may hold a key for quite another server.
+    this._options.defaultHeaders = options.defaultHeaders;
+  }
+
   protected override makeStatusError(status: number, body: object, text: string | undefined, headers: Headers) {
     return new APIError(status, { body: text ?? body }, undefined, headers);
   }
@@ -32,7 +38,8 @@ function troubleOf(error: unknown, now: number): unknown {
 /** A connection to the server at `address`. */
 export function connect(address: URL, settings: ModelSettings, ports: Network & { clock: Clock }): Post {
   const { env, clock } = ports;
-  const key = valueOf(env, keyVariable(settings));
+  const variable = keyVariable(settings, env);
+  const key = variable === undefined ? "" : valueOf(env, variable);
   const secret = Object.entries(settings.headers_env ?? {}).map(([name, from]) => [name, valueOf(env, from)] as const);
   const forOpenAi = (name: string) => (isOpenAi(address) && valueOf(env, name)) || null;
   const client = new Client({

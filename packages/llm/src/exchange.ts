@@ -4,7 +4,7 @@ import { createParser } from "eventsource-parser";
 import type { Body } from "./body.ts";
 import type { Post } from "./client.ts";
 import { diagnose, plainText, Trouble } from "./trouble.ts";
-import { Fields, type Heard, type Listener, type Wire } from "./wire.ts";
+import { Fields, type Heard, type Listener } from "./wire.ts";
 
 const TIMEOUT_S = 600;
 const IDLE_TIMEOUT_S = 300;
@@ -59,8 +59,18 @@ async function* salvaged(body: AsyncIterable<Uint8Array> | null, listener: Liste
   }
 }
 
+/** One try at a request, and what has come of it so far. */
+export interface Transfer {
+  readonly path: string;
+  readonly json: Body;
+  readonly listener: Listener;
+  /** The characters that have come since the last event, or of a body that has none. */
+  unread: number;
+}
+
 /** Reads a stream or a whole body, by what it holds: servers ignore `stream`, and mislabel what they send. */
-async function read(body: AsyncIterable<Uint8Array> | null, listener: Listener, progress: () => void): Promise<Heard> {
+async function read(body: AsyncIterable<Uint8Array> | null, transfer: Transfer, progress: () => void): Promise<Heard> {
+  const { listener } = transfer;
   const seen = { text: "", tail: "\n", opening: "", event: false, end: false };
   const parser = createParser({
     onEvent({ event, data }) {
@@ -68,11 +78,13 @@ async function read(body: AsyncIterable<Uint8Array> | null, listener: Listener, 
       seen.end ||= data.trim() === "[DONE]";
       if (!seen.end && hearEvent(listener, event, data)) progress();
       seen.end ||= listener.isOver();
+      transfer.unread = 0;
     },
   });
   const decoder = new TextDecoder();
   for await (const chunk of salvaged(body, listener)) {
     const text = decoder.decode(chunk, { stream: true });
+    transfer.unread += text.length;
     parser.feed(text);
     seen.tail = (seen.tail + text).slice(-TAIL_LENGTH);
     if (seen.end) break;
@@ -89,7 +101,7 @@ async function read(body: AsyncIterable<Uint8Array> | null, listener: Listener, 
 /** One request and its reply, within the time limits. Rejects only when `signal` aborts, or for a bug. */
 export async function exchange(
   post: Post,
-  { wire, json }: { wire: Wire; json: Body },
+  transfer: Transfer,
   settings: ModelSettings,
   signal: AbortSignal,
 ): Promise<Heard | Trouble> {
@@ -99,10 +111,10 @@ export async function exchange(
     setTimeout(() => watchdog.abort(new Trouble("silent", `nothing within ${key} = ${seconds}`)), seconds * 1000);
   let timer = limit(timeout_s, "timeout_s");
   try {
-    const body = await post(wire.path, json, AbortSignal.any([signal, watchdog.signal]));
+    const body = await post(transfer.path, transfer.json, AbortSignal.any([signal, watchdog.signal]));
     clearTimeout(timer);
     timer = limit(idle_timeout_s, "idle_timeout_s");
-    return await read(body, wire.listen(), () => timer.refresh());
+    return await read(body, transfer, () => timer.refresh());
   } catch (error) {
     signal.throwIfAborted();
     const cause: unknown = watchdog.signal.reason ?? error;

@@ -3,5 +3,6 @@ export { costOf } from "./cost.ts";
 export type { Network } from "./http-fetch.ts";
 export { probe, type Finding } from "./probe.ts";
 export { recordedModel } from "./recorded-model.ts";
+export { readSecrets } from "./secrets.ts";
 export { loadClient, serverModel } from "./server-model.ts";
 export { addressOf, secretVariables, settingsFaults, type Environment, type SettingsFault } from "./settings.ts";

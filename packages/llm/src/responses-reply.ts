@@ -1,3 +1,4 @@
+import { isRecord } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { diagnose, expected, Trouble } from "./trouble.ts";
 import { Arguments, Fields, Id, Words, type Listener, type Part } from "./wire.ts";
@@ -38,6 +39,8 @@ const Event = v.object({
   response: v.nullish(Fields, {}),
 });
 type Event = v.InferOutput<typeof Event>;
+
+const WRITTEN = ["content", "summary", "text", "refusal", "name", "arguments"];
 
 interface Slot {
   readonly index: Event["output_index"];
@@ -96,10 +99,19 @@ function partsOf(items: readonly Fields[]): Part[] {
   return parts;
 }
 
+/** The characters of prose, arguments and reasoning in an item, at any depth that the API has. */
+function countCharacters(value: unknown, depth = 4): number {
+  if (typeof value === "string") return value.length;
+  const inside: unknown[] = isRecord(value) ? WRITTEN.map((key) => value[key]) : Array.isArray(value) ? value : [];
+  return depth === 0 ? 0 : inside.reduce<number>((sum, each) => sum + countCharacters(each, depth - 1), 0);
+}
+
 /** Reads a Responses reply. */
 export function responsesListener(): Listener {
   const slots: Slot[] = [];
   let result: Result | undefined;
+  let streamed = 0;
+  const items = () => (result?.output.length ? result.output : slots.map(({ item }) => item));
   return {
     hear(given) {
       if ("output" in given) {
@@ -107,6 +119,7 @@ export function responsesListener(): Listener {
         return true;
       }
       const event = expected(Event, given);
+      streamed += event.delta.length;
       if (/^response\.(completed|done|incomplete|failed)$/.test(event.type)) {
         result = expected(Result, { status: event.type.slice("response.".length), ...event.response });
       } else addEvent(slots, event);
@@ -114,14 +127,14 @@ export function responsesListener(): Listener {
     },
     hasStopped: () => result !== undefined,
     isOver: () => result !== undefined,
+    measure: () => ({ characters: Math.max(streamed, countCharacters(items())), usage: result?.usage }),
     finish() {
       if (!result) throw new Trouble("broken", "the stream ended before the reply did");
-      const { status, output, usage, error, incomplete_details } = result;
+      const { status, error, incomplete_details } = result;
       if (error) throw diagnose(error);
       if (/failed|cancelled|queued|in_progress/.test(status))
         throw new Trouble("broken", `the reply's status is ${status}`);
-      const items = output.length > 0 ? output : slots.map(({ item }) => item);
-      return { parts: partsOf(items), carried: {}, usage, stop: incomplete_details.reason };
+      return { parts: partsOf(items()), carried: {}, stop: incomplete_details.reason };
     },
   };
 }

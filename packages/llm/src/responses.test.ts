@@ -99,8 +99,8 @@ it.each([
   ["insufficient_quota", "unavailable", 1],
   ["rate_limit_exceeded", "unavailable", 6],
   ["invalid_prompt", "failed", 1],
-  ["server_error", "failed", 6],
-  [undefined, "failed", 6],
+  ["server_error", "unavailable", 6],
+  [undefined, "unavailable", 6],
 ])("treats a failed response with the code %s as %s", async (code, kind, tries) => {
   const { ask, requests } = await start(
     sse(event("failed", { response: { error: code && { code, message: "No." } } })),

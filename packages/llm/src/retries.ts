@@ -1,4 +1,5 @@
 import type { ModelFault } from "@ancalagon/contracts";
+import { NAME_THE_KEY } from "./settings.ts";
 import type { Trouble, TroubleKind } from "./trouble.ts";
 
 interface Policy {
@@ -11,6 +12,7 @@ interface Policy {
   /** The first wait, which doubles each time. */
   readonly waitMs?: number;
   readonly blame?: ModelFault["blame"];
+  readonly mayBeRequest?: boolean;
 }
 
 const UNREACHABLE = {
@@ -32,6 +34,7 @@ const POLICIES: Readonly<Record<TroubleKind, Policy>> = {
     retries: 2,
     waitMs: 500,
     blame: "address",
+    mayBeRequest: true,
   },
   missing: {
     ends: "unavailable",
@@ -46,6 +49,7 @@ const POLICIES: Readonly<Record<TroubleKind, Policy>> = {
     remedy: "If the model is only slow, raise that limit.",
     retries: 2,
     waitMs: 500,
+    mayBeRequest: true,
   },
   key: { ends: "unavailable", what: "refused the key", retries: 0, blame: "key" },
   quota: { ends: "unavailable", what: "says the quota is spent", remedy: "Add credit.", retries: 0, blame: "key" },
@@ -56,7 +60,7 @@ const POLICIES: Readonly<Record<TroubleKind, Policy>> = {
     retries: Infinity,
     waitMs: 1000,
   },
-  broken: { ends: "failed", what: "failed", retries: Infinity, waitMs: 500 },
+  broken: { ends: "unavailable", what: "failed", retries: Infinity, waitMs: 500, mayBeRequest: true },
   slip: { ends: "failed", what: "could not read the model's tool call", retries: 3 },
   overflow: { ends: "overflow", what: "found the request too long", retries: 0 },
   refused: { ends: "failed", what: "refused the request", retries: 0 },
@@ -84,7 +88,8 @@ export function waitAfter(troubles: readonly Trouble[], maxRetries: number): num
 /** A server, as messages speak of it. */
 export interface Speaker {
   readonly address: string;
-  readonly keyVariable: string;
+  /** Undefined when it is sent no key. */
+  readonly keyVariable: string | undefined;
   /** Makes the server's words safe to show. */
   quote(text: string): string;
 }
@@ -96,7 +101,7 @@ export function describe({ kind, message }: Trouble, speaker: Speaker): string {
 
 /** The fault to give up with. */
 export function faultOf(trouble: Trouble, speaker: Speaker): ModelFault {
-  const { ends, blame, retries, remedy } = POLICIES[trouble.kind];
+  const { ends, blame, retries, remedy, mayBeRequest } = POLICIES[trouble.kind];
   const what = describe(trouble, speaker);
   if (retries > 0 && isTooLong(trouble)) {
     return {
@@ -104,6 +109,7 @@ export function faultOf(trouble: Trouble, speaker: Speaker): ModelFault {
       reason: `${what} It asks for a wait of ${Math.ceil((trouble.waitMs ?? 0) / 1000)} s.`,
     };
   }
-  const advice = trouble.kind === "key" ? `Check the key in ${speaker.keyVariable}.` : remedy;
-  return { kind: ends, reason: advice === undefined ? what : `${what} ${advice}`, blame };
+  const onKey = speaker.keyVariable === undefined ? `${NAME_THE_KEY}.` : `Check the key in ${speaker.keyVariable}.`;
+  const advice = trouble.kind === "key" ? onKey : remedy;
+  return { kind: ends, reason: advice === undefined ? what : `${what} ${advice}`, blame, mayBeRequest };
 }

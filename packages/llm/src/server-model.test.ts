@@ -302,9 +302,13 @@ describe.each([
       expect(requests[1].body).toEqual(requests[0].body);
     });
 
-    it("backs off, then fails, on errors that last", async () => {
+    it("backs off, then gives up, on errors that last", async () => {
       const { ask, waits } = await start([refusal("Melted", 503)]);
-      expect(await ask()).toMatchObject({ kind: "failed", reason: expect.stringContaining("HTTP 503: Melted") });
+      expect(await ask()).toMatchObject({
+        kind: "unavailable",
+        mayBeRequest: true,
+        reason: expect.stringContaining("HTTP 503: Melted"),
+      });
       expect(waits).toHaveLength(5);
       expect(waits).toEqual(waits.toSorted((a, b) => a - b));
     });
@@ -337,9 +341,9 @@ describe.each([
       ["unavailable", 1, "moved to /v2", httpError(308, "", { location: "/v2" })],
       ["unavailable", 3, "(Sign in)", raw("<html><style>p{}</style><p>Sign in</p></html>", "text/html")],
       ["unavailable", 1, "No auth", json({ error: { code: 401, message: "No auth" } })],
-      ["failed", 6, "Upstream died", json({ error: "Upstream died" })],
-      ["failed", 6, "Upstream died", raw("event: error\ndata: Upstream died\n\n")],
-      ["failed", 6, '"choices":[]', json({ choices: [] })],
+      ["unavailable", 6, "Upstream died", json({ error: "Upstream died" })],
+      ["unavailable", 6, "Upstream died", raw("event: error\ndata: Upstream died\n\n")],
+      ["unavailable", 6, '"choices":[]', json({ choices: [] })],
       ["failed", 4, "tool call", refusal("No.", 400, { code: "tool_use_failed" })],
       ["failed", 1, "Bad temperature", refusal("Bad temperature")],
       [
@@ -418,7 +422,11 @@ describe.each([
         ({ headers }) =>
           refusal(`\u001b[2J ${headers.authorization} ${headers["x-other"]} via http://me:secret@proxy`, status);
       const env = { OPENAI_API_KEY: "sk-secret-one", H: "Token secret-two" };
-      const { ask, notices } = await start([echo(500), echo(401)], { headers_env: { "x-other": "H" } }, env);
+      const { ask, notices } = await start(
+        [echo(500), echo(401)],
+        { api_key_env: "OPENAI_API_KEY", headers_env: { "x-other": "H" } },
+        env,
+      );
       const shown = [(await ask()).reason, ...notices];
       expect(shown).toEqual(Array(2).fill(expect.stringContaining("[2J Bearer [key] Token [key]")));
       expect(shown.join()).not.toMatch(/secret|\p{Cc}/u);

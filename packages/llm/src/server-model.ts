@@ -6,12 +6,13 @@ import {
   type ModelReply,
   type ModelRequest,
   type ModelSettings,
+  type Usage,
 } from "@ancalagon/contracts";
 import { bodyWriter, type Body } from "./body.ts";
 import { chatListener } from "./chat-reply.ts";
 import { chatRequest } from "./chat-request.ts";
 import type { connect, Post } from "./client.ts";
-import { exchange } from "./exchange.ts";
+import { exchange, type Transfer } from "./exchange.ts";
 import type { Network } from "./http-fetch.ts";
 import { promptFor } from "./prompt.ts";
 import { suspects, type Quirk, type Quirks } from "./quirks.ts";
@@ -19,12 +20,16 @@ import { contentOf, cutReplyWarning, troubleIn } from "./reply.ts";
 import { responsesListener } from "./responses-reply.ts";
 import { responsesRequest } from "./responses-request.ts";
 import { describe, faultOf, waitAfter, type Speaker } from "./retries.ts";
-import { addressOf, isOpenAi, keyVariable, redacted } from "./settings.ts";
+import { redacted } from "./secrets.ts";
+import { addressOf, isOpenAi, keyVariable, parseAddress } from "./settings.ts";
 import { Trouble } from "./trouble.ts";
 import { cutPromptWarning, sizeOf, usageOf } from "./usage.ts";
-import type { Heard, Wire } from "./wire.ts";
+import type { Heard, Received, Wire } from "./wire.ts";
 
 const MAX_RETRIES = 5;
+
+/** Fewer characters than this, when they cannot be read, are more likely an error or a keep-alive than a reply. */
+const LEAST_TORN = 2000;
 
 const WIRES: Readonly<Record<"chat" | "responses", Wire>> = {
   chat: { path: "/chat/completions", write: chatRequest, listen: chatListener },
@@ -60,9 +65,9 @@ function redraft(server: Server, request: ModelRequest, refused: Draft, trouble:
     .find(({ json }) => !Buffer.concat(json).equals(Buffer.concat(refused.json)));
 }
 
-function accept(server: Server, request: ModelRequest, sent: Draft, heard: Heard): ModelReply {
+function accept(server: Server, request: ModelRequest, sent: Draft, heard: Heard & Received): ModelReply {
   const size = sizeOf(sent.prompt);
-  const usage = usageOf(heard.usage, size, heard);
+  const usage = usageOf(heard, size);
   const cutPrompt = server.hasWarned ? undefined : cutPromptWarning(usage, size);
   for (const warning of [cutPrompt, cutReplyWarning(heard)]) if (warning !== undefined) request.notify(warning);
   server.hasWarned ||= cutPrompt !== undefined;
@@ -70,28 +75,56 @@ function accept(server: Server, request: ModelRequest, sent: Draft, heard: Heard
   return { kind: "reply", ...contentOf(heard, request, sent.source), usage };
 }
 
-async function send(server: Server, sent: Draft, signal: AbortSignal): Promise<Heard | Trouble> {
-  signal.throwIfAborted();
-  const heard = await exchange(await server.post(), sent, server.settings, signal);
-  return heard instanceof Trouble ? heard : (troubleIn(heard) ?? heard);
+/** What a try used before it broke off. Undefined when there is no sign that the model ever began. */
+function estimateLoss({ listener, unread }: Transfer, sent: Draft): Usage | undefined {
+  const { usage, characters } = listener.measure();
+  const written = Math.max(characters, unread < LEAST_TORN ? 0 : unread);
+  return written > 0 || usage ? usageOf({ usage, characters: written }, sizeOf(sent.prompt)) : undefined;
+}
+
+/** Makes one try. If that brings no reply, for whatever reason, the tokens that it used are counted. */
+async function send(server: Server, request: ModelRequest, sent: Draft): Promise<ModelReply | Trouble> {
+  request.signal.throwIfAborted();
+  const transfer = { path: sent.wire.path, json: sent.json, listener: sent.wire.listen(), unread: 0 };
+  let isLost = true;
+  try {
+    const heard = await exchange(await server.post(), transfer, server.settings, request.signal);
+    if (heard instanceof Trouble) {
+      isLost = heard.kind !== "stranger";
+      return heard;
+    }
+    const trouble = troubleIn(heard);
+    isLost = trouble !== undefined;
+    return trouble ?? accept(server, request, sent, { ...heard, ...transfer.listener.measure() });
+  } finally {
+    const loss = isLost ? estimateLoss(transfer, sent) : undefined;
+    if (loss) await request.countLost?.(loss);
+  }
+}
+
+/** Waits before a retry. False when there is to be none. */
+async function waitToRetry(server: Server, request: ModelRequest, earlier: Trouble[], last: Trouble): Promise<boolean> {
+  const troubles = [...earlier, last];
+  const wait = waitAfter(troubles, request.isSingleTry ? 0 : (server.settings.max_retries ?? MAX_RETRIES));
+  if (wait === undefined) return false;
+  request.notify(`${describe(last, server)} Retry ${troubles.length} in ${(wait / 1000).toFixed(1)} s.`);
+  await server.clock.sleep(wait, request.signal);
+  return true;
 }
 
 async function complete(server: Server, request: ModelRequest): Promise<ModelReply | ModelFault> {
   const troubles: Trouble[] = [];
   let sent = draft(server, request, server.quirks);
   for (;;) {
-    const result = await send(server, sent, request.signal);
-    if (!(result instanceof Trouble)) return accept(server, request, sent, result);
+    const result = await send(server, request, sent);
+    if (!(result instanceof Trouble)) return result;
     const mended = redraft(server, request, sent, result);
-    if (mended) {
-      sent = mended;
-      continue;
-    }
-    troubles.push(result);
-    const wait = waitAfter(troubles, server.settings.max_retries ?? MAX_RETRIES);
-    if (wait === undefined) return faultOf(result, server);
-    request.notify(`${describe(result, server)} Retry ${troubles.length} in ${(wait / 1000).toFixed(1)} s.`);
-    await server.clock.sleep(wait, request.signal);
+    if (mended) sent = mended;
+    else if (await waitToRetry(server, request, troubles, result)) troubles.push(result);
+    else return faultOf(result, server);
+    request.signal.throwIfAborted();
+    const objection = await request.checkLimits?.();
+    if (objection !== undefined) return { kind: "unavailable", reason: objection };
   }
 }
 
@@ -105,9 +138,7 @@ export function loadClient(): Promise<{ connect: typeof connect }> {
 export function serverModel(settings: ModelSettings, ports: Network & { clock: Clock }): Model {
   const { clock, dial } = ports;
   const env = { ...ports.env };
-  const url = new URL(addressOf(settings, env));
-  // Providers' pages show the address of the endpoint, and people paste that.
-  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, "");
+  const url = parseAddress(addressOf(settings, env));
   let post: Promise<Post> | undefined;
   const server: Server = {
     url,
@@ -116,7 +147,7 @@ export function serverModel(settings: ModelSettings, ports: Network & { clock: C
     post: () => (post ??= loadClient().then(({ connect }) => connect(url, settings, { env, clock, dial }))),
     writeBody: bodyWriter(),
     address: url.origin + url.pathname,
-    keyVariable: keyVariable(settings),
+    keyVariable: keyVariable(settings, env),
     quote: (text) => gist(redacted(text, settings, env).replaceAll(/[\s\p{Cc}]+/gu, " "), 500),
     quirks: new Set<Quirk>(settings.stream === false ? ["no-stream"] : []),
     hasWarned: false,

@@ -14,7 +14,8 @@ it("takes the address from base_url, then OPENAI_BASE_URL, then OpenAI", () => {
 it.each([
   [{ base_url: "http://localhost:1" }, {}],
   [{ base_url: "http://[::1]:1" }, {}],
-  [{ base_url: REMOTE }, { OPENAI_API_KEY: "k\r\n" }],
+  [{ base_url: REMOTE }, { OPENAI_API_KEY: "k\r\n", OPENAI_BASE_URL: REMOTE }],
+  [{ base_url: "https://eu.api.openai.com/v1" }, { OPENAI_API_KEY: "k" }],
   [{ base_url: REMOTE, headers_env: { "api-key": "H" } }, { H: "k" }],
   [{ recording: "run" }, {}],
 ])("finds no fault in %j", (settings, env) => {
@@ -23,12 +24,14 @@ it.each([
 
 it.each([
   [{ api_key_env: "K" }, { OPENAI_API_KEY: "hush" }, "api_key_env", "export K="],
-  [{ base_url: "http://127.0.0.1.example/v1" }, {}, "api_key_env", "export OPENAI_API_KEY="],
-  [{}, { OPENAI_API_KEY: "hush\u200b" }, "api_key_env", "Copy the key"],
+  [{ base_url: undefined }, { OPENAI_BASE_URL: "http://127.0.0.1.example" }, "api_key_env", "export OPENAI_API_KEY="],
+  [{}, { OPENAI_API_KEY: "hush" }, "api_key_env", "goes only to OpenAI"],
+  [{ base_url: "http://api.openai.com/v1" }, { OPENAI_API_KEY: "hush" }, "api_key_env", "goes only to OpenAI"],
+  [{ api_key_env: "K" }, { K: "hush\u200b" }, "api_key_env", "Copy the key"],
   [{ base_url: undefined }, { OPENAI_BASE_URL: "http://me:hush@localhost" }, "base_url", "OPENAI_BASE_URL"],
   [{ base_url: `${REMOTE}?key=hush` }, {}, "base_url", "run folder"],
-  [{ headers: { Authorization: "hush" } }, { OPENAI_API_KEY: "k" }, "headers.Authorization", "run folder"],
-  [{ headers: { "a b": "c" } }, { OPENAI_API_KEY: "k" }, "headers.a b", "header's name"],
+  [{ headers: { Authorization: "hush" }, api_key_env: "K" }, { K: "k" }, "headers.Authorization", "run folder"],
+  [{ headers: { "a b": "c" }, api_key_env: "K" }, { K: "k" }, "headers.a b", "header's name"],
   [{ headers_env: { a: "H" } }, {}, "headers_env.a", "export H="],
   [{ headers_env: { a: "H" } }, { H: "hush\nhush" }, "headers_env.a", "one line"],
 ])("names the fault in %j without showing a secret", (settings, env, key, words) => {

@@ -11,11 +11,9 @@ export interface SettingsFault {
 }
 
 const OPENAI = "https://api.openai.com/v1";
-const DEFAULT_KEY = "OPENAI_API_KEY";
-/** Masking a placeholder such as "x" would leave no message to read. */
-const SHORTEST_SECRET = 4;
-/** As in a proxy's address. */
-const ADDRESS_LOGIN = /\/\/[^\s/@]+@/g;
+export const DEFAULT_KEY = "OPENAI_API_KEY";
+/** What to do about a server that wants a key, when the settings name none for it. */
+export const NAME_THE_KEY = `${DEFAULT_KEY} goes only to OpenAI or to OPENAI_BASE_URL, so name the variable that holds this server's key in api_key_env`;
 const KEY_NAME = /^(authorization|token|(x-(goog-)?)?(api[-_]?)?key)$/i;
 const STORED_KEY = "would put a key in the run folder. Name a variable that holds it, in api_key_env or headers_env.";
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -41,36 +39,42 @@ export function isOpenAi({ hostname }: URL): boolean {
   return /(^|\.)api\.openai\.com$/.test(hostname);
 }
 
-/** The variable that holds the key. */
-export function keyVariable(settings: ModelSettings): string {
-  return settings.api_key_env ?? DEFAULT_KEY;
+/** An address without its endpoint. Providers' pages show the address of the endpoint, and people paste that. */
+export function parseAddress(address: string): URL {
+  const url = new URL(address);
+  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, "");
+  return url;
+}
+
+function isSamePlace(url: URL, other: string): boolean {
+  return (
+    URL.canParse(other) && url.origin === parseAddress(other).origin && url.pathname === parseAddress(other).pathname
+  );
+}
+
+/** The variable whose key this server is sent. Unless it is named, OPENAI_API_KEY goes only to OpenAI or OPENAI_BASE_URL. */
+export function keyVariable(settings: ModelSettings, env: Environment): string | undefined {
+  const url = parseAddress(addressOf(settings, env));
+  const isItsServer = (isOpenAi(url) && url.protocol === "https:") || isSamePlace(url, valueOf(env, "OPENAI_BASE_URL"));
+  return settings.api_key_env ?? (isItsServer ? DEFAULT_KEY : undefined);
 }
 
 /** The environment variables whose values must stay secret. */
 export function secretVariables(settings: ModelSettings): string[] {
-  return [...new Set([keyVariable(settings), ...Object.values(settings.headers_env ?? {})])];
-}
-
-/** `text` with every secret of these settings masked. Servers echo keys in their errors. */
-export function redacted(text: string, settings: ModelSettings, env: Environment): string {
-  // A header's value may be "Bearer <key>", of which a server quotes the last word.
-  const secrets = secretVariables(settings).map((name) => valueOf(env, name).split(" ").at(-1) ?? "");
-  return secrets
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
-    .toSorted((a, b) => b.length - a.length)
-    .reduce((masked, secret) => masked.replaceAll(secret, "[key]"), text.replaceAll(ADDRESS_LOGIN, "//"));
+  return [...new Set([settings.api_key_env ?? DEFAULT_KEY, ...Object.values(settings.headers_env ?? {})])];
 }
 
 function keyFaults(settings: ModelSettings, env: Environment, address: URL): SettingsFault[] {
-  const name = keyVariable(settings);
-  const key = valueOf(env, name);
-  if (!HEADER_VALUE.test(key)) {
-    return [{ key: "api_key_env", message: `${name} holds a character that no key has. Copy the key into it again.` }];
-  }
+  const fault = (message: string) => [{ key: "api_key_env", message }];
+  const name = keyVariable(settings, env);
+  const key = name === undefined ? "" : valueOf(env, name);
+  if (!HEADER_VALUE.test(key)) return fault(`${name} holds a character that no key has. Copy the key into it again.`);
   const hasOwnHeader = settings.api_key_env === undefined && Object.keys(settings.headers_env ?? {}).length > 0;
   if (key !== "" || hasOwnHeader || isLoopback(address)) return [];
-  const message = `${name} is not set, and ${address.host} needs a key. Run: export ${name}=<your key> (any text, if the server takes no key), or set base_url to a server on this machine.`;
-  return [{ key: "api_key_env", message }];
+  const otherwise = "(any text, if the server takes no key), or set base_url to a server on this machine.";
+  return name === undefined
+    ? fault(`${address.host} needs a key. ${NAME_THE_KEY} ${otherwise}`)
+    : fault(`${name} is not set, and ${address.host} needs a key. Run: export ${name}=<your key> ${otherwise}`);
 }
 
 function headerFault(name: string, value: string): string | undefined {

@@ -48,7 +48,7 @@ it("keeps one connection for many turns", async () => {
 
 it("reads the key when it is made", async () => {
   const env = { OPENAI_API_KEY: "sk-early" };
-  const { ask, requests } = await rig(["Hi."], {}, env);
+  const { ask, requests } = await rig(["Hi."], { api_key_env: "OPENAI_API_KEY" }, env);
   delete env.OPENAI_API_KEY;
   await ask();
   expect(requests[0].headers.authorization).toBe("Bearer sk-early");
@@ -85,7 +85,7 @@ describe("the built package", () => {
 
   it("streams and reads errors without loading undici, and leaves the globals real", async () => {
     const { url, requests } = await rig([httpError(429, "Slow", { "Retry-After": "3" }), call("read")]);
-    expect(await run(url, { OPENAI_API_KEY: "sk-key" })).toMatchObject({
+    expect(await run(url, { OPENAI_API_KEY: "sk-key", OPENAI_BASE_URL: url })).toMatchObject({
       result: { blocks: [{ name: "read" }] },
       waits: [3000],
       hasUndici: false,

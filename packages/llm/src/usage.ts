@@ -1,6 +1,6 @@
 import { counted, grouped, estimateTokens, type Usage } from "@ancalagon/contracts";
 import * as v from "valibot";
-import type { Part, Prompt, Said } from "./wire.ts";
+import type { Part, Prompt, Received } from "./wire.ts";
 
 /** A count, or 0 for anything else: a bad count is no reason to lose a reply. */
 const Tokens = v.optional(
@@ -51,10 +51,9 @@ export function sizeOf({ system, turns, tools }: Prompt): number {
 }
 
 /** The server's counts, with an estimate for any that it left out. */
-export function usageOf(usage: unknown, sentTokens: number, { parts, carried }: Said): Usage {
+export function usageOf({ usage, characters }: Received, sentTokens: number): Usage {
   const { input, output, cached } = reported(usage);
-  const thought = [carried.reasoning_content, carried.reasoning].find((text) => typeof text === "string") ?? "";
-  const written = estimateTokens(lengthOf(parts) + thought.length);
+  const written = estimateTokens(characters);
   return {
     input: input || sentTokens,
     output: output || written,

@@ -27,9 +27,8 @@ export interface Said {
   readonly carried: Fields;
 }
 
-/** A reply as a server gave it: its ids may clash or be empty, and its usage may be missing. */
+/** A reply as a server gave it: its ids may clash or be empty. */
 export interface Heard extends Said {
-  readonly usage: unknown;
   /** The server's word for why the reply ended. */
   readonly stop: string;
 }
@@ -49,6 +48,12 @@ export interface Prompt {
   readonly stream: boolean;
 }
 
+/** How much of a reply has come, whole or not: the characters that the model wrote, and the server's own counts. */
+export interface Received {
+  readonly characters: number;
+  readonly usage: unknown;
+}
+
 /** Puts a reply together from a stream's events, or from one whole body. */
 export interface Listener {
   /** Takes one JSON value. False when it added nothing, as a keep-alive does. Throws `Trouble` for an error. */
@@ -57,6 +62,7 @@ export interface Listener {
   hasStopped(): boolean;
   /** True once nothing more is needed. */
   isOver(): boolean;
+  measure(): Received;
   /** `isWhole` when the body is known not to have been cut short. Throws `Trouble` if there is no reply. */
   finish(isWhole: boolean): Heard;
 }

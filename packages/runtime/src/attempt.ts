@@ -13,8 +13,8 @@ import {
   type TaskState,
 } from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
-import { secretVariables } from "@ancalagon/llm";
-import { endingFor, modelFor, NO_MODEL, runAttempt, secretsOf, type Role } from "@ancalagon/session";
+import { readSecrets, secretVariables } from "@ancalagon/llm";
+import { endingFor, maskEnding, modelFor, NO_MODEL, runAttempt, type Role } from "@ancalagon/session";
 import { agentBusOf } from "./agent-bus.ts";
 import { boundaryOf } from "./boundary.ts";
 import { childrenOf, type Self } from "./children.ts";
@@ -22,7 +22,7 @@ import type { Host, Setting } from "./host.ts";
 import { LEASE_VARIABLE } from "./lease.ts";
 import { letterboxOf } from "./letterbox.ts";
 import { meterFor } from "./meter.ts";
-import { modelsIn, settingsFor, withoutReasoning } from "./models.ts";
+import { modelsIn, settingsFor, withoutReasoning, withRememberedAddress } from "./models.ts";
 import { changedFiles, changedSources, describeChanged, pinsOf } from "./pins.ts";
 import { loadRole } from "./roles.ts";
 import { withBus, type Run } from "./run-folder.ts";
@@ -42,24 +42,27 @@ async function pinnedRole({ stored }: Run, setting: Setting, spec: Spec): Promis
   return failure(faults.map(({ key, message }) => `roles.${spec.role.name}.${key}: ${message}`).join("\n"));
 }
 
-function modelOf({ run: { host, bus }, setting: { config, base } }: Self, spec: Spec, role: Role) {
+function modelOf({ run, setting: { config, base } }: Self, spec: Spec, role: Role) {
+  const { host, bus } = run;
   const usual = role.supply.kind === "model" ? settingsFor(config, spec.role) : undefined;
   if (!usual) return { model: NO_MODEL };
   const settings = spec.reasoning === "off" ? withoutReasoning(usual) : usual;
-  return { model: modelFor(settings, { ...host, base }), meter: meterFor(bus, config.limits, settings) };
+  return {
+    model: modelFor(withRememberedAddress(run, settings), { ...host, base }),
+    meter: meterFor(bus, config.limits, settings),
+  };
 }
 
-/** A shorter value, such as "1" or "debug", is no secret, and taking it out would garble other text. */
-const SHORTEST_SECRET = 8;
-
-/** The values that are kept out of every tool's output. */
+/** The values that are masked in all that a task stores, or sends to a model. */
 export function secretsIn(config: Config, env: Host["env"]): string[] {
-  const given = Object.values(config.mcp)
-    .flatMap(({ pass_env, headers_env }) => [...pass_env, ...Object.values(headers_env)])
-    .concat(config.bus?.url_env ?? [])
-    .map((name) => (env[name] ?? "").replace(/^Bearer /, ""))
-    .filter((value) => value.length >= SHORTEST_SECRET);
-  return [...modelsIn(config).flatMap((settings) => secretsOf(settings, env)), ...given];
+  const ofServers = Object.values(config.mcp).flatMap(({ pass_env, headers_env }) => [
+    ...pass_env,
+    ...Object.values(headers_env),
+  ]);
+  return readSecrets(
+    [...modelsIn(config).flatMap(secretVariables), ...ofServers].concat(config.bus?.url_env ?? []),
+    env,
+  );
 }
 
 /** Who set a task's goal. */
@@ -101,9 +104,10 @@ async function attempt(run: Run, task: TaskState, killed: AbortSignal | undefine
   const files = taskFiles(runFiles(run.dir).task(task.name));
   let role: Role | undefined;
   const tie = tether(run, task, { killed, mustFinish: (name) => role?.tools.get(name)?.tool.effect === "unsafe" });
-  const env = { ...run.host.env, OPENAI_BASE_URL: run.host.env.OPENAI_BASE_URL || run.stored.default_base_url };
-  const host = { ...run.host, env, fs: tie.fs };
-  const end = (ending: Ending) => writeJson(host.fs, files.outcome(task.agent), { ...ending, spent: NOTHING_SPENT });
+  const host = { ...run.host, fs: tie.fs };
+  const mask = (ending: Ending) => maskEnding(secretsIn(run.stored.config, host.env), ending);
+  const end = (ending: Ending) =>
+    writeJson(host.fs, files.outcome(task.agent), { ...mask(ending), spent: NOTHING_SPENT });
   try {
     await withSetting(
       host,
@@ -123,7 +127,7 @@ async function attempt(run: Run, task: TaskState, killed: AbortSignal | undefine
     if (host.fs.stat(files.outcome(task.agent)).kind !== "missing") throw error;
     const ending = endingFor(error, tie.signal);
     // With no outcome a full disk would pass for a crash, and its cause would be lost. The bus may still have room.
-    if (ending.kind === "paused") await run.bus.record(task.agent, "paused", { source: "worker", ...ending });
+    if (ending.kind === "paused") await run.bus.record(task.agent, "paused", { source: "worker", ...mask(ending) });
     else end(ending);
   } finally {
     await tie.release();

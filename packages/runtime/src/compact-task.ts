@@ -20,7 +20,7 @@ import { commandFor } from "./commands.ts";
 import { letterboxOf } from "./letterbox.ts";
 import { isSupervised } from "./lock.ts";
 import { meterFor } from "./meter.ts";
-import { settingsFor } from "./models.ts";
+import { settingsFor, withRememberedAddress } from "./models.ts";
 import type { Run } from "./run-folder.ts";
 
 /** How a compaction or a handover went. Unless it is "done", the transcript is as it was. */
@@ -56,8 +56,7 @@ function scribeFor({ run, task }: Resting, signal: AbortSignal): Scribe {
   const { role } = readJson(host.fs, taskFiles(folderOf({ run, task })).spec, Spec);
   const settings = role.run ? undefined : settingsFor(stored.config, role);
   if (!settings) throw new Refusal(`Task ${task.name} has no model, and so no conversation to summarise.`);
-  const env = { ...host.env, OPENAI_BASE_URL: host.env.OPENAI_BASE_URL || stored.default_base_url };
-  const model = modelFor(settings, { ...host, env, base: run.dir.join(stored.base.path) });
+  const model = modelFor(withRememberedAddress(run, settings), { ...host, base: run.dir.join(stored.base.path) });
   const meter = meterFor(bus, stored.config.limits, settings);
   return { task: task.name, agent: task.agent, model, meter, clock: host.clock, signal, onEvent: () => undefined };
 }

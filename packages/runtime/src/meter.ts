@@ -22,6 +22,8 @@ function objectionTo(totals: Totals, limits: Limits): string | undefined {
 export function meterFor(bus: Bus, limits: Limits, settings: ModelSettings): Meter {
   return {
     open: (call) => bus.openCall(call, settings.name, (totals) => objectionTo(totals, limits)),
-    close: (call, usage) => bus.closeCall(call, usage, usage && settings.price && costOf(usage, settings.price)),
+    close: (call, usage, isLost) =>
+      bus.closeCall(call, usage, usage && settings.price && costOf(usage, settings.price), isLost),
+    hasAnsweredOthers: (call) => bus.hasAnsweredOthers(call, settings.name),
   };
 }

@@ -2,6 +2,7 @@ import { suggestion, type Config, type Fault } from "@ancalagon/config";
 import type { ModelSettings, RoleConfig } from "@ancalagon/contracts";
 import { settingsFaults } from "@ancalagon/llm";
 import type { Setting } from "./host.ts";
+import type { Run } from "./run-folder.ts";
 import { entryOf } from "./setting.ts";
 
 const NO_MODEL_FAULT = 'missing; add a [model] table with name = "…", or pass --model NAME';
@@ -9,6 +10,18 @@ const NO_MODEL_FAULT = 'missing; add a [model] table with name = "…", or pass 
 /** The settings of the model that a role converses with. */
 export function settingsFor(config: Config, { model }: Pick<RoleConfig, "model">): ModelSettings | undefined {
   return model === undefined ? config.model : entryOf(config.models, model);
+}
+
+/**
+ * The settings with the address that the run remembers, for when OPENAI_BASE_URL is no longer set. That address is then
+ * sent no OPENAI_API_KEY, since the key in this environment was not set for it.
+ */
+export function withRememberedAddress(
+  { host, stored }: Pick<Run, "host" | "stored">,
+  settings: ModelSettings,
+): ModelSettings {
+  if (host.env.OPENAI_BASE_URL?.trim()) return settings;
+  return { ...settings, base_url: settings.base_url ?? stored.default_base_url };
 }
 
 /** The same model, asked not to reason. */

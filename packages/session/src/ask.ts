@@ -6,12 +6,14 @@ import {
   type Ending,
   type ModelReply,
   type ModelRequest,
+  type Usage,
 } from "@ancalagon/contracts";
 import { parametersOf, RESULT_LENGTH } from "@ancalagon/tools";
 import { latestCheckpoint, lengthOf, viewOf, type Room } from "@ancalagon/transcript";
-import { throwIfStopped, type Attempt } from "./attempt.ts";
+import { spendTokens, throwIfStopped, type Attempt } from "./attempt.ts";
 import { compactIfDue, compactToFit } from "./compact.ts";
 import { nextTurn } from "./history.ts";
+import { callModel } from "./model-call.ts";
 
 /** What a turn puts to the model. */
 export interface Offer {
@@ -66,6 +68,21 @@ function tighter({ transcript, room }: Attempt, overflowed: number): Room | unde
   return candidates.find((candidate) => lengthOf(viewOf(transcript.messages, candidate)) < overflowed * 0.85);
 }
 
+/** Shrinks a view of `length` characters that overflowed. Gives an ending when that cannot be done. */
+async function makeRoom(attempt: Attempt, length: number, reason: string): Promise<Ending | undefined> {
+  const room = tighter(attempt, length);
+  if (room) {
+    attempt.room = room;
+    return undefined;
+  }
+  const summary = await compactToFit(attempt, estimateTokens(length));
+  if (summary?.kind === "written") return undefined;
+  if (summary && summary.kind !== "failed") return { kind: "paused", summary: summary.reason };
+  return failure(
+    `The conversation does not fit the model's context window, even with its tool output set aside. ${reason}`,
+  );
+}
+
 function save(attempt: Attempt, { blocks, usage, opaque }: ModelReply, turn: string, offer: Offer): void {
   const offered = offer.tools.length < attempt.role.tools.size ? [...offer.tools] : undefined;
   const forced = offer.isLast ? offer.force : undefined;
@@ -81,13 +98,8 @@ function save(attempt: Attempt, { blocks, usage, opaque }: ModelReply, turn: str
     offered,
     forced,
   });
-  const { spent } = attempt;
-  attempt.spent = {
-    ...spent,
-    turns: spent.turns + 1,
-    input_tokens: spent.input_tokens + usage.input,
-    output_tokens: spent.output_tokens + usage.output,
-  };
+  attempt.spent = { ...attempt.spent, turns: attempt.spent.turns + 1 };
+  spendTokens(attempt, usage);
 }
 
 /** Gets the model's next reply and saves it. Gives an ending when no reply is to be had. */
@@ -95,29 +107,24 @@ export async function ask(attempt: Attempt, offer: Offer): Promise<Ending | unde
   await (attempt.compact ?? compactIfDue)(attempt);
   await throwIfStopped(attempt);
   const request = requestFor(attempt, offer);
-  const turn = attempt.ledger.turnId(request.turn);
-  const call = { agent: attempt.agent, seq: attempt.transcript.messages.length + 1 };
-  const objection = await attempt.meter.open(call);
-  if (objection !== undefined) return { kind: "paused", summary: objection };
+  const { agent, model, meter, ledger, transcript } = attempt;
+  const isDecisive = ledger.hasTurn(request.turn);
+  const turn = ledger.turnId(request.turn);
+  const id = { agent, seq: transcript.messages.length + 1 };
+  const onWaste = (usage: Usage) => spendTokens(attempt, usage);
 
-  const result = await attempt.model.complete(request);
+  const result = await callModel({ id, model, meter, onWaste, isDecisive }, request);
   if (result.kind === "reply") {
     save(attempt, result, turn, offer);
-    await attempt.meter.close(call, result.usage);
+    await meter.close(id, result.usage);
     attempt.onEvent({ kind: "reply", text: textIn(result), usage: result.usage });
     return undefined;
   }
-  await attempt.meter.close(call, undefined);
-  if (result.kind === "unavailable") return { kind: "paused", summary: result.reason };
   if (result.kind === "failed") return failure(result.reason);
+  if (result.kind !== "overflow") return { kind: "paused", summary: result.reason };
 
-  const length = lengthOf(request.messages);
-  const room = tighter(attempt, length);
-  if (room) attempt.room = room;
-  else if (!(await compactToFit(attempt, estimateTokens(length))))
-    return failure(
-      `The conversation does not fit the model's context window, even with its tool output set aside. ${result.reason}`,
-    );
+  const ending = await makeRoom(attempt, lengthOf(request.messages), result.reason);
+  if (ending) return ending;
   request.notify("The context window overflowed; asking again with less of the history.");
   return ask(attempt, offer);
 }

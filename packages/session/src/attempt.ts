@@ -11,10 +11,12 @@ import {
   taskFiles,
   timestamp,
   UNMETERED,
+  withholding,
   type AgentBus,
   type Children,
   type Clock,
   type Letterbox,
+  type Message,
   type Meter,
   type Model,
   type Spent,
@@ -27,6 +29,7 @@ import { openAnswerLog } from "./answer-log.ts";
 import { newsThrough } from "./history.ts";
 import { requireInput } from "./input.ts";
 import { openLedger, type Ledger } from "./ledger.ts";
+import { maskAccess, maskCitation, maskMessage } from "./masking.ts";
 import type { Role } from "./role.ts";
 
 /** Progress, for whoever is watching. */
@@ -51,7 +54,7 @@ export interface Surroundings {
   readonly onEvent: (event: SessionEvent) => void;
   /** Old tool output is sent as pointers above this size, and old turns as a checkpoint. 0 sends the whole history. */
   readonly compactAboveTokens: number;
-  /** Taken out of every tool's output. */
+  /** Masked in all that is stored, or sent to a model. */
   readonly secrets: readonly string[];
 }
 
@@ -70,6 +73,8 @@ export interface AttemptOptions extends Partial<Surroundings> {
   readonly boundary: Boundary;
   /** Called before each model call, in place of compacting when that is due. A replay adds the recorded checkpoints here. */
   readonly compact?: (attempt: Pick<Attempt, "transcript">) => void;
+  /** In a replay, the task's whole recorded transcript. It says which calls were interrupted, and when a loop was ended. */
+  readonly recorded?: readonly Message[];
 }
 
 /** An attempt under way. Only `spent` and `room` change; all else that it learns goes to disk. */
@@ -107,7 +112,7 @@ function collaborators(options: AttemptOptions) {
 
 /** Opens a task's files for its one writer. */
 export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
-  const { fs, dir, agent, clock, boundary } = options;
+  const { fs, dir, agent, clock, boundary, secrets } = options;
   const transcript = openTranscript(fs, dir, { agent, clock });
   const accesses = openJournal(fs, taskFiles(dir).access, Access);
   const citations = openJournal(fs, taskFiles(dir).citations, Citation);
@@ -123,12 +128,17 @@ export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
         throw error;
       }
     };
-  const record: Workspace["record"] = stamped((access) => accesses.append(access));
-  const recordCitation: Workspace["recordCitation"] = stamped((cited) => citations.append(cited));
+  const record: Workspace["record"] = stamped((access) =>
+    accesses.append({ ...access, ...maskAccess(secrets, access) }),
+  );
+  const recordCitation: Workspace["recordCitation"] = stamped((cited) =>
+    citations.append({ ...cited, ...maskCitation(secrets, cited) }),
+  );
   return {
     ...options,
     signal: AbortSignal.any([options.signal, unwritable.signal]),
-    transcript,
+    onEvent: (event) => options.onEvent("text" in event ? { ...event, text: withholding(secrets, event.text) } : event),
+    transcript: { messages: transcript.messages, append: (draft) => transcript.append(maskMessage(secrets, draft)) },
     ledger: openLedger(fs, dir, clock),
     logAnswerFile: openAnswerLog(fs, dir),
     workspace: openWorkspace({ fs, boundary, taskDir: dir, record, recordCitation }),
@@ -175,6 +185,12 @@ export function left({ role, spent }: Attempt, budget: "turns" | "tool_calls"): 
 export async function throwIfStopped(attempt: Attempt): Promise<void> {
   await attempt.checkIn();
   attempt.signal.throwIfAborted();
+}
+
+/** Adds a model call's tokens to what the attempt has spent. */
+export function spendTokens(attempt: Attempt, { input, output }: Usage): void {
+  const { spent } = attempt;
+  attempt.spent = { ...spent, input_tokens: spent.input_tokens + input, output_tokens: spent.output_tokens + output };
 }
 
 /** Adds the harness's own words to the conversation. */

@@ -1,18 +1,26 @@
 import { gist, jsonOf, type Ending, type HeldCall, type Reply, type ToolCall } from "@ancalagon/contracts";
 import { admit, errorOutput, perform, type GatedTool, type Output } from "@ancalagon/tools";
 import { lastReply, openCalls } from "@ancalagon/transcript";
-import { contextFor, left, throwIfStopped, type Attempt } from "./attempt.ts";
-import { repeatedEffect } from "./exchanges.ts";
-import { standingEnding } from "./history.ts";
+import { contextFor, left, type Attempt } from "./attempt.ts";
+import { isInterruption, repeatedEffect } from "./exchanges.ts";
+import { sinceLastReply, standingEnding } from "./history.ts";
 import { effectId } from "./ledger.ts";
+import { maskValue } from "./masking.ts";
 import { saveResult } from "./results.ts";
 import { reviewed } from "./review.ts";
 
 /** A call gets a result, or stays open until a person or a reviewer has decided. */
 type Settlement = Output | HeldCall | { readonly wait: Ending };
 
+/** A call that has no result yet. `isFirst` when no call before it in its reply was open too. */
+interface OpenCall {
+  readonly call: ToolCall;
+  readonly effect: string;
+  readonly isFirst: boolean;
+}
+
 const INTERRUPTED = {
-  unstarted: "interrupted: the attempt ended before this call ran. Call it again if you still need it.",
+  unstarted: "Not run: an earlier call in this reply was interrupted. Call it again if you still need it.",
   harmless: "interrupted: the attempt ended before this call returned. It is safe to call again.",
   unknown:
     "interrupted: the attempt ended while this call ran, so it may or may not have taken effect. Find out before you repeat it.",
@@ -28,14 +36,24 @@ function objectionTo(attempt: Attempt, { tool }: GatedTool): string | undefined 
   return left(attempt, "tool_calls") === 0 ? "Not run: you have no tool calls left." : undefined;
 }
 
+/** What becomes of an inherited call of which the ledger says nothing. Undefined means that it runs. */
+function settleUnrecorded(attempt: Attempt, { tool }: GatedTool, isFirst: boolean): Output | undefined {
+  if (tool.harness) return undefined;
+  const { messages } = attempt.transcript;
+  const recorded = attempt.recorded?.[messages.length];
+  if (isInterruption(recorded)) return errorOutput(recorded.blocks[0].text);
+  // Calls run in order, so only the first open one can have begun. The ledger would show one that is unsafe or
+  // needs approval.
+  const mayHaveBegun = isFirst && tool.effect !== "unsafe" && !attempt.role.approve.includes(tool.name);
+  if (mayHaveBegun) return errorOutput(INTERRUPTED.harmless);
+  // It may rest on what the interrupted call was to do.
+  return sinceLastReply(messages).some(isInterruption) ? errorOutput(INTERRUPTED.unstarted) : undefined;
+}
+
 /** What becomes of a call that an earlier attempt left open. Undefined means that it runs. */
-function inherited(attempt: Attempt, { tool }: GatedTool, effect: string): Settlement | undefined {
+function inherited(attempt: Attempt, gated: GatedTool, { effect, isFirst }: OpenCall): Settlement | undefined {
   const last = attempt.ledger.history(effect).at(-1);
-  if (!last) {
-    return tool.harness
-      ? undefined
-      : errorOutput(tool.effect === "unsafe" ? INTERRUPTED.unstarted : INTERRUPTED.harmless);
-  }
+  if (!last) return settleUnrecorded(attempt, gated, isFirst);
   switch (last.kind) {
     case "intent":
       if (attempt.role.onUnknownEffect === "tell") return errorOutput(INTERRUPTED.unknown);
@@ -63,6 +81,15 @@ function keyFor({ transcript }: Attempt, { tool }: GatedTool, call: ToolCall): s
   return tool.harness || tool.effect === "none" ? undefined : repeatedEffect(transcript.messages, call);
 }
 
+/** Throws if the attempt has been asked to stop. The ledger then shows the next attempt that the call never began. */
+async function stopBefore(attempt: Attempt, { tool }: GatedTool, effect: string): Promise<void> {
+  await attempt.checkIn();
+  if (attempt.signal.aborted && !tool.harness && tool.effect !== "unsafe") {
+    attempt.ledger.write({ kind: "not_happened", effect, reason: "the attempt stopped before it" });
+  }
+  attempt.signal.throwIfAborted();
+}
+
 async function run(attempt: Attempt, gated: GatedTool, call: ToolCall, effect: string): Promise<Settlement> {
   const { tool } = gated;
   const objection = objectionTo(attempt, gated);
@@ -72,19 +99,20 @@ async function run(attempt: Attempt, gated: GatedTool, call: ToolCall, effect: s
   const ctx = contextFor(attempt, tool.name, effect, keyFor(attempt, gated, call));
   const admission = await admit(gated, call.arguments, ctx);
   if (admission.kind === "refused") return admission.output;
-  const intent = { effect, tool: tool.name, arguments: admission.args ?? null };
+  const intent = { effect, tool: tool.name, arguments: maskValue(attempt.secrets, admission.args ?? null) };
   if (attempt.role.approve.includes(tool.name) && !isApproved(attempt, effect, intent.arguments)) {
     attempt.ledger.write({ kind: "approval_asked", ...intent });
     return { why: "approval", ...intent };
   }
 
-  await throwIfStopped(attempt);
+  await stopBefore(attempt, gated, effect);
   if (tool.effect === "unsafe") attempt.ledger.write({ kind: "intent", ...intent });
   if (tool.harness !== "free") attempt.spent = { ...attempt.spent, tool_calls: attempt.spent.tool_calls + 1 };
   return reviewed(attempt, await perform(gated, admission.args, ctx), effect);
 }
 
-async function settle(attempt: Attempt, reply: Reply, call: ToolCall, effect: string): Promise<Settlement> {
+async function settle(attempt: Attempt, reply: Reply, open: OpenCall): Promise<Settlement> {
+  const { call, effect } = open;
   const offered = reply.offered ?? [...attempt.role.tools.keys()];
   const gated = attempt.role.tools.get(call.name);
   if (!gated)
@@ -92,7 +120,7 @@ async function settle(attempt: Attempt, reply: Reply, call: ToolCall, effect: st
   if (!offered.includes(call.name))
     return errorOutput(`Refused: ${call.name} was not offered this turn, only ${offered.join(", ")}.`);
   return (
-    (reply.agent === attempt.agent ? undefined : inherited(attempt, gated, effect)) ?? run(attempt, gated, call, effect)
+    (reply.agent === attempt.agent ? undefined : inherited(attempt, gated, open)) ?? run(attempt, gated, call, effect)
   );
 }
 
@@ -108,9 +136,9 @@ function blocked(call: HeldCall): Ending {
 export async function settleCalls(attempt: Attempt): Promise<Ending | undefined> {
   const reply = lastReply(attempt.transcript.messages);
   if (!reply) return undefined;
-  for (const { call, index } of openCalls(attempt.transcript.messages)) {
+  for (const [place, { call, index }] of openCalls(attempt.transcript.messages).entries()) {
     const effect = effectId(reply.turn, index);
-    const settlement = await settle(attempt, reply, call, effect);
+    const settlement = await settle(attempt, reply, { call, effect, isFirst: place === 0 });
     if (attempt.role.tools.get(call.name)?.tool.effect !== "none") attempt.logAnswerFile(effect);
     if ("why" in settlement) return blocked(settlement);
     if ("wait" in settlement) return settlement.wait;

@@ -1,8 +1,8 @@
-import { Ordinal, readJson, taskFiles, writeJson } from "@ancalagon/contracts";
+import { Ordinal, readJson, taskFiles, withholding, writeJson } from "@ancalagon/contracts";
 import { cutDue, cutFor, lastReply, latestCheckpoint, tokensShown } from "@ancalagon/transcript";
 import * as v from "valibot";
-import { throwIfStopped, viewLimit, WINDOW_SHARE, type Attempt } from "./attempt.ts";
-import { summarise } from "./summarise.ts";
+import { spendTokens, throwIfStopped, viewLimit, WINDOW_SHARE, type Attempt } from "./attempt.ts";
+import { summarise, type Summary } from "./summarise.ts";
 
 /** The latest compaction that failed, and the length of the transcript from which another may be tried. */
 const Setback = v.object({ reason: v.string(), seq: Ordinal, retry_from: Ordinal });
@@ -10,23 +10,28 @@ const Setback = v.object({ reason: v.string(), seq: Ordinal, retry_from: Ordinal
 /** After a failure the conversation must grow by half, and by this many messages, before the next try. */
 const LEAST_WAIT = 20;
 
-async function compact(attempt: Attempt, cut: number, limit: number): Promise<boolean> {
+async function compact(attempt: Attempt, cut: number, limit: number): Promise<Summary> {
   const { fs, dir, transcript, onEvent } = attempt;
   const { messages } = transcript;
   await throwIfStopped(attempt);
   onEvent({ kind: "notice", text: "Compacting the conversation." });
-  const summary = await summarise(attempt, { messages, cut, limit });
+  const summary = await summarise(
+    { ...attempt, onUsage: (usage) => spendTokens(attempt, usage) },
+    { messages, cut, limit },
+  );
   if (summary.kind === "written") {
     transcript.append(summary.draft);
-    const [{ spent }, { input, output }] = [attempt, summary.draft.usage];
-    attempt.spent = { ...spent, input_tokens: spent.input_tokens + input, output_tokens: spent.output_tokens + output };
-  } else if (summary.kind === "failed") {
+  } else if (summary.kind !== "barred") {
     const seq = messages.length;
     const wait = Math.max(LEAST_WAIT, Math.ceil((seq - (latestCheckpoint(messages)?.through ?? 0)) / 2));
-    writeJson(fs, taskFiles(dir).setback, { reason: summary.reason, seq, retry_from: seq + wait });
+    writeJson(fs, taskFiles(dir).setback, {
+      reason: withholding(attempt.secrets, summary.reason),
+      seq,
+      retry_from: seq + wait,
+    });
     onEvent({ kind: "notice", text: `Compaction failed, and the history is as it was. ${summary.reason}` });
   }
-  return summary.kind === "written";
+  return summary;
 }
 
 function isBackingOff({ fs, dir, transcript: { messages } }: Attempt): boolean {
@@ -52,11 +57,11 @@ export async function compactIfDue(attempt: Attempt): Promise<void> {
   if (cut !== undefined && !isBackingOff(attempt)) await compact(attempt, cut, viewLimit(attempt));
 }
 
-/** The last resort when a view of `tokens` has overflowed and cannot be cut further. True if there is now more room. */
-export async function compactToFit(attempt: Attempt, tokens: number): Promise<boolean> {
+/** The last resort when a view of `tokens` has overflowed and cannot be cut further. Undefined if no turn can be covered. */
+export async function compactToFit(attempt: Attempt, tokens: number): Promise<Summary | undefined> {
   const cut = attempt.compactAboveTokens === 0 ? undefined : cutFor(attempt.transcript.messages, tokens / 8);
   const limit = Math.min(viewLimit(attempt), tokens * WINDOW_SHARE);
-  if (cut === undefined || !(await compact(attempt, cut, limit))) return false;
-  attempt.room = { tokens: limit, resultLength: Infinity };
-  return true;
+  const summary = cut === undefined ? undefined : await compact(attempt, cut, limit);
+  if (summary?.kind === "written") attempt.room = { tokens: limit, resultLength: Infinity };
+  return summary;
 }

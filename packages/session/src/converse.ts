@@ -17,6 +17,7 @@ import { awaitsOperator, handedOver } from "./handover.ts";
 import { newsIn, nextTurn, resultsIn, sinceLastReply, standingEnding } from "./history.ts";
 import { foldInNews, foldInNotes } from "./inbox.ts";
 import { callOnBehalf } from "./own-call.ts";
+import { endIfLooping } from "./repeats.ts";
 import { closeRound, endingAfter } from "./rounds.ts";
 
 /** With no limit on turns, this many replies in a row that call nothing use the budget up. */
@@ -24,7 +25,9 @@ const MOST_NUDGES = 20;
 
 function isStalled({ role, transcript, agent }: Attempt): boolean {
   if (role.declared.budget.turns !== "infinite") return false;
-  const recent = transcript.messages.slice(-2 * MOST_NUDGES).filter((message) => message.agent === agent);
+  const recent = transcript.messages
+    .filter((message) => message.agent === agent && !(message.role === "user" && message.note))
+    .slice(-2 * MOST_NUDGES);
   return recent.length === 2 * MOST_NUDGES && recent.every((message) => message.role !== "tool");
 }
 
@@ -55,8 +58,7 @@ function offerFor({ role: { profile } }: Attempt, turn: Turn): Offer {
   const force = profile.forces(turn);
   const tools = force === undefined ? profile.offers(turn) : [force];
   const unknown = tools.find((name) => !turn.tools.includes(name));
-  if (unknown)
-    throw new TypeError(`The profile ${profile.constructor.name} offered ${unknown}, which the role does not have.`);
+  if (unknown) throw new TypeError(`The profile ${profile.name} offered ${unknown}, which the role does not have.`);
   return { tools, force, isLast: turn.isLast };
 }
 
@@ -90,6 +92,13 @@ async function prepare(attempt: Attempt, turn: Turn, offer: Offer): Promise<Endi
   return undefined;
 }
 
+function endLoop({ transcript: { messages }, agent, recorded }: Attempt): Ending | undefined {
+  const wentOn = recorded
+    ?.slice(messages.length)
+    .some((message) => message.role === "assistant" && message.agent === agent);
+  return wentOn ? undefined : endIfLooping(messages, agent);
+}
+
 async function takeTurn(attempt: Attempt): Promise<Ending | undefined> {
   foldInNotes(attempt);
   const turn = await survey(attempt);
@@ -103,7 +112,8 @@ async function takeTurn(attempt: Attempt): Promise<Ending | undefined> {
     (await settleCalls(attempt)) ??
     (await closeRound(attempt, standingEnding(messages))) ??
     standingEnding(messages) ??
-    refusedLastTurn(messages)
+    refusedLastTurn(messages) ??
+    endLoop(attempt)
   );
 }
 

@@ -1,13 +1,12 @@
-import { isDeepStrictEqual } from "node:util";
 import {
   callsIn,
-  parseJson,
+  isRecord,
   type Message,
   type ToolCall,
   type ToolMessage,
   type ToolResult,
 } from "@ancalagon/contracts";
-import * as v from "valibot";
+import { sha256 } from "@ancalagon/tools";
 import { effectId } from "./ledger.ts";
 
 /** A call, and the message that holds its result, if it has one. */
@@ -30,17 +29,43 @@ export function exchangesIn(messages: readonly Message[]): Exchange[] {
   });
 }
 
-const wasInterrupted = ({ result }: Exchange) =>
-  result?.blocks[0].is_error === true && result.blocks[0].text.startsWith("interrupted:");
+/** Whether a message is the result of a call that an attempt did not live to finish. */
+export function isInterruption(
+  message: Message | undefined,
+): message is ToolMessage & { blocks: [{ is_error: true }] } {
+  return message?.role === "tool" && message.blocks[0].is_error && message.blocks[0].text.startsWith("interrupted:");
+}
 
-const meaningOf = ({ name, arguments: text }: ToolCall) => [name, parseJson(v.unknown(), text)];
+const wasInterrupted = ({ result }: Exchange) => isInterruption(result);
+
+function sortKeys(_: string, value: unknown): unknown {
+  return isRecord(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1))) : value;
+}
+
+function normaliseArguments(text: string): string {
+  try {
+    return JSON.stringify(JSON.parse(text.trim() || "{}"), sortKeys);
+  } catch {
+    // Arguments that are not JSON, or are nested too deeply to walk, are compared as they were written.
+    return text;
+  }
+}
+
+const meanings = new WeakMap<ToolCall, string>();
+
+/** A digest that two calls share when they differ only in spacing or in the order of keys. */
+export function meaningOf(call: ToolCall): string {
+  const meaning = meanings.get(call) ?? sha256(`${call.name} ${normaliseArguments(call.arguments)}`);
+  meanings.set(call, meaning);
+  return meaning;
+}
 
 /** The id of the interrupted call that `call` makes again, if it does. Under a new id, one effect would pass for two. */
 export function repeatedEffect(messages: readonly Message[], call: ToolCall): string | undefined {
   const settled = exchangesIn(messages).filter(({ result }) => result);
   if (!settled.some(wasInterrupted)) return undefined;
   const meaning = meaningOf(call);
-  const alike = settled.filter((earlier) => isDeepStrictEqual(meaningOf(earlier.call), meaning));
+  const alike = settled.filter((earlier) => meaningOf(earlier.call) === meaning);
   return alike[alike.findLastIndex((earlier) => !wasInterrupted(earlier)) + 1]?.effect;
 }
 

@@ -1,4 +1,5 @@
-export { sessionFor, type Session, type SessionOptions } from "./session-for.ts";
+export { sessionFor, type Session } from "./session-for.ts";
+export type { SessionOptions } from "./options.ts";
 export { answerAfter } from "./answer-log.ts";
 export type { SessionEvent, Surroundings } from "./attempt.ts";
 export type { Decision } from "./ledger.ts";
@@ -35,7 +36,8 @@ export { exchangesIn, wasTurnedAway, type Exchange } from "./exchanges.ts";
 export { awaitsOperator } from "./handover.ts";
 export { notesRead } from "./history.ts";
 export { parseInput } from "./input.ts";
-export { modelFor, NO_MODEL, secretsOf } from "./model.ts";
+export { maskEnding } from "./masking.ts";
+export { modelFor, NO_MODEL } from "./model.ts";
 export { assembleRole, type Role, type UncheckedRole } from "./role.ts";
 export { runAttempt } from "./run-attempt.ts";
 export { appendAnswer, recordDecision } from "./steering.ts";

@@ -12,6 +12,8 @@ type Unstamped<Entry> = Entry extends unknown ? Omit<Entry, "ts"> : never;
 export interface Ledger {
   /** The id of the task's `number`th turn, made and synced on first use. */
   turnId(number: number): string;
+  /** Whether that turn has been given its id, which is to say that it has been asked for. */
+  hasTurn(number: number): boolean;
   /** Everything recorded of one call, oldest first. */
   history(effect: string): readonly EffectEntry[];
   write(entry: Unstamped<EffectEntry>): void;
@@ -19,9 +21,12 @@ export interface Ledger {
 
 export function openLedger(fs: FileSystem, folder: PurePath, clock: Clock): Ledger {
   const journal = openJournal(fs, taskFiles(folder).ledger, LedgerEntry);
+  const findTurn = (number: number) =>
+    journal.records.findLast((entry) => entry.kind === "turn" && entry.number === number);
   return {
+    hasTurn: (number) => findTurn(number) !== undefined,
     turnId(number) {
-      const known = journal.records.findLast((entry) => entry.kind === "turn" && entry.number === number);
+      const known = findTurn(number);
       if (known?.kind === "turn") return known.id;
       const id = randomUUID();
       journal.append({ kind: "turn", id, number, ts: timestamp(clock) });

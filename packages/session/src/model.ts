@@ -1,29 +1,12 @@
 import { contractOf, ModelSettings, type Clock, type Model } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
-import {
-  recordedModel,
-  secretVariables,
-  serverModel,
-  settingsFaults,
-  type Environment,
-  type Network,
-} from "@ancalagon/llm";
-
-/** Shorter values are placeholders such as "ollama", which also occur in ordinary text. */
-const SHORTEST_SECRET = 16;
+import { recordedModel, secretVariables, serverModel, settingsFaults, type Network } from "@ancalagon/llm";
 
 /** Stands in where a function does the work. */
 export const NO_MODEL: Model = {
   name: "none",
   complete: () => Promise.resolve({ kind: "failed", reason: "No model is configured." }),
 };
-
-/** The keys that these settings lead to. */
-export function secretsOf(settings: ModelSettings, env: Environment): string[] {
-  return secretVariables(settings)
-    .map((name) => env[name]?.trim() ?? "")
-    .filter((value) => value.length >= SHORTEST_SECRET);
-}
 
 /** The model that settings describe: a recording, whose path starts at `base`, or a server. */
 export function modelFor(
@@ -35,9 +18,9 @@ export function modelFor(
     : recordedModel(ports.fs, ports.base.join(settings.recording));
 }
 
-/** The model that a program passed in, or described. Throws for settings that cannot work. */
+/** The model that a program passed in, or described, with the variables that hold its keys. Throws for settings that cannot work. */
 export function modelFrom(source: Model | ModelSettings | undefined, ports: { fs: FileSystem; clock: Clock }) {
-  if (typeof source === "object" && "complete" in source) return { model: source, secrets: [] };
+  if (typeof source === "object" && "complete" in source) return { model: source, variables: [] };
   const parsed = contractOf(ModelSettings).parse(source ?? {});
   if (parsed.kind === "invalid") throw new TypeError(parsed.faults.map((fault) => `model.${fault}`).join("\n"));
   const { env } = process;
@@ -45,6 +28,6 @@ export function modelFrom(source: Model | ModelSettings | undefined, ports: { fs
   if (faults.length > 0) throw new TypeError(faults.map(({ key, message }) => `model.${key}: ${message}`).join("\n"));
   return {
     model: modelFor(parsed.value, { ...ports, env, base: PurePath.of(".") }),
-    secrets: secretsOf(parsed.value, env),
+    variables: secretVariables(parsed.value),
   };
 }

@@ -1,6 +1,7 @@
 import { counted, head, taskFiles, withholding, type ToolCall } from "@ancalagon/contracts";
 import { RESULT_LENGTH, TASK_PREFIX, type Output } from "@ancalagon/tools";
 import type { Attempt } from "./attempt.ts";
+import { countRepeats } from "./repeats.ts";
 
 /** The start of `text` that is shown, ending with a whole line unless that would lose most of it. */
 function shownOf(text: string): { shown: string; line: number; column: number } {
@@ -34,10 +35,11 @@ export function saveResult(attempt: Attempt, call: ToolCall, output: Output): vo
 
   const text = isLong ? cut(attempt, whole, saved, tool?.whenCut) : whole;
   const { isError, ending } = output;
+  const times = ending ? undefined : countRepeats(transcript.messages, call, isError);
   transcript.append({
     role: "tool",
     origin: tool && !tool.harness ? "data" : "harness",
-    blocks: [{ kind: "tool_result", call: call.id, name: call.name, text, is_error: isError, saved, ending }],
+    blocks: [{ kind: "tool_result", call: call.id, name: call.name, text, is_error: isError, saved, ending, times }],
   });
   attempt.onEvent({ kind: "tool_result", name: call.name, text, isError });
 }

@@ -10,10 +10,10 @@ import {
 } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import {
+  isRunDefinition,
   profileFrom,
   type DeclaredRole,
   type Fitness,
-  type ProfileLike,
   type ProfileSource,
   type RoleFault,
   type Run,
@@ -35,6 +35,7 @@ import {
   type Tool,
 } from "@ancalagon/tools";
 import * as v from "valibot";
+import { checkProfile, type CheckedProfile } from "./checked-profile.ts";
 
 /** A role as a program declares it. The keys are those of a `[roles.<name>]` table, with values for references. */
 export interface RoleDefinition<Answer = FreeText> {
@@ -70,7 +71,7 @@ export type UncheckedRole = Omit<RoleDefinition<unknown>, "profile"> & {
 /** A role that has been checked and put together. */
 export interface Role {
   readonly declared: DeclaredRole;
-  readonly profile: ProfileLike;
+  readonly profile: CheckedProfile;
   readonly supply: Supply;
   readonly tools: ReadonlyMap<string, GatedTool>;
   readonly approve: readonly string[];
@@ -86,7 +87,7 @@ export interface Assembly {
   readonly faults: readonly RoleFault[];
 }
 
-const isSubmit = (name: string) => name === SUBMIT || name === SUBMIT_AS_FILE;
+export const isSubmit = (name: string) => name === SUBMIT || name === SUBMIT_AS_FILE;
 
 function named(entry: string | Tool, others: readonly string[]): Tool | string {
   if (typeof entry !== "string") {
@@ -155,7 +156,7 @@ function gate(tool: Tool, { before = {}, after = {} }: UncheckedRole): [string, 
   return [tool.name, { tool, before: on(before), after: on(after) }];
 }
 
-function withProfile(definition: UncheckedRole, profile: ProfileLike, own: readonly Tool[]): Assembly {
+function withProfile(definition: UncheckedRole, profile: CheckedProfile, own: readonly Tool[]): Assembly {
   const declared = declare(definition, own);
   const supply = profile.supplies(declared);
   const brings = profile.brings(declared);
@@ -184,6 +185,11 @@ function withProfile(definition: UncheckedRole, profile: ProfileLike, own: reado
 
 const isTool = (found: Tool | string) => typeof found !== "string";
 
+const isList = (value: unknown): boolean => Array.isArray(value);
+
+/** Anything but a list is reported with the other faults of shape. */
+const listTools = ({ tools }: UncheckedRole): readonly (string | Tool)[] => (tools && isList(tools) ? tools : []);
+
 const Hooks = v.record(v.string(), v.array(v.function()));
 
 function shapeFaults(definition: UncheckedRole): RoleFault[] {
@@ -195,6 +201,13 @@ function shapeFaults(definition: UncheckedRole): RoleFault[] {
     ...(["input", "answer"] as const)
       .filter((key) => definition[key] !== undefined && !isContractLike(definition[key]))
       .map((key) => ({ key, message: "must be a valibot schema, and not an async one" })),
+    ...misfits("name", v.string()),
+    ...misfits("behaviour", v.string()),
+    ...misfits("tools", v.array(v.unknown())),
+    ...misfits("approve", v.array(v.string())),
+    ...misfits("on_unknown_effect", v.picklist(["block", "tell"])),
+    ...misfits("run", v.custom(isRunDefinition, "must be what defineRun(…) gives")),
+    ...misfits("fitness", v.function()),
     ...misfits("before", Hooks),
     ...misfits("after", Hooks),
     ...misfits("budget", Budget),
@@ -205,18 +218,18 @@ function shapeFaults(definition: UncheckedRole): RoleFault[] {
 
 /** Checks a role and puts it together. `otherTools` are names that the caller could have resolved, for the message. */
 export function assembleRole(definition: UncheckedRole, otherTools: readonly string[] = []): Assembly {
-  const found = (definition.tools ?? []).map((entry) => named(entry, otherTools));
+  const found = listTools(definition).map((entry) => named(entry, otherTools));
   const profile = profileFrom(definition.profile);
   const shapes = shapeFaults(definition);
   const faults = [...shapes, ...found.flatMap((tool) => (isTool(tool) ? [] : [{ key: "tools", message: tool }]))];
   if (typeof profile === "string") return { faults: [{ key: "profile", message: profile }, ...faults] };
   if (shapes.length > 0) return { faults };
   try {
-    const assembly = withProfile(definition, profile, found.filter(isTool));
+    const assembly = withProfile(definition, checkProfile(profile), found.filter(isTool));
     return { role: assembly.role, faults: [...faults, ...assembly.faults] };
   } catch (error) {
     return {
-      faults: [{ key: "profile", message: `${profile.constructor.name} failed: ${messageOf(error)}` }, ...faults],
+      faults: [{ key: "profile", message: messageOf(error) }, ...faults],
     };
   }
 }
@@ -227,5 +240,5 @@ export function withLoneDelegates(definition: UncheckedRole): UncheckedRole {
     const found = typeof entry === "string" ? roleToolNamed(entry) : undefined;
     return found ? found.make({ name: found.role, behaviour: "" }) : entry;
   };
-  return { ...definition, tools: definition.tools?.map(resolve) };
+  return isList(definition.tools) ? { ...definition, tools: listTools(definition).map(resolve) } : definition;
 }

@@ -6,6 +6,7 @@ import {
   Judgement,
   normalised,
   roundsIn,
+  withholding,
   type Ending,
   type Message,
   type Round,
@@ -83,7 +84,11 @@ async function judge(attempt: Attempt, fitness: Fitness, round: EndedRound): Pro
   try {
     const parsed = contractOf(Judgement).parse(await fitness(round, contextFor(attempt, "", "")));
     if (parsed.kind === "invalid") return `It gave no judgement: ${parsed.faults.join("; ")}`;
-    return round.receipt ? { ...parsed.value, verdict: parsed.value.verdict ?? "inconclusive" } : parsed.value;
+    const judgement = {
+      ...parsed.value,
+      comment: parsed.value.comment && withholding(attempt.secrets, parsed.value.comment),
+    };
+    return round.receipt ? { ...judgement, verdict: judgement.verdict ?? "inconclusive" } : judgement;
   } catch (error) {
     if (attempt.signal.aborted || isMachineFault(error)) throw error;
     return attempt.workspace.relativise(messageOf(error));

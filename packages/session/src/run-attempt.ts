@@ -1,4 +1,4 @@
-import { NOTHING_SPENT, taskFiles, writeJson, type Ending, type Spent } from "@ancalagon/contracts";
+import { NOTHING_SPENT, taskFiles, writeJson, type Ending, type Message, type Spent } from "@ancalagon/contracts";
 import { lastReply, openCalls } from "@ancalagon/transcript";
 import { openAttempt, withDefaults, type Attempt, type AttemptOptions } from "./attempt.ts";
 import { settleCalls } from "./calls.ts";
@@ -7,6 +7,7 @@ import { endingFor } from "./endings.ts";
 import { awaitsOperator } from "./handover.ts";
 import { newsThrough, notesRead } from "./history.ts";
 import { foldInGoal } from "./inbox.ts";
+import { maskEnding } from "./masking.ts";
 import { runFunction } from "./run-function.ts";
 
 /** The one way to start, for a new task, a woken one and one that crashed. */
@@ -21,14 +22,19 @@ async function work(attempt: Attempt): Promise<Ending> {
   );
 }
 
+/** A note that came after the last turn has reached no model. With no turn at all, waking again would change nothing. */
+function countNotesHeard(messages: readonly Message[], { turns }: Spent): number {
+  return notesRead(turns > 0 ? messages.slice(0, lastReply(messages)?.seq) : messages);
+}
+
 /** An idle ending says what the task has seen, so that the supervisor can tell what would be news. */
-function withWake(ending: Ending, { role, transcript: { messages } }: Attempt): Ending {
+function withWake(ending: Ending, { role, spent, transcript: { messages } }: Attempt): Ending {
   if (ending.kind !== "idling") return ending;
   const timer = awaitsOperator(messages) || openCalls(messages).length > 0 ? undefined : role.wakeAfterS;
   const { until = "any", news_through = 0, notes = 0, after_s = timer } = ending.wake ?? {};
   const seen = {
     news_through: Math.max(news_through, newsThrough(messages)),
-    notes: Math.max(notes, notesRead(messages)),
+    notes: Math.max(notes, countNotesHeard(messages, spent)),
   };
   return { ...ending, wake: { until, ...seen, after_s } };
 }
@@ -44,7 +50,7 @@ export async function runAttempt(given: AttemptOptions): Promise<Ending & { read
   } catch (error) {
     ending = endingFor(error, options.signal);
   }
-  const outcome = { ...ending, spent: attempt?.spent ?? NOTHING_SPENT };
+  const outcome = { ...maskEnding(options.secrets, ending), spent: attempt?.spent ?? NOTHING_SPENT };
   writeJson(options.fs, taskFiles(options.dir).outcome(options.agent), outcome);
   return outcome;
 }

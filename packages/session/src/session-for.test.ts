@@ -1,54 +1,10 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { DISK, guardWrites } from "@ancalagon/fs";
-import { call, scriptedModel } from "@ancalagon/testing";
+import { call } from "@ancalagon/testing";
 import * as v from "valibot";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { Answering, defineRun, defineTool, NO_BUS, NO_CHILDREN, Refusal, sessionFor } from "./index.ts";
-
-const submit = (text = "done") => call("submit_answer", { text });
-const tool = (name, run, effect?) => defineTool({ name, description: name, input: v.looseObject({}), effect, run });
-const look = tool("look", () => "seen", "none");
-
-/** One task in a folder of its own. Each `run` is a new session, as after a restart. */
-function newTask(role, script, options = {}) {
-  const home = mkdtempSync(`${tmpdir()}/session-`);
-  onTestFinished(() => rmSync(home, { recursive: true }));
-  const [dir, model] = [`${home}/task`, scriptedModel(script)];
-  const given = {
-    role: { profile: "Answering", ...role },
-    goal: "Find out.",
-    model,
-    dir,
-    readRoots: [home],
-    ...options,
-  };
-  const session = (more = {}) => sessionFor({ ...given, ...more });
-  const lines = (file) =>
-    readFileSync(`${dir}/${file}.jsonl`, "utf8")
-      .trim()
-      .split("\n")
-      .map((line) => JSON.parse(line));
-  return {
-    home,
-    dir,
-    session,
-    lines,
-    requests: model.requests,
-    run: (more = {}) => session(more).run(),
-    results: () => lines("transcript").flatMap(({ role: from, blocks }) => (from === "tool" ? blocks[0].text : [])),
-  };
-}
-
-/** A disk that, like a killed process, writes nothing from the first write for which `isDead` holds. */
-function dyingDisk(isDead) {
-  let dead = false;
-  return guardWrites(DISK, (path) => {
-    if ((dead ||= isDead(path))) throw new Error("killed");
-  });
-}
-
-const runUntilKilled = (task, isDead) => expect(task.run({ fs: dyingDisk(isDead) })).rejects.toThrow("killed");
+import { describe, expect, it, vi } from "vitest";
+import { look, newTask, runUntilKilled, submit, tool } from "../test/rig.ts";
+import { Answering, defineRun, defineTool, NO_BUS, NO_CHILDREN, Refusal } from "./index.ts";
 
 /** A parent's view of children that the test moves along. */
 function withChildren(...all) {
@@ -88,7 +44,14 @@ describe("one agent", () => {
     expect(await task.run()).toMatchObject({ kind: "completed", value: [7], spent: { turns: 2, tool_calls: 1 } });
     expect(JSON.parse(task.results()[0])).toEqual({ sum: 7 });
     expect(events).toEqual(["reply", "tool_call", "tool_result", "reply", "tool_call", "tool_result"]);
-    expect(readdirSync(task.dir)).toEqual(["ledger.jsonl", "outcome-1.json", "spec.json", "tools", "transcript.jsonl"]);
+    expect(readdirSync(task.dir)).toEqual([
+      ".gitignore",
+      "ledger.jsonl",
+      "outcome-1.json",
+      "spec.json",
+      "tools",
+      "transcript.jsonl",
+    ]);
   });
 
   it("gives a finished task's answer again with no model call, and refuses its folder to another goal", async () => {
@@ -557,7 +520,7 @@ describe("after a crash", () => {
     expect(task.results().slice(0, 3)).toEqual([
       "seen",
       expect.stringMatching(told),
-      expect.stringMatching(/^interrupted/),
+      expect.stringMatching(/^Not run: an earlier call/),
     ]);
     expect(send).toHaveBeenCalledOnce();
   });
@@ -637,5 +600,134 @@ describe("approval", () => {
     await runUntilKilled(task, () => send.mock.calls.length > 0);
     expect(await task.run()).toMatchObject({ kind: "blocked", call: { why: "unknown_effect" } });
     expect(send).toHaveBeenCalledOnce();
+  });
+});
+
+describe("calls that never began", () => {
+  it.each(["unsafe", "none"])("are asked for one after the other, with the effect %s", async (effect) => {
+    const role = { tools: [tool("send", ({ to }) => `sent ${to}`, effect), look], approve: ["send"] };
+    const task = newTask(role, [[call("send", { to: 1 }), call("send", { to: 2 }), call("look")], submit()]);
+    for (const [to, decision] of [
+      [1, "denied"],
+      [2, "approved"],
+    ]) {
+      expect(await task.run()).toMatchObject({ kind: "blocked", call: { why: "approval", arguments: { to } } });
+      task.session().decide(decision);
+    }
+    expect((await task.run()).kind).toBe("completed");
+    expect(task.results().slice(0, 3)).toEqual([expect.stringContaining("denied"), "sent 2", "seen"]);
+  });
+
+  it.each(["unsafe", "repeatable"])("run after a pause, with the effect %s", async (effect) => {
+    const stop = new AbortController();
+    const task = newTask({ tools: [look, tool("send", () => "sent", effect)] }, [
+      [call("look"), call("send")],
+      submit(),
+    ]);
+    await task.run({ signal: stop.signal, onEvent: ({ kind }) => kind === "tool_result" && stop.abort() });
+    await task.run();
+    expect(task.results().slice(0, 2)).toEqual(["seen", "sent"]);
+  });
+});
+
+describe("notes", () => {
+  const note = (id) => ({ id, origin: "operator", text: `note ${id}` });
+
+  it("are delivered when forty wait and turns are infinite", async () => {
+    const notes = Array.from({ length: 40 }, (_, index) => note(index + 1));
+    const letterbox = { after: (id) => notes.slice(id) };
+    const task = newTask({ profile: "Standing", budget: { turns: "infinite" } }, [call("idle")], { letterbox });
+    await task.run();
+    expect(task.requests.map(({ messages }) => messages.at(-1).text)).toEqual([expect.stringMatching(/note 40$/)]);
+  });
+
+  it("still wake a task when they came after its last turn", async () => {
+    const notes = [];
+    const step = () => (notes.push(note(1)), call("look"));
+    const letterbox = { after: (id) => notes.slice(id) };
+    const task = newTask({ profile: "Standing", tools: [look], budget: { turns: 1 } }, [step], { letterbox });
+    expect(await task.run()).toMatchObject({ kind: "idling", wake: { notes: 0 } });
+  });
+});
+
+describe("a profile's method", () => {
+  const broken = (method, body) => Object.assign(new (class Odd extends Answering {})(), { [method]: body });
+  const thrower = () => {
+    throw new Error("oops\n    at here");
+  };
+
+  it.each(["halts", "forces", "offers", "mechanics", "nudges", "instructs"])(
+    "is named when %s throws",
+    async (method) => {
+      const { error } = await newTask({ profile: broken(method, thrower), budget: { turns: 2 } }, () => "Hm.").run();
+      expect(error).toBe(`The profile Odd failed in ${method}(): oops at here`);
+    },
+  );
+
+  it.each(["supplies", "brings", "faults"])("is named at once when %s throws", (method) => {
+    expect(() => newTask({ profile: broken(method, thrower) }, []).session()).toThrow(
+      `Odd failed in ${method}(): oops`,
+    );
+  });
+
+  it.each([
+    ["offers", () => undefined],
+    ["halts", () => ({ kind: "over" })],
+    ["mechanics", async () => thrower()],
+  ])("is named when %s gives the wrong thing", async (method, body) => {
+    const { error } = await newTask({ profile: broken(method, body) }, [submit()]).run();
+    expect(error).toContain(`Odd failed in ${method}()`);
+  });
+});
+
+describe("a session", () => {
+  it.each([
+    [{}, { goal: 42 }, /goal: .*string/],
+    [{}, { dir: 7 }, /dir: .*path/],
+    [{}, { readRoots: "src" }, /readRoots: /],
+    [{}, { exclude: ".env" }, /exclude: /],
+    [{}, { write_roots: ["out"] }, /write_roots: not a known key[^]*writeRoots/],
+    [{}, { signal: new AbortController() }, /signal: /],
+    [{}, { model: null }, /model: /],
+    [{}, { input: { n: 1n } }, /input: .*JSON/],
+    [{ approve: "shell" }, {}, /role.approve: /],
+    [{ tools: "read_file" }, {}, /role.tools: /],
+    [{ behaviour: ["Be brief."] }, {}, /role.behaviour: /],
+    [{ on_unknown_effect: "ask" }, {}, /role.on_unknown_effect: /],
+  ])("refuses an option of a wrong type or name at once (%#)", (role, options, words) => {
+    expect(() => newTask(role, [], options).session()).toThrow(words);
+  });
+
+  it("refuses an answer that is not text, and stays whole", async () => {
+    const task = newTask({ tools: ["need_input"] }, [call("need_input", { question: "Which?" })]);
+    await task.run();
+    expect(() => task.session().answer(42)).toThrow("string");
+    expect((await task.run()).kind).toBe("needs_input");
+  });
+
+  it("lets a Standing role idle", async () => {
+    const task = newTask({ profile: "Standing" }, () => call("idle"));
+    expect(await task.run()).toMatchObject({ kind: "idling", spent: { turns: 1 } });
+  });
+
+  it("keeps its folder from other users and from Git", async () => {
+    const task = newTask({}, [submit()]);
+    await task.run();
+    expect([statSync(task.dir).mode & 0o777, readFileSync(`${task.dir}/.gitignore`, "utf8")]).toEqual([0o700, "*\n"]);
+  });
+
+  it("tells tools when the task first began, which is before any file that they write", async () => {
+    const stamp = tool("stamp", (_, { workspace }) => {
+      writeFileSync(`${task.home}/new.txt`, "a");
+      const { began } = workspace.boundary;
+      return `${began} ${statSync(`${task.home}/new.txt`).ctimeMs >= began + 1}`;
+    });
+    const script = [[call("stamp"), call("need_input", { question: "More?" })], call("stamp"), submit()];
+    const task = newTask({ tools: [stamp, "need_input"] }, script);
+    await task.run({ writeRoots: [task.home] });
+    task.session().answer("Yes.");
+    await task.run({ writeRoots: [task.home] });
+    const [first, , second] = task.results();
+    expect([first, second]).toEqual([expect.stringMatching(/^\d+ true$/), first]);
   });
 });

@@ -1,50 +1,37 @@
 import {
   jsonOf,
   lastRecordedAgent,
+  makePrivateFolder,
+  NO_BUS,
   NOTHING_SPENT,
   readJson,
   ROOT,
   StoredOutcome,
   SYSTEM_CLOCK,
   taskFiles,
+  timestamp,
+  withholding,
   writeJson,
+  type AgentBus,
   type FreeText,
   type Message,
-  type Model,
-  type ModelSettings,
   type Outcome,
 } from "@ancalagon/contracts";
-import { DISK, PurePath, type PathLike } from "@ancalagon/fs";
+import { DISK, PurePath } from "@ancalagon/fs";
+import { readSecrets } from "@ancalagon/llm";
 import { parseArguments, type Boundary } from "@ancalagon/tools";
 import { readTranscript } from "@ancalagon/transcript";
 import * as v from "valibot";
-import type { Surroundings } from "./attempt.ts";
 import { exchangesIn } from "./exchanges.ts";
 import { requireInput } from "./input.ts";
 import type { Decision } from "./ledger.ts";
+import { Limits, openMeter } from "./limits.ts";
+import { lockFolder } from "./lock.ts";
 import { modelFrom, NO_MODEL } from "./model.ts";
-import { assembleRole, withLoneDelegates, type Role, type RoleDefinition } from "./role.ts";
+import { requireOptions, requireRole, type SessionOptions } from "./options.ts";
+import { isSubmit, type Role } from "./role.ts";
 import { runAttempt } from "./run-attempt.ts";
 import { appendAnswer, recordDecision } from "./steering.ts";
-
-export interface SessionOptions<Answer> extends Partial<Surroundings> {
-  readonly role: RoleDefinition<Answer>;
-  readonly goal: string;
-  readonly input?: unknown;
-  /** A model, or the settings of a server. A Deterministic role needs none. */
-  readonly model?: Model | ModelSettings;
-  /** The task's own folder. One that holds an earlier attempt is continued. */
-  readonly dir: PathLike;
-  /** The default is the current folder. */
-  readonly readRoots?: readonly PathLike[];
-  readonly writeRoots?: readonly PathLike[];
-  /** Where the model's relative paths start: by default the current folder, or the first root when that is far from it. */
-  readonly base?: PathLike;
-  /** Globs of what no tool may see. The default hides .env files and private keys. */
-  readonly exclude?: readonly string[];
-  /** The encoding of the files under study. The default is UTF-8. */
-  readonly encoding?: string;
-}
 
 /** One agent, in this process. */
 export interface Session<Answer> {
@@ -56,57 +43,25 @@ export interface Session<Answer> {
   decide(decision: Decision, reason?: string): void;
 }
 
-const Brief = v.object({ goal: v.string(), input: v.optional(v.unknown()) });
+/** The part of spec.json that a session reads back. `started` is when the task was first run. */
+const Brief = v.object({
+  goal: v.string(),
+  input: v.optional(v.unknown()),
+  started: v.optional(v.pipe(v.string(), v.isoTimestamp())),
+});
 
-/** The folders that a session in this process is writing to. */
-const busy = new Set<string>();
+/** A file's times come from a coarser clock than ours, and can lag it by 10 ms. */
+const FILE_TIME_LAG_MS = 25;
 
-async function alone<T>(dir: PurePath, work: () => Promise<T>): Promise<T> {
-  if (busy.has(dir.text)) throw new Error(`${dir.text} is in use by a session that is still running. Await it first.`);
-  busy.add(dir.text);
-  try {
-    return await work();
-  } finally {
-    busy.delete(dir.text);
-  }
+/** Waits until any file that is written will be seen to have changed since `began`. */
+async function waitForFileTimes(began: number): Promise<void> {
+  const left = Math.min(began + FILE_TIME_LAG_MS - Date.now(), FILE_TIME_LAG_MS);
+  if (left > 0) await SYSTEM_CLOCK.sleep(left);
 }
 
-const ROLE_KEYS = Object.keys({
-  name: 0,
-  profile: 0,
-  behaviour: 0,
-  input: 0,
-  answer: 0,
-  run: 0,
-  tools: 0,
-  budget: 0,
-  before: 0,
-  after: 0,
-  approve: 0,
-  on_unknown_effect: 0,
-  wake_after_s: 0,
-  fitness: 0,
-  rounds: 0,
-} satisfies Record<keyof RoleDefinition, 0>);
-
-/** A caller in plain JavaScript has no compiler to say what it left out. */
-function requireOptions(options: SessionOptions<unknown>): void {
-  const missing = (["role", "goal", "dir"] as const).filter((key) => options[key] === undefined);
-  if (missing.length > 0) throw new TypeError(`sessionFor needs ${missing.join(" and ")} among its options.`);
-}
-
-function requireRole(definition: RoleDefinition<unknown>): Role {
-  const { role, faults: found } = assembleRole(withLoneDelegates(definition));
-  // A misspelt `approve` or `before` would otherwise leave a gate open in silence.
-  const unknown = Object.keys(definition).filter((key) => !ROLE_KEYS.includes(key));
-  const faults = [
-    ...unknown.map((key) => ({ key, message: `unknown key. A role has: ${ROLE_KEYS.join(", ")}` })),
-    ...found,
-  ];
-  if (role && faults.length === 0) return role;
-  throw new TypeError(
-    ["The role has faults:", ...faults.map(({ key, message }) => `role.${key}: ${message}`)].join("\n"),
-  );
+/** A role that never answers has no other way to rest than `idle`, and its caller is what runs it again. */
+function chooseBus({ tools }: Role): AgentBus {
+  return [...tools.keys()].some(isSubmit) ? NO_BUS : { ...NO_BUS, requireWaker: () => Promise.resolve() };
 }
 
 function boundaryOf(options: SessionOptions<unknown>): Boundary {
@@ -136,12 +91,13 @@ function revived({ supply: { answer } }: Role, messages: readonly Message[], sto
 
 /** One agent as a function call, with no database and no subprocess. Throws at once for a fault in the options. */
 export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): Session<Answer> {
-  const { goal, input, fs = DISK, clock = SYSTEM_CLOCK } = options;
   requireOptions(options);
+  const { goal, input, fs = DISK, clock = SYSTEM_CLOCK } = options;
   const role = requireRole(options.role);
   requireInput(role, options);
-  const { model, secrets } =
-    role.supply.kind === "model" ? modelFrom(options.model, { fs, clock }) : { model: NO_MODEL, secrets: [] };
+  const { model, variables } =
+    role.supply.kind === "model" ? modelFrom(options.model, { fs, clock }) : { model: NO_MODEL, variables: [] };
+  const secrets = [...readSecrets(variables, process.env), ...(options.secrets ?? [])];
   const dir = PurePath.of(options.dir);
   const files = taskFiles(dir);
 
@@ -153,28 +109,42 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     };
   }
 
-  function claimFolder(): void {
-    if (fs.stat(files.spec).kind === "missing")
-      return writeJson(fs, files.spec, { goal, input, role: { name: role.declared.name } });
+  function readBrief() {
     const stored = readJson(fs, files.spec, Brief);
-    if (stored.goal === goal && JSON.stringify(stored.input) === JSON.stringify(input)) return;
+    if (stored.goal === goal && JSON.stringify(stored.input) === JSON.stringify(input)) return stored;
     throw new Error(`${dir.text} holds a task with another goal or input. Give each task a folder of its own.`);
   }
 
-  async function attempt(): Promise<StoredOutcome> {
-    claimFolder();
-    const { task, outcome } = latest();
-    if (outcome?.kind === "completed" || outcome?.kind === "exhausted") {
-      return { ...outcome, value: revived(role, readTranscript(fs, dir), outcome.value) };
+  /** The answer that the folder already holds. It is final, so it can be read with no lock. */
+  function findAnswer(): StoredOutcome | undefined {
+    const { outcome } = latest();
+    if (outcome?.kind !== "completed" && outcome?.kind !== "exhausted") return undefined;
+    readBrief();
+    return { ...outcome, value: revived(role, readTranscript(fs, dir), outcome.value) };
+  }
+
+  /** Gives the time at which the task began. It is compared with files' times, so it never comes from `clock`. */
+  function beginTask(messages: readonly Message[]): number {
+    const now = timestamp(SYSTEM_CLOCK);
+    if (fs.stat(files.spec).kind === "missing") {
+      writeJson(fs, files.spec, { goal, input, role: { name: role.declared.name }, started: now });
     }
-    const agent = Math.max(task.agent, readTranscript(fs, dir).at(-1)?.agent ?? 0) + 1;
-    const boundary = boundaryOf(options);
+    return Date.parse(readBrief().started ?? messages[0]?.ts ?? now);
+  }
+
+  async function attempt(): Promise<StoredOutcome> {
+    const messages = readTranscript(fs, dir);
+    const began = beginTask(messages);
+    const boundary = { ...boundaryOf(options), began };
+    if (boundary.writeRoots.length > 0) await waitForFileTimes(began);
     return runAttempt({
       ...options,
-      secrets: [...secrets, ...(options.secrets ?? [])],
+      bus: options.bus ?? chooseBus(role),
+      meter: options.meter ?? openMeter(fs, dir, messages, v.parse(Limits, { ...options.limits })),
+      secrets,
       task: ROOT,
       origin: "operator",
-      agent,
+      agent: Math.max(lastRecordedAgent(fs, dir), messages.at(-1)?.agent ?? 0) + 1,
       dir,
       role,
       input,
@@ -183,22 +153,50 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     });
   }
 
+  function takeFolder(): () => void {
+    makePrivateFolder(fs, dir);
+    return lockFolder(fs, dir);
+  }
+
+  async function attemptAlone(): Promise<StoredOutcome> {
+    const release = takeFolder();
+    try {
+      // Another process may have finished the task just before the lock was taken.
+      return findAnswer() ?? (await attempt());
+    } finally {
+      release();
+    }
+  }
+
+  function steer(change: (state: ReturnType<typeof latest>) => void): void {
+    const release = takeFolder();
+    try {
+      change(latest());
+    } finally {
+      release();
+    }
+  }
+
   return {
     // The value passed the role's answer contract before it was stored, which is what makes it an `Answer`.
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion
-    run: async () => ({ spent: NOTHING_SPENT, ...(await alone(dir, attempt)) }) as Outcome<Answer>,
+    run: async () => ({ spent: NOTHING_SPENT, ...(findAnswer() ?? (await attemptAlone())) }) as Outcome<Answer>,
 
     answer(text) {
-      const { task, outcome } = latest();
-      if (outcome?.kind !== "needs_input") throw new Error("The agent has asked no question.");
-      appendAnswer(task, text, "operator");
+      if (typeof text !== "string") throw new TypeError("An answer must be a string.");
+      steer(({ task, outcome }) => {
+        if (outcome?.kind !== "needs_input") throw new Error("The agent has asked no question.");
+        appendAnswer(task, withholding(secrets, text), "operator");
+      });
     },
 
     decide(decision, reason) {
-      const { task, outcome } = latest();
-      const isRecorded =
-        outcome?.kind === "blocked" && outcome.call && recordDecision(task, outcome.call, decision, reason);
-      if (!isRecorded) throw new Error(`The agent has no held call that could be "${decision}".`);
+      if (!v.is(v.optional(v.string()), reason)) throw new TypeError("A reason must be a string.");
+      steer(({ task, outcome }) => {
+        const isRecorded =
+          outcome?.kind === "blocked" && outcome.call && recordDecision(task, outcome.call, decision, reason);
+        if (!isRecorded) throw new Error(`The agent has no held call that could be "${decision}".`);
+      });
     },
   };
 }

@@ -10,7 +10,6 @@ import {
   type CheckpointMessage,
   type Draft,
   type Message,
-  type ModelFault,
   type ModelReply,
   type Usage,
 } from "@ancalagon/contracts";
@@ -19,9 +18,13 @@ import { latestCheckpoint, logThrough } from "@ancalagon/transcript";
 import * as v from "valibot";
 import type { Attempt } from "./attempt.ts";
 import { nextTurn } from "./history.ts";
+import { callModel, type CallResult } from "./model-call.ts";
 
 /** What it takes to have a summary written. */
-export type Scribe = Pick<Attempt, "task" | "agent" | "model" | "meter" | "clock" | "signal" | "onEvent">;
+export type Scribe = Pick<Attempt, "task" | "agent" | "model" | "meter" | "clock" | "signal" | "onEvent"> & {
+  /** Hears of every token that is used, whether or not a summary comes of it. */
+  readonly onUsage?: (usage: Usage) => void;
+};
 
 /** Cover `messages` through `cut`, for a view of at most `limit` tokens. */
 export interface Job {
@@ -30,10 +33,10 @@ export interface Job {
   readonly limit: number;
 }
 
-/** "barred": a run-wide limit forbade the call. */
+/** "barred": a run-wide limit forbade the call. "unavailable": the model is down. */
 export type Summary =
   | { readonly kind: "written"; readonly draft: Draft<CheckpointMessage> }
-  | { readonly kind: "failed" | "barred"; readonly reason: string };
+  | { readonly kind: "failed" | "barred" | "unavailable"; readonly reason: string };
 
 const DEADLINE_MS = 5 * 60_000;
 const SMALLEST_PIECE = 1000;
@@ -102,29 +105,30 @@ function merged(job: Job, earlier: Checkpoint, reply: ModelReply): Checkpoint | 
   };
 }
 
-type Answer = ModelReply | ModelFault | { readonly kind: "barred"; readonly reason: string };
-
-async function askFor(scribe: Scribe, { messages }: Job, text: string): Promise<Answer> {
-  const { task, agent, model, meter, signal } = scribe;
-  const call = { agent, seq: messages.length + 1 };
-  const objection = await meter.open(call);
-  if (objection !== undefined) return { kind: "barred", reason: objection };
-  let result: ModelReply | ModelFault | undefined;
+async function askFor(scribe: Scribe, { messages }: Job, text: string): Promise<CallResult> {
+  const { task, agent, model, meter, signal, onUsage = () => undefined } = scribe;
+  const id = { agent, seq: messages.length + 1 };
+  let usage: Usage | undefined;
   try {
-    result = await model.complete({
-      task,
-      turn: nextTurn(messages),
-      purpose: "checkpoint",
-      system: SYSTEM,
-      messages: [{ role: "user", text }],
-      tools: [{ name: TOOL, description: "Save the checkpoint.", parameters: parametersOf(Written) }],
-      force: TOOL,
-      signal,
-      notify: (notice) => scribe.onEvent({ kind: "notice", text: notice }),
-    });
+    const result = await callModel(
+      { id, model, meter, onWaste: onUsage, isDecisive: true },
+      {
+        task,
+        turn: nextTurn(messages),
+        purpose: "checkpoint",
+        system: SYSTEM,
+        messages: [{ role: "user", text }],
+        tools: [{ name: TOOL, description: "Save the checkpoint.", parameters: parametersOf(Written) }],
+        force: TOOL,
+        signal,
+        notify: (notice) => scribe.onEvent({ kind: "notice", text: notice }),
+      },
+    );
+    if (result.kind === "reply") usage = result.usage;
     return result;
   } finally {
-    await meter.close(call, result?.kind === "reply" ? result.usage : undefined);
+    if (usage) onUsage(usage);
+    await meter.close(id, usage);
   }
 }
 
@@ -153,7 +157,8 @@ async function fold(scribe: Scribe, job: Job): Promise<Summary> {
       length = Math.ceil(piece.length / 2);
       continue;
     }
-    if (answer.kind !== "reply") return { kind: answer.kind === "barred" ? "barred" : "failed", reason: answer.reason };
+    if (answer.kind !== "reply")
+      return { kind: answer.kind === "overflow" ? "failed" : answer.kind, reason: answer.reason };
     const next = merged(job, checkpoint, answer);
     if (typeof next === "string") return { kind: "failed", reason: next };
     [checkpoint, log] = [next, log.slice(piece.length)];

@@ -1,4 +1,5 @@
 import { normalised, roundsIn, textIn, type CheckpointMessage, type Message } from "@ancalagon/contracts";
+import { cutIfRunaway } from "./long-reply.ts";
 
 type Messages = readonly Message[];
 
@@ -20,9 +21,12 @@ export function isInstruction({ role, origin }: Message): boolean {
   return role === "user" && (origin === "operator" || origin === "parent");
 }
 
-/** The messages that no checkpoint covers yet. */
+/** The messages that no checkpoint covers yet, as a model is shown them. */
 export function uncovered(messages: Messages): Messages {
-  return messages.slice(latestCheckpoint(messages)?.through ?? 0).filter(({ role }) => role !== "checkpoint");
+  return messages
+    .slice(latestCheckpoint(messages)?.through ?? 0)
+    .filter(({ role }) => role !== "checkpoint")
+    .map(cutIfRunaway);
 }
 
 const MOST_HYPOTHESES = 200;
@@ -37,7 +41,7 @@ function triedThrough(messages: Messages, through: number): string[] {
 /** What a view is made of: the goal, the instructions since the last handover, the checkpoint, and what follows it. */
 export function inForce(messages: Messages): Messages {
   const checkpoint = latestCheckpoint(messages);
-  if (!checkpoint) return messages;
+  if (!checkpoint) return uncovered(messages);
   const instructions = messages.slice(latestHandover(messages)?.through ?? 1, checkpoint.through).filter(isInstruction);
   const { seq, agent, ts } = checkpoint;
   const blocks = [PREFACE, textIn(checkpoint), ...triedThrough(messages, checkpoint.through)].map((text) => ({

@@ -1,6 +1,7 @@
 import { head, textIn, type Message, type Reply, type ToolResult, type ViewMessage } from "@ancalagon/contracts";
 import { demoted, demotionBoundary } from "./demotion.ts";
 import { inForce } from "./in-force.ts";
+import { cutBlock, reasoningWithin } from "./long-reply.ts";
 
 /** How much of the history a request may carry. */
 export interface Room {
@@ -23,17 +24,24 @@ function fitted(result: ToolResult, length: number): ToolResult {
 }
 
 /** A reply that ran on until the window was full must not keep it full for ever. */
-function fittedReply({ blocks, opaque }: Reply, room: Room): ViewMessage {
+function fittedReply(reply: Reply, room: Room): ViewMessage {
+  const { blocks, opaque } = reply;
   const length = Math.max(room.resultLength, LONG_REPLY);
   if (length === Infinity) return { role: "assistant", blocks, opaque };
-  const fit = (block: Reply["blocks"][number]) => {
-    if (block.kind === "tool_call") return block.arguments.length > length ? { ...block, arguments: "{}" } : block;
-    return block.text.length > length
-      ? { ...block, text: `${head(block.text, length)}\n[Cut to fit the context window.]` }
-      : block;
+  return {
+    role: "assistant",
+    blocks: blocks.map((block) => cutBlock(block, length)),
+    opaque: reasoningWithin(reply, length),
   };
-  const isLight = JSON.stringify(opaque ?? null).length <= length;
-  return { role: "assistant", blocks: blocks.map(fit), opaque: isLight ? opaque : undefined };
+}
+
+/** This is said only in the view, so that a stored result stays just what the tool gave. */
+function tellOfRepeats(result: ToolResult): ToolResult {
+  if (result.times === undefined) return result;
+  const notice = result.is_error
+    ? `This same call has now failed ${result.times} times. Change it or do something else: more of the same will end your attempt.`
+    : `You have now made this same call ${result.times} times. Repeat it only if you expect something new.`;
+  return { ...result, text: `${result.text}\n[From the harness: ${notice}]` };
 }
 
 function asSent(message: Message, room: Room, shrink: (result: ToolResult) => ToolResult): ViewMessage {
@@ -44,7 +52,7 @@ function asSent(message: Message, room: Room, shrink: (result: ToolResult) => To
     case "assistant":
       return fittedReply(message, room);
     case "tool":
-      return { role: "tool", result: shrink(message.blocks[0]) };
+      return { role: "tool", result: tellOfRepeats(shrink(message.blocks[0])) };
   }
 }
 

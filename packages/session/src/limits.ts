@@ -1,0 +1,58 @@
+import {
+  Count,
+  counted,
+  lastRecordedAgent,
+  readJson,
+  StoredOutcome,
+  taskFiles,
+  type Message,
+  type Meter,
+} from "@ancalagon/contracts";
+import type { FileSystem, PurePath } from "@ancalagon/fs";
+import * as v from "valibot";
+
+/** What a task that runs alone may use, across its attempts. */
+export const Limits = v.strictObject({
+  max_model_calls: v.optional(Count, 5000),
+  max_total_tokens: v.optional(Count, 100_000_000),
+});
+export type Limits = v.InferOutput<typeof Limits>;
+
+/** The transcript lacks the replies that broke off, and the outcomes lack an attempt that was killed, so both are read. */
+function countUsed(fs: FileSystem, dir: PurePath, messages: readonly Message[]): { calls: number; tokens: number } {
+  const tokens = new Map<number, number>();
+  const paid = messages.flatMap((message) =>
+    "usage" in message && message.usage ? [{ ...message.usage, agent: message.agent }] : [],
+  );
+  for (const { agent, input, output } of paid) tokens.set(agent, (tokens.get(agent) ?? 0) + input + output);
+  for (let agent = lastRecordedAgent(fs, dir); agent > 0; agent--) {
+    const file = taskFiles(dir).outcome(agent);
+    const spent = fs.stat(file).kind === "file" ? readJson(fs, file, StoredOutcome).spent : undefined;
+    if (spent) tokens.set(agent, Math.max(tokens.get(agent) ?? 0, spent.input_tokens + spent.output_tokens));
+  }
+  return { calls: paid.length, tokens: [...tokens.values()].reduce((sum, count) => sum + count, 0) };
+}
+
+/** A meter for the task in `dir`, which starts from what its earlier attempts used. */
+export function openMeter(fs: FileSystem, dir: PurePath, messages: readonly Message[], limits: Limits): Meter {
+  const used = countUsed(fs, dir, messages);
+  let isOpen = false;
+  const object = (key: keyof Limits, words: string) =>
+    Promise.resolve(`The task has ${words}, and limits.${key} is ${limits[key]}. To go on, raise it and run again.`);
+  return {
+    open() {
+      if (used.calls >= limits.max_model_calls)
+        return object("max_model_calls", `made ${counted(used.calls, "model call")}`);
+      if (used.tokens >= limits.max_total_tokens)
+        return object("max_total_tokens", `used ${counted(used.tokens, "token")}`);
+      used.calls++;
+      isOpen = true;
+      return Promise.resolve(undefined);
+    },
+    close(_call, usage) {
+      if (isOpen && usage) used.tokens += usage.input + usage.output;
+      isOpen = false;
+      return Promise.resolve();
+    },
+  };
+}
