@@ -49,7 +49,7 @@ test("asks whose lines or reads changed during a pause are made again, and the r
     forecast(p),
     p.cli("fork", "--from", "run", "--at", "1", "--run-dir", "fork"),
   ]);
-  expect(replay.json).toMatchObject({ same: true, skipped: [{}, {}] });
+  expect(replay.json).toMatchObject({ same: true, tasks: 5 });
   expect(rerun).toMatchObject({ asks: [], reused: 4 });
   expect((await p.cli("run", "--run-dir", "fork")).json).toEqual(json.value);
   expect(p.server.requests).toHaveLength(before);
