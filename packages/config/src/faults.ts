@@ -1,4 +1,4 @@
-import { counted } from "@ancalagon/contracts";
+import { counted, grouped, head } from "@ancalagon/contracts";
 import { closest, distance } from "fastest-levenshtein";
 
 /** Something wrong in a config: its key path, and what to do about it. */
@@ -12,13 +12,23 @@ export class UsageError extends Error {
   override readonly name: string = "UsageError";
 }
 
-/** Every fault of one config, at once. */
+const [MOST_PRINTED, MOST_CHOICES] = [50, 100];
+const [LONGEST_KEY, LONGEST_MESSAGE] = [200, 4000];
+
+const shorten = (text: string, length: number) => (text.length > length ? `${head(text, length)}…` : text);
+
+function describeFault({ key, message }: Fault): string {
+  return `  ${shorten(key, LONGEST_KEY)}: ${shorten(message, LONGEST_MESSAGE).replaceAll("\n", "\n    ")}`;
+}
+
+/** Every fault of one config, at once. The message shows the first fifty. */
 export class ConfigError extends UsageError {
   override readonly name = "ConfigError";
   readonly faults: readonly Fault[];
 
   constructor(source: string, faults: readonly Fault[]) {
-    const lines = faults.map(({ key, message }) => `  ${key}: ${message.replaceAll("\n", "\n    ")}`);
+    const lines = faults.slice(0, MOST_PRINTED).map(describeFault);
+    if (faults.length > MOST_PRINTED) lines.push(`  and ${grouped(faults.length - MOST_PRINTED)} more`);
     super([`${source} has ${counted(faults.length, "fault")}:`, ...lines].join("\n"));
     this.faults = faults;
   }
@@ -29,5 +39,7 @@ export function suggestion(name: string, known: readonly string[]): string {
   if (known.length === 0) return "There are none.";
   const nearest = closest(name, [...known]);
   const isNear = distance(name, nearest) <= Math.max(2, name.length / 2);
-  return isNear ? `Did you mean ${nearest}?` : `The nearest is ${nearest}; the choices are ${known.join(", ")}.`;
+  if (isNear) return `Did you mean ${nearest}?`;
+  const choices = known.length > MOST_CHOICES ? [...known.slice(0, MOST_CHOICES), "…"] : known;
+  return `The nearest is ${nearest}; the choices are ${choices.join(", ")}.`;
 }

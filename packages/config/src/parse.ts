@@ -1,7 +1,8 @@
 import { isRecord } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { suggestion, type Fault } from "./faults.ts";
+import { ConfigError, suggestion, type Fault } from "./faults.ts";
 import { Config } from "./schema.ts";
+import { keysOf, shapeUnder, type Shape } from "./shape.ts";
 
 /** A config's faults, and what is left of it without them, so that later checks can add theirs to the same list. */
 export interface ParsedConfig {
@@ -16,57 +17,115 @@ const REMEDIES: Readonly<Record<string, string>> = {
     'add profile = "Answering", or AnsweringAsFile, Standing, Deterministic, Experiment, Reviewing or { module, name }',
 };
 
-/** The keys that the table at `path` may have. */
-function keysAt(schema: unknown, path: readonly unknown[]): string[] {
-  if (!isRecord(schema)) return [];
-  const inner: unknown =
-    typeof schema.getter === "function" ? Reflect.apply(schema.getter, schema, [{}]) : schema.wrapped;
-  if (inner) return keysAt(inner, path);
-  const entries = isRecord(schema.entries) ? schema.entries : {};
-  if (path.length === 0) return Object.keys(entries);
-  return keysAt(schema.value ?? schema.item ?? entries[String(path[0])], path.slice(1));
-}
+const MOST_LEVELS = 100;
 
-function faultOf(issue: Issue): Fault {
-  const path = (issue.path ?? []).map(({ key }) => key);
-  const key = path
+/** Each pass prunes one level further up, so a few are enough. The limit holds should a fault ever resist pruning. */
+const MOST_PASSES = 20;
+
+/** Valibot leaves these names out of a table, in silence. */
+const RESERVED = ["__proto__", "prototype", "constructor"];
+
+type Path = readonly unknown[];
+
+const pathOf = (issue: Issue): Path => (issue.path ?? []).map(({ key }) => key);
+const keysAt = (path: Path) => keysOf(path.reduce<Shape>(shapeUnder, { ...Config }));
+const isUnknownKey = ({ type, expected }: Issue) => type === "strict_object" && expected === "never";
+
+function spellPath(path: Path): string {
+  return path
     .map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`))
     .join("")
     .slice(1);
-  const name = String(path.at(-1));
-  if (issue.type !== "strict_object") return { key, message: issue.message };
-  if (issue.expected === "never")
-    return { key, message: `unknown key. ${suggestion(name, keysAt(Config, path.slice(0, -1)))}` };
-  if (issue.input === undefined) return { key, message: `missing; ${REMEDIES[name] ?? `add ${name} = "…"`}` };
-  return {
-    key,
-    message: `must be a table, as { ${keysAt(Config, path).slice(0, 3).join(" = …, ")} = … }, not ${issue.received}`,
-  };
 }
 
-function remove({ input, key }: v.IssuePathItem): void {
-  if (Array.isArray(input)) input.splice(Number(key), 1);
-  else if (isRecord(input)) Reflect.deleteProperty(input, String(key));
+/** What is wrong with a value that the schema would let through, or that could not be stored as JSON. */
+function describeUnfit(value: unknown, path: Path, shape: Shape, above: Shape): string | undefined {
+  if (path.length > MOST_LEVELS) return `is nested more than ${MOST_LEVELS} levels deep, which is the most`;
+  if (typeof value === "number" && !Number.isFinite(value)) return `must be a finite number, not ${value}`;
+  if (above.type === "record" && RESERVED.includes(String(path.at(-1)))) return "this name is reserved; choose another";
+  if (Array.isArray(value) && (shape.type === "strict_object" || shape.type === "record"))
+    return "must be a table, not a list; a table's heading has single brackets";
+  return undefined;
 }
 
-/** Takes out what an issue is about, or for a missing key the table that lacks it. */
-function prune({ path, input, expected }: Issue): void {
-  const [last, above] = (path ?? []).toReversed();
-  const item = input === undefined ? above : last;
+/** Copies a config as JSON would hold it, leaving out and reporting what is unfit. */
+function copyFit(raw: unknown, report: (fault: Fault) => void): unknown {
+  const places = new Map<unknown, { readonly path: Path; readonly shape: Shape }>();
+  function keepIfFit(this: unknown, key: string, value: unknown): unknown {
+    const above = places.get(this);
+    const path = above ? [...above.path, Array.isArray(this) ? Number(key) : key] : [];
+    const shape = above ? shapeUnder(above.shape, key) : { ...Config };
+    const message = above && describeUnfit(value, path, shape, above.shape);
+    if (message === undefined) places.set(value, { path, shape });
+    else report({ key: spellPath(path), message });
+    return message === undefined ? value : undefined;
+  }
+  return JSON.parse(JSON.stringify(raw, keepIfFit));
+}
+
+/** The keys of its table that an issue stands for. Valibot reports only the first unknown key of a table. */
+function listUnknownKeys(issue: Issue): string[] {
+  const known = keysAt(pathOf(issue).slice(0, -1));
+  return Object.keys(issue.path?.at(-1)?.input ?? {}).filter((name) => !known.includes(name));
+}
+
+function describeIssue(issue: Issue): Fault[] {
+  const path = pathOf(issue);
+  const [key, name, table] = [spellPath(path), String(path.at(-1)), path.slice(0, -1)];
+  if (issue.type !== "strict_object") return [{ key, message: issue.message }];
+  if (isUnknownKey(issue)) {
+    const known = keysAt(table);
+    return listUnknownKeys(issue).map((unknown) => ({
+      key: spellPath([...table, unknown]),
+      message: `unknown key. ${suggestion(unknown, known)}`,
+    }));
+  }
+  if (issue.input === undefined) return [{ key, message: `missing; ${REMEDIES[name] ?? `add ${name} = "…"`}` }];
+  if (spellPath(table) === "roles" && keysAt(path).includes(name))
+    return [{ key, message: `belongs to a role; put it under a heading that names one, such as [roles.root]` }];
+  const example = keysAt(path).slice(0, 3).join(" = …, ");
+  return [{ key, message: `must be a table, as { ${example} = … }, not ${issue.received}` }];
+}
+
+/** Whether the fault is in the table or tuple above: it lacks something, or the tuple is too long. */
+function isWrongSize({ input, type, expected }: Issue): boolean {
+  return input === undefined || (type === "strict_tuple" && expected === "never");
+}
+
+function remove({ input }: v.IssuePathItem, key: unknown): void {
+  if (typeof input === "object" && input !== null) Reflect.deleteProperty(input, String(key));
+}
+
+/** Takes out what an issue is about. In a list that leaves a hole, so that the indices in other issues stay true. */
+function prune(issue: Issue): void {
+  const [last, above = last] = (issue.path ?? []).toReversed();
+  if (!last || !above) return;
+  const [first, , ...rest] = pathOf(issue);
+  const isProfile = first === "roles" && spellPath(rest) === "profile";
+  if (isUnknownKey(issue)) listUnknownKeys(issue).forEach((name) => remove(last, name));
   // With a stand-in, the rest of the role can still be checked.
-  if (last?.key === "profile" && isRecord(last.input) && expected !== "never") last.input.profile = "Answering";
-  else if (item) remove(item);
+  else if (isProfile && isRecord(last.input)) last.input.profile = "Answering";
+  else if (isWrongSize(issue)) remove(above, above.key);
+  else remove(last, last.key);
 }
 
-/** Checks a config's shape. One pass finds only the first unknown key of each table, so it prunes and passes again. */
+function closeHoles(value: unknown): unknown {
+  if (Array.isArray(value)) return value.filter((item) => item !== undefined).map(closeHoles);
+  if (!isRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, closeHoles(inner)]));
+}
+
+/** Checks a config's shape. What is left once the faults are pruned may lack something, so it is checked again. */
 export function parseConfig(raw: Readonly<Record<string, unknown>>): ParsedConfig {
-  const remaining: unknown = JSON.parse(JSON.stringify(raw));
   const faults = new Map<string, Fault>();
-  for (;;) {
+  const report = (fault: Fault) => faults.set(fault.key, faults.get(fault.key) ?? fault);
+  let remaining = copyFit(raw, report);
+  for (let pass = 0; pass < MOST_PASSES; pass++) {
     const result = v.safeParse(Config, remaining, { abortPipeEarly: true });
     if (result.success) return { config: result.output, faults: [...faults.values()] };
-    for (const fault of result.issues.map(faultOf)) if (!faults.has(fault.key)) faults.set(fault.key, fault);
-    // One at a time, the last first, so that the indices in other issues' paths stay true.
-    prune(result.issues.at(-1) ?? result.issues[0]);
+    result.issues.flatMap(describeIssue).forEach(report);
+    result.issues.forEach(prune);
+    remaining = closeHoles(remaining);
   }
+  throw new ConfigError("The config", [...faults.values()]);
 }

@@ -18,6 +18,12 @@ export interface Survey {
   readonly faults: readonly Fault[];
 }
 
+/** Finding a fault's nearest name takes longer the more names there are, so the search for faults ends somewhere. */
+const ENOUGH_FAULTS = 200;
+
+/** More than the key of any fault that loading finds. */
+const MOST_KEY_PARTS = 10;
+
 function workspaceFaults({ host: { fs }, base, config: { workspace } }: Setting): Fault[] {
   const absent = workspace.read_roots.flatMap((root, index) =>
     fs.stat(base.join(root)).kind === "missing"
@@ -49,10 +55,12 @@ function reviewerFault({ config }: Setting, roles: Survey["roles"], name: string
 }
 
 function reviewFaults(setting: Setting, roles: Survey["roles"]): Fault[] {
-  return [...roles].flatMap(([name, { review }]) => {
-    const message = review && reviewerFault(setting, roles, review.role);
-    return message ? [{ key: `roles.${name}.review.role`, message }] : [];
-  });
+  const faults: Fault[] = [];
+  for (const [name, { review }] of roles) {
+    const message = review && faults.length < ENOUGH_FAULTS && reviewerFault(setting, roles, review.role);
+    if (message) faults.push({ key: `roles.${name}.review.role`, message });
+  }
+  return faults;
 }
 
 /** Which faults matter when the workers are on other machines. Each of those checks its own keys. */
@@ -67,9 +75,10 @@ export async function survey(setting: Setting, run: Worker["run"]): Promise<Surv
   const roles = new Map<string, Role>();
   const faults = [...workspaceFaults(setting), ...(await encodingFaults(setting)), ...(await busFaults(setting))];
   for (const [name, config] of Object.entries(setting.config.roles)) {
+    if (faults.length >= ENOUGH_FAULTS) break;
     const { role, faults: own } = await loadRole(setting, { name, ...config });
     if (role) roles.set(name, role);
-    faults.push(...own.map(({ key, message }) => ({ key: `roles.${name}.${key}`, message })));
+    faults.push(...own.slice(0, ENOUGH_FAULTS).map(({ key, message }) => ({ key: `roles.${name}.${key}`, message })));
     if (role?.supply.kind !== "function" && !config.run) faults.push(...modelFaults(setting, name, config));
   }
   const made = await spawnerFor(setting, run);
@@ -77,9 +86,15 @@ export async function survey(setting: Setting, run: Worker["run"]): Promise<Surv
   return { roles, spawner: made.spawner, faults: made.spawner?.isRemote ? remoteFaults(setting, faults) : faults };
 }
 
+/** A key and the tables that it is in: "a", "a.b" and "a.b.c" for "a.b.c". */
+function listPrefixes(key: string): string[] {
+  return [...key.matchAll(/\.|$/g)].slice(0, MOST_KEY_PARTS).map(({ index }) => key.slice(0, index));
+}
+
 /** Throws with every fault, each once. A table that was left out for a fault of its own is not also called missing. */
 export function refuseFaults(project: Pick<Project, "source" | "faults">, found: readonly Fault[]): void {
-  const isEcho = ({ key }: Fault) => project.faults.some((fault) => `${fault.key}.`.startsWith(`${key}.`));
+  const faulty = new Set(project.faults.flatMap(({ key }) => listPrefixes(key)));
+  const isEcho = ({ key }: Fault) => faulty.has(key);
   const all = [...project.faults, ...found.filter((fault) => !isEcho(fault))];
   const distinct = new Map(all.map((fault) => [`${fault.key} ${fault.message}`, fault]));
   if (distinct.size > 0) throw new ConfigError(project.source, [...distinct.values()]);
