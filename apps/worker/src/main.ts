@@ -2,6 +2,7 @@ import { HandOff, parseJson, SYSTEM_CLOCK, taskFiles } from "@ancalagon/contract
 import { PurePath, readInput, redirectOutput } from "@ancalagon/fs";
 import { loadClient, rehearse, runWorker } from "@ancalagon/runtime";
 import { HOST } from "./host.ts";
+import { startWatchdog } from "./watchdog.ts";
 
 /** A task that comes sooner than this would only be held up by a rehearsal. */
 const REHEARSE_AFTER_MS = 100;
@@ -25,6 +26,7 @@ if (!/^\d+$/.test(agent)) {
   process.exit(2);
 }
 
+startWatchdog(PurePath.of(taskDir), Number(agent));
 await runWorker(HOST, taskDir, Number(agent));
 // A user's tool may have left a timer or a socket open, and the attempt is over all the same.
 process.exit(0);

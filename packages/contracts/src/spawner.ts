@@ -1,3 +1,4 @@
+import type { PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 import { Ordinal } from "./contract.ts";
 
@@ -16,6 +17,8 @@ export interface Spawner<Handle = unknown> {
   cause?(handle: Handle): Promise<string | undefined>;
   /** Set when Ancalagon's workers run on other machines. They need the bus in Postgres, and the keys there and not here. */
   readonly isRemote?: boolean;
+  /** How many milliseconds one call of a method may take before it counts as a failure. The default is 20 seconds. */
+  readonly patienceMs?: number;
   /** Releases what the spawner holds, once the supervisor is done. */
   close?(): Promise<void>;
 }
@@ -35,6 +38,11 @@ export interface Worker {
 /** What a spare worker is told, as JSON, once there is a task for it. */
 export const HandOff = v.object({ taskDir: v.string(), agent: Ordinal, folder: v.string() });
 export type HandOff = v.InferOutput<typeof HandOff>;
+
+/** What a worker leaves in its task's folder as it ends itself at `agent_timeout_s`. It holds that limit, in seconds. */
+export function timeoutFile(taskDir: PurePath, agent: number): PurePath {
+  return taskDir.join(`timed-out-${agent}`);
+}
 
 /** What `[spawner]` names. */
 export type SpawnerFactory<Handle = unknown> = (

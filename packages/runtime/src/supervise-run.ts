@@ -1,11 +1,15 @@
+import { BusError } from "@ancalagon/bus";
 import { UsageError } from "@ancalagon/config";
 import { ROOT, runFiles, taskFiles, type Spawner, type Spec } from "@ancalagon/contracts";
-import { supervise } from "@ancalagon/supervisor";
+import { guardSpawner, SpawnerError, supervise } from "@ancalagon/supervisor";
+import { commandFor } from "./commands.ts";
 import { createTask } from "./create-task.ts";
 import { deliver } from "./deliver.ts";
+import { claimPlace } from "./place.ts";
 import { reportOf, type Report } from "./report.ts";
 import type { Run } from "./run-folder.ts";
 import { entryOf } from "./setting.ts";
+import { nameSpawner } from "./spawner.ts";
 import { resumeRun } from "./steer.ts";
 import { witness } from "./witness.ts";
 
@@ -39,17 +43,30 @@ async function ensureRoot(run: Run): Promise<void> {
   await createTask(run, { name: ROOT, parent: undefined, awaited: true }, spec, cause);
 }
 
+/** Without its spawner a supervisor cannot tell which attempts live, so it stops and leaves them for the next. */
+function explainFailure({ dir }: Run, error: unknown): never {
+  if (!(error instanceof SpawnerError)) throw error;
+  if (error.cause instanceof BusError) throw error.cause;
+  throw new UsageError(
+    `${error.message}. Every attempt is left as it is. Mend that, then go on:\n  ${commandFor(dir, "run")}`,
+    { cause: error },
+  );
+}
+
 /** Supervises a run until nothing more can happen without a person. The caller holds its lock. */
 export async function superviseRun(run: Run, spawner: Spawner, watcher: Watcher): Promise<Report> {
   const { host, bus, stored } = run;
   const { limits, dispatcher } = stored.config;
+  const inherited = await claimPlace(run);
   await watcher.onStart?.(run);
   await ensureRoot(run);
   const files = runFiles(run.dir);
   const isInPlace = witness(host.fs, [files.lock, taskFiles(files.task(ROOT)).spec]);
+  const interrupts = [watcher.signal, watcher.kill].filter((signal) => signal !== undefined);
   await supervise({
     bus,
-    spawner,
+    spawner: guardSpawner(spawner, nameSpawner(stored.config), AbortSignal.any(interrupts)),
+    inherited,
     fs: host.fs,
     clock: host.clock,
     runDir: run.dir,
@@ -76,6 +93,6 @@ export async function superviseRun(run: Run, spawner: Spawner, watcher: Watcher)
       await resumeRun(run);
       await bus.enqueue(ROOT, ["crashed", "timed_out"], { source: "operator", summary: "the run was continued" });
     },
-  });
+  }).catch((error: unknown) => explainFailure(run, error));
   return reportOf(run);
 }

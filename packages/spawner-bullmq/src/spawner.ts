@@ -16,7 +16,7 @@ export interface LeaseHandle extends BusAddress {
   readonly leaseMs: number;
 }
 
-const [RESEND_MS, REMARK_MS, KILL_POLL_MS] = [2000, 5000, 20];
+const [RESEND_MS, REMARK_MS, KILL_POLL_MS, SPARE_MS] = [2000, 5000, 20, 30_000];
 
 /** Has agent hosts run the attempts. BullMQ only places them: who has one, and whether it lives, is a lease in the bus. */
 export async function bullmqSpawner(given: unknown, worker: Pick<Worker, "folder">): Promise<Spawner<LeaseHandle>> {
@@ -59,6 +59,8 @@ export async function bullmqSpawner(given: unknown, worker: Pick<Worker, "folder
 
   return {
     isRemote: true,
+    // A kill waits out the lease of a host that has died.
+    patienceMs: lease_s * 1000 + SPARE_MS,
 
     async spawn(taskDir, agent) {
       const dir = PurePath.of(taskDir);

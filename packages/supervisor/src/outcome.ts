@@ -1,4 +1,4 @@
-import { Ending, gist, LedgerEntry, parseJson, taskFiles, type Wake } from "@ancalagon/contracts";
+import { Ending, gist, LedgerEntry, parseJson, taskFiles, timeoutFile, type Wake } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 
 /** What an attempt that has ended left behind. */
@@ -14,6 +14,12 @@ export function remainsOf(fs: FileSystem, dir: PurePath, agent: number): Remains
   if (parsed.kind === "valid") return { kind: "outcome", ending: parsed.value };
   fs.rename(path, dir.join(`${path.name}.torn`));
   return { kind: "none", why: `its outcome could not be read (${parsed.faults.join("; ")})` };
+}
+
+/** The limit in seconds at which a worker ended itself, if it did. */
+export function readTimeout(fs: FileSystem, dir: PurePath, agent: number): number | undefined {
+  const path = timeoutFile(dir, agent);
+  return fs.stat(path).kind === "file" ? Number(fs.readBytes(path).toString()) : undefined;
 }
 
 /** A warning of the unsafe call that an attempt had just begun, so that its parent does not have the job done afresh. */

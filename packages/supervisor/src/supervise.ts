@@ -1,3 +1,4 @@
+import { SpawnerError } from "./spawner-calls.ts";
 import { Supervisor, type SupervisorOptions } from "./supervisor.ts";
 
 export interface SuperviseOptions extends Omit<SupervisorOptions, "onExit"> {
@@ -22,8 +23,7 @@ async function heedInterrupts(supervisor: Supervisor, { signal, kill }: Supervis
   else if (signal?.aborted) await supervisor.pause(INTERRUPT_GRACE_MS);
 }
 
-/** Supervises a run until nothing is running and nothing more can start. The caller holds the run's lock. */
-export async function supervise(options: SuperviseOptions): Promise<void> {
+async function tickUntilStill(options: SuperviseOptions): Promise<void> {
   const { clock, onRecovered, beforeTick, onTick } = options;
   let alarm = new AbortController();
   const supervisor = new Supervisor({ ...options, onExit: () => alarm.abort() });
@@ -39,5 +39,17 @@ export async function supervise(options: SuperviseOptions): Promise<void> {
     if (tick === "still") return;
     if (tick === "changed") nap = BRISK_MS;
     else await clock.sleep(nap, alarm.signal);
+  }
+}
+
+/** Supervises a run until nothing is running and nothing more can start. The caller holds the run's lock. */
+export async function supervise(options: SuperviseOptions): Promise<void> {
+  try {
+    await tickUntilStill(options);
+  } catch (error) {
+    // Workers hear of a pause through the bus, so an interrupt stops them even when the spawner cannot.
+    const isInterrupted = options.signal?.aborted === true || options.kill?.aborted === true;
+    if (error instanceof SpawnerError && isInterrupted) await options.bus.setPaused(true);
+    throw error;
   }
 }

@@ -7,10 +7,11 @@ import {
   WORKING,
   type AgentEvent,
   type Status,
+  type TaskState,
 } from "@ancalagon/contracts";
-import type { PurePath } from "@ancalagon/fs";
+import { messageOf, type PurePath } from "@ancalagon/fs";
 import { Alarms } from "./alarms.ts";
-import { bury, launch, watched, type Live, type Ports } from "./attempts.ts";
+import { launch, recordEnd, timedOutAfter, watched, type Live, type Ports, type Verdict } from "./attempts.ts";
 import { Dispatcher, type Dispatching } from "./dispatcher.ts";
 import { reasonToWake } from "./wake.ts";
 
@@ -20,6 +21,8 @@ export interface SupervisorOptions extends Ports {
   /** Where the paths that tasks watch start. */
   readonly base: PurePath;
   readonly dispatching: Dispatching;
+  /** The attempts that the folder inherited as a copy of another run. Their handles are that run's, and are never used. */
+  readonly inherited?: ReadonlySet<number>;
   /** Waits for work even when there is none, until the run is cancelled. */
   readonly serves?: boolean;
   /** Called when an attempt may have ended, so that the next tick need not wait for its poll. */
@@ -32,6 +35,11 @@ export type Tick = "changed" | "waiting" | "still";
 /** How long attempts get to stop by themselves when the run is paused. */
 const PAUSE_GRACE_MS = 30_000;
 
+const INHERITED: Verdict = {
+  status: "crashed",
+  summary: "this folder is a copy, and the attempt was left to the run that it was copied from",
+};
+
 /** Claims, spawns, reaps and wakes. It notices and reports; it never restarts. All that it holds can be read again from the bus. */
 export class Supervisor {
   readonly #options: SupervisorOptions;
@@ -40,6 +48,8 @@ export class Supervisor {
   readonly #stirred = new Set<string>();
   /** While any task is paused, other than one that the operator holds, nothing new starts. */
   readonly #paused = new Set<string>();
+  /** Lines for the person watching, by agent, which the next tick passes on. */
+  readonly #remarks = new Map<number, string>();
   readonly #alarms: Alarms;
   readonly #dispatcher: Dispatcher;
   #root: Status | undefined;
@@ -57,13 +67,12 @@ export class Supervisor {
 
   /** Takes over from an earlier supervisor: adopts its live workers, reads the outcomes of the rest or reports them crashed. */
   async recover(): Promise<void> {
-    const { bus, spawner } = this.#options;
+    const { bus } = this.#options;
     this.#cursor = (await bus.cursors()).event;
     for (const task of await bus.tasks({ statuses: ["claimed", "running", "idling", "paused", "cancelled"] })) {
-      if (task.status === "running") this.#live.set(task.agent, watched(this.#options, task));
-      else if (task.status === "idling") this.#stirred.add(task.name);
+      if (task.status === "idling") this.#stirred.add(task.name);
       else if (task.status === "paused") await this.#noticePause(task.name);
-      else if (task.handle !== undefined) await spawner.kill(task.handle);
+      else if (task.status === "running" || task.handle !== undefined) await this.#takeOver(task);
       else if (task.status === "claimed")
         await bus.record(task.agent, "crashed", {
           source: "supervisor",
@@ -74,6 +83,16 @@ export class Supervisor {
     await this.#dispatcher.recover();
     const root = await bus.task(ROOT);
     if (root) await this.#noticeRoot(root.status);
+  }
+
+  /** Adopts an attempt that is running, and kills one that was cancelled, unless it is another run's. */
+  async #takeOver(task: TaskState): Promise<void> {
+    const { spawner, inherited } = this.#options;
+    const isOurs = !inherited?.has(task.agent);
+    if (task.status !== "running") {
+      if (isOurs) await spawner.kill(task.handle);
+    } else if (isOurs) this.#live.set(task.agent, watched(this.#options, task));
+    else await recordEnd(this.#options, watched(this.#options, task), INHERITED);
   }
 
   /** Pauses the run. Attempts that have not stopped by themselves within `graceMs` are killed. */
@@ -90,6 +109,7 @@ export class Supervisor {
     if (isPaused) this.#allow(PAUSE_GRACE_MS);
     else this.#stopBy = Infinity;
 
+    await this.#passOnRemarks();
     await this.#reap();
     const events = await bus.eventsAfter(this.#cursor);
     for (const event of events) await this.#notice(event);
@@ -107,19 +127,24 @@ export class Supervisor {
     return !isHeld && this.#alarms.areSet && this.#root === "idling";
   }
 
+  async #passOnRemarks(): Promise<void> {
+    for (const [agent, line] of this.#remarks) {
+      this.#remarks.delete(agent);
+      await this.#options.bus.report(agent, line);
+    }
+  }
+
   #allow(graceMs: number): void {
     this.#stopBy = Math.min(this.#stopBy, this.#options.clock.now() + graceMs);
   }
 
-  async #overdue({ task }: Live): Promise<Parameters<typeof bury>[2]> {
+  async #overdue({ task }: Live): Promise<Verdict | undefined> {
     const { clock, spawner, timeoutMs } = this.#options;
     const age = spawner.age ? await spawner.age(task.handle) : clock.now() - Date.parse(task.since);
     if (age === undefined) {
       return this.#stopBy < Infinity ? { status: "paused", summary: "The run was paused." } : undefined;
     }
-    if (age >= timeoutMs) {
-      return { status: "timed_out", summary: `it was killed after ${timeoutMs / 1000} s (limits.agent_timeout_s)` };
-    }
+    if (age >= timeoutMs) return timedOutAfter(timeoutMs / 1000);
     return clock.now() >= this.#stopBy
       ? { status: "paused", summary: "it was killed, as it did not stop for the pause" }
       : undefined;
@@ -130,7 +155,8 @@ export class Supervisor {
       const isAlive = await this.#options.spawner.alive(live.task.handle);
       const overdue = isAlive ? await this.#overdue(live) : undefined;
       if (isAlive && !overdue) continue;
-      await bury(this.#options, live, overdue);
+      await this.#options.spawner.kill(live.task.handle);
+      await recordEnd(this.#options, live, overdue);
       this.#live.delete(agent);
     }
   }
@@ -189,16 +215,29 @@ export class Supervisor {
   async #start(): Promise<number> {
     if (!this.#mayClaim) return 0;
     this.#mayClaim = false;
-    const { bus, spawner, maxConcurrent, dispatching, onExit } = this.#options;
+    const { bus, maxConcurrent, dispatching } = this.#options;
     const dispatched = [...this.#live.values()].filter(({ task }) => task.dispatched).length;
     const claimed = await bus.claim(maxConcurrent - this.#live.size, dispatching.capacity - dispatched);
-    for (const task of claimed) {
-      const live = await launch(this.#options, task);
-      if (!live) continue;
-      this.#live.set(task.agent, live);
-      // However it ended, the next tick's `alive` has the last word.
-      void spawner.exited?.(live.task.handle).then(onExit, onExit);
+    for (const [index, task] of claimed.entries()) {
+      const started = await launch(this.#options, task);
+      if (started.kind === "live") this.#watch(started.live);
+      if (started.kind !== "stalled") continue;
+      // A spawner that hangs would hang on each task in the queue. A pause loses none of them.
+      const cause = { source: "supervisor", summary: started.summary } as const;
+      for (const { agent } of claimed.slice(index)) await bus.record(agent, "paused", cause);
+      break;
     }
     return claimed.length;
+  }
+
+  #watch(live: Live): void {
+    const { spawner, onExit } = this.#options;
+    const { agent, handle } = live.task;
+    this.#live.set(agent, live);
+    // However it ended, the next tick's `alive` has the last word.
+    void spawner
+      .exited?.(handle)
+      .catch((error: unknown) => this.#remarks.set(agent, messageOf(error)))
+      .then(onExit);
   }
 }
