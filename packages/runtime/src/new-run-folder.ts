@@ -2,6 +2,7 @@ import { UsageError } from "@ancalagon/config";
 import { IGNORE_FILE, makePrivateFolder, runFiles } from "@ancalagon/contracts";
 import { messageOf, type PurePath } from "@ancalagon/fs";
 import { nameRun, runsFolder } from "./choose-run.ts";
+import { refuseUnfinishedFork } from "./fork/plan.ts";
 import type { Host } from "./host.ts";
 import type { Project } from "./project.ts";
 import { remember } from "./user-state.ts";
@@ -9,6 +10,7 @@ import { remember } from "./user-state.ts";
 /** Refuses a folder with anything in it but what a start that died at once would have left. */
 export function requireEmpty({ fs }: Host, dir: PurePath): void {
   if (!["folder", "missing"].includes(fs.stat(dir).kind)) throw new UsageError(`${dir.text} is not a folder.`);
+  refuseUnfinishedFork(fs, dir);
   const isLeftover = (name: string) =>
     [runFiles(dir).lock.name, IGNORE_FILE].includes(name) || /^\.\d+-\w+\.tmp$/.test(name);
   if (fs.list(dir).every(({ name }) => isLeftover(name))) return;

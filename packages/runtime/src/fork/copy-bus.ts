@@ -1,6 +1,4 @@
 import {
-  isAmong,
-  LIVE,
   ROOT,
   runFiles,
   Status,
@@ -21,9 +19,10 @@ const Sleeper = v.object({ wake: v.optional(Wake) });
 const FORKED = { source: "operator", summary: "the run was forked" } as const;
 
 /** Makes the source's changes again, in order and under the same rules, so that agents and events keep their numbers. */
-function reenactor(source: Run, tasks: readonly TaskState[], bus: Bus): (event: AgentEvent) => Promise<void> {
+function reenactor(source: Run, tasks: readonly TaskState[], bus: Bus, done: readonly AgentEvent[]) {
   const byName = new Map(tasks.map((task) => [task.name, task]));
-  const [made, keys] = [new Set<string>(), new Set<string | undefined>()];
+  const queued = done.filter(({ status }) => status === "queued");
+  const [made, keys] = [new Set(queued.map(({ task }) => task)), new Set(queued.map(({ key }) => key))];
 
   function queue(task: TaskState, event: AgentEvent): Promise<Change> {
     // One cancellation queues many tasks under one key, which would pass for a repeat here.
@@ -39,7 +38,7 @@ function reenactor(source: Run, tasks: readonly TaskState[], bus: Bus): (event: 
     return bus.record(event.agent, status, { ...event, wake: v.parse(Sleeper, outcome).wake });
   }
 
-  return async (event) => {
+  return async (event: AgentEvent): Promise<void> => {
     const { id, agent, status, key = "" } = event;
     if (status === "collected") return bus.collect([agent], key);
     const task = byName.get(event.task);
@@ -50,7 +49,18 @@ function reenactor(source: Run, tasks: readonly TaskState[], bus: Bus): (event: 
   };
 }
 
-/** Makes the bus of a fork: the source's history up to the cut, with the root and all that was at work queued again. */
+/** The last event of the root, and of each task that was at work, unless the task is queued. */
+function findStopped(events: readonly AgentEvent[]): AgentEvent[] {
+  const latest = new Map(events.filter(({ status }) => status !== "collected").map((event) => [event.task, event]));
+  return [...latest.values()].filter(
+    ({ task, status }) => status === "claimed" || status === "running" || (task === ROOT && status !== "queued"),
+  );
+}
+
+/**
+ * Makes the bus of a fork: the source's history up to the cut, with the root and all that was at work queued again.
+ * It goes on from wherever an earlier try stopped.
+ */
 export async function copyBus(source: Run, cut: Cut, dir: PurePath): Promise<void> {
   let time = cut.moment;
   const clock = { ...source.host.clock, now: () => Date.parse(time) };
@@ -58,17 +68,17 @@ export async function copyBus(source: Run, cut: Cut, dir: PurePath): Promise<voi
   source.host.fs.makeFolder(runFiles(dir).task(""));
   await withBus({ ...source.host, clock }, dir, async (bus) => {
     await bus.migrate();
-    const reenact = reenactor(source, tasks, bus);
-    for (const event of cut.events) {
+    const done = cut.events.slice(0, (await bus.cursors()).event);
+    const reenact = reenactor(source, tasks, bus, done);
+    for (const event of cut.events.slice(done.length)) {
       time = event.ts;
       await reenact(event);
     }
-    const stopped = (await bus.tasks()).filter(({ name, status }) =>
-      isAmong(LIVE, status) ? status !== "queued" : name === ROOT,
-    );
+    // The bus refuses each of the changes below when it has been made already.
+    const stopped = findStopped(cut.events);
     time = cut.moment;
-    for (const { agent, status } of stopped) if (isAmong(LIVE, status)) await bus.record(agent, "paused", FORKED);
+    for (const { agent } of stopped) await bus.record(agent, "paused", FORKED);
     clock.now = () => source.host.clock.now();
-    for (const { name } of stopped) await bus.enqueue(name, Status.options, FORKED);
+    for (const { task } of stopped) await bus.enqueue(task, Status.options, FORKED);
   });
 }

@@ -7,6 +7,7 @@ import {
   readJournal,
   Step,
   taskFiles,
+  timeoutFile,
   timestamp,
   type Message,
 } from "@ancalagon/contracts";
@@ -47,7 +48,8 @@ function wantedIn({ from, kept, attempts }: TaskCut): (path: PurePath) => boolea
     if (/\.(torn|tmp)$/.test(path.name) || rewritten.some((file) => file.equals(path))) return false;
     if (path.parent.equals(files.outputs)) return number <= kept.length;
     if (path.parent.equals(files.notes)) return number <= read;
-    return path.equals(files.outcome(number)) || path.equals(files.stderr(number)) ? ended.has(number) : true;
+    const ofAttempt = [files.outcome(number), files.stderr(number), timeoutFile(from, number)];
+    return ofAttempt.some((file) => file.equals(path)) ? ended.has(number) : true;
   };
 }
 

@@ -17,8 +17,10 @@ import { openCalls, openTranscript, readTranscript } from "@ancalagon/transcript
 import { defaultAddress } from "../amend.ts";
 import { attemptsIn, type AttemptLog } from "../attempt-log.ts";
 import { refuseFaults, survey } from "../check.ts";
+import { runsFolder } from "../choose-run.ts";
 import type { Host } from "../host.ts";
-import { withLock } from "../lock.ts";
+import { isSupervised, withLock } from "../lock.ts";
+import { recordPlace } from "../place.ts";
 import { pinsOf, type Pins } from "../pins.ts";
 import type { Project, ProjectOptions } from "../project.ts";
 import { projectOf, specUnder } from "../rerun.ts";
@@ -30,6 +32,7 @@ import { baseRecord, writeStoredConfig } from "../stored-config.ts";
 import { copyBus } from "./copy-bus.ts";
 import { copyTask, type TaskCut } from "./copy-task.ts";
 import { cutAt } from "./cut.ts";
+import { findPlan, planFile, type Origin, type Plan } from "./plan.ts";
 
 export interface ForkOptions extends Omit<ProjectOptions, "goal"> {
   /** The run to fork. By default the latest. */
@@ -52,6 +55,8 @@ export interface Fork {
 
 const CUT_SHORT =
   "interrupted: the conversation was cut before this call returned. Find out whether it took effect before you repeat it.";
+
+const isRun = ({ fs }: Host, dir: PurePath) => fs.stat(runFiles(dir).config).kind === "file";
 
 const hasAnswered = (attempts: readonly AttemptLog[]) => isAmong(ANSWERED, attempts.at(-1)?.ended?.status ?? "queued");
 
@@ -81,16 +86,33 @@ function interject({ fs, clock }: Host, dir: PurePath, agent: number, text: stri
   transcript.append({ role: "user", origin: "operator", blocks: [{ kind: "text", text }] });
 }
 
-function folderFor({ host, dir: source }: Run, project: Project, given: PathLike | undefined): PurePath {
-  if (given === undefined) return makeRunFolder(host, project, undefined);
-  const dir = host.fs.realPath(PurePath.of(given));
-  if (dir.isWithin(source) || host.fs.stat(runFiles(dir).config).kind === "file") {
+/** Refuses a folder that holds anything but an unfinished try at the same fork. */
+function requireFree({ host, dir: source }: Run, dir: PurePath, origin: Origin): void {
+  if (!dir.isWithin(source) && findPlan(host.fs, dir, origin)) return;
+  if (dir.isWithin(source) || isRun(host, dir)) {
     throw new UsageError(
       `${dir.text} belongs to a run already. Name the run to fork with --from, and a new folder here.`,
     );
   }
   requireEmpty(host, dir);
-  return makeRunFolder(host, project, dir);
+}
+
+/** The folder that was `given`, or else the one under `home` in which the same fork was cut short, if there is one. */
+function chooseFolder({ host }: Run, project: Project, given: PathLike | undefined, origin: Origin) {
+  if (given !== undefined) return host.fs.realPath(PurePath.of(given));
+  const runs = runsFolder(project);
+  return host.fs
+    .list(runs)
+    .flatMap(({ name, kind }) => (kind === "folder" ? [runs.join(name)] : []))
+    .find((dir) => !isRun(host, dir) && findPlan(host.fs, dir, origin) && !isSupervised(dir));
+}
+
+/** The flags that give this fork again, apart from where it is from and where it goes. */
+function listFlags({ note, model, config }: ForkOptions): string[] {
+  const file = typeof config === "string" || config instanceof PurePath ? PurePath.of(config).text : undefined;
+  return Object.entries({ note, model, config: file }).flatMap(([name, value]) =>
+    value === undefined ? [] : [`--${name}`, value],
+  );
 }
 
 async function fork(source: Run, options: ForkOptions, now: string): Promise<Fork> {
@@ -108,7 +130,14 @@ async function fork(source: Run, options: ForkOptions, now: string): Promise<For
   const modules = await pinned({ ...host, env: { ...host.env, OPENAI_BASE_URL: address } }, project);
 
   // All is read before anything is made, so that a fault leaves no half of a run behind.
-  const cut = cutAt(root, at, await source.bus.eventsAfter(0), now);
+  const origin = { from: source.dir.text, started: stored.started, at };
+  const chosen = chooseFolder(source, project, options.runDir, origin);
+  if (chosen) requireFree(source, chosen, origin);
+  const events = await source.bus.eventsAfter(0);
+  const earlier = chosen && findPlan(host.fs, chosen, origin);
+  const cut = earlier
+    ? { events: events.slice(0, earlier.events), moment: earlier.moment }
+    : cutAt(root, at, events, now);
   const childEvents = Map.groupBy(cut.events, ({ parent }) => parent);
   const tasks = [...attemptsIn(cut.events)].map(([name, attempts]) => {
     const from = runFiles(source.dir).task(name);
@@ -124,8 +153,11 @@ async function fork(source: Run, options: ForkOptions, now: string): Promise<For
     };
   });
 
-  const dir = folderFor(source, project, options.runDir);
-  await withLock(dir, async () => {
+  const writeFork = async (dir: PurePath): Promise<void> => {
+    const plan: Plan = { ...origin, events: cut.events.length, moment: cut.moment, flags: listFlags(options) };
+    // Each later write can be made twice, so this one is all that a second try needs.
+    writeJson(host.fs, planFile(dir), plan);
+    recordPlace(host, dir, []);
     for (const { name, spec, ...task } of tasks) {
       const to = runFiles(dir).task(name);
       copyTask(host, { ...task, to });
@@ -147,6 +179,14 @@ async function fork(source: Run, options: ForkOptions, now: string): Promise<For
       modules,
       changes: [],
     });
+  };
+
+  const dir = makeRunFolder(host, project, chosen);
+  await withLock(dir, async () => {
+    // Another process may have used the folder since it was chosen.
+    requireFree(source, dir, origin);
+    if (!isRun(host, dir)) await writeFork(dir);
+    host.fs.remove(planFile(dir));
   });
   const names = (isAnswered: boolean) =>
     tasks.flatMap(({ name, attempts }) => (name !== ROOT && hasAnswered(attempts) === isAnswered ? [name] : []));
