@@ -4,33 +4,47 @@ import { UsageError } from "./faults.ts";
 
 const WINDOWS_PATH = 'A backslash starts an escape inside "…". Write paths with forward slashes, such as "./src/main".';
 
-/** The text of a file that a person wrote, or in words why it cannot be had. */
+const SAVE_AS_UTF8 = "Save it as UTF-8, not as UTF-16 or ANSI";
+
+/** The excerpt of a fault's lines is left out when it is longer than this. */
+const LONGEST_EXCERPT = 1000;
+
+/** The text of a file that a person wrote, with "\n" ending its lines, or in words why it cannot be had. */
 export function readUserFile(fs: FileSystem, path: PurePath): { readonly text: string } | { readonly problem: string } {
   const { kind } = fs.stat(path);
   if (kind !== "file") return { problem: kind === "missing" ? "does not exist" : "is not a file" };
   try {
-    return { text: fs.readText(path) };
+    const text = fs.readText(path).replaceAll(/\r\n?/g, "\n");
+    // UTF-16 with no byte order mark can pass for UTF-8, with a NUL beside each letter.
+    return text.includes("\0") ? { problem: `holds a NUL character, so it is not text. ${SAVE_AS_UTF8}` } : { text };
   } catch (error) {
     const isEncoding = codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
-    return {
-      problem: isEncoding
-        ? "is not UTF-8 text. Save it as UTF-8, not as UTF-16 or ANSI"
-        : `cannot be read: ${messageOf(error)}`,
-    };
+    return { problem: isEncoding ? `is not UTF-8 text. ${SAVE_AS_UTF8}` : `cannot be read: ${messageOf(error)}` };
   }
+}
+
+/** What may be wrong with a line that does not parse although it looks right. */
+function suggestCause(line: string): string[] {
+  const code = /(?![ \t])[\p{Z}\p{Cf}\u2018-\u201F]/u.exec(line)?.[0].codePointAt(0);
+  const name = code?.toString(16).toUpperCase().padStart(4, "0");
+  return [
+    ...(line.includes("\\") ? [WINDOWS_PATH] : []),
+    ...(name ? [`The line holds U+${name}, as pasted text may. Type it again with plain spaces and quotes.`] : []),
+  ];
 }
 
 /** Reads a TOML file, which messages call `shown`. */
 export function readToml(fs: FileSystem, path: PurePath, shown: string): Record<string, unknown> {
   const file = readUserFile(fs, path);
   if ("problem" in file) throw new UsageError(`${shown} ${file.problem}.`);
-  const text = file.text.replaceAll("\r\n", "\n");
   try {
-    return parse(text);
+    return parse(file.text);
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
-    const hint = text.split("\n")[error.line - 1]?.includes("\\") ? `\n${WINDOWS_PATH}` : "";
-    throw new UsageError(`${shown}, line ${error.line}, column ${error.column}: ${error.message.trim()}${hint}`, {
+    const { line, column, message, codeblock } = error;
+    const reason = codeblock.length > LONGEST_EXCERPT ? message.replace(codeblock, "") : message;
+    const hints = suggestCause(file.text.split("\n")[line - 1] ?? "");
+    throw new UsageError([`${shown}, line ${line}, column ${column}: ${reason.trim()}`, ...hints].join("\n"), {
       cause: error,
     });
   }
