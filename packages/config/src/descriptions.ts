@@ -4,7 +4,7 @@ export const DESCRIPTIONS: Readonly<Record<string, string>> = {
   "workspace.home": "Runs live in its runs/ folder. Tools cannot see it.",
   "workspace.read_roots": "Folders that agents may read.",
   "workspace.write_roots": "Folders that agents may write, and so also read.",
-  "workspace.exclude": "Globs that no tool may see. Replaces the default list, which hides .env files and keys.",
+  "workspace.exclude": 'Globs that no tool may see, beside credential files and .git. "!name" takes one back.',
   "workspace.shared": "Lets other users open new runs, as hosts that share a mount under other accounts must.",
   "workspace.encoding": "The encoding of the files under study.",
 

@@ -1,13 +1,4 @@
-import {
-  Count,
-  DEFAULT_EXCLUDE,
-  LineRules,
-  McpServer,
-  ModelSettings,
-  Ordinal,
-  RoleConfig,
-  Seconds,
-} from "@ancalagon/contracts";
+import { Count, LineRules, McpServer, ModelSettings, Ordinal, RoleConfig, Seconds } from "@ancalagon/contracts";
 import * as v from "valibot";
 
 const Path = v.pipe(
@@ -25,7 +16,7 @@ const Workspace = table({
   home: v.optional(Path, ".ancalagon"),
   read_roots: v.optional(v.array(Path), ["."]),
   write_roots: v.optional(v.array(Path), []),
-  exclude: v.optional(v.array(Path), [...DEFAULT_EXCLUDE]),
+  exclude: v.optional(v.array(Path), []),
   encoding: v.optional(v.string(), "utf-8"),
   shared: v.optional(v.boolean(), false),
 });

@@ -1,10 +1,20 @@
 import fs from "node:fs";
 import { codeOf } from "./errors.ts";
+import { openFile, withFolder, withName } from "./exact.ts";
 import type { Entry, FileSystem, Stat } from "./file-system.ts";
 import { PurePath } from "./pure-path.ts";
 
 const MISSING: Stat = { kind: "missing", size: 0, mtimeMs: 0, ctimeMs: 0 };
 const ABSENT = ["ENOENT", "ENOTDIR"];
+
+const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY } = fs.constants;
+const FLAGS = {
+  r: O_RDONLY,
+  "r+": O_RDWR,
+  w: O_WRONLY | O_CREAT | O_TRUNC,
+  wx: O_WRONLY | O_CREAT | O_EXCL,
+  a: O_WRONLY | O_CREAT | O_APPEND,
+};
 
 /** Runs `action`, giving `otherwise()` in place of the system errors in `codes`. */
 function unless<T>(codes: readonly string[], action: () => T, otherwise: () => T): T {
@@ -16,8 +26,8 @@ function unless<T>(codes: readonly string[], action: () => T, otherwise: () => T
   }
 }
 
-function withFile<T>(path: PurePath, flags: string, use: (descriptor: number) => T): T {
-  const descriptor = fs.openSync(path.text, flags);
+function withFile<T>(path: PurePath, flags: keyof typeof FLAGS, use: (descriptor: number) => T): T {
+  const descriptor = openFile(path, FLAGS[flags]);
   try {
     return use(descriptor);
   } catch (error) {
@@ -33,7 +43,19 @@ function syncFolder(folder: PurePath): void {
   withFile(folder, "r", fs.fsyncSync);
 }
 
+function makeNewFolder(path: PurePath): boolean {
+  makeFolder(path.parent);
+  return wasCreated(() => {
+    withName(path, (name) => fs.mkdirSync(name));
+    syncFolder(path.parent);
+  });
+}
+
 function makeFolder(path: PurePath): void {
+  if (path.isExact) {
+    if (stat(path).kind !== "folder" && !makeNewFolder(path)) withFolder(path, () => undefined);
+    return;
+  }
   const first = fs.mkdirSync(path.text, { recursive: true });
   if (first === undefined) return;
   for (let made = path; made.isWithin(PurePath.of(first)); made = made.parent) syncFolder(made.parent);
@@ -42,19 +64,21 @@ function makeFolder(path: PurePath): void {
 /** Syncs `data` to a temporary neighbour of `path`, which `publish` then puts in place. */
 function stage(path: PurePath, data: string | Uint8Array, publish: (from: string, to: string) => void): void {
   makeFolder(path.parent);
-  const staged = path.parent.join(`.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
-  const mode = fs.statSync(path.text, { throwIfNoEntry: false })?.mode;
-  try {
-    withFile(staged, "wx", (descriptor) => {
-      if (mode !== undefined) fs.fchmodSync(descriptor, mode);
-      fs.writeFileSync(descriptor, data);
-      fs.fdatasyncSync(descriptor);
-    });
-    publish(staged.text, path.text);
-  } finally {
-    fs.rmSync(staged.text, { force: true });
-  }
-  syncFolder(path.parent);
+  const mode = statsOf(path)?.mode;
+  withFolder(path.parent, (folder) => {
+    const staged = folder.join(`.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+    try {
+      withFile(staged, "wx", (descriptor) => {
+        if (mode !== undefined) fs.fchmodSync(descriptor, mode);
+        fs.writeFileSync(descriptor, data);
+        fs.fdatasyncSync(descriptor);
+      });
+      publish(staged.text, folder.join(path.name).text);
+    } finally {
+      fs.rmSync(staged.text, { force: true });
+    }
+    syncFolder(folder);
+  });
 }
 
 function realPath(path: PurePath): PurePath {
@@ -71,12 +95,18 @@ function kindOf(entry: fs.Dirent | fs.Stats): "file" | "folder" | "other" {
   return entry.isDirectory() ? "folder" : "other";
 }
 
+function statsOf(path: PurePath): fs.Stats | undefined {
+  if (!path.isExact) return fs.statSync(path.text, { throwIfNoEntry: false });
+  const stats = withName(path, (name) => fs.lstatSync(name, { throwIfNoEntry: false }));
+  return stats?.isSymbolicLink() ? undefined : stats;
+}
+
 function stat(path: PurePath): Stat {
   const read = () => {
-    const stats = fs.statSync(path.text, { throwIfNoEntry: false });
+    const stats = statsOf(path);
     return stats ? { kind: kindOf(stats), size: stats.size, mtimeMs: stats.mtimeMs, ctimeMs: stats.ctimeMs } : MISSING;
   };
-  return unless(ABSENT, read, () => MISSING);
+  return unless(path.isExact ? [...ABSENT, "ELOOP"] : ABSENT, read, () => MISSING);
 }
 
 function wasCreated(create: () => void): boolean {
@@ -87,43 +117,39 @@ function wasCreated(create: () => void): boolean {
   return unless(["EEXIST"], attempt, () => false);
 }
 
+const readWhole = (path: PurePath) => withFile(path, "r", (descriptor) => fs.readFileSync(descriptor));
+
 /** The real file system. */
 export const DISK: FileSystem = {
   stat,
   realPath,
   makeFolder,
+  makeNewFolder,
 
   list(folder) {
-    if (stat(folder).kind === "missing") return [];
-    return fs
-      .readdirSync(folder.text, { withFileTypes: true })
+    if (stat(PurePath.of(folder)).kind === "missing") return [];
+    return withFolder(folder, ({ text }) => fs.readdirSync(text, { withFileTypes: true }))
       .map((entry): Entry => ({ name: entry.name, kind: entry.isSymbolicLink() ? "link" : kindOf(entry) }))
       .toSorted((a, b) => (a.name < b.name ? -1 : 1));
   },
 
-  readText: (path) => new TextDecoder("utf-8", { fatal: true }).decode(fs.readFileSync(path.text)),
+  readText: (path) => new TextDecoder("utf-8", { fatal: true }).decode(readWhole(path)),
 
   readBytes(path, range) {
-    if (!range) return fs.readFileSync(path.text);
+    if (!range) return readWhole(path);
     const bytes = Buffer.alloc(range.length);
     const count = withFile(path, "r", (descriptor) => fs.readSync(descriptor, bytes, 0, range.length, range.offset));
     return bytes.subarray(0, count);
   },
 
-  stream: (path) => fs.createReadStream(path.text),
-
-  makeNewFolder(path) {
-    makeFolder(path.parent);
-    return wasCreated(() => {
-      fs.mkdirSync(path.text);
-      syncFolder(path.parent);
-    });
+  async *stream(path) {
+    yield* fs.createReadStream(path.text, { fd: openFile(path, FLAGS.r) });
   },
 
   makePrivate: (folder) =>
     unless(
       ["EPERM", "ENOTSUP"],
-      () => fs.chmodSync(folder.text, 0o700),
+      () => withFolder(folder, ({ text }) => fs.chmodSync(text, 0o700)),
       () => undefined,
     ),
 
@@ -147,17 +173,19 @@ export const DISK: FileSystem = {
   },
 
   truncate(path, size) {
-    fs.truncateSync(path.text, size);
-    withFile(path, "r+", fs.fdatasyncSync);
+    withFile(path, "r+", (descriptor) => {
+      fs.ftruncateSync(descriptor, size);
+      fs.fdatasyncSync(descriptor);
+    });
   },
 
   rename(from, to) {
-    fs.renameSync(from.text, to.text);
+    withName(from, (old) => withName(to, (name) => fs.renameSync(old, name)));
     syncFolder(to.parent);
   },
 
   remove(path) {
-    fs.unlinkSync(path.text);
+    withName(path, fs.unlinkSync);
     syncFolder(path.parent);
   },
 

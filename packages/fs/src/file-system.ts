@@ -15,7 +15,10 @@ export interface Entry {
   readonly kind: "file" | "folder" | "link" | "other";
 }
 
-/** The disk. Writes create missing folders and, unless they say otherwise, are synced before they return. */
+/**
+ * The disk. Writes create missing folders and, unless they say otherwise, are synced before they return. An `exact` path
+ * with a link in it is missing to `stat`, and to the other methods it is an ELOOP error.
+ */
 export interface FileSystem {
   stat(path: PurePath): Stat;
   /** Sorted by name; empty for a missing folder. */
@@ -71,4 +74,23 @@ export function guardWrites(fs: FileSystem, guard: (path: PurePath) => void): Fi
     return [name, change] as const;
   });
   return { ...fs, ...Object.fromEntries(guarded) };
+}
+
+const OTHERS = [
+  "stat",
+  "list",
+  "readText",
+  "readBytes",
+  "stream",
+  "withLog",
+] as const satisfies readonly (keyof FileSystem)[];
+
+/** `fs`, following no link in a path that lies in one of `folders`, which must be real paths. */
+export function exactWithin(fs: FileSystem, folders: readonly PurePath[]): FileSystem {
+  const mark = (path: PurePath) => (folders.some((folder) => path.isWithin(folder)) ? path.exact : path);
+  const methods = [...WRITES, ...OTHERS].map((name) => {
+    const call = (path: PurePath, ...rest: unknown[]): unknown => Reflect.apply(fs[name], fs, [mark(path), ...rest]);
+    return [name, call] as const;
+  });
+  return { ...fs, ...Object.fromEntries(methods), rename: (from, to) => fs.rename(mark(from), mark(to)) };
 }

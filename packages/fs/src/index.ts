@@ -1,6 +1,7 @@
 export { DISK } from "./disk.ts";
 export { codeOf, messageOf } from "./errors.ts";
-export { guardWrites, type Entry, type FileSystem, type Stat } from "./file-system.ts";
+export { exactWithin, guardWrites, type Entry, type FileSystem, type Stat } from "./file-system.ts";
+export { withHandles } from "./exact.ts";
 export { overlayOn, type Overlay } from "./overlay.ts";
 export { PurePath, type PathLike } from "./pure-path.ts";
 export { readInput, redirectOutput } from "./stdio.ts";

@@ -4,8 +4,11 @@ import path from "node:path";
 export class PurePath {
   readonly text: string;
 
-  private constructor(text: string) {
+  readonly #isExact: boolean;
+
+  private constructor(text: string, isExact = false) {
     this.text = text;
+    this.#isExact = isExact;
   }
 
   /** A relative string starts at the current folder. */
@@ -13,15 +16,25 @@ export class PurePath {
     return new PurePath(path.resolve(from.toString()));
   }
 
+  /** This path, marked so that the disk follows no link in any part of it. `parent` and `join` keep the mark. */
+  get exact(): PurePath {
+    return new PurePath(this.text, true);
+  }
+
+  get isExact(): boolean {
+    return this.#isExact;
+  }
+
   /** Follows `parts` from here, as `cd` would: `..` climbs and an absolute part starts afresh. */
   join(...parts: readonly string[]): PurePath {
     // Nearly every join is of plain names, and reading a large run makes some hundred thousand.
     const isPlain = !this.text.endsWith(path.sep) && parts.every((part) => /^\w[\w.-]*$/.test(part));
-    return new PurePath(isPlain ? [this.text, ...parts].join(path.sep) : path.resolve(this.text, ...parts));
+    const text = isPlain ? [this.text, ...parts].join(path.sep) : path.resolve(this.text, ...parts);
+    return new PurePath(text, this.#isExact);
   }
 
   get parent(): PurePath {
-    return new PurePath(path.dirname(this.text));
+    return new PurePath(path.dirname(this.text), this.#isExact);
   }
 
   get name(): string {

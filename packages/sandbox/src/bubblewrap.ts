@@ -1,5 +1,6 @@
+import { spawnSync } from "node:child_process";
 import { DISK, PurePath } from "@ancalagon/fs";
-import type { Command } from "./run-command.ts";
+import { FIRST_EXTRA, type Command } from "./run-command.ts";
 import { outsideIn, type Mount, type View } from "./view.ts";
 
 // Not the whole of /usr: in a container, /usr/src is where projects and their keys are kept.
@@ -15,8 +16,33 @@ function systemPaths(): string[] {
   return [...PROGRAMS, "/nix/store", ...settings.map(({ name }) => `/etc/${name}`)];
 }
 
-function mounting({ path, access, isFolder }: Mount): string[] {
-  if (access !== "none") return [access === "write" ? "--bind" : "--ro-bind", path.text, path.text];
+/** The folders in memory that a command may write, and the most that each holds. */
+const SCRATCH_BYTES = { "/tmp": 2 ** 30, "/dev/shm": 2 ** 26 };
+
+/** In a user namespace of its own, a command could mount a file system in memory that has no bound. */
+const NO_NESTING = ["--unshare-user", "--disable-userns"];
+
+const accepted = new Map<string, boolean>();
+
+/** Whether bubblewrap starts with these options. An old one, one that is setuid, and one in a container refuse some. */
+function accepts(options: readonly string[]): boolean {
+  const args = ["--ro-bind", "/", "/", ...options, "--", "/bin/sh", "-c", ":"];
+  const answer =
+    accepted.get(args.join()) ??
+    spawnSync("bwrap", args, { env: { PATH: process.env.PATH }, stdio: "ignore" }).status === 0;
+  accepted.set(args.join(), answer);
+  return answer;
+}
+
+function mountScratch(path: keyof typeof SCRATCH_BYTES): string[] {
+  const canBound = accepts(["--size", "4096", "--tmpfs", "/tmp"]);
+  return [...(canBound ? ["--size", String(SCRATCH_BYTES[path])] : []), "--tmpfs", path];
+}
+
+function mounting({ path, access, isFolder }: Mount, descriptor: number | undefined): string[] {
+  const bind = access === "write" ? "--bind" : "--ro-bind";
+  if (descriptor !== undefined) return [`${bind}-fd`, String(descriptor), path.text];
+  if (access !== "none") return [bind, path.text, path.text];
   // A device cannot be opened through such a mount, so reading the file is an error and not an empty success.
   return isFolder ? ["--tmpfs", path.text] : ["--ro-bind", "/dev/null", path.text];
 }
@@ -25,21 +51,28 @@ function mounting({ path, access, isFolder }: Mount): string[] {
  * Linux: new namespaces of every kind, around an empty root. There is no `--new-session`, because `runCommand` has
  * already left the terminal, and killing its group must reach the sandbox's first process, which takes all others along.
  */
-export function underBubblewrap(command: Command, { mounts, links = [], scratch = true }: View): Command {
+export function underBubblewrap(command: Command, view: View): Command {
+  const { mounts, links = [], files = {}, scratch = true } = view;
+  const held = mounts.filter(({ path, access }) => path.isExact && access !== "none");
+  const descriptors = new Map(held.map((mount, index) => [mount, FIRST_EXTRA + index]));
   const emptied = mounts.filter(({ access, isFolder }) => access === "none" && isFolder);
   const args = [
     ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--hostname", "sandbox"],
+    scratch && accepts(NO_NESTING) ? NO_NESTING : [],
     systemPaths().flatMap((path) => ["--ro-bind-try", path, path]),
-    ["--tmpfs", "/tmp"],
-    outsideIn(mounts).flatMap(mounting),
+    Object.keys(files).flatMap((path, index) => ["--ro-bind-data", String(FIRST_EXTRA + held.length + index), path]),
+    scratch ? mountScratch("/tmp") : ["--tmpfs", "/tmp"],
+    outsideIn(mounts).flatMap((mount) => mounting(mount, descriptors.get(mount))),
     ["--proc", "/proc", "--dev", "/dev"],
     links.flatMap(({ path, target }) => ["--symlink", target.text, path.text]),
     emptied.flatMap(({ path }) => ["--remount-ro", path.text]),
-    scratch ? [] : ["--remount-ro", "/tmp", "--remount-ro", "/dev"],
+    scratch ? mountScratch("/dev/shm") : ["--remount-ro", "/tmp"],
+    ["--remount-ro", "/dev"],
     mounts.some(({ path }) => path.text === "/") ? [] : ["--remount-ro", "/"],
     ["--chdir", command.cwd.text, "--setenv", "HOME", "/tmp"],
     ["--setenv", "PATH", "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"],
     ["--", command.program, ...command.args],
   ];
-  return { ...command, program: "bwrap", args: args.flat() };
+  const handles = held.map(({ path }) => path);
+  return { ...command, program: "bwrap", args: args.flat(), handles, texts: Object.values(files) };
 }

@@ -10,19 +10,26 @@ export function confine(command: Command, view: View): Command {
   return (process.platform === "darwin" ? underSeatbelt : underBubblewrap)(command, view);
 }
 
+function ageFault(): string | undefined {
+  const { stdout } = spawnSync("bwrap", ["--help"], { env: { PATH: process.env.PATH }, encoding: "utf8" });
+  if (stdout.includes("--bind-fd")) return undefined;
+  return "this bubblewrap has no --bind-fd, so it cannot mount a folder safely. Update it, to 0.10 or to your system's latest package";
+}
+
 /** Why nothing can be confined on this machine, with the remedy. Found by confining a command that does nothing. */
 export function sandboxFault(): string | undefined {
   if (process.platform !== "linux" && process.platform !== "darwin") {
     return `there is no sandbox for ${process.platform}. Run on Linux (WSL 2 will do) or macOS`;
   }
   const limits = { timeoutMs: 20_000, maxBytes: 2 ** 16 };
-  const probe = confine({ program: "/bin/sh", args: ["-c", ":"], cwd: PurePath.of("/"), ...limits }, { mounts: [] });
+  const nothing = { program: "/bin/sh", args: ["-c", ":"], cwd: PurePath.of("/"), ...limits };
+  const probe = confine(nothing, { mounts: [], scratch: false });
   const { status, error, stderr } = spawnSync(probe.program, probe.args, {
     env: { PATH: process.env.PATH },
     timeout: probe.timeoutMs,
     encoding: "utf8",
   });
-  if (status === 0) return undefined;
+  if (status === 0) return process.platform === "linux" ? ageFault() : undefined;
   if (codeOf(error) === "ENOENT") {
     return "bubblewrap is not installed. Install it, as with `apt install bubblewrap` or `dnf install bubblewrap`";
   }

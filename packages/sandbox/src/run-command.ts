@@ -1,6 +1,6 @@
-import { spawn } from "node:child_process";
-import type { Readable, Writable } from "node:stream";
-import { codeOf, DISK, type PurePath } from "@ancalagon/fs";
+import { spawn, type ChildProcess } from "node:child_process";
+import { Writable, type Readable } from "node:stream";
+import { codeOf, DISK, withHandles, type PurePath } from "@ancalagon/fs";
 
 export interface Command {
   readonly program: string;
@@ -11,6 +11,10 @@ export interface Command {
   readonly input?: string | Uint8Array;
   /** In place of `input`: is handed the command's two ends, to hold a conversation with it. */
   readonly attach?: (stdin: Writable, stdout: Readable) => void;
+  /** Linux only: places that are held, through no link, and given to it as descriptors from `FIRST_EXTRA` up. */
+  readonly handles?: readonly PurePath[];
+  /** Texts that it can read from the descriptors that follow those of `handles`. */
+  readonly texts?: readonly string[];
   readonly timeoutMs: number;
   /** For stdout and stderr together. */
   readonly maxBytes: number;
@@ -35,6 +39,9 @@ export interface CommandResult {
  */
 const WATCHED = '({ read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &); ulimit -c 0; exec "$@" 3<&-';
 
+/** The first descriptor after the three usual ones and the watcher's. */
+export const FIRST_EXTRA = 4;
+
 /** How long output is awaited from a descendant that left the group. */
 const DRAIN_MS = 500;
 
@@ -53,15 +60,32 @@ function scriptFor({ maxMemoryBytes }: Command): string {
   return maxMemoryBytes ? `ulimit -d ${Math.ceil(maxMemoryBytes / 1024)} 2>/dev/null; ${WATCHED}` : WATCHED;
 }
 
+/** Starts a command and gives it its input. */
+function start(command: Command): ChildProcess {
+  const { handles = [], texts = [] } = command;
+  const child = withHandles(handles, (descriptors) =>
+    spawn("/bin/sh", ["-c", scriptFor(command), "sh", command.program, ...command.args], {
+      cwd: command.cwd.text,
+      env: { PATH: process.env.PATH ?? "/usr/bin:/bin", LANG: "C.UTF-8", ...command.env },
+      stdio: ["pipe", "pipe", "pipe", "pipe", ...descriptors, ...texts.map(() => "pipe" as const)],
+      detached: true,
+    }),
+  );
+  for (const [index, text] of texts.entries()) {
+    const pipe = child.stdio[FIRST_EXTRA + handles.length + index];
+    if (pipe instanceof Writable) pipe.on("error", () => undefined).end(text);
+  }
+  // A command is free to exit without reading its input.
+  child.stdin?.on("error", () => undefined);
+  if (command.attach && child.stdin && child.stdout) command.attach(child.stdin, child.stdout);
+  else child.stdin?.end(command.input);
+  return child;
+}
+
 /** Runs a command within limits of time, output and memory. Its process group is killed before this returns. */
 export async function runCommand(command: Command): Promise<CommandResult> {
   if (DISK.stat(command.cwd).kind !== "folder") throw new Error(`${command.cwd.text} is not a folder to run in`);
-  const child = spawn("/bin/sh", ["-c", scriptFor(command), "sh", command.program, ...command.args], {
-    cwd: command.cwd.text,
-    env: { PATH: process.env.PATH ?? "/usr/bin:/bin", LANG: "C.UTF-8", ...command.env },
-    stdio: ["pipe", "pipe", "pipe", "pipe"],
-    detached: true,
-  });
+  const child = start(command);
   const output = { stdout: new Array<Buffer>(), stderr: new Array<Buffer>() };
   let room = command.maxBytes;
   let kind: CommandResult["kind"] = "exited";
@@ -79,16 +103,12 @@ export async function runCommand(command: Command): Promise<CommandResult> {
   if (command.signal?.aborted) abort();
 
   for (const name of ["stdout", "stderr"] as const) {
-    child[name].on("data", (chunk: Buffer) => {
+    child[name]?.on("data", (chunk: Buffer) => {
       if (room > 0) output[name].push(chunk.subarray(0, room));
       room -= chunk.length;
       if (room < 0) stop("overflowed");
     });
   }
-  // A command is free to exit without reading its input.
-  child.stdin.on("error", () => undefined);
-  if (command.attach) command.attach(child.stdin, child.stdout);
-  else child.stdin.end(command.input);
 
   return new Promise<CommandResult>((resolve, reject) => {
     child.on("error", reject);

@@ -5,6 +5,8 @@ const PROGRAMS = [
   "/bin /sbin /usr/bin /usr/sbin /usr/lib /usr/libexec /usr/share /System/Library /System/Cryptexes",
   "/System/Volumes/Preboot/Cryptexes /private/var/select /private/var/db/timezone /Library/Developer/CommandLineTools",
   "/usr/local/bin /usr/local/lib /usr/local/Cellar /opt/homebrew/bin /opt/homebrew/lib /opt/homebrew/Cellar",
+  // Homebrew's Node reads OpenSSL's settings as it starts.
+  "/usr/local/etc/openssl@3 /opt/homebrew/etc/openssl@3",
 ].flatMap((line) => line.split(" "));
 
 const BASE = `(version 1)

@@ -2,6 +2,7 @@ import type { PurePath } from "@ancalagon/fs";
 
 /** What a confined command may do at a real path and below it, until a deeper mount says otherwise. */
 export interface Mount {
+  /** On Linux an `exact` one is mounted by its descriptor, so that no link can take its place meanwhile. */
   readonly path: PurePath;
   readonly access: "read" | "write" | "none";
   readonly isFolder: boolean;
@@ -17,6 +18,8 @@ export interface Link {
 export interface View {
   readonly mounts: readonly Mount[];
   readonly links?: readonly Link[];
+  /** Linux only: small files that exist in the sandbox alone, by their paths there. */
+  readonly files?: Readonly<Record<string, string>>;
   /** False takes away the private folder for temporary files, on Linux. */
   readonly scratch?: boolean;
 }

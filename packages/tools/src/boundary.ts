@@ -1,6 +1,7 @@
-import { DEFAULT_EXCLUDE, taskFiles } from "@ancalagon/contracts";
+import { taskFiles } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
-import { globMatcher } from "./globs.ts";
+import { excluderFor } from "./exclusion.ts";
+import { isForRuns, isLeftByRun, rememberBriefly } from "./recognise.ts";
 
 /** What a task's tools may touch. */
 export interface Boundary {
@@ -14,7 +15,7 @@ export interface Boundary {
   readonly sealed?: readonly PurePath[];
   /** Never written, whatever the roots say. */
   readonly readOnly?: readonly PurePath[];
-  /** Globs of what no tool may see, starting at `base` or at a root. The default is `DEFAULT_EXCLUDE`. */
+  /** Globs of what no tool may see, starting at `base` or at a root. They add to `DEFAULT_EXCLUDE`, and "!" takes one back. */
   readonly exclude?: readonly string[];
   /** The encoding of the files under study. The default is UTF-8. */
   readonly encoding?: string;
@@ -22,29 +23,10 @@ export interface Boundary {
   readonly began?: number;
 }
 
+/** "hidden" is what a run keeps or has left, and is never mentioned. "excluded" is the user's, and may be counted. */
 export type Standing = "outside" | "hidden" | "excluded" | "readable" | "protected" | "writable";
 
 const TASK_STATE = /^(outcome-\d+\.json|stderr-\d+\.log|\w+\.jsonl\.torn)$/;
-
-/** Whether `exclude` names a path, or a folder above it. Links are not followed. */
-export function excluderFor(fs: FileSystem, boundary: Boundary): (path: PurePath) => boolean {
-  const { base, readRoots, writeRoots, exclude = DEFAULT_EXCLUDE } = boundary;
-  const starts = [base, ...readRoots, ...writeRoots].flatMap((place) => {
-    const shown = place.relativeTo(base);
-    const real = fs.realPath(place);
-    return (real.equals(place) ? [place] : [place, real]).map((start) => ({ start, shown }));
-  });
-  let matches: ReturnType<typeof globMatcher> | undefined;
-  return (path) => {
-    const names = starts.flatMap(({ start, shown }) => {
-      if (path.equals(start)) return shown === "." ? [] : [shown, path.name];
-      if (!path.isWithin(start)) return [];
-      const inner = path.text.slice(start.text.length).replace(/^\//, "");
-      return shown === "." ? [inner] : [inner, `${shown}/${inner}`];
-    });
-    return (matches ??= globMatcher(exclude))([...new Set(names)]);
-  };
-}
 
 /** Judges real paths, with no link left in them, against a boundary. */
 export function judgeFor(fs: FileSystem, boundary: Boundary, taskDir: PurePath): (real: PurePath) => Standing {
@@ -60,16 +42,25 @@ export function judgeFor(fs: FileSystem, boundary: Boundary, taskDir: PurePath):
   const ownState = Object.values(taskFiles(own)).filter((file) => typeof file !== "function");
   const sealed = [...real(boundary.sealed), ...ownState];
   const home = fs.realPath(boundary.home ?? taskDir);
-  const isExcluded = excluderFor(fs, boundary);
+  const exclusionOf = excluderFor(fs, boundary);
 
   const isState = (path: PurePath) =>
     sealed.some((place) => path.isWithin(place)) || (path.parent.equals(own) && TASK_STATE.test(path.name));
 
+  // What other runs left is hidden as the home is, unless a root was set on it in order to study it.
+  const studiesRuns = rememberBriefly((root) => isForRuns(fs, root));
+  const isLeftover = rememberBriefly((path) => isLeftByRun(fs, path));
+  const passesLeftover = (root: PurePath, path: PurePath): boolean =>
+    !path.equals(root) && (isLeftover(path) || passesLeftover(root, path.parent));
+
   return (path) => {
-    const reaches = (root: PurePath) => path.isWithin(root) && (root.isWithin(home) || !path.isWithin(home));
+    const reaches = (root: PurePath) =>
+      path.isWithin(root) &&
+      (root.isWithin(home) || !path.isWithin(home)) &&
+      (!passesLeftover(root, path) || studiesRuns(root));
     if (!roots.some((root) => path.isWithin(root))) return "outside";
     if (isState(path) || !roots.some(reaches)) return "hidden";
-    if (isExcluded(path)) return "excluded";
+    if (exclusionOf(path)) return "excluded";
     if (!writeRoots.some(reaches)) return "readable";
     return readOnly.some((place) => path.isWithin(place)) ? "protected" : "writable";
   };

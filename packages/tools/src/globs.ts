@@ -3,18 +3,71 @@ import picomatch from "picomatch";
 /** Every attempt matches the same globs, and compiling them takes longer than reading a file. */
 const compiled = new Map<string, RegExp>();
 
-function patternFor(glob: string): RegExp {
-  const pattern = compiled.get(glob) ?? compile(glob);
-  compiled.set(glob, pattern);
+const OPTIONS = { dot: true, nonegate: true, noextglob: true, flags: "s" };
+
+/** An escaped character, a part in brackets, or a character that picomatch would take for a regular expression's. */
+const SPECIAL = /\\.|\[[^\]/]+\]+|[()|+^$"![\]]/gs;
+
+/** Text as globs compare it: in one letter case, and with one way of writing each accent. */
+export const fold = (text: string) => text.toLowerCase().normalize("NFC");
+
+const escape = (text: string) => text.replaceAll(/[^\w/]/g, (char) => (char < "\x7f" ? `\\${char}` : char));
+
+const isInOrder = (set: string) => [...set.matchAll(/(.)-(.)/gs)].every(([, from = "", to = ""]) => from <= to);
+
+/** Brackets stand for themselves, as in a folder called `[id]`, and also for one of the characters in them. */
+function rewrite(special: string): string {
+  if (special.startsWith("\\")) return special;
+  const set = /^\[(?![!^]\])([^[\]]+)\]$/.exec(special)?.[1];
+  if (set === undefined || set.startsWith("...") || !isInOrder(set))
+    return special.includes("[:") ? special : escape(special);
+  return `(?:${escape(special)}|[${set.replace(/^!/, "^")}])`;
+}
+
+function compile(glob: string, ending: string): RegExp {
+  const bare = glob.replace(/^\.?\//, "").replace(/\/$/, "");
+  const start = glob.slice(0, -1).includes("/") ? "" : "**/";
+  // The second reading is for names such as "{{project}}".
+  const plain = bare.replaceAll(/\\.|[{}]/gs, (found) => found.padStart(2, "\\"));
+  const readings = new Set([bare, plain]);
+  const sources = [...readings].map(
+    (text) => picomatch.makeRe(start + text.replaceAll(SPECIAL, rewrite) + ending, OPTIONS).source,
+  );
+  return new RegExp(sources.join("|"), OPTIONS.flags);
+}
+
+function patternFor(glob: string, ending = ""): RegExp {
+  const key = `${glob}\0${ending}`;
+  const pattern = compiled.get(key) ?? compile(glob, ending);
+  compiled.set(key, pattern);
   return pattern;
 }
 
-function compile(glob: string): RegExp {
-  const bare = glob.replace(/^\.?\//, "").replace(/\/$/, "");
-  const anchored = glob.slice(0, -1).includes("/") ? bare : `**/${bare}`;
-  const options = { dot: true, nonegate: true, flags: "s" };
-  const sources = [anchored, `${anchored}/**`].map((pattern) => picomatch.makeRe(pattern, options).source);
-  return new RegExp(sources.join("|"), options.flags);
+/** One glob of a list. Its methods take a relative path that has been through `fold`. */
+export interface Rule {
+  /** False for a glob that starts with "!". */
+  readonly selects: boolean;
+  /** Whether the glob is for this very path. */
+  names(path: string): boolean;
+  /** Whether it is for this path or for a folder above it. */
+  covers(path: string): boolean;
+}
+
+export function parseGlobs(globs: readonly string[]): Rule[] {
+  return globs
+    .filter((glob) => !/^!?\.?\/?$/.test(glob))
+    .map((given) => {
+      // "a/**" says the same as the folder "/a".
+      const glob = fold(given.replace(/^!/, "")).replace(/^(?:\.?\/)?(.+)\/\*\*$/s, "/$1");
+      let itself: RegExp | undefined;
+      let below: RegExp | undefined;
+      const names = (path: string) => (itself ??= patternFor(glob)).test(path);
+      return {
+        selects: !given.startsWith("!"),
+        names,
+        covers: (path) => names(path) || (below ??= patternFor(glob, "/**")).test(path),
+      };
+    });
 }
 
 /**
@@ -23,9 +76,9 @@ function compile(glob: string): RegExp {
  * Letter case is ignored.
  */
 export function globMatcher(globs: readonly string[]): (paths: readonly string[]) => boolean {
-  const rules = globs
-    .filter((glob) => !/^!?\.?\/?$/.test(glob))
-    .map((glob) => ({ selects: !glob.startsWith("!"), pattern: patternFor(glob.replace(/^!/, "").toLowerCase()) }));
-  return (paths) =>
-    rules.findLast(({ pattern }) => paths.some((path) => pattern.test(path.toLowerCase())))?.selects ?? false;
+  const rules = parseGlobs(globs);
+  return (paths) => {
+    const folded = paths.map(fold);
+    return rules.findLast((rule) => folded.some((path) => rule.covers(path)))?.selects ?? false;
+  };
 }

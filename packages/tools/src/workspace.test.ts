@@ -119,7 +119,17 @@ describe("exclude", () => {
     [["*.txt"], "src/new\nline/a.txt", true],
     [["*.txt"], "../beside/a.txt", true],
     [["../beside/a.txt"], "../beside/a.txt", true],
-    [[], "src/.env", false],
+    [[], "src/.env", true],
+    [["vendor"], "src/.env", true],
+    [["!.env"], "src/.env", false],
+    [["!*"], "src/.ssh/id_rsa", false],
+    [["vendor/*", "!vendor/keep"], "src/vendor/keep/a.c", false],
+    [["vendor/*", "!vendor/keep/**"], "src/vendor/keep/.env", true],
+    [["secrets.yml"], "src/.secrets.yml.swp", true],
+    [["Payroll (private)"], "src/Payroll (private)/a.txt", true],
+    [["Payroll (private)"], "src/Payroll private/a.txt", false],
+    [["Caf\u00e9"], "src/Cafe\u0301/a.txt", true],
+    [["Cafe\u0301"], "src/Caf\u00e9/a.txt", true],
   ])("%j and %j", async (exclude, path, isHidden) => {
     const { call } = workbench({ [path]: "word" }, { exclude, readRoots: ["src", "../beside"] });
     expect((await call("ripgrep", { pattern: "word" })).includes(":1:word")).toBe(!isHidden);

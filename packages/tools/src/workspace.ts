@@ -1,6 +1,8 @@
 import { Refusal, taskFiles, type Access, type Citation } from "@ancalagon/contracts";
-import { codeOf, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
-import { excluderFor, judgeFor, type Boundary, type Standing } from "./boundary.ts";
+import { codeOf, exactWithin, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
+import { judgeFor, type Boundary, type Standing } from "./boundary.ts";
+import { excluderFor, type Exclusion } from "./exclusion.ts";
+import { spellAsStored } from "./spelling.ts";
 
 /** Where a model finds its task's own files. It is not a real folder, so a run can be moved. */
 export const TASK_PREFIX = ".task/";
@@ -24,6 +26,10 @@ type LastName = "follow link" | "keep link";
 
 /** The files, as one task may see them. Methods take a path as a model writes it, and throw a `Refusal`. */
 export interface Workspace {
+  /**
+   * Give it a place's `real` path. Inside the roots it follows no link, so what it opens is what was judged, even if a
+   * folder has been swapped for a link since.
+   */
   readonly fs: FileSystem;
   readonly boundary: Boundary;
   /** The task's own folder. */
@@ -42,8 +48,10 @@ export interface Workspace {
   isAboveRoots(path: string): boolean;
   /** Whether a listing or a search may mention the path. */
   isVisible(path: string): boolean;
-  /** Whether the boundary's `exclude` names a path, or a folder above it. Links are not followed. */
+  /** Whether a path, or a folder above it, is excluded. Links are not followed. */
   isExcluded(path: PurePath): boolean;
+  /** As `isExcluded`, but says why. */
+  exclusionOf(path: PurePath): Exclusion | undefined;
   /** What the task may do with a path that has no link left in it. */
   standingOf(real: PurePath): Standing;
   /** Adds a line to citations.jsonl. */
@@ -80,11 +88,20 @@ function withStart(text: string, folder: PurePath, start: string): string {
 
 /** One task's view of the files inside a boundary. */
 export function openWorkspace(options: WorkspaceOptions): Workspace {
-  const { fs, boundary, taskDir, record = forget, recordCitation = forget } = options;
+  const { fs, taskDir, record = forget, recordCitation = forget } = options;
+  const spelled = (paths: readonly PurePath[]) => paths.map((path) => spellAsStored(fs, path));
+  const { readRoots, writeRoots } = options.boundary;
+  const boundary = { ...options.boundary, readRoots: spelled(readRoots), writeRoots: spelled(writeRoots) };
+  const confined = exactWithin(
+    fs,
+    [...boundary.readRoots, ...boundary.writeRoots].map((root) => fs.realPath(root)),
+  );
   const { base, encoding = "utf-8" } = boundary;
-  const isExcluded = excluderFor(fs, boundary);
+  const exclusionOf = excluderFor(fs, boundary);
+  const isExcluded = (path: PurePath) => exclusionOf(path) !== undefined;
   const judge = judgeFor(fs, boundary, taskDir);
-  const own = taskFiles(taskDir);
+  const ownDir = fs.realPath(taskDir);
+  const own = taskFiles(ownDir);
   const show = (paths: readonly PurePath[]) => [...new Set(paths.map((path) => path.relativeTo(base)))];
   const roots = show([...boundary.readRoots, ...boundary.writeRoots]);
 
@@ -95,7 +112,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
 
   function placeOf(shown: string, real: PurePath): Place {
     const isOutput = shown.startsWith(TASK_PREFIX) || outputs.some((root) => real.isWithin(root));
-    return { shown, real, stat: fs.stat(real), encoding: isOutput ? "utf-8" : encoding };
+    return { shown, real, stat: confined.stat(real), encoding: isOutput ? "utf-8" : encoding };
   }
 
   function passesDanglingLink(path: PurePath): boolean {
@@ -109,13 +126,13 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   }
 
   function locateOwn(shown: string): { real: PurePath; standing: Standing } {
-    const real = taskDir.join(shown.slice(TASK_PREFIX.length));
+    const real = ownDir.join(shown.slice(TASK_PREFIX.length));
     if (real.equals(own.answer)) return { real, standing: "writable" };
     return { real, standing: real.isWithin(own.outputs) || real.isWithin(own.collected) ? "protected" : "hidden" };
   }
 
   function locate(path: string, last: LastName = "follow link"): { shown: string; real: PurePath; standing: Standing } {
-    const named = base.join(path);
+    const named = spellAsStored(fs, base.join(path));
     const shown = named.relativeTo(base);
     if (shown.startsWith(TASK_PREFIX)) return { shown, ...locateOwn(shown) };
     try {
@@ -149,9 +166,9 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
 
   /** What differs from a missing path in letter case or extension alone, as a copybook or an import often does. */
   function namesakes({ shown, real }: Place): string[] {
-    if (fs.stat(real.parent).kind !== "folder") return [];
+    if (confined.stat(real.parent).kind !== "folder") return [];
     const stemOf = (name: string) => name.toLowerCase().replace(/(?<=.)\.[^.]*$/, "");
-    return fs
+    return confined
       .list(real.parent)
       .filter(({ name }) => name !== real.name && stemOf(name) === stemOf(real.name))
       .map(({ name }) => shown.replace(/[^/]*$/, () => name))
@@ -176,13 +193,14 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     const { kind } = place.stat;
     if (last === "keep link" && !fs.realPath(place.real).equals(place.real)) return place;
     if (kind === "folder" || kind === "other") throw new Refusal(`${path} is ${KINDS[kind]}, not a file.`);
-    if (passesDanglingLink(base.join(path))) throw new Refusal(`${path} goes through a link that leads nowhere.`);
+    if (passesDanglingLink(base.join(place.shown)))
+      throw new Refusal(`${path} goes through a link that leads nowhere.`);
     if (isBelowFile(place.real)) throw new Refusal(`${path} cannot be made, because a folder in its path is a file.`);
     return place;
   }
 
   return {
-    fs,
+    fs: confined,
     boundary,
     taskDir,
     roots,
@@ -193,11 +211,12 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     record,
     recordCitation,
     isExcluded,
+    exclusionOf,
     standingOf: judge,
     isVisible: (path) => !["hidden", "excluded"].includes(locate(path, "keep link").standing),
     isAboveRoots: (path) => base.join(path).equals(base) && judge(fs.realPath(base)) === "outside",
     relativise(text) {
-      const inTask = withStart(text, taskDir, TASK_PREFIX);
+      const inTask = withStart(withStart(text, ownDir, TASK_PREFIX), taskDir, TASK_PREFIX);
       return withStart(withStart(inTask, fs.realPath(base), ""), base, "");
     },
   };

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { NO_BUS, NO_CHILDREN } from "@ancalagon/contracts";
-import { DISK, PurePath } from "@ancalagon/fs";
+import { DISK, PurePath, type FileSystem } from "@ancalagon/fs";
 import { admit, BUILT_IN_TOOLS, openWorkspace, perform, type Boundary, type Hook, type Tool } from "@ancalagon/tools";
 import { onTestFinished } from "vitest";
 
@@ -10,11 +10,12 @@ type Files = Record<string, string | Uint8Array>;
 
 interface Options extends Pick<Boundary, "exclude" | "encoding"> {
   readonly readRoots?: string[];
+  readonly fs?: FileSystem;
   readonly tools?: readonly Tool[];
 }
 
 /** A real folder that holds `files`, with "out" as its write root, and a way to call tools in it as a model would. */
-export function workbench(files: Files = {}, { readRoots = ["."], tools = [], ...rest }: Options = {}) {
+export function workbench(files: Files = {}, { readRoots = ["."], tools = [], fs = DISK, ...rest }: Options = {}) {
   const top = realpathSync(mkdtempSync(join(tmpdir(), "ancalagon-")));
   onTestFinished(() => rmSync(top, { recursive: true }));
   const base = PurePath.of(top).join("my pröject");
@@ -31,7 +32,7 @@ export function workbench(files: Files = {}, { readRoots = ["."], tools = [], ..
   const citations: unknown[] = [];
   const home = base.join(".ancalagon");
   const workspace = openWorkspace({
-    fs: DISK,
+    fs,
     boundary: {
       base,
       home,

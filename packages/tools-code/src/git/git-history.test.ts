@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { appendFileSync, chmodSync, existsSync } from "node:fs";
+import { appendFileSync, chmodSync, existsSync, renameSync, symlinkSync } from "node:fs";
+import { DISK, guardWrites } from "@ancalagon/fs";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { workbench } from "../../../tools/test/workbench.ts";
 import { codeTools } from "../index.ts";
@@ -80,4 +81,76 @@ test("follows a worktree to its repository, but no other pointer out of the root
   write("../hostile/.git", `gitdir: ${at(".git")}`);
   expect(await refusal("git_history", { path: "../hostile" })).toContain("outside the roots");
   expect(await refusal("git_history", { path: "../plain" })).toContain("not in a Git repository");
+});
+
+test("lists the commits on both sides of a merge, and says when there are older ones", async () => {
+  const { history, git, commit, write } = repository();
+  git("checkout", "-b", "side");
+  write("src/a.c", "one\ntwo\nthree\nside\n");
+  commit("Side");
+  git("checkout", "-");
+  write("src/a.c", "main\none\ntwo\nthree\n");
+  write("src/b.c", "b\n");
+  commit("Main");
+  git("checkout", "-b", "dropped");
+  write("src/b.c", "dropped\n");
+  commit("Dropped");
+  git("checkout", "-");
+  git("merge", "-s", "ours", "-m", "Drop", "dropped");
+  git("merge", "-m", "Merge", "side");
+  const titles = async (args) => (await history(args)).match(/(?<=Test: )\w+/g).toSorted();
+  expect(await titles({ path: "src" })).toEqual(["Dropped", "Grow", "Main", "Merge", "Rename", "Side", "Start"]);
+  expect(await titles({ path: "src/a.c" })).toEqual(["Grow", "Main", "Merge", "Rename", "Side", "Start"]);
+  expect(await titles({ path: "src/a.c", containing: "side" })).toEqual(["Side"]);
+  expect(await history({ path: "src", count: 1 })).toMatch(/Merge\n {2}src\/a.c\n\[There are older ones/);
+  expect(await history({ path: "src", count: 6 })).toContain("There are older ones");
+});
+
+test("says that a shallow clone lacks history, and blames nobody for older lines", async () => {
+  const { history, git, at } = repository();
+  git("clone", "--depth=1", `file://${at(".")}`, "copy");
+  const path = "copy/src/a.c";
+  expect(await history({ path })).toMatch(/Grow \[the clone starts here.*\n\[This clone is shallow/);
+  expect(await history({ path, commit: "HEAD" })).toMatch(/^\[This clone is shallow/);
+  expect(await history({ path, start_line: 1 })).toMatch(/^\[This clone.*\nHASH or older \(author unknown 1\) one\n/);
+});
+
+test("does not search what a file held while it had an excluded name", async () => {
+  const { history, git, commit, write } = repository();
+  write("src/.env", `${"SETTING=plain\n".repeat(9)}KEY=second\n`);
+  commit("Fill");
+  git("mv", "src/.env", "src/settings");
+  write("src/settings", "SETTING=plain\n".repeat(9));
+  commit("Publish");
+  expect(await history({ path: "src/settings", containing: "KEY=s" })).toBe("No such commits touch src/settings.");
+});
+
+test("reads a submodule, but not one repository as if it were another folder's", async () => {
+  const { history, refusal, git, write } = repository({ exclude: ["/private.txt"] });
+  git("-c", "protocol.file.allow=always", "submodule", "add", "./", "lib");
+  expect(await history({ path: "lib/src/a.c" })).toContain("Grow");
+  write("out/.git", "gitdir: ../.git");
+  expect(await refusal("git_history", { path: "out/deep", commit: "HEAD" })).toContain("another's folder");
+});
+
+test("keeps out of a repository that `exclude` lists", async () => {
+  expect(await repository({ exclude: [".git"] }).refusal("git_history", { path: "src" })).toContain("is excluded");
+});
+
+test.each(["before it is checked", "after it was checked"])("follows no link put in a repository %s", async (when) => {
+  let beforeWrite = () => {};
+  const fs = guardWrites(DISK, () => beforeWrite());
+  const { refusal, git, at, write } = repository({ readRoots: ["out"], fs });
+  git("gc");
+  git("init", "out");
+  write("out/.git/HEAD", git("rev-parse", "HEAD"));
+  const swap = () => {
+    beforeWrite = () => {};
+    renameSync(at("out/.git/objects/pack"), at("out/pack"));
+    symlinkSync(at(".git/objects/pack"), at("out/.git/objects/pack"));
+  };
+  // The tool's first write is to Git's stand-in folder, which comes after every check.
+  if (when === "after it was checked") beforeWrite = swap;
+  else swap();
+  expect(await refusal("git_history", { path: "out", commit: "HEAD" })).not.toContain("three");
 });

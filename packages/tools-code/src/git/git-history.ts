@@ -29,27 +29,64 @@ interface Subject extends Repository {
   readonly shown: (name: string) => string[];
 }
 
-async function log({ git, place, spec, shown }: Subject, args: Arguments): Promise<string> {
-  const [count, skip] = [args.count ?? 30, args.skip ?? 0];
-  const options = [
-    ...(place.stat.kind === "file" ? ["--follow"] : ["--no-renames"]),
-    ...(args.containing ? [`-S${args.containing}`] : [`--max-count=${skip + count + 1}`]),
-  ];
-  const output = await git(["log", "-z", "--name-only", "--format=%x00%h %as %an: %s", ...options, "HEAD", "--", spec]);
-  // A commit that touched only hidden files is left out, or `containing` could spell out a secret letter by letter.
-  const commits = `\0${output}`.split("\0\0").flatMap((record) => {
-    const [title = "", ...names] = record.replace(/^\0+/, "").split("\0");
-    const files = names.filter(Boolean).flatMap((name) => shown(name.replace(/^\n/, "")));
-    if (files.length === 0) return [];
-    return files.join() === place.shown ? title : `${title}\n  ${someOf(files)}`;
-  });
-  const more = commits.length > skip + count ? [`[There are older ones. Go on with skip ${skip + count}.]`] : [];
-  const cut = [...commits.slice(skip, skip + count), ...more];
-  const hint = args.containing || skip > 0 ? "" : " Git may not track it.";
-  return cut.join("\n") || `No such commits touch ${place.shown}.${hint}`;
+const SHALLOW = "This clone is shallow, so older history is missing; `git fetch --unshallow` would bring it.";
+
+const isCutOff = ({ cutOff }: Subject, hash: string) => hash !== "" && cutOff.some((full) => full.startsWith(hash));
+
+/** The names that a file has had in its last `most` commits, without those that the task may not see. */
+async function findNames({ git, spec, shown }: Subject, most: string[]): Promise<string[]> {
+  const output = await git(["log", "-z", "--name-status", "--format=", "--follow", ...most, "HEAD", "--", spec]);
+  const changes = output.matchAll(/[RC]\d+\0([^\0]+)\0[^\0]+\0|[A-Z]\d*\0[^\0]+\0/g);
+  const earlier = [...changes].flatMap(([change, from]) => (change.startsWith("R") && from ? [from] : []));
+  return [spec, ...new Set(earlier.filter((name) => shown(name).length > 0))];
 }
 
-async function show({ git, place, spec, shown }: Subject, revision: string): Promise<string> {
+/** Describes the commits among the newest `limit` that the task may see, and says whether Git had any more. */
+async function listCommits(subject: Subject, containing: Arguments["containing"], limit: number) {
+  const { git, place, spec, shown } = subject;
+  const isFile = place.stat.kind === "file";
+  const most = containing ? [] : [`--max-count=${limit}`];
+  const specs = isFile ? await findNames(subject, most) : [spec];
+  const options = [
+    // Git would otherwise pass over a branch whose changes a merge dropped, and over what a merge itself changed.
+    "--full-history",
+    "-c",
+    isFile ? "--find-renames" : "--no-renames",
+    ...(containing ? [`-S${containing}`] : most),
+  ];
+  const format = "--format=%x00/%h %as %an: %s";
+  const output = await git(["log", "-z", "--name-only", format, ...options, "HEAD", "--", ...specs]);
+  // No file's name starts with a slash.
+  const records = output.split("\0/").slice(1);
+  // A commit that touched only hidden files is left out, or `containing` could spell out a secret letter by letter.
+  const commits = records.flatMap((record) => {
+    const [line = "", ...names] = record.split("\0");
+    const files = names.map((name) => name.replace(/^\n/, "")).flatMap((name) => (name === "" ? [] : shown(name)));
+    if (files.length === 0) return [];
+    const isOldest = isCutOff(subject, line.slice(0, line.indexOf(" ")));
+    const title = isOldest ? `${line} [the clone starts here, so the change may be older]` : line;
+    return files.join() === place.shown ? title : `${title}\n  ${someOf(files)}`;
+  });
+  return { commits, isAll: most.length === 0 || records.length < limit };
+}
+
+async function log(subject: Subject, args: Arguments): Promise<string> {
+  const [count, skip] = [args.count ?? 30, args.skip ?? 0];
+  // Git counts merges and commits to hidden files too, so it may have to be asked for more than will be shown.
+  for (let limit = skip + count + 1; ; limit *= 4) {
+    const { commits, isAll } = await listCommits(subject, args.containing, limit);
+    const page = commits.slice(skip, skip + count);
+    if (commits.length > skip + count)
+      return [...page, `[There are older ones. Go on with skip ${skip + count}.]`].join("\n");
+    if (!isAll) continue;
+    const hint = args.containing || skip > 0 ? "" : " Git may not track it.";
+    const text = page.join("\n") || `No such commits touch ${subject.place.shown}.${hint}`;
+    return subject.cutOff.length > 0 ? `${text}\n[${SHALLOW}]` : text;
+  }
+}
+
+async function show(subject: Subject, revision: string): Promise<string> {
+  const { git, place, spec, shown } = subject;
   const commit = (await git(["rev-parse", "--verify", `${revision}^{commit}`])).trim();
   const compare = ["log", "-1", "--format=", "--first-parent", "-m", ...INERT];
   const changed = (await git([...compare, "-z", "--name-only", `${commit}^!`, "--", spec])).split("\0");
@@ -60,7 +97,8 @@ async function show({ git, place, spec, shown }: Subject, revision: string): Pro
   // A file that became a folder brings that folder's files along under its name, so each part is judged again.
   const parts = patch.split(/^(?=diff --git )/m).filter((part) => shown(nameIn(part)).length > 0);
   const rest = names.length > MOST_FILES ? `[Not shown: ${counted(names.length - MOST_FILES, "more file")}.]` : "";
-  return `${message.trim()}\n\n${parts.join("")}${rest}`.trimEnd();
+  const note = isCutOff(subject, commit) ? `[${SHALLOW} Every file seems to be new in this commit.]\n` : "";
+  return `${note}${message.trim()}\n\n${parts.join("")}${rest}`.trimEnd();
 }
 
 /** The path in "diff --git a/x b/x". Both halves are the same, because renames are off. */
@@ -69,7 +107,8 @@ function nameIn(part: string): string {
   return both.slice(0, (both.length - 1) / 2).replace(/^"?a\/|"$/g, "");
 }
 
-async function blame({ git, spec }: Subject, first: number, last: number): Promise<string> {
+async function blame(subject: Subject, first: number, last: number): Promise<string> {
+  const { git, spec } = subject;
   const lines = await git([
     "blame",
     "--no-textconv",
@@ -80,7 +119,11 @@ async function blame({ git, spec }: Subject, first: number, last: number): Promi
     "--",
     spec,
   ]);
-  return `${lines}[Lines are those of the last commit; changes since then are not seen.]`;
+  // Git gives the oldest commit that it has for every line that is older still.
+  const told = lines.replaceAll(/^([\da-f]+) .*?\d{4}-\d\d-\d\d +(\d+)\)/gm, (start, hash: string, line: string) =>
+    isCutOff(subject, hash) ? `${hash} or older (author unknown ${line})` : start,
+  );
+  return `${told === lines ? "" : `[${SHALLOW}]\n`}${told}[Lines are those of the last commit; changes since then are not seen.]`;
 }
 
 function subjectOf(workspace: Workspace, place: Place, repository: Repository): Subject {

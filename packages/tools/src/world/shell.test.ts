@@ -1,12 +1,15 @@
+import { execSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { createServer } from "node:net";
-import { tmpdir } from "node:os";
+import { tmpdir, userInfo } from "node:os";
 import { dirname } from "node:path";
 import { DISK, PurePath } from "@ancalagon/fs";
+import { confine, runCommand } from "@ancalagon/sandbox";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openWorkspace, perform } from "../index.ts";
 import { shell, unconfinedShell } from "./shell.ts";
+import { viewOf } from "./view.ts";
 
 /** A project with these files, and a function that runs a command in it. Paths in `boundary` start at the project. */
 function project(files, boundary = {}, tool = shell) {
@@ -29,7 +32,7 @@ function project(files, boundary = {}, tool = shell) {
   });
   const ctx = { workspace, signal: new AbortController().signal };
   const run = async (command, more) => (await perform({ tool, before: [], after: [] }, { command, ...more }, ctx)).text;
-  return { run, at, read: (path) => fs.readFileSync(at(path), "utf8") };
+  return { run, at, workspace, read: (path) => fs.readFileSync(at(path), "utf8") };
 }
 
 test("a command reads the roots and writes the write roots, by the model's own paths", async () => {
@@ -133,4 +136,51 @@ test("a file that holds the project's own path is shown as it is", async () => {
   const { run, at } = project({});
   fs.writeFileSync(at("src/c.ini"), `log=${at("a.log")}`);
   expect(await run("cat src/c.ini")).toBe(`[Exit code 0.]\nlog=${at("a.log")}`);
+});
+
+test("a command neither reads a repository's history nor changes its config or hooks", async () => {
+  const { run, at, read } = project({ ".env": "KEY=made-up", "lib/.hg/store/x": "made-up" }, { writeRoots: ["."] });
+  const git = "git -c user.name=Test -c user.email=t@example.com";
+  const script = `${git} init && ${git} add .env && ${git} commit -m Start && ${git} gc && ${git} clone --bare . lib/copy`;
+  execSync(script, { cwd: at("."), env: { PATH: process.env.PATH }, stdio: "ignore" });
+  const config = read(".git/config");
+  const text = await run(`git show HEAD:.env; git --git-dir lib/copy show HEAD:.env; cat lib/.hg/store/x src/a.c
+    echo x >> .git/config; echo x > .git/hooks/pre-commit; mv .git old`);
+  expect(text).toContain("int a;");
+  expect(text).not.toContain("made-up");
+  expect([read(".git/config"), fs.existsSync(at(".git/hooks/pre-commit"))]).toEqual([config, false]);
+});
+
+test("a repository that is taken back works in a command", async () => {
+  const { run, at } = project({}, { writeRoots: ["."], exclude: ["!.git"] });
+  execSync("git init", { cwd: at("."), env: { PATH: process.env.PATH }, stdio: "ignore" });
+  expect(await run("git status --short")).toBe("[Exit code 0.]\n?? src/");
+});
+
+test("a folder that becomes a link once it has been judged is not mounted", async () => {
+  const { workspace, at } = project({ "out/d/.env": "", "../private/.env": "", "../private/a": "PRIVATE" });
+  const limits = { cwd: workspace.boundary.base, timeoutMs: 30_000, maxBytes: 2 ** 16 };
+  const command = confine({ program: "cat", args: ["out/d/a"], ...limits }, viewOf(workspace));
+  fs.renameSync(at("out/d"), at("out/moved"));
+  fs.symlinkSync("../../private", at("out/d"));
+  await expect(runCommand(command)).rejects.toThrow("is now a link");
+});
+
+test("a command is left no descriptor of a folder outside the sandbox", async () => {
+  const text = await project({}).run("readlink /proc/*/fd/*");
+  expect(text).toContain("pipe:");
+  expect(text).not.toContain("my proj");
+});
+
+test("each folder in memory that a command can write has a bound", async () => {
+  const { run } = project({ "src/.ssh/key": "" });
+  const text = await run(`for folder in $(awk '$3 == "tmpfs" { print $2 }' /proc/mounts); do
+    [ -d $folder -a -w $folder ] && echo $folder $(df -m --output=size $folder | tail -1); done | sort
+    unshare -Urm true 2>/dev/null || echo no more`);
+  expect(text).toBe("[Exit code 0.]\n/dev/shm 64\n/tmp 1024\nno more");
+});
+
+test("a command can write to /dev/stdout, and ask who runs it", async () => {
+  const text = await project({}).run("echo a > /dev/stdout; echo b > /dev/stderr; cat /dev/stdin; whoami");
+  expect(text).toBe(`[Exit code 0.]\na\nb\n${userInfo().username}`);
 });

@@ -40,6 +40,22 @@ async function textOf(bytes: Buffer, { boundary: { encoding = "utf-8" } }: Works
   return `[Not all of the output is UTF-8. It is shown as ${encoding}; iconv or od can show it otherwise.]\n${text}`;
 }
 
+const hasBash = ({ fs }: Workspace) => fs.stat(fs.realPath(PurePath.of(BASH))).kind === "file";
+
+/**
+ * Node gives a command sockets, which Linux cannot open again as /dev/stdout, so this gives it a pipe. Nothing in the
+ * sandbox outlives the command, so nothing holds that pipe open.
+ */
+function throughPipe(command: Command): Command {
+  const script = ["--norc", "-o", "pipefail", "-c", '"$@" </dev/null 2>&1 | cat', "bash"];
+  return { ...command, program: BASH, args: [...script, command.program, ...command.args] };
+}
+
+function sandboxed(command: Command, workspace: Workspace): Command {
+  const confined = confine(command, viewOf(workspace));
+  return process.platform === "linux" && hasBash(workspace) ? throughPipe(confined) : confined;
+}
+
 function shellTool(limits: string, wrap: (command: Command, workspace: Workspace) => Command): Tool {
   return defineTool({
     name: "shell",
@@ -50,7 +66,7 @@ function shellTool(limits: string, wrap: (command: Command, workspace: Workspace
       const { fs, boundary } = workspace;
       const [folder, seconds] = [args.cwd ?? ".", args.timeout_s ?? DEFAULT_TIMEOUT_S];
       // Given a socket for its input, bash would read ~/.bashrc, and with it the keys that are set there.
-      const [program = "/bin/sh", ...flags] = fs.stat(PurePath.of(BASH)).kind === "file" ? [BASH, "--norc"] : [];
+      const [program = "/bin/sh", ...flags] = hasBash(workspace) ? [BASH, "--norc"] : [];
       const command: Command = {
         program,
         args: [...flags, "-c", `exec 2>&1; ${args.command}`],
@@ -72,8 +88,8 @@ function shellTool(limits: string, wrap: (command: Command, workspace: Workspace
 /** `shell`, in the sandbox. A role that names it is refused on a machine that has none. */
 export const shell: Tool = {
   ...shellTool(
-    "It runs in a sandbox with no network. It can read and write only where you can, and in a /tmp that is emptied after each call.",
-    (command, workspace) => confine(command, viewOf(workspace)),
+    "It runs in a sandbox with no network. It can read and write only where you can, and in a /tmp of 1 GiB that is emptied after each call. Credential files and .git are hidden.",
+    sandboxed,
   ),
   fault() {
     const fault = sandboxFault();

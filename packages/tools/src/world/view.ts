@@ -1,4 +1,4 @@
-import { homedir } from "node:os";
+import { homedir, userInfo } from "node:os";
 import { counted, Refusal } from "@ancalagon/contracts";
 import { codeOf, PurePath, type Entry, type FileSystem } from "@ancalagon/fs";
 import type { Link, Mount, View } from "@ancalagon/sandbox";
@@ -32,7 +32,10 @@ function mountsFrom(workspace: Workspace, path: PurePath, above: Access | undefi
   if (!entries) return [{ path, access: "none", isFolder: true }];
 
   // Nothing can be mounted on a link, so only its folder can keep it from being replaced.
-  const isFixed = (link: PurePath) => workspace.standingOf(link) === "protected" || isRoot(workspace, link);
+  const isFixed = (link: PurePath) =>
+    (link.name === ".git" && workspace.isExcluded(link)) ||
+    workspace.standingOf(link) === "protected" ||
+    isRoot(workspace, link);
   const holdsFixedLink = entries.some(({ name, kind }) => kind === "link" && isFixed(path.join(name)));
   const access = holdsFixedLink ? "read" : judged;
   const below = entries.flatMap(({ name, kind }): Mount[] => {
@@ -54,11 +57,29 @@ function isRoot({ fs, boundary }: Workspace, path: PurePath): boolean {
   return roots.some((root) => root.name === path.name && fs.realPath(root.parent).equals(path.parent));
 }
 
+/** The one account that the sandbox knows, for programs such as `whoami` that look their user up. */
+function describeAccount(): Record<string, string> {
+  const [uid, gid] = [process.getuid?.(), process.getgid?.()];
+  const name = findUserName();
+  return { "/etc/passwd": `${name}:x:${uid}:${gid}::/tmp:/bin/sh\n`, "/etc/group": `${name}:x:${gid}:\n` };
+}
+
+function findUserName(): string {
+  try {
+    return userInfo().username;
+  } catch (error) {
+    // A container may run under a number that has no name.
+    if (codeOf(error) === "ERR_SYSTEM_ERROR") return "user";
+    throw error;
+  }
+}
+
 /** The boundary as a sandbox's view. Every path in the roots is put to the same judge that the file tools use. */
 export function viewOf(workspace: Workspace): View {
   const { fs, boundary } = workspace;
   const base = fs.realPath(boundary.base);
-  for (const root of boundary.writeRoots) if (fs.stat(root).kind === "missing") fs.makeFolder(root);
+  const writeRoots = boundary.writeRoots.map((root) => fs.realPath(root));
+  for (const root of writeRoots) if (fs.stat(root).kind === "missing") fs.makeFolder(root);
   const roots = workspace.roots
     .map((root): Link => ({ path: base.join(root), target: fs.realPath(boundary.base.join(root)) }))
     .filter(({ target }) => fs.stat(target).kind !== "missing");
@@ -83,5 +104,9 @@ export function viewOf(workspace: Workspace): View {
         "The operator must narrow the roots, or exclude whole folders.",
     );
   }
-  return { mounts, links: roots.filter(({ path, target }) => !path.equals(target) && !isInRoots(path)) };
+  return {
+    mounts: mounts.map((mount) => ({ ...mount, path: mount.path.exact })),
+    links: roots.filter(({ path, target }) => !path.equals(target) && !isInRoots(path)),
+    files: describeAccount(),
+  };
 }

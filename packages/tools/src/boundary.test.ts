@@ -1,0 +1,126 @@
+import { cpSync, readdirSync, renameSync } from "node:fs";
+import { DISK, overlayOn, PurePath } from "@ancalagon/fs";
+import { describe, expect, test } from "vitest";
+import { workbench } from "../test/workbench.ts";
+
+const words = (text) => text.trim().split(/\s+/);
+const filled = (paths) => Object.fromEntries(paths.map((path) => [path, "word"]));
+const found = async (call) => (await call("ripgrep", { pattern: "word|goal" })).match(/^.*?(?=:\d+:)/gm) ?? [];
+
+describe("by default", () => {
+  test("credential files and their copies are excluded", async () => {
+    const paths = words(`.npmrc a/.netrc .git/config .git-credentials .aws/credentials .kube/config terraform.tfstate
+      terraform.tfstate.backup prod.tfvars .docker/config.json .pgpass .pypirc .cargo/credentials.toml .m2/settings.xml
+      .config/gh/hosts.yml .config/gcloud/credentials.db .git/modules/a/config .git/worktrees/a/config.worktree
+      .hg/hgrc .svn/wc.db .env~ #.env# .npmrc.swp .server.pem.swo server.key.bak .netrc.orig .pgpass.~1~ id_rsa_work
+      .docker/config.json.bak.1 .ssh/id_tool.py`);
+    const { call, refusal } = workbench(filled(paths));
+    for (const path of paths) expect(await refusal("read_file", { path })).toContain("is excluded");
+    expect(await found(call)).toEqual([]);
+  });
+
+  test("source with a name like theirs is not", async () => {
+    const paths = words(`.github/ci.yml .gitignore .gitmodules a.c.orig aws/config.ts config.json credentials.py
+      docker/config.json id_rsa_parser.py main.tf objects/HEAD settings.xml`);
+    expect(await found(workbench(filled(paths)).call)).toEqual(paths);
+  });
+
+  test("no file tool makes a repository's config or hook", async () => {
+    const { refusal } = workbench();
+    for (const path of words("out/.git out/.git/config out/a/.GIT/hooks/pre-commit out/.hg/hgrc"))
+      expect(await refusal("write_file", { path, content: "x" })).toContain("is excluded");
+  });
+});
+
+describe("what another run left", () => {
+  function setUp(options) {
+    const bench = workbench(filled(["a.c", "review.html", "other.html", "sub/.ancalagon/x"]), options);
+    const run = new URL("../../../tests/recovery/fixtures/format-1/finished/run", import.meta.url);
+    for (const copy of ["review", "ws/runs/r_1"]) cpSync(run, bench.at(copy), { recursive: true });
+    cpSync(bench.at("review/tasks/b"), bench.at("session"), { recursive: true });
+    return bench;
+  }
+
+  test("is hidden, and cannot be cited", async () => {
+    const { call, refusal, workspace, at } = setUp();
+    expect(await found(call)).toEqual(["a.c", "other.html"]);
+    expect(await call("list_dir", { path: "." })).not.toMatch(/review|session/);
+    for (const path of ["review/config.json", "session/spec.json", "review.html"]) {
+      expect(await refusal("cite", { path, start_line: 1, note: "" })).toContain("own state");
+      expect(workspace.standingOf(PurePath.of(at(path)))).toBe("hidden");
+    }
+  });
+
+  test.each(["review", "review/tasks", "session", "ws", "ws/runs"])("is read when the root is %s", async (root) => {
+    expect(await found(setUp({ readRoots: [root] }).call)).toContainEqual(expect.stringContaining("spec.json"));
+  });
+
+  test("is not confused with a project's files of the same names", async () => {
+    const paths = words("a/bus.db a/config.json a/spec.json a/tasks/x a/transcript.jsonl");
+    expect(await found(workbench(filled(paths)).call)).toEqual(paths);
+  });
+});
+
+describe("a folder that becomes a link once a path in it has been judged", () => {
+  function setUp(fs = DISK) {
+    const bench = workbench({ "out/d/a": "ours", "../private/a": "PRIVATE" }, { fs });
+    const [file, fresh] = ["out/d/a", "out/d/new/a"].map((path) => bench.workspace.writable(path).real);
+    renameSync(bench.at("out/d"), bench.at("out/moved"));
+    bench.link("out/d", "../../private");
+    return { ...bench, fs: bench.workspace.fs, file, fresh };
+  }
+
+  test.each([
+    ["readBytes", ({ fs, file }) => fs.readBytes(file)],
+    ["readBytes of a range", ({ fs, file }) => fs.readBytes(file, { offset: 0, length: 9 })],
+    ["readText", ({ fs, file }) => fs.readText(file)],
+    ["stream", ({ fs, file }) => Array.fromAsync(fs.stream(file))],
+    ["list", ({ fs, file }) => fs.list(file.parent)],
+    ["write", ({ fs, file }) => fs.write(file, "x")],
+    ["write in a new folder", ({ fs, fresh }) => fs.write(fresh, "x")],
+    ["append", ({ fs, file }) => fs.append(file, "x")],
+    ["truncate", ({ fs, file }) => fs.truncate(file, 0)],
+    ["rename", ({ fs, file }) => fs.rename(file, file.parent.parent.join("taken"))],
+    ["remove", ({ fs, file }) => fs.remove(file)],
+  ])("is not followed by %s", async (_, use) => {
+    const bench = setUp();
+    await expect(async () => use(bench)).rejects.toThrow("is now a link");
+    expect([readdirSync(bench.at("../private")), String(bench.read("../private/a"))]).toEqual([["a"], "PRIVATE"]);
+  });
+
+  test("gives away no size, and nothing through an overlay", () => {
+    const { fs, file } = setUp(overlayOn(DISK));
+    expect(fs.stat(file).kind).toBe("missing");
+    expect(() => fs.readText(file)).toThrow("is now a link");
+  });
+});
+
+test("a file that becomes a link once it has been judged is not followed", () => {
+  const { workspace, link, read } = workbench({ "../private": "PRIVATE" });
+  const { real } = workspace.writable("out/a");
+  link("out/a", "../../private");
+  expect(() => workspace.fs.readText(real)).toThrow("is now a link");
+  expect(() => workspace.fs.append(real, "x")).toThrow("is now a link");
+  workspace.fs.write(real, "x");
+  expect([read("out/a"), read("../private")].map(String)).toEqual(["x", "PRIVATE"]);
+});
+
+test.each([
+  ["NFC", "NFD"],
+  ["NFD", "NFC"],
+])("a path typed as %s reaches a name stored as %s", async (typed, stored) => {
+  const [folder, name] = ["out/été", "größe.txt"];
+  const { call, at, read } = workbench({ [`${folder}/${name}`.normalize(stored)]: "old" });
+  const path = `${folder}/${name}`.normalize(typed);
+  expect(await call("read_file", { path })).toContain("old");
+  await call("write_file", { path, content: "new" });
+  await call("write_file", { path: `${folder}/z`.normalize(typed), content: "" });
+  expect(readdirSync(at(folder.normalize(stored))).toSorted()).toEqual([name.normalize(stored), "z"]);
+  expect(String(read(path.normalize(stored)))).toBe("new");
+});
+
+test("of two names that differ only in how an accent is written, the one typed is opened", async () => {
+  const { call } = workbench({ "\u00e9": "composed", "e\u0301": "apart" });
+  expect(await call("read_file", { path: "\u00e9" })).toContain("composed");
+  expect(await call("read_file", { path: "e\u0301" })).toContain("apart");
+});

@@ -1,0 +1,82 @@
+import { DEFAULT_EXCLUDE } from "@ancalagon/contracts";
+import type { FileSystem, PurePath } from "@ancalagon/fs";
+import type { Boundary } from "./boundary.ts";
+import { fold, parseGlobs, type Rule } from "./globs.ts";
+import { isRepository, rememberBriefly } from "./recognise.ts";
+
+/** Why a path is excluded: the boundary's `exclude` lists it, or it is one of those that are hidden by default. */
+export type Exclusion = "listed" | "default";
+
+/** What editors, patches and people add to the name of a file when they keep a copy of it. */
+const COPY_MARK =
+  /(\.~\d+~|\.un~|~|,v|\.sw[a-px]|\.kate-swp|[._-](bak|backup|bkp|old|orig|save|rej|tmp|copy)([._-]?\d[\d._-]*)?| copy( \d+)?| \(\d+\))$/;
+
+/** The names that a file may be a copy of: ".npmrc" for ".npmrc.bak", "#.npmrc#" and ".npmrc.swp". */
+function originalsOf(name: string): string[] {
+  const bare = name.replace(/^#(.+)#$/s, "$1").replace(COPY_MARK, "");
+  if (bare === name || bare === "") return [];
+  // Vim puts a dot ahead of a name that has none.
+  return [bare, ...(bare.startsWith(".") ? [bare.slice(1)] : []), ...originalsOf(bare)];
+}
+
+/** The paths that a path may be a copy of. */
+function originalPaths(path: string): string[] {
+  const start = path.lastIndexOf("/") + 1;
+  return originalsOf(path.slice(start)).map((name) => path.slice(0, start) + name);
+}
+
+let defaults: readonly Rule[] | undefined;
+
+function hasSecretName(path: PurePath): boolean {
+  // No default has more than three parts.
+  const tail = fold(path.text.split("/").slice(1).slice(-3).join("/"));
+  const rules = (defaults ??= parseGlobs(DEFAULT_EXCLUDE.map((glob) => glob.replace(/^!?/, "$&**/"))));
+  return [tail, ...originalPaths(tail)].some((name) => rules.findLast((rule) => rule.names(name))?.selects);
+}
+
+/** Says why a path, or a folder above it, is excluded. It goes by the path as it is given, and not by where links lead. */
+export function excluderFor(fs: FileSystem, boundary: Boundary): (path: PurePath) => Exclusion | undefined {
+  const { base, readRoots, writeRoots, exclude = [] } = boundary;
+  const starts = [base, ...readRoots, ...writeRoots].flatMap((place) => {
+    const shown = place.relativeTo(base);
+    const real = fs.realPath(place);
+    return (real.equals(place) ? [place] : [place, real]).map((start) => ({ start, shown }));
+  });
+  const bases = [base, fs.realPath(base)];
+  const rules = parseGlobs(exclude);
+
+  /** Every relative path by which a glob may know `path`. */
+  function namesOf(path: PurePath): string[] {
+    const names = starts.flatMap(({ start, shown }) => {
+      if (path.equals(start)) return shown === "." ? [] : [shown, path.name];
+      if (!path.isWithin(start)) return [];
+      const inner = path.text.slice(start.text.length).replace(/^\//, "");
+      return shown === "." ? [inner] : [inner, `${shown}/${inner}`];
+    });
+    return [...new Set(names)].map(fold);
+  }
+
+  function isListed(path: PurePath): boolean {
+    if (rules.length === 0) return false;
+    const names = namesOf(path);
+    const lastFor = (paths: readonly string[]) => rules.findLast((rule) => paths.some((one) => rule.covers(one)));
+    return (lastFor(names) ?? lastFor(names.flatMap(originalPaths)))?.selects ?? false;
+  }
+
+  /** A bare repository may have any name. One inside `.git` shares the fate of that folder. */
+  const isBareRepository = (path: PurePath) =>
+    starts.some(({ start }) => path.parent.isWithin(start)) && !path.text.includes("/.git/") && isRepository(fs, path);
+
+  /** The deepest name that says anything decides, so taking back a folder does not uncover the keys in it. */
+  function isHiddenByDefault(path: PurePath): boolean {
+    if (bases.some((folder) => folder.isWithin(path))) return false;
+    if (rules.some((rule) => !rule.selects && namesOf(path).some((name) => rule.names(name)))) return false;
+    return hasSecretName(path) || isFolderHidden(path.parent) || isBareRepository(path);
+  }
+  const isFolderHidden = rememberBriefly(isHiddenByDefault);
+
+  return (path) => {
+    if (isListed(path)) return "listed";
+    return isHiddenByDefault(path) ? "default" : undefined;
+  };
+}

@@ -1,0 +1,74 @@
+import { IGNORE_FILE, runFiles, taskFiles } from "@ancalagon/contracts";
+import { codeOf, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
+
+const DEFAULT_HOME = ".ancalagon";
+
+/** A report's header follows its styles. */
+const REPORT_HEAD_BYTES = 2 ** 16;
+
+/** `decide`, asked once for each path until the program next waits. That covers a walk, and is too short to go stale. */
+export function rememberBriefly(decide: (path: PurePath) => boolean): (path: PurePath) => boolean {
+  const answers = new Map<string, boolean>();
+  return (path) => {
+    const answer = answers.get(path.text) ?? decide(path);
+    if (answers.size === 0) queueMicrotask(() => answers.clear());
+    answers.set(path.text, answer);
+    return answer;
+  };
+}
+
+/** What `look` gives, or nothing if the system refuses: a place that cannot be looked at cannot be read either. */
+function tryTo<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (codeOf(error) === "") throw error;
+    return undefined;
+  }
+}
+
+const kindAt = (fs: FileSystem, path: PurePath): Stat["kind"] => tryTo(() => fs.stat(path).kind) ?? "missing";
+
+function headOf(fs: FileSystem, path: PurePath, length = 500): string {
+  if (kindAt(fs, path) !== "file") return "";
+  return tryTo(() => fs.readBytes(path.exact, { offset: 0, length }).toString()) ?? "";
+}
+
+/** Whether a path is a folder in which Git keeps a repository. */
+export function isRepository(fs: FileSystem, path: PurePath): boolean {
+  if (kindAt(fs, path) !== "folder" || kindAt(fs, path.join("objects")) !== "folder") return false;
+  return /^(ref: refs\/|[\da-f]{40})/.test(headOf(fs, path.join("HEAD")));
+}
+
+function isRun(fs: FileSystem, folder: PurePath): boolean {
+  const { config, bus, busAddress, task } = runFiles(folder);
+  if (!/^\{\s*"format":\s*\d+,\s*"started":/.test(headOf(fs, config))) return false;
+  return [bus, busAddress, task("")].some((path) => kindAt(fs, path) !== "missing");
+}
+
+function isTask(fs: FileSystem, folder: PurePath): boolean {
+  const { spec, transcript } = taskFiles(folder);
+  return /^\{\s*"goal":/.test(headOf(fs, spec)) && kindAt(fs, transcript) === "file";
+}
+
+function isReport(fs: FileSystem, file: PurePath): boolean {
+  if (isRun(fs, file.parent.join(file.name.slice(0, -file.suffix.length)))) return true;
+  const mayBeOurs = /^<!doctype html>.*Content-Security-Policy/s.test(headOf(fs, file));
+  return mayBeOurs && headOf(fs, file, REPORT_HEAD_BYTES).includes('<span class="run"><b>Ancalagon</b>');
+}
+
+/** Whether a real path is what some run left: a home, the folder of a run or of a `sessionFor`, or a report. */
+export function isLeftByRun(fs: FileSystem, path: PurePath): boolean {
+  const kind = kindAt(fs, path);
+  if (kind === "file") return path.suffix === ".html" && isReport(fs, path);
+  return kind === "folder" && (path.name === DEFAULT_HOME || isRun(fs, path) || isTask(fs, path));
+}
+
+/** Whether a folder is there only to hold runs or their tasks: a home, a run, or the `runs` or `tasks` in one. */
+export function isForRuns(fs: FileSystem, folder: PurePath): boolean {
+  if (isRun(fs, folder) || (folder.name === "tasks" && isRun(fs, folder.parent))) return true;
+  const home = folder.name === "runs" ? folder.parent : folder;
+  if (home.name === DEFAULT_HOME) return true;
+  if (kindAt(fs, home.join("runs")) !== "folder") return false;
+  return tryTo(() => fs.list(home).every(({ name }) => ["runs", IGNORE_FILE].includes(name))) ?? false;
+}
