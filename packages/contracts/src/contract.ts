@@ -1,4 +1,4 @@
-import { toJsonSchema } from "@valibot/to-json-schema";
+import { toJsonSchema, type ConversionConfig } from "@valibot/to-json-schema";
 import * as v from "valibot";
 
 /** A JSON Schema document. */
@@ -12,6 +12,8 @@ export type Parsed<T> =
 /** What a value must be: a schema to show a model, and the check that has the last word. */
 export interface Contract<T = unknown> {
   readonly jsonSchema: JsonSchema;
+  /** The schema that says which keys a tool's call may hold, where that is more than `jsonSchema` lists. */
+  readonly keysSchema?: JsonSchema;
   parse(value: unknown): Parsed<T>;
 }
 
@@ -34,9 +36,13 @@ export function isContractLike(value: unknown): value is ContractLike {
 export function contractOf<T>(source: ContractLike<T>): Contract<T> {
   if ("jsonSchema" in source) return source;
   let jsonSchema: JsonSchema | undefined;
+  let keysSchema: JsonSchema | undefined;
   return {
     get jsonSchema() {
       return (jsonSchema ??= describe(source));
+    },
+    get keysSchema() {
+      return (keysSchema ??= describe(source, markLooseObject));
     },
     parse(value) {
       const result = v.safeParse(source, value);
@@ -46,9 +52,18 @@ export function contractOf<T>(source: ContractLike<T>): Contract<T> {
   };
 }
 
-function describe(schema: v.GenericSchema): JsonSchema {
+/** Returns `contract` for a caller whose extra keys are no mistake, so that a tool does not refuse them. */
+export function allowAnyKey<T>(contract: Contract<T>): Contract<T> {
+  return { jsonSchema: contract.jsonSchema, keysSchema: {}, parse: (value) => contract.parse(value) };
+}
+
+/** A loose object keeps other keys and a plain one drops them, yet both convert to the same JSON Schema. */
+const markLooseObject: ConversionConfig["overrideSchema"] = ({ valibotSchema, jsonSchema }) =>
+  valibotSchema.type === "loose_object" ? { ...jsonSchema, additionalProperties: true } : undefined;
+
+function describe(schema: v.GenericSchema, overrideSchema?: ConversionConfig["overrideSchema"]): JsonSchema {
   // What JSON Schema cannot say (a custom check, a transform) is left out here and still enforced by `parse`.
-  const { $schema: _, ...described } = toJsonSchema(schema, { errorMode: "ignore", typeMode: "input" });
+  const { $schema: _, ...described } = toJsonSchema(schema, { errorMode: "ignore", typeMode: "input", overrideSchema });
   return described;
 }
 
@@ -69,6 +84,29 @@ export function parseJson<T>(source: ContractLike<T>, text: string): Parsed<T> {
     return { kind: "invalid", faults: [`not valid JSON: ${String(error).replace(/^SyntaxError: /, "")}`] };
   }
   return contractOf(source).parse(value);
+}
+
+/** How deep arrays and objects may nest in JSON that comes from a model, a person or a file. What is stored has no limit. */
+export const MOST_JSON_LEVELS = 500;
+
+/** Says so if JSON text nests too deep, once it is put inside `outerLevels` others. The text need not be valid. */
+export function findDepthFault(text: string, outerLevels = 0): string | undefined {
+  let level = outerLevels;
+  let isInString = false;
+  for (let at = 0; at < text.length && level <= MOST_JSON_LEVELS; at++) {
+    const character = text.charAt(at);
+    if (character === '"') isInString = !isInString;
+    else if (isInString) at += character === "\\" ? 1 : 0;
+    else if ("[{".includes(character)) level++;
+    else if ("]}".includes(character)) level--;
+  }
+  return level > MOST_JSON_LEVELS ? `nested more than ${MOST_JSON_LEVELS} levels deep, which is the limit` : undefined;
+}
+
+/** As `parseJson`, for text that comes from a model, a person or a file. JSON that nests too deep is a fault. */
+export function parseGivenJson<T>(source: ContractLike<T>, text: string): Parsed<T> {
+  const fault = findDepthFault(text);
+  return fault === undefined ? parseJson(source, text) : { kind: "invalid", faults: [fault] };
 }
 
 /** The input and the answer of a role that declares none. */

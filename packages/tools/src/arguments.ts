@@ -1,50 +1,24 @@
-import { contractOf, isRecord, parseJson, type Contract, type JsonSchema, type Parsed } from "@ancalagon/contracts";
+import {
+  contractOf,
+  isRecord,
+  isRefusal,
+  parseGivenJson,
+  type Contract,
+  type JsonSchema,
+  type Parsed,
+} from "@ancalagon/contracts";
 import * as v from "valibot";
+import { decodeStrings, findRoundedNumber } from "./arguments/decode-strings.ts";
+import { schemasIn, type Position } from "./arguments/position.ts";
+import { describeUnknownKey, findUnknownKeys } from "./arguments/unknown-keys.ts";
 
 const ANYTHING = contractOf(v.unknown());
-
-function schemasIn(value: unknown): JsonSchema[] {
-  return (Array.isArray(value) ? value : [value]).filter(isRecord);
-}
 
 /** The plain schemas that `schema` is a choice or a combination of. */
 function branchesOf(schema: JsonSchema, root: JsonSchema): JsonSchema[] {
   const defined = typeof schema.$ref === "string" && isRecord(root.$defs) && root.$defs[schema.$ref.slice(8)];
   const parts = [defined, schema.anyOf, schema.oneOf, schema.allOf].flatMap(schemasIn);
   return parts.length === 0 ? [schema] : parts.flatMap((part) => branchesOf(part, root));
-}
-
-function wantsStructure(branches: readonly JsonSchema[]): boolean {
-  const types = branches.flatMap((branch) => branch.type ?? "string");
-  return !types.includes("string") && (types.includes("array") || types.includes("object"));
-}
-
-/** A whole number in some JSON that parsing would round, as it does a 64-bit address. */
-function roundedIn(json: string): string | undefined {
-  let rounded: string | undefined;
-  const look = (_: string, value: unknown, { source = "" }: { source?: string } = {}) => {
-    if (/^-?\d{16,21}$/.test(source) && String(value) !== source) rounded = source;
-    return value;
-  };
-  if (/\d{16}/.test(json)) JSON.parse(json, look);
-  return rounded;
-}
-
-function decode(value: unknown, schemas: readonly JsonSchema[], root: JsonSchema): unknown {
-  const branches = schemas.flatMap((schema) => branchesOf(schema, root));
-  if (branches.length === 0) return value;
-  const parsed = typeof value === "string" && wantsStructure(branches) ? parseJson(ANYTHING, value) : undefined;
-  const found = parsed?.kind === "valid" && !roundedIn(String(value)) ? parsed.value : value;
-  if (Array.isArray(found)) {
-    const items = branches.flatMap((branch) => schemasIn(branch.items));
-    return found.map((item) => decode(item, items, root));
-  }
-  if (!isRecord(found)) return found;
-  const at = (key: string) =>
-    branches.flatMap(({ properties, additionalProperties }) =>
-      schemasIn((isRecord(properties) ? properties[key] : undefined) ?? additionalProperties),
-    );
-  return Object.fromEntries(Object.entries(found).map(([key, item]) => [key, decode(item, at(key), root)]));
 }
 
 /** Servers want an object at the root of a tool's arguments, so anything else travels as `{ value }`. */
@@ -89,26 +63,51 @@ export function argumentsFor({ jsonSchema }: Contract, value: unknown): string {
   return JSON.stringify(isWrapped(jsonSchema) ? { value } : value) ?? "null";
 }
 
-/** Checks the arguments that a model wrote. An array or object sent as a string is decoded where the schema wants one. */
-export function parseArguments<T>(contract: Contract<T>, text: string): Parsed<T> {
-  const json = parseJson(ANYTHING, text.trim() || "{}");
+const invalid = (faults: readonly string[]): Parsed<never> => ({ kind: "invalid", faults });
+
+function checkArguments<T>(contract: Contract<T>, sent: unknown, unknownKeys: UnknownKeys): Parsed<T> {
+  const { jsonSchema, keysSchema = jsonSchema } = contract;
+  const wrapped = isWrapped(jsonSchema);
+  const positionIn = (root: JsonSchema): Position => ({
+    root,
+    path: [],
+    schemas: [wrapped ? { type: "object", properties: { value: root } } : root],
+  });
+  const value = decodeStrings(sent, positionIn(jsonSchema));
+  const unknown = unknownKeys === "refuse" ? findUnknownKeys(value, positionIn(keysSchema)) : [];
+  const parsed = wrapped ? parseWrapped(contract, value) : contract.parse(value);
+  if (unknown.length === 0) return parsed;
+  // A strict contract has named these keys too, but not the ones that it takes.
+  const told = new Set(unknown.map(({ place }) => `${place}: not a known key`));
+  const others = parsed.kind === "valid" ? [] : parsed.faults.filter((fault) => !told.has(fault));
+  return invalid([...unknown.map(describeUnknownKey), ...others]);
+}
+
+function parseWrapped<T>(contract: Contract<T>, value: unknown): Parsed<T> {
+  if (!isRecord(value)) return invalid(['(top level): send an object, as {"value": …}']);
+  const parsed = contract.parse(value.value);
+  if (parsed.kind === "valid") return parsed;
+  return invalid(parsed.faults.map((fault) => `value.${fault}`.replace(".(top level)", "")));
+}
+
+/** A call that is about to run refuses a key that its contract does not know. One that is only read back ignores it. */
+type UnknownKeys = "refuse" | "ignore";
+
+/** Checks the arguments that a model wrote. A string is decoded where the schema wants something else that it spells. */
+export function parseArguments<T>(contract: Contract<T>, text: string, unknownKeys: UnknownKeys = "ignore"): Parsed<T> {
+  const json = parseGivenJson(ANYTHING, text.trim() || "{}");
   if (json.kind === "invalid") return json;
-  const schema = parametersOf(contract);
+  const rounded = findRoundedNumber(text);
+  if (rounded) {
+    return invalid([
+      `${rounded} has too many digits for a number. Send it as a string, or rounded to ${Number(rounded)}.`,
+    ]);
+  }
   try {
-    const rounded = roundedIn(text);
-    if (rounded)
-      return {
-        kind: "invalid",
-        faults: [`${rounded} has too many digits for a number. Send it as a string, or rounded to ${Number(rounded)}.`],
-      };
-    const value = decode(json.value, [schema], schema);
-    if (!isWrapped(contract.jsonSchema)) return contract.parse(value);
-    if (!isRecord(value)) return { kind: "invalid", faults: ['(top level): send an object, as {"value": …}'] };
-    const parsed = contract.parse(value.value);
-    if (parsed.kind === "valid") return parsed;
-    return { kind: "invalid", faults: parsed.faults.map((fault) => `value.${fault}`.replace(".(top level)", "")) };
+    return checkArguments(contract, json.value, unknownKeys);
   } catch (error) {
-    // A contract's own check or transform threw, or the value is nested deeper than the stack.
-    return { kind: "invalid", faults: [`(top level): could not be checked: ${String(error)}`] };
+    if (isRefusal(error)) return invalid([error.message]);
+    // A contract's own check or transform threw.
+    return invalid([`(top level): could not be checked: ${String(error)}`]);
   }
 }

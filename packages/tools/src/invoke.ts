@@ -39,7 +39,7 @@ const refused = (text: string): Admission => ({ kind: "refused", output: errorOu
 
 /** Takes a call through its contract and its before hooks. A rewritten value must fit the contract too. */
 export async function admit({ tool, before }: GatedTool, text: string, ctx: ToolContext): Promise<Admission> {
-  let parsed = parseArguments(twoSided(tool.input), text);
+  let parsed = parseArguments(twoSided(tool.input), text, "refuse");
   if (parsed.kind === "invalid") {
     return refused(
       `Invalid arguments, so ${tool.name} did not run. Mend these and call again:\n${listFaults(parsed.faults)}`,

@@ -54,6 +54,7 @@ export function rewritten(contract: Contract, oldInput: unknown, value: unknown)
 export function twoSided(contract: Contract): Contract<Sides> {
   return {
     jsonSchema: contract.jsonSchema,
+    keysSchema: contract.keysSchema,
     parse(input) {
       const parsed = contract.parse(input);
       return parsed.kind === "valid" ? { kind: "valid", value: { input, output: parsed.value } } : parsed;

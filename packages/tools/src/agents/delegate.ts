@@ -1,4 +1,13 @@
-import { contractOf, isRecord, JobKey, ROOT, type Contract, type Delegation, type Job } from "@ancalagon/contracts";
+import {
+  contractOf,
+  isRecord,
+  JobKey,
+  ROOT,
+  type Contract,
+  type Delegation,
+  type Job,
+  type JsonSchema,
+} from "@ancalagon/contracts";
 import * as v from "valibot";
 import { objectSchema } from "../arguments.ts";
 import type { Tool } from "../tool.ts";
@@ -27,9 +36,13 @@ const Goal = v.pipe(
 const Key = v.pipe(JobKey, v.description("Names this piece of work. A key that was used before does not run again"));
 
 /** A role with no contract asks for no input. One that is given all the same reaches it, unless it says nothing. */
-function withUnaskedInput<Own extends object>(plain: Contract<Own>): Contract<Own & { readonly input?: unknown }> {
+function withUnaskedInput<Own extends object>(
+  plain: Contract<Own>,
+  keysSchema: JsonSchema,
+): Contract<Own & { readonly input?: unknown }> {
   return {
     jsonSchema: plain.jsonSchema,
+    keysSchema,
     parse(value) {
       const [own, input] = [plain.parse(value), isRecord(value) ? value.input : undefined];
       const saysNothing = [undefined, "null", "{}", '""'].includes(JSON.stringify(input));
@@ -44,12 +57,14 @@ function withInput<Own extends object>(
   input: Contract | undefined,
 ): Contract<Own & { readonly input?: unknown }> {
   const plain = contractOf(schema);
-  if (!input) return withUnaskedInput(plain);
   const properties = Object.entries(schema.entries).map(
     ([name, entry]) => [name, contractOf(entry).jsonSchema] as const,
   );
+  const schemaWith = (inner: JsonSchema) => objectSchema({ ...Object.fromEntries(properties), input: inner });
+  if (!input) return withUnaskedInput(plain, schemaWith({}));
   return {
-    jsonSchema: objectSchema({ ...Object.fromEntries(properties), input: input.jsonSchema }),
+    jsonSchema: schemaWith(input.jsonSchema),
+    keysSchema: schemaWith(input.keysSchema ?? input.jsonSchema),
     parse(value) {
       const given = isRecord(value) ? value.input : undefined;
       const [own, theirs] = [plain.parse(value), input.parse(given)];
