@@ -57,6 +57,11 @@ describe.each(["local", "remote"])("the reference server, %s", (server) => {
     expect((await use(`${server}_get-sum`, { a: "x" })).text).toMatch(/did not run.*\n.*"b".*\na: .*"number"/);
   });
 
+  test("is not sent an argument that it does not list", async () => {
+    const { text } = await use(`${server}_get-sum`, { a: 1, b: 2, c: 3 });
+    expect(text).toContain("c: not a known key. The keys here are: a, b");
+  });
+
   test("has unsafe tools, whatever it says of them, unless the config says otherwise", async () => {
     const tools = await Promise.all(["get-sum", "echo"].map((name) => servers.tool(`${server}_${name}`)));
     expect(tools.map((tool) => tool.effect)).toEqual(["unsafe", "none"]);

@@ -83,7 +83,7 @@ describe("one agent", () => {
     const slips = [
       call("nope"),
       call("submit_answer", '{"a":'),
-      call("submit_answer", { a: "1" }),
+      call("submit_answer", { a: "one" }),
       call("broken", ""),
       call("delegate_x", { task_id: "../x", goal: "g" }),
       call("idle"),

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { workbench } from "../../tools/test/workbench.ts";
+import { pickArguments, workbench } from "../../tools/test/workbench.ts";
 import { codeTools, definitionsIn, matchesIn } from "./index.ts";
 
 const setUp = (files, options) => workbench(files, { tools: codeTools(options) });
@@ -254,7 +254,7 @@ test("code_stats counts by extension, folder and file", async () => {
 test.each([
   ["日本語\r\nabcd\r\n", "utf-8 text, CRLF line endings, longest line 4"],
   [Buffer.from("un café noir\n", "latin1"), "probably latin1 text, LF"],
-  [Buffer.from("\uFEFFhello\n", "utf16le"), "probably utf-16le text, LF"],
+  [Buffer.from("\uFEFFhello\n", "utf16le"), "utf-16le text, LF"],
   [
     Buffer.from("c8c5d3d3d640e6d6d9d3c4001c", "hex"),
     "probably cp037 (EBCDIC) text mixed with binary data, no line breaks",
@@ -276,10 +276,11 @@ test("diff_regions numbers lines as their files do", async () => {
   expect(await refusal("diff_regions", { ...loose, left: { path: "a", end_line: 4 } })).toContain("its last is 3");
 });
 
-test.each(codeTools().map(({ name }) => name))("%s keeps to the boundary", async (tool) => {
+test.each(codeTools().map((tool) => [tool.name, tool]))("%s keeps to the boundary", async (_, tool) => {
   const { refusal } = setUp({ "out/.env": "{}", "../a.js": "{}" });
   for (const [path, why] of Object.entries({ "out/.env": "is excluded", "../a.js": "outside the folders" })) {
     const rest = { name: "a", pattern: "a", filter: ".", op: "set", pointer: "", value: 1 };
-    expect(await refusal(tool, { path, paths: [path], left: { path }, right: { path }, ...rest })).toContain(why);
+    const args = pickArguments(tool, { path, paths: [path], left: { path }, right: { path }, ...rest });
+    expect(await refusal(tool.name, args)).toContain(why);
   }
 });

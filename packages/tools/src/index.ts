@@ -22,9 +22,18 @@ export type { Passage } from "./evidence/passage.ts";
 export { describeRange, type Range } from "./evidence/range.ts";
 export { changingTool } from "./files/changing.ts";
 export { bytesOf, omittable, Path, recordRead, recordSearch, sha256, textOf } from "./files/common.ts";
-export { codecFor, codecOf, Encoding, encodingFault, type Codec } from "./files/encoding.ts";
+export {
+  codecFor,
+  codecOf,
+  decodeExactly,
+  Encoding,
+  encodingFault,
+  findMarkedCodec,
+  type Codec,
+} from "./files/encoding.ts";
 export { describeHits, RESULT_LENGTH, type Hit } from "./files/hits.ts";
 export { batchesOf, describeSkipped, someOf, survey, Where, type Skipped, type Survey } from "./files/survey.ts";
+export { decodeFile, describeMisread, type Misread } from "./files/text.ts";
 export type { Hook, Verdict } from "./hook.ts";
 export { admit, errorOutput, listFaults, perform, type GatedTool, type Output } from "./invoke.ts";
 export {

@@ -4,11 +4,12 @@ import { citedFilesExist, submitAnswer } from "@ancalagon/tools";
 import { contractOf } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
-import { workbench } from "../test/workbench.ts";
+import { pickArguments, workbench } from "../test/workbench.ts";
 
 const READS = ["read_file", "read_bytes", "extract_strings", "cite"];
 const WRITES = ["write_file", "append_file", "edit_file"];
-const argsFor = (path) => ({ path, content: "x", old: "secret", new: "x", start_line: 1, note: "" });
+const argsFor = (tool, path) =>
+  pickArguments(tool, { path, content: "x", old: "secret", new: "x", start_line: 1, note: "" });
 
 describe("the boundary", () => {
   function setUp() {
@@ -27,7 +28,7 @@ describe("the boundary", () => {
     "no tool reads %s",
     async (path) => {
       const { refusal, at } = setUp();
-      for (const tool of READS) expect(await refusal(tool, argsFor(path))).toContain("outside the folders");
+      for (const tool of READS) expect(await refusal(tool, argsFor(tool, path))).toContain("outside the folders");
       expect(await refusal("read_file", { path: at(path) })).toContain("outside the folders");
       expect(await refusal("ripgrep", { pattern: "secret", paths: [path] })).toContain("outside the folders");
     },
@@ -50,7 +51,7 @@ describe("the boundary", () => {
     [".task/tools/0001-read_file.txt", "harness's own state"],
   ])("no tool writes %j", async (path, why) => {
     const { refusal, read, at } = setUp();
-    for (const tool of WRITES) expect(await refusal(tool, argsFor(path))).toContain(why);
+    for (const tool of WRITES) expect(await refusal(tool, argsFor(tool, path))).toContain(why);
     expect(String(read("src/a.c"))).toBe("code");
     expect(["../x", "../nowhere", "out/nowhere"].filter((made) => existsSync(at(made)))).toEqual([]);
   });
@@ -73,7 +74,8 @@ describe("the boundary", () => {
   test("a pipe is refused without being opened", async () => {
     const { call, refusal, at } = setUp();
     execFileSync("mkfifo", [at("out/pipe")]);
-    for (const tool of [...READS, ...WRITES]) expect(await refusal(tool, argsFor("out/pipe"))).toContain("a pipe");
+    for (const tool of [...READS, ...WRITES])
+      expect(await refusal(tool, argsFor(tool, "out/pipe"))).toContain("a pipe");
     expect(await call("ripgrep", { pattern: "x" })).toContain("[Skipped, not regular files: out/pipe]");
   });
 
@@ -97,7 +99,8 @@ describe("exclude", () => {
     );
     link("app/innocent.txt", "../.env");
     for (const path of [...SECRETS, "app/innocent.txt"]) {
-      for (const tool of [...READS, ...WRITES]) expect(await refusal(tool, argsFor(path))).toContain("is excluded");
+      for (const tool of [...READS, ...WRITES])
+        expect(await refusal(tool, argsFor(tool, path))).toContain("is excluded");
     }
     expect(await refusal("delete_file", { path: "out/.env" })).toContain("is excluded");
     expect(await call("list_dir", { path: "." })).toBe("app/\nout/");

@@ -14,6 +14,13 @@ interface Options extends Pick<Boundary, "exclude" | "encoding"> {
   readonly tools?: readonly Tool[];
 }
 
+/** Those of `args` that `tool` takes, for a test that calls many tools in the same way. */
+export function pickArguments(tool: Tool | string, args: Record<string, unknown>) {
+  const found = typeof tool === "string" ? BUILT_IN_TOOLS.find(({ name }) => name === tool) : tool;
+  const taken = Object.keys(found?.input.jsonSchema.properties ?? {});
+  return Object.fromEntries(Object.entries(args).filter(([key]) => taken.includes(key)));
+}
+
 /** A real folder that holds `files`, with "out" as its write root, and a way to call tools in it as a model would. */
 export function workbench(files: Files = {}, { readRoots = ["."], tools = [], fs = DISK, ...rest }: Options = {}) {
   const top = realpathSync(mkdtempSync(join(tmpdir(), "ancalagon-")));

@@ -1,7 +1,16 @@
 import { counted } from "@ancalagon/contracts";
 import { codeOf } from "@ancalagon/fs";
-import { codecFor, defineTool, describeSkipped, Encoding, recordSearch, survey, Where } from "@ancalagon/tools";
-import type { Place, Skipped, ToolContext } from "@ancalagon/tools";
+import {
+  decodeFile,
+  defineTool,
+  describeMisread,
+  describeSkipped,
+  Encoding,
+  recordSearch,
+  survey,
+  Where,
+} from "@ancalagon/tools";
+import type { Misread, Place, Skipped, ToolContext } from "@ancalagon/tools";
 import * as v from "valibot";
 
 const SECONDS = 60;
@@ -16,6 +25,7 @@ interface Measured {
   readonly lines: number;
   readonly blank: number;
   readonly bytes: number;
+  readonly misread: readonly Misread[];
 }
 
 function countLines(text: string) {
@@ -31,18 +41,17 @@ async function measure(
 ): Promise<Measured | Skipped> {
   const path = file.shown;
   if (file.stat.size > MOST_BYTES) return { path, why: "larger than 64 MiB" };
-  const codec = await codecFor(encoding ?? file.encoding);
   try {
-    const text = codec.decode(workspace.fs.readBytes(file.real));
+    const { text, misread } = await decodeFile(workspace, file, encoding);
     const [below, deeper] = file.real.relativeTo(top.real).split("/");
     const folder = deeper ? `${top.shown}/${below}`.replace(/^\.\//, "") : top.shown;
     const suffix = file.real.suffix.toLowerCase() || "(none)";
     const counts = text.includes("\0")
-      ? { extension: `${suffix} (binary)`, lines: 0, blank: 0 }
-      : { extension: suffix, ...countLines(text) };
+      ? { extension: `${suffix} (binary)`, lines: 0, blank: 0, misread: [] }
+      : { extension: suffix, ...countLines(text), misread };
     return { path, folder, bytes: file.stat.size, ...counts };
   } catch (error) {
-    if (["EACCES", "ENOENT"].includes(codeOf(error))) return { path, why: "unreadable" };
+    if (["EACCES", "ENOENT", "ELOOP"].includes(codeOf(error))) return { path, why: "unreadable" };
     throw error;
   }
 }
@@ -85,6 +94,7 @@ export const codeStats = defineTool({
     const tables = count > 0 ? [table(files, "extension"), table(files, "folder"), table(files, "path", 10)] : [];
     const output = [
       [total, ...tables].join("\n\n"),
+      ...describeMisread(files.flatMap(({ misread }) => misread)),
       ...describeSkipped(results.filter((result) => "why" in result)),
     ].join("\n");
     for (const { place } of surveys) recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);

@@ -1,5 +1,14 @@
 import { head, Ordinal, Refusal } from "@ancalagon/contracts";
-import { bytesOf, codecFor, defineTool, Encoding, omittable, Path, recordRead, type Workspace } from "@ancalagon/tools";
+import {
+  decodeFile,
+  defineTool,
+  describeMisread,
+  Encoding,
+  omittable,
+  Path,
+  recordRead,
+  type Workspace,
+} from "@ancalagon/tools";
 import * as v from "valibot";
 
 const SECONDS = 20;
@@ -14,7 +23,7 @@ const Region = v.object({
 
 async function read(workspace: Workspace, region: v.InferOutput<typeof Region>) {
   const place = workspace.existing(region.path, "file");
-  const text = (await codecFor(region.encoding ?? place.encoding)).decode(bytesOf(workspace, place));
+  const { text, misread } = await decodeFile(workspace, place, region.encoding);
   if (text.includes("\0")) throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or in another encoding.`);
   const all = text === "" ? [] : text.replace(/\r?\n$/, "").split(/\r?\n/);
   const [first, last] = [region.start_line ?? 1, region.end_line ?? all.length];
@@ -25,6 +34,7 @@ async function read(workspace: Workspace, region: v.InferOutput<typeof Region>) 
   return {
     label: `${place.shown}:${first}-${last}`,
     first,
+    misread,
     text: all
       .slice(first - 1, last)
       .map((line) => `${line}\n`)
@@ -50,11 +60,12 @@ export const diffRegions = defineTool({
     const options = { context: 3, ignoreWhitespace: args.ignore_whitespace ?? false, timeout: SECONDS * 1000 };
     const patch = structuredPatch("", "", left.text, right.text, "", "", options);
     if (!patch) throw new Refusal(`They differ too much to compare in ${SECONDS} s. Take shorter ranges.`);
-    if (patch.hunks.length === 0) return `${left.label} and ${right.label} have the same lines.`;
+    const notes = describeMisread([...left.misread, ...right.misread]);
+    if (patch.hunks.length === 0) return [...notes, `${left.label} and ${right.label} have the same lines.`].join("\n");
     const hunks = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
       `@@ -${oldStart + left.first - 1},${oldLines} +${newStart + right.first - 1},${newLines} @@`,
       ...lines.map(bounded),
     ]);
-    return [`--- ${left.label}`, `+++ ${right.label}`, ...hunks].join("\n");
+    return [...notes, `--- ${left.label}`, `+++ ${right.label}`, ...hunks].join("\n");
   },
 });

@@ -1,5 +1,5 @@
-import { counted, isRecord, Refusal } from "@ancalagon/contracts";
-import { changingTool, Path, textOf } from "@ancalagon/tools";
+import { counted, findDepthFault, isRecord, Refusal } from "@ancalagon/contracts";
+import { bytesOf, changingTool, decodeExactly, findMarkedCodec, Path } from "@ancalagon/tools";
 import * as v from "valibot";
 
 declare global {
@@ -66,6 +66,8 @@ function exactly(_: string, value: unknown, context?: { source?: string }): unkn
 }
 
 function documentIn(text: string, shown: string): unknown {
+  const fault = findDepthFault(text);
+  if (fault) throw new Refusal(`${shown} is ${fault}, and was left as it is.`);
   try {
     return text.trim() === "" ? undefined : JSON.parse(text, exactly);
   } catch (error) {
@@ -84,14 +86,21 @@ export const editJson = changingTool({
   input: Arguments,
   change(args, workspace) {
     const place = workspace.writable(args.path);
-    const before = documentIn(place.stat.kind === "missing" ? "" : textOf(workspace, place), place.shown);
+    const bytes = place.stat.kind === "missing" ? Buffer.alloc(0) : bytesOf(workspace, place);
+    const { text, encode } = decodeExactly(bytes, place.shown);
+    const before = documentIn(text, place.shown);
     const keys = args.pointer
       .split("/")
       .slice(1)
       .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+    // An appended value lies inside the array that the pointer names.
+    const fault = findDepthFault(JSON.stringify(args.value ?? null), keys.length + (args.op === "append" ? 1 : 0));
+    if (fault) throw new Refusal(`${place.shown} would be ${fault}. Use a shorter pointer or a flatter value.`);
     let now: unknown;
     const after = changed(before, keys, (found) => (now = applied(args, found)));
-    workspace.fs.write(place.real, `${JSON.stringify(after, null, 2)}\n`);
+    const json = `${JSON.stringify(after, null, 2)}\n`;
+    // UTF-16 needs its mark. In UTF-8 it is left out, because many readers of JSON refuse it.
+    workspace.fs.write(place.real, findMarkedCodec(bytes)?.name === "utf-8" ? json : encode(json));
     const size = Array.isArray(now) ? `: ${args.pointer || "it"} has ${counted(now.length, "item")}` : "";
     return `Edited ${place.shown}${size}`;
   },

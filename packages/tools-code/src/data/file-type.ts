@@ -1,5 +1,5 @@
 import { counted } from "@ancalagon/contracts";
-import { codecFor, defineTool, Path, recordRead } from "@ancalagon/tools";
+import { codecFor, defineTool, findMarkedCodec, Path, recordRead } from "@ancalagon/tools";
 import * as v from "valibot";
 
 const SAMPLE = 2 ** 16;
@@ -24,18 +24,24 @@ function describeLines(text: string): string {
 }
 
 async function readingOf(sample: Buffer, encoding: string) {
-  const decoded = (await codecFor(encoding)).decode(sample);
+  const codec = await codecFor(encoding);
+  const decoded = codec.decode(sample);
   // A sample may end inside a character.
   const text = sample.length < SAMPLE ? decoded : decoded.slice(0, -3);
-  const [plain, odd] = [plainness(text), count(text, /[^\P{Cc}\t\n\r\f]|\uFFFD/gu)];
+  const isValid = (sample.length < SAMPLE ? [0] : [0, 1, 2, 3]).some((cut) =>
+    codec.isValid(sample.subarray(0, sample.length - cut)),
+  );
+  const plain = plainness(text);
+  const odd = count(text, /[^\P{Cc}\t\n\r\f]/gu) + (isValid ? 0 : count(text, /\uFFFD/g));
   return { encoding, text, plain, odd, score: plain - odd / text.length };
 }
 
 async function describeText(sample: Buffer): Promise<string | undefined> {
-  const utf8 = await readingOf(sample, "utf-8");
-  if (utf8.odd === 0) return `utf-8 text, ${describeLines(utf8.text)}`;
-  const others = await Promise.all(ENCODINGS.map((encoding) => readingOf(sample, encoding)));
-  const [best] = [utf8, ...others].filter(({ plain }) => plain >= 0.5).toSorted((a, b) => b.score - a.score);
+  const marked = findMarkedCodec(sample);
+  const first = await readingOf(sample, marked?.name ?? "utf-8");
+  if (first.odd === 0) return `${first.encoding} text, ${describeLines(first.text)}`;
+  const others = await Promise.all((marked ? [] : ENCODINGS).map((encoding) => readingOf(sample, encoding)));
+  const [best] = [first, ...others].filter(({ plain }) => plain >= 0.5).toSorted((a, b) => b.score - a.score);
   if (!best) return undefined;
   const encoding = best.encoding === "cp037" ? "cp037 (EBCDIC)" : best.encoding;
   return `probably ${encoding} text${best.odd > 0 ? " mixed with binary data" : ""}, ${describeLines(best.text)}`;
@@ -54,7 +60,10 @@ export const fileType = defineTool({
     recordRead(workspace, place);
     if (size === 0) return `${place.shown}: empty`;
     const format = await fileTypeFromBuffer(sample);
-    const found = [format && `${format.ext} (${format.mime})`, await describeText(sample)].filter(Boolean);
+    const asText = await describeText(sample);
+    // The mark of UTF-16 also passes for the start of an MPEG audio frame.
+    const isMistaken = asText !== undefined && findMarkedCodec(sample) && format?.mime.startsWith("audio/");
+    const found = [format && !isMistaken && `${format.ext} (${format.mime})`, asText].filter(Boolean);
     const judged = size > SAMPLE ? " Judged by its first 64 KiB." : "";
     const start = sample.toString("hex", 0, 8).replaceAll(/..(?!$)/g, "$& ");
     return `${place.shown}: ${found.join("; ") || "binary data of no known format"}. ${counted(size, "byte")}, starting ${start}.${judged}`;

@@ -1,5 +1,14 @@
-import { head, Refusal } from "@ancalagon/contracts";
-import { bytesOf, codecFor, defineTool, Encoding, omittable, Path, recordRead, type Tool } from "@ancalagon/tools";
+import { findDepthFault, head, Refusal } from "@ancalagon/contracts";
+import {
+  decodeFile,
+  defineTool,
+  describeMisread,
+  Encoding,
+  omittable,
+  Path,
+  recordRead,
+  type Tool,
+} from "@ancalagon/tools";
 import * as v from "valibot";
 import { helperFor, type Done, type Limits } from "../helper.ts";
 import { ANSWERS } from "../jobs.ts";
@@ -8,14 +17,14 @@ const STREAM_ADVICE =
   'For a large file, set `stream`: "fromstream(1|truncate_stream(inputs))" then gives each item of its top array.';
 
 /** jq goes on after some errors, and what it gives then must not pass for the whole. */
-function outputOf(done: Done<v.InferOutput<typeof ANSWERS.jq>>): string {
+function outputOf(done: Done<v.InferOutput<typeof ANSWERS.jq>>, notes: readonly string[]): string {
   if ("why" in done) {
     const advice = done.why === "out of memory" ? ` ${STREAM_ADVICE}` : "";
     throw new Refusal(`jq was stopped: ${done.why}. Use a filter that does less.${advice}`);
   }
   const { output, error } = done.answer;
-  if (error === undefined) return output || "The filter gave no results.";
-  throw new Refusal(head(error, 2000) + (output && `\nThese results are not all:\n${output}`));
+  if (error === undefined) return [...notes, output || "The filter gave no results."].join("\n");
+  throw new Refusal([...notes, head(error, 2000)].join("\n") + (output && `\nThese results are not all:\n${output}`));
 }
 
 export function queryJson(limits: Limits): Tool {
@@ -35,12 +44,14 @@ export function queryJson(limits: Limits): Tool {
     }),
     async run({ path, filter, slurp, stream, encoding }, { workspace, signal }) {
       const place = workspace.existing(path, "file");
-      const text = (await codecFor(encoding ?? place.encoding)).decode(bytesOf(workspace, place));
+      const { text, misread } = await decodeFile(workspace, place, encoding);
       recordRead(workspace, place);
       if (text.trim() === "") throw new Refusal(`${place.shown} is empty.`);
       // jq would take a NUL for the end of the file.
       if (text.includes("\0"))
         throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or in another encoding.`);
+      const depthFault = findDepthFault(text);
+      if (depthFault) throw new Refusal(`${place.shown} is ${depthFault}. Use ripgrep or read_file.`);
       const flags = [
         "--compact-output",
         ...(slurp ? ["--slurp"] : []),
@@ -50,7 +61,7 @@ export function queryJson(limits: Limits): Tool {
         [{ kind: "jq", text, filter, flags }],
         ANSWERS.jq,
       );
-      return outputOf(done);
+      return outputOf(done, describeMisread(misread));
     },
   });
 }

@@ -20,6 +20,7 @@ function gather<A, T>(findings: Findings<A>, read: (answer: A) => { items: T[]; 
     found: files.flatMap(({ path, items }) => items.map((item) => ({ path, ...item }))),
     failures: [
       ...findings.unparsed,
+      ...findings.misread.map(({ path, encoding }) => ({ path, why: `it is not valid ${encoding}` })),
       ...findings.foreign.map(({ shown }) => ({ path: shown, why: "there is no parser for its language" })),
       ...files.flatMap(({ path, why }) => (why === undefined ? [] : { path, why })),
     ],

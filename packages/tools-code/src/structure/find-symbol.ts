@@ -2,6 +2,7 @@ import { counted } from "@ancalagon/contracts";
 import {
   defineTool,
   describeHits,
+  describeMisread,
   describeSkipped,
   Encoding,
   recordSearch,
@@ -74,6 +75,7 @@ async function find(args: v.InferOutput<typeof Arguments>, ctx: ToolContext, set
   const doubtful = findings.answers.filter(({ answer }) => answer.hasErrors).map(({ file }) => file.shown);
   const output = describeHits(hits, [
     ...(hits.length === 0 ? whenAbsent(findings, wanted) : []),
+    ...describeMisread(findings.misread),
     ...(doubtful.length > 0 ? [`[Syntax errors may hide one, or cut its lines short, in ${someOf(doubtful)}.]`] : []),
     ...(findings.foreign.length > 0 ? [`[Not searched: ${describeForeign(findings.foreign)}.]`] : []),
     ...describeSkipped(findings.skipped),

@@ -1,6 +1,7 @@
-import { counted, Ordinal, Refusal } from "@ancalagon/contracts";
+import { counted, Ordinal, Refusal, visible } from "@ancalagon/contracts";
 import {
   defineTool,
+  describeMisread,
   describeSkipped,
   Encoding,
   omittable,
@@ -69,7 +70,7 @@ export function outlineTool(settings: Settings): Tool {
     }),
     async run(args, ctx) {
       const place = ctx.workspace.existing(args.path, "file");
-      const { answers, skipped } = await inquire(ctx, settings, {
+      const { answers, skipped, misread } = await inquire(ctx, settings, {
         paths: [args.path],
         encoding: args.encoding,
         answer: ANSWERS.outline,
@@ -78,7 +79,7 @@ export function outlineTool(settings: Settings): Tool {
         jobFor: (text, language) => ({ kind: "outline", text, language }),
       });
       if (!answers[0]) throw new Refusal(`No outline; use ripgrep or read_file. ${describeSkipped(skipped).join(" ")}`);
-      const output = render(answers[0].answer, args);
+      const output = [...describeMisread(misread), visible(render(answers[0].answer, args))].join("\n");
       recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
       return output;
     },

@@ -2,9 +2,10 @@ import { counted, Refusal, type LineRules } from "@ancalagon/contracts";
 import { codeOf } from "@ancalagon/fs";
 import {
   batchesOf,
-  codecFor,
+  decodeFile,
   someOf,
   survey,
+  type Misread,
   type Place,
   type Skipped,
   type ToolContext,
@@ -46,6 +47,8 @@ export interface Findings<T, L = Language> {
   readonly skipped: readonly Skipped[];
   /** Those of `skipped` that were selected, but could not be read or parsed. */
   readonly unparsed: readonly Skipped[];
+  /** The files that were searched though they are not valid in their encoding. */
+  readonly misread: readonly Misread[];
 }
 
 const MOST_BYTES = 16 * 2 ** 20;
@@ -54,16 +57,16 @@ const MOST_BYTES = 16 * 2 ** 20;
 async function sourceText({ workspace }: Reach, file: Place, encoding?: string | null) {
   const skip = (why: string): Skipped => ({ path: file.shown, why });
   if (file.stat.size > MOST_BYTES) return skip("larger than 16 MiB");
-  const codec = await codecFor(encoding ?? file.encoding);
   try {
-    const text = codec.decode(workspace.fs.readBytes(file.real));
+    const { text, misread } = await decodeFile(workspace, file, encoding);
     const start = text.slice(0, 1000);
     // As EBCDIC is. Comments in another encoding leave the lines, and the code, as they are.
-    const isGarbled = !start.includes("\n") && start.split("\uFFFD").length - 1 > start.length / 10;
+    const isGarbled =
+      misread.length > 0 && !start.includes("\n") && start.split("\uFFFD").length - 1 > start.length / 10;
     if (start.includes("\0") || isGarbled) return skip("binary, or in another `encoding`");
-    return text.includes("\r") && !text.includes("\n") ? skip("lines end in CR alone") : text;
+    return text.includes("\r") && !text.includes("\n") ? skip("lines end in CR alone") : { text, misread };
   } catch (error) {
-    if (["EACCES", "ENOENT"].includes(codeOf(error))) return skip("unreadable");
+    if (["EACCES", "ENOENT", "ELOOP"].includes(codeOf(error))) return skip("unreadable");
     throw error;
   }
 }
@@ -85,6 +88,7 @@ export async function inquire<T, L extends Language>(
   const surveys = survey(ctx.workspace, inquiry);
   const unparsed: Skipped[] = [];
   const foreign: Place[] = [];
+  const misread: Misread[] = [];
   const known = surveys
     .flatMap(({ files }) => files)
     .flatMap((file) => {
@@ -100,10 +104,14 @@ export async function inquire<T, L extends Language>(
   for (const batch of batchesOf(known, ({ file }) => Math.min(file.stat.size / MOST_BYTES, 1) / 2)) {
     const read = [];
     for (const source of batch) {
-      const text = await sourceText(ctx, source.file, inquiry.encoding);
-      if (typeof text !== "string") unparsed.push(text);
-      else if (inquiry.mayHold(text, source.language))
-        read.push({ source, job: inquiry.jobFor(text, source.language) });
+      const found = await sourceText(ctx, source.file, inquiry.encoding);
+      if ("why" in found) {
+        unparsed.push(found);
+        continue;
+      }
+      misread.push(...found.misread);
+      if (inquiry.mayHold(found.text, source.language))
+        read.push({ source, job: inquiry.jobFor(found.text, source.language) });
     }
     const results = await helper(
       read.map(({ job }) => job),
@@ -123,6 +131,7 @@ export async function inquire<T, L extends Language>(
     foreign,
     skipped,
     unparsed,
+    misread,
   };
 }
 

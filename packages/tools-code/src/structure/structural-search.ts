@@ -2,6 +2,7 @@ import { counted, Refusal } from "@ancalagon/contracts";
 import {
   defineTool,
   describeHits,
+  describeMisread,
   describeSkipped,
   Encoding,
   recordSearch,
@@ -23,7 +24,7 @@ async function search(args: v.InferOutput<typeof Arguments>, ctx: ToolContext, s
   const { pattern } = args;
   const words = pattern.replaceAll(/\$+[A-Z_\d]*/g, " ").match(/\w+/g) ?? [];
   const tried = new Set<string>();
-  const { places, answers, searched, foreign, skipped } = await inquire(ctx, settings, {
+  const { places, answers, searched, foreign, skipped, misread } = await inquire(ctx, settings, {
     ...args,
     answer: ANSWERS.search,
     takes: (language) => (typeof language === "string" ? language : undefined),
@@ -40,6 +41,7 @@ async function search(args: v.InferOutput<typeof Arguments>, ctx: ToolContext, s
   const absent = `No code of that shape in ${counted(searched - unfit.length, "file")} that this tool can parse.`;
   const output = describeHits(hits, [
     ...(hits.length === 0 ? [searched > 0 ? absent : "Nothing was searched."] : []),
+    ...describeMisread(misread),
     ...(foreign.length > 0 ? [`[Not searched: ${describeForeign(foreign)}.]`] : []),
     ...describeSkipped([...skipped, ...unfit.map(({ file }) => ({ path: file.shown, why }))]),
   ]);

@@ -15,7 +15,7 @@ const OPEN: JsonSchema = { additionalProperties: true, items: true };
 
 /** The schemas in the value of a keyword, which may hold one, a list of them, or `true` for one that takes anything. */
 export function schemasIn(value: unknown): JsonSchema[] {
-  return (Array.isArray(value) ? value : [value]).map((item) => (item === true ? {} : item)).filter(isRecord);
+  return (Array.isArray(value) ? value : [value]).map((item: unknown) => (item === true ? {} : item)).filter(isRecord);
 }
 
 /** A reference that leads nowhere in this document takes anything. */
@@ -39,7 +39,7 @@ function listedValues(schema: JsonSchema): readonly unknown[] | undefined {
 /** The types that a schema names, where an integer counts as a number. */
 export function typesOf(schema: JsonSchema): string[] {
   const named = [schema.type ?? listedValues(schema)?.map(typeOf) ?? []].flat();
-  return named.map((type) => (type === "integer" ? "number" : String(type)));
+  return named.filter((type) => typeof type === "string").map((type) => (type === "integer" ? "number" : type));
 }
 
 /** Whether `value` has a type that `schema` takes, and is one of the plain values that it lists. */
@@ -56,7 +56,7 @@ function mayFit(value: unknown, schema: JsonSchema): boolean {
   const tags = Object.entries(isRecord(properties) ? properties : {}).filter(([key]) => Object.hasOwn(value, key));
   return (
     hasShape(value, schema) &&
-    (!Array.isArray(required) || required.every((key) => Object.hasOwn(value, key))) &&
+    (!Array.isArray(required) || required.every((key) => Object.hasOwn(value, String(key)))) &&
     tags.every(([key, tag]) => !isRecord(tag) || !listedValues(tag) || hasShape(value[key], tag))
   );
 }

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { counted, Refusal } from "@ancalagon/contracts";
-import { codeOf } from "@ancalagon/fs";
 import * as v from "valibot";
 import type { Place, Workspace } from "../workspace.ts";
+import { decodeExactly } from "./encoding.ts";
 
 /** The largest file that a tool holds in memory whole. */
 export const MOST_BYTES = 64 * 2 ** 20;
@@ -56,12 +56,7 @@ export async function* piecesOf(workspace: Workspace, place: Place): AsyncIterab
   }
 }
 
-/** A whole UTF-8 file's text, without its byte order mark. */
+/** A whole file's text, as `decodeExactly` gives it. */
 export function textOf(workspace: Workspace, place: Place): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytesOf(workspace, place));
-  } catch (error) {
-    if (codeOf(error) !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
-    throw new Refusal(`${place.shown} is not UTF-8 text.`, { cause: error });
-  }
+  return decodeExactly(bytesOf(workspace, place), place.shown).text;
 }

@@ -1,11 +1,29 @@
-import { isUtf8 } from "node:buffer";
 import { Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { changingTool } from "./changing.ts";
 import { bytesOf, Path } from "./common.ts";
+import { decodeExactly, findMarkedCodec, UTF8, type Editable } from "./encoding.ts";
 
-/** UTF-8 bytes as one character each. Working on these leaves every byte outside the edit as it was, in any encoding. */
-const asBytes = (text: string) => Buffer.from(text).toString("latin1");
+/** A file's content, how other text is written in the same form, and the way back to bytes. */
+interface Content extends Editable {
+  convert(this: void, text: string): string;
+}
+
+/** A file that is not valid is held as one character for each byte, which leaves all outside the edit as it was. */
+function decodeContent(bytes: Buffer, shown: string): Content {
+  const codec = findMarkedCodec(bytes) ?? UTF8;
+  if (codec !== UTF8 || codec.isValid(bytes))
+    return { ...decodeExactly(bytes, shown), convert: (text) => text.toWellFormed() };
+  return {
+    text: bytes.toString("latin1"),
+    encode: (text) => Buffer.from(text, "latin1"),
+    convert(text) {
+      if (/\P{ASCII}/u.test(text))
+        throw new Refusal(`${shown} is not UTF-8, so \`old\` and \`new\` may hold only ASCII.`);
+      return text;
+    },
+  };
+}
 
 /** Where `old` occurs, with either line ending. It stops at two, overlapping or not. */
 function occurrences(content: string, old: string): { start: number; end: number }[] {
@@ -37,19 +55,15 @@ export const editFile = changingTool({
   change(args, workspace) {
     workspace.writable(args.path);
     const place = workspace.existing(args.path, "file");
-    const bytes = bytesOf(workspace, place);
-    const content = bytes.toString("latin1");
+    const { text: content, convert, encode } = decodeContent(bytesOf(workspace, place), place.shown);
     if (content.includes("\0")) throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or not UTF-8 text.`);
-    if (!isUtf8(bytes) && /\P{ASCII}/u.test(args.old + args.new)) {
-      throw new Refusal(`${place.shown} is not UTF-8, so \`old\` and \`new\` may hold only ASCII.`);
-    }
-    const [match, another] = occurrences(content, asBytes(args.old));
+    const [match, another] = occurrences(content, convert(args.old));
     if (!match) throw new Refusal(`\`old\` does not occur in ${place.shown}. Copy it exactly, without line numbers.`);
     if (another)
       throw new Refusal(`\`old\` occurs more than once in ${place.shown}. Include more of the text around it.`);
-    const replacement = asBytes(args.new).replaceAll(/\r?\n/g, lineEndingAt(content, match.start));
+    const replacement = convert(args.new).replaceAll(/\r?\n/g, lineEndingAt(content, match.start));
     const edited = content.slice(0, match.start) + replacement + content.slice(match.end);
-    workspace.fs.write(place.real, Buffer.from(edited, "latin1"));
+    workspace.fs.write(place.real, encode(edited));
     return `Edited ${place.shown}`;
   },
 });

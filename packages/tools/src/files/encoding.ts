@@ -1,14 +1,16 @@
 import { isUtf8 as isValidUtf8 } from "node:buffer";
 import { gist, Refusal } from "@ancalagon/contracts";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import * as v from "valibot";
 import type { Place, Workspace } from "../workspace.ts";
-import { omittable } from "./common.ts";
 import { EBCDIC } from "./ebcdic.ts";
 
 /** An argument that names how bytes become text. */
-export const Encoding = omittable(
-  v.string(),
-  'Such as "utf-8", "latin1", "utf-16le" or "cp037" (EBCDIC); the default is the workspace\'s',
+export const Encoding = v.nullish(
+  v.pipe(
+    v.string(),
+    v.description('Such as "utf-8", "latin1", "utf-16le" or "cp037" (EBCDIC); the default is the workspace\'s'),
+  ),
 );
 
 /** Turns bytes into text and back. A byte order mark is dropped; a byte with no meaning becomes U+FFFD. */
@@ -23,11 +25,6 @@ export interface Codec {
 }
 
 const normalise = (encoding: string) => encoding.toLowerCase().replaceAll(/[^a-z\d]/g, "");
-
-/** True for any spelling of "utf-8". */
-export function isUtf8(encoding: string): boolean {
-  return normalise(encoding) === "utf8";
-}
 
 function makeUnicodeCodec(name: string, encode: Codec["encode"], isValid: Codec["isValid"]): Codec {
   return {
@@ -45,10 +42,12 @@ function makeUnicodeCodec(name: string, encode: Codec["encode"], isValid: Codec[
 
 const isValidUtf16 = (bytes: Buffer) => bytes.toString("utf16le").isWellFormed();
 
+export const UTF8 = makeUnicodeCodec("utf-8", (text) => Buffer.from(text), isValidUtf8);
+
 /** The encodings that a mark can name. They need not wait for the library of all the others to load. */
 const UNICODE = new Map(
   [
-    makeUnicodeCodec("utf-8", (text) => Buffer.from(text), isValidUtf8),
+    UTF8,
     makeUnicodeCodec(
       "utf-16le",
       (text) => Buffer.from(text, "utf16le"),
@@ -104,6 +103,11 @@ export async function codecFor(encoding: string): Promise<Codec> {
   };
 }
 
+/** The codec that a file's byte order mark names, given its first bytes. */
+export function findMarkedCodec(start: Buffer): Codec | undefined {
+  return UNICODE.get(normalise(getBOMEncoding(start) ?? ""));
+}
+
 /** "hex" and "base64" show bytes and not text. UTF-32 has a mark of its own, which starts as that of UTF-16 does. */
 const IGNORES_MARK = /^(hex|base64|utf32|ucs4)/;
 
@@ -115,7 +119,40 @@ export async function codecOf(workspace: Workspace, place: Place, encoding?: str
 /** As `codecOf`, for a file whose first bytes are at hand. */
 export async function codecOfBytes(start: Buffer, encoding: string): Promise<Codec> {
   const asked = await codecFor(encoding);
-  const { getBOMEncoding } = await import("@exodus/bytes/encoding-lite.js");
-  const marked = getBOMEncoding(start);
-  return marked === null || IGNORES_MARK.test(normalise(encoding)) ? asked : codecFor(marked);
+  return IGNORES_MARK.test(normalise(encoding)) ? asked : (findMarkedCodec(start) ?? asked);
+}
+
+/** Passes a file's pieces on, and calls `onInvalid` once if they are not valid. A character may lie across two pieces. */
+export async function* checkPieces(
+  codec: Codec,
+  pieces: AsyncIterable<Buffer> | Iterable<Buffer>,
+  onInvalid: () => void,
+): AsyncIterable<Buffer> {
+  // This is the start of a character that the last piece cut. It is undefined once there is nothing more to learn.
+  let rest: Buffer | undefined = Buffer.alloc(0);
+  for await (const piece of pieces) {
+    if (rest) {
+      const bytes: Buffer = rest.length === 0 ? piece : Buffer.concat([rest, piece]);
+      const ends = [0, 1, 2, 3].map((cut) => Math.max(0, bytes.length - cut));
+      const end = ends.find((at) => codec.isValid(bytes.subarray(0, at)));
+      rest = end === undefined ? undefined : bytes.subarray(end);
+      if (!rest) onInvalid();
+    }
+    yield piece;
+  }
+  if (rest?.length) onInvalid();
+}
+
+/** A file's text, and the way back to bytes that keeps its encoding and its byte order mark. */
+export interface Editable {
+  readonly text: string;
+  encode(this: void, text: string): Buffer;
+}
+
+/** Decodes a file that is UTF-8 unless its byte order mark says otherwise. Refuses one that would not survive the way back. */
+export function decodeExactly(bytes: Buffer, shown: string): Editable {
+  const marked = findMarkedCodec(bytes);
+  const codec = marked ?? UTF8;
+  if (!codec.isValid(bytes)) throw new Refusal(`${shown} is not valid ${codec.name.toUpperCase()} text.`);
+  return { text: codec.decode(bytes), encode: (text) => codec.encode(marked ? `\uFEFF${text}` : text) };
 }

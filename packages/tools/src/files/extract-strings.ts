@@ -2,7 +2,7 @@ import { Count, counted, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { defineTool } from "../tool.ts";
 import { omittable, Path, recordRead } from "./common.ts";
-import { codecFor, Encoding, isUtf8, type Codec } from "./encoding.ts";
+import { codecFor, codecOf, Encoding, UTF8, type Codec } from "./encoding.ts";
 
 const WINDOW = 32 * 2 ** 20;
 const MOST_STRINGS = 500;
@@ -12,7 +12,7 @@ const ASCII = String.fromCodePoint(9, ...Array.from({ length: 95 }, (_, index) =
 const BEYOND_ASCII = String.raw`\xc2[\xa1-\xbf]|[\xc3-\xdf][\x80-\xbf]|[\xe1-\xec][\x80-\xbf]{2}`;
 
 /** Matches one printable character of an encoding, in bytes that are held as one character each. */
-function characterPattern(codec: Codec, encoding: string): string {
+function characterPattern(codec: Codec): string {
   const escaped = (bytes: Iterable<number>) =>
     Buffer.from([...bytes])
       .toString("hex")
@@ -20,7 +20,7 @@ function characterPattern(codec: Codec, encoding: string): string {
   const printable = `[${escaped(codec.encode(ASCII).filter((byte) => byte !== 0))}]`;
   // In UTF-16 and UTF-32 the byte of a letter has NULs beside it.
   const plain = [...codec.encode("A")].map((byte) => (byte === 0 ? escaped([0]) : printable)).join("");
-  return isUtf8(encoding) ? `${plain}|${BEYOND_ASCII}` : plain;
+  return codec === UTF8 ? `${plain}|${BEYOND_ASCII}` : plain;
 }
 
 function scan(bytes: Buffer, pattern: RegExp, show: (start: number, end: number) => string[], isLast: boolean) {
@@ -49,9 +49,10 @@ export const extractStrings = defineTool({
   async run(args, { workspace }) {
     const place = workspace.existing(args.path, "file");
     const { size } = place.stat;
-    const [offset, encoding] = [args.offset ?? 0, args.encoding ?? place.encoding];
+    const offset = args.offset ?? 0;
     if (offset > size) throw new Refusal(`${place.shown} has only ${counted(size, "byte")}.`);
-    const codec = await codecFor(encoding);
+    // A binary holds strings in several encodings, and may start like a byte order mark by chance.
+    const codec = await (args.encoding ? codecFor(args.encoding) : codecOf(workspace, place));
     const bytes = workspace.fs.readBytes(place.real, { offset, length: Math.min(WINDOW, size - offset) });
     recordRead(workspace, place);
 
@@ -60,10 +61,10 @@ export const extractStrings = defineTool({
       const text = codec.decode(bytes.subarray(start, end));
       return text.toLowerCase().includes(wanted) ? [`${offset + start}\t${text}`] : [];
     };
-    const pattern = new RegExp(`(?:${characterPattern(codec, encoding)}){${args.min_length ?? 4},${LONGEST}}`, "g");
+    const pattern = new RegExp(`(?:${characterPattern(codec)}){${args.min_length ?? 4},${LONGEST}}`, "g");
     const { lines, scanned } = scan(bytes, pattern, show, offset + bytes.length === size);
     const next = offset + scanned;
     const rest = next < size ? [`[Stopped at byte ${next} of ${size}. Go on with offset ${next}.]`] : [];
-    return [lines.join("\n") || `No such strings as ${encoding}.`, ...rest].join("\n");
+    return [lines.join("\n") || `No such strings as ${codec.name}.`, ...rest].join("\n");
   },
 });

@@ -134,7 +134,7 @@ describe("ripgrep", () => {
 
   test("says when a byte that is not UTF-8 may have hidden a match", async () => {
     const files = { "old.java": Buffer.from('s = "Größe"; check();\n', "latin1"), "new.java": "é\r\n\r\nlast" };
-    expect(await search({ pattern: "s.*check" }, files)).toMatch(/^No matches.*\n\[Not UTF-8, .*: old.java.\]$/);
+    expect(await search({ pattern: "s.*check" }, files)).toMatch(/^No matches.*\n\[Not valid utf-8, .*: old.java.\]$/);
     expect(await search({ pattern: "s.*check", encoding: "latin1" }, files)).toBe('old.java:1:s = "Größe"; check();');
   });
 
@@ -150,7 +150,7 @@ describe("ripgrep", () => {
       "[Skipped, binary, unless named in `paths`: a.bin]",
     ]);
     const named = await search({ pattern: "word", paths: ["a.bin", "node_modules"] }, files);
-    expect(named).toBe("a.bin:1:\0word\nnode_modules/m.js:1:word");
+    expect(named).toMatch(/^a.bin:1:\\u0000word\nnode_modules\/m.js:1:word\n\[Binary, .*: a.bin.\]$/);
   });
 
   test("searches in the workspace's encoding, or the one it is given", async () => {

@@ -2,7 +2,7 @@ import { Count, counted, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { defineTool } from "../tool.ts";
 import { omittable, Path, recordRead } from "./common.ts";
-import { codecFor, Encoding } from "./encoding.ts";
+import { codecOf, Encoding } from "./encoding.ts";
 
 const ROW = 16;
 const DEFAULT_LENGTH = 256;
@@ -25,7 +25,7 @@ export const readBytes = defineTool({
   async run(args, { workspace }) {
     const place = workspace.existing(args.path, "file");
     const { size } = place.stat;
-    const codec = await codecFor(args.encoding ?? place.encoding);
+    const codec = await codecOf(workspace, place, args.encoding);
     const [offset, wanted] = [args.offset ?? 0, args.length ?? DEFAULT_LENGTH];
     if (offset >= size) throw new Refusal(`${place.shown} has only ${counted(size, "byte")}.`);
     const bytes = workspace.fs.readBytes(place.real, { offset, length: Math.min(wanted, MOST_LENGTH) });

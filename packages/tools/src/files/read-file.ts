@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { defineTool } from "../tool.ts";
 import type { Place } from "../workspace.ts";
 import { MOST_BYTES, mtimeOf, omittable, Path, piecesOf } from "./common.ts";
-import { codecFor, Encoding } from "./encoding.ts";
+import { checkPieces, codecOf, Encoding } from "./encoding.ts";
 import { excerpt, type Excerpt } from "./lines.ts";
 
 /** The most text that one call takes from a file. */
@@ -17,10 +17,17 @@ async function* hashed(pieces: AsyncIterable<Buffer>, hash: Hash | undefined): A
   }
 }
 
-function footnotes({ lines, total, next }: Excerpt, first: number, place: Place, encoding: string): string[] {
+/** A file, and how it was read. */
+interface Reading {
+  readonly place: Place;
+  readonly encoding: string;
+  readonly isValid: boolean;
+}
+
+function footnotes({ lines, total, next }: Excerpt, first: number, { place, encoding, isValid }: Reading): string[] {
   const last = first + lines.length - 1;
   const whole = total ?? `a file of ${counted(place.stat.size, "byte")}`;
-  const isGarbled = lines.some((line) => line.includes("\uFFFD"));
+  const isGarbled = !isValid && lines.some((line) => line.includes("\uFFFD"));
   return [
     ...(isGarbled ? [`[\uFFFD stands for bytes that are not ${encoding}. Give an encoding, such as latin1.]`] : []),
     ...(total === 1 && lines[0]?.includes("\r")
@@ -31,7 +38,8 @@ function footnotes({ lines, total, next }: Excerpt, first: number, place: Place,
   ];
 }
 
-function render(found: Excerpt, first: number, place: Place, encoding: string): string {
+function render(found: Excerpt, first: number, reading: Reading): string {
+  const { place, encoding } = reading;
   if (found.total === 0) return `[${place.shown} is empty.]`;
   if (found.lines.length === 0) throw new Refusal(`${place.shown} has only ${counted(found.total ?? 0, "line")}.`);
   if (found.lines.some((line) => line.includes("\0"))) {
@@ -41,7 +49,7 @@ function render(found: Excerpt, first: number, place: Place, encoding: string): 
     );
   }
   const numbered = found.lines.map((line, index) => `${first + index}\t${line}`);
-  return [...numbered, ...footnotes(found, first, place, encoding)].join("\n");
+  return [...numbered, ...footnotes(found, first, reading)].join("\n");
 }
 
 export const readFile = defineTool({
@@ -58,12 +66,13 @@ export const readFile = defineTool({
   }),
   async run(args, { workspace }) {
     const place = workspace.existing(args.path, "file");
-    const encoding = args.encoding ?? place.encoding;
-    const codec = await codecFor(encoding);
+    const codec = await codecOf(workspace, place, args.encoding);
     // A huge file is read only as far as the window, so it has no hash and no count of lines.
     const hash = place.stat.size <= MOST_BYTES ? createHash("sha256") : undefined;
     const first = args.start_line ?? 1;
-    const found = await excerpt(codec.decodeAll(hashed(piecesOf(workspace, place), hash)), {
+    let isValid = true;
+    const pieces = checkPieces(codec, hashed(piecesOf(workspace, place), hash), () => (isValid = false));
+    const found = await excerpt(codec.decodeAll(pieces), {
       line: first,
       column: args.start_column ?? 1,
       count: args.line_count ?? Infinity,
@@ -72,6 +81,6 @@ export const readFile = defineTool({
     });
     const lines: [number, number] = [first, first + found.lines.length - 1];
     workspace.record({ kind: "read", path: place.shown, mtime: mtimeOf(place), sha256: hash?.digest("hex"), lines });
-    return render(found, first, place, encoding);
+    return render(found, first, { place, encoding: codec.name, isValid });
   },
 });

@@ -1,14 +1,11 @@
+import { pipeline } from "node:stream/promises";
 import { parseJson, Refusal } from "@ancalagon/contracts";
-import { PurePath } from "@ancalagon/fs";
+import { codeOf, PurePath } from "@ancalagon/fs";
 import { runCommand, type CommandResult } from "@ancalagon/sandbox";
 import * as v from "valibot";
 
-/** What one call of the tool may still use, across the processes that it starts. */
-export interface Allowance {
-  readonly deadline: number;
-  readonly signal: AbortSignal;
-  bytes: number;
-}
+export const TIMEOUT_S = 60;
+const MAX_BYTES = 32 * 2 ** 20;
 
 /** ripgrep gives text that is not UTF-8 as base64. */
 const Bytes = v.pipe(
@@ -19,7 +16,6 @@ const Bytes = v.pipe(
 const Report = v.object({
   type: v.picklist(["match", "context"]),
   data: v.object({
-    path: Bytes,
     lines: Bytes,
     line_number: v.number(),
     absolute_offset: v.number(),
@@ -30,35 +26,38 @@ const Report = v.object({
 /** One line that ripgrep found, or gave as context. */
 export type Report = v.InferOutput<typeof Report>;
 
-/** Runs the ripgrep that is installed with this package, on absolute paths or else on `input`. */
-export async function rg(args: readonly string[], allowance: Allowance, input?: string): Promise<CommandResult> {
+/** How a pipe fails when ripgrep has stopped reading, for a reason that its result gives. */
+const CLOSED = ["EPIPE", "ECONNRESET", "ERR_STREAM_PREMATURE_CLOSE", "ERR_STREAM_DESTROYED"];
+
+/**
+ * Runs the ripgrep that is installed with this package on the text that `read` gives, until `read` is told to stop.
+ * Refuses a pattern that ripgrep cannot compile, in ripgrep's words.
+ */
+export async function runRipgrep(
+  options: readonly string[],
+  read: (stop: AbortSignal) => AsyncIterable<Buffer>,
+  signal: AbortSignal,
+): Promise<CommandResult> {
   const { rgPath } = await import("@vscode/ripgrep");
+  const ended = new AbortController();
+  let piping: Promise<PromiseSettledResult<void>[]> | undefined;
   const result = await runCommand({
     program: rgPath,
-    // One thread keeps the files in order. Which of them are text is decided apart, so that skips can be reported.
-    args: ["--no-config", "--threads=1", "--text", "--no-mmap", ...args],
+    // Which files are text, and in what encoding, is decided before they are piped.
+    args: ["--no-config", "--json", "--crlf", "--text", "--encoding=none", ...options, "-"],
     cwd: PurePath.of("/"),
-    input,
-    timeoutMs: Math.max(1, allowance.deadline - performance.now()),
-    maxBytes: allowance.bytes,
+    attach: (stdin) => void (piping = Promise.allSettled([pipeline(read(ended.signal), stdin)])),
+    timeoutMs: TIMEOUT_S * 1000,
+    maxBytes: MAX_BYTES,
     maxMemoryBytes: 2 ** 30,
-    signal: allowance.signal,
-  });
-  allowance.signal.throwIfAborted();
-  allowance.bytes -= result.stdout.length;
-  return result;
-}
-
-/** Refuses a pattern that ripgrep cannot compile, in ripgrep's words. */
-export async function requirePattern(options: readonly string[], allowance: Allowance): Promise<void> {
-  const { code, stderr } = await rg([...options, "-"], allowance, "");
-  if (code === 2)
-    throw new Refusal(
-      stderr
-        .toString()
-        .split(/\n\nConsider enabling/)[0]
-        ?.trim(),
-    );
+    signal,
+  }).finally(() => ended.abort());
+  const [piped] = (await piping) ?? [];
+  signal.throwIfAborted();
+  if (piped?.status === "rejected" && !CLOSED.includes(codeOf(piped.reason))) throw piped.reason;
+  if (result.code !== 2) return result;
+  const [complaint = ""] = result.stderr.toString().split("\n\nConsider enabling");
+  throw new Refusal(complaint.trim());
 }
 
 /** The lines in the output of `--json`. A last record that was cut short is left out. */

@@ -2,6 +2,7 @@ import { counted, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { changingTool } from "./changing.ts";
 import { Path } from "./common.ts";
+import { findMarkedCodec, UTF8 } from "./encoding.ts";
 
 const PathAndContent = v.object({ path: Path, content: v.string() });
 
@@ -23,9 +24,15 @@ export const appendFile = changingTool({
   effect: "unsafe",
   input: PathAndContent,
   change({ path, content }, workspace) {
-    const { real, shown } = workspace.writable(path);
-    workspace.fs.append(real, content);
-    return `Added ${counted(Buffer.byteLength(content), "byte")} to ${shown}`;
+    const { real, shown, stat } = workspace.writable(path);
+    const start = stat.size === 0 ? Buffer.alloc(0) : workspace.fs.readBytes(real, { offset: 0, length: 4 });
+    const codec = findMarkedCodec(start) ?? UTF8;
+    if (codec.decode(start).includes("\0") || stat.size % codec.encode(" ").length !== 0) {
+      throw new Refusal(`${shown} is binary or not ${codec.name} text, so text added to it could not be read.`);
+    }
+    const bytes = codec.encode(content);
+    workspace.fs.append(real, bytes);
+    return `Added ${counted(bytes.length, "byte")} to ${shown}`;
   },
 });
 
