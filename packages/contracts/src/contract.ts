@@ -87,7 +87,7 @@ export function parseJson<T>(source: ContractLike<T>, text: string): Parsed<T> {
 }
 
 /** How deep arrays and objects may nest in JSON that comes from a model, a person or a file. What is stored has no limit. */
-export const MOST_JSON_LEVELS = 500;
+export const MOST_JSON_LEVELS = 256;
 
 /** Says so if JSON text nests too deep, once it is put inside `outerLevels` others. The text need not be valid. */
 export function findDepthFault(text: string, outerLevels = 0): string | undefined {

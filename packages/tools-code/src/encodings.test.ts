@@ -126,12 +126,12 @@ describe("ripgrep", () => {
 });
 
 test("query_json and edit_json refuse JSON that nests too deep, and take what is at the limit", async () => {
-  const { call, refusal } = setUp({ "out/deep.json": nest(3000), "out/fits.json": nest(500) });
-  const LIMIT = "nested more than 500 levels deep";
+  const { call, refusal } = setUp({ "out/deep.json": nest(3000), "out/fits.json": nest(256) });
+  const LIMIT = "nested more than 256 levels deep";
   expect(await refusal("query_json", { path: "out/deep.json", filter: "." })).toContain(LIMIT);
   expect(await refusal("edit_json", { path: "out/deep.json", op: "set", pointer: "/0", value: 1 })).toContain(LIMIT);
   const set = (levels) => ({ path: "out/new.json", op: "set", pointer: "/a".repeat(levels), value: [] });
-  expect(await refusal("edit_json", set(500))).toContain(LIMIT);
-  await call("edit_json", set(499));
-  expect(await call("query_json", { path: "out/fits.json", filter: "." })).toBe(nest(500));
+  expect(await refusal("edit_json", set(256))).toContain(LIMIT);
+  await call("edit_json", set(255));
+  expect(await call("query_json", { path: "out/fits.json", filter: "." })).toBe(nest(256));
 });

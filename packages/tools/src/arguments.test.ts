@@ -31,7 +31,7 @@ it.each([
     "nesting beyond the limit",
     Tree,
     `${'{"kids":['.repeat(20_000)}${"]}".repeat(20_000)}`,
-    /^nested more than 500 levels deep/,
+    /^nested more than 256 levels deep/,
   ],
 ])("names %s", (_, schema, text, fault) => {
   expect(parseArguments(contractOf(schema), text)).toEqual({ kind: "invalid", faults: [expect.stringMatching(fault)] });
@@ -174,7 +174,7 @@ describe("a string where the schema wants none", () => {
 it("takes JSON up to the stated depth, also inside a string, and refuses what is deeper", () => {
   const nest = (levels) => "[".repeat(levels) + "]".repeat(levels);
   const parse = (json) => parseArguments(contractOf(v.object({ a: v.array(v.unknown()) })), `{"a":${json}}`);
-  for (const fits of [nest(499), `"${nest(499)}"`, `["\\"${nest(3000)}"]`]) expect(parse(fits).kind).toBe("valid");
-  for (const deep of [nest(500), `"${nest(500)}"`, nest(3000)])
-    expect(parse(deep).faults).toEqual([expect.stringContaining("nested more than 500 levels deep")]);
+  for (const fits of [nest(255), `"${nest(255)}"`, `["\\"${nest(3000)}"]`]) expect(parse(fits).kind).toBe("valid");
+  for (const deep of [nest(256), `"${nest(256)}"`, nest(3000)])
+    expect(parse(deep).faults).toEqual([expect.stringContaining("nested more than 256 levels deep")]);
 });
