@@ -44,6 +44,15 @@ function render(report: Report, span: Span): Hit[] {
   return snippets(report, span).map((text) => ({ path, text: [path, line, text].join(mark) }));
 }
 
+/** The hits in each place that was searched, file by file. */
+function groupHits(surveys: readonly Survey[], input: SearchInput, result: CommandResult, context: number) {
+  const hits = new Map(surveys.map((one) => [one, new Array<Hit[]>()]));
+  for (const [span, reports] of Map.groupBy(reportsIn(result), ({ data }) => input.findSpan(data.line_number))) {
+    if (span) hits.get(span.survey)?.push(dropStrayContext(reports, context).flatMap((report) => render(report, span)));
+  }
+  return hits;
+}
+
 function describeShortfall({ kind, code, stderr }: CommandResult): string[] {
   if (kind === "timed_out") return [`[The search was stopped after ${TIMEOUT_S} s. Narrow the paths or globs.]`];
   if (kind === "overflowed") return ["[There are more matches than these. Narrow the pattern, paths or globs.]"];
@@ -88,11 +97,7 @@ export const ripgrep = defineTool({
     const input = new SearchInput(workspace, query.encoding ?? undefined);
     const result = await runRipgrep(options, (stop) => input.read(surveys, stop), signal);
 
-    const hits = new Map(surveys.map((one) => [one, new Array<Hit[]>()]));
-    for (const [span, reports] of Map.groupBy(reportsIn(result), ({ data }) => input.findSpan(data.line_number))) {
-      if (span)
-        hits.get(span.survey)?.push(dropStrayContext(reports, context).flatMap((report) => render(report, span)));
-    }
+    const hits = groupHits(surveys, input, result, context);
     for (const [{ place }, found] of hits) {
       recordSearch(
         workspace,
