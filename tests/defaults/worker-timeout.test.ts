@@ -15,6 +15,17 @@ const STUCK = `import { spawn } from "node:child_process";
   }
   export const stuck = { name: "stuck", description: "", input: v.object({}), run };`;
 
+test("with no supervisor, a worker stops waiting for the model at agent_timeout_s", async () => {
+  const p = await project({ "ancalagon.toml": tree({ limits: "agent_timeout_s = 6" }) }, () => {
+    run.child.kill("SIGKILL");
+    return new Promise(() => undefined);
+  });
+  const run = p.startRun();
+  expect((await run.ended).signal).toBe("SIGKILL");
+  await until(() => birthOf(JSON.parse(p.task("root").handle).pid) === "");
+  expect([p.read("run/tasks/root/timed-out-1"), p.server.requests.length]).toEqual(["6", 1]);
+});
+
 test("with no supervisor, a worker ends at agent_timeout_s even inside an unsafe call that never yields", async () => {
   const config = tree({ limits: "agent_timeout_s = 6", leadTools: '{ module = "./stuck.mjs", name = "stuck" }' });
   const p = await project({ "ancalagon.toml": config, "stuck.mjs": STUCK }, [call("stuck"), answer("done")]);
