@@ -90,7 +90,7 @@ test("watch follows a live run, and no command changes one that was killed or le
     () => never.opened,
   ]);
   p.write("ancalagon.toml", `spawner.name = "inProcessSpawner"\n${p.read("ancalagon.toml")}`);
-  const run = p.startRun("--goal", `Look; ${ESCAPES}`);
+  const run = p.startRun("--config", "ancalagon.toml", "--goal", `Look; ${ESCAPES}`);
   await until(() => p.server.requests.length === 1);
   const watch = p.start("watch", "--run-dir", "run");
   await until(() => watch.output.stdout.includes("root #1 operator"));

@@ -43,7 +43,7 @@ describe.skipIf(!CHROMIUM)("the report, in Chromium (skipped where there is none
         "job b": [call("submit_answer", { wrong: 1 }), answer("B")],
       },
     );
-    await p.run("--goal", `LEAD ${MARKUP}`);
+    await p.run("--config", "ancalagon.toml", "--goal", `LEAD ${MARKUP}`);
     const { page, seen, texts } = await open(p);
 
     expect(await texts("h2")).toEqual(["Answer", "Timeline", "Cost"]);

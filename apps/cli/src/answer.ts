@@ -1,5 +1,5 @@
 import { Finding, FreeText, inline, isRecord, setApart, type Evidence } from "@ancalagon/contracts";
-import { lookAtRun, verifyRun, type RunResult, type Verified } from "@ancalagon/runtime";
+import { describeCaveats, lookAtRun, pickCaveats, verifyRun, type RunResult, type Verified } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import * as v from "valibot";
 import { print, printJson } from "./terminal.ts";
@@ -8,12 +8,11 @@ import { print, printJson } from "./terminal.ts";
 const Words = v.strictObject(FreeText.entries);
 const WordsWithEvidence = v.strictObject(Finding.entries);
 
-export const NO_EVIDENCE = "This answer has no evidence, so nothing in it was checked against a file.";
+const valueOf = ({ outcome }: RunResult) => ("value" in outcome ? outcome.value : { text: outcome.summary });
 
-/** Returns whether the answer is of the kind that can have evidence, and has none. */
-export function lacksEvidence({ outcome }: RunResult): boolean {
-  const value = "value" in outcome ? outcome.value : undefined;
-  return !v.is(Words, value) && v.is(WordsWithEvidence, value) && value.evidence?.length === 0;
+/** Returns whether the answer is printed as words, and not as JSON. */
+export function isProse(result: RunResult): boolean {
+  return v.is(WordsWithEvidence, valueOf(result));
 }
 
 function describePlace(evidence: Evidence): string {
@@ -30,20 +29,20 @@ function describeCitation({ evidence, status }: Verified): string[] {
 
 /** The quotes are checked here, because a role need have no gate, and only our own lines start at the margin. */
 async function describeFinding({ dir }: RunResult, { text, evidence }: Finding): Promise<string[]> {
-  if (evidence.length === 0) return [NO_EVIDENCE, setApart(text)];
+  if (evidence.length === 0) return [setApart(text)];
   const verified = await lookAtRun(HOST, { runDir: dir }, (run) => verifyRun(run));
   return [setApart(text), "Evidence, checked against the files:", ...verified.flatMap(describeCitation)];
 }
 
 /** Prints the root's answer on stdout, after what it leaves out. */
 export async function printAnswer(result: RunResult): Promise<void> {
-  const { outcome, partial } = result;
-  const value = "value" in outcome ? outcome.value : { text: outcome.summary };
-  const caveat = partial === undefined ? [] : [`PARTIAL: ${inline(partial)}`];
+  const { partial } = result;
+  const value = valueOf(result);
+  const caveat = describeCaveats(pickCaveats(result));
   const finding = v.safeParse(WordsWithEvidence, value);
   if (v.is(Words, value)) {
     // A pipe that gets nothing but the model's words has none of ours to confuse them with.
-    const isAlone = caveat.length === 0 && !process.stdout.isTTY;
+    const isAlone = partial === undefined && !process.stdout.isTTY;
     print(isAlone ? value.text.replaceAll("\r\n", "\n") : [...caveat, setApart(value.text)].join("\n\n"));
   } else if (finding.success) print([...caveat, ...(await describeFinding(result, finding.output))].join("\n\n"));
   else if (partial === undefined) printJson(value, 2);

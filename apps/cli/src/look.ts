@@ -3,7 +3,6 @@ import { PurePath } from "@ancalagon/fs";
 import {
   compareAnswers,
   costOf,
-  describeCaveats,
   describeComparison,
   describeCost,
   describeSaid,
@@ -11,19 +10,28 @@ import {
   expensesOf,
   exportOf,
   mermaidOf,
-  readCaveats,
   reportOn,
   requireAnswer,
   statusOf,
   traceOf,
   watchRun,
-  type Caveats,
   type Expense,
   type ExportOptions,
   type Grouping,
   type ReportOptions,
 } from "@ancalagon/inspect";
-import { describeOthers, distinctWaiting, findRuns, lookAtRun, nearby, UsageError, type Run } from "@ancalagon/runtime";
+import {
+  describeCaveats,
+  describeOthers,
+  distinctWaiting,
+  findRuns,
+  lookAtRun,
+  nearby,
+  readCaveats,
+  UsageError,
+  type Caveats,
+  type Run,
+} from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { RunFlags } from "./options.ts";
 import { describeWaiting } from "./result.ts";

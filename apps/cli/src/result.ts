@@ -1,17 +1,14 @@
-import {
-  ANSWERED,
-  inline,
-  isAmong,
-  ROOT,
-  runFiles,
-  setApart,
-  taskFiles,
-  visible,
-  visibleJson,
-} from "@ancalagon/contracts";
+import { ANSWERED, isAmong, ROOT, runFiles, setApart, taskFiles, visible, visibleJson } from "@ancalagon/contracts";
 import { DISK } from "@ancalagon/fs";
-import { distinctWaiting, nearby, type RunResult, type Waiting } from "@ancalagon/runtime";
-import { lacksEvidence, NO_EVIDENCE, printAnswer } from "./answer.ts";
+import {
+  describeCaveats,
+  distinctWaiting,
+  nearby,
+  pickCaveats,
+  type RunResult,
+  type Waiting,
+} from "@ancalagon/runtime";
+import { isProse, printAnswer } from "./answer.ts";
 import { printJson, tell } from "./terminal.ts";
 
 const LOG_TAIL = { bytes: 4000, lines: 15 };
@@ -41,14 +38,6 @@ function tellLog({ dir, agent }: RunResult): void {
   tell(`${nearby(log)} ends:\n${setApart(tail.trimEnd().split("\n").slice(-LOG_TAIL.lines).join("\n"))}`);
 }
 
-/** Says what qualifies the answer before it comes, unless the same screen is about to show that. */
-function tellCaveats(result: RunResult, asJson: boolean): void {
-  const { outcome, partial } = result;
-  if (partial !== undefined && (asJson || !process.stdout.isTTY)) tell(`PARTIAL: ${inline(partial)}`);
-  if (outcome.kind === "exhausted") tell("The budget ran out, so this is the answer as it stood on the last turn.");
-  if (asJson && lacksEvidence(result)) tell(NO_EVIDENCE);
-}
-
 function tellEnding(result: RunResult): void {
   const { outcome, dir } = result;
   if (outcome.kind === "cancelled") tell(`The run was cancelled: ${outcome.summary}.`);
@@ -60,12 +49,15 @@ function tellEnding(result: RunResult): void {
 
 /** Prints how a run came to rest: the answer on stdout, and on stderr whatever a person must do. */
 export async function printResult(result: RunResult, asJson: boolean): Promise<void> {
-  const { outcome, partial, waiting, unread, dir } = result;
-  tellCaveats(result, asJson);
-  if (asJson) printJson({ partial, ...outcome, ...(waiting.length > 0 && { waiting }), run_dir: dir.text });
+  const { outcome, rerun, waiting, unread, dir } = result;
+  const caveats = pickCaveats(result);
+  // Words on a terminal start with the caveats themselves. A pipe or a JSON value may hide them from the person.
+  if (asJson || !process.stdout.isTTY || !isProse(result)) for (const line of describeCaveats(caveats)) tell(line);
+  if (asJson) printJson({ ...caveats, ...outcome, ...(waiting.length > 0 && { waiting }), run_dir: dir.text });
   else if (isAmong(ANSWERED, outcome.kind)) await printAnswer(result);
   tellEnding(result);
   for (const task of unread) tell(`${task} answered before a note reached it, so the note was never read.`);
   for (const entry of distinctWaiting(waiting)) tell(describeWaiting(entry));
+  if (rerun !== undefined) tell(`To ask only what is missing:\n  ${rerun}`);
   tell(`Run folder: ${nearby(dir)}`);
 }

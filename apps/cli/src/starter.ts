@@ -13,7 +13,7 @@ write_roots = []     # and what they may write
 [model]
 name = ${JSON.stringify(model)}
 # base_url = "http://127.0.0.1:8080/v1"   # default: OPENAI_BASE_URL, then OpenAI
-# api_key_env = "OPENAI_API_KEY"          # a server on this machine needs no key
+# api_key_env = "MY_SERVER_KEY"           # that server's key, if it needs one
 
 [run]
 role = "investigator"

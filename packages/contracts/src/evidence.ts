@@ -30,7 +30,7 @@ export type Citation = v.InferOutput<typeof Citation>;
 /** What a task keeps of one quote in its answer: a digest of the whole cited range, or why the quote did not hold. */
 export const AcceptedQuote = v.union([
   v.object({ sha256: v.string(), lines_before: Count }),
-  v.object({ status: v.string(), fault: v.string() }),
+  v.object({ fault: v.string() }),
 ]);
 export type AcceptedQuote = v.InferOutput<typeof AcceptedQuote>;
 

@@ -4,6 +4,8 @@ import { Status } from "./status.ts";
 
 /** What a settled child left for its parent. */
 export const Collected = v.object({
+  /** What the answer leaves out, when it is an answer only in part. */
+  partial: v.optional(v.string()),
   task: v.string(),
   kind: Status,
   summary: v.string(),

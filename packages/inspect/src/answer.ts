@@ -2,15 +2,16 @@ import { ANSWERED, isAmong, isRecord, ROOT, type Status } from "@ancalagon/contr
 import {
   answerOf,
   findTask,
-  UsageError,
   nearby,
   outcomeOf,
+  readCaveats,
+  UsageError,
   verifyRun,
+  type Caveats,
   type Run,
   type Verified,
   type VerifyOptions,
 } from "@ancalagon/runtime";
-import { readCaveats, type Caveats } from "./caveats.ts";
 import { refuseIfTooDeep } from "./depth.ts";
 
 /** The root's answer. One that came as a file is that file's content. */

@@ -1,7 +1,7 @@
 import { counted, isRecord, visible } from "@ancalagon/contracts";
+import { describeCaveats, type Caveats } from "@ancalagon/runtime";
 import { placeOf } from "@ancalagon/tools";
 import type { Answer } from "./answer.ts";
-import { describeCaveats, type Caveats } from "./caveats.ts";
 import { oneLine } from "./one-line.ts";
 
 /** One way in which two answers differ. `at` is a place in the later one, or for what was removed, in the earlier. */

@@ -1,5 +1,4 @@
 export { requireAnswer, type Answer } from "./answer.ts";
-export { describeCaveats, readCaveats, type Caveats } from "./caveats.ts";
 export { costOf, describeCost, expensesOf, type Cost, type Expense, type Grouping, type Tally } from "./cost.ts";
 export {
   changesBetween,

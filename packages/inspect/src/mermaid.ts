@@ -9,7 +9,7 @@ import {
   type Message,
   type Status,
 } from "@ancalagon/contracts";
-import { describeCaveats } from "./caveats.ts";
+import { describeCaveats } from "@ancalagon/runtime";
 import { oneLine } from "./one-line.ts";
 import type { Trace } from "./trace.ts";
 

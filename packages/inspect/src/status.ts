@@ -12,14 +12,16 @@ import {
 import {
   attemptsIn,
   commandFor,
+  describeCaveats,
   isSupervised,
   makeGapFinder,
   nearby,
+  pickCaveats,
   reportOf,
+  type Caveats,
   type Run,
   type Waiting,
 } from "@ancalagon/runtime";
-import { describeCaveats, pickCaveats, type Caveats } from "./caveats.ts";
 import { tally, type Tally } from "./cost.ts";
 import { duration, money, sum, whole } from "./figures.ts";
 import { oneLine } from "./one-line.ts";

@@ -11,7 +11,12 @@ export function nearby(path: PurePath): string {
   return path.isWithin(here) ? path.relativeTo(here) : path.text;
 }
 
+/** Returns a command for a person to type. */
+export function formatCommand(...words: readonly string[]): string {
+  return ["ancalagon", ...words].map(quoted).join(" ");
+}
+
 /** A command for a person to type, to act on the run in `dir`. */
 export function commandFor(dir: PurePath, name: string, ...words: readonly string[]): string {
-  return ["ancalagon", name, "--run-dir", nearby(dir), ...words].map(quoted).join(" ");
+  return formatCommand(name, "--run-dir", nearby(dir), ...words);
 }

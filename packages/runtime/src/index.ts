@@ -6,6 +6,7 @@ export { prepareQuestion, type QuestionOptions } from "./ask.ts";
 export { attemptsIn, type AttemptLog } from "./attempt-log.ts";
 export { attemptTask, dropKeys, runWorker, secretsIn } from "./attempt.ts";
 export { boundaryOf } from "./boundary.ts";
+export { describeCaveats, pickCaveats, readCaveats, type Caveats } from "./caveats.ts";
 export { check, refuseFaults, type Checked } from "./check.ts";
 export { chooseRun, describeOthers, findLatestOf, findRuns, runsFolder, type RunChoice } from "./choose-run.ts";
 export { commandFor, nearby } from "./commands.ts";

@@ -17,7 +17,7 @@ import {
 import { PurePath } from "@ancalagon/fs";
 import { notesRead } from "@ancalagon/session";
 import { readTranscript } from "@ancalagon/transcript";
-import { commandFor, nearby } from "./commands.ts";
+import { commandFor, formatCommand, nearby } from "./commands.ts";
 import { findTask } from "./find-task.ts";
 import { letterboxOf } from "./letterbox.ts";
 import { RAISE_LIMIT } from "./meter.ts";
@@ -63,7 +63,7 @@ function suggestRerun({ dir, stored }: Run, walk: EndedWalk, tasks: readonly Tas
   const isOneOfSeveral = generated.length > 1 && generated.some(({ name }) => name === walk.name);
   const config = dir.join(stored.base.path, stored.base.file ?? CONFIG_FILE);
   const named = config.equals(PurePath.of(CONFIG_FILE)) ? [] : ["--config", nearby(config)];
-  return commandFor(isOneOfSeveral ? walk.folder : dir, "run", ...named).replace("--run-dir", "--reuse");
+  return formatCommand("run", "--reuse", nearby(isOneOfSeveral ? walk.folder : dir), ...named);
 }
 
 function unpause(run: Run, { summary }: TaskState, isSupervised: boolean): string {

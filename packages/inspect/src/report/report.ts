@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
 import { gist, timestamp } from "@ancalagon/contracts";
-import { modelsIn, type Run, type VerifyOptions } from "@ancalagon/runtime";
+import { describeCaveats, modelsIn, type Run, type VerifyOptions } from "@ancalagon/runtime";
 import { script, style } from "#page";
 import { answerIn, citationsIn } from "../answer.ts";
-import { describeCaveats } from "../caveats.ts";
 import { caveatsOf, costColumns, costOf, expensesOf, MOST_GROUPS, type Cost } from "../cost.ts";
 import { headlines, nameState, survey, type RunStatus } from "../status.ts";
 import { walksOf } from "../walks.ts";

@@ -71,6 +71,7 @@ async function replayAttempt(theatre: Theatre, follower: Follower, role: Role, a
         : childrenAsTheyEnded(self, record, attempt),
     letterbox: follower.letterbox(),
     compact: ({ transcript }) => follower.restoreCheckpoints(transcript),
+    recorded: record.messages,
     secrets: secretsIn(setting.config, host.env),
   });
   follower.finish(ending);

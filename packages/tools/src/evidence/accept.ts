@@ -12,11 +12,11 @@ export async function acceptEvidence(answer: unknown, workspace: Workspace): Pro
   if (claims.length === 0) return false;
   const checked = await checkEvidence(answer, workspace);
   const accepted: AcceptedQuotes = {};
-  for (const [index, { evidence, seal, mended, status, fault = "" }] of checked.entries()) {
+  for (const [index, { evidence, seal, mended, fault = "" }] of checked.entries()) {
     if (!evidence) continue;
     const isMended = mended !== undefined && Reflect.set(claims[index]?.value ?? {}, "quote", mended);
     // A role with no gate can give a quote that never held, and that must not pass for intact later.
-    accepted[nameEvidence(isMended ? { ...evidence, quote: mended } : evidence)] = seal ?? { status, fault };
+    accepted[nameEvidence(isMended ? { ...evidence, quote: mended } : evidence)] = seal ?? { fault };
   }
   writeJson(workspace.fs, taskFiles(workspace.taskDir).citedLines, accepted);
   return checked.some(({ mended }) => mended !== undefined);

@@ -96,12 +96,10 @@ function sealQuote({ quote }: Evidence): Seal | undefined {
 
 async function compareLater(source: Source, evidence: Evidence, { accepted }: RecheckOptions): Promise<Finding> {
   const kept = accepted === "quotes" ? sealQuote(evidence) : accepted[nameEvidence(evidence)];
-  if (!kept) return { ...(await compareQuote(source, evidence)), compared: "quote" };
-  if ("sha256" in kept) return { ...(await compareSealed(source, evidence, kept)), compared: "range" };
-  return {
-    status: kept.status === "missing" ? "missing" : "changed",
-    fault: `When the answer was given: ${kept.fault}`,
-  };
+  if (kept && "sha256" in kept) return { ...(await compareSealed(source, evidence, kept)), compared: "range" };
+  const found = await compareQuote(source, evidence);
+  if (!kept) return { ...found, compared: "quote" };
+  return found.status === "intact" ? { status: "missing", fault: `When the answer was given: ${kept.fault}` } : found;
 }
 
 /** Checks every Evidence in an answer that was accepted earlier, against the files as they are now. */

@@ -1,6 +1,7 @@
 import { Finding } from "@ancalagon/contracts";
-import { reportOf, type Report, type Run } from "@ancalagon/runtime";
 import * as v from "valibot";
+import { reportOf, type Report } from "./report.ts";
+import type { Run } from "./run-folder.ts";
 
 /** What a reader must know before a run's answer. A key is there only when it applies. */
 export interface Caveats {
