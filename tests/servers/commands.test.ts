@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { cpSync, renameSync } from "node:fs";
 import { BusError, openPostgresBus } from "@ancalagon/bus";
 import { call } from "@ancalagon/testing";
 import { expect, inject, it } from "vitest";
@@ -99,7 +100,7 @@ it("steers, shows, forks and replays a run whose bus is in Postgres", async () =
   await step("run", 0, /done/);
 
   const all = [...(await p.cli("--help")).stdout.matchAll(/^ {2}([a-z][\w-]*)/gm)].map(({ 1: name }) => name);
-  expect(all.filter((name) => !tried.has(name))).toEqual(["init", "check", "schema", "agent-host", "help"]);
+  expect(all.filter((name) => !tried.has(name))).toEqual(["ask", "init", "check", "schema", "agent-host", "help"]);
   expect([p.exists("run/bus.db"), p.exists("fork/bus.db")]).toEqual([false, false]);
   expect(p.read("run/bus.json") + p.read("run/config.json") + p.read("report.html")).not.toContain("a-password");
 });
@@ -121,6 +122,21 @@ it("refuses to go on without the database that the run started with", async () =
   expect(await attempt("postgres://127.0.0.1:9/x", "run")).toMatch(
     /^1 The bus in Postgres failed: .*ECONNREFUSED.*\nWhat was saved/,
   );
+});
+
+it("refuses a copy of a run, which would share its bus, and goes on with one that was moved", async () => {
+  const p = await projectInPostgres();
+  await p.run();
+  cpSync(p.path("run"), p.path("copy"), { recursive: true });
+  for (const name of ["cancel", "pause", "run", "status"]) {
+    const { code, stderr } = await p.cli(name, "--run-dir", "copy");
+    expect([name, code, stderr]).toEqual([name, 2, expect.stringContaining("is a copy of")]);
+  }
+  renameSync(p.path("run"), p.path("moved"));
+  expect(await p.cli("run", "--run-dir", "moved")).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining("Enough?"),
+  });
 });
 
 it("goes on past a process that froze in a transaction, and tells that one so", async () => {

@@ -78,7 +78,6 @@ async function findInherited(run: Run, place: Place | undefined): Promise<number
 /** Records where the run is, and gives the attempts that it has only as a copy of another. The caller holds its lock. */
 export async function claimPlace(run: Run): Promise<ReadonlySet<number>> {
   const { host, dir } = run;
-  refuseSharedBus(host, dir);
   const place = readPlace(host, dir);
   const inherited = await findInherited(run, place);
   if (place?.dir !== dir.text) recordPlace(host, dir, inherited);

@@ -5,6 +5,7 @@ import { readJson, runFiles, writeJson } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 import type { Host } from "./host.ts";
+import { refuseSharedBus } from "./place.ts";
 
 /** The content of bus.json: the variable that holds the database's URL, and the run's schema there. */
 const BusAddress = v.object({ url_env: v.string(), schema: v.string() });
@@ -30,12 +31,14 @@ export function busUrl({ env }: Pick<Host, "env">, { url_env }: Pick<BusAddress,
 }
 
 export async function openBusOf(host: Host, dir: PurePath): Promise<StoredBus> {
+  refuseSharedBus(host, dir);
   const address = busAddressOf(host, dir);
   if (!address) return host.openBus(runFiles(dir).bus, host.clock);
   return openPostgresBus({ ...address, url: busUrl(host, address) }, host.clock);
 }
 
 export async function peekBusOf(host: Host, dir: PurePath): Promise<StoredBus> {
+  refuseSharedBus(host, dir);
   const address = busAddressOf(host, dir);
   return address ? peekPostgresBus({ ...address, url: busUrl(host, address) }) : host.peekBus(runFiles(dir).bus);
 }
