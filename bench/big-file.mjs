@@ -32,9 +32,10 @@ async function weigh(dir, args, expected) {
   };
   writeFileSync(env.PEAK_FILE, "");
   const started = performance.now();
-  await promisify(execFile)(process.execPath, [BIN, "run", "--goal", "Read."], { cwd: dir, env }).finally(() =>
-    server.close(),
-  );
+  await promisify(execFile)(process.execPath, [BIN, "run", "--config", "ancalagon.toml", "--goal", "Read."], {
+    cwd: dir,
+    env,
+  }).finally(() => server.close());
   const result = server.requests[1].body.messages.find(({ role }) => role === "tool").content;
   const peaks = readFileSync(env.PEAK_FILE, "utf8").trim().split("\n").map(Number);
   if (!result.includes(expected) || peaks.length < 2)

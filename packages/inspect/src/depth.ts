@@ -1,7 +1,5 @@
+import { MOST_JSON_LEVELS } from "@ancalagon/contracts";
 import { nearby, UsageError, type Run } from "@ancalagon/runtime";
-
-/** How many lists and objects may lie inside one another in what is compared, drawn or printed. */
-const DEEPEST = 256;
 
 const isNested = (value: unknown): value is object => typeof value === "object" && value !== null;
 
@@ -9,9 +7,9 @@ const isNested = (value: unknown): value is object => typeof value === "object" 
 export function refuseIfTooDeep({ dir }: Run, what: string, value: unknown): void {
   let level = [value].filter(isNested);
   for (let depth = 1; level.length > 0; depth++) {
-    if (depth > DEEPEST) {
+    if (depth > MOST_JSON_LEVELS) {
       throw new UsageError(
-        `${what} in ${nearby(dir)} is nested more than ${DEEPEST} deep, which is the limit for this command. ` +
+        `${what} in ${nearby(dir)} is nested more than ${MOST_JSON_LEVELS} deep, which is the limit for this command. ` +
           "Read it from the task's folder, under tasks/.",
       );
     }

@@ -1,7 +1,6 @@
-import { gist, parseJson, type Parsed } from "@ancalagon/contracts";
+import { gist, parseGivenJson, type Parsed } from "@ancalagon/contracts";
 import * as v from "valibot";
 
-const MOST_LEVELS = 200;
 const MOST_NAMED = 10;
 
 /** Stands in for a number that would not be written back with the value that it was given. */
@@ -27,11 +26,6 @@ function markIfChanged(_key: string, value: unknown, { source }: { source?: stri
   return Number.isFinite(value) && normalize(source) === normalize(String(value)) ? value : new ChangedNumber(source);
 }
 
-function isDeeperThan(levels: number, value: unknown): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
-}
-
 function describeChanges(value: unknown, place: string): string[] {
   if (value instanceof ChangedNumber) {
     const where = gist(place.replace(/^\./, "")) || "(top level)";
@@ -45,10 +39,8 @@ function describeChanges(value: unknown, place: string): string[] {
 
 /** Parses the JSON that a person gives a task as its input. What could not be passed on unchanged is a fault. */
 export function parseInputJson(text: string): Parsed<unknown> {
-  const parsed = parseJson(v.unknown(), text);
+  const parsed = parseGivenJson(v.unknown(), text);
   if (parsed.kind === "invalid") return parsed;
-  if (isDeeperThan(MOST_LEVELS, parsed.value))
-    return { kind: "invalid", faults: [`nested more than ${MOST_LEVELS} levels deep, which is the most`] };
   const changes = describeChanges(JSON.parse(text, markIfChanged), "");
   if (changes.length === 0) return parsed;
   const more = changes.length > MOST_NAMED ? [`and ${changes.length - MOST_NAMED} more`] : [];

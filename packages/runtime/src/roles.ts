@@ -1,5 +1,5 @@
 import { suggestion, type Fault } from "@ancalagon/config";
-import { contractFromSchema, isContractLike, type Reference, type Spec } from "@ancalagon/contracts";
+import { allowAnyKey, contractFromSchema, isContractLike, type Reference, type Spec } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import { defineRun, isRunDefinition, type Fitness, type Run } from "@ancalagon/profiles";
 import { assembleRole, type Role } from "@ancalagon/session";
@@ -133,7 +133,10 @@ export async function loadRole(setting: Setting, spec: RoleSpec): Promise<Loaded
     ...spec,
     profile: typeof profile === "string" ? profile : await resolver.load("profile", profile, PROFILE),
     input: await resolver.load("input", spec.input, CONTRACT),
-    answer: answer_schema ? contractFromSchema(answer_schema) : await resolver.load("answer", spec.answer, CONTRACT),
+    // As JSON Schema, a loose object looks like a plain one, so the traversal's own contract judges other keys.
+    answer: answer_schema
+      ? allowAnyKey(contractFromSchema(answer_schema))
+      : await resolver.load("answer", spec.answer, CONTRACT),
     run,
     fitness: await resolver.load("fitness", spec.fitness, FITNESS),
     tools: (await Promise.all(spec.tools.map((entry, index) => resolver.tool(entry, index)))).filter(

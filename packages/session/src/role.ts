@@ -1,4 +1,5 @@
 import {
+  allowAnyKey,
   Budget,
   contractOf,
   isContractLike,
@@ -161,7 +162,10 @@ function withProfile(definition: UncheckedRole, profile: CheckedProfile, own: re
   const supply = profile.supplies(declared);
   const brings = profile.brings(declared);
   const extras = brings.map((name) => brought(name, supply));
-  const tools = new Map([...own, ...extras.filter(isTool)].map((tool) => gate(tool, definition)));
+  // What a function returns or delegates may hold more than the contract lists, as TypeScript allows.
+  const adapt = (tool: Tool) =>
+    supply.kind === "function" && tool.harness ? { ...tool, input: allowAnyKey(tool.input) } : tool;
+  const tools = new Map([...own, ...extras.filter(isTool)].map((tool) => gate(adapt(tool), definition)));
   const { approve = [], on_unknown_effect: onUnknownEffect = "block" } = definition;
   const faults = [
     ...extras.flatMap((extra) => (isTool(extra) ? [] : [{ key: "profile", message: `of what it brings, ${extra}` }])),

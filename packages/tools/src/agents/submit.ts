@@ -1,4 +1,4 @@
-import { gist, isRecord, jsonOf, parseJson, Refusal, type Contract } from "@ancalagon/contracts";
+import { gist, isRecord, jsonOf, parseGivenJson, Refusal, type Contract } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { acceptEvidence } from "../evidence/accept.ts";
 import { Path, textOf } from "../files/common.ts";
@@ -53,7 +53,7 @@ const FileAnswer = v.object({
 export type FileAnswer = v.InferOutput<typeof FileAnswer>;
 
 function checkedFile(answer: Contract, path: string, { workspace }: ToolContext): unknown {
-  const parsed = parseJson(answer, textOf(workspace, workspace.existing(path, "file")));
+  const parsed = parseGivenJson(answer, textOf(workspace, workspace.existing(path, "file")));
   if (parsed.kind === "valid") return parsed.value;
   throw new Refusal(`${path} is not a valid answer. Mend these and submit again:\n${listFaults(parsed.faults)}`);
 }
