@@ -104,7 +104,9 @@ function statsOf(path: PurePath): fs.Stats | undefined {
 function stat(path: PurePath): Stat {
   const read = () => {
     const stats = statsOf(path);
-    return stats ? { kind: kindOf(stats), size: stats.size, mtimeMs: stats.mtimeMs, ctimeMs: stats.ctimeMs } : MISSING;
+    if (!stats) return MISSING;
+    const { size, mtimeMs, ctimeMs, mode } = stats;
+    return { kind: kindOf(stats), size, mtimeMs, ctimeMs, isPrivate: (mode & 0o077) === 0 };
   };
   return unless(path.isExact ? [...ABSENT, "ELOOP"] : ABSENT, read, () => MISSING);
 }

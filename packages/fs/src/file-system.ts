@@ -7,6 +7,8 @@ export interface Stat {
   readonly mtimeMs: number;
   /** When its content, name or permissions last changed. Unlike `mtimeMs`, no program can set this back. */
   readonly ctimeMs: number;
+  /** True when it is closed to all but its owner, which nothing that Git has checked out is. */
+  readonly isPrivate?: boolean;
 }
 
 /** One name in a folder. Links are not followed. */

@@ -55,6 +55,15 @@ describe("what another run left", () => {
     expect(await found(setUp({ readRoots: [root] }).call)).toContainEqual(expect.stringContaining("spec.json"));
   });
 
+  test("is named as skipped unless it is private, since a clone could forge one to hide its source", async () => {
+    const { call, at } = setUp();
+    chmodSync(at("session"), 0o755);
+    chmodSync(at("review"), 0o700);
+    const result = await call("ripgrep", { pattern: "nowhere" });
+    expect(result).toMatch(/Skipped, laid out as the folder of a run: .*session/);
+    expect(result).not.toContain("review");
+  });
+
   test("is not confused with a project's files of the same names", async () => {
     const paths = words("a/bus.db a/config.json a/spec.json a/tasks/x a/transcript.jsonl");
     expect(await found(workbench(filled(paths)).call)).toEqual(paths);

@@ -52,9 +52,10 @@ const FileAnswer = v.object({
 /** The arguments of `submit_answer_as_file`, and the value of its outcome. */
 export type FileAnswer = v.InferOutput<typeof FileAnswer>;
 
-function checkedFile(answer: Contract, path: string, { workspace }: ToolContext): unknown {
-  const parsed = parseGivenJson(answer, textOf(workspace, workspace.existing(path, "file")));
-  if (parsed.kind === "valid") return parsed.value;
+function checkedFile(answer: Contract, path: string, { workspace }: ToolContext): { text: string; value: unknown } {
+  const text = textOf(workspace, workspace.existing(path, "file"));
+  const parsed = parseGivenJson(answer, text);
+  if (parsed.kind === "valid") return { text, value: parsed.value };
   throw new Refusal(`${path} is not a valid answer. Mend these and submit again:\n${listFaults(parsed.faults)}`);
 }
 
@@ -72,10 +73,9 @@ export function submitAnswerAsFile(answer: Contract): Tool<FileAnswer> {
     input: FileAnswer,
     async run(value, ctx) {
       await requireChildrenSettled(ctx);
-      checkedFile(answer, value.path, ctx);
+      const { text } = checkedFile(answer, value.path, ctx);
       const { workspace } = ctx;
       const copy = workspace.writable(ANSWER_FILE).real;
-      const text = textOf(workspace, workspace.existing(value.path, "file"));
       const content: unknown = JSON.parse(text, keepDigits);
       const isMended = await acceptEvidence(content, workspace);
       workspace.fs.write(copy, isMended ? `${JSON.stringify(content, null, 2)}\n` : text);
@@ -87,5 +87,6 @@ export function submitAnswerAsFile(answer: Contract): Tool<FileAnswer> {
 /** For a hook on either submit tool: the answer itself, read from its file if that is how it came. */
 export function submittedAnswer(value: unknown, ctx: ToolContext): unknown {
   if (ctx.tool !== SUBMIT_AS_FILE || !v.is(FileAnswer, value)) return value;
-  return checkedFile({ jsonSchema: {}, parse: (content) => ({ kind: "valid", value: content }) }, value.path, ctx);
+  return checkedFile({ jsonSchema: {}, parse: (content) => ({ kind: "valid", value: content }) }, value.path, ctx)
+    .value;
 }

@@ -77,7 +77,7 @@ export const ripgrep = defineTool({
   name: "ripgrep",
   description:
     "Search files for a regular expression (Rust syntax). Gives path:line:text, then what was skipped: " +
-    "binary files, links, and .git and node_modules folders are, unless `paths` names them.",
+    "binary files, links and node_modules folders are, unless `paths` names them.",
   effect: "none",
   whenCut: "To get less, narrow the pattern, paths or globs.",
   input: v.object({

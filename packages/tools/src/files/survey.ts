@@ -1,5 +1,5 @@
 import { counted } from "@ancalagon/contracts";
-import { codeOf, type Entry } from "@ancalagon/fs";
+import { codeOf, type Entry, type PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 import { globMatcher } from "../globs.ts";
 import { TASK_PREFIX, type Place, type Workspace } from "../workspace.ts";
@@ -66,11 +66,21 @@ function walk(workspace: Workspace, top: Place, selects: (names: string[]) => bo
   const skipped: Skipped[] = [];
   const isOwn = top.shown.startsWith(TASK_PREFIX);
 
+  /** A clone could hide its source by making a folder look like a run's, so only the user's own go unmentioned. */
+  function noteHidden(path: string, real: PurePath): void {
+    const { fs, boundary, taskDir } = workspace;
+    const { kind, isPrivate } = fs.stat(real);
+    const known = [boundary.home ?? taskDir, taskDir, ...(boundary.sealed ?? [])];
+    if (kind !== "folder" || isPrivate || known.some((place) => real.isWithin(fs.realPath(place)))) return;
+    skipped.push({ path, why: "laid out as the folder of a run" });
+  }
+
   function visit(folder: Place, { name, kind }: Entry, inner: string): void {
     const real = folder.real.join(name);
     const standing = isOwn ? "readable" : workspace.standingOf(real);
     const path = folder.shown === "." ? name : `${folder.shown}/${name}`;
-    if (standing === "hidden" || seen.has(real.text)) return;
+    if (standing === "hidden") return noteHidden(path, real);
+    if (seen.has(real.text)) return;
     if (kind !== "folder" && !selects([path, inner])) return;
     const why = standing === EXCLUDED ? EXCLUDED : obstacle({ name, kind });
     if (why) return void skipped.push({ path, why });

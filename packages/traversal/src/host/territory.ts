@@ -21,7 +21,7 @@ export class Territory {
   readonly misread = new Map<string, string>();
   /** What the walk would have taken but for `exclude`. A folder stands for all that it holds. */
   readonly excluded = new Set<string>();
-  /** Links, and the .git and node_modules folders, that a listing did not enter. */
+  /** The links, node_modules folders and strangers' runs that a listing did not enter. */
   readonly passedOver = new Set<string>();
   /** Every file that was listed or opened, with the encoding that it was last read in. */
   readonly #met = new Map<string, string | undefined>();

@@ -29,7 +29,7 @@ export interface ByteRange {
 
 /** How a walk sees the roots. Paths are as the tools take them, and what cannot be read is thrown. */
 export interface Files {
-  /** The path of every file below a folder, sorted. Links, .git and node_modules are passed over unless `path` names them. */
+  /** The path of every file below a folder, sorted. Links and node_modules are passed over unless `path` names them. */
   files(this: void, path?: string, globs?: readonly string[]): Promise<string[]>;
   /** One folder's entries, sorted. */
   list(this: void, path: string): Promise<Entry[]>;
