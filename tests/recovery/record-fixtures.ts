@@ -47,7 +47,7 @@ for (const play of [finished, interrupted]) {
   await play(trial);
   const target = `${import.meta.dirname}/fixtures/format-${FORMAT}/${play.name}`;
   rmSync(target, { recursive: true, force: true });
-  cpSync(trial.base, target, { recursive: true, filter: (path) => !/bus\.db(-wal|-shm)?$/.test(path) });
+  cpSync(trial.base, target, { recursive: true, filter: (path) => !/(bus\.db(-wal|-shm)?|\.gitignore)$/.test(path) });
   using bus = new DatabaseSync(`${trial.runDir}/bus.db`);
   bus.prepare("vacuum into ?").run(`${target}/run/bus.db`);
 }

@@ -47,12 +47,16 @@ function tellEnding(result: RunResult): void {
   }
 }
 
+/** Words on a terminal start with the caveats themselves. A pipe or a JSON value may hide them from the person. */
+function showsCaveats(result: RunResult, asJson: boolean): boolean {
+  return !asJson && process.stdout.isTTY && isProse(result);
+}
+
 /** Prints how a run came to rest: the answer on stdout, and on stderr whatever a person must do. */
 export async function printResult(result: RunResult, asJson: boolean): Promise<void> {
   const { outcome, rerun, waiting, unread, dir } = result;
   const caveats = pickCaveats(result);
-  // Words on a terminal start with the caveats themselves. A pipe or a JSON value may hide them from the person.
-  if (asJson || !process.stdout.isTTY || !isProse(result)) for (const line of describeCaveats(caveats)) tell(line);
+  if (!showsCaveats(result, asJson)) for (const line of describeCaveats(caveats)) tell(line);
   if (asJson) printJson({ ...caveats, ...outcome, ...(waiting.length > 0 && { waiting }), run_dir: dir.text });
   else if (isAmong(ANSWERED, outcome.kind)) await printAnswer(result);
   tellEnding(result);

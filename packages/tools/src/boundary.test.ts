@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, renameSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, renameSync } from "node:fs";
 import { DISK, overlayOn, PurePath } from "@ancalagon/fs";
 import { describe, expect, test } from "vitest";
 import { workbench } from "../test/workbench.ts";

@@ -16,7 +16,7 @@ interface Flags {
 function rolesIn({ roles, project: { config } }: Checked) {
   return [...roles].map(([name, { profile, supply, tools }]) => ({
     name,
-    profile: profile.constructor.name,
+    profile: profile.name,
     model: supply.kind === "model" ? settingsFor(config, config.roles[name] ?? {})?.name : undefined,
     tools: [...tools.keys()],
   }));
