@@ -24,7 +24,7 @@ test("a config's exclude adds to the defaults, and an earlier run and its report
   await p.cli("report", "--run-dir", "review");
   p.write("kept/renamed.html", p.read("review.html"));
   await p.go();
-  expect(p.results()[0]).toBe(FOUND);
+  expect(p.results()[0]).toBe(`${FOUND}\n[Skipped, as it looks like another run's output: kept/renamed.html]`);
 });
 
 test("sessionFor's exclude adds to the defaults, and an earlier session is not searched", async () => {

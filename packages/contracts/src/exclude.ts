@@ -5,6 +5,7 @@
 export const DEFAULT_EXCLUDE: readonly string[] = [
   // Variables, and keys.
   "{.env,.env.*,.env-*,.env_*,*.env,.envrc,.envrc.*,.flaskenv,.dev.vars,.dev.vars.*,.secrets}",
+  "{secrets.{json,toml,yaml,yml},local.settings.json,token.json,.vscode/sftp.json,sftp-config.json,.ftpconfig}",
   "*.{pem,key,p8,p12,pfx,ppk,jks,keystore,keytab,kdbx,keychain,keychain-db,ovpn}",
   "{.ssh,.gnupg,.password-store,secring.gpg,ssh_host_*_key,id_{rsa,dsa,ecdsa,ed25519}*}",
   "!id_*.{c,h,cc,cpp,hpp,cs,go,java,kt,js,mjs,cjs,jsx,ts,tsx,php,pl,py,rb,rs,scala,sh,swift,md}",

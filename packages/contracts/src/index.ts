@@ -8,6 +8,7 @@ export * from "./exclude.ts";
 export * from "./finding.ts";
 export * from "./json-schema.ts";
 export * from "./line-rules.ts";
+export * from "./made-in-place.ts";
 export * from "./mcp.ts";
 export * from "./message.ts";
 export * from "./model.ts";

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import { codeOf } from "./errors.ts";
 import { openFile, withFolder, withName } from "./exact.ts";
@@ -90,9 +91,14 @@ function realPath(path: PurePath): PurePath {
   return unless(ABSENT, () => PurePath.of(fs.realpathSync.native(path.text)), followMissing);
 }
 
-function kindOf(entry: fs.Dirent | fs.Stats): "file" | "folder" | "other" {
+function kindOf(entry: fs.Dirent<Buffer> | fs.Stats): "file" | "folder" | "other" {
   if (entry.isFile()) return "file";
   return entry.isDirectory() ? "folder" : "other";
+}
+
+function toEntry(entry: fs.Dirent<Buffer>): Entry {
+  const kind = entry.isSymbolicLink() ? "link" : kindOf(entry);
+  return { name: entry.name.toString(), kind, ...(!isUtf8(entry.name) && { isGarbled: true }) };
 }
 
 function statsOf(path: PurePath): fs.Stats | undefined {
@@ -105,8 +111,8 @@ function stat(path: PurePath): Stat {
   const read = () => {
     const stats = statsOf(path);
     if (!stats) return MISSING;
-    const { size, mtimeMs, ctimeMs, mode } = stats;
-    return { kind: kindOf(stats), size, mtimeMs, ctimeMs, isPrivate: (mode & 0o077) === 0 };
+    const { size, mtimeMs, ctimeMs, ino, birthtimeMs } = stats;
+    return { kind: kindOf(stats), size, mtimeMs, ctimeMs, identity: `${ino} ${birthtimeMs}` };
   };
   return unless(path.isExact ? [...ABSENT, "ELOOP"] : ABSENT, read, () => MISSING);
 }
@@ -130,8 +136,8 @@ export const DISK: FileSystem = {
 
   list(folder) {
     if (stat(PurePath.of(folder)).kind === "missing") return [];
-    return withFolder(folder, ({ text }) => fs.readdirSync(text, { withFileTypes: true }))
-      .map((entry): Entry => ({ name: entry.name, kind: entry.isSymbolicLink() ? "link" : kindOf(entry) }))
+    return withFolder(folder, ({ text }) => fs.readdirSync(text, { withFileTypes: true, encoding: "buffer" }))
+      .map(toEntry)
       .toSorted((a, b) => (a.name < b.name ? -1 : 1));
   },
 

@@ -10,3 +10,13 @@ export function messageOf(error: unknown): string {
   if (error instanceof Error) return error.message;
   return typeof error === "string" ? error : inspect(error);
 }
+
+/** Returns what `action` gives, or undefined if the system refuses it. Any other error is passed on. */
+export function tryTo<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (codeOf(error) === "") throw error;
+    return undefined;
+  }
+}

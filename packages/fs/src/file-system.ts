@@ -7,14 +7,16 @@ export interface Stat {
   readonly mtimeMs: number;
   /** When its content, name or permissions last changed. Unlike `mtimeMs`, no program can set this back. */
   readonly ctimeMs: number;
-  /** True when it is closed to all but its owner, which nothing that Git has checked out is. */
-  readonly isPrivate?: boolean;
+  /** Stays the same through edits and renames, and differs for whatever is later made in its place. */
+  readonly identity?: string;
 }
 
 /** One name in a folder. Links are not followed. */
 export interface Entry {
   readonly name: string;
   readonly kind: "file" | "folder" | "link" | "other";
+  /** Set when the stored name is not UTF-8. `name` then only resembles it, and leads nowhere as a path. */
+  readonly isGarbled?: true;
 }
 
 /**

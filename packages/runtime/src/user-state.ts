@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { homedir } from "node:os";
 import { makePrivateFolder } from "@ancalagon/contracts";
-import { codeOf, PurePath } from "@ancalagon/fs";
+import { PurePath, tryTo } from "@ancalagon/fs";
 import type { Host } from "./host.ts";
 
 /**
@@ -24,25 +24,15 @@ function findRecord(host: Host, fact: Fact, real: PurePath): PurePath {
   return findStateFolder(host).join(fact, createHash("sha256").update(real.text).digest("hex"));
 }
 
-/** The state is a convenience. With a home that is closed to us, naming the config and the run still works. */
-function unlessClosed<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (codeOf(error) === "") throw error;
-    return undefined;
-  }
-}
-
 /** Returns whether `fact` was remembered of a path whose folders are real ones, not links. */
 export function isRemembered(host: Host, fact: Fact, real: PurePath): boolean {
-  return unlessClosed(() => host.fs.stat(findRecord(host, fact, real)).kind) === "file";
+  return tryTo(() => host.fs.stat(findRecord(host, fact, real)).kind) === "file";
 }
 
 /** Remembers a fact in a file of its own, which holds the path, so that a person can find it and delete it. */
 export function remember(host: Host, fact: Fact, real: PurePath): void {
   if (isRemembered(host, fact, real)) return;
-  unlessClosed(() => {
+  tryTo(() => {
     makePrivateFolder(host.fs, findStateFolder(host));
     host.fs.writeCopy(findRecord(host, fact, real), `${real.text}\n`);
   });

@@ -141,7 +141,7 @@ export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
     transcript: { messages: transcript.messages, append: (draft) => transcript.append(maskMessage(secrets, draft)) },
     ledger: openLedger(fs, dir, clock),
     logAnswerFile: openAnswerLog(fs, dir),
-    workspace: openWorkspace({ fs, boundary, taskDir: dir, record, recordCitation }),
+    workspace: openWorkspace({ fs, boundary, taskDir: dir, secrets, record, recordCitation }),
     parsedInput: requireInput(options.role, options),
     accesses: accesses.records,
     spent: NOTHING_SPENT,

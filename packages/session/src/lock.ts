@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { jsonOf, Ordinal, parseJson } from "@ancalagon/contracts";
-import { codeOf, DISK, PurePath, type FileSystem } from "@ancalagon/fs";
+import { codeOf, DISK, PurePath, tryTo, type FileSystem } from "@ancalagon/fs";
 import * as v from "valibot";
 
 /** The content of session-<number>.lock. It counts only while its holder lives, so a kill leaves nothing to clean up. */
@@ -27,16 +27,6 @@ const INSTANCE = randomUUID();
 
 /** The lock files that this copy of the module holds. */
 const held = new Set<string>();
-
-/** Gives undefined in place of a system error, such as that a file has just gone. */
-function tryTo<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (codeOf(error) === "") throw error;
-    return undefined;
-  }
-}
 
 /** What Linux says of a process. Undefined on other systems. */
 function readProcess(pid: number): { isZombie: boolean; started: string } | undefined {

@@ -98,7 +98,7 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
   const { model, variables } =
     role.supply.kind === "model" ? modelFrom(options.model, { fs, clock }) : { model: NO_MODEL, variables: [] };
   const secrets = [...readSecrets(variables, process.env), ...(options.secrets ?? [])];
-  const dir = PurePath.of(options.dir);
+  const dir = fs.realPath(PurePath.of(options.dir));
   const files = taskFiles(dir);
 
   function latest() {

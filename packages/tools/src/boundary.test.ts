@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, readdirSync, renameSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { DISK, overlayOn, PurePath } from "@ancalagon/fs";
 import { describe, expect, test } from "vitest";
 import { workbench } from "../test/workbench.ts";
@@ -13,7 +13,9 @@ describe("by default", () => {
       terraform.tfstate.backup prod.tfvars .docker/config.json .pgpass .pypirc .cargo/credentials.toml .m2/settings.xml
       .config/gh/hosts.yml .config/gcloud/credentials.db .git/modules/a/config .git/worktrees/a/config.worktree
       .hg/hgrc .svn/wc.db .env~ #.env# .npmrc.swp .server.pem.swo server.key.bak .netrc.orig .pgpass.~1~ id_rsa_work
-      .docker/config.json.bak.1 .ssh/id_tool.py`);
+      .docker/config.json.bak.1 .ssh/id_tool.py .netrc.1 server.key.2024 config/secrets.yml`).concat(
+      "credentials (1).json",
+    );
     const { call, refusal } = workbench(filled(paths));
     for (const path of paths) expect(await refusal("read_file", { path })).toContain("is excluded");
     expect(await found(call)).toEqual([]);
@@ -30,6 +32,18 @@ describe("by default", () => {
     for (const path of words("out/.git out/.git/config out/a/.GIT/hooks/pre-commit out/.hg/hgrc"))
       expect(await refusal("write_file", { path, content: "x" })).toContain("is excluded");
   });
+});
+
+test("a folder whose name is not UTF-8 is named by a search, and its credentials do not reach a command", async () => {
+  const { at, call, refusal } = workbench({ "a\n[b": "" });
+  const folder = Buffer.concat([Buffer.from(at("Donn")), Buffer.of(0xe9), Buffer.from("es")]);
+  mkdirSync(folder);
+  writeFileSync(Buffer.concat([folder, Buffer.from("/.env")]), "KEY=needle");
+  expect(await call("ripgrep", { pattern: "needle" })).toContain("[Skipped, unreadable: Donn\uFFFDes]");
+  expect(await call("list_dir", { path: "." })).toMatch(
+    /^Donn.es\tfolder whose name is not UTF-8.*\n"a\\n\[b"\t0 bytes$/,
+  );
+  expect(await refusal("shell", { command: "grep -r needle ." })).toContain("whose name is not UTF-8");
 });
 
 describe("what another run left", () => {
@@ -55,13 +69,13 @@ describe("what another run left", () => {
     expect(await found(setUp({ readRoots: [root] }).call)).toContainEqual(expect.stringContaining("spec.json"));
   });
 
-  test("is named as skipped unless it is private, since a clone could forge one to hide its source", async () => {
-    const { call, at } = setUp();
-    chmodSync(at("session"), 0o755);
-    chmodSync(at("review"), 0o700);
-    const result = await call("ripgrep", { pattern: "nowhere" });
-    expect(result).toMatch(/Skipped, laid out as the folder of a run: .*session/);
-    expect(result).not.toContain("review");
+  test("is named as skipped unless it was made in place, since a clone could forge it to hide source", async () => {
+    const { call, read, write } = setUp();
+    const search = () => call("ripgrep", { pattern: "nowhere" });
+    expect(await search()).toMatch(/as it looks like another run's output: review, review.html, session/);
+    const config = JSON.parse(String(read("review/config.json")));
+    write("review/config.json", JSON.stringify({ ...config, started: new Date().toISOString() }, null, 2));
+    expect(await search()).toMatch(/as it looks like another run's output: session/);
   });
 
   test("is not confused with a project's files of the same names", async () => {

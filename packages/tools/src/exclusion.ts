@@ -9,11 +9,17 @@ export type Exclusion = "listed" | "default";
 
 /** What editors, patches and people add to the name of a file when they keep a copy of it. */
 const COPY_MARK =
-  /(\.~\d+~|\.un~|~|,v|\.sw[a-px]|\.kate-swp|[._-](bak|backup|bkp|old|orig|save|rej|tmp|copy)([._-]?\d[\d._-]*)?| copy( \d+)?| \(\d+\))$/;
+  /(\.~\d+~|\.un~|~|,v|\.sw[a-px]|\.kate-swp|[._-](bak|backup|bkp|old|orig|save|rej|tmp|copy)([._-]?\d[\d._-]*)?| copy( \d+)?| \(\d+\)|\.\d[\d._-]*)$/;
+
+/** What a browser or a file manager puts ahead of the extension. */
+const INNER_COPY_MARK = /( \(\d+\)| copy( \d+)?| - copy)(?=\.\w+$)/;
 
 /** The names that a file may be a copy of: ".npmrc" for ".npmrc.bak", "#.npmrc#" and ".npmrc.swp". */
 function originalsOf(name: string): string[] {
-  const bare = name.replace(/^#(.+)#$/s, "$1").replace(COPY_MARK, "");
+  const bare = name
+    .replace(/^#(.+)#$/s, "$1")
+    .replace(COPY_MARK, "")
+    .replace(INNER_COPY_MARK, "");
   if (bare === name || bare === "") return [];
   // Vim puts a dot ahead of a name that has none.
   return [bare, ...(bare.startsWith(".") ? [bare.slice(1)] : []), ...originalsOf(bare)];

@@ -32,7 +32,16 @@ export {
   type Codec,
 } from "./files/encoding.ts";
 export { describeHits, RESULT_LENGTH, type Hit } from "./files/hits.ts";
-export { batchesOf, describeSkipped, someOf, survey, Where, type Skipped, type Survey } from "./files/survey.ts";
+export {
+  batchesOf,
+  describeSkipped,
+  isUnvouched,
+  someOf,
+  survey,
+  Where,
+  type Skipped,
+  type Survey,
+} from "./files/survey.ts";
 export { decodeFile, describeMisread, type Misread } from "./files/text.ts";
 export type { Hook, Verdict } from "./hook.ts";
 export { admit, errorOutput, listFaults, perform, type GatedTool, type Output } from "./invoke.ts";

@@ -1,10 +1,10 @@
-import { IGNORE_FILE, runFiles, taskFiles } from "@ancalagon/contracts";
-import { codeOf, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
+import { IGNORE_FILE, ROOT, runFiles, taskFiles, wasMadeInPlace } from "@ancalagon/contracts";
+import { tryTo, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
 
 const DEFAULT_HOME = ".ancalagon";
 
-/** A report's header follows its styles. */
-const REPORT_HEAD_BYTES = 2 ** 16;
+/** A report's header follows its styles, and a session's start follows its goal. */
+const HEAD_BYTES = 2 ** 16;
 
 /** `decide`, asked once for each path until the program next waits. That covers a walk, and is too short to go stale. */
 export function rememberBriefly(decide: (path: PurePath) => boolean): (path: PurePath) => boolean {
@@ -15,16 +15,6 @@ export function rememberBriefly(decide: (path: PurePath) => boolean): (path: Pur
     answers.set(path.text, answer);
     return answer;
   };
-}
-
-/** What `look` gives, or nothing if the system refuses: a place that cannot be looked at cannot be read either. */
-function tryTo<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (codeOf(error) === "") throw error;
-    return undefined;
-  }
 }
 
 const kindAt = (fs: FileSystem, path: PurePath): Stat["kind"] => tryTo(() => fs.stat(path).kind) ?? "missing";
@@ -54,7 +44,7 @@ function isTask(fs: FileSystem, folder: PurePath): boolean {
 function isReport(fs: FileSystem, file: PurePath): boolean {
   if (isRun(fs, file.parent.join(file.name.slice(0, -file.suffix.length)))) return true;
   const mayBeOurs = /^<!doctype html>.*Content-Security-Policy/s.test(headOf(fs, file));
-  return mayBeOurs && headOf(fs, file, REPORT_HEAD_BYTES).includes('<span class="run"><b>Ancalagon</b>');
+  return mayBeOurs && headOf(fs, file, HEAD_BYTES).includes('<span class="run"><b>Ancalagon</b>');
 }
 
 /** Whether a real path is what some run left: a home, the folder of a run or of a `sessionFor`, or a report. */
@@ -62,6 +52,15 @@ export function isLeftByRun(fs: FileSystem, path: PurePath): boolean {
   const kind = kindAt(fs, path);
   if (kind === "file") return path.suffix === ".html" && isReport(fs, path);
   return kind === "folder" && (path.name === DEFAULT_HOME || isRun(fs, path) || isTask(fs, path));
+}
+
+/** Returns whether a run, a session or a run's report was really made where it lies, and not brought along. */
+export function isGenuineLeftover(fs: FileSystem, path: PurePath): boolean {
+  const folder = path.suffix === ".html" ? path.parent.join(path.name.slice(0, -path.suffix.length)) : path;
+  const isWholeRun = isRun(fs, folder);
+  const head = headOf(fs, isWholeRun ? runFiles(folder).config : taskFiles(folder).spec, HEAD_BYTES);
+  const started = /^ {2}"started": "([^"]+)"/m.exec(head)?.[1] ?? "";
+  return wasMadeInPlace(fs, isWholeRun ? runFiles(folder).task(ROOT) : folder, started);
 }
 
 /** Whether a folder is there only to hold runs or their tasks: a home, a run, or the `runs` or `tasks` in one. */

@@ -1,4 +1,4 @@
-import { Refusal, taskFiles, type Access, type Citation } from "@ancalagon/contracts";
+import { Refusal, taskFiles, withholding, type Access, type Citation } from "@ancalagon/contracts";
 import { codeOf, exactWithin, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
 import { judgeFor, type Boundary, type Standing } from "./boundary.ts";
 import { excluderFor, type Exclusion } from "./exclusion.ts";
@@ -32,7 +32,7 @@ export interface Workspace {
    */
   readonly fs: FileSystem;
   readonly boundary: Boundary;
-  /** The task's own folder. */
+  /** The task's own folder, with every link followed. */
   readonly taskDir: PurePath;
   /** Every root, as the model would write it. */
   readonly roots: readonly string[];
@@ -58,6 +58,8 @@ export interface Workspace {
   recordCitation(citation: Omit<Citation, "agent" | "ts">): void;
   /** Adds a line to access.jsonl. */
   record(access: Omit<Access, "agent" | "ts">): void;
+  /** Returns `text` as a model is shown it, with a mask in place of each key. */
+  mask(text: string): string;
   /** An error's `text` with this machine's folders taken out of the paths in it. */
   relativise(text: string): string;
 }
@@ -66,6 +68,7 @@ export interface WorkspaceOptions {
   readonly fs: FileSystem;
   readonly boundary: Boundary;
   readonly taskDir: PurePath;
+  readonly secrets?: readonly string[];
   /** By default nothing is recorded. */
   readonly record?: Workspace["record"];
   readonly recordCitation?: Workspace["recordCitation"];
@@ -202,7 +205,8 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   return {
     fs: confined,
     boundary,
-    taskDir,
+    taskDir: ownDir,
+    mask: (text) => withholding(options.secrets ?? [], text),
     roots,
     readable,
     existing,

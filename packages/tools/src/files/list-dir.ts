@@ -1,14 +1,16 @@
-import { counted } from "@ancalagon/contracts";
+import { counted, inline } from "@ancalagon/contracts";
 import type { Entry } from "@ancalagon/fs";
 import * as v from "valibot";
 import { defineTool } from "../tool.ts";
 import type { Place, Workspace } from "../workspace.ts";
 import { mtimeOf, Path, sha256 } from "./common.ts";
 
-function describe(workspace: Workspace, folder: Place, { name, kind }: Entry): string {
-  if (kind === "folder") return `${name}/`;
-  if (kind === "file") return `${name}\t${counted(workspace.fs.stat(folder.real.join(name)).size, "byte")}`;
-  return `${name}\t${kind === "link" ? "link" : "pipe, socket or device"}`;
+function describe(workspace: Workspace, folder: Place, { name, kind, isGarbled }: Entry): string {
+  const shown = inline(name);
+  if (isGarbled) return `${shown}\t${kind} whose name is not UTF-8, so no tool can open it`;
+  if (kind === "folder") return `${shown}/`;
+  if (kind === "file") return `${shown}\t${counted(workspace.fs.stat(folder.real.join(name)).size, "byte")}`;
+  return `${shown}\t${kind === "link" ? "link" : "pipe, socket or device"}`;
 }
 
 export const listDir = defineTool({

@@ -1,7 +1,9 @@
 import { counted } from "@ancalagon/contracts";
 import { codeOf, type Entry, type PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
+import type { Standing } from "../boundary.ts";
 import { globMatcher } from "../globs.ts";
+import { isGenuineLeftover } from "../recognise.ts";
 import { TASK_PREFIX, type Place, type Workspace } from "../workspace.ts";
 import { omittable, Path } from "./common.ts";
 
@@ -61,28 +63,26 @@ function placesFor(workspace: Workspace, paths: readonly string[]): Place[] {
   );
 }
 
+/** A clone could hide its source by making it look like what a run left. Such a path stays hidden, but must be named. */
+export function isUnvouched({ fs, boundary, taskDir }: Workspace, real: PurePath): boolean {
+  const known = [boundary.home ?? taskDir, ...(boundary.sealed ?? [])].map((place) => fs.realPath(place));
+  const isOurs = known.some((place) => real.isWithin(place)) || taskDir.isWithin(real) || real.isWithin(taskDir);
+  return !isOurs && !isGenuineLeftover(fs, real);
+}
+
 function walk(workspace: Workspace, top: Place, selects: (names: string[]) => boolean, seen: Set<string>): Survey {
   const files: Place[] = [];
   const skipped: Skipped[] = [];
   const isOwn = top.shown.startsWith(TASK_PREFIX);
 
-  /** A clone could hide its source by making a folder look like a run's, so only the user's own go unmentioned. */
-  function noteHidden(path: string, real: PurePath): void {
-    const { fs, boundary, taskDir } = workspace;
-    const { kind, isPrivate } = fs.stat(real);
-    const known = [boundary.home ?? taskDir, taskDir, ...(boundary.sealed ?? [])];
-    if (kind !== "folder" || isPrivate || known.some((place) => real.isWithin(fs.realPath(place)))) return;
-    skipped.push({ path, why: "laid out as the folder of a run" });
-  }
-
-  function visit(folder: Place, { name, kind }: Entry, inner: string): void {
+  function visit(folder: Place, entry: Entry, inner: string): void {
+    const { name, kind } = entry;
     const real = folder.real.join(name);
     const standing = isOwn ? "readable" : workspace.standingOf(real);
     const path = folder.shown === "." ? name : `${folder.shown}/${name}`;
-    if (standing === "hidden") return noteHidden(path, real);
-    if (seen.has(real.text)) return;
+    if (seen.has(real.text) || (standing === "hidden" && !isUnvouched(workspace, real))) return;
     if (kind !== "folder" && !selects([path, inner])) return;
-    const why = standing === EXCLUDED ? EXCLUDED : obstacle({ name, kind });
+    const why = obstacle(entry, standing);
     if (why) return void skipped.push({ path, why });
     seen.add(real.text);
     if (kind === "folder") enter(workspace.inside(folder, name), `${inner}/`);
@@ -103,7 +103,10 @@ function walk(workspace: Workspace, top: Place, selects: (names: string[]) => bo
   return { place: top, files, skipped };
 }
 
-function obstacle({ name, kind }: Entry): string | undefined {
+function obstacle({ name, kind, isGarbled }: Entry, standing: Standing): string | undefined {
+  if (standing === EXCLUDED) return EXCLUDED;
+  if (standing === "hidden") return "as it looks like another run's output";
+  if (isGarbled) return "unreadable";
   if (kind === "other") return "not regular files";
   return kind === "link" || (kind === "folder" && PASSED_OVER.has(name)) ? "unless named in `paths`" : undefined;
 }

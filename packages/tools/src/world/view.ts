@@ -1,5 +1,5 @@
 import { homedir, userInfo } from "node:os";
-import { counted, Refusal } from "@ancalagon/contracts";
+import { counted, inline, Refusal } from "@ancalagon/contracts";
 import { codeOf, PurePath, type Entry, type FileSystem } from "@ancalagon/fs";
 import type { Link, Mount, View } from "@ancalagon/sandbox";
 import type { Workspace } from "../workspace.ts";
@@ -38,9 +38,15 @@ function mountsFrom(workspace: Workspace, path: PurePath, above: Access | undefi
     isRoot(workspace, link);
   const holdsFixedLink = entries.some(({ name, kind }) => kind === "link" && isFixed(path.join(name)));
   const access = holdsFixedLink ? "read" : judged;
-  const below = entries.flatMap(({ name, kind }): Mount[] => {
+  const below = entries.flatMap(({ name, kind, isGarbled }): Mount[] => {
     if (kind === "link") return [];
     const inner = path.join(name);
+    if (isGarbled && (kind !== "file" || accessTo(workspace, inner) !== access)) {
+      throw new Refusal(
+        `The sandbox cannot guard ${inline(inner.relativeTo(workspace.boundary.base))}, whose name is not UTF-8. ` +
+          "The operator must rename it, or exclude the folder that holds it.",
+      );
+    }
     if (kind === "folder") return mountsFrom(workspace, inner, access);
     // A socket is a way out, even on a mount that is read-only.
     const own = kind === "file" ? accessTo(workspace, inner) : "none";
