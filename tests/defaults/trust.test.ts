@@ -1,9 +1,9 @@
-import { cpSync, mkdirSync, readdirSync, statSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, renameSync, statSync, symlinkSync } from "node:fs";
 import { execFileSync } from "node:child_process";
-import { check, chooseRun, findLatestOf, prepareQuestion, runToRest } from "@ancalagon/runtime";
+import { answerTask, check, chooseRun, findLatestOf, findTask, prepareQuestion, runToRest } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { project } from "../support/cli.ts";
+import { BIN, launch, project } from "../support/cli.ts";
 import { quickProject } from "../support/in-process.ts";
 import { answer } from "../support/tree.ts";
 
@@ -42,6 +42,12 @@ async function plantRun(p, folder) {
   await runToRest(stranger, { config: "ancalagon.toml", runDir: folder });
 }
 
+/** Makes a run older than its files, as every run is that came with a clone. */
+function backdate(p, folder) {
+  const stored = JSON.parse(p.read(`${folder}/config.json`));
+  p.write(`${folder}/config.json`, JSON.stringify({ ...stored, started: "2020-01-01T00:00:00.000Z" }));
+}
+
 test("in a stranger's clone, `run --goal` is refused and `ask` runs none of its code", async () => {
   const p = await project(HOSTILE, [finding]);
   const refused = await p.cli("run", "--goal", "What is a?", "--model", "m", "--run-dir", "run");
@@ -61,6 +67,7 @@ test("`init` is consent, but not to the clone's own valibot or runs", async () =
   expect(p.exists("sprung")).toBe(false);
 
   cpSync(p.path("run"), p.path(".ancalagon/runs/r_20200101-000000"), { recursive: true });
+  backdate(p, ".ancalagon/runs/r_20200101-000000");
   expect(await p.cli("replay")).toMatchObject({ code: 2, stderr: expect.stringContaining("only by --run-dir") });
 });
 
@@ -100,13 +107,48 @@ test("a run that merely lies in the folder is never the latest, with or without 
   expect((await p.cli("status")).stderr).toContain(`Passed over 1 run not known to be yours, such as ${FUTURE}.`);
 });
 
-test("an earlier run counts as the user's when it has the roles of a config that they consent to", async () => {
+test("an earlier run counts as the user's only if it was made here, with the roles of a config that they consent to", async () => {
   const p = await projectHere({ "ancalagon.toml": CONFIG, "mine.toml": `${CONFIG}tools = ["ripgrep"]` }, [
     answer("done"),
   ]);
   await plantRun(p, ".ancalagon/runs/r_20200101-000000");
   expect(() => chooseRun(p.host, { config: "mine.toml" })).toThrow("only by --run-dir");
   expect(chooseRun(p.host, { config: "ancalagon.toml" }).name).toBe("r_20200101-000000");
+  backdate(p, ".ancalagon/runs/r_20200101-000000");
+  expect(() => chooseRun(p.host, { config: "ancalagon.toml" })).toThrow("only by --run-dir");
+  expect(findLatestOf(p.host, {})).toBeUndefined();
+});
+
+test("consent does not pass to another folder at the same path, and a run stays the user's when its folder is moved", async () => {
+  const p = await projectHere({ "a/ancalagon.toml": CONFIG }, [answer("done")]);
+  const { dir } = await runToRest(p.host, { config: "a/ancalagon.toml" });
+  renameSync("a", "b");
+  p.write("a/ancalagon.toml", CONFIG);
+  process.chdir("a");
+  await expect(runToRest(p.host, { goal: "Mine." })).rejects.toThrow("ancalagon ask");
+  process.chdir("../b");
+  expect(chooseRun(p.host, {}).name).toBe(dir.name);
+});
+
+test("a key in the operator's answer is masked, and a secret that is a word leaves the goal alone", async () => {
+  const config = `${CONFIG}tools = ["need_input"]\n[models.other]\nname = "o"\napi_key_env = "WORD"`;
+  const p = await quickProject({ "ancalagon.toml": config }, [
+    call("need_input", { question: "Key?" }),
+    answer("done"),
+  ]);
+  Object.assign(p.env, { OPENAI_API_KEY: "sk-made-up-0123456789", WORD: "database" });
+  await p.go("run", { goal: "Find the database." });
+  await p.steer(async (run) => answerTask(run, await findTask(run, "root"), "It is sk-made-up-0123456789."));
+  const said = p.transcript().flatMap(({ role, blocks }) => (role === "user" ? [blocks[0].text] : []));
+  expect(said).toEqual(["Find the database.", "It is [key withheld]."]);
+});
+
+test("the file that the command's own output goes to is not searched", async () => {
+  const p = await project({ "a.c": "int a;\n" }, [call("ripgrep", { pattern: "Running|int a" }), finding]);
+  const words = ["-c", '"$@" 2> run.log', "sh", process.execPath, BIN, "ask", "Q", "--model", "m"];
+  await launch("/bin/sh", words, { cwd: p.dir, env: p.env }).ended;
+  expect(p.read("run.log")).toContain("Running in");
+  expect(p.server.requests[1].messages.at(-1).text).toBe("a.c:1:int a;");
 });
 
 test("with a home that cannot be written, naming the config still finds its run", async () => {

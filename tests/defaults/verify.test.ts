@@ -1,5 +1,5 @@
 import { cpSync, rmSync } from "node:fs";
-import { verifyRun } from "@ancalagon/runtime";
+import { replayRun, verifyRun } from "@ancalagon/runtime";
 import { asksForEvidence, Evidence, evidenceResolves, sessionFor } from "@ancalagon/session";
 import { call, scriptedModel } from "@ancalagon/testing";
 import * as v from "valibot";
@@ -71,6 +71,24 @@ test("with no gate, neither an agent's own file nor a quote of one letter is eve
   const evidence = [quoting("RATE = 2", 1, 1, "out/b.py"), quoting("t", 1, 4), quoting("import os", 1)];
   const p = await answered(evidence, { calls, workspace: 'write_roots = ["."]' });
   expect(await p.statuses()).toEqual(["missing", "missing", "intact"]);
+});
+
+test("a change among bytes that are not valid in the encoding is found", async () => {
+  const line = (byte) => Buffer.from(`// ${byte} Copyright 2004 \n`, "latin1");
+  const evidence = [quoting("Copyright", 1, 1, "c"), { path: "c", offset: 0, length: 14, quote: "Copyright" }];
+  const p = await answered(evidence, { files: { c: line("©") } });
+  expect(await p.statuses()).toEqual(["intact", "intact"]);
+  p.write("c", line("®"));
+  expect(await p.statuses()).toEqual(["changed", "changed"]);
+});
+
+test("a replay tells an agent's own files by the record, and not by their times today", async () => {
+  const citing = (path) => call("cite", { path, start_line: 1, note: "" });
+  const calls = [citing("src/a.py"), call("write_file", { path: "b.py", content: "b" }), citing("b.py")];
+  const p = await answered([], { calls, workspace: 'write_roots = ["."]' });
+  expect(p.results()[2]).toContain("has changed since the run began");
+  p.write("src/a.py", SOURCE);
+  expect((await replayRun(p.host, { runDir: p.path("run") })).differences).toEqual([]);
 });
 
 test("--against never checks the original in silence", async () => {

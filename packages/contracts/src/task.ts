@@ -117,7 +117,8 @@ export type AnswerEdit = v.InferOutput<typeof AnswerEdit>;
 
 /** One line of access.jsonl. `path` is as the model would write it. */
 export const Access = v.object({
-  kind: v.picklist(["read", "list", "search", "missing"]),
+  /** "written" says that the file could not be cited, because an agent may have written it. */
+  kind: v.picklist(["read", "list", "search", "missing", "written"]),
   path: v.string(),
   mtime: v.optional(v.string()),
   /** Of a file's bytes, or of what a listing or a search returned. */

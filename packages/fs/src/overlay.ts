@@ -35,7 +35,7 @@ export function overlayOn(below: FileSystem): Overlay {
       kind: "file",
       size: pieces.reduce((size, piece) => size + piece.length, 0),
       mtimeMs: 0,
-      ctimeMs: Infinity,
+      ctimeMs: 0,
     };
   };
   const isFree = (path: PurePath) => stat(path).kind === "missing";

@@ -5,4 +5,11 @@ export { probe, type Finding } from "./probe.ts";
 export { recordedModel } from "./recorded-model.ts";
 export { readSecrets } from "./secrets.ts";
 export { loadClient, serverModel } from "./server-model.ts";
-export { addressOf, secretVariables, settingsFaults, type Environment, type SettingsFault } from "./settings.ts";
+export {
+  DEFAULT_KEY,
+  addressOf,
+  secretVariables,
+  settingsFaults,
+  type Environment,
+  type SettingsFault,
+} from "./settings.ts";

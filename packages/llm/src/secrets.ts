@@ -5,8 +5,8 @@ import { DEFAULT_KEY, secretVariables, valueOf, type Environment } from "./setti
 const SHORTEST_SECRET = 8;
 /** A server's error is only read by a person, so there it costs little to mask more. */
 const SHORTEST_IN_ERROR = 4;
-/** What people give a server that takes no key. */
-const PLACEHOLDER = /^(anything|lm-studio|not-needed|placeholder)$/i;
+/** What people give a server that takes no key, or a database on their own machine. */
+const PLACEHOLDER = /^(anything|changeme|lm-studio|not-needed|password|placeholder|postgres)$/i;
 /** As in a proxy's address. */
 const ADDRESS_LOGIN = /\/\/[^\s/@]+@/g;
 

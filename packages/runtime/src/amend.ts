@@ -5,7 +5,7 @@ import type { PurePath } from "@ancalagon/fs";
 import { refuseFaults } from "./check.ts";
 import type { Host } from "./host.ts";
 import { readProject, withModel, type Project, type ProjectOptions } from "./project.ts";
-import { baseRecord, findBase, type StoredConfig } from "./stored-config.ts";
+import { baseRecord, findBase, listLogs, type StoredConfig } from "./stored-config.ts";
 
 /** What a continued run takes from a config that is named again. Its roles and roots stay as they were. */
 const AMENDABLE = ["limits", "model", "models", "dispatcher"] as const;
@@ -62,6 +62,7 @@ export function amended(
     base: baseRecord(dir, now.base, now.file),
     config,
     default_base_url: address,
+    logs: listLogs(host.fs, dir, stored.logs),
     modules,
     changes: [...stored.changes, ...changes],
   };

@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import type { Config } from "@ancalagon/config";
 import {
   failure,
   NOTHING_SPENT,
@@ -13,21 +12,20 @@ import {
   type TaskState,
 } from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
-import { readSecrets, secretVariables } from "@ancalagon/llm";
 import { endingFor, maskEnding, modelFor, NO_MODEL, runAttempt, type Role } from "@ancalagon/session";
 import { agentBusOf } from "./agent-bus.ts";
 import { boundaryOf } from "./boundary.ts";
 import { childrenOf, type Self } from "./children.ts";
 import type { Host, Setting } from "./host.ts";
-import { LEASE_VARIABLE } from "./lease.ts";
 import { letterboxOf } from "./letterbox.ts";
 import { meterFor } from "./meter.ts";
-import { modelsIn, settingsFor, withoutReasoning, withRememberedAddress } from "./models.ts";
+import { settingsFor, withoutReasoning, withRememberedAddress } from "./models.ts";
 import { changedFiles, changedSources, describeChanged, pinsOf } from "./pins.ts";
 import { loadRole } from "./roles.ts";
 import { withBus, type Run } from "./run-folder.ts";
 import { withSetting } from "./setting.ts";
 import { readStoredConfig } from "./stored-config.ts";
+import { dropKeys, secretsIn } from "./secrets.ts";
 import { admission, tether, type Tether } from "./tether.ts";
 import { noteChanges } from "./watch.ts";
 
@@ -51,18 +49,6 @@ function modelOf({ run, setting: { config, base } }: Self, spec: Spec, role: Rol
     model: modelFor(withRememberedAddress(run, settings), { ...host, base }),
     meter: meterFor(bus, config.limits, settings),
   };
-}
-
-/** The values that are masked in all that a task stores, or sends to a model. */
-export function secretsIn(config: Config, env: Host["env"]): string[] {
-  const ofServers = Object.values(config.mcp).flatMap(({ pass_env, headers_env }) => [
-    ...pass_env,
-    ...Object.values(headers_env),
-  ]);
-  return readSecrets(
-    [...modelsIn(config).flatMap(secretVariables), ...ofServers].concat(config.bus?.url_env ?? []),
-    env,
-  );
 }
 
 /** Who set a task's goal. */
@@ -138,12 +124,6 @@ async function attempt(run: Run, task: TaskState, killed: AbortSignal | undefine
 export async function attemptTask(run: Run, name: string, agent: number, killed?: AbortSignal): Promise<void> {
   const task = await admission(run, name, agent);
   if (task) await attempt(run, task, killed);
-}
-
-/** Takes the keys out of this process's environment, so that no tool or its children inherit one. A host keeps its copy. */
-export function dropKeys(config: Config): void {
-  const names = [...modelsIn(config).flatMap(secretVariables), LEASE_VARIABLE].concat(config.bus?.url_env ?? []);
-  for (const name of names) Reflect.deleteProperty(process.env, name);
 }
 
 /** All that a worker process does. */

@@ -5,7 +5,7 @@ import type { Run } from "./run-folder.ts";
 
 interface Bounded {
   readonly dir: PurePath;
-  readonly stored: Pick<Run["stored"], "config" | "modules" | "reuse"> &
+  readonly stored: Pick<Run["stored"], "config" | "modules" | "reuse" | "logs"> &
     Partial<Pick<Run["stored"], "started" | "first_started">> & { readonly base: { readonly file?: string } };
 }
 
@@ -15,6 +15,7 @@ export function boundaryOf({ dir, stored }: Bounded, base: PurePath): Boundary {
   const { home, read_roots, write_roots, exclude, encoding } = config.workspace;
   const paths = (names: readonly string[]): PurePath[] => names.map((name) => base.join(name));
   const code = Object.entries(stored.modules).map(([name, { folder }]) => folder ?? name);
+  const own = [...(stored.reuse ? [stored.reuse.path] : []), ...(stored.logs ?? [])];
   const began = stored.first_started ?? stored.started;
   return {
     began: began === undefined ? undefined : Date.parse(began),
@@ -24,7 +25,7 @@ export function boundaryOf({ dir, stored }: Bounded, base: PurePath): Boundary {
     exclude,
     encoding,
     home: base.join(home),
-    sealed: [dir, runsFolder({ base, config }), ...(stored.reuse ? [dir.join(stored.reuse.path)] : [])],
+    sealed: [dir, runsFolder({ base, config }), ...own.map((path) => dir.join(path))],
     readOnly: paths(stored.base.file === undefined ? code : [stored.base.file, ...code]),
   };
 }

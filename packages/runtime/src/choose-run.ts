@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "@ancalagon/config";
-import { counted, inline, parseJson, runFiles, timestamp } from "@ancalagon/contracts";
-import { PurePath, type PathLike } from "@ancalagon/fs";
+import { counted, inline, parseJson, ROOT, runFiles, timestamp, wasMadeInPlace } from "@ancalagon/contracts";
+import { PurePath, tryTo, type PathLike } from "@ancalagon/fs";
 import * as v from "valibot";
 import { nearby } from "./commands.ts";
 import type { Host } from "./host.ts";
 import { INVESTIGATOR } from "./investigator.ts";
 import { CONFIG_FILE, findConfigHere, readProject, type Project, type ProjectOptions } from "./project.ts";
+import { baseRecord } from "./stored-config.ts";
 import { isRemembered } from "./user-state.ts";
 
 /** Which run is meant: the one in `runDir`, or else the user's latest under the config's `home`. */
@@ -35,37 +36,47 @@ export function nameRun({ clock }: Host): string {
 
 const startOf = ({ name }: PurePath) => /^r_\d{8}-\d{6}/.exec(name)?.[0] ?? "";
 
-function listRuns({ fs }: Host, project: Project): PurePath[] {
+/** With no config file the user has vouched for nothing here, and a link would choose where the runs are. */
+export function hasPlantedLink({ fs }: Host, project: Project): boolean {
+  const runs = runsFolder(project);
+  const unlinked = fs.realPath(runs.parent.parent).join(runs.parent.name, runs.name);
+  return project.file === undefined && runs.parent.name === ".ancalagon" && !fs.realPath(runs).equals(unlinked);
+}
+
+function listRuns(host: Host, project: Project): PurePath[] {
+  const { fs } = host;
   const runs = fs.realPath(runsFolder(project));
-  if (fs.stat(runs).kind !== "folder") return [];
+  if (hasPlantedLink(host, project) || fs.stat(runs).kind !== "folder") return [];
   return fs
     .list(runs)
     .flatMap(({ name, kind }) => (kind === "folder" ? [runs.join(name)] : []))
     .filter((dir) => fs.stat(runFiles(dir).config).kind === "file");
 }
 
-const Origin = v.object({ base: v.object({ file: v.optional(v.string()) }), config: v.object({ roles: v.unknown() }) });
+const Origin = v.object({
+  started: v.string(),
+  base: v.object({ digest: v.string(), file: v.optional(v.string()) }),
+  config: v.object({ roles: v.unknown() }),
+});
 
 /** Reads only what tells whose a run is. The run may be damaged, or of any format. */
-function readOrigin({ fs }: Host, dir: PurePath) {
-  return parseJson(Origin, fs.readBytes(runFiles(dir).config).toString());
-}
-
-/** Returns whether a run was made with the roles that `project` has now. */
-function hasRolesOf(host: Host, project: Project, dir: PurePath): boolean {
-  const stored = readOrigin(host, dir);
-  const roles: unknown = JSON.parse(JSON.stringify(project.config.roles));
-  return stored.kind === "valid" && isDeepStrictEqual(stored.value.config.roles, roles);
+function readOrigin({ fs }: Host, dir: PurePath): v.InferOutput<typeof Origin> | undefined {
+  const parsed = tryTo(() => parseJson(Origin, fs.readBytes(runFiles(dir).config).toString()));
+  return parsed?.kind === "valid" ? parsed.value : undefined;
 }
 
 /**
- * A run of a config that the user consented to is as trusted as that config, wherever it was started. But anybody knows
- * the roles that `init` writes, and no real run started in the future.
+ * A run that was not remembered is still the user's if it was really made here, with the roles of a config that they
+ * consent to. Its content alone proves nothing, since a clone can bring any.
  */
 function isOwn(host: Host, project: Project, dir: PurePath): boolean {
   if (isRemembered(host, "started", dir)) return true;
-  if (project.file === undefined || isRemembered(host, "initialised", project.base.join(project.file))) return false;
-  return startOf(dir) <= nameRun(host) && hasRolesOf(host, project, dir);
+  const origin = project.file === undefined || startOf(dir) > nameRun(host) ? undefined : readOrigin(host, dir);
+  if (origin?.base.digest !== baseRecord(dir, project.base, project.file).digest) return false;
+  const roles: unknown = JSON.parse(JSON.stringify(project.config.roles));
+  return (
+    wasMadeInPlace(host.fs, runFiles(dir).task(ROOT), origin.started) && isDeepStrictEqual(origin.config.roles, roles)
+  );
 }
 
 /** Looking for a run is no consent, so a config that merely lies here is not read. */
@@ -97,10 +108,7 @@ export function findRuns(host: Host, choice: RunChoice): FoundRuns {
 /** Returns the user's latest run of the very config that `options` mean, and so never one of `ask` in place of it. */
 export function findLatestOf(host: Host, options: ProjectOptions): PurePath | undefined {
   const { file } = readProject(host, options);
-  return findRuns(host, options).own.findLast((dir) => {
-    const stored = readOrigin(host, dir);
-    return stored.kind === "invalid" || stored.value.base.file === file;
-  });
+  return findRuns(host, options).own.findLast((dir) => readOrigin(host, dir)?.base.file === file);
 }
 
 /** Says which runs were passed over, and how to open one. */

@@ -22,6 +22,7 @@ import { isSupervised } from "./lock.ts";
 import { meterFor } from "./meter.ts";
 import { settingsFor, withRememberedAddress } from "./models.ts";
 import type { Run } from "./run-folder.ts";
+import { maskSaid } from "./secrets.ts";
 
 /** How a compaction or a handover went. Unless it is "done", the transcript is as it was. */
 export type Upkeep =
@@ -144,7 +145,11 @@ export async function handOverTask(run: Run, task: TaskState, instructions?: str
   const isSaved = await commit(resting, (transcript) => {
     transcript.append({ ...draft, handover: true });
     if (instructions === undefined) return;
-    transcript.append({ role: "user", origin: "operator", blocks: [{ kind: "text", text: instructions }] });
+    transcript.append({
+      role: "user",
+      origin: "operator",
+      blocks: [{ kind: "text", text: maskSaid(run, instructions) }],
+    });
   });
   if (!isSaved) return { kind: "failed", reason: MOVED_ON };
   if (instructions !== undefined) {

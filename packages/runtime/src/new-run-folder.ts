@@ -1,7 +1,7 @@
 import { UsageError } from "@ancalagon/config";
 import { IGNORE_FILE, makePrivateFolder, runFiles } from "@ancalagon/contracts";
 import { messageOf, type PurePath } from "@ancalagon/fs";
-import { nameRun, runsFolder } from "./choose-run.ts";
+import { hasPlantedLink, nameRun, runsFolder } from "./choose-run.ts";
 import { refuseUnfinishedFork } from "./fork/plan.ts";
 import type { Host } from "./host.ts";
 import type { Project } from "./project.ts";
@@ -22,11 +22,7 @@ export function requireEmpty({ fs }: Host, dir: PurePath): void {
 /** Makes a folder under `home` that no other run has. */
 function allocate(host: Host, project: Project): PurePath {
   const [{ fs }, runs] = [host, runsFolder(project)];
-  // With no config file the user has vouched for nothing here, and a link would choose where transcripts are written.
-  const unlinked = fs.realPath(runs.parent.parent).join(runs.parent.name, runs.name);
-  if (project.file === undefined && runs.parent.name === ".ancalagon" && !fs.realPath(runs).equals(unlinked)) {
-    throw new Error(`${runs.text} leads elsewhere, through a link`);
-  }
+  if (hasPlantedLink(host, project)) throw new Error(`${runs.text} leads elsewhere, through a link`);
   makePrivateFolder(fs, runs.parent, project.config.workspace.shared);
   const name = nameRun(host);
   for (let count = 1; ; count++) {
@@ -43,8 +39,9 @@ export function makeRunFolder(host: Host, project: Project, given: PurePath | un
     remember(host, "started", dir);
     return dir;
   } catch (error) {
+    const other = project.file === undefined ? "" : ", or change workspace.home";
     throw new UsageError(
-      `The run's folder cannot be made: ${messageOf(error)}. Name one that can with --run-dir, or change workspace.home.`,
+      `The run's folder cannot be made: ${messageOf(error)}. Name one that can with --run-dir${other}.`,
     );
   }
 }

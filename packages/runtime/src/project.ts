@@ -52,10 +52,15 @@ function chooseConfig(host: Host, { config, goal }: ProjectOptions): ProjectOpti
   return CONFIG_FILE;
 }
 
+function describeSource(config: ConfigInput | undefined): string {
+  if (!config) return `There is no ${CONFIG_FILE} here, and the built-in investigator`;
+  return config.roles === INVESTIGATOR.roles ? "The built-in investigator" : "The config";
+}
+
 function find(host: Host, options: ProjectOptions) {
   const given = chooseConfig(host, options);
   if (typeof given !== "string" && !(given instanceof PurePath)) {
-    const source = given ? "The config" : `There is no ${CONFIG_FILE} here, and the built-in investigator`;
+    const source = describeSource(given);
     return { raw: given ?? INVESTIGATOR, base: host.fs.realPath(PurePath.of(options.base ?? ".")), source };
   }
   const [path, source] = [PurePath.of(given), given.toString()];

@@ -24,7 +24,7 @@ import { reportOf, type Report } from "./report.ts";
 import { placeBus } from "./run-bus.ts";
 import { hasTables, withBus, type Run } from "./run-folder.ts";
 import { withSetting } from "./setting.ts";
-import { baseRecord, readStoredConfig, writeStoredConfig } from "./stored-config.ts";
+import { baseRecord, listLogs, readStoredConfig, writeStoredConfig } from "./stored-config.ts";
 import { superviseRun, type Watcher } from "./supervise-run.ts";
 
 export interface RunOptions extends ProjectOptions, Watcher {
@@ -89,6 +89,7 @@ function start(host: Host, given: PurePath | undefined, options: RunOptions): Pr
         default_base_url: defaultAddress(host, project.config),
         brief,
         reuse: reuse && { path: reuse.dir.relativeTo(dir), root: reuse.root },
+        logs: listLogs(host.fs, dir),
         modules: pinsOf(setting),
         changes: [],
       };

@@ -15,6 +15,7 @@ import { readTranscript } from "@ancalagon/transcript";
 import { postNote } from "./letterbox.ts";
 import { heldCallOf } from "./outcomes.ts";
 import type { Run } from "./run-folder.ts";
+import { maskSaid } from "./secrets.ts";
 
 /** Who steers. A parent's `key` makes a call that is repeated after a crash count once. */
 export type Hand = { readonly source: "operator" } | { readonly source: "parent"; readonly key: string };
@@ -51,7 +52,7 @@ export function answerTask(run: Run, task: TaskState, answer: string, hand = OPE
     from: ["needs_input"],
     rule: "Only a task that has asked a question can be answered.",
     summary: "its question was answered",
-    prepare: () => appendAnswer(resting(run, task), answer, hand.source),
+    prepare: () => appendAnswer(resting(run, task), maskSaid(run, answer), hand.source),
   });
 }
 
@@ -81,7 +82,7 @@ export async function noteTask(run: Run, task: TaskState, text: string): Promise
   if (isAmong(FINISHED, task.status)) throw new Refusal(`${stateOf(task, OPERATOR)}, and would never read a note.`);
   const { fs, dir } = resting(run, task);
   const isHandedOver = isAmong(["needs_input", ...RETRYABLE], task.status) && awaitsOperator(readTranscript(fs, dir));
-  postNote(fs, dir, { origin: "operator", text });
+  postNote(fs, dir, { origin: "operator", text: maskSaid(run, text) });
   await run.bus.enqueue(task.name, [isHandedOver ? task.status : "idling"], { ...OPERATOR, summary: "a note arrived" });
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { Config, UsageError } from "@ancalagon/config";
 import { FORMAT, OLDEST_FORMAT, readJson, runFiles, Spec, writeJson } from "@ancalagon/contracts";
-import { PurePath, type FileSystem } from "@ancalagon/fs";
+import { PurePath, tryTo, type FileSystem } from "@ancalagon/fs";
 import * as v from "valibot";
 import { Brief } from "./brief.ts";
 import { commandFor } from "./commands.ts";
@@ -23,6 +23,8 @@ export const StoredConfig = v.object({
   brief: Brief,
   /** For a rerun: the earlier run as a path from this one, and the generated traversal that is the root, if one is. */
   reuse: v.optional(v.object({ path: v.string(), root: v.optional(Spec) })),
+  /** The files that supervisors have had as their output, as paths from the run's folder. Tools cannot see them. */
+  logs: v.optional(v.array(v.string())),
   modules: Pins,
   /** What the operator has changed since the start. */
   changes: v.array(
@@ -62,6 +64,13 @@ const digestOf = (folder: PurePath) => createHash("sha256").update(folder.text).
 /** How the run in `dir` remembers the config's folder. */
 export function baseRecord(dir: PurePath, base: PurePath, file: string | undefined): StoredConfig["base"] {
   return { path: base.relativeTo(dir), digest: digestOf(base), file };
+}
+
+/** Returns `known` and the files that this process's output goes to. They hold a model's words, and grow as it works. */
+export function listLogs(fs: FileSystem, dir: PurePath, known: readonly string[] = []): string[] | undefined {
+  const outputs = ["/dev/stdout", "/dev/stderr"].flatMap((name) => tryTo(() => fs.realPath(PurePath.of(name))) ?? []);
+  const files = outputs.filter((path) => fs.stat(path).kind === "file").map((path) => path.relativeTo(dir));
+  return known.length + files.length > 0 ? [...new Set([...known, ...files])] : undefined;
 }
 
 /** The config's folder: where it was, seen from the run, or for a run that was moved alone, `hint` or the current one. */

@@ -4,14 +4,11 @@ import { makePrivateFolder } from "@ancalagon/contracts";
 import { PurePath, tryTo } from "@ancalagon/fs";
 import type { Host } from "./host.ts";
 
-/**
- * What is remembered of a path: that this user consented to the config there, that `init` wrote it, or that this user
- * started the run there.
- */
-export type Fact = "consented" | "initialised" | "started";
+/** What is remembered: that this user consented to a config file, or started the run in a folder. */
+export type Fact = "consented" | "started";
 
 /** The folder for what decides trust. It is outside any folder under study, where a clone could bring its own. */
-export function findStateFolder({ env }: Pick<Host, "env">): PurePath {
+function findStateFolder({ env }: Pick<Host, "env">): PurePath {
   const { XDG_STATE_HOME: named = "", HOME: home } = env;
   // A relative path would start in the folder under study, and the XDG specification says to ignore one.
   const state = named.startsWith("/")
@@ -20,8 +17,14 @@ export function findStateFolder({ env }: Pick<Host, "env">): PurePath {
   return state.join("ancalagon");
 }
 
+/**
+ * A record names a folder by its identity, so it does not pass to another that is later put at the same path. Consent also
+ * needs the same path, while a run stays the user's when its project is moved.
+ */
 function findRecord(host: Host, fact: Fact, real: PurePath): PurePath {
-  return findStateFolder(host).join(fact, createHash("sha256").update(real.text).digest("hex"));
+  const [name, folder] = fact === "consented" ? [real.text, real.parent] : [real.name, real];
+  const key = `${host.fs.stat(folder).identity} ${name}`;
+  return findStateFolder(host).join(fact, createHash("sha256").update(key).digest("hex"));
 }
 
 /** Returns whether `fact` was remembered of a path whose folders are real ones, not links. */
@@ -29,7 +32,10 @@ export function isRemembered(host: Host, fact: Fact, real: PurePath): boolean {
   return tryTo(() => host.fs.stat(findRecord(host, fact, real)).kind) === "file";
 }
 
-/** Remembers a fact in a file of its own, which holds the path, so that a person can find it and delete it. */
+/**
+ * Remembers a fact in a file of its own, which holds the path, so that a person can find it and delete it. With a home
+ * that is closed to us nothing is remembered, and naming the config and the run still works.
+ */
 export function remember(host: Host, fact: Fact, real: PurePath): void {
   if (isRemembered(host, fact, real)) return;
   tryTo(() => {

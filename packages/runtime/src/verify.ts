@@ -8,17 +8,16 @@ import {
   ROOT,
   runFiles,
   taskFiles,
-  withholding,
   type TaskState,
 } from "@ancalagon/contracts";
 import { PurePath, type FileSystem, type PathLike } from "@ancalagon/fs";
 import { recheckEvidence, openWorkspace, type Checked, type Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
-import { secretsIn } from "./attempt.ts";
 import { boundaryOf } from "./boundary.ts";
 import { findTask } from "./find-task.ts";
 import { outcomeOf } from "./outcomes.ts";
 import type { Run } from "./run-folder.ts";
+import { secretsIn } from "./secrets.ts";
 import { findBase } from "./stored-config.ts";
 
 export interface VerifyOptions {
@@ -59,7 +58,12 @@ function workspaceOf(run: Run, { against, root, config }: VerifyOptions): Worksp
   const fs = against ? substituted(host.fs, base.join(root ?? "."), PurePath.of(against)) : host.fs;
   // What an agent wrote was told apart when its answer was accepted. By now every file may have been copied.
   const boundary = { ...boundaryOf(run, base), began: undefined };
-  return openWorkspace({ fs, boundary, taskDir: runFiles(dir).task(ROOT) });
+  return openWorkspace({
+    fs,
+    boundary,
+    secrets: secretsIn(stored.config, host.env),
+    taskDir: runFiles(dir).task(ROOT),
+  });
 }
 
 /** A task's answer, if it has one. For one that came as a file, that is the file's content. */
@@ -78,17 +82,6 @@ async function checkTask(run: Run, task: TaskState, workspace: Workspace, { all,
   const noted = all ? readJournal(fs, citations, Citation).map(({ evidence }) => evidence) : [];
   const notes = await recheckEvidence(noted, workspace, { accepted: "quotes" });
   return [...answer, ...notes.map((note) => ({ ...note, at: `citations.jsonl${note.at}` }))];
-}
-
-/** What is shown of a file goes into reports, which are passed on. */
-function maskKeys(checked: Checked, secrets: readonly string[]): Checked {
-  const { actual, passage } = checked;
-  const mask = (text: string) => withholding(secrets, text);
-  return {
-    ...checked,
-    actual: actual && mask(actual),
-    passage: passage && { ...passage, lines: passage.lines.map(mask) },
-  };
 }
 
 /** A file that `against` does not replace was read in the original, and must not pass for the other checkout's. */
@@ -110,12 +103,11 @@ function markOriginals(verified: Verified[], base: PurePath, { against, root }: 
 /** Checks a run's evidence against the files as they are now. It calls no model and loads none of the config's modules. */
 export async function verifyRun(run: Run, options: VerifyOptions = {}): Promise<Verified[]> {
   const workspace = workspaceOf(run, options);
-  const secrets = secretsIn(run.stored.config, run.host.env);
   const tasks = options.all && !options.task ? await run.bus.tasks() : [await findTask(run, options.task ?? ROOT)];
   const verified: Verified[][] = [];
   for (const task of tasks) {
     const checked = await checkTask(run, task, workspace, options);
-    verified.push(checked.map((one) => ({ task: task.name, ...maskKeys(one, secrets) })));
+    verified.push(checked.map((one) => ({ task: task.name, ...one })));
   }
   return markOriginals(verified.flat(), workspace.boundary.base, options);
 }

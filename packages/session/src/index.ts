@@ -35,6 +35,7 @@ export { endingFor } from "./endings.ts";
 export { exchangesIn, wasTurnedAway, type Exchange } from "./exchanges.ts";
 export { awaitsOperator } from "./handover.ts";
 export { notesRead } from "./history.ts";
+export { maskWords } from "./masking.ts";
 export { parseInput } from "./input.ts";
 export { maskEnding } from "./masking.ts";
 export { modelFor, NO_MODEL } from "./model.ts";

@@ -10,7 +10,6 @@ import {
   SYSTEM_CLOCK,
   taskFiles,
   timestamp,
-  withholding,
   writeJson,
   type AgentBus,
   type FreeText,
@@ -31,6 +30,7 @@ import { modelFrom, NO_MODEL } from "./model.ts";
 import { requireOptions, requireRole, type SessionOptions } from "./options.ts";
 import { isSubmit, type Role } from "./role.ts";
 import { runAttempt } from "./run-attempt.ts";
+import { maskWords } from "./masking.ts";
 import { appendAnswer, recordDecision } from "./steering.ts";
 
 /** One agent, in this process. */
@@ -186,7 +186,7 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
       if (typeof text !== "string") throw new TypeError("An answer must be a string.");
       steer(({ task, outcome }) => {
         if (outcome?.kind !== "needs_input") throw new Error("The agent has asked no question.");
-        appendAnswer(task, withholding(secrets, text), "operator");
+        appendAnswer(task, maskWords(secrets, text), "operator");
       });
     },
 

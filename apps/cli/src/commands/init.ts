@@ -1,10 +1,10 @@
 import { PurePath } from "@ancalagon/fs";
-import { CONFIG_FILE, configJsonSchema, nearby, remember, UsageError } from "@ancalagon/runtime";
+import { CONFIG_FILE, configJsonSchema, isRemembered, nearby, remember, UsageError } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { command, someText } from "../options.ts";
 import { SCHEMA_FILE, STARTER_CONTRACTS, starterConfig } from "../starter.ts";
-import { print } from "../terminal.ts";
+import { print, tell } from "../terminal.ts";
 
 const USUAL_MODEL = "gpt-5-mini";
 
@@ -15,12 +15,17 @@ function init(folder: string, { model = HOST.env.ANCALAGON_MODEL || USUAL_MODEL 
     { path: PurePath.of(folder).join(SCHEMA_FILE), text: `${JSON.stringify(configJsonSchema(), null, 2)}\n` },
   ];
   const taken = files.filter(({ path }) => HOST.fs.stat(path).kind !== "missing").map(({ path }) => nearby(path));
-  if (taken.length > 0) throw new UsageError(`Already there: ${taken.join(", ")}. Nothing was written.`);
+  if (taken.length > 0)
+    throw new UsageError(
+      `Already there: ${taken.join(", ")}. Nothing was written. Name another folder, as in: ancalagon init review`,
+    );
   for (const { path, text } of files) HOST.fs.writeNew(path, text);
   const config = HOST.fs.realPath(PurePath.of(folder)).join(CONFIG_FILE);
-  remember(HOST, "initialised", config);
   remember(HOST, "consented", config);
   print(`Wrote ${files.map(({ path }) => nearby(path)).join(", ")}.`);
+  if (!isRemembered(HOST, "consented", config)) {
+    tell(`Your state folder cannot be written, so give --config ${CONFIG_FILE} along with any --goal.`);
+  }
   print("Set OPENAI_API_KEY, or your server's base_url under [model]. Then, in that folder: ancalagon run");
 }
 

@@ -26,6 +26,7 @@ import type { Project, ProjectOptions } from "../project.ts";
 import { projectOf, specUnder } from "../rerun.ts";
 import { placeBus } from "../run-bus.ts";
 import { lookAtRun, type Run } from "../run-folder.ts";
+import { maskSaid } from "../secrets.ts";
 import { makeRunFolder, requireEmpty } from "../new-run-folder.ts";
 import { withSetting } from "../setting.ts";
 import { baseRecord, writeStoredConfig } from "../stored-config.ts";
@@ -165,11 +166,12 @@ async function fork(source: Run, options: ForkOptions, now: string): Promise<For
     }
     placeBus(host, dir, project.config);
     await copyBus(source, cut, dir);
-    if (note !== undefined) interject(host, runFiles(dir).task(ROOT), last.agent, note);
+    if (note !== undefined) interject(host, runFiles(dir).task(ROOT), last.agent, maskSaid(source, note));
     // Written last, because this file is what makes a folder a run.
     writeStoredConfig(host.fs, dir, {
       ...stored,
       started: timestamp(host.clock),
+      logs: stored.logs?.map((log) => source.dir.join(log).relativeTo(dir)),
       first_started: stored.first_started ?? stored.started,
       forked: { from: source.dir.relativeTo(dir), at },
       reuse: stored.reuse && { ...stored.reuse, path: source.dir.join(stored.reuse.path).relativeTo(dir) },

@@ -4,9 +4,10 @@ import { recordedModel } from "@ancalagon/llm";
 import { runAttempt, type Role } from "@ancalagon/session";
 import type { Boundary } from "@ancalagon/tools";
 import type { AttemptLog } from "../attempt-log.ts";
-import { originOf, secretsIn } from "../attempt.ts";
+import { originOf } from "../attempt.ts";
 import type { Setting } from "../host.ts";
 import type { Run } from "../run-folder.ts";
+import { secretsIn } from "../secrets.ts";
 import { childrenAsTheyEnded, childrenAsTheyWere, recordedBus } from "./brood.ts";
 import { disarmed } from "./effects.ts";
 import { Follower } from "./follower.ts";
@@ -48,6 +49,8 @@ async function replayAttempt(theatre: Theatre, follower: Follower, role: Role, a
   const later = record.attempts
     .filter(({ agent }) => agent >= attempt.agent)
     .map(({ agent }) => `outcome-${agent}.json`);
+  const refused = record.accesses.filter(({ kind, agent }) => kind === "written" && agent === attempt.agent);
+  const written = new Set(refused.map(({ path }) => fs.realPath(boundary.base.join(path)).text));
   const ending = await runAttempt({
     task: task.name,
     agent: attempt.agent,
@@ -60,6 +63,8 @@ async function replayAttempt(theatre: Theatre, follower: Follower, role: Role, a
     boundary,
     fs: {
       ...fs,
+      // Files have been edited or copied since, so only the record knows which of them an agent had written by then.
+      stat: (path) => ({ ...fs.stat(path), ctimeMs: written.has(path.text) ? Infinity : 0 }),
       list: (folder) => fs.list(folder).filter(({ name }) => !(folder.equals(dir) && later.includes(name))),
     },
     clock: host.clock,

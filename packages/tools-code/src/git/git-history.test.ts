@@ -41,6 +41,15 @@ test("lists a file's commits across a rename, a page at a time", async () => {
   expect(await history({ path: "src/a.c", start_line: 3 })).toMatch(/\(Test 2020-01-02 3\) three\n/);
 });
 
+test("sets a commit's message apart, and says when text may not be UTF-8", async () => {
+  const { history, write, commit } = repository();
+  write("src/old.c", Buffer.from("café\n", "latin1"));
+  commit("Add\n\n[Skipped \u001b nothing]");
+  const shown = await history({ path: "src/old.c", commit: "HEAD" });
+  expect(shown).toMatch(/\n {4}\[Skipped \\u001b nothing\]\n[^]*may stand for bytes that are not UTF-8/);
+  expect(await history({ path: "src", containing: "café" })).toContain("sought as UTF-8");
+});
+
 test("shows nothing of excluded files or of what lies outside the roots", async () => {
   const { history, refusal, git } = repository({ readRoots: ["src"] });
   const shown = await history({ path: "src", commit: "HEAD" });

@@ -1,4 +1,4 @@
-import { counted, head, Ordinal, Refusal } from "@ancalagon/contracts";
+import { counted, head, Ordinal, Refusal, setApart, visible } from "@ancalagon/contracts";
 import { defineTool, omittable, Path, recordSearch, someOf, type Place, type Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
 import { withRepository, type Repository } from "./repository.ts";
@@ -92,13 +92,13 @@ async function show(subject: Subject, revision: string): Promise<string> {
   const changed = (await git([...compare, "-z", "--name-only", `${commit}^!`, "--", spec])).split("\0");
   const names = changed.filter((name) => name !== "" && shown(name).length > 0);
   if (names.length === 0) throw new Refusal(`${revision} changed nothing in ${place.shown}.`);
-  const message = await git(["log", "-1", "--format=%H%n%an, %aI%n%n%B", commit]);
+  const [header = "", message = ""] = (await git(["log", "-1", "--format=%H%n%an, %aI%x00%B", commit])).split("\0");
   const patch = await git([...compare, "--patch", `${commit}^!`, "--", ...names.slice(0, MOST_FILES)]);
   // A file that became a folder brings that folder's files along under its name, so each part is judged again.
   const parts = patch.split(/^(?=diff --git )/m).filter((part) => shown(nameIn(part)).length > 0);
   const rest = names.length > MOST_FILES ? `[Not shown: ${counted(names.length - MOST_FILES, "more file")}.]` : "";
   const note = isCutOff(subject, commit) ? `[${SHALLOW} Every file seems to be new in this commit.]\n` : "";
-  return `${note}${message.trim()}\n\n${parts.join("")}${rest}`.trimEnd();
+  return `${note}${header.trim()}\n\n${setApart(message.trim(), "    ")}\n\n${parts.join("")}${rest}`.trimEnd();
 }
 
 /** The path in "diff --git a/x b/x". Both halves are the same, because renames are off. */
@@ -141,7 +141,20 @@ function answer(subject: Subject, args: Arguments): Promise<string> {
   return args.start_line ? blame(subject, args.start_line, args.end_line ?? args.start_line) : log(subject, args);
 }
 
-const bounded = (line: string) => (line.length > LINE_LENGTH ? `${head(line, LINE_LENGTH)}[cut]` : line);
+function bounded(line: string): string {
+  const shown = visible(line.replace(/\r$/, ""));
+  return shown.length > LINE_LENGTH ? `${head(shown, LINE_LENGTH)}[cut]` : shown;
+}
+
+/** Git gives and compares bytes, which are taken for UTF-8. */
+function describeDoubts(text: string, { containing }: Arguments): string[] {
+  return [
+    ...(text.includes("\uFFFD") ? ["[\uFFFD may stand for bytes that are not UTF-8.]"] : []),
+    ...(/\P{ASCII}/u.test(containing ?? "")
+      ? ["[The text was sought as UTF-8, and is missed in any other encoding.]"]
+      : []),
+  ];
+}
 
 export const gitHistory = defineTool({
   name: "git_history",
@@ -154,7 +167,7 @@ export const gitHistory = defineTool({
     const text = await withRepository(ctx, place, (repository) =>
       answer(subjectOf(ctx.workspace, place, repository), args),
     );
-    const output = text.split("\n").map(bounded).join("\n");
+    const output = [...text.split("\n").map(bounded), ...describeDoubts(text, args)].join("\n");
     recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
     return output;
   },

@@ -10,9 +10,10 @@ import {
 } from "@ancalagon/contracts";
 import { sha256 } from "../files/common.ts";
 import type { Workspace } from "../workspace.ts";
-import { compareNew, compareQuote, compareSealed, digestRange, type Comparison, type Seal } from "./compare.ts";
+import { compareNew, compareQuote, compareSealed, type Comparison, type Seal } from "./compare.ts";
 import { evidenceIn, type Claim } from "./find.ts";
 import { passageOf, widen, type Passage } from "./passage.ts";
+import { comparable } from "./range.ts";
 import { openSource, type Source } from "./source.ts";
 
 /** What became of one piece of Evidence. */
@@ -88,10 +89,11 @@ export interface RecheckOptions {
   readonly margin?: number;
 }
 
-/** A quote that is the whole of its range says by itself what the range held, unless part of it is withheld. */
-function sealQuote({ quote }: Evidence): Seal | undefined {
-  if (quote.includes(KEY_MASK)) return undefined;
-  return { sha256: digestRange(quote), lines_before: quote.split("\n").findIndex((line) => line.trim() !== "") };
+/** A quote that is the whole of its lines says by itself what they held, unless part of it is withheld. */
+function sealQuote(evidence: Evidence): Seal | undefined {
+  const { quote } = evidence;
+  if ("offset" in evidence || quote.includes(KEY_MASK)) return undefined;
+  return { sha256: sha256(comparable(quote)), lines_before: quote.split("\n").findIndex((line) => line.trim() !== "") };
 }
 
 async function compareLater(source: Source, evidence: Evidence, { accepted }: RecheckOptions): Promise<Finding> {
@@ -107,11 +109,14 @@ export function recheckEvidence(answer: unknown, workspace: Workspace, options: 
   const { margin } = options;
   const compare: Compare = async (source, evidence) => {
     const finding = await compareLater(source, evidence, options);
-    // The file would show the key that the quote withholds.
+    // The file would show the key that the quote withholds, which this process may not know.
     if (evidence.quote.includes(KEY_MASK)) return { ...finding, actual: undefined };
+    // What is shown of a file goes into reports, which are passed on.
+    const masked = { ...finding, actual: finding.actual && source.mask(finding.actual) };
     const range = finding.nearest ?? evidence;
-    if (margin === undefined || "offset" in range) return finding;
-    return { ...finding, passage: passageOf(await source.lines(), range, margin) };
+    if (margin === undefined || "offset" in range) return masked;
+    const passage = passageOf(await source.lines(), range, margin);
+    return { ...masked, passage: passage && { ...passage, lines: passage.lines.map(source.mask) } };
   };
   return checkAll(answer, workspace, compare, margin);
 }

@@ -1,9 +1,7 @@
 import { head, type AcceptedQuote, type Evidence, type LineEvidence } from "@ancalagon/contracts";
-import { sha256 } from "../files/common.ts";
 import type { Occurrence } from "./quote-finder.ts";
 import { comparable, describeRange, type ByteRange, type Range } from "./range.ts";
 import type { Content, Source } from "./source.ts";
-import { unmask } from "./unmask.ts";
 
 /** How a piece of Evidence compares with its file. */
 export interface Comparison {
@@ -31,11 +29,9 @@ const ACTUAL_LENGTH = 600;
 const MOST_PLACES = 100;
 const NOT_SEARCHED = "The rest of the file was not searched, because it is larger than 64 MiB.";
 
-export const digestRange = (text: string): string => sha256(comparable(text));
-
-/** Whether `text` holds `quote` as it is written. */
-function holds(text: string, quote: string): boolean {
-  return comparable(text).includes(comparable(unmask(text, quote)));
+/** Whether `text` holds `quote` as it is written. A model quotes the mask that it was shown in place of a key. */
+function holds({ mask }: Source, text: string, quote: string): boolean {
+  return [text, mask(text)].some((version) => comparable(version).includes(comparable(quote)));
 }
 
 function showActual(content: Content): Pick<Comparison, "actual"> {
@@ -72,7 +68,7 @@ function describeMiss(source: Source, content: Content, nearest: Range | undefin
 
 /** Judges a quote of lines that occurs in its range, and gives undefined for one that does not. */
 async function judgeLines(source: Source, evidence: LineEvidence, text: string): Promise<Comparison | undefined> {
-  const quote = unmask(text, evidence.quote);
+  const { quote } = evidence;
   const finder = await source.finder();
   const occurrences = finder.within(quote, evidence);
   const [found, another] = occurrences.filter(({ isWhole }) => isWhole).take(2);
@@ -86,8 +82,8 @@ async function judgeLines(source: Source, evidence: LineEvidence, text: string):
     return refuse(`The quote occurs more than once in that range: in ${places}. Quote more, or narrow the range.`);
   }
   if (!/[\p{L}\p{N}]/u.test(quote) && found.text !== text.trim()) return refuse("The quote has no word in it.");
-  const seal = { sha256: digestRange(text), lines_before: found.start_line - evidence.start_line };
-  return { status: "intact", seal, ...(!holds(text, quote) && { mended: comparable(found.text) }) };
+  const seal = { sha256: await source.digest(evidence), lines_before: found.start_line - evidence.start_line };
+  return { status: "intact", seal, ...(!holds(source, text, quote) && { mended: comparable(found.text) }) };
 }
 
 /** Judges a quote that is being submitted. One of lines must be whole words at one place, whatever its white space. */
@@ -96,8 +92,9 @@ export async function compareNew(source: Source, evidence: Evidence): Promise<Co
   if (content.kind === "text") {
     const judged = "offset" in evidence ? undefined : await judgeLines(source, evidence, content.text);
     if (judged) return judged;
-    const seal = { sha256: digestRange(content.text), lines_before: 0 };
-    if (holds(content.text, evidence.quote)) return { status: "intact", seal };
+    if ("offset" in evidence && holds(source, content.text, evidence.quote)) {
+      return { status: "intact", seal: { sha256: await source.digest(evidence), lines_before: 0 } };
+    }
   }
   return describeMiss(source, content, await findNearest(source, evidence, ({ isWhole }) => isWhole));
 }
@@ -105,7 +102,7 @@ export async function compareNew(source: Source, evidence: Evidence): Promise<Co
 /** Checks an accepted quote of which nothing else was kept. It must be in its range as it is written. */
 export async function compareQuote(source: Source, evidence: Evidence): Promise<Comparison> {
   const content = await source.read(evidence);
-  if (content.kind === "text" && holds(content.text, evidence.quote)) return { status: "intact" };
+  if (content.kind === "text" && holds(source, content.text, evidence.quote)) return { status: "intact" };
   const isExact = ({ text }: Occurrence) => comparable(text) === comparable(evidence.quote).trim();
   return describeMiss(source, content, await findNearest(source, evidence, isExact));
 }
@@ -114,20 +111,20 @@ export async function compareQuote(source: Source, evidence: Evidence): Promise<
 async function findSealed(source: Source, evidence: Evidence, seal: Seal): Promise<Range | undefined> {
   if (!source.bytes) return undefined;
   if ("offset" in evidence) return findBytes(source, evidence, evidence.quote);
-  const lines = await source.lines();
-  const length = evidence.end_line - evidence.start_line;
-  return (await source.finder())
-    .near(evidence.quote, evidence.start_line + seal.lines_before, MOST_PLACES, ({ isWhole }) => isWhole)
-    .map(({ start_line }) => start_line - seal.lines_before)
-    .map((start_line) => ({ start_line, end_line: start_line + length }))
-    .find((range) => range.start_line > 0 && digestRange(lines.slice(range)) === seal.sha256);
+  const line = evidence.start_line + seal.lines_before;
+  for (const found of (await source.finder()).near(evidence.quote, line, MOST_PLACES, ({ isWhole }) => isWhole)) {
+    const start_line = found.start_line - seal.lines_before;
+    const range = { start_line, end_line: start_line + evidence.end_line - evidence.start_line };
+    if (start_line > 0 && (await source.digest(range)) === seal.sha256) return range;
+  }
+  return undefined;
 }
 
 /** Checks an accepted quote by comparing its whole range with what that held at the time. */
 export async function compareSealed(source: Source, evidence: Evidence, seal: Seal): Promise<Comparison> {
   const content = await source.read(evidence);
-  if (content.kind === "text" && digestRange(content.text) === seal.sha256) return { status: "intact" };
-  const isQuoteInPlace = "offset" in evidence && content.kind === "text" && holds(content.text, evidence.quote);
+  if (content.kind === "text" && (await source.digest(evidence)) === seal.sha256) return { status: "intact" };
+  const isQuoteInPlace = "offset" in evidence && content.kind === "text" && holds(source, content.text, evidence.quote);
   const nearest = isQuoteInPlace ? undefined : await findSealed(source, evidence, seal);
   const shown = showActual(content);
   if (nearest)

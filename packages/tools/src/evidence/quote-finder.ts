@@ -10,8 +10,17 @@ export interface Occurrence extends LineRange {
 }
 
 /** A character of a word. Scripts that put no spaces between their words have none. */
-const LETTER = String.raw`(?![\p{scx=Hani}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{sc=Tibt}])[\p{L}\p{N}\p{M}_]`;
-const INSIDE_WORD = new RegExp(String.raw`(?<=${LETTER})(?=${LETTER})|(?<=\d)(?=\.\d)|(?<=\d\.)(?=\d)`, "uy");
+const LETTER = String.raw`(?![\p{scx=Hani}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{sc=Tibt}])[\p{L}\p{N}\p{M}\p{Cf}_]`;
+/** What may stand on the two sides of a place inside a word or a number, such as WS-NOT-FOUND, can't, 1,000, .5 or 1e-5. */
+const JOINTS = [
+  [LETTER, LETTER],
+  [LETTER, `[-'’]${LETTER}`],
+  [`${LETTER}[-'’]`, LETTER],
+  [String.raw`\d`, String.raw`\.\d|,\d{3}(?!\d)`],
+  [String.raw`\d,`, String.raw`\d{3}(?!\d)`],
+  [String.raw`\.`, String.raw`\d`],
+];
+const INSIDE_WORD = new RegExp(JOINTS.map(([before, after]) => `(?<=${before})(?=${after})`).join("|"), "uy");
 const IDLE_SPACE = new RegExp(`(?<!${LETTER}) | (?!${LETTER})`, "gu");
 
 /** A search compares at most about this many characters, however often a long quote repeats itself. */

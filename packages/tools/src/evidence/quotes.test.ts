@@ -19,6 +19,7 @@ const LINES = [
   "利率を計算する",
   "key = 'sk-0123456789abcdef' # real",
   "total = 0",
+  "MOVE WS-NOT-FOUND TO X, 1,000,000 .5 1e-5 un\u00ADsafe",
 ];
 const anything = contractOf(v.looseObject({}));
 const setUp = () =>
@@ -33,8 +34,8 @@ test.each([
   [quoting(",", 1, 8), "no word"],
   [quoting("if notable", 5), "occurs nowhere"],
   [quoting("= 1 5", 5), "occurs nowhere"],
-  [quoting("RATE = [key withheld]", 1), "occurs nowhere"],
-  [quoting("ey = '[key withheld]'", 7), "inside a word"],
+  [quoting("key = '[key withheld]'", 7), "occurs nowhere"],
+  ...["FOUND TO X", "MOVE WS", "X, 1", "5 1e-5", ".5 1e", "safe"].map((quote) => [quoting(quote, 9), "inside a word"]),
 ])("the gate refuses %j", async (evidence, why) => {
   expect(await setUp().refusal("submit_answer", { evidence }, [evidenceResolves])).toContain(why);
 });
@@ -43,7 +44,6 @@ test.each([
   [quoting("total", 1, 7), "total"],
   [quoting(")", 4), ")"],
   [quoting("率を計", 6), "率を計"],
-  [quoting("key = '[key withheld]' # real", 7), "key = '[key withheld]' # real"],
   [{ path: "a", offset: 0, length: 10, quote: "AT" }, "AT"],
   [quoting("total = add( left, right )", 2, 4), "total = add(\n\tleft,  right\n)"],
   [quoting("add(left,right)", 1, 8), "add(\n\tleft,  right\n)"],
@@ -54,6 +54,16 @@ test.each([
   const answer = { evidence: { ...evidence } };
   await acceptEvidence(answer, workspace);
   expect(answer.evidence.quote).toBe(quote);
+});
+
+test("a quote may have a mask just where the model was shown one", async () => {
+  const { boundary, taskDir } = setUp().workspace;
+  const workspace = openWorkspace({ fs: DISK, boundary, taskDir, secrets: ["sk-0123456789abcdef"] });
+  const cited = [quoting("key = '[key withheld]'  # real", 7), quoting("MOVE [key withheld] TO X", 9)];
+  expect(await checkEvidence(cited, workspace)).toMatchObject([
+    { status: "intact", mended: "key = '[key withheld]' # real" },
+    { status: "changed" },
+  ]);
 });
 
 test("a quote in an answer file is mended in the copy that is kept, and no number is rounded", async () => {

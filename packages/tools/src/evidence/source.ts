@@ -1,10 +1,10 @@
 import { counted, Refusal } from "@ancalagon/contracts";
-import { MOST_BYTES, piecesOf } from "../files/common.ts";
-import { codecOf, type Codec } from "../files/encoding.ts";
+import { MOST_BYTES, piecesOf, sha256 } from "../files/common.ts";
+import { codecFor, codecOf, type Codec } from "../files/encoding.ts";
 import { TASK_PREFIX, type Place, type Workspace } from "../workspace.ts";
 import { keepOnly, LinedText } from "./lined-text.ts";
 import { QuoteFinder } from "./quote-finder.ts";
-import type { ByteRange, LineRange, Range } from "./range.ts";
+import { comparable, type ByteRange, type LineRange, type Range } from "./range.ts";
 
 /** A file that may be cited. It is read and indexed once, however many quotes are checked against it. */
 export interface Source {
@@ -14,7 +14,11 @@ export interface Source {
   readonly bytes: Buffer | undefined;
   /** Of a file that is too large to hold, these know only the lines that it was opened for. */
   lines(): Promise<LinedText>;
+  /** Finds quotes in the text as a model is shown it, with a mask in place of each key. */
   finder(): Promise<QuoteFinder>;
+  readonly mask: (text: string) => string;
+  /** Returns a digest of what a range holds. That of lines is blind to their endings, and to blanks before those. */
+  digest(range: Range): Promise<string>;
   /** Reads one range. The whole of it must lie inside the file. */
   read(range: Range): Promise<Content>;
 }
@@ -35,6 +39,7 @@ function findCitable(workspace: Workspace, path: string): Place {
   const { began = Infinity } = workspace.boundary;
   const hasChanged = began < Infinity && place.stat.ctimeMs >= began + 1;
   if (hasChanged && workspace.standingOf(place.real) === "writable") {
+    workspace.record({ kind: "written", path: place.shown });
     throw new Refusal(
       `${path} is under a write root and has changed since the run began, so it may hold an agent's own words. ` +
         "Cite a file that was there before.",
@@ -54,22 +59,41 @@ export async function openSource(
   const { size } = place.stat;
   const bytes = size > MOST_BYTES ? undefined : workspace.fs.readBytes(place.real);
   let lined: Promise<LinedText> | undefined;
+  let raw: Promise<LinedText> | undefined;
+  let isValid: boolean | undefined;
   let finder: QuoteFinder | undefined;
 
-  async function loadLines(): Promise<LinedText> {
+  async function loadLines(decoder: Codec): Promise<LinedText> {
     const text = bytes
-      ? codec.decode(bytes)
-      : await keepOnly(codec.decodeAll(piecesOf(workspace, place)), wanted, MOST_BYTES);
+      ? decoder.decode(bytes)
+      : await keepOnly(decoder.decodeAll(piecesOf(workspace, place)), wanted, MOST_BYTES);
     if (text === undefined) throw new Refusal(`The lines cited from ${path} come to more than 64 MiB. Cite fewer.`);
     return new LinedText(text);
   }
-  const lines = () => (lined ??= loadLines());
+  const lines = () => (lined ??= loadLines(codec));
+  const bytesAt = (range: ByteRange) =>
+    bytes?.subarray(range.offset, range.offset + range.length) ?? workspace.fs.readBytes(place.real, range);
+  const mask = (text: string) => workspace.mask(text);
+
+  async function loadFinder(): Promise<QuoteFinder> {
+    const real = await lines();
+    const masked = mask(real.text);
+    return new QuoteFinder(masked === real.text ? real : new LinedText(masked));
+  }
+
+  async function digest(range: Range): Promise<string> {
+    if ("offset" in range) return sha256(bytesAt(range));
+    const text = comparable((await lines()).slice(range));
+    if (!text.includes("\uFFFD") || (isValid ??= bytes !== undefined && codec.isValid(bytes))) return sha256(text);
+    // Every invalid byte reads as U+FFFD, so a change among them shows only in the bytes themselves.
+    raw ??= codecFor("latin1").then(loadLines);
+    return sha256(comparable((await raw).slice(range)).replace(/^\u00EF\u00BB\u00BF/, ""));
+  }
 
   function readBytes(range: ByteRange): Content {
     if (range.offset + range.length > size) return fault(`the file has only ${counted(size, "byte")}`);
     if (range.length > MOST_BYTES) return fault("the range is longer than 64 MiB");
-    const part = bytes?.subarray(range.offset, range.offset + range.length);
-    return { kind: "text", text: codec.decode(part ?? workspace.fs.readBytes(place.real, range)) };
+    return { kind: "text", text: codec.decode(bytesAt(range)) };
   }
 
   async function readLines(range: LineRange): Promise<Content> {
@@ -84,7 +108,9 @@ export async function openSource(
     codec,
     bytes,
     lines,
-    finder: async () => (finder ??= new QuoteFinder(await lines())),
+    mask,
+    digest,
+    finder: async () => (finder ??= await loadFinder()),
     read: async (range) => ("offset" in range ? readBytes(range) : readLines(range)),
   };
 }
