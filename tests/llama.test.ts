@@ -73,7 +73,8 @@ budget = { turns = 5 }
       },
     );
     await p.run();
-    const made = p.server.requests.flatMap(({ body }) => body.tools.map((tool) => tool.function ?? tool));
+    const real = p.server.requests.filter(({ system }) => system !== "");
+    const made = real.flatMap(({ body }) => body.tools.map((tool) => tool.function ?? tool));
     const tools = [
       ...made,
       ...[...BUILT_IN_TOOLS, ...codeTools(), fetchUrl(["localhost"])].map(({ input, ...tool }) => ({

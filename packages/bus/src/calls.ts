@@ -1,15 +1,43 @@
-import { timestamp, type Bus, type Clock, type Totals } from "@ancalagon/contracts";
+import { timestamp, type Bus, type CallId, type Clock, type Totals, type Usage } from "@ancalagon/contracts";
 import { sql } from "kysely";
 import { nextId, type Db } from "./schema.ts";
 
 const totalsIn = (db: Db): Promise<Totals> =>
   db.selectFrom("run").select(["calls", "tokens", "cost"]).executeTakeFirstOrThrow();
 
+/** Counts a reply that is still arriving. */
+export interface Estimates {
+  /** Records what an open call has used so far. A later estimate, or the usage that closes the call, replaces it. */
+  estimateCall(call: CallId, usage: Usage, cost: number | undefined): Promise<void>;
+}
+
+/** Replaces the usage of an open call, in its row and in the totals. Does nothing to a call that is closed. */
+async function setUsage(tx: Db, { agent, seq }: CallId, usage: Usage, cost: number | undefined): Promise<void> {
+  const row = await tx
+    .selectFrom("model_calls")
+    .select(["id", "input_tokens", "output_tokens", "cost"])
+    .where((is) => is.and({ agent, seq, status: "open" }))
+    .executeTakeFirst();
+  if (!row) return;
+  const { input, output, cached, estimated } = usage;
+  await tx
+    .updateTable("model_calls")
+    .set({ input_tokens: input, output_tokens: output, cached_tokens: cached, estimated: Number(estimated), cost })
+    .where("id", "=", row.id)
+    .execute();
+  const moreTokens = input + output - row.input_tokens - row.output_tokens;
+  const moreCost = (cost ?? 0) - (row.cost ?? 0);
+  await tx
+    .updateTable("run")
+    .set((run) => ({ tokens: run("tokens", "+", moreTokens), cost: run("cost", "+", moreCost) }))
+    .execute();
+}
+
 /** The record of model calls, with running totals so that checking a limit reads one row. */
 export function calls(
   db: Db,
   clock: Clock,
-): Pick<Bus, "openCall" | "closeCall" | "hasAnsweredOthers" | "totals" | "spending"> {
+): Pick<Bus, "openCall" | "closeCall" | "hasAnsweredOthers" | "totals" | "spending"> & Estimates {
   return {
     totals: () => totalsIn(db),
 
@@ -28,31 +56,15 @@ export function calls(
         return undefined;
       }),
 
-    closeCall: ({ agent, seq }, usage, cost, isLost) =>
+    estimateCall: (call, usage, cost) => db.transaction().execute((tx) => setUsage(tx, call, usage, cost)),
+
+    closeCall: (call, usage, cost, isLost) =>
       db.transaction().execute(async (tx) => {
-        const open = tx
-          .updateTable("model_calls")
-          .set({ ended: timestamp(clock) })
-          .where((is) => is.and({ agent, seq, status: "open" }));
-        if (!usage) {
-          await open.set({ status: "failed" }).execute();
-          return;
-        }
-        const { input, output, cached, estimated } = usage;
-        const { numUpdatedRows } = await open
-          .set({
-            status: isLost ? "failed" : "answered",
-            input_tokens: input,
-            output_tokens: output,
-            cached_tokens: cached,
-            estimated: Number(estimated),
-            cost,
-          })
-          .executeTakeFirstOrThrow();
-        if (numUpdatedRows === 0n) return;
+        if (usage) await setUsage(tx, call, usage, cost);
         await tx
-          .updateTable("run")
-          .set((run) => ({ tokens: run("tokens", "+", input + output), cost: run("cost", "+", cost ?? 0) }))
+          .updateTable("model_calls")
+          .set({ ended: timestamp(clock), status: usage && !isLost ? "answered" : "failed" })
+          .where((is) => is.and({ agent: call.agent, seq: call.seq, status: "open" }))
           .execute();
       }),
 

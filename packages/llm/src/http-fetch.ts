@@ -20,7 +20,7 @@ async function* bodyOf(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
   try {
     for await (const chunk of chunks) {
       size += chunk.length;
-      if (size > LARGEST_BODY) throw new Trouble("refused", `the reply is over ${LARGEST_BODY / 2 ** 20} MiB`);
+      if (size > LARGEST_BODY) throw new Trouble("endless", `the reply is over ${LARGEST_BODY / 2 ** 20} MiB`);
       yield chunk;
     }
   } finally {

@@ -13,3 +13,5 @@ export {
   type Environment,
   type SettingsFault,
 } from "./settings.ts";
+export type { ServerFault } from "./retries.ts";
+export type { ServerRequest } from "./server-model.ts";

@@ -2,6 +2,12 @@ import type { ModelFault } from "@ancalagon/contracts";
 import { NAME_THE_KEY } from "./settings.ts";
 import type { Trouble, TroubleKind } from "./trouble.ts";
 
+/** A fault as a server's model gives it. */
+export interface ServerFault extends ModelFault {
+  /** Set for a rate limit, which a small request may pass while a large one is refused. */
+  readonly isRateLimit?: boolean;
+}
+
 interface Policy {
   readonly ends: ModelFault["kind"];
   /** Follows "The model server at <address>". */
@@ -42,6 +48,7 @@ const POLICIES: Readonly<Record<TroubleKind, Policy>> = {
     remedy: "Check the model's name, api and base_url, which usually ends in /v1.",
     retries: 0,
     blame: "address",
+    mayBeRequest: true,
   },
   silent: {
     ends: "unavailable",
@@ -52,6 +59,13 @@ const POLICIES: Readonly<Record<TroubleKind, Policy>> = {
     mayBeRequest: true,
   },
   key: { ends: "unavailable", what: "refused the key", retries: 0, blame: "key" },
+  forbidden: {
+    ends: "unavailable",
+    what: "refused the key or the request",
+    retries: 0,
+    blame: "key",
+    mayBeRequest: true,
+  },
   quota: { ends: "unavailable", what: "says the quota is spent", remedy: "Add credit.", retries: 0, blame: "key" },
   rate: {
     ends: "unavailable",
@@ -59,11 +73,13 @@ const POLICIES: Readonly<Record<TroubleKind, Policy>> = {
     remedy: "Wait, or lower max_concurrent_agents.",
     retries: Infinity,
     waitMs: 1000,
+    mayBeRequest: true,
   },
   broken: { ends: "unavailable", what: "failed", retries: Infinity, waitMs: 500, mayBeRequest: true },
   slip: { ends: "failed", what: "could not read the model's tool call", retries: 3 },
   overflow: { ends: "overflow", what: "found the request too long", retries: 0 },
-  refused: { ends: "failed", what: "refused the request", retries: 0 },
+  endless: { ends: "failed", what: "sent too much", retries: 0 },
+  refused: { ends: "failed", what: "refused the request", retries: 0, mayBeRequest: true },
 };
 
 const LONGEST_BACKOFF_MS = 30_000;
@@ -100,7 +116,7 @@ export function describe({ kind, message }: Trouble, speaker: Speaker): string {
 }
 
 /** The fault to give up with. */
-export function faultOf(trouble: Trouble, speaker: Speaker): ModelFault {
+export function faultOf(trouble: Trouble, speaker: Speaker): ServerFault {
   const { ends, blame, retries, remedy, mayBeRequest } = POLICIES[trouble.kind];
   const what = describe(trouble, speaker);
   if (retries > 0 && isTooLong(trouble)) {
@@ -110,6 +126,7 @@ export function faultOf(trouble: Trouble, speaker: Speaker): ModelFault {
     };
   }
   const onKey = speaker.keyVariable === undefined ? `${NAME_THE_KEY}.` : `Check the key in ${speaker.keyVariable}.`;
-  const advice = trouble.kind === "key" ? onKey : remedy;
-  return { kind: ends, reason: advice === undefined ? what : `${what} ${advice}`, blame, mayBeRequest };
+  const advice = remedy ?? (blame === "key" ? onKey : undefined);
+  const reason = advice === undefined ? what : `${what} ${advice}`;
+  return { kind: ends, reason, blame, mayBeRequest, isRateLimit: trouble.kind === "rate" };
 }

@@ -368,6 +368,8 @@ describe.each([
         refusal("Provider returned error", 400, { metadata: { raw: "maximum context length" } }),
       ],
       ["overflow", 1, "too long", refusal("Request too large for m on tokens per min", 429)],
+      ["overflow", 1, "too long", refusal("This would exceed your rate limit of 2 input tokens per minute.", 429)],
+      ["unavailable", 6, "rate", refusal("This would exceed your rate limit of 30,002 input tokens per minute.", 429)],
       ["overflow", 1, "too long", httpError(413, "<h1>Entity</h1>")],
       ["overflow", 1, "too long", sse({ type: "error", code: "context_length_exceeded", message: "No." })],
     ])("is %s after %i, naming %j (%#)", async (kind, tries, words, answer) => {

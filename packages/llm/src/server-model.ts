@@ -22,7 +22,7 @@ import { responsesRequest } from "./responses-request.ts";
 import { describe, faultOf, waitAfter, type Speaker } from "./retries.ts";
 import { redacted } from "./secrets.ts";
 import { addressOf, isOpenAi, keyVariable, parseAddress } from "./settings.ts";
-import { Trouble } from "./trouble.ts";
+import { Trouble, weighAgainst } from "./trouble.ts";
 import { cutPromptWarning, sizeOf, usageOf } from "./usage.ts";
 import type { Heard, Received, Wire } from "./wire.ts";
 
@@ -30,6 +30,15 @@ const MAX_RETRIES = 5;
 
 /** Fewer characters than this, when they cannot be read, are more likely an error or a keep-alive than a reply. */
 const LEAST_TORN = 2000;
+
+/** How often the tokens of a reply that is still arriving are counted. */
+const COUNT_EVERY_MS = 250;
+
+/** A request as a server's model takes it. */
+export interface ServerRequest extends ModelRequest {
+  /** Hears the estimate for the whole of a try so far, so that its tokens count even if the process is killed. */
+  readonly countSoFar?: (usage: Usage) => Promise<void>;
+}
 
 const WIRES: Readonly<Record<"chat" | "responses", Wire>> = {
   chat: { path: "/chat/completions", write: chatRequest, listen: chatListener },
@@ -82,21 +91,41 @@ function estimateLoss({ listener, unread }: Transfer, sent: Draft): Usage | unde
   return written > 0 || usage ? usageOf({ usage, characters: written }, sizeOf(sent.prompt)) : undefined;
 }
 
+/** Counts a reply as it grows. The function that this returns stops that, and waits for the last count. */
+function startCounting({ countSoFar }: ServerRequest, transfer: Transfer, sent: Draft): () => Promise<void> {
+  let counting: Promise<void> | undefined;
+  let counted = 0;
+  const timer = setInterval(() => {
+    const usage = estimateLoss(transfer, sent);
+    if (counting || !usage || usage.output === counted) return;
+    counted = usage.output;
+    // A count that fails must not cost the reply. The call is counted again when it ends, and that failure is reported.
+    const finish = () => (counting = undefined);
+    counting = countSoFar?.(usage).then(finish, finish);
+  }, COUNT_EVERY_MS);
+  return async () => {
+    clearInterval(timer);
+    await counting;
+  };
+}
+
 /** Makes one try. If that brings no reply, for whatever reason, the tokens that it used are counted. */
 async function send(server: Server, request: ModelRequest, sent: Draft): Promise<ModelReply | Trouble> {
   request.signal.throwIfAborted();
   const transfer = { path: sent.wire.path, json: sent.json, listener: sent.wire.listen(), unread: 0 };
+  const stopCounting = startCounting(request, transfer, sent);
   let isLost = true;
   try {
     const heard = await exchange(await server.post(), transfer, server.settings, request.signal);
     if (heard instanceof Trouble) {
       isLost = heard.kind !== "stranger";
-      return heard;
+      return weighAgainst(sizeOf(sent.prompt), heard);
     }
     const trouble = troubleIn(heard);
     isLost = trouble !== undefined;
     return trouble ?? accept(server, request, sent, { ...heard, ...transfer.listener.measure() });
   } finally {
+    await stopCounting();
     const loss = isLost ? estimateLoss(transfer, sent) : undefined;
     if (loss) await request.countLost?.(loss);
   }

@@ -11,10 +11,12 @@ export type TroubleKind =
   | "stranger"
   | "missing"
   | "key"
+  | "forbidden"
   | "quota"
   | "rate"
   | "slip"
   | "overflow"
+  | "endless"
   | "refused";
 
 /** One request's failure. Its text is the server's, so it may hold a key. */
@@ -70,7 +72,7 @@ const OVERFLOW = new RegExp(
 const BY_STATUS: Readonly<Record<number, TroubleKind>> = {
   401: "key",
   402: "quota",
-  403: "key",
+  403: "forbidden",
   404: "missing",
   405: "missing",
   407: "key",
@@ -85,7 +87,7 @@ const BY_WORDS: readonly (readonly [TroubleKind, RegExp])[] = [
   ["slip", SLIP],
   ["rate", THROTTLED],
   ["overflow", OVERFLOW],
-  ["key", BAD_KEY],
+  ["forbidden", BAD_KEY],
   ["missing", NO_MODEL],
 ];
 
@@ -96,6 +98,12 @@ function kindOf(status: number, words: string, waitMs: number | undefined): Trou
   if (status === 429 && /request too large/i.test(words)) return "overflow";
   const plain = status >= 500 ? "broken" : "refused";
   return BY_STATUS[status] ?? BY_WORDS.find(([, sign]) => sign.test(words))?.[0] ?? plain;
+}
+
+/** A rate limit that is below the `tokens` of one request will never let it pass, but will let a smaller one. */
+export function weighAgainst(tokens: number, trouble: Trouble): Trouble {
+  const limit = /(\d[\d,]*) (?:input )?tokens per min/i.exec(trouble.words)?.[1]?.replaceAll(",", "");
+  return trouble.kind === "rate" && tokens > Number(limit) ? new Trouble("overflow", trouble.message) : trouble;
 }
 
 const UNIT_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };

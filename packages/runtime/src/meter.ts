@@ -1,5 +1,14 @@
+import type { Estimates } from "@ancalagon/bus";
 import type { Limits } from "@ancalagon/config";
-import { counted, type Bus, type Meter, type ModelSettings, type Totals } from "@ancalagon/contracts";
+import {
+  counted,
+  type Bus,
+  type Meter,
+  type ModelSettings,
+  type CallId,
+  type Totals,
+  type Usage,
+} from "@ancalagon/contracts";
 import { costOf } from "@ancalagon/llm";
 
 /** How the reason for a pause ends when a run-wide limit caused it. */
@@ -19,11 +28,16 @@ function objectionTo(totals: Totals, limits: Limits): string | undefined {
 }
 
 /** Counts calls to one model against the run's limits. */
-export function meterFor(bus: Bus, limits: Limits, settings: ModelSettings): Meter {
+export function meterFor(
+  bus: Bus & Partial<Estimates>,
+  limits: Limits,
+  settings: ModelSettings,
+): Meter & { estimate(call: CallId, usage: Usage): Promise<void> } {
+  const price = (usage: Usage | undefined) => usage && settings.price && costOf(usage, settings.price);
   return {
     open: (call) => bus.openCall(call, settings.name, (totals) => objectionTo(totals, limits)),
-    close: (call, usage, isLost) =>
-      bus.closeCall(call, usage, usage && settings.price && costOf(usage, settings.price), isLost),
+    close: (call, usage, isLost) => bus.closeCall(call, usage, price(usage), isLost),
     hasAnsweredOthers: (call) => bus.hasAnsweredOthers(call, settings.name),
+    estimate: async (call, usage) => bus.estimateCall?.(call, usage, price(usage)),
   };
 }

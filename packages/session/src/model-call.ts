@@ -3,17 +3,18 @@ import {
   type CallId,
   type Meter,
   type Model,
-  type ModelFault,
   type ModelReply,
   type ModelRequest,
   type Usage,
 } from "@ancalagon/contracts";
+import type { ServerFault, ServerRequest } from "@ancalagon/llm";
 
 /** A model, and all that counts a call to it. */
 export interface ModelCall {
   readonly id: CallId;
   readonly model: Model;
-  readonly meter: Meter;
+  /** Its `estimate` records what an open call has used so far. */
+  readonly meter: Meter & { estimate?(call: CallId, usage: Usage): Promise<void> };
   /** Hears of the tokens that were used for anything but the reply. */
   readonly onWaste: (usage: Usage) => void;
   /** False on the first occasion that a turn is asked for, when a pause costs a root task nothing. */
@@ -21,7 +22,7 @@ export interface ModelCall {
 }
 
 /** "barred": a limit forbade the call. A reply's call is still open in the meter, to be closed once the reply is saved. */
-export type CallResult = ModelReply | ModelFault | { readonly kind: "barred"; readonly reason: string };
+export type CallResult = ModelReply | ServerFault | { readonly kind: "barred"; readonly reason: string };
 
 /** Makes one request within the limits. A try that used tokens and broke off counts as a call of its own. */
 async function send({ id, model, meter, onWaste }: ModelCall, request: ModelRequest): Promise<CallResult> {
@@ -39,20 +40,40 @@ async function send({ id, model, meter, onWaste }: ModelCall, request: ModelRequ
 
   const objection = await checkLimits();
   if (objection !== undefined) return { kind: "barred", reason: objection };
-  const result = await model.complete({ ...request, checkLimits, countLost });
+  const countSoFar = async (usage: Usage) => meter.estimate?.(id, usage);
+  const metered: ServerRequest = { ...request, checkLimits, countLost, countSoFar };
+  const result = await model.complete(metered);
   if (state.objection !== undefined) return { kind: "barred", reason: state.objection };
   if (result.kind !== "reply") await meter.close(id, undefined);
   return result;
 }
 
-const isInDoubt = (result: CallResult): result is ModelFault =>
-  result.kind === "unavailable" && result.mayBeRequest === true;
+const isInDoubt = (result: CallResult): result is ServerFault =>
+  "mayBeRequest" in result && result.mayBeRequest === true;
 
-/** Sends a tiny request that holds nothing of the task's, to see whether the server answers at all. */
-async function probe(call: ModelCall, { task, turn, signal }: ModelRequest): Promise<CallResult> {
-  const messages = [{ role: "user", text: "Reply with the one word OK." }] as const;
-  const request = { task, turn, signal, system: "", messages, tools: [], notify: () => undefined };
-  const result = await send(call, { ...request, purpose: "probe", isSingleTry: true });
+const PROBE_TEXT = "Reply with the one word OK.";
+
+/** Some settings, such as `parallel_tool_calls`, are refused in a request that has no tools. */
+const PROBE_TOOL = {
+  name: "report",
+  description: "Not needed.",
+  parameters: { type: "object", properties: { word: { type: "string" } } },
+};
+
+/**
+ * A request that holds nothing of the conversation. It is tiny, except for a rate limit, which a tiny request may slip
+ * under. Then it is as long as the real one, and made of digits, which take more tokens than most text does.
+ */
+function draftProbe({ task, turn, signal, system, messages, tools }: ModelRequest, fault: ServerFault): ModelRequest {
+  const common = { task, turn, signal, purpose: "probe", isSingleTry: true, notify: () => undefined } as const;
+  if (!fault.isRateLimit)
+    return { ...common, system: "", tools: [PROBE_TOOL], messages: [{ role: "user", text: PROBE_TEXT }] };
+  const padding = "".padEnd(Buffer.byteLength(JSON.stringify(messages)), "123 ");
+  return { ...common, system, tools, messages: [{ role: "user", text: `${padding}\n${PROBE_TEXT}` }] };
+}
+
+async function sendProbe(call: ModelCall, probe: ModelRequest): Promise<CallResult> {
+  const result = await send(call, probe);
   if (result.kind === "reply") {
     call.onWaste(result.usage);
     await call.meter.close(call.id, result.usage);
@@ -60,9 +81,32 @@ async function probe(call: ModelCall, { task, turn, signal }: ModelRequest): Pro
   return result;
 }
 
-/** A server that refuses the probe is not down, but that alone does not show that other requests succeed. */
-function showsServerUp(probed: CallResult, isSuspect: boolean): boolean {
-  return probed.kind === "reply" || (probed.kind !== "unavailable" && isSuspect);
+/** Whether the probe shows that other requests fail too. One that is refused in other words has a fault of its own. */
+function showsOutage(probed: CallResult, fault: ServerFault): boolean {
+  if (probed.kind === "reply") return false;
+  // Amounts, times and request ids differ from one refusal to the next.
+  const [first, second] = [probed, fault].map(({ reason }) =>
+    reason
+      .split(" ")
+      .filter((word) => !/\d/.test(word))
+      .join(" "),
+  );
+  return probed.kind === "unavailable" || fault.isRateLimit === true || first === second;
+}
+
+/** The result that pauses the run. */
+function pauseFor(fault: ServerFault, probed: CallResult): CallResult {
+  if (probed.kind === "barred") return probed;
+  if (fault.kind === "unavailable") return fault;
+  return {
+    kind: "unavailable",
+    reason: `${fault.reason} A tiny test request failed too, so check the server, the account and the model's settings.`,
+  };
+}
+
+/** A rate limit must have outlasted a pause, as most pass by themselves. Any other fault is tested at once in a child. */
+function isWorthTesting(call: ModelCall, { task }: ModelRequest, fault: ServerFault, isSuspect: boolean): boolean {
+  return fault.isRateLimit ? call.isDecisive : isSuspect || task !== ROOT;
 }
 
 /**
@@ -70,16 +114,35 @@ function showsServerUp(probed: CallResult, isSuspect: boolean): boolean {
  * needless pause is mended by continuing the run, but a needless failure loses a task, so doubt ends in a pause.
  */
 export async function callModel(call: ModelCall, request: ModelRequest): Promise<CallResult> {
-  const result = await send(call, request);
-  if (!isInDoubt(result)) return result;
-  const isSuspect = call.isDecisive || (await call.meter.hasAnsweredOthers?.(call.id)) === true;
-  if (!isSuspect && request.task === ROOT) return result;
+  const fault = await send(call, request);
+  if (!isInDoubt(fault)) return fault;
+  const isSuspect =
+    fault.kind === "failed" || call.isDecisive || (await call.meter.hasAnsweredOthers?.(call.id)) === true;
+  if (!isWorthTesting(call, request, fault, isSuspect)) return fault;
 
-  const probed = await probe(call, request);
-  if (probed.kind === "barred") return probed;
-  if (!showsServerUp(probed, isSuspect)) return result;
+  const probe = draftProbe(request, fault);
+  const probed = await sendProbe(call, probe);
+  // A server that refuses the probe in other words is not down, but that alone does not show that others succeed.
+  if (probed.kind === "barred" || showsOutage(probed, fault) || (probed.kind !== "reply" && !isSuspect))
+    return pauseFor(fault, probed);
 
   // The outage may have ended only just now.
-  const last = await send(call, { ...request, isSingleTry: true });
-  return isInDoubt(last) ? { kind: "failed", reason: `${last.reason} It does answer other requests.` } : last;
+  const last = await send(call, { ...request, isSingleTry: !fault.isRateLimit });
+  return isInDoubt(last) ? confirm(call, probe, fault, last) : last;
+}
+
+/** Blames the request only if a probe gets through after its last failure too, as an outage may have begun meanwhile. */
+async function confirm(
+  call: ModelCall,
+  probe: ModelRequest,
+  first: ServerFault,
+  last: ServerFault,
+): Promise<CallResult> {
+  if (last.isRateLimit && !first.isRateLimit) return last;
+  const probed = await sendProbe(call, probe);
+  if (probed.kind === "barred" || showsOutage(probed, last)) return pauseFor(last, probed);
+  return {
+    kind: "failed",
+    reason: probed.kind === "reply" ? `${last.reason} It does answer other requests.` : last.reason,
+  };
 }
