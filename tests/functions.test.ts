@@ -57,10 +57,13 @@ test("a function that retries once does so once, and can itself be retried", asy
     `await start("a");
     if ((await ctx.collect("a")).kind === "failed") await ctx.call("retry_task", { task: "a" });
     return (await ctx.collect("a")).value.text;`,
-    () => (isMended ? answer("mended") : httpError(400)),
-    "limits.max_model_calls = 5",
+    ({ system }) => (isMended || system === "" ? answer("mended") : httpError(400)),
+    "limits.max_model_calls = 12",
   );
-  expect([(await p.run()).json.kind, p.server.requests.length]).toEqual(["failed", 2]);
+  expect([(await p.run()).json.kind, p.events().filter((event) => event.endsWith("failed")).length]).toEqual([
+    "failed",
+    3,
+  ]);
 
   isMended = true;
   for (const task of ["a", "root"]) expect((await p.on("retry", "--task", task)).code).toBe(0);
@@ -97,7 +100,7 @@ test("a function that acted on a child's failure is given the result of the oper
     const { kind, value } = await ctx.collect("a");
     await ctx.call("write_file", { path: "out/progress", content: kind });
     return value.text;`,
-    () => (isMended ? answer("mended") : httpError(400)),
+    ({ system }) => (isMended || system === "" ? answer("mended") : httpError(400)),
   );
   expect((await p.run()).json.kind).toBe("failed");
   isMended = true;

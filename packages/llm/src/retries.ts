@@ -6,6 +6,8 @@ import type { Trouble, TroubleKind } from "./trouble.ts";
 export interface ServerFault extends ModelFault {
   /** Set for a rate limit, which a small request may pass while a large one is refused. */
   readonly isRateLimit?: boolean;
+  /** The reason without its advice, which is for an outage. */
+  readonly cause?: string;
 }
 
 interface Policy {
@@ -128,5 +130,5 @@ export function faultOf(trouble: Trouble, speaker: Speaker): ServerFault {
   const onKey = speaker.keyVariable === undefined ? `${NAME_THE_KEY}.` : `Check the key in ${speaker.keyVariable}.`;
   const advice = remedy ?? (blame === "key" ? onKey : undefined);
   const reason = advice === undefined ? what : `${what} ${advice}`;
-  return { kind: ends, reason, blame, mayBeRequest, isRateLimit: trouble.kind === "rate" };
+  return { kind: ends, reason, cause: what, blame, mayBeRequest, isRateLimit: trouble.kind === "rate" };
 }

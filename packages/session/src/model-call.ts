@@ -81,9 +81,10 @@ async function sendProbe(call: ModelCall, probe: ModelRequest): Promise<CallResu
   return result;
 }
 
-/** Whether the probe shows that other requests fail too. One that is refused in other words has a fault of its own. */
+/** Whether the probe failed too, or could not be sent. One that is refused in other words has a fault of its own. */
 function showsOutage(probed: CallResult, fault: ServerFault): boolean {
   if (probed.kind === "reply") return false;
+  if (probed.kind === "barred") return true;
   // Amounts, times and request ids differ from one refusal to the next.
   const [first, second] = [probed, fault].map(({ reason }) =>
     reason
@@ -104,9 +105,11 @@ function pauseFor(fault: ServerFault, probed: CallResult): CallResult {
   };
 }
 
-/** A rate limit must have outlasted a pause, as most pass by themselves. Any other fault is tested at once in a child. */
-function isWorthTesting(call: ModelCall, { task }: ModelRequest, fault: ServerFault, isSuspect: boolean): boolean {
-  return fault.isRateLimit ? call.isDecisive : isSuspect || task !== ROOT;
+/** Whether anything points at the request: the server's own word, an earlier pause, or answers to others meanwhile. */
+async function isSuspected({ id, meter, isDecisive }: ModelCall, fault: ServerFault): Promise<boolean> {
+  // Most rate limits pass by themselves, and are used up by the very requests that are answered.
+  if (fault.isRateLimit) return isDecisive;
+  return fault.kind === "failed" || isDecisive || (await meter.hasAnsweredOthers?.(id)) === true;
 }
 
 /**
@@ -116,15 +119,14 @@ function isWorthTesting(call: ModelCall, { task }: ModelRequest, fault: ServerFa
 export async function callModel(call: ModelCall, request: ModelRequest): Promise<CallResult> {
   const fault = await send(call, request);
   if (!isInDoubt(fault)) return fault;
-  const isSuspect =
-    fault.kind === "failed" || call.isDecisive || (await call.meter.hasAnsweredOthers?.(call.id)) === true;
-  if (!isWorthTesting(call, request, fault, isSuspect)) return fault;
+  const isSuspect = await isSuspected(call, fault);
+  if (!isSuspect && (fault.isRateLimit || request.task === ROOT)) return fault;
 
   const probe = draftProbe(request, fault);
   const probed = await sendProbe(call, probe);
+  if (showsOutage(probed, fault)) return pauseFor(fault, probed);
   // A server that refuses the probe in other words is not down, but that alone does not show that others succeed.
-  if (probed.kind === "barred" || showsOutage(probed, fault) || (probed.kind !== "reply" && !isSuspect))
-    return pauseFor(fault, probed);
+  if (probed.kind !== "reply" && !isSuspect) return fault;
 
   // The outage may have ended only just now.
   const last = await send(call, { ...request, isSingleTry: !fault.isRateLimit });
@@ -140,9 +142,9 @@ async function confirm(
 ): Promise<CallResult> {
   if (last.isRateLimit && !first.isRateLimit) return last;
   const probed = await sendProbe(call, probe);
-  if (probed.kind === "barred" || showsOutage(probed, last)) return pauseFor(last, probed);
+  if (showsOutage(probed, last)) return pauseFor(last, probed);
   return {
     kind: "failed",
-    reason: probed.kind === "reply" ? `${last.reason} It does answer other requests.` : last.reason,
+    reason: probed.kind === "reply" ? `${last.cause ?? last.reason} It does answer other requests.` : last.reason,
   };
 }
