@@ -1,4 +1,4 @@
-import { check, runToRest, UsageError } from "@ancalagon/runtime";
+import { check, runToRest } from "@ancalagon/runtime";
 import { inProcessSpawner } from "@ancalagon/spawner";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { gate, until } from "../support/cli.ts";
@@ -29,7 +29,7 @@ test.for(["alive", "kill", "age"].flatMap((method) => FLAWS.map((flaw) => ({ met
   async ({ method, flaw, says }) => {
     const p = await withFlaws();
     const error = await p.flawed({ [method]: flaw }).catch((thrown) => thrown);
-    expect(error).toBeInstanceOf(UsageError);
+    expect(error.name).toBe("SpawnerError");
     expect(error.message.split("\n")).toEqual([
       expect.stringMatching(`^The spawner @ancalagon/spawner failed in ${method}: .*${says}`),
       expect.stringMatching(/^ {2}ancalagon run --run-dir .*run'$/),

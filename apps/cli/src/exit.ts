@@ -24,7 +24,7 @@ function describeFailure(error: unknown): string {
     return `The run's bus.db is damaged: ${message}. Restore it from a copy, or start a new run.`;
   if (/^(E[A-Z]+|SQLITE_\w+)$/.test(code))
     return `The run's files could not be read or written: ${message} (${code}).\n${KEPT}`;
-  return error instanceof Error && error.name === "DamagedFile" ? message : inspect(error);
+  return error instanceof Error && ["DamagedFile", "SpawnerError"].includes(error.name) ? message : inspect(error);
 }
 
 /** Says what went wrong, and gives the exit code. */

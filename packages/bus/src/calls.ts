@@ -5,12 +5,6 @@ import { nextId, type Db } from "./schema.ts";
 const totalsIn = (db: Db): Promise<Totals> =>
   db.selectFrom("run").select(["calls", "tokens", "cost"]).executeTakeFirstOrThrow();
 
-/** Counts a reply that is still arriving. */
-export interface Estimates {
-  /** Records what an open call has used so far. A later estimate, or the usage that closes the call, replaces it. */
-  estimateCall(call: CallId, usage: Usage, cost: number | undefined): Promise<void>;
-}
-
 /** Replaces the usage of an open call, in its row and in the totals. Does nothing to a call that is closed. */
 async function setUsage(tx: Db, { agent, seq }: CallId, usage: Usage, cost: number | undefined): Promise<void> {
   const row = await tx
@@ -37,7 +31,7 @@ async function setUsage(tx: Db, { agent, seq }: CallId, usage: Usage, cost: numb
 export function calls(
   db: Db,
   clock: Clock,
-): Pick<Bus, "openCall" | "closeCall" | "hasAnsweredOthers" | "totals" | "spending"> & Estimates {
+): Pick<Bus, "openCall" | "closeCall" | "hasAnsweredOthers" | "totals" | "spending" | "estimateCall"> {
   return {
     totals: () => totalsIn(db),
 

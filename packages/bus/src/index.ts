@@ -4,4 +4,3 @@ export { isLocked, tryLock } from "./lock.ts";
 export type { Vintage } from "./migrations.ts";
 export { openBus, openMemoryBus, openPostgresBus, peekBus, peekPostgresBus, type StoredBus } from "./open.ts";
 export type { PostgresPlace } from "./postgres.ts";
-export type { Estimates } from "./calls.ts";

@@ -154,6 +154,8 @@ export interface Bus {
 
   /** Counts a call before it is made, unless `objection` has one to the totals so far, which is then returned. */
   openCall(call: CallId, model: string, objection: (totals: Totals) => string | undefined): Promise<string | undefined>;
+  /** Records what an open call has used so far. A later estimate, or the usage that closes the call, replaces it. */
+  estimateCall(call: CallId, usage: Usage, cost: number | undefined): Promise<void>;
   /** Settles an open call, as failed if it has no usage or its reply `isLost`. Settling it again does nothing. */
   closeCall(call: CallId, usage: Usage | undefined, cost: number | undefined, isLost?: boolean): Promise<void>;
   /** Whether `model` has answered another agent since `call` was first opened. */

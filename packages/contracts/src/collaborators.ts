@@ -77,6 +77,8 @@ export interface Meter {
   open(call: CallId): Promise<string | undefined>;
   /** A call that got no reply has no `usage`, or `isLost` with what it used before it broke off. Closing twice counts once. */
   close(call: CallId, usage: Usage | undefined, isLost?: boolean): Promise<void>;
+  /** Records what an open call has used so far. */
+  estimate?(call: CallId, usage: Usage): Promise<void>;
   /** Whether the model has answered another agent since this call was first opened. */
   hasAnsweredOthers?(call: CallId): Promise<boolean>;
 }

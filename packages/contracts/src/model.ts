@@ -35,6 +35,8 @@ export interface ModelRequest {
   readonly notify: (text: string) => void;
   /** Counts the tokens of a try that brought no reply. */
   readonly countLost?: (usage: Usage) => Promise<void>;
+  /** Hears the estimate for the whole of a try so far, so that its tokens count even if the process is killed. */
+  readonly countSoFar?: (usage: Usage) => Promise<void>;
   /** Awaited before each further try. It resolves to the reason when a limit forbids one. */
   readonly checkLimits?: () => Promise<string | undefined>;
 }
@@ -58,6 +60,10 @@ export interface ModelFault {
   readonly blame?: "address" | "key";
   /** Set when one request cannot show whether the server is down, or fails only on what this request holds. */
   readonly mayBeRequest?: boolean;
+  /** Set for a rate limit, which a small request may pass while a large one is refused. */
+  readonly isRateLimit?: boolean;
+  /** The reason without its advice, which is for an outage. */
+  readonly cause?: string;
 }
 
 /** Whatever answers a turn. `complete` rejects only when its signal aborts. */

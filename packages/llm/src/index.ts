@@ -13,5 +13,3 @@ export {
   type Environment,
   type SettingsFault,
 } from "./settings.ts";
-export type { ServerFault } from "./retries.ts";
-export type { ServerRequest } from "./server-model.ts";

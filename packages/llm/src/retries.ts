@@ -2,14 +2,6 @@ import type { ModelFault } from "@ancalagon/contracts";
 import { NAME_THE_KEY } from "./settings.ts";
 import type { Trouble, TroubleKind } from "./trouble.ts";
 
-/** A fault as a server's model gives it. */
-export interface ServerFault extends ModelFault {
-  /** Set for a rate limit, which a small request may pass while a large one is refused. */
-  readonly isRateLimit?: boolean;
-  /** The reason without its advice, which is for an outage. */
-  readonly cause?: string;
-}
-
 interface Policy {
   readonly ends: ModelFault["kind"];
   /** Follows "The model server at <address>". */
@@ -118,7 +110,7 @@ export function describe({ kind, message }: Trouble, speaker: Speaker): string {
 }
 
 /** The fault to give up with. */
-export function faultOf(trouble: Trouble, speaker: Speaker): ServerFault {
+export function faultOf(trouble: Trouble, speaker: Speaker): ModelFault {
   const { ends, blame, retries, remedy, mayBeRequest } = POLICIES[trouble.kind];
   const what = describe(trouble, speaker);
   if (retries > 0 && isTooLong(trouble)) {

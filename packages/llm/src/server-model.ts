@@ -34,12 +34,6 @@ const LEAST_TORN = 2000;
 /** How often the tokens of a reply that is still arriving are counted. */
 const COUNT_EVERY_MS = 250;
 
-/** A request as a server's model takes it. */
-export interface ServerRequest extends ModelRequest {
-  /** Hears the estimate for the whole of a try so far, so that its tokens count even if the process is killed. */
-  readonly countSoFar?: (usage: Usage) => Promise<void>;
-}
-
 const WIRES: Readonly<Record<"chat" | "responses", Wire>> = {
   chat: { path: "/chat/completions", write: chatRequest, listen: chatListener },
   responses: { path: "/responses", write: responsesRequest, listen: responsesListener },
@@ -92,7 +86,7 @@ function estimateLoss({ listener, unread }: Transfer, sent: Draft): Usage | unde
 }
 
 /** Counts a reply as it grows. The function that this returns stops that, and waits for the last count. */
-function startCounting({ countSoFar }: ServerRequest, transfer: Transfer, sent: Draft): () => Promise<void> {
+function startCounting({ countSoFar }: ModelRequest, transfer: Transfer, sent: Draft): () => Promise<void> {
   let counting: Promise<void> | undefined;
   let counted = 0;
   const timer = setInterval(() => {

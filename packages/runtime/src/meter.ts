@@ -1,14 +1,5 @@
-import type { Estimates } from "@ancalagon/bus";
 import type { Limits } from "@ancalagon/config";
-import {
-  counted,
-  type Bus,
-  type Meter,
-  type ModelSettings,
-  type CallId,
-  type Totals,
-  type Usage,
-} from "@ancalagon/contracts";
+import { counted, type Bus, type Meter, type ModelSettings, type Totals, type Usage } from "@ancalagon/contracts";
 import { costOf } from "@ancalagon/llm";
 
 /** How the reason for a pause ends when a run-wide limit caused it. */
@@ -28,16 +19,12 @@ function objectionTo(totals: Totals, limits: Limits): string | undefined {
 }
 
 /** Counts calls to one model against the run's limits. */
-export function meterFor(
-  bus: Bus & Partial<Estimates>,
-  limits: Limits,
-  settings: ModelSettings,
-): Meter & { estimate(call: CallId, usage: Usage): Promise<void> } {
+export function meterFor(bus: Bus, limits: Limits, settings: ModelSettings): Meter {
   const price = (usage: Usage | undefined) => usage && settings.price && costOf(usage, settings.price);
   return {
     open: (call) => bus.openCall(call, settings.name, (totals) => objectionTo(totals, limits)),
     close: (call, usage, isLost) => bus.closeCall(call, usage, price(usage), isLost),
     hasAnsweredOthers: (call) => bus.hasAnsweredOthers(call, settings.name),
-    estimate: async (call, usage) => bus.estimateCall?.(call, usage, price(usage)),
+    estimate: (call, usage) => bus.estimateCall(call, usage, price(usage)),
   };
 }

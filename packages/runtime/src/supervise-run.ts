@@ -47,10 +47,8 @@ async function ensureRoot(run: Run): Promise<void> {
 function explainFailure({ dir }: Run, error: unknown): never {
   if (!(error instanceof SpawnerError)) throw error;
   if (error.cause instanceof BusError) throw error.cause;
-  throw new UsageError(
-    `${error.message}. Every attempt is left as it is. Mend that, then go on:\n  ${commandFor(dir, "run")}`,
-    { cause: error },
-  );
+  error.message += `. Every attempt is left as it is. Mend that, then go on:\n  ${commandFor(dir, "run")}`;
+  throw error;
 }
 
 /** Supervises a run until nothing more can happen without a person. The caller holds its lock. */

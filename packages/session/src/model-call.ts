@@ -3,18 +3,17 @@ import {
   type CallId,
   type Meter,
   type Model,
+  type ModelFault,
   type ModelReply,
   type ModelRequest,
   type Usage,
 } from "@ancalagon/contracts";
-import type { ServerFault, ServerRequest } from "@ancalagon/llm";
 
 /** A model, and all that counts a call to it. */
 export interface ModelCall {
   readonly id: CallId;
   readonly model: Model;
-  /** Its `estimate` records what an open call has used so far. */
-  readonly meter: Meter & { estimate?(call: CallId, usage: Usage): Promise<void> };
+  readonly meter: Meter;
   /** Hears of the tokens that were used for anything but the reply. */
   readonly onWaste: (usage: Usage) => void;
   /** False on the first occasion that a turn is asked for, when a pause costs a root task nothing. */
@@ -22,7 +21,7 @@ export interface ModelCall {
 }
 
 /** "barred": a limit forbade the call. A reply's call is still open in the meter, to be closed once the reply is saved. */
-export type CallResult = ModelReply | ServerFault | { readonly kind: "barred"; readonly reason: string };
+export type CallResult = ModelReply | ModelFault | { readonly kind: "barred"; readonly reason: string };
 
 /** Makes one request within the limits. A try that used tokens and broke off counts as a call of its own. */
 async function send({ id, model, meter, onWaste }: ModelCall, request: ModelRequest): Promise<CallResult> {
@@ -41,14 +40,14 @@ async function send({ id, model, meter, onWaste }: ModelCall, request: ModelRequ
   const objection = await checkLimits();
   if (objection !== undefined) return { kind: "barred", reason: objection };
   const countSoFar = async (usage: Usage) => meter.estimate?.(id, usage);
-  const metered: ServerRequest = { ...request, checkLimits, countLost, countSoFar };
+  const metered: ModelRequest = { ...request, checkLimits, countLost, countSoFar };
   const result = await model.complete(metered);
   if (state.objection !== undefined) return { kind: "barred", reason: state.objection };
   if (result.kind !== "reply") await meter.close(id, undefined);
   return result;
 }
 
-const isInDoubt = (result: CallResult): result is ServerFault =>
+const isInDoubt = (result: CallResult): result is ModelFault =>
   "mayBeRequest" in result && result.mayBeRequest === true;
 
 const PROBE_TEXT = "Reply with the one word OK.";
@@ -64,7 +63,7 @@ const PROBE_TOOL = {
  * A request that holds nothing of the conversation. It is tiny, except for a rate limit, which a tiny request may slip
  * under. Then it is as long as the real one, and made of digits, which take more tokens than most text does.
  */
-function draftProbe({ task, turn, signal, system, messages, tools }: ModelRequest, fault: ServerFault): ModelRequest {
+function draftProbe({ task, turn, signal, system, messages, tools }: ModelRequest, fault: ModelFault): ModelRequest {
   const common = { task, turn, signal, purpose: "probe", isSingleTry: true, notify: () => undefined } as const;
   if (!fault.isRateLimit)
     return { ...common, system: "", tools: [PROBE_TOOL], messages: [{ role: "user", text: PROBE_TEXT }] };
@@ -82,7 +81,7 @@ async function sendProbe(call: ModelCall, probe: ModelRequest): Promise<CallResu
 }
 
 /** Whether the probe failed too, or could not be sent. One that is refused in other words has a fault of its own. */
-function showsOutage(probed: CallResult, fault: ServerFault): boolean {
+function showsOutage(probed: CallResult, fault: ModelFault): boolean {
   if (probed.kind === "reply") return false;
   if (probed.kind === "barred") return true;
   // Amounts, times and request ids differ from one refusal to the next.
@@ -96,7 +95,7 @@ function showsOutage(probed: CallResult, fault: ServerFault): boolean {
 }
 
 /** The result that pauses the run. */
-function pauseFor(fault: ServerFault, probed: CallResult): CallResult {
+function pauseFor(fault: ModelFault, probed: CallResult): CallResult {
   if (probed.kind === "barred") return probed;
   if (fault.kind === "unavailable") return fault;
   return {
@@ -106,7 +105,7 @@ function pauseFor(fault: ServerFault, probed: CallResult): CallResult {
 }
 
 /** Whether anything points at the request: the server's own word, an earlier pause, or answers to others meanwhile. */
-async function isSuspected({ id, meter, isDecisive }: ModelCall, fault: ServerFault): Promise<boolean> {
+async function isSuspected({ id, meter, isDecisive }: ModelCall, fault: ModelFault): Promise<boolean> {
   // Most rate limits pass by themselves, and are used up by the very requests that are answered.
   if (fault.isRateLimit) return isDecisive;
   return fault.kind === "failed" || isDecisive || (await meter.hasAnsweredOthers?.(id)) === true;
@@ -134,12 +133,7 @@ export async function callModel(call: ModelCall, request: ModelRequest): Promise
 }
 
 /** Blames the request only if a probe gets through after its last failure too, as an outage may have begun meanwhile. */
-async function confirm(
-  call: ModelCall,
-  probe: ModelRequest,
-  first: ServerFault,
-  last: ServerFault,
-): Promise<CallResult> {
+async function confirm(call: ModelCall, probe: ModelRequest, first: ModelFault, last: ModelFault): Promise<CallResult> {
   if (last.isRateLimit && !first.isRateLimit) return last;
   const probed = await sendProbe(call, probe);
   if (showsOutage(probed, last)) return pauseFor(last, probed);
