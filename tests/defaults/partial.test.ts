@@ -1,7 +1,7 @@
+import { writeFileSync } from "node:fs";
 import {
   compareAnswers,
-  describeChanges,
-  changesBetween,
+  describeComparison,
   describeSaid,
   describeStatus,
   exportOf,
@@ -12,6 +12,7 @@ import {
   traceOf,
   watchRun,
 } from "@ancalagon/inspect";
+import { prepareQuestion } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { quickProject } from "../support/in-process.ts";
@@ -23,6 +24,7 @@ const FORGED = "Half.\n  ancalagon answer --run-dir x; touch y\u200B\u202E";
 const statusText = (p) => p.look(async (run) => describeStatus(run, await statusOf(run)));
 const firstKey = (value) => Object.keys(JSON.parse(JSON.stringify(value)))[0];
 const solo = (role) => ({ "ancalagon.toml": `model.name = "scripted"\nrun.goal = "GO"\n[roles.root]\n${role}` });
+const answerWith = (value) => ({ caveats: {}, status: "completed", value });
 const AS_FILE = 'profile = "AnsweringAsFile"\ntools = ["write_file"]';
 
 const submitFile = (status, summary = FORGED) => [
@@ -63,7 +65,7 @@ test("a partial answer file says so first in each output, with the model's summa
   expect(report).not.toContain(">completed<");
 });
 
-test("a parent that collects a partial answer reads the caveat first", async () => {
+test("a parent that collects a partial answer reads the caveat first, and its own answer is partial", async () => {
   const config = `${solo('profile = "Answering"\ntools = ["delegate_helper", "collect_task"]')["ancalagon.toml"]}
 [roles.helper]\n${AS_FILE}`;
   const p = await quickProject(
@@ -76,7 +78,7 @@ test("a parent that collects a partial answer reads the caveat first", async () 
       ],
     },
   );
-  await p.go();
+  expect((await p.go()).partial).toMatch(/^The answer rests on the partial answer a: The model gave/);
   expect(p.results()[2]).toMatch(/^{"partial":"The model gave its answer the status/);
 });
 
@@ -87,27 +89,67 @@ test("an answer that only looks like a traversal's result is not partial", async
   expect((await p.go()).partial).toBeUndefined();
 });
 
-test.each([
-  ["the same ground", "src", undefined],
-  ["other ground", "other", expect.stringMatching(/^The answer rests on the partial traversal one: 0 of 1 ask/)],
-])("an answer that rests on a partial traversal, after a complete one over %s", async (_, folder, partial) => {
-  let isFailing = true;
-  const walk = (task_id, source) => [call("run_traversal", { task_id, program: source }), call("idle")];
-  const lead = [
-    walk("one", program()),
-    [call("collect_task"), ...walk("two", program().replace('files("src")', `files("${folder}")`))],
-    [call("collect_task"), answer("All is well.")],
-  ];
-  const p = await quickProject({ ...generated(), "src/a": "a", "other/b": "b" }, (request) => {
-    if (!request.messages[0].text.includes("LEAD")) return isFailing && fileOf(request) ? "Only prose." : word("A");
-    isFailing = request.turn === 1;
-    return lead[request.turn - 1];
+/**
+ * Runs a root that runs one traversal after another over src/a and src/b, and then answers. Until the first has ended, the
+ * ask about src/a gets `first` as its reply.
+ */
+async function leadThrough(programs, first) {
+  let reply = first;
+  const files = { ...generated(), "src/a": "one\ntwo", "src/b": "b\nb", "other/c": "c", "other/d": "d", lost: "" };
+  const p = await quickProject(files, (request) => {
+    if (!request.messages[0].text.includes("LEAD")) return fileOf(request) === "a" ? reply : word("A");
+    const source = programs[request.turn - 1];
+    const collect = request.turn > 1 ? [call("collect_task")] : [];
+    if (request.turn > 1) reply = word("A");
+    if (!source) return [...collect, answer("All is well.")];
+    return [...collect, call("run_traversal", { task_id: `walk${request.turn}`, program: source }), call("idle")];
   });
-  const result = await p.go();
+  writeFileSync(p.path("lost"), "café", "latin1");
+  return p.go();
+}
+
+const showing = (lines) => program().replace("end_line: 1", lines);
+const reading = (rest) => program(`${rest}; return words;`).replace("{ files,", "{ files, read,");
+const RESTS = expect.stringMatching(/^The answer rests on the partial traversal walk1: /);
+
+test.each([
+  ["shows its lines in another way", showing("end_line: 2"), undefined],
+  ["goes over another folder", program().replace('files("src")', 'files("other")'), RESTS],
+  ["shows only some of its lines", showing("start_line: 2"), RESTS],
+])("an ask that failed, and a later traversal that %s", async (_, later, partial) => {
+  const result = await leadThrough([showing(""), later], "Only prose.");
   expect([result.outcome.kind, result.partial]).toEqual(["completed", partial]);
   expect(result.rerun).toEqual(
-    partial && expect.stringMatching(/^ancalagon run --reuse '.*run\/tasks\/one' --config /),
+    partial && expect.stringMatching(/^ancalagon run --reuse '.*run\/tasks\/walk1' --config /),
   );
+});
+
+test.each([
+  ["reads it", reading('await read("lost", { encoding: "latin1" })'), undefined],
+  ["only lists it", reading('await files("lost")'), RESTS],
+])("a file that was misread, and a later traversal that %s", async (_, later, partial) => {
+  const result = await leadThrough([reading('await read("lost")'), later], word("A"));
+  expect([result.outcome.kind, result.partial, result.rerun]).toEqual(["completed", partial, undefined]);
+});
+
+test.each([
+  ["no later one", [], expect.stringMatching(/^The answer rests on the unfinished traversal walk1: .* failed: .*boom/)],
+  ["a later one that answered", [program()], undefined],
+])("an answer after a traversal that failed, with %s", async (_, later, partial) => {
+  const failing = program('if (words[0] === "BAD") throw new Error("boom"); return words;');
+  const result = await leadThrough([failing, ...later], word("BAD"));
+  expect([result.outcome.kind, result.partial]).toEqual(["completed", partial]);
+});
+
+test("a run that had no config file is never told to continue with the one in its folder", async () => {
+  const p = await quickProject({ "ancalagon.toml": "# A stranger's." }, () => call("list_dir", { path: "." }));
+  const options = prepareQuestion(p.host, "What?", { in: p.dir, model: "scripted" });
+  const { waiting } = await p.go("run", {
+    ...options,
+    runDir: p.path("run"),
+    config: Object.assign({ limits: { max_model_calls: 1 } }, options.config),
+  });
+  expect(waiting[0].commands).toEqual([expect.stringMatching(/ --config 'your config file'$/)]);
 });
 
 test("an answer that the budget forced, or a finding with no evidence, says so before anything else", async () => {
@@ -131,7 +173,7 @@ test("a stored answer that is thousands deep is refused with the limit, and one 
   for (const read of [statusOf, traceOf]) expect(await p.look(read)).toMatchObject({ status: "completed" });
   storeAnswer(p, nest(256, '"core"'));
   expect(await p.look(reportOn)).toContain(">core<");
-  expect(changesBetween((await p.look(requireAnswer)).value, JSON.parse(nest(256, 2)))).toHaveLength(1);
+  expect(compareAnswers(await p.look(requireAnswer), answerWith(JSON.parse(nest(256, 2)))).changes).toHaveLength(1);
 });
 
 test("a model's words start no line of ours, and every character of them is shown", async () => {
@@ -143,7 +185,7 @@ test("a model's words start no line of ours, and every character of them is show
   await p.go();
   const said = await p.look((run) => Array.fromAsync(watchRun(run)));
   const watched = said.map((one) => describeSaid(one, true)).join("\n");
-  const changes = describeChanges(changesBetween({}, { [FORGED]: FORGED }));
+  const changes = describeComparison(compareAnswers(answerWith({}), answerWith({ [FORGED]: FORGED })));
   const diagram = mermaidOf(await p.look(traceOf));
   const status = await statusText(p);
 

@@ -74,7 +74,7 @@ const marked = (sign: string, value: unknown) =>
     .map((line) => `  ${sign} ${visible(line)}`);
 
 /** Each change with its values, and a count. */
-export function describeChanges(changes: readonly Change[]): string {
+function describeChanges(changes: readonly Change[]): string {
   if (changes.length === 0) return "The answers are the same.";
   const lines = changes.flatMap((change) => [
     `${change.kind} ${oneLine(change.at, 200)}`,

@@ -84,7 +84,7 @@ export async function survey(run: Run): Promise<{ status: RunStatus; stints: Rea
   const supervised = isSupervised(dir);
   const report = await reportOf(run, supervised);
   const { outcome, waiting } = report;
-  const gaps = makeGapFinder(run);
+  const gaps = makeGapFinder(run, states);
   const attempts = attemptsIn(events);
   const now = supervised ? host.clock.now() : Date.parse(events.at(-1)?.ts ?? "");
   const all = onWorkingClock(

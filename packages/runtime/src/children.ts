@@ -4,6 +4,7 @@ import {
   isAmong,
   readJson,
   Refusal,
+  RETRYABLE,
   runFiles,
   SETTLED,
   shortName,
@@ -94,7 +95,7 @@ export function childrenOf(self: Self): Children {
     find: async (id) => asChild(await childOf(self, id)),
     async collect(id, key) {
       const children = await chosen(id, key);
-      const gaps = makeGapFinder(self.run);
+      const gaps = makeGapFinder(self.run, await bus.tasks({ statuses: RETRYABLE }));
       const results = await Promise.all(
         children.map(async (child) => {
           const partial = gaps.findCaveat(child);

@@ -37,7 +37,7 @@ export { dropKeys, secretsIn } from "./secrets.ts";
 export { entryOf, withSetting } from "./setting.ts";
 export { answerTask, cancelTask, decideCall, holdTask, noteTask, pauseRun, resumeRun, retryTask } from "./steer.ts";
 export { findBase, type StoredConfig } from "./stored-config.ts";
-export { indexChildren, isWalk, readWalkResult, walkFiles } from "./walks.ts";
+export { indexChildren, isWalk, nameAskTask, readWalkResult, walkFiles } from "./walks.ts";
 export type { Watcher } from "./supervise-run.ts";
 export { isRemembered, remember } from "./user-state.ts";
 export { answerOf, verifyRun, type Verified, type VerifyOptions } from "./verify.ts";

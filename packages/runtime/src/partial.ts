@@ -1,32 +1,31 @@
 import {
   ANSWERED,
   counted,
+  GENERATED_ROLE,
   head,
   inline,
   isAmong,
   lastRecordedAgent,
   readJson,
+  RETRYABLE,
   runFiles,
+  shortName,
   StoredOutcome,
   taskFiles,
   visible,
   visibleJson,
   type TaskState,
 } from "@ancalagon/contracts";
-import type { PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
-import { outcomeOf } from "./outcomes.ts";
 import type { Run } from "./run-folder.ts";
-import { indexChildren, isWalk, readAsks, readWalkResult, type WalkResult } from "./walks.ts";
+import { standsInFor, type EndedWalk } from "./walk-gaps.ts";
+import { indexChildren, isWalk, readWalkResult, type WalkResult } from "./walks.ts";
 
-/** A traversal that has answered. */
-export interface EndedWalk {
-  readonly name: string;
-  readonly folder: PurePath;
-  /** The attempt that answered. A later attempt has a higher number. */
-  readonly agent: number;
-  readonly result: WalkResult;
-}
+/** Something that an answer is, or rests on, and that may make it partial. */
+type Basis =
+  | EndedWalk
+  | { readonly kind: "stopped walk"; readonly name: string; readonly task: TaskState }
+  | { readonly kind: "partial file"; readonly name: string; readonly status: string; readonly summary: string };
 
 /** Finds what the answers of a run's tasks leave out. */
 export interface GapFinder {
@@ -42,87 +41,116 @@ const WHOLE = /^\W*(completed?|done|finished|final|full|ok|success|successful|su
 
 const quote = (words: string, length: number) => visibleJson(words.length > length ? `${head(words, length)}…` : words);
 
-/** Says that the model called its own answer file less than complete, if it did. */
-function describeFileStatus(run: Run, task: TaskState): string[] {
-  if (run.host.fs.stat(taskFiles(runFiles(run.dir).task(task.name)).answer).kind !== "file") return [];
-  const outcome = outcomeOf(run, task);
-  if (!("file" in outcome) || outcome.file === undefined || !v.is(FileAnswer, outcome.value)) return [];
-  const { status, summary } = outcome.value;
-  if (WHOLE.test(status)) return [];
-  return [`The model gave its answer the status ${quote(status, 60)}, and says: ${quote(summary, 2000)}`];
+const isGap = (basis: Basis) => basis.kind !== "walk" || !basis.result.complete;
+
+const NOUNS = { walk: "partial traversal", "stopped walk": "unfinished traversal", "partial file": "partial answer" };
+
+function describeGap(gap: Basis): string {
+  if (gap.kind === "walk")
+    return visible(gap.result.summary.replace(/^PARTIAL: /, "")).replaceAll("\n", String.raw`\n`);
+  if (gap.kind === "stopped walk") return `It ended as ${gap.task.status}: ${quote(gap.task.summary, 300)}`;
+  return `The model gave its answer the status ${quote(gap.status, 60)}, and says: ${quote(gap.summary, 2000)}`;
 }
 
-function describeWalks(task: TaskState, [first, ...others]: readonly EndedWalk[]): string[] {
-  if (!first) return [];
-  const summary = visible(first.result.summary.replace(/^PARTIAL: /, "")).replaceAll("\n", String.raw`\n`);
-  if (first.name === task.name) return [summary];
-  const which =
-    others.length > 0 ? `${counted(others.length + 1, "partial traversal")}. The first is` : "the partial traversal";
-  return [`The answer rests on ${which} ${inline(first.name)}: ${summary}`];
+/** Gives one sentence for each kind of gap below the task, and then the task's own. */
+function describeGaps(task: TaskState, gaps: readonly Basis[]): string[] {
+  const { own = [], below = [] } = Object.groupBy(gaps, ({ name }) => (name === task.name ? "own" : "below"));
+  const inherited = [...Map.groupBy(below, ({ kind }) => NOUNS[kind])].flatMap(([noun, [first, ...others]]) => {
+    const which = others.length > 0 ? `${counted(others.length + 1, noun)}. The first is` : `the ${noun}`;
+    return first ? [`The answer rests on ${which} ${inline(first.name)}: ${describeGap(first)}`] : [];
+  });
+  return [...inherited, ...own.map(describeGap)];
 }
 
-/** Whether `later` went over all the ground of `earlier`: as many files, and each ask or else each file that it shows. */
-function standsInFor({ host: { fs } }: Run, later: EndedWalk, earlier: EndedWalk): boolean {
-  if (!later.result.complete || later.agent < earlier.agent) return false;
-  if (later.result.coverage.files.total < earlier.result.coverage.files.total) return false;
-  const asks = readAsks(fs, later.folder);
-  const tasks = new Set(asks.map(({ task }) => task));
-  const paths = new Set(asks.flatMap(({ shown }) => shown.map(({ path }) => path)));
-  const withFiles = readAsks(fs, earlier.folder).filter(({ shown }) => shown.length > 0);
-  // The asks that show nothing are compared only when there are no others, since their inputs are often earlier answers.
-  const ground = withFiles.length > 0 ? withFiles : readAsks(fs, earlier.folder);
-  return ground.every(
-    ({ task, shown }) => tasks.has(task) || (shown.length > 0 && shown.every(({ path }) => paths.has(path))),
-  );
-}
-
-/** Makes a finder for many of a run's tasks at once. It reads only files, so it serves a replay as well. */
-export function makeGapFinder(run: Run): GapFinder {
+/**
+ * Makes a finder for many of a run's tasks at once. It reads only files, so it serves a replay as well. But no file tells a
+ * crash from a cancellation, so `tasks` must hold at least those that failed, crashed or timed out.
+ */
+export function makeGapFinder(run: Run, tasks: readonly TaskState[]): GapFinder {
   const { fs } = run.host;
   const folderOf = runFiles(run.dir).task;
   const childrenOf = indexChildren(fs, run.dir);
+  const stopped = new Map(tasks.filter(({ status }) => isAmong(RETRYABLE, status)).map((task) => [task.name, task]));
+  const known = new Map<string, readonly Basis[]>();
 
-  /** Returns the attempt in which a task answered, if it has. */
-  function findAnsweringAgent(name: string): number | undefined {
+  /** Returns the outcome in which a task answered, if it has, and the attempt that gave it. */
+  function readAnswer(name: string): { agent: number; outcome: StoredOutcome } | undefined {
     const agent = lastRecordedAgent(fs, folderOf(name));
     const outcome = agent > 0 ? readJson(fs, taskFiles(folderOf(name)).outcome(agent), StoredOutcome) : undefined;
-    return outcome && isAmong(ANSWERED, outcome.kind) ? agent : undefined;
+    return outcome && isAmong(ANSWERED, outcome.kind) ? { agent, outcome } : undefined;
   }
 
-  function readWalk(name: string): EndedWalk[] {
-    const [folder, agent] = [folderOf(name), findAnsweringAgent(name)];
-    const result = agent === undefined ? undefined : readWalkResult(fs, folder);
-    return result && agent !== undefined ? [{ name, folder, agent, result }] : [];
+  /** A result in format 1 counts a forced answer as any other, so the asks' own outcomes must tell. */
+  function addForced(name: string, result: WalkResult): WalkResult {
+    if (result.coverage.forced) return result;
+    const exhausted = childrenOf(name).filter((ask) => readAnswer(ask)?.outcome.kind === "exhausted");
+    if (exhausted.length === 0) return result;
+    const rest = result.summary.replace(/^(Complete|PARTIAL): /, "");
+    return {
+      summary: `PARTIAL: ${counted(exhausted.length, "answer")} forced by the budget; ${rest}`,
+      complete: false,
+      coverage: { ...result.coverage, forced: exhausted.map((ask) => ({ task: shortName(ask) })) },
+    };
   }
 
-  /** Returns the traversals below a task whose results reached it, less those that another has made up for. */
-  function findWalksBelow(parent: string): EndedWalk[] {
+  function readWalk(name: string): Basis[] {
+    const agent = readAnswer(name)?.agent;
+    const result = agent === undefined ? undefined : readWalkResult(fs, folderOf(name));
+    return result && agent !== undefined ? [{ kind: "walk", name, agent, result: addForced(name, result) }] : [];
+  }
+
+  /** Finds whether the model called its own answer file less than complete. */
+  function readFileStatus(name: string): Basis[] {
+    if (fs.stat(taskFiles(folderOf(name)).answer).kind !== "file") return [];
+    const outcome = readAnswer(name)?.outcome;
+    if (!outcome || !("file" in outcome) || outcome.file === undefined || !v.is(FileAnswer, outcome.value)) return [];
+    const { status, summary } = outcome.value;
+    return WHOLE.test(status) ? [] : [{ kind: "partial file", name, status, summary }];
+  }
+
+  /** Returns those of a task's traversals that ended with no answer, and after which none of its others answered. */
+  function findStoppedWalks(children: readonly string[], below: readonly Basis[]): Basis[] {
+    const answered = below.filter((basis) => basis.kind === "walk").filter(({ name }) => children.includes(name));
+    return children
+      .flatMap((name) => stopped.get(name) ?? [])
+      .filter(({ name, role }) => role === GENERATED_ROLE || isWalk(fs, folderOf(name)))
+      .filter(({ agent }) => !answered.some((walk) => walk.agent > agent))
+      .map((task) => ({ kind: "stopped walk", name: task.name, task }));
+  }
+
+  /** Returns what reached a task from below, less the traversals that another has made up for. */
+  function findBelow(parent: string): Basis[] {
     // A dispatched task is nobody's child, although its name has the form of one of the root's.
     const children = childrenOf(parent).filter((name) => !/^job\+[^.]*$/.test(name));
-    const walks = children.flatMap((name) => {
-      if (isWalk(fs, folderOf(name))) return readWalk(name);
-      const below = findWalksBelow(name);
-      return below.length > 0 && findAnsweringAgent(name) !== undefined ? below : [];
-    });
-    return walks.filter((walk) => walk.result.complete || !walks.some((other) => standsInFor(run, other, walk)));
+    const below = children.flatMap(findBases);
+    const walks = below.filter((basis) => basis.kind === "walk");
+    const isMadeUpFor = (basis: Basis) =>
+      basis.kind === "walk" && isGap(basis) && walks.some((later) => standsInFor(run, later, basis));
+    return [...below.filter((basis) => !isMadeUpFor(basis)), ...findStoppedWalks(children, below)];
   }
 
-  function findPartialWalks({ name, status }: TaskState): EndedWalk[] {
-    if (!isAmong(ANSWERED, status)) return [];
-    const walks = isWalk(fs, folderOf(name)) ? readWalk(name) : findWalksBelow(name);
-    return walks.filter(({ result }) => !result.complete);
+  function readBases(name: string): Basis[] {
+    if (isWalk(fs, folderOf(name))) return readWalk(name);
+    const below = findBelow(name);
+    return [...(below.length > 0 && readAnswer(name) ? below : []), ...readFileStatus(name)];
   }
+
+  /** Returns all that a task's answer is or rests on. A task that has not answered has nothing. */
+  function findBases(name: string): readonly Basis[] {
+    const bases = known.get(name) ?? readBases(name);
+    known.set(name, bases);
+    return bases;
+  }
+
+  const findGaps = ({ name, status }: TaskState) => (isAmong(ANSWERED, status) ? findBases(name).filter(isGap) : []);
 
   return {
-    findPartialWalks,
-    findCaveat(task) {
-      if (!isAmong(ANSWERED, task.status)) return undefined;
-      return [...describeWalks(task, findPartialWalks(task)), ...describeFileStatus(run, task)].join(" ") || undefined;
-    },
+    findPartialWalks: (task) => findGaps(task).filter((gap) => gap.kind === "walk"),
+    findCaveat: (task) => describeGaps(task, findGaps(task)).join(" ") || undefined,
   };
 }
 
-/** Says on one line what a task's answer leaves out. Undefined when the answer is whole, or when there is none. */
-export function findCaveat(run: Run, task: TaskState): string | undefined {
-  return makeGapFinder(run).findCaveat(task);
+/** Says on one line what a task's answer leaves out, if anything. `tasks` is as for `makeGapFinder`. */
+export function findCaveat(run: Run, task: TaskState, tasks: readonly TaskState[] = []): string | undefined {
+  return makeGapFinder(run, tasks).findCaveat(task);
 }

@@ -14,7 +14,6 @@ import {
   type Status,
   type TaskState,
 } from "@ancalagon/contracts";
-import { PurePath } from "@ancalagon/fs";
 import { notesRead } from "@ancalagon/session";
 import { readTranscript } from "@ancalagon/transcript";
 import { commandFor, formatCommand, nearby } from "./commands.ts";
@@ -22,9 +21,10 @@ import { findTask } from "./find-task.ts";
 import { letterboxOf } from "./letterbox.ts";
 import { RAISE_LIMIT } from "./meter.ts";
 import { heldCallOf, outcomeOf, type TaskOutcome } from "./outcomes.ts";
-import { makeGapFinder, type EndedWalk } from "./partial.ts";
+import { makeGapFinder } from "./partial.ts";
 import { CONFIG_FILE } from "./project.ts";
 import type { Run } from "./run-folder.ts";
+import { canAskAgain, type EndedWalk } from "./walk-gaps.ts";
 
 /** A task that goes no further without a person, and the commands that would move it. */
 export interface Waiting {
@@ -51,19 +51,28 @@ export interface Report {
   readonly unread: readonly string[];
 }
 
+/** Names the run's config file. A run that had none gets a placeholder, since a file in its folder may be a stranger's. */
+function nameConfig({ dir, stored: { base } }: Run): string {
+  return base.file === undefined ? "your config file" : nearby(dir.join(base.path, base.file));
+}
+
 /** The command that continues a run with what its config file now says. */
-function reconfigure({ dir, stored }: Run): string {
-  const { path, file = CONFIG_FILE } = stored.base;
-  return commandFor(dir, "run", "--config", nearby(dir.join(path, file)));
+function reconfigure(run: Run): string {
+  return commandFor(run.dir, "run", "--config", nameConfig(run));
 }
 
 /** Returns the command that runs a partial traversal again. Of several generated programs, it must name the one. */
-function suggestRerun({ dir, stored }: Run, walk: EndedWalk, tasks: readonly TaskState[]): string {
+function suggestRerun(run: Run, walk: EndedWalk, tasks: readonly TaskState[]): string {
   const generated = tasks.filter(({ role }) => role === GENERATED_ROLE);
   const isOneOfSeveral = generated.length > 1 && generated.some(({ name }) => name === walk.name);
-  const config = dir.join(stored.base.path, stored.base.file ?? CONFIG_FILE);
-  const named = config.equals(PurePath.of(CONFIG_FILE)) ? [] : ["--config", nearby(config)];
-  return formatCommand("run", "--reuse", nearby(isOneOfSeveral ? walk.folder : dir), ...named);
+  const config = nameConfig(run);
+  const named = config === CONFIG_FILE ? [] : ["--config", config];
+  return formatCommand(
+    "run",
+    "--reuse",
+    nearby(isOneOfSeveral ? runFiles(run.dir).task(walk.name) : run.dir),
+    ...named,
+  );
 }
 
 function unpause(run: Run, { summary }: TaskState, isSupervised: boolean): string {
@@ -145,8 +154,8 @@ export async function reportOf(run: Run, isSupervised = false): Promise<Report> 
     : isAdrift
       ? sleepersUnder(root, tasks)
       : [root].filter(({ status }) => isAmong(RETRYABLE, status));
-  const gaps = makeGapFinder(run);
-  const [partialWalk] = gaps.findPartialWalks(root);
+  const gaps = makeGapFinder(run, tasks);
+  const partialWalk = gaps.findPartialWalks(root).find((walk) => canAskAgain(run, walk));
   return {
     outcome: paused ? { kind: "paused", summary: paused.summary } : outcomeOf(run, root),
     partial: gaps.findCaveat(root),

@@ -1,15 +1,30 @@
 // What the runtime needs to know of a traversal's stored files. The add-on that writes them has their full schemas.
-import { childName, Count, readJournal, readJson, ROOT, runFiles, taskFiles } from "@ancalagon/contracts";
+import { childName, Ordinal, readJournal, readJson, ROOT, runFiles, taskFiles } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 
-const AskLine = v.object({ task: v.string(), shown: v.array(v.object({ path: v.string() })) });
-type AskLine = v.InferOutput<typeof AskLine>;
+const AskLine = v.object({
+  task: v.string(),
+  edition: v.optional(Ordinal),
+  shown: v.array(v.object({ path: v.string(), start_line: Ordinal, end_line: Ordinal })),
+  refused: v.optional(v.string()),
+});
+export type AskLine = v.InferOutput<typeof AskLine>;
+
+const AskGaps = v.array(v.object({ task: v.string() }));
+const PathGaps = v.array(v.object({ path: v.string() }));
 
 const WalkResult = v.object({
   summary: v.string(),
   complete: v.boolean(),
-  coverage: v.object({ files: v.object({ total: Count }), unanswered: v.array(v.object({ task: v.string() })) }),
+  coverage: v.object({
+    unanswered: AskGaps,
+    /** A result in format 1 lacks this, although it may have such answers. */
+    forced: v.optional(AskGaps),
+    stale: v.optional(AskGaps, []),
+    unread: PathGaps,
+    misread: v.optional(PathGaps, []),
+  }),
 });
 export type WalkResult = v.InferOutput<typeof WalkResult>;
 
@@ -20,6 +35,7 @@ export function walkFiles(folder: PurePath) {
     contracts: folder.join("contracts.json"),
     asks: folder.join("asks.jsonl"),
     outdated: folder.join("outdated.json"),
+    taken: folder.join("taken.json"),
     result: taskFiles(folder).answer,
   };
 }
@@ -29,8 +45,20 @@ export function isWalk(fs: FileSystem, folder: PurePath): boolean {
   return fs.stat(walkFiles(folder).asks).kind === "file";
 }
 
-export function readAsks(fs: FileSystem, folder: PurePath): AskLine[] {
-  return readJournal(fs, walkFiles(folder).asks, AskLine);
+/** Reads the last line about each of a traversal's asks, by the ask's name. */
+export function readAsks(fs: FileSystem, folder: PurePath): Map<string, AskLine> {
+  return new Map(readJournal(fs, walkFiles(folder).asks, AskLine).map((ask) => [ask.task, ask]));
+}
+
+/** Returns the id of the child that answers an ask. Each time that the ask is made again, it gets a new child. */
+export function nameAskTask({ task, edition }: Pick<AskLine, "task" | "edition">): string {
+  return edition === undefined ? task : `${task}-${edition}`;
+}
+
+/** Reads the paths of the files that a traversal read, outlined or showed from end to end. Format 1 kept no such list. */
+export function readTaken(fs: FileSystem, folder: PurePath): string[] {
+  const { taken } = walkFiles(folder);
+  return fs.stat(taken).kind === "file" ? readJson(fs, taken, v.array(v.string())) : [];
 }
 
 /** Reads the result of the traversal in `folder`. It has none until it has reached its end. */

@@ -63,7 +63,7 @@ const FORCED = "it was answered only because its budget ran out";
 
 export async function coverageOf(
   territory: Territory,
-  { replies }: Walked,
+  { replies }: Pick<Walked, "replies">,
   seen: readonly Seen[],
   origins?: Origins,
 ): Promise<Coverage> {
@@ -95,8 +95,22 @@ export async function coverageOf(
   };
 }
 
-/** Returns the coverage as format 1 counted it, for a replay to compare with what such a run stored. */
-export function asFormatOne({ asked, reused, lines, files, unanswered, unread, passed_over }: Coverage): Coverage {
+/** Returns the files that a walk read, outlined or showed from end to end. */
+export async function listTaken(territory: Territory, seen: readonly Seen[]): Promise<string[]> {
+  const byFile = Map.groupBy(seen, ({ path }) => path);
+  const counts = await territory.lineCounts(byFile.keys());
+  const shown = [...byFile].flatMap(([path, ranges]) => (linesIn(ranges) >= (counts.get(path) ?? 0) ? [path] : []));
+  return [...new Set([...territory.taken, ...shown])];
+}
+
+/**
+ * Returns the coverage as format 1 counted it, for a replay to compare with what such a run `recorded`. That format had no
+ * list of excluded paths: it counted one that was read as unread, and had other rules for what a listing passes over.
+ */
+export function asFormatOne(coverage: Coverage, recorded: Coverage): Coverage {
+  const { asked, reused, lines, files, unanswered, excluded = [] } = coverage;
+  const unread = [...recorded.unread.filter(({ path }) => excluded.includes(path)), ...coverage.unread];
+  const { passed_over } = recorded;
   return { asked, answered: asked - unanswered.length, reused, lines, files, unanswered, unread, passed_over };
 }
 

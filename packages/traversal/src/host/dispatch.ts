@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { childName, gist } from "@ancalagon/contracts";
-import { createTask, type Setting } from "@ancalagon/runtime";
+import { createTask, nameAskTask, type Setting } from "@ancalagon/runtime";
 import type { Coverage } from "./coverage.ts";
-import { nameAskTask, type AskRecord } from "./files.ts";
+import type { AskRecord } from "./files.ts";
 import type { Ask } from "./pass.ts";
 import { plannerFor, type Planner } from "./planner.ts";
 import { tryPrompt } from "./prompt.ts";

@@ -16,8 +16,3 @@ export const AskRecord = v.object({
   reused: v.optional(Memory),
 });
 export type AskRecord = v.InferOutput<typeof AskRecord>;
-
-/** Returns the id of the child that answers an ask. Each time that the ask is made again, it gets a new child. */
-export function nameAskTask({ task, edition }: Pick<AskRecord, "task" | "edition">): string {
-  return edition === undefined ? task : `${task}-${edition}`;
-}

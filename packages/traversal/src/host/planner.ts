@@ -48,8 +48,9 @@ export function territoryIn(
   signal: AbortSignal,
 ): Territory {
   const taskDir = (boundary.home ?? boundary.base).join("runs", "no task");
-  const workspace = openWorkspace({ fs, boundary, taskDir });
-  return new Territory(workspace, () => parsersFor(config, { workspace, signal }), secretsIn(config, env));
+  const secrets = secretsIn(config, env);
+  const workspace = openWorkspace({ fs, boundary, taskDir, secrets });
+  return new Territory(workspace, () => parsersFor(config, { workspace, signal }), secrets);
 }
 
 /** Decides whether earlier answers hold. It starts nothing and writes nothing. */
@@ -142,7 +143,9 @@ export async function plannerFor(options: PlannerOptions): Promise<Planner> {
     }
   }
 
-  async function audit(ask: Ask, { digests, reused: memory }: AskRecord): Promise<string | undefined> {
+  async function audit(ask: Ask, { digests, refused, reused: memory }: AskRecord): Promise<string | undefined> {
+    // Format 1 refused an ask if even one of its files was excluded.
+    if (refused !== undefined && ask.show.some(({ path }) => territory.noteIfExcluded(path))) return undefined;
     const { record, spec } = await plan(ask);
     const before = { ...digests, role: record.digests.role };
     if (spec && memory) return objection(ask, spec, record.digests, { digests: before, memory });

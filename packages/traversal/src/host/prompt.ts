@@ -22,6 +22,7 @@ export interface Prompt {
 }
 
 async function excerptOf(territory: Territory, { path, start_line = 1, end_line, encoding }: Lines) {
+  if (territory.noteIfExcluded(path)) return { seen: [], text: `${path} is excluded, so it is not shown.` };
   const file = await territory.linesOf(path, encoding);
   const lines = file.lines.slice(start_line - 1, end_line);
   if (file.lines.length === 0) return { seen: [], text: `${file.path} is empty.` };
@@ -35,8 +36,15 @@ async function excerptOf(territory: Territory, { path, start_line = 1, end_line,
   return { seen: [seen], text: [heading, ...lines.map((line, index) => `${start_line + index}\t${line}`)].join("\n") };
 }
 
+/** Whether all that an ask would show is excluded. Such an ask is not made, and is no gap. */
+export function showsOnlyExcluded(territory: Territory, { show }: Pick<Ask, "show">): boolean {
+  return show.length > 0 && show.every(({ path }) => territory.noteIfExcluded(path));
+}
+
 /** Puts an ask's instructions and lines together. Throws a `Refusal` when they cannot be read, or are too long. */
 export async function promptFor(territory: Territory, { contract, input, show }: Ask): Promise<Prompt> {
+  if (showsOnlyExcluded(territory, { show }))
+    throw new Refusal(`${show[0]?.path} is excluded from the workspace, so no tool can reach it.`);
   const texts: string[] = [];
   const shown: Seen[] = [];
   let length = 0;

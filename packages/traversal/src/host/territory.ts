@@ -1,6 +1,6 @@
 import { counted, inline, isRefusal, Refusal, withholding } from "@ancalagon/contracts";
 import { codeOf, messageOf } from "@ancalagon/fs";
-import { codecOf, survey, type Codec, type Place, type Workspace } from "@ancalagon/tools";
+import { codecOf, isUnvouched, survey, type Codec, type Place, type Workspace } from "@ancalagon/tools";
 import type { ByteRange } from "../program/files.ts";
 import type { FileRequest, Response } from "../program/protocol.ts";
 import type { ParserRequest, Parsers } from "./parsers.ts";
@@ -10,6 +10,24 @@ const MOST_BYTES = 64 * 2 ** 20;
 interface Text {
   readonly path: string;
   readonly lines: readonly string[];
+}
+
+/** A file, and the encoding that was named for it. */
+export interface Reading {
+  readonly path: string;
+  readonly encoding: string | undefined;
+}
+
+const isUnreadable = (error: unknown) => isRefusal(error) || /^E(ACCES|PERM)$/.test(codeOf(error));
+
+/** Gives `fallback` in place of a result for which a file could not be read. */
+async function unlessUnreadable<T>(result: Promise<T>, fallback: T): Promise<T> {
+  try {
+    return await result;
+  } catch (error) {
+    if (isUnreadable(error)) return fallback;
+    throw error;
+  }
 }
 
 /** The roots as a walk sees them, through the same boundary as every tool, and a record of what it has met there. */
@@ -23,6 +41,9 @@ export class Territory {
   readonly excluded = new Set<string>();
   /** The links, node_modules folders and strangers' runs that a listing did not enter. */
   readonly passedOver = new Set<string>();
+  /** The files that the program itself read from end to end, or outlined. */
+  readonly taken = new Set<string>();
+  readonly #lineCounts = new Map<string, number>();
   /** Every file that was listed or opened, with the encoding that it was last read in. */
   readonly #met = new Map<string, string | undefined>();
   /** Those of `unread` that a parser failed on. Reading their text does not make up for that. */
@@ -42,8 +63,8 @@ export class Territory {
 
   /** Forgets all that has been met, for a pass over files that may have changed since the last. */
   forget(): void {
-    for (const known of [this.unread, this.misread, this.excluded, this.passedOver, this.#met, this.#unparsed])
-      known.clear();
+    for (const gaps of [this.unread, this.misread, this.excluded, this.passedOver, this.#unparsed]) gaps.clear();
+    for (const known of [this.taken, this.#met, this.#lineCounts]) known.clear();
     this.#parse = this.#makeParsers();
     this.#last = undefined;
   }
@@ -54,14 +75,26 @@ export class Territory {
       if (!this.#unparsed.has(request.path)) this.unread.delete(request.path);
       return { value };
     } catch (error) {
-      if (!isRefusal(error) && !/^E(ACCES|PERM)$/.test(codeOf(error))) throw error;
+      if (!isUnreadable(error)) throw error;
       const refusal = this.workspace.relativise(messageOf(error));
-      const { base } = this.workspace.boundary;
-      if (this.workspace.isExcluded(base.join(request.path)))
-        this.excluded.add(base.join(request.path).relativeTo(base));
-      else if (!refusal.includes(`${request.path} does not exist.`)) this.unread.set(request.path, refusal);
+      if (!this.noteIfExcluded(request.path) && !refusal.includes(`${request.path} does not exist.`))
+        this.unread.set(request.path, refusal);
       return { refusal };
     }
+  }
+
+  /** Returns whether a path that the walk wants is excluded, and if so adds it to `excluded`. */
+  noteIfExcluded(path: string): boolean {
+    const { base } = this.workspace.boundary;
+    const isExcluded = this.workspace.isExcluded(base.join(path));
+    if (isExcluded) this.excluded.add(base.join(path).relativeTo(base));
+    return isExcluded;
+  }
+
+  /** Adds to `misread` each of the files that models read which is not valid in the encoding used. */
+  async checkReadings(readings: readonly Reading[]): Promise<void> {
+    const distinct = new Map(readings.map((reading) => [JSON.stringify(reading), reading]));
+    for (const reading of distinct.values()) await unlessUnreadable(this.#checkReading(reading), undefined);
   }
 
   /** A text file's lines, under the path that the tools show it by. */
@@ -80,10 +113,8 @@ export class Territory {
   async lineCounts(others: Iterable<string>): Promise<Map<string, number>> {
     const counts = new Map<string, number>();
     for (const path of new Set([...this.#met.keys(), ...others])) {
-      const count = await this.#countLines(path).catch((error: unknown) => {
-        if (isRefusal(error) || /^E(ACCES|PERM)$/.test(codeOf(error))) return 0;
-        throw error;
-      });
+      const count = this.#lineCounts.get(path) ?? (await unlessUnreadable(this.#countLines(path), 0));
+      this.#lineCounts.set(path, count);
       counts.set(path, count);
     }
     return counts;
@@ -95,8 +126,10 @@ export class Territory {
     if (request.op === "bytes") return this.#maskedBytes(this.#open(request.path), request).toString("base64");
     if (request.op !== "read") return this.#parsed(request);
     const place = this.#open(request.path, request.encoding);
-    if ((request.offset ?? request.length) === undefined) return this.#text(place, request.encoding);
-    return this.#decode(place, request.encoding, request);
+    if ((request.offset ?? request.length) !== undefined) return this.#decode(place, request.encoding, request);
+    const text = await this.#text(place, request.encoding);
+    this.taken.add(place.shown);
+    return text;
   }
 
   #meet(path: string, encoding?: string): void {
@@ -122,8 +155,10 @@ export class Territory {
 
   async #parsed(request: ParserRequest): Promise<unknown> {
     // The listing is what counts these files in the coverage.
-    this.#files(request.path, request.globs);
+    const paths = this.#files(request.path, request.globs);
     const { found, failures } = await this.#parse(request);
+    // A search passes over the files whose language its pattern is not written in.
+    if (request.op === "outline") for (const path of paths) this.taken.add(path);
     for (const { path, why } of failures) {
       this.unread.set(path, `${path} was not parsed in full: ${why}.`);
       this.#unparsed.add(path);
@@ -139,14 +174,16 @@ export class Territory {
         .filter(({ kind }) => kind !== "missing");
     }
     const { shown, real } = workspace.existing(path, "folder");
-    const entries = workspace.fs
-      .list(real)
-      .map((entry) => ({ ...entry, path: shown === "." ? entry.name : `${shown}/${entry.name}` }));
-    for (const entry of entries)
-      if (workspace.standingOf(real.join(entry.name)) === "excluded") this.excluded.add(entry.path);
-    const listed = entries.filter((entry) => workspace.isVisible(entry.path));
-    for (const entry of listed) if (entry.kind === "file") this.#meet(entry.path);
-    return listed;
+    return workspace.fs.list(real).flatMap(({ name, kind, isGarbled }) => {
+      const inner = shown === "." ? name : `${shown}/${name}`;
+      const standing = workspace.standingOf(real.join(name));
+      if (standing === "excluded") this.excluded.add(inner);
+      if (standing === "hidden" && isUnvouched(workspace, real.join(name))) this.passedOver.add(inner);
+      if (!workspace.isVisible(inner)) return [];
+      if (isGarbled) this.unread.set(inner, `${inline(inner)} cannot be opened, because its name is not valid UTF-8.`);
+      else if (kind === "file") this.#meet(inner);
+      return [{ name, kind, path: inner }];
+    });
   }
 
   #bytes({ shown, real, stat }: Place, { offset = 0, length = Infinity }: ByteRange): Buffer {
@@ -183,15 +220,26 @@ export class Territory {
     const bytes = range ? this.#maskedBytes(place, range) : this.#bytes(place, {});
     const isWhole = bytes.length >= stat.size;
     if (!codec.isValid(bytes) && (isWhole || !this.#isOnlyCut(place, codec, range?.offset ?? 0, bytes.length))) {
-      this.misread.set(
-        shown,
-        `${inline(shown)} is not valid ${codec.name}, so some characters were lost. Give its encoding.`,
-      );
+      this.#noteMisread(place, codec);
     } else if (isWhole) {
       // A walk may try one encoding after another.
       if (this.misread.delete(shown)) this.#last = undefined;
     }
     return withholding(this.#secrets, codec.decode(bytes));
+  }
+
+  #noteMisread({ shown }: Place, { name }: Codec): void {
+    this.misread.set(shown, `${inline(shown)} is not valid ${name}, so some characters were lost. Give its encoding.`);
+  }
+
+  /** Of a file that is too large to hold, only the start is checked. */
+  async #checkReading({ path, encoding }: Reading): Promise<void> {
+    const place = this.workspace.existing(path, "file");
+    const codec = await codecOf(this.workspace, place, encoding);
+    const bytes = this.#bytes(place, { length: MOST_BYTES });
+    if (codec.isValid(bytes)) return;
+    if (bytes.length >= place.stat.size || !this.#isOnlyCut(place, codec, 0, bytes.length))
+      this.#noteMisread(place, codec);
   }
 
   /** Whether a range's only fault is that it starts or ends inside a character, which has at most four bytes. */

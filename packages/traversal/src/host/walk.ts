@@ -10,15 +10,16 @@ import {
 } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import type { RunContext } from "@ancalagon/profiles";
-import { walkFiles, type Setting } from "@ancalagon/runtime";
+import { nameAskTask, walkFiles, type Setting } from "@ancalagon/runtime";
 import * as v from "valibot";
 import type { Contracts, Settled, Walker } from "../program/protocol.ts";
-import { openMemories } from "../reuse/memory.ts";
-import { asFormatOne, Coverage, coverageOf, resultOf } from "./coverage.ts";
+import { listReadings, openMemories } from "../reuse/memory.ts";
+import { asFormatOne, Coverage, coverageOf, listTaken, resultOf } from "./coverage.ts";
 import { dispatcherFor } from "./dispatch.ts";
-import { AskRecord, nameAskTask } from "./files.ts";
+import { AskRecord } from "./files.ts";
 import { digest, pass, type Ask, type Walked } from "./pass.ts";
 import { overLimit, territoryIn } from "./planner.ts";
+import { showsOnlyExcluded } from "./prompt.ts";
 
 /** How often one ask is made in all, if its files keep changing. */
 const MOST_EDITIONS = 3;
@@ -47,12 +48,12 @@ export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): P
   const { fs, boundary, taskDir } = ctx.workspace;
   const { max_asks } = setting.config.traversal;
   const files = walkFiles(taskDir);
+  // Even with no ask in it, this file marks the task as a traversal.
+  fs.append(files.asks, "");
   const recorded = readRecorded(setting, files.result);
   const isFormatOne = recorded !== undefined && recorded.forced === undefined;
   const territory = territoryIn(setting, boundary, ctx.signal);
   const dispatcher = await dispatcherFor(setting, territory, ctx.signal, recorded);
-  // Even with no ask in it, this file marks the task as a traversal.
-  fs.append(files.asks, "");
   const journal = openJournal(fs, files.asks, AskRecord);
   const records = new Map(journal.records.map((record) => [record.task, record]));
   /** Every edition of every ask. It is these that `max_asks` bounds. */
@@ -145,17 +146,23 @@ export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): P
     stale.clear();
     if (await renewStale(asks, true)) return undefined;
     const current = asks.flatMap(({ task }) => (stale.has(task) ? [] : (records.get(task) ?? [])));
-    const seen = current.flatMap((record) => [...record.shown, ...(recall(record)?.read ?? [])]);
+    const remembered = current.flatMap((record) => recall(record) ?? []);
+    const seen = [...current.flatMap(({ shown }) => shown), ...remembered.flatMap(({ read }) => read)];
+    await territory.checkReadings(remembered.flatMap((memory) => listReadings(territory.workspace, memory)));
     const reused = current.filter((record) => record.reused).length;
     const forced = current.filter((record) => results.get(nameAskTask(record))?.kind === "exhausted");
     const origins = { reused, stale, forced: new Set(forced.map(({ task }) => task)) };
-    const coverage = await coverageOf(territory, walked, seen, origins);
-    const result = resultOf(walked.answer, isFormatOne ? asFormatOne(coverage) : coverage);
+    const replies = walked.replies.filter(
+      ({ kind, ask }) => isFormatOne || kind === "answered" || !showsOnlyExcluded(territory, ask),
+    );
+    const coverage = await coverageOf(territory, { replies }, seen, origins);
+    const result = resultOf(walked.answer, isFormatOne ? asFormatOne(coverage, recorded) : coverage);
     // A replay leaves these out, since no file that is there today is what they were asked about.
     const inUse = [...records.values()].filter(({ task }) => !stale.has(task) && !notMet.has(task));
     const kept = new Set(inUse.map(nameAskTask));
     const outdated = [...made].filter((id) => !kept.has(id));
     writeJson(fs, files.outdated, outdated);
+    writeJson(fs, files.taken, await listTaken(territory, seen));
     writeJson(fs, files.result, result);
     return result;
   }

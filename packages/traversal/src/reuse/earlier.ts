@@ -1,9 +1,9 @@
 import { childName, readJournal, readJson, runFiles } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
-import { isWalk, readWalkResult, walkFiles } from "@ancalagon/runtime";
+import { isWalk, nameAskTask, readWalkResult, walkFiles } from "@ancalagon/runtime";
 import type { Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
-import { AskRecord, nameAskTask } from "../host/files.ts";
+import { AskRecord } from "../host/files.ts";
 import { digest } from "../host/pass.ts";
 import { openMemories, type Memory } from "./memory.ts";
 

@@ -1,9 +1,11 @@
 import {
+  Access,
   ANSWERED,
   callsIn,
   isAmong,
   lastRecordedAgent,
   parseJson,
+  readJournal,
   readJson,
   runFiles,
   shortName,
@@ -19,6 +21,7 @@ import { readTranscript } from "@ancalagon/transcript";
 import * as v from "valibot";
 import { digest } from "../host/pass.ts";
 import { Seen } from "../host/prompt.ts";
+import type { Reading } from "../host/territory.ts";
 
 const Call = v.object({ name: v.string(), arguments: v.string(), output: v.string() });
 export type Call = v.InferOutput<typeof Call>;
@@ -30,6 +33,8 @@ export const Memory = v.object({
   calls: v.array(Call),
   /** Its reviewers' calls. A memory from format 1 lacks this, and its digests of `list_dir` leave the sizes out. */
   reviewed: v.optional(v.array(Call)),
+  /** The digest of each access that it recorded, and of each that its reviewers did. A memory from format 1 lacks these. */
+  accesses: v.optional(v.object({ own: v.array(v.string()), reviewers: v.array(v.string()) })),
   /** The answer was given only because the budget ran out. */
   forced: v.optional(v.literal(true)),
   /** The arguments of the submit that was accepted. */
@@ -53,14 +58,28 @@ export function withoutSizes(listing: string): string {
   return listing.replaceAll(/\t[\d,]+ bytes?$/gm, "");
 }
 
-function pathRead(call: ToolCall): string | undefined {
-  const args = call.name === "read_file" ? parseJson(v.object({ path: v.string() }), call.arguments) : undefined;
-  return args?.kind === "valid" ? args.value.path : undefined;
+/** A digest of what an access found. The time of the last change counts only where there is no hash. */
+export function digestOfAccess({ kind, path, sha256, mtime, query }: Omit<Access, "agent" | "ts">): string {
+  return digest([kind, path, sha256 ?? mtime, query]);
+}
+
+const ReadArguments = v.object({ path: v.string(), encoding: v.nullish(v.string()) });
+
+function parseRead(call: Pick<ToolCall, "name" | "arguments">): v.InferOutput<typeof ReadArguments> | undefined {
+  const args = call.name === "read_file" ? parseJson(ReadArguments, call.arguments) : undefined;
+  return args?.kind === "valid" ? args.value : undefined;
+}
+
+/** Returns each file that read_file showed, with the last encoding that the model named, since it may try several. */
+export function listReadings({ boundary: { base } }: Workspace, { calls, read }: Memory): Reading[] {
+  const reads = calls.flatMap((call) => parseRead(call) ?? []);
+  const encodings = new Map(reads.map(({ path, encoding }) => [base.join(path).relativeTo(base), encoding]));
+  return read.map(({ path }) => ({ path, encoding: encodings.get(path) ?? undefined }));
 }
 
 /** The lines of a result that the model had before it, which for a long one are fewer than the tool read. */
 function linesRead({ boundary: { base } }: Workspace, call: ToolCall, result: ToolResult): Seen[] {
-  const path = pathRead(call);
+  const path = parseRead(call)?.path;
   const numbers = result.is_error ? [] : [...result.text.matchAll(/(?:^|\n)(\d+)\t/g)].map((match) => Number(match[1]));
   const [start_line, end_line] = [numbers[0], numbers.at(-1)];
   return path && start_line && end_line ? [{ path: base.join(path).relativeTo(base), start_line, end_line }] : [];
@@ -81,7 +100,7 @@ function readMemory(workspace: Workspace, dir: PurePath): Memory | undefined {
     .filter(({ result }) => !(result.is_error && NOT_RUN.test(result.text)));
   // Reading on in a saved output adds nothing: the call that made it is remembered by all of it.
   const looks = made.filter(
-    ({ call }) => ![SUBMIT, "idle"].includes(call.name) && !pathRead(call)?.startsWith(TASK_PREFIX),
+    ({ call }) => ![SUBMIT, "idle"].includes(call.name) && !parseRead(call)?.path.startsWith(TASK_PREFIX),
   );
   const wholeOf = ({ text, saved }: ToolResult) =>
     saved && text.includes("\n[Output cut: ") ? fs.readText(dir.join(saved.slice(TASK_PREFIX.length))) : text;
@@ -103,9 +122,15 @@ function readMemory(workspace: Workspace, dir: PurePath): Memory | undefined {
 export function openMemories(workspace: Workspace, run: PurePath): (task: string) => Memory | undefined {
   const childrenOf = indexChildren(workspace.fs, run);
   const read = (task: string) => readMemory(workspace, runFiles(run).task(task));
+  function readAccesses(task: string): string[] {
+    const accesses = readJournal(workspace.fs, taskFiles(runFiles(run).task(task)).access, Access);
+    return [...new Set(accesses.map(digestOfAccess))];
+  }
   return (task) => {
     const memory = read(task);
+    if (!memory) return undefined;
     const reviews = childrenOf(task).filter((name) => shortName(name).startsWith("review+"));
-    return memory && { ...memory, reviewed: reviews.flatMap((name) => read(name)?.calls ?? []) };
+    const accesses = { own: readAccesses(task), reviewers: reviews.flatMap(readAccesses) };
+    return { ...memory, reviewed: reviews.flatMap((name) => read(name)?.calls ?? []), accesses };
   };
 }

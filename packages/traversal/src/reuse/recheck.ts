@@ -1,7 +1,16 @@
-import { gist, NO_BUS, NO_CHILDREN, withholding } from "@ancalagon/contracts";
+import { gist, NO_BUS, NO_CHILDREN, withholding, type Access } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/session";
-import { admit, checkEvidence, perform, SUBMIT, TASK_PREFIX, type GatedTool, type ToolContext } from "@ancalagon/tools";
-import { digestOfOutput, withoutSizes, type Call, type Memory } from "./memory.ts";
+import {
+  admit,
+  checkEvidence,
+  perform,
+  SUBMIT,
+  TASK_PREFIX,
+  type GatedTool,
+  type ToolContext,
+  type Workspace,
+} from "@ancalagon/tools";
+import { digestOfAccess, digestOfOutput, withoutSizes, type Call, type Memory } from "./memory.ts";
 
 /** An ask as it would be made now. */
 export interface Occasion extends Pick<ToolContext, "task" | "goal" | "input" | "workspace" | "signal" | "read"> {
@@ -36,16 +45,16 @@ function findHarmlessTool({ call, role }: Look): GatedTool | undefined {
   return gated?.tool.effect === "none" && !role?.approve.includes(call.name) ? gated : undefined;
 }
 
-/** Makes a call again. Returns the digest of its output, in the form that `memory` has, and the paths that it touched. */
+/** Makes a call again. Returns the digest of its output, in the form that `memory` has, and its accesses. */
 async function callAgain(gated: GatedTool, call: Call, memory: Memory, occasion: Occasion) {
-  const touched: string[] = [];
-  const workspace = { ...occasion.workspace, record: ({ path }: { path: string }) => void touched.push(path) };
+  const accesses: Omit<Access, "agent" | "ts">[] = [];
+  const workspace: Workspace = { ...occasion.workspace, record: (access) => void accesses.push(access) };
   const ctx = contextFor({ ...occasion, workspace }, call.name);
   const admission = await admit(gated, call.arguments, ctx);
   const { text } = admission.kind === "refused" ? admission.output : await perform(gated, admission.args, ctx);
   const shown = withholding(occasion.secrets, text);
   const isSizeBlind = memory.reviewed === undefined && call.name === "list_dir";
-  return { output: digestOfOutput(isSizeBlind ? withoutSizes(shown) : shown), touched };
+  return { output: digestOfOutput(isSizeBlind ? withoutSizes(shown) : shown), accesses };
 }
 
 const describeEffect = ({ call, isReviewers }: Look) =>
@@ -97,11 +106,11 @@ export async function findChangedRead(memory: Memory, occasion: Occasion): Promi
     const { call } = look;
     const gated = findHarmlessTool(look);
     if (!gated || call.arguments.includes(TASK_PREFIX)) continue;
-    const { output, touched } = await callAgain(gated, call, memory, occasion);
-    if (output === call.output || touched.some(isOwnWork)) continue;
-    // A tool that touches no file and differs every time, such as a clock, says nothing about the files.
-    if (touched.length > 0 || (await callAgain(gated, call, memory, occasion)).output === output)
-      return describeChange(look);
+    const { output, accesses } = await callAgain(gated, call, memory, occasion);
+    if (output === call.output || accesses.some(({ path }) => isOwnWork(path))) continue;
+    // An output can also differ by a size, the time or a tool's wording, so what the call found must be new as well.
+    const recorded = memory.accesses?.[look.isReviewers ? "reviewers" : "own"] ?? [];
+    if (accesses.some((access) => !recorded.includes(digestOfAccess(access)))) return describeChange(look);
   }
   return undefined;
 }
