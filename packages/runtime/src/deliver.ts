@@ -21,7 +21,8 @@ function resultOf(run: Run, task: TaskState): { partial?: string; summary?: stri
   try {
     const outcome = outcomeOf(run, task);
     if (!("value" in outcome)) return { summary: outcome.summary };
-    const partial = findCaveat(run, task);
+    // A dispatched task has no children that could have stopped.
+    const partial = findCaveat(run, task, []);
     if (outcome.file === undefined) return { partial, value: outcome.value };
     return { partial, value: readJson(run.host.fs, runFiles(run.dir).task(task.name).join(outcome.file), v.unknown()) };
   } catch (error) {

@@ -151,6 +151,6 @@ export function makeGapFinder(run: Run, tasks: readonly TaskState[]): GapFinder 
 }
 
 /** Says on one line what a task's answer leaves out, if anything. `tasks` is as for `makeGapFinder`. */
-export function findCaveat(run: Run, task: TaskState, tasks: readonly TaskState[] = []): string | undefined {
+export function findCaveat(run: Run, task: TaskState, tasks: readonly TaskState[]): string | undefined {
   return makeGapFinder(run, tasks).findCaveat(task);
 }

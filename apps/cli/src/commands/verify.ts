@@ -1,10 +1,10 @@
-import { ANSWERED, counted, inline, isAmong, ROOT } from "@ancalagon/contracts";
+import { ANSWERED, counted, inline, isAmong, RETRYABLE, ROOT } from "@ancalagon/contracts";
 import {
   describeRange,
   findCaveat,
   findTask,
-  verifyRun,
   lookAtRun,
+  verifyRun,
   type Run,
   type Verified,
   type VerifyOptions,
@@ -45,7 +45,7 @@ function summarise(citations: readonly Verified[], { all }: Flags): string {
 async function verify(run: Run, flags: Flags): Promise<void> {
   const task = await findTask(run, flags.task ?? ROOT);
   const { name, status } = task;
-  const partial = findCaveat(run, task);
+  const partial = findCaveat(run, task, await run.bus.tasks({ statuses: RETRYABLE }));
   const caveat = partial === undefined ? [] : [`PARTIAL: ${inline(partial)}`];
   const hasAnswer = flags.all || isAmong(ANSWERED, status);
   const citations = await verifyRun(run, flags);
