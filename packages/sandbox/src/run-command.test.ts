@@ -99,7 +99,7 @@ test("a confined command's daemons die with it", async () => {
 test("a plain command returns though a daemon holds its output open", async () => {
   const script = "setsid sh -c 'echo $$; touch held; exec sleep 100' & until [ -e held ]; do sleep 0.01; done";
   const result = await runCommand(sh(script));
-  expect(result.code).toBe(0);
+  expect([result.code, `${result.stdout}`]).toEqual([0, expect.stringMatching(/^\d+\n$/)]);
   process.kill(Number(`${result.stdout}`), "SIGKILL");
 });
 
