@@ -27,6 +27,7 @@ async function weigh(dir, args, expected) {
   const env = {
     PATH: process.env.PATH,
     OPENAI_BASE_URL: server.url,
+    XDG_STATE_HOME: join(dir, "state"),
     PEAK_FILE: join(dir, "peaks"),
     NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, "speed/peak.cjs"))}`,
   };

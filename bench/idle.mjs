@@ -40,8 +40,9 @@ async function measure({ watches, queued }) {
   const calls = Array.from({ length: watches }, (_, index) => call("watch_file", { path: `${index}.txt` }));
   for (const index of calls.keys()) writeFileSync(join(dir, `${index}.txt`), "");
   const server = await scriptedServer([[...calls, call("idle")]]);
-  const env = { PATH: process.env.PATH, OPENAI_BASE_URL: server.url };
-  const child = spawn(process.execPath, [BIN, "serve", "--run-dir", "run", "--goal", "Wait."], { cwd: dir, env });
+  const env = { PATH: process.env.PATH, OPENAI_BASE_URL: server.url, XDG_STATE_HOME: join(dir, "state") };
+  const args = [BIN, "serve", "--config", "ancalagon.toml", "--run-dir", "run", "--goal", "Wait."];
+  const child = spawn(process.execPath, args, { cwd: dir, env });
   const ended = once(child, "close");
   try {
     const asleep = new Promise((resolve) => child.stderr.on("data", (text) => text.includes("idling") && resolve()));

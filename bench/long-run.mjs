@@ -52,8 +52,8 @@ const server = await scriptedServer(({ body, force, messages }) => {
 });
 
 function run() {
-  const env = { PATH: process.env.PATH, OPENAI_BASE_URL: server.url };
-  const args = [BIN, "run", "--run-dir", "run", "--goal", "Read."];
+  const env = { PATH: process.env.PATH, OPENAI_BASE_URL: server.url, XDG_STATE_HOME: join(dir, "state") };
+  const args = [BIN, "run", "--config", "ancalagon.toml", "--run-dir", "run", "--goal", "Read."];
   supervisor = spawn(process.execPath, args, { cwd: dir, env, stdio: "ignore" });
   return once(supervisor, "close");
 }

@@ -117,7 +117,7 @@ budget = { turns = 5 }
     const { code, stderr } = await p.run("--config", "ancalagon.toml");
     expect(code, stderr).toBe(0);
     expect(stderr).not.toContain("Retry");
-    expect(p.results().slice(1, 3)).toEqual([expect.any(String), expect.stringContaining("interrupted")]);
+    expect(p.results().slice(1, 3)).toEqual([expect.stringContaining("Unknown tool"), "1\tA"]);
     expect(p.read(`${file}.torn`)).toBe('{"role":"to\n');
   });
 

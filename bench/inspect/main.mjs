@@ -15,8 +15,9 @@ const BIN = join(import.meta.dirname, "../../apps/cli/bin/ancalagon.js");
 const { keep } = parseArgs({ options: { keep: { type: "string" } } }).values;
 const home = keep ? resolve(keep) : mkdtempSync(join(tmpdir(), "ancalagon-bench-"));
 
+const env = { ...process.env, XDG_STATE_HOME: join(home, "state") };
 const ancalagon = (cwd, ...words) =>
-  promisify(execFile)(process.execPath, [BIN, ...words, "--run-dir", "run"], { cwd, maxBuffer: 2 ** 30 });
+  promisify(execFile)(process.execPath, [BIN, ...words, "--run-dir", "run"], { cwd, env, maxBuffer: 2 ** 30 });
 
 /** The folder of a project with a finished run of `tasks` tasks. */
 async function finished(tasks) {

@@ -30,7 +30,8 @@ async function startHost(worker) {
 /** Queues `count` tasks ahead of the root, whose answer ends the run and cancels the last few. */
 async function supervise(base, count) {
   const seen = { events: [], cpu: process.cpuUsage() };
-  await runToRest(hostWith({ workerCommand: [], provider: import.meta.url }), {
+  const env = { ...process.env, XDG_STATE_HOME: `${base}/state` };
+  await runToRest(hostWith({ env, workerCommand: [], provider: import.meta.url }), {
     config,
     base,
     async onStart(run) {

@@ -71,6 +71,7 @@ export async function trial(
   const env = {
     PATH: process.env.PATH,
     OPENAI_BASE_URL: model.url,
+    XDG_STATE_HOME: join(dir, "state"),
     LANGSMITH_TRACING: "false",
     ...(weigh && {
       PEAK_FILE: join(dir, "peaks"),

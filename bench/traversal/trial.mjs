@@ -75,9 +75,9 @@ export async function startTrial(count, isInProcess) {
 
     async run(folder, { args = [], killAfter } = {}) {
       const [started, cpu] = [performance.now(), cpuSeconds()];
-      const options = { cwd: dir, env: { PATH: process.env.PATH, OPENAI_BASE_URL: server.url } };
+      const env = { PATH: process.env.PATH, OPENAI_BASE_URL: server.url, XDG_STATE_HOME: join(dir, "state") };
       const command = [BIN, "run", "--run-dir", folder, ...args];
-      const child = spawn(process.execPath, command, { ...options, stdio: ["ignore", "ignore", "pipe"] });
+      const child = spawn(process.execPath, command, { cwd: dir, env, stdio: ["ignore", "ignore", "pipe"] });
       onAsk = (number) => number === killAfter && child.kill("SIGKILL");
       let said = "";
       child.stderr.on("data", (text) => (said = (said + text).slice(-2000)));

@@ -83,7 +83,12 @@ async function strike(state, signal) {
 
 /** One `ancalagon run`. Gives its outcome, or undefined when it was killed. */
 async function runOnce(trial, state) {
-  const env = { PATH: process.env.PATH, OPENAI_BASE_URL: trial.server.url, CHAOS_TRIAL: state.mark };
+  const env = {
+    PATH: process.env.PATH,
+    OPENAI_BASE_URL: trial.server.url,
+    XDG_STATE_HOME: `${trial.base}/state`,
+    CHAOS_TRIAL: state.mark,
+  };
   const options = { cwd: trial.base, env, timeout: PATIENCE.ms, killSignal: "SIGQUIT" } as const;
   const child = spawn(process.execPath, [BIN, "run", "--run-dir", "run", "--json"], options);
   state.supervisor = child.pid;

@@ -9,8 +9,8 @@ const FIXTURES = `${import.meta.dirname}/fixtures`;
 /** Puts a checked-in project in the trial's folder, up to date, and gives the function that runs it. */
 async function open(fixture, { base, server }) {
   cpSync(`${FIXTURES}/${fixture}`, base, { recursive: true });
-  const options = { cwd: base, env: { PATH: process.env.PATH, OPENAI_BASE_URL: server.url } };
-  const cli = (name) => launch(process.execPath, [BIN, name, "--run-dir", "run", "--json"], options).ended;
+  const env = { PATH: process.env.PATH, OPENAI_BASE_URL: server.url, XDG_STATE_HOME: `${base}/state` };
+  const cli = (name) => launch(process.execPath, [BIN, name, "--run-dir", "run", "--json"], { cwd: base, env }).ended;
   expect(await cli("migrate")).toMatchObject({ code: 0 });
   return async () => (await cli("run")).json;
 }

@@ -12,7 +12,7 @@ import { newTrial, writeProject } from "./scenario.ts";
 const BIN = `${import.meta.dirname}/../../apps/cli/bin/ancalagon.js`;
 
 function start({ base, server }) {
-  const env = { PATH: process.env.PATH, OPENAI_BASE_URL: server.url };
+  const env = { PATH: process.env.PATH, OPENAI_BASE_URL: server.url, XDG_STATE_HOME: `${base}/state` };
   const stdio = ["ignore", "inherit", "inherit"];
   return spawn(process.execPath, [BIN, "run", "--run-dir", "run"], { cwd: base, env, stdio });
 }
@@ -46,6 +46,7 @@ for (const play of [finished, interrupted]) {
   writeProject(trial.base, 1);
   await play(trial);
   const target = `${import.meta.dirname}/fixtures/format-${FORMAT}/${play.name}`;
+  rmSync(`${trial.base}/state`, { recursive: true });
   rmSync(target, { recursive: true, force: true });
   cpSync(trial.base, target, { recursive: true, filter: (path) => !/(bus\.db(-wal|-shm)?|\.gitignore)$/.test(path) });
   using bus = new DatabaseSync(`${trial.runDir}/bus.db`);
