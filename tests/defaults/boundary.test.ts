@@ -1,3 +1,4 @@
+import { replayRun } from "@ancalagon/runtime";
 import { sessionFor } from "@ancalagon/session";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
@@ -25,6 +26,13 @@ test("a config's exclude adds to the defaults, and an earlier run and its report
   p.write("kept/renamed.html", p.read("review.html"));
   await p.go();
   expect(p.results()[0]).toBe(`${FOUND}\n[Skipped, as it looks like another run's output: kept/renamed.html]`);
+});
+
+test("two runs that lie in the root do not change each other's replay", async () => {
+  const p = await quickProject({ ...FILES, "ancalagon.toml": CONFIG }, SEARCH);
+  for (const name of ["one", "two"]) await p.go(name);
+  for (const name of ["one", "two"])
+    expect((await replayRun(p.host, { runDir: p.path(name) })).differences).toEqual([]);
 });
 
 test("sessionFor's exclude adds to the defaults, and an earlier session is not searched", async () => {

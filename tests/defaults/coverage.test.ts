@@ -1,4 +1,4 @@
-import { renameSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { compareAnswers, describeComparison, mermaidOf, reportOn, requireAnswer, traceOf } from "@ancalagon/inspect";
 import { forkRun, replayRun } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
@@ -79,6 +79,21 @@ test.each([
   expect(partial).toMatch(/^1 of 2 asks answered; 1 answer stale;/);
   expect((await p.replay()).differences).toEqual([]);
   expect(await p.forecast()).toMatchObject({ asks: [{ input: { path: "src/a" } }], reused: 1 });
+});
+
+test.each([
+  ["is deleted", call("read_file", { path: "lib" }), (p) => rmSync(p.path("lib"), { force: true })],
+  ["loses the cited line", call("cite", { path: "lib", start_line: 2, note: "" }), (p) => p.write("lib", "one")],
+])("an ask is made again, once, when a file that it read %s", async (_, look, change) => {
+  const files = { ...written(), "src/a": "a", lib: "one\ntwo" };
+  files["ancalagon.toml"] = files["ancalagon.toml"].replace('"need_input"', '"cite"');
+  const p = await walkProject(files, (request) => {
+    if (request.turn === 1) return look;
+    change(p);
+    return word(lastResult(request).includes("two") ? "old" : "new");
+  });
+  expect(await p.walk()).toMatchObject({ complete: true, answer: ["new"] });
+  expect(p.server.requests).toHaveLength(4);
 });
 
 test("a replay leaves out an ask that the walk dropped because its file had gone", async () => {

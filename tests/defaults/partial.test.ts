@@ -109,7 +109,7 @@ async function leadThrough(programs, first) {
 }
 
 const showing = (lines) => program().replace("end_line: 1", lines);
-const reading = (rest) => program(`${rest}; return words;`).replace("{ files,", "{ files, read,");
+const reading = (rest) => program(`${rest}; return words;`).replace("{ files,", "{ bytes, files, read,");
 const RESTS = expect.stringMatching(/^The answer rests on the partial traversal walk1: /);
 
 test.each([
@@ -126,10 +126,18 @@ test.each([
 
 test.each([
   ["reads it", reading('await read("lost", { encoding: "latin1" })'), undefined],
+  ["takes its bytes", reading('await bytes("lost")'), undefined],
+  ["takes some of its bytes", reading('await bytes("lost", { length: 2 })'), RESTS],
   ["only lists it", reading('await files("lost")'), RESTS],
 ])("a file that was misread, and a later traversal that %s", async (_, later, partial) => {
   const result = await leadThrough([reading('await read("lost")'), later], word("A"));
   expect([result.outcome.kind, result.partial, result.rerun]).toEqual(["completed", partial, undefined]);
+});
+
+test("a file that was unread is covered by a later traversal, however its path was spelled", async () => {
+  const readAs = (encoding) => reading(`await read("./lost", { encoding: "${encoding}" }).catch(() => "")`);
+  expect((await leadThrough([readAs("nonsense")], word("A"))).partial).toEqual(RESTS);
+  expect((await leadThrough([readAs("nonsense"), readAs("latin1")], word("A"))).partial).toBeUndefined();
 });
 
 test.each([

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, readdirSync, renameSync, statSync, symlinkSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { execFileSync } from "node:child_process";
 import { answerTask, check, chooseRun, findLatestOf, findTask, prepareQuestion, runToRest } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
@@ -43,9 +43,9 @@ async function plantRun(p, folder) {
 }
 
 /** Makes a run older than its files, as every run is that came with a clone. */
-function backdate(p, folder) {
+function backdate(p, folder, started = "2020-01-01T00:00:00.000Z") {
   const stored = JSON.parse(p.read(`${folder}/config.json`));
-  p.write(`${folder}/config.json`, JSON.stringify({ ...stored, started: "2020-01-01T00:00:00.000Z" }));
+  p.write(`${folder}/config.json`, JSON.stringify({ ...stored, started }));
 }
 
 test("in a stranger's clone, `run --goal` is refused and `ask` runs none of its code", async () => {
@@ -117,6 +117,38 @@ test("an earlier run counts as the user's only if it was made here, with the rol
   backdate(p, ".ancalagon/runs/r_20200101-000000");
   expect(() => chooseRun(p.host, { config: "ancalagon.toml" })).toThrow("only by --run-dir");
   expect(findLatestOf(p.host, {})).toBeUndefined();
+});
+
+const PLANTED = ".ancalagon/runs/r_20200101-000000";
+const SPEC = `${PLANTED}/tasks/root/spec.json`;
+
+test.for([
+  [
+    "has no spec, and the date of a missing file",
+    (p) => {
+      rmSync(SPEC);
+      backdate(p, PLANTED, new Date(0).toISOString());
+    },
+  ],
+  [
+    "has a link in place of its spec",
+    (p) => {
+      renameSync(SPEC, "spec.json");
+      symlinkSync(p.path("spec.json"), SPEC);
+    },
+  ],
+  [
+    "is the one right guess of several",
+    (p) => {
+      cpSync(PLANTED, `${PLANTED}-2`, { recursive: true });
+      backdate(p, `${PLANTED}-2`);
+    },
+  ],
+])("a run does not pass for one that was made here if it %s", async ([, forge]) => {
+  const p = await projectHere({ "ancalagon.toml": CONFIG }, [answer("done")]);
+  await plantRun(p, PLANTED);
+  forge(p);
+  expect(() => chooseRun(p.host, { config: "ancalagon.toml" })).toThrow("only by --run-dir");
 });
 
 test("consent does not pass to another folder at the same path, and a run stays the user's when its folder is moved", async () => {

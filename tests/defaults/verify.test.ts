@@ -16,7 +16,7 @@ const quoting = (quote, start_line, end_line = start_line, path = "src/a.py") =>
 const SOURCE = "import os\nif a:\n    RATE = 1\nprint(RATE)\n";
 
 /** Runs an agent with no gate, which makes `calls` and then answers with `evidence` in a file. */
-async function answered(evidence, { workspace = "", calls = [], files = {}, folder = "." } = {}) {
+async function answered(evidence, { workspace = "", calls = [], files = {}, folder = ".", key = "" } = {}) {
   const config = `[model]\nname = "m"\n[run]\ngoal = "Look."\n[workspace]\n${workspace}
     [roles.root]\nprofile = "AnsweringAsFile"\ntools = ["write_file", "cite"]`;
   const p = await quickProject({ "src/a.py": SOURCE, [`${folder}/ancalagon.toml`]: config, ...files }, [
@@ -26,7 +26,9 @@ async function answered(evidence, { workspace = "", calls = [], files = {}, fold
       call("submit_answer_as_file", { status: "complete", summary: "s", path: ".task/answer.json" }),
     ],
   ]);
+  p.env.OPENAI_API_KEY = key;
   await p.go("run", { config: p.path(folder, "ancalagon.toml") });
+  p.env.OPENAI_API_KEY = "";
   const verify = (options?) => p.look((run) => verifyRun(run, options));
   return { ...p, verify, statuses: async (options?) => (await verify(options)).map(({ status }) => status) };
 }
@@ -113,4 +115,22 @@ test("an answer with no evidence stands on the forced last turn, where asking fo
     dir: p.path("task"),
   }).run();
   expect(outcome.kind).toBe("exhausted");
+});
+
+test("verify needs no key to check a line whose quote withholds one", async () => {
+  const key = "sk-made-up-0123456789";
+  const p = await answered([quoting("key = [key withheld]", 1)], {
+    key,
+    files: { "src/a.py": `key = ${key}\n` },
+    calls: [call("cite", { path: "src/a.py", start_line: 1, note: "" })],
+  });
+  const edits = [
+    [`key = ${key}\n`, "intact"],
+    [`\nkey = ${key}\n`, "moved"],
+    ["key = sk-another-0123456789\n", "changed"],
+  ];
+  for (const [text, status] of edits) {
+    p.write("src/a.py", text);
+    expect(await p.statuses({ all: true })).toEqual([status, status]);
+  }
 });

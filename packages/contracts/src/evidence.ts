@@ -22,6 +22,8 @@ export const Citation = v.object({
   evidence: Evidence,
   note: v.string(),
   data: v.optional(v.unknown()),
+  /** A digest of the cited range, where a key is withheld from the quote. */
+  sha256: v.optional(v.string()),
   agent: Ordinal,
   ts: v.string(),
 });

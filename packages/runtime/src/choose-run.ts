@@ -65,18 +65,28 @@ function readOrigin({ fs }: Host, dir: PurePath): v.InferOutput<typeof Origin> |
   return parsed?.kind === "valid" ? parsed.value : undefined;
 }
 
+/** Returns when a run says that it started, if it also says that it was made here with the roles of this config. */
+function readClaimedStart(host: Host, project: Project, dir: PurePath): string | undefined {
+  const origin = project.file === undefined || startOf(dir) > nameRun(host) ? undefined : readOrigin(host, dir);
+  if (origin?.base.digest !== baseRecord(dir, project.base, project.file).digest) return undefined;
+  const roles: unknown = JSON.parse(JSON.stringify(project.config.roles));
+  return isDeepStrictEqual(origin.config.roles, roles) ? origin.started : undefined;
+}
+
 /**
  * A run that was not remembered is still the user's if it was really made here, with the roles of a config that they
- * consent to. Its content alone proves nothing, since a clone can bring any.
+ * consent to. A clone could bring many such runs to guess when it will be made, so one false claim rules out all of them.
  */
-function isOwn(host: Host, project: Project, dir: PurePath): boolean {
-  if (isRemembered(host, "started", dir)) return true;
-  const origin = project.file === undefined || startOf(dir) > nameRun(host) ? undefined : readOrigin(host, dir);
-  if (origin?.base.digest !== baseRecord(dir, project.base, project.file).digest) return false;
-  const roles: unknown = JSON.parse(JSON.stringify(project.config.roles));
-  return (
-    wasMadeInPlace(host.fs, runFiles(dir).task(ROOT), origin.started) && isDeepStrictEqual(origin.config.roles, roles)
+function pickOwn(host: Host, project: Project, dirs: readonly PurePath[]): PurePath[] {
+  const { remembered = [], unknown = [] } = Object.groupBy(dirs, (dir) =>
+    isRemembered(host, "started", dir) ? "remembered" : "unknown",
   );
+  const claims = unknown.flatMap((dir) => {
+    const started = readClaimedStart(host, project, dir);
+    return started === undefined ? [] : [{ dir, started }];
+  });
+  const areTrue = claims.every(({ dir, started }) => wasMadeInPlace(host.fs, runFiles(dir).task(ROOT), started));
+  return areTrue ? [...remembered, ...claims.map(({ dir }) => dir)] : remembered;
 }
 
 /** Looking for a run is no consent, so a config that merely lies here is not read. */
@@ -90,14 +100,12 @@ function findProjects(host: Host, choice: RunChoice): Project[] {
 
 /** Finds the runs of the config that is named, or else those of this folder: its config's, and those of `ask`. */
 export function findRuns(host: Host, choice: RunChoice): FoundRuns {
-  const found = findProjects(host, choice).flatMap((project) =>
-    listRuns(host, project).map((dir) => ({ dir, isTheirs: isOwn(host, project, dir) })),
-  );
+  const found = findProjects(host, choice).map((project) => ({ project, dirs: listRuns(host, project) }));
   const keyOf = (dir: PurePath) => `${startOf(dir) === "" ? 0 : 1} ${dir.name}`;
-  const all = [...new Map(found.map(({ dir }) => [dir.text, dir])).values()].toSorted((a, b) =>
+  const all = [...new Map(found.flatMap(({ dirs }) => dirs).map((dir) => [dir.text, dir])).values()].toSorted((a, b) =>
     keyOf(a).localeCompare(keyOf(b), "en", { numeric: true }),
   );
-  const own = new Set(found.flatMap(({ dir, isTheirs }) => (isTheirs ? [dir.text] : [])));
+  const own = new Set(found.flatMap(({ project, dirs }) => pickOwn(host, project, dirs)).map(({ text }) => text));
   return {
     latest: all.at(-1),
     own: all.filter(({ text }) => own.has(text)),

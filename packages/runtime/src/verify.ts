@@ -11,7 +11,7 @@ import {
   type TaskState,
 } from "@ancalagon/contracts";
 import { PurePath, type FileSystem, type PathLike } from "@ancalagon/fs";
-import { recheckEvidence, openWorkspace, type Checked, type Workspace } from "@ancalagon/tools";
+import { openWorkspace, recheckCitations, recheckEvidence, type Checked, type Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
 import { boundaryOf } from "./boundary.ts";
 import { findTask } from "./find-task.ts";
@@ -79,8 +79,7 @@ async function checkTask(run: Run, task: TaskState, workspace: Workspace, { all,
   const { citedLines, citations } = taskFiles(runFiles(run.dir).task(task.name));
   const accepted = fs.stat(citedLines).kind === "missing" ? {} : readJson(fs, citedLines, AcceptedQuotes);
   const answer = await recheckEvidence(answerOf(run, task), workspace, { accepted, margin });
-  const noted = all ? readJournal(fs, citations, Citation).map(({ evidence }) => evidence) : [];
-  const notes = await recheckEvidence(noted, workspace, { accepted: "quotes" });
+  const notes = await recheckCitations(all ? readJournal(fs, citations, Citation) : [], workspace);
   return [...answer, ...notes.map((note) => ({ ...note, at: `citations.jsonl${note.at}` }))];
 }
 

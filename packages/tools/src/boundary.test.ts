@@ -34,6 +34,11 @@ describe("by default", () => {
   });
 });
 
+test("a copy of an excluded file is excluded, and another version of an excluded folder is not", async () => {
+  const { call } = workbench(filled(words("pay.csv pay.csv.1 v1/a.c v1.1/a.c")), { exclude: ["pay.csv", "v1"] });
+  expect(await found(call)).toEqual(["v1.1/a.c"]);
+});
+
 test("a folder whose name is not UTF-8 is named by a search, and its credentials do not reach a command", async () => {
   const { at, call, refusal } = workbench({ "a\n[b": "" });
   const folder = Buffer.concat([Buffer.from(at("Donn")), Buffer.of(0xe9), Buffer.from("es")]);
@@ -76,6 +81,12 @@ describe("what another run left", () => {
     const config = JSON.parse(String(read("review/config.json")));
     write("review/config.json", JSON.stringify({ ...config, started: new Date().toISOString() }, null, 2));
     expect(await search()).toMatch(/as it looks like another run's output: session/);
+  });
+
+  test("is named when it has no spec, and the date of a missing file", async () => {
+    const config = JSON.stringify({ format: 2, started: new Date(0).toISOString() }, null, 2);
+    const { call } = workbench({ "src/config.json": config, "src/bus.db": "", "src/a.c": "needle" });
+    expect(await call("ripgrep", { pattern: "needle" })).toContain("as it looks like another run's output: src");
   });
 
   test("is not confused with a project's files of the same names", async () => {

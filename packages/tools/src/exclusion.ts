@@ -1,5 +1,5 @@
 import { DEFAULT_EXCLUDE } from "@ancalagon/contracts";
-import type { FileSystem, PurePath } from "@ancalagon/fs";
+import { tryTo, type FileSystem, type PurePath } from "@ancalagon/fs";
 import type { Boundary } from "./boundary.ts";
 import { fold, parseGlobs, type Rule } from "./globs.ts";
 import { isRepository, rememberBriefly } from "./recognise.ts";
@@ -66,7 +66,11 @@ export function excluderFor(fs: FileSystem, boundary: Boundary): (path: PurePath
     if (rules.length === 0) return false;
     const names = namesOf(path);
     const lastFor = (paths: readonly string[]) => rules.findLast((rule) => paths.some((one) => rule.covers(one)));
-    return (lastFor(names) ?? lastFor(names.flatMap(originalPaths)))?.selects ?? false;
+    const own = lastFor(names);
+    if (own) return own.selects;
+    // A folder with such a name is more often another version, as v1.1 is of v1.
+    const isCopy = lastFor(names.flatMap(originalPaths))?.selects ?? false;
+    return isCopy && tryTo(() => fs.stat(path).kind) !== "folder";
   }
 
   /** A bare repository may have any name. One inside `.git` shares the fate of that folder. */

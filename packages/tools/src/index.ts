@@ -14,7 +14,7 @@ export { argumentsFor, parametersOf, parseArguments } from "./arguments.ts";
 export type { Boundary, Standing } from "./boundary.ts";
 export { BUILT_IN_TOOLS } from "./catalogue.ts";
 export { citedFilesExist } from "./cited-files-exist.ts";
-export { checkEvidence, recheckEvidence, type Checked } from "./evidence/check.ts";
+export { checkEvidence, recheckCitations, recheckEvidence, type Checked } from "./evidence/check.ts";
 export { asksForEvidence } from "./evidence/evidence-asked.ts";
 export { evidenceIn, placeOf, type Claim } from "./evidence/find.ts";
 export { evidenceResolves } from "./evidence/gate.ts";

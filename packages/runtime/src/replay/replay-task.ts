@@ -60,11 +60,11 @@ async function replayAttempt(theatre: Theatre, follower: Follower, role: Role, a
     dir,
     role: disarmed(role, follower),
     model: recordedModel(host.fs, theatre.run.dir),
-    boundary,
+    // Files have been edited or copied since, so only the record knows which of them an agent had written by then.
+    boundary: { ...boundary, began: Number.MAX_SAFE_INTEGER },
     fs: {
       ...fs,
-      // Files have been edited or copied since, so only the record knows which of them an agent had written by then.
-      stat: (path) => ({ ...fs.stat(path), ctimeMs: written.has(path.text) ? Infinity : 0 }),
+      stat: (path) => ({ ...fs.stat(path), ...(written.has(path.text) && { ctimeMs: Infinity }) }),
       list: (folder) => fs.list(folder).filter(({ name }) => !(folder.equals(dir) && later.includes(name))),
     },
     clock: host.clock,

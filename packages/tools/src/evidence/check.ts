@@ -5,6 +5,7 @@ import {
   KEY_MASK,
   LineEvidence,
   type AcceptedQuotes,
+  type Citation,
   type Evidence,
   type Parsed,
 } from "@ancalagon/contracts";
@@ -83,21 +84,14 @@ export function checkEvidence(answer: unknown, workspace: Workspace): Promise<Ch
 }
 
 export interface RecheckOptions {
-  /** What the task kept when its answer was accepted. "quotes" says that each quote is the whole of its range. */
-  readonly accepted: AcceptedQuotes | "quotes";
+  /** What the task kept when its answer was accepted. */
+  readonly accepted: AcceptedQuotes;
   /** Gives each citation its `passage`, with this many lines on either side. */
   readonly margin?: number;
 }
 
-/** A quote that is the whole of its lines says by itself what they held, unless part of it is withheld. */
-function sealQuote(evidence: Evidence): Seal | undefined {
-  const { quote } = evidence;
-  if ("offset" in evidence || quote.includes(KEY_MASK)) return undefined;
-  return { sha256: sha256(comparable(quote)), lines_before: quote.split("\n").findIndex((line) => line.trim() !== "") };
-}
-
 async function compareLater(source: Source, evidence: Evidence, { accepted }: RecheckOptions): Promise<Finding> {
-  const kept = accepted === "quotes" ? sealQuote(evidence) : accepted[nameEvidence(evidence)];
+  const kept = accepted[nameEvidence(evidence)];
   if (kept && "sha256" in kept) return { ...(await compareSealed(source, evidence, kept)), compared: "range" };
   const found = await compareQuote(source, evidence);
   if (!kept) return { ...found, compared: "quote" };
@@ -119,4 +113,26 @@ export function recheckEvidence(answer: unknown, workspace: Workspace, options: 
     return { ...masked, passage: passage && { ...passage, lines: passage.lines.map(source.mask) } };
   };
   return checkAll(answer, workspace, compare, margin);
+}
+
+/** What `cite` noted is the whole of its range, so a quote of lines says what they held, unless part of it is withheld. */
+function sealCitation({ evidence, sha256: kept }: Citation): Seal | undefined {
+  const { quote } = evidence;
+  const digest = kept ?? ("offset" in evidence || quote.includes(KEY_MASK) ? undefined : sha256(comparable(quote)));
+  const lines_before = quote.split("\n").findIndex((line) => line.trim() !== "");
+  return digest === undefined ? undefined : { sha256: digest, lines_before };
+}
+
+/** Checks what `cite` noted earlier, against the files as they are now. */
+export function recheckCitations(citations: readonly Citation[], workspace: Workspace): Promise<Checked[]> {
+  const accepted: AcceptedQuotes = {};
+  for (const citation of citations) {
+    const seal = sealCitation(citation);
+    if (seal) accepted[nameEvidence(citation.evidence)] = seal;
+  }
+  return recheckEvidence(
+    citations.map(({ evidence }) => evidence),
+    workspace,
+    { accepted },
+  );
 }

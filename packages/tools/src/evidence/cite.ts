@@ -56,7 +56,8 @@ export const cite = defineTool({
     const quote = quoteOf(source, await source.read(range), range, `${path}, ${describeRange(range)}`);
     const evidence: Evidence = { path, ...range, encoding, quote };
     recordRead(workspace, source.place, "offset" in range ? undefined : [range.start_line, range.end_line]);
-    workspace.recordCitation({ evidence, note: args.note, data: args.data ?? undefined });
+    const sha256 = source.mask(quote) === quote ? undefined : await source.digest(range);
+    workspace.recordCitation({ evidence, note: args.note, data: args.data ?? undefined, sha256 });
     return JSON.stringify(evidence);
   },
 });

@@ -1,4 +1,4 @@
-import { head, type AcceptedQuote, type Evidence, type LineEvidence } from "@ancalagon/contracts";
+import { head, KEY_MASK, type AcceptedQuote, type Evidence, type LineEvidence } from "@ancalagon/contracts";
 import type { Occurrence } from "./quote-finder.ts";
 import { comparable, describeRange, type ByteRange, type Range } from "./range.ts";
 import type { Content, Source } from "./source.ts";
@@ -112,7 +112,11 @@ async function findSealed(source: Source, evidence: Evidence, seal: Seal): Promi
   if (!source.bytes) return undefined;
   if ("offset" in evidence) return findBytes(source, evidence, evidence.quote);
   const line = evidence.start_line + seal.lines_before;
-  for (const found of (await source.finder()).near(evidence.quote, line, MOST_PLACES, ({ isWhole }) => isWhole)) {
+  // This process may not know a key that the quote withholds, so it goes by the words ahead of that.
+  const [ahead = "", withheld] = evidence.quote.split(KEY_MASK);
+  const words = ahead.trim() === "" ? evidence.quote : ahead;
+  const isCandidate = ({ isWhole }: Occurrence) => isWhole || withheld !== undefined;
+  for (const found of (await source.finder()).near(words, line, MOST_PLACES, isCandidate)) {
     const start_line = found.start_line - seal.lines_before;
     const range = { start_line, end_line: start_line + evidence.end_line - evidence.start_line };
     if (start_line > 0 && (await source.digest(range)) === seal.sha256) return range;

@@ -70,15 +70,17 @@ export class Territory {
   }
 
   async serve(request: FileRequest): Promise<Response> {
+    const { base } = this.workspace.boundary;
+    const shown = base.join(request.path).relativeTo(base);
     try {
       const value = await this.#perform(request);
-      if (!this.#unparsed.has(request.path)) this.unread.delete(request.path);
+      if (!this.#unparsed.has(shown)) this.unread.delete(shown);
       return { value };
     } catch (error) {
       if (!isUnreadable(error)) throw error;
       const refusal = this.workspace.relativise(messageOf(error));
       if (!this.noteIfExcluded(request.path) && !refusal.includes(`${request.path} does not exist.`))
-        this.unread.set(request.path, refusal);
+        this.unread.set(shown, refusal);
       return { refusal };
     }
   }
@@ -123,7 +125,7 @@ export class Territory {
   async #perform(request: FileRequest): Promise<unknown> {
     if (request.op === "files") return this.#files(request.path, request.globs);
     if (request.op === "list") return this.#list(request.path);
-    if (request.op === "bytes") return this.#maskedBytes(this.#open(request.path), request).toString("base64");
+    if (request.op === "bytes") return this.#takeBytes(this.#open(request.path), request).toString("base64");
     if (request.op !== "read") return this.#parsed(request);
     const place = this.#open(request.path, request.encoding);
     if ((request.offset ?? request.length) !== undefined) return this.#decode(place, request.encoding, request);
@@ -206,6 +208,12 @@ export class Territory {
         bytes.subarray(Math.max(0, from), Math.max(0, from + key.length)).fill("*");
       }
     }
+    return bytes;
+  }
+
+  #takeBytes(place: Place, range: ByteRange): Buffer {
+    const bytes = this.#maskedBytes(place, range);
+    if (bytes.length >= place.stat.size) this.taken.add(place.shown);
     return bytes;
   }
 

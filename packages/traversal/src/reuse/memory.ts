@@ -23,7 +23,13 @@ import { digest } from "../host/pass.ts";
 import { Seen } from "../host/prompt.ts";
 import type { Reading } from "../host/territory.ts";
 
-const Call = v.object({ name: v.string(), arguments: v.string(), output: v.string() });
+const Call = v.object({
+  name: v.string(),
+  arguments: v.string(),
+  output: v.string(),
+  /** Its result was an error. A memory from format 1 does not say. */
+  failed: v.optional(v.literal(true)),
+});
 export type Call = v.InferOutput<typeof Call>;
 
 /** An ask's answer, and all that its model learned on the way there. */
@@ -112,6 +118,7 @@ function readMemory(workspace: Workspace, dir: PurePath): Memory | undefined {
       name: call.name,
       arguments: call.arguments,
       output: digestOfOutput(wholeOf(result)),
+      failed: result.is_error ? true : undefined,
     })),
     submitted: made.findLast(({ call, result }) => call.name === SUBMIT && !result.is_error)?.call.arguments,
     read: looks.flatMap(({ call, result }) => linesRead(workspace, call, result)),

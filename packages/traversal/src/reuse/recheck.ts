@@ -45,16 +45,24 @@ function findHarmlessTool({ call, role }: Look): GatedTool | undefined {
   return gated?.tool.effect === "none" && !role?.approve.includes(call.name) ? gated : undefined;
 }
 
-/** Makes a call again. Returns the digest of its output, in the form that `memory` has, and its accesses. */
+/** Makes a call again. Returns the digest of its output, in the form that `memory` has, and what it opened and found. */
 async function callAgain(gated: GatedTool, call: Call, memory: Memory, occasion: Occasion) {
   const accesses: Omit<Access, "agent" | "ts">[] = [];
-  const workspace: Workspace = { ...occasion.workspace, record: (access) => void accesses.push(access) };
+  const opened: string[] = [];
+  const workspace: Workspace = {
+    ...occasion.workspace,
+    record: (access) => void accesses.push(access),
+    existing(path, kind) {
+      opened.push(path);
+      return occasion.workspace.existing(path, kind);
+    },
+  };
   const ctx = contextFor({ ...occasion, workspace }, call.name);
   const admission = await admit(gated, call.arguments, ctx);
-  const { text } = admission.kind === "refused" ? admission.output : await perform(gated, admission.args, ctx);
+  const { text, isError } = admission.kind === "refused" ? admission.output : await perform(gated, admission.args, ctx);
   const shown = withholding(occasion.secrets, text);
   const isSizeBlind = memory.reviewed === undefined && call.name === "list_dir";
-  return { output: digestOfOutput(isSizeBlind ? withoutSizes(shown) : shown), accesses };
+  return { output: digestOfOutput(isSizeBlind ? withoutSizes(shown) : shown), isError, opened, accesses };
 }
 
 const describeEffect = ({ call, isReviewers }: Look) =>
@@ -96,21 +104,28 @@ export function makeOwnWorkTest(memory: Memory, occasion: Occasion): (path: stri
   return (path) => hadEffect && overlaps(path);
 }
 
+/** Returns whether the files now contradict what one call gave. */
+async function isContradicted(gated: GatedTool, { call, isReviewers }: Look, memory: Memory, occasion: Occasion) {
+  const { output, isError, opened, accesses } = await callAgain(gated, call, memory, occasion);
+  if (output === call.output) return false;
+  const isOwnWork = makeOwnWorkTest(memory, occasion);
+  if (accesses.some(({ path }) => isOwnWork(path))) return false;
+  // A call records no access when its file is gone, or no longer has the range that it wants.
+  if (isError && !call.failed && opened.length > 0) return !opened.some(isOwnWork);
+  // An output can also differ by a size, the time or a tool's wording, so what the call found must be new as well.
+  const recorded = memory.accesses?.[isReviewers ? "reviewers" : "own"] ?? [];
+  return accesses.some((access) => !recorded.includes(digestOfAccess(access)));
+}
+
 /**
  * Says which of an answer's reads the files now contradict, if any. `recheck` wants proof that an answer holds. This wants
  * proof that it does not, so it passes over each call that cannot be compared.
  */
 export async function findChangedRead(memory: Memory, occasion: Occasion): Promise<string | undefined> {
-  const isOwnWork = makeOwnWorkTest(memory, occasion);
   for (const look of listLooks(memory, occasion)) {
-    const { call } = look;
     const gated = findHarmlessTool(look);
-    if (!gated || call.arguments.includes(TASK_PREFIX)) continue;
-    const { output, accesses } = await callAgain(gated, call, memory, occasion);
-    if (output === call.output || accesses.some(({ path }) => isOwnWork(path))) continue;
-    // An output can also differ by a size, the time or a tool's wording, so what the call found must be new as well.
-    const recorded = memory.accesses?.[look.isReviewers ? "reviewers" : "own"] ?? [];
-    if (accesses.some((access) => !recorded.includes(digestOfAccess(access)))) return describeChange(look);
+    if (!gated || look.call.arguments.includes(TASK_PREFIX)) continue;
+    if (await isContradicted(gated, look, memory, occasion)) return describeChange(look);
   }
   return undefined;
 }
