@@ -15,12 +15,15 @@ import {
 import { refuseIfTooDeep } from "./depth.ts";
 
 /** The root's answer. One that came as a file is that file's content. */
-export interface Answer {
-  readonly caveats: Caveats;
+export interface BareAnswer {
   readonly status: Status;
   /** What the model said of an answer that came as a file. */
   readonly summary?: string;
   readonly value: unknown;
+}
+
+export interface Answer extends BareAnswer {
+  readonly caveats: Caveats;
 }
 
 /** An outcome's own summary is cut short, so the whole one is taken from the arguments of the submit. */
@@ -29,20 +32,20 @@ function readSummary({ summary, value }: { summary: string; value?: unknown }): 
 }
 
 /** Undefined while the root has not answered. */
-export async function answerIn(run: Run): Promise<Answer | undefined> {
+export async function answerIn(run: Run): Promise<BareAnswer | undefined> {
   const root = await findTask(run, ROOT);
   if (!isAmong(ANSWERED, root.status)) return undefined;
   const value = answerOf(run, root) ?? { text: root.summary };
   refuseIfTooDeep(run, "The answer", value);
   const outcome = outcomeOf(run, root);
   const summary = "file" in outcome && outcome.file !== undefined ? readSummary(outcome) : undefined;
-  return { caveats: await readCaveats(run), status: root.status, summary, value };
+  return { status: root.status, summary, value };
 }
 
-/** As `answerIn`, but refuses a run that has none. */
+/** As `answerIn`, but adds the caveats, and refuses a run that has none. */
 export async function requireAnswer(run: Run): Promise<Answer> {
   const answer = await answerIn(run);
-  if (answer) return answer;
+  if (answer) return { caveats: await readCaveats(run), ...answer };
   const { status } = await findTask(run, ROOT);
   throw new UsageError(
     `${nearby(run.dir)} has no answer: its root is ${status}. \`ancalagon status\` says what is next.`,

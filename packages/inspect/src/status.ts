@@ -82,9 +82,9 @@ export async function survey(run: Run): Promise<{ status: RunStatus; stints: Rea
   const { bus, dir, host } = run;
   const [states, events, spending] = [await bus.tasks(), await bus.eventsAfter(0), await bus.spending()];
   const supervised = isSupervised(dir);
-  const report = await reportOf(run, supervised);
-  const { outcome, waiting } = report;
   const gaps = makeGapFinder(run, states);
+  const report = await reportOf(run, supervised, gaps);
+  const { outcome, waiting } = report;
   const attempts = attemptsIn(events);
   const now = supervised ? host.clock.now() : Date.parse(events.at(-1)?.ts ?? "");
   const all = onWorkingClock(

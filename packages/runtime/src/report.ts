@@ -21,7 +21,7 @@ import { findTask } from "./find-task.ts";
 import { letterboxOf } from "./letterbox.ts";
 import { RAISE_LIMIT } from "./meter.ts";
 import { heldCallOf, outcomeOf, type TaskOutcome } from "./outcomes.ts";
-import { makeGapFinder } from "./partial.ts";
+import { makeGapFinder, type GapFinder } from "./partial.ts";
 import { CONFIG_FILE } from "./project.ts";
 import type { Run } from "./run-folder.ts";
 import { canAskAgain, type EndedWalk } from "./walk-gaps.ts";
@@ -142,8 +142,8 @@ function waitingOf(run: Run, task: TaskState, isSupervised = false): Waiting {
   return { task: name, status, summary, call: heldCallOf(run, task), commands: commandsFor(run, task, isSupervised) };
 }
 
-/** Reads where a run stands. */
-export async function reportOf(run: Run, isSupervised = false): Promise<Report> {
+/** Reads where a run stands. A caller with a `finder` of its own passes it, so that no task is read twice. */
+export async function reportOf(run: Run, isSupervised = false, finder?: GapFinder): Promise<Report> {
   const [root, tasks] = [await findTask(run, ROOT), await run.bus.tasks()];
   const byName = new Map(tasks.map((task) => [task.name, task]));
   const held = tasks.filter((task) => isAmong([...ASKING, "paused"], task.status) && isWanted(task, byName));
@@ -154,7 +154,7 @@ export async function reportOf(run: Run, isSupervised = false): Promise<Report> 
     : isAdrift
       ? sleepersUnder(root, tasks)
       : [root].filter(({ status }) => isAmong(RETRYABLE, status));
-  const gaps = makeGapFinder(run, tasks);
+  const gaps = finder ?? makeGapFinder(run, tasks);
   const partialWalk = gaps.findPartialWalks(root).find((walk) => canAskAgain(run, walk));
   return {
     outcome: paused ? { kind: "paused", summary: paused.summary } : outcomeOf(run, root),

@@ -1,4 +1,5 @@
 import { estimateTokens, textIn, type Message, type ToolResult } from "@ancalagon/contracts";
+import { tellOfRepeats } from "./repeat-notice.ts";
 
 /** Output this short costs about as much as a pointer to it. */
 const WORTH_DEMOTING = 400;
@@ -15,6 +16,7 @@ export function demoted(result: ToolResult): ToolResult {
 /** About how many tokens a message takes. */
 export function tokensOf(message: Message): number {
   if (message.role === "checkpoint") return estimateTokens(textIn(message).length);
+  if (message.role === "tool") return FRAME_TOKENS + estimateTokens(tellOfRepeats(message.blocks[0]).text.length);
   const lengths = message.blocks.map((block) => (block.kind === "tool_call" ? block.arguments : block.text).length);
   return FRAME_TOKENS + estimateTokens(lengths.reduce((sum, length) => sum + length, 0));
 }

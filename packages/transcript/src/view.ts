@@ -2,6 +2,7 @@ import { head, textIn, type Message, type Reply, type ToolResult, type ViewMessa
 import { demoted, demotionBoundary } from "./demotion.ts";
 import { inForce } from "./in-force.ts";
 import { cutBlock, reasoningWithin } from "./long-reply.ts";
+import { tellOfRepeats } from "./repeat-notice.ts";
 
 /** How much of the history a request may carry. */
 export interface Room {
@@ -33,15 +34,6 @@ function fittedReply(reply: Reply, room: Room): ViewMessage {
     blocks: blocks.map((block) => cutBlock(block, length)),
     opaque: reasoningWithin(reply, length),
   };
-}
-
-/** This is said only in the view, so that a stored result stays just what the tool gave. */
-function tellOfRepeats(result: ToolResult): ToolResult {
-  if (result.times === undefined) return result;
-  const notice = result.is_error
-    ? `This same call has now failed ${result.times} times. Change it or do something else: more of the same will end your attempt.`
-    : `You have now made this same call ${result.times} times. Repeat it only if you expect something new.`;
-  return { ...result, text: `${result.text}\n[From the harness: ${notice}]` };
 }
 
 function asSent(message: Message, room: Room, shrink: (result: ToolResult) => ToolResult): ViewMessage {

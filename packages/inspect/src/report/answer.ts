@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "@ancalagon/contracts";
 import { distinctWaiting, type Verified } from "@ancalagon/runtime";
 import { evidenceIn } from "@ancalagon/tools";
-import type { Answer } from "../answer.ts";
+import type { BareAnswer } from "../answer.ts";
 import { oneLine } from "../one-line.ts";
 import type { RunStatus } from "../status.ts";
 import type { Walk } from "../walks.ts";
@@ -45,7 +45,7 @@ function valueView(value: unknown, findings: Findings): Html {
 
 /** An answer of any shape, with each citation where it stands. A traversal's coverage is left to its own section. */
 export function answerView(
-  { summary, value }: Answer,
+  { summary, value }: BareAnswer,
   verified: readonly Verified[] | undefined,
   walks: readonly Walk[],
 ): Html {
