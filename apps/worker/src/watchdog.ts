@@ -1,12 +1,13 @@
 import { Worker } from "node:worker_threads";
-import { readJson, runFiles, Seconds, timeoutFile } from "@ancalagon/contracts";
+import { readJson, runFiles, Seconds, taskFiles, timeoutFile } from "@ancalagon/contracts";
 import { DISK, type PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 
-const Stored = v.object({
-  config: v.object({ limits: v.object({ agent_timeout_s: Seconds }) }),
-  modules: v.record(v.string(), v.unknown()),
-});
+const Stored = v.object({ config: v.object({ limits: v.object({ agent_timeout_s: Seconds }) }) });
+const Spec = v.object({ role: v.unknown() });
+
+/** Matches the JSON of a role that names a module other than ours. */
+const USERS_MODULE = /"module":"(?!@ancalagon\/)/;
 
 /** A thread takes about as much CPU to start as half a short attempt does, so most short attempts go without. */
 const START_AFTER_MS = 2000;
@@ -34,11 +35,11 @@ setTimeout(() => {
  * a thread of its own, because a tool that never yields would hold up a timer in this one.
  */
 export function startWatchdog(taskDir: PurePath, agent: number): void {
-  const { config, modules } = readJson(DISK, runFiles(taskDir.parent.parent).config, Stored);
+  const { config } = readJson(DISK, runFiles(taskDir.parent.parent).config, Stored);
   const seconds = config.limits.agent_timeout_s;
   const workerData = { seconds, file: timeoutFile(taskDir, agent).text, deadline: Date.now() + seconds * 1000 };
   const start = () => new Worker(WATCHDOG, { eval: true, workerData, env: {}, execArgv: [] }).unref();
   // The harness's own code yields, but a user's may block from its first line.
-  if (Object.keys(modules).length > 0) start();
+  if (USERS_MODULE.test(JSON.stringify(readJson(DISK, taskFiles(taskDir).spec, Spec).role))) start();
   else setTimeout(start, Math.min(START_AFTER_MS, seconds * 500)).unref();
 }
