@@ -21,8 +21,8 @@ const fact = ({ turn }) => checkpoint({ established: [`fact of turn ${turn}`], o
 const tokensIn = ({ system, messages, tools }) => JSON.stringify([system, messages, tools]).length / 4;
 const never = () => new Promise(() => undefined);
 
-/** A turn of about 250 tokens that no demotion can shrink. */
-const wordy = ({ turn }) => [`thought ${turn} ${"w".repeat(900)}`, call("look", { size: 10 })];
+/** A turn of about 250 tokens that no demotion can shrink. Its call differs each time, so it draws no notice. */
+const wordy = ({ turn }) => [`thought ${turn} ${"w".repeat(900)}`, call("look", { size: turn })];
 
 /** One task, whose model works for `turns` turns, writes checkpoints with `summary`, and overflows past `window`. */
 function task({ turns, work = wordy, summary = fact, window = Infinity }) {
