@@ -1,7 +1,6 @@
 import { copyFile } from "node:fs/promises";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "tsup";
-import { plainBuiltIns } from "./plain-built-ins.mjs";
 
 /** What a user's own files may import with no node_modules beside them. */
 const PROVIDED = [
@@ -33,11 +32,8 @@ export default defineConfig({
   // BullMQ asks for these only to do without them, or for a client that it is not given.
   external: ["msgpackr-extract", "@valkey/valkey-glide"],
   minifyWhitespace: true,
-  esbuildPlugins: [plainBuiltIns],
   esbuildOptions(options) {
     options.lineLimit = 160;
-    // The other packages are bundled from source. This one's own build is what keeps undici out of a worker's start.
-    options.alias = { "@ancalagon/llm": "../../packages/llm/dist/index.js" };
   },
   // The traversals' sandbox holds this one file, so it must share no chunk with the rest.
   onSuccess: () => copyFile(fileOf("@ancalagon/traversal/guest"), "dist/guest.mjs"),

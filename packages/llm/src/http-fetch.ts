@@ -1,4 +1,5 @@
-import type { Agent, ClientRequest, IncomingMessage } from "node:http";
+import http, { type Agent, type ClientRequest, type IncomingMessage } from "node:http";
+import https from "node:https";
 import type { Duplex } from "node:stream";
 import { codeOf, messageOf } from "@ancalagon/fs";
 import type { Body } from "./body.ts";
@@ -79,15 +80,14 @@ type Init = RequestInit & { readonly json?: Body };
  * wait for headers, and follows no redirect, so a key goes only where it was meant to. It rejects with `Trouble`.
  */
 export function httpFetch(address: URL, { env, dial }: Network) {
-  // An `import` of these modules would load undici, to fill in their WebSocket export.
-  const http = address.protocol === "https:" ? process.getBuiltinModule("https") : process.getBuiltinModule("http");
+  const protocol = address.protocol === "https:" ? https : http;
   const proxies = isLoopback(address) ? [] : Object.entries(env).filter(([name]) => /_proxy$/i.test(name));
   const route = JSON.stringify([address.protocol, proxies]);
   return async (url: string | URL | Request, init: Init = {}): Promise<Response> => {
     try {
       const agent =
         agents.get(route) ??
-        new http.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS, proxyEnv: Object.fromEntries(proxies) });
+        new protocol.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS, proxyEnv: Object.fromEntries(proxies) });
       agents.set(route, agent);
       const { json = [] } = init;
       const headers = {
@@ -97,7 +97,7 @@ export function httpFetch(address: URL, { env, dial }: Network) {
       };
       const way = dial ? { createConnection: dial } : { agent, timeout: CONNECT_MS };
       const options = { method: init.method, headers, signal: init.signal ?? undefined, ...way };
-      const request = http.request(typeof url === "string" || url instanceof URL ? url : url.url, options);
+      const request = protocol.request(typeof url === "string" || url instanceof URL ? url : url.url, options);
       for (const piece of json) request.write(piece);
       return responseOf(await answerTo(request.end()));
     } catch (error) {

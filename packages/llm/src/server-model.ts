@@ -153,7 +153,6 @@ async function complete(server: Server, request: ModelRequest): Promise<ModelRep
 
 /** Loads what a request needs, which is otherwise left until the first one. */
 export function loadClient(): Promise<{ connect: typeof connect }> {
-  process.getBuiltinModule("http");
   return import("./client.ts");
 }
 
