@@ -1,10 +1,10 @@
 export { cannedServer } from "./canned-server.ts";
 export { costOf } from "./cost.ts";
-export type { Network } from "./http-fetch.ts";
+export type { Network } from "./transport/http-fetch.ts";
 export { probe, type Finding } from "./probe.ts";
-export { recordedModel } from "./recorded-model.ts";
+export { recordedModel } from "./recording.ts";
 export { readSecrets } from "./secrets.ts";
-export { loadClient, serverModel } from "./server-model.ts";
+export { loadClient, serverModel } from "./model.ts";
 export {
   DEFAULT_KEY,
   addressOf,

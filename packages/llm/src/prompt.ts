@@ -8,10 +8,10 @@ import {
   type ViewMessage,
 } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { wellFormedJson } from "./body.ts";
+import { wellFormedJson } from "./transport/body.ts";
 import { portable } from "./portable-schema.ts";
 import type { Quirks } from "./quirks.ts";
-import { Fields, type Prompt, type Turn } from "./wire.ts";
+import { Fields, type Prompt, type Turn } from "./apis/api.ts";
 
 /** A saved reply's `opaque.data`: the fields to send back with the reply, and with each of its blocks. */
 export const Carried = v.object({ reply: Fields, blocks: v.array(Fields) });

@@ -1,4 +1,4 @@
-import type { Trouble } from "./trouble.ts";
+import type { Trouble } from "./errors.ts";
 
 /** The ways in which a server departs from OpenAI's, each with the words by which its refusal gives it away. */
 const SIGNS = [

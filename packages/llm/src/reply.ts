@@ -1,7 +1,7 @@
 import { callsIn, type ModelReply, type ModelRequest, type TextBlock, type ToolCall } from "@ancalagon/contracts";
 import { plainId, type Carried } from "./prompt.ts";
-import { diagnose, Trouble } from "./trouble.ts";
-import type { Heard, Part } from "./wire.ts";
+import { diagnose, Trouble } from "./errors.ts";
+import type { Heard, Part } from "./apis/api.ts";
 
 const OUT_OF_TOKENS = /length|max_(output_)?tokens/i;
 

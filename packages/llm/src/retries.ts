@@ -1,6 +1,6 @@
 import type { ModelFault } from "@ancalagon/contracts";
 import { NAME_THE_KEY } from "./settings.ts";
-import type { Trouble, TroubleKind } from "./trouble.ts";
+import type { Trouble, TroubleKind } from "./errors.ts";
 
 interface Policy {
   readonly ends: ModelFault["kind"];

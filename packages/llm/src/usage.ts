@@ -1,6 +1,6 @@
 import { counted, grouped, estimateTokens, type Usage } from "@ancalagon/contracts";
 import * as v from "valibot";
-import type { Part, Prompt, Received } from "./wire.ts";
+import type { Part, Prompt, Received } from "./apis/api.ts";
 
 /** A count, or 0 for anything else: a bad count is no reason to lose a reply. */
 const Tokens = v.optional(

@@ -1,6 +1,6 @@
 import { parseJson } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { Arguments, Fields, Id, Words } from "./wire.ts";
+import { Arguments, Fields, Id, Words } from "../api.ts";
 
 /** A call's name and arguments, or a piece of them. */
 export const Invocation = v.object({ name: Words, arguments: Arguments });

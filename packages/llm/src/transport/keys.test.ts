@@ -1,6 +1,6 @@
 import { httpError } from "@ancalagon/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { modelAt, rig } from "../test/rig.ts";
+import { modelAt, rig } from "../../test/rig.ts";
 
 const OPENAI_API_KEY = "sk-for-openai-alone";
 

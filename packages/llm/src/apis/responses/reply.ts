@@ -1,7 +1,7 @@
 import { isRecord } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { diagnose, expected, Trouble } from "./trouble.ts";
-import { Arguments, Fields, Id, Words, type Listener, type Part } from "./wire.ts";
+import { diagnose, expected, Trouble } from "../../errors.ts";
+import { Arguments, Fields, Id, Words, type Listener, type Part } from "../api.ts";
 
 const Prose = v.union([
   Words,

@@ -3,8 +3,8 @@ import { OpenAI, type ClientOptions } from "openai/client";
 import { APIError } from "openai/core/error";
 import type { Body } from "./body.ts";
 import { httpFetch, type Network } from "./http-fetch.ts";
-import { isOpenAi, keyVariable, valueOf } from "./settings.ts";
-import { diagnose, Trouble, waitAskedBy } from "./trouble.ts";
+import { isOpenAi, keyVariable, valueOf } from "../settings.ts";
+import { diagnose, Trouble, waitAskedBy } from "../errors.ts";
 
 /** Posts JSON, and gives the body of a success as it arrives. Throws `Trouble` for anything else. */
 export type Post = (path: string, json: Body, signal: AbortSignal) => Promise<AsyncIterable<Uint8Array> | null>;

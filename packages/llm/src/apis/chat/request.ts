@@ -1,7 +1,7 @@
 import { textIn, type ModelSettings } from "@ancalagon/contracts";
 import type { OpenAI } from "openai";
-import type { Quirks } from "./quirks.ts";
-import type { Prompt, Said, Turn } from "./wire.ts";
+import type { Quirks } from "../../quirks.ts";
+import type { Prompt, Said, Turn } from "../api.ts";
 
 type Message = OpenAI.ChatCompletionMessageParam;
 

@@ -8,23 +8,23 @@ import {
   type ModelSettings,
   type Usage,
 } from "@ancalagon/contracts";
-import { bodyWriter, type Body } from "./body.ts";
-import { chatListener } from "./chat-reply.ts";
-import { chatRequest } from "./chat-request.ts";
-import type { connect, Post } from "./client.ts";
-import { exchange, type Transfer } from "./exchange.ts";
-import type { Network } from "./http-fetch.ts";
+import { bodyWriter, type Body } from "./transport/body.ts";
+import { chatListener } from "./apis/chat/reply.ts";
+import { chatRequest } from "./apis/chat/request.ts";
+import type { connect, Post } from "./transport/client.ts";
+import { exchange, type Transfer } from "./transport/exchange.ts";
+import type { Network } from "./transport/http-fetch.ts";
 import { promptFor } from "./prompt.ts";
 import { suspects, type Quirk, type Quirks } from "./quirks.ts";
 import { contentOf, cutReplyWarning, troubleIn } from "./reply.ts";
-import { responsesListener } from "./responses-reply.ts";
-import { responsesRequest } from "./responses-request.ts";
+import { responsesListener } from "./apis/responses/reply.ts";
+import { responsesRequest } from "./apis/responses/request.ts";
 import { describe, faultOf, waitAfter, type Speaker } from "./retries.ts";
 import { redacted } from "./secrets.ts";
 import { addressOf, isOpenAi, keyVariable, parseAddress } from "./settings.ts";
-import { Trouble, weighAgainst } from "./trouble.ts";
+import { Trouble, weighAgainst } from "./errors.ts";
 import { cutPromptWarning, sizeOf, usageOf } from "./usage.ts";
-import type { Heard, Received, Wire } from "./wire.ts";
+import type { Heard, Received, Wire } from "./apis/api.ts";
 
 const MAX_RETRIES = 5;
 
@@ -153,7 +153,7 @@ async function complete(server: Server, request: ModelRequest): Promise<ModelRep
 
 /** Loads what a request needs, which is otherwise left until the first one. */
 export function loadClient(): Promise<{ connect: typeof connect }> {
-  return import("./client.ts");
+  return import("./transport/client.ts");
 }
 
 /** A model behind an OpenAI-compatible server. Keys are read now, so `env` may be scrubbed afterwards. */

@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import { addFragment, Fragment, Invocation } from "./chat-calls.ts";
-import { diagnose, expected, Trouble } from "./trouble.ts";
-import { Fields, Words, type Heard, type Listener, type Part } from "./wire.ts";
+import { addFragment, Fragment, Invocation } from "./calls.ts";
+import { diagnose, expected, Trouble } from "../../errors.ts";
+import { Fields, Words, type Heard, type Listener, type Part } from "../api.ts";
 
 /** Prose, which may come as a list of parts, some of them thoughts. */
 const Content = v.union([

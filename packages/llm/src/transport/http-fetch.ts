@@ -3,8 +3,8 @@ import https from "node:https";
 import type { Duplex } from "node:stream";
 import { codeOf, messageOf } from "@ancalagon/fs";
 import type { Body } from "./body.ts";
-import { isLoopback, type Environment } from "./settings.ts";
-import { Trouble } from "./trouble.ts";
+import { isLoopback, type Environment } from "../settings.ts";
+import { Trouble } from "../errors.ts";
 
 /** A model that never stops is cut off here. */
 const LARGEST_BODY = 128 * 2 ** 20;

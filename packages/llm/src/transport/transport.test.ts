@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { call, httpError, scriptedServer } from "@ancalagon/testing";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { json, modelAt, rig } from "../test/rig.ts";
+import { json, modelAt, rig } from "../../test/rig.ts";
 
 const HELLO = json({ choices: [{ message: { content: "Hi." } }] });
 
@@ -63,7 +63,7 @@ describe("the built package", () => {
     const messages = [{ role: "user", text: "Go." }];
     const result = await model.complete({ task: "t", turn: 1, system: "", messages, tools: [], signal: new AbortController().signal, notify() {} });
     console.log(JSON.stringify({ result, waits }));`;
-  const built = new URL("../dist/index.js", import.meta.url).href;
+  const built = new URL("../../dist/index.js", import.meta.url).href;
   const run = async (url, env = {}) => {
     const args = ["--input-type=module", "-e", PROGRAM, built, url];
     return JSON.parse((await promisify(execFile)(process.execPath, args, { env })).stdout);

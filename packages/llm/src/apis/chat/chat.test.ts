@@ -2,8 +2,8 @@ import { callsIn, textIn } from "@ancalagon/contracts";
 import { call, httpError } from "@ancalagon/testing";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { after, delta, frames, json, raw, rig, sse } from "../test/rig.ts";
-import { addFragment } from "./chat-calls.ts";
+import { after, delta, frames, json, raw, rig, sse } from "../../../test/rig.ts";
+import { addFragment } from "./calls.ts";
 
 const piece = (index, id, name, args) => delta({ tool_calls: [{ index, id, function: { name, arguments: args } }] });
 const whole = (message, rest = {}) => json({ choices: [{ message, finish_reason: "stop" }], ...rest });

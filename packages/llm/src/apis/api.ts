@@ -1,6 +1,6 @@
 import type { ModelSettings, TextBlock, ToolCall, ToolSpec } from "@ancalagon/contracts";
 import * as v from "valibot";
-import type { Quirks } from "./quirks.ts";
+import type { Quirks } from "../quirks.ts";
 
 /** Any JSON object. */
 export const Fields = v.record(v.string(), v.unknown());

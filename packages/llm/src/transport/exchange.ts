@@ -3,8 +3,8 @@ import { codeOf, messageOf } from "@ancalagon/fs";
 import { createParser } from "eventsource-parser";
 import type { Body } from "./body.ts";
 import type { Post } from "./client.ts";
-import { diagnose, plainText, Trouble } from "./trouble.ts";
-import { Fields, type Heard, type Listener } from "./wire.ts";
+import { diagnose, plainText, Trouble } from "../errors.ts";
+import { Fields, type Heard, type Listener } from "../apis/api.ts";
 
 const TIMEOUT_S = 600;
 const IDLE_TIMEOUT_S = 300;

@@ -1,7 +1,7 @@
 import { textIn } from "@ancalagon/contracts";
 import { httpError } from "@ancalagon/testing";
 import { expect, it } from "vitest";
-import { after, frames, json, rig, sse } from "../test/rig.ts";
+import { after, frames, json, rig, sse } from "../../../test/rig.ts";
 
 const start = (...answers) => rig(answers, { api: "responses" });
 const event = (type, fields) => ({ type: `response.${type}`, ...fields });

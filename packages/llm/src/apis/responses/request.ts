@@ -1,7 +1,7 @@
 import type { ModelSettings } from "@ancalagon/contracts";
 import type { OpenAI } from "openai";
-import type { Quirks } from "./quirks.ts";
-import type { Part, Prompt, Turn } from "./wire.ts";
+import type { Quirks } from "../../quirks.ts";
+import type { Part, Prompt, Turn } from "../api.ts";
 
 type Item = OpenAI.Responses.ResponseInputItem;
 
