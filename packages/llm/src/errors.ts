@@ -2,36 +2,36 @@ import { isRecord, parseJson } from "@ancalagon/contracts";
 import * as v from "valibot";
 
 /** Why a request brought no reply. retries.ts says what is done about each. */
-export type TroubleKind =
+export type RequestErrorKind =
   | "unreachable"
-  | "unanswered"
+  | "connect_timeout"
   | "untrusted"
-  | "silent"
+  | "timeout"
   | "broken"
-  | "stranger"
-  | "missing"
+  | "not_a_model"
+  | "not_found"
   | "key"
   | "forbidden"
   | "quota"
-  | "rate"
-  | "slip"
+  | "rate_limit"
+  | "bad_tool_call"
   | "overflow"
-  | "endless"
+  | "reply_too_large"
   | "refused";
 
-/** One request's failure. Its text is the server's, so it may hold a key. */
-export class Trouble extends Error {
-  override readonly name = "Trouble";
-  readonly kind: TroubleKind;
-  /** The message, with the codes and field names that came with it. */
-  readonly words: string;
-  /** How long the server asked to be left alone. */
+/** One request's failure. Its message quotes the server, so it may hold a key. */
+export class RequestError extends Error {
+  override readonly name = "RequestError";
+  readonly kind: RequestErrorKind;
+  /** The server's own message, codes and field names. Decisions read this, and never `message`, which we word. */
+  readonly serverText: string;
+  /** How long the server asked us to wait. */
   readonly waitMs: number | undefined;
 
-  constructor(kind: TroubleKind, message: string, details: { words?: string; waitMs?: number } = {}) {
+  constructor(kind: RequestErrorKind, message: string, details: { serverText?: string; waitMs?: number } = {}) {
     super(message);
     this.kind = kind;
-    this.words = details.words ?? message;
+    this.serverText = details.serverText ?? "";
     this.waitMs = details.waitMs;
   }
 }
@@ -41,19 +41,20 @@ const LONGEST_ERROR = 4000;
 const PROSE = ["error", "errors", "message", "detail", "loc", "msg", "metadata", "raw"];
 const CODES = [...PROSE, "code", "type", "param", "status", "details", "reason"];
 
-/** The text under `keys`, at any depth. Other keys are skipped because they echo the request or the model's output. */
-function textsIn(value: unknown, keys: readonly string[], depth = 8): string[] {
+/** Collects the text under `keys`, at any depth. Other keys are skipped because they echo the request or the model's output. */
+function collectTexts(value: unknown, keys: readonly string[], depth = 8): string[] {
   if (typeof value === "string" || typeof value === "number") return [String(value)];
   if (depth === 0) return [];
   const inside: unknown[] = isRecord(value) ? keys.map((key) => value[key]) : Array.isArray(value) ? value : [];
-  return inside.flatMap((each) => textsIn(each, keys, depth - 1));
+  return inside.flatMap((each) => collectTexts(each, keys, depth - 1));
 }
 
 const OUT_OF_CREDIT =
   /insufficient.(quota|balance|credit|funds)|credit balance|billing.(hard|not)|spend(ing)? limit|api usage limit/i;
 const OVER_QUOTA = /exceeded your current quota/i;
 const BAD_KEY = /(invalid|incorrect|valid|missing).(x-)?api.?key|api.?key.(not.valid|invalid|expired)|authentication/i;
-const SLIP = /tool_use_failed|output_parse_failed|malformed_function_call|(error parsing|failed to parse) tool call/i;
+const BAD_TOOL_CALL =
+  /tool_use_failed|output_parse_failed|malformed_function_call|(error parsing|failed to parse) tool call/i;
 const THROTTLED = /rate.?limit|too many requests|throttl|resource.exhausted/i;
 const NO_MODEL =
   /model.not.found|(unknown|invalid|no such).model|\bmodel\b.{0,100}(not (found|exist)|decommissioned)|not a valid model|no models? loaded/i;
@@ -69,97 +70,87 @@ const OVERFLOW = new RegExp(
   "i",
 );
 
-const BY_STATUS: Readonly<Record<number, TroubleKind>> = {
+const BY_STATUS: Readonly<Record<number, RequestErrorKind>> = {
   401: "key",
   402: "quota",
   403: "forbidden",
-  404: "missing",
-  405: "missing",
+  404: "not_found",
+  405: "not_found",
   407: "key",
   408: "broken",
   409: "broken",
-  410: "missing",
+  410: "not_found",
   413: "overflow",
-  429: "rate",
+  429: "rate_limit",
 };
 
-const BY_WORDS: readonly (readonly [TroubleKind, RegExp])[] = [
-  ["slip", SLIP],
-  ["rate", THROTTLED],
+const BY_TEXT: readonly (readonly [RequestErrorKind, RegExp])[] = [
+  ["bad_tool_call", BAD_TOOL_CALL],
+  ["rate_limit", THROTTLED],
   ["overflow", OVERFLOW],
   ["forbidden", BAD_KEY],
-  ["missing", NO_MODEL],
+  ["not_found", NO_MODEL],
 ];
 
-function kindOf(status: number, words: string, waitMs: number | undefined): TroubleKind {
+function classify(status: number, serverText: string, waitMs: number | undefined): RequestErrorKind {
   // The same sentence about quota is used for a spent account and, with a time to wait, for a busy minute.
-  if (OUT_OF_CREDIT.test(words) || (OVER_QUOTA.test(words) && waitMs === undefined)) return "quota";
+  if (OUT_OF_CREDIT.test(serverText) || (OVER_QUOTA.test(serverText) && waitMs === undefined)) return "quota";
   // One request that is over the limit for a whole minute will never pass, but a smaller one will.
-  if (status === 429 && /request too large/i.test(words)) return "overflow";
+  if (status === 429 && /request too large/i.test(serverText)) return "overflow";
   const plain = status >= 500 ? "broken" : "refused";
-  return BY_STATUS[status] ?? BY_WORDS.find(([, sign]) => sign.test(words))?.[0] ?? plain;
+  return BY_STATUS[status] ?? BY_TEXT.find(([, sign]) => sign.test(serverText))?.[0] ?? plain;
 }
 
-/** A rate limit that is below the `tokens` of one request will never let it pass, but will let a smaller one. */
-export function weighAgainst(tokens: number, trouble: Trouble): Trouble {
-  const limit = /(\d[\d,]*) (?:input )?tokens per min/i.exec(trouble.words)?.[1]?.replaceAll(",", "");
-  return trouble.kind === "rate" && tokens > Number(limit) ? new Trouble("overflow", trouble.message) : trouble;
+/** Turns a rate limit that is below the `tokens` of one request into an overflow, because only a smaller request can pass. */
+export function detectOverflow(error: RequestError, tokens: number): RequestError {
+  const limit = /(\d[\d,]*) (?:input )?tokens per min/i.exec(error.serverText)?.[1]?.replaceAll(",", "");
+  return error.kind === "rate_limit" && tokens > Number(limit) ? new RequestError("overflow", error.message) : error;
 }
 
 const UNIT_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
-/** The wait in words such as "Please try again in 1m12.5s". */
-function waitIn(words: string): number | undefined {
-  const span = /(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|[smh]))+)/i.exec(words)?.[1]?.toLowerCase();
+/** Reads the wait out of a sentence such as "Please try again in 1m12.5s". */
+function parseWait(serverText: string): number | undefined {
+  const span = /(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|[smh]))+)/i.exec(serverText)?.[1]?.toLowerCase();
   const terms = span?.matchAll(/([\d.]+) ?(ms|[smh])/g) ?? [];
   const ms = [...terms].reduce((sum, [, count, unit = ""]) => sum + Number(count) * (UNIT_MS[unit] ?? 0), 0);
   return ms > 0 ? ms : undefined;
 }
 
-/** The wait that a response's headers ask for. Retry-After is seconds or a date. */
-export function waitAskedBy(headers: Headers, now: number): number | undefined {
+/** Reads the wait that a response's headers ask for. Retry-After is seconds or a date. */
+export function readRetryAfter(headers: Headers, now: number): number | undefined {
   const after = headers.get("retry-after") ?? "";
   const exact = Number.parseFloat(headers.get("retry-after-ms") ?? "");
   const ms = [exact, /^[\d.]+$/.test(after) ? Number(after) * 1000 : Date.parse(after) - now].find(Number.isFinite);
   return ms === undefined ? undefined : Math.max(0, ms);
 }
 
-/** A page's words without its markup. */
-export function plainText(page: string): string {
+/** Returns the start of a body, without its tags if it is a web page. */
+export function stripMarkup(page: string): string {
   const start = page.slice(0, LONGEST_ERROR * 4);
   return /^\s*</.test(start) ? start.replaceAll(/<(script|style)\b[^]*?(<\/\1>|$)|<[^<>]*>/gi, " ") : start;
 }
 
-/** An error inside a 200 has no status but the one that it names. */
-function statusIn(error: unknown, words: string): number {
-  const named = textsIn(error, ["error", "code", "status"]).find((code) => /^[45]\d\d$/.test(code));
-  return named === undefined ? (/invalid_|policy/.test(words) ? 400 : 500) : Number(named);
+/** Finds the status of an error that came inside a 200: the one that it names, or else a guess from its codes. */
+function findStatus(error: unknown, serverText: string): number {
+  const named = collectTexts(error, ["error", "code", "status"]).find((code) => /^[45]\d\d$/.test(code));
+  return named === undefined ? (/invalid_|policy/.test(serverText) ? 400 : 500) : Number(named);
 }
 
-function decoded(error: unknown): unknown {
+function decode(error: unknown): unknown {
   const json = typeof error === "string" ? parseJson(v.unknown(), error) : undefined;
   return json?.kind === "valid" ? json.value : error;
 }
 
-/** What a server's error means. `error` is its body, parsed or not. */
-export function diagnose(error: unknown, http?: { status: number; waitMs: number | undefined }): Trouble {
-  const body = decoded(error);
-  const read = (keys: readonly string[]) => plainText(textsIn(body, keys).join(" ")).slice(0, LONGEST_ERROR);
-  const words = read(CODES);
-  const waitMs = http?.waitMs ?? waitIn(words);
-  const status = http?.status ?? statusIn(body, words);
-  const code = textsIn(body, ["error", "code"]).find((text) => /^[a-z]+(_[a-z]+)+$/i.test(text));
-  const message = [http && `HTTP ${status}`, read(PROSE) || words || JSON.stringify(body), code];
-  return new Trouble(kindOf(status, words, waitMs), [...new Set(message)].filter(Boolean).join(": "), {
-    words,
-    waitMs,
-  });
-}
-
-/** `value` if it has the shape of `schema`. */
-export function expected<T>(schema: v.GenericSchema<unknown, T>, value: unknown): T {
-  const parsed = v.safeParse(schema, value);
-  if (parsed.success) return parsed.output;
-  const [issue] = parsed.issues;
-  throw new Trouble("broken", `the reply is malformed at ${v.getDotPath(issue) ?? "its top"}: ${issue.message}`);
+/** Classifies a server's error by its status and, since servers share no codes, by its text. `error` is its body, parsed or not. */
+export function diagnose(error: unknown, http?: { status: number; waitMs: number | undefined }): RequestError {
+  const body = decode(error);
+  const read = (keys: readonly string[]) => stripMarkup(collectTexts(body, keys).join(" ")).slice(0, LONGEST_ERROR);
+  const serverText = read(CODES);
+  const waitMs = http?.waitMs ?? parseWait(serverText);
+  const status = http?.status ?? findStatus(body, serverText);
+  const code = collectTexts(body, ["error", "code"]).find((text) => /^[a-z]+(_[a-z]+)+$/i.test(text));
+  const parts = new Set([http && `HTTP ${status}`, read(PROSE) || serverText || JSON.stringify(body), code]);
+  const message = [...parts].filter(Boolean).join(": ");
+  return new RequestError(classify(status, serverText, waitMs), message, { serverText, waitMs });
 }

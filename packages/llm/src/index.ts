@@ -1,5 +1,5 @@
 export { cannedServer } from "./canned-server.ts";
-export { costOf } from "./cost.ts";
+export { costOf } from "./usage.ts";
 export type { Network } from "./transport/http-fetch.ts";
 export { probe, type Finding } from "./probe.ts";
 export { recordedModel } from "./recording.ts";
@@ -7,7 +7,7 @@ export { readSecrets } from "./secrets.ts";
 export { loadClient, serverModel } from "./model.ts";
 export {
   DEFAULT_KEY,
-  addressOf,
+  resolveAddress,
   secretVariables,
   settingsFaults,
   type Environment,

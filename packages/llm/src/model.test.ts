@@ -62,8 +62,8 @@ describe.each([
   ["responses", true],
   ["responses", false],
 ])("%s, streamed: %s", (api, stream) => {
-  const wire = APIS[api];
-  const reply = (fields) => wire.reply(fields, stream);
+  const dialect = APIS[api];
+  const reply = (fields) => dialect.reply(fields, stream);
   const start = (answers, settings, env) => rig(answers, { api, stream, ...settings }, env);
 
   /** What was saved of a reply, and the request that followed it. */
@@ -80,7 +80,7 @@ describe.each([
       const first = await ask();
       expect(first.blocks).toMatchObject([{ text: "Looking." }, { name: "read", arguments: '{"p":"é😀"}' }]);
       expect(textIn(await ask({ messages: after(first) }))).toBe("Done.");
-      expect(requests[1]).toMatchObject({ url: wire.path, system: "Be exact.", tools: ["read"], force: undefined });
+      expect(requests[1]).toMatchObject({ url: dialect.path, system: "Be exact.", tools: ["read"], force: undefined });
       expect(requests[1].messages.map(({ text }) => text)).toEqual(["Look.", "Looking.", "ok"]);
       expect(requests[1].body.stream ?? false).toBe(stream);
     });
@@ -96,7 +96,7 @@ describe.each([
     it.each(['{"p":"a', "[1]", "null", '{"p":1}{"p":2}', "p=a"])("saves %s as written and sends {}", async (args) => {
       const { calls, body } = await roundTrip({ calls: [read({ arguments: args })] });
       expect(calls[0].arguments).toBe(args);
-      expect(wire.sentCalls(body)[0].arguments).toBe("{}");
+      expect(dialect.sentCalls(body)[0].arguments).toBe("{}");
     });
 
     it.each(["", "a.b c", "x".repeat(300), "読む", "9<|channel|>"])(
@@ -104,7 +104,7 @@ describe.each([
       async (name) => {
         const { calls, body } = await roundTrip({ calls: [read({ name })] });
         expect(calls[0].name).toBe(name);
-        expect(wire.sentCalls(body)[0].name).toMatch(/^[A-Za-z_][\w-]{0,63}$/);
+        expect(dialect.sentCalls(body)[0].name).toMatch(/^[A-Za-z_][\w-]{0,63}$/);
       },
     );
 
@@ -117,8 +117,8 @@ describe.each([
       const ids = [...callsIn(first), ...callsIn(second)].map(({ id }) => id);
       expect(new Set(ids).size).toBe(10);
       expect(ids.filter((id) => !/^[a-z\d]{9}$/.test(id))).toEqual(["same", "7"]);
-      expect(wire.sentCalls(requests[2].body).map(({ id }) => id)).toEqual(ids);
-      expect(wire.answered(requests[2].body)).toEqual(ids);
+      expect(dialect.sentCalls(requests[2].body).map(({ id }) => id)).toEqual(ids);
+      expect(dialect.answered(requests[2].body)).toEqual(ids);
     });
 
     it.each([{}, { text: " \n" }, { thought: "Hm." }])("gives no blocks for %j", async (fields) => {
@@ -161,7 +161,7 @@ describe.each([
     });
 
     it("reads a reply in the form that was not asked for", async () => {
-      const { ask } = await start([wire.reply({ text: "Hi." }, !stream)]);
+      const { ask } = await start([dialect.reply({ text: "Hi." }, !stream)]);
       expect(textIn(await ask())).toBe("Hi.");
     });
   });
@@ -174,14 +174,14 @@ describe.each([
       const messages = after(await ask(), [{ role: "user", text: "\ud83d 😀 \\ud83d \ude00" }]);
       await ask({ messages });
       expect(requests[1].messages[0].text).toBe("\uFFFD 😀 \\ud83d \uFFFD");
-      expect(JSON.parse(wire.sentCalls(requests[1].body)[0].arguments).p).toBe("\uFFFD 😀");
+      expect(JSON.parse(dialect.sentCalls(requests[1].body)[0].arguments).p).toBe("\uFFFD 😀");
     });
 
     it("sends a portable schema", async () => {
       const { ask, requests } = await start(["Hi."]);
       const parameters = { type: "object", properties: { p: { $ref: "#/$defs/P" } }, $defs: { P: { const: "a" } } };
       await ask({ tools: [{ ...READ, parameters }] });
-      expect(wire.schema(requests[0].body)).toEqual({
+      expect(dialect.schema(requests[0].body)).toEqual({
         type: "object",
         properties: { p: { type: "string", enum: ["a"] } },
       });
@@ -201,7 +201,7 @@ describe.each([
       const { ask, requests, waits } = await start([({ body }) => (body.tool_choice ? no : call("read"))]);
       expect(callsIn(await ask({ force: "read" }))).toHaveLength(1);
       await ask({ force: "read" });
-      expect(requests.map(({ body }) => body.tool_choice)).toEqual(["required", wire.named, undefined, undefined]);
+      expect(requests.map(({ body }) => body.tool_choice)).toEqual(["required", dialect.named, undefined, undefined]);
       expect(waits).toEqual([]);
     });
 
@@ -217,9 +217,9 @@ describe.each([
       const no = refusal("Tool call id was call_1_1 but must be a-z, A-Z, 0-9, with a length of 9.");
       const { ask, requests } = await start([call("read"), no, "Done."]);
       await ask({ messages: after(await ask()) });
-      const [{ id }] = wire.sentCalls(requests[2].body);
+      const [{ id }] = dialect.sentCalls(requests[2].body);
       expect(id).toMatch(/^[a-z\d]{9}$/);
-      expect(wire.answered(requests[2].body)).toEqual([id]);
+      expect(dialect.answered(requests[2].body)).toEqual([id]);
     });
 
     it("stops sending reasoning to a server that refuses it", async () => {
@@ -249,7 +249,7 @@ describe.each([
       const { ask, url, requests } = await start(["Hi."], { reasoning_effort: "none" });
       await ask();
       await modelAt(url, { api }).ask();
-      expect(requests.map(({ body }) => wire.effort(body))).toEqual(["none", undefined]);
+      expect(requests.map(({ body }) => dialect.effort(body))).toEqual(["none", undefined]);
     });
 
     it("sends the key, headers and extra fields", async () => {
@@ -270,7 +270,7 @@ describe.each([
       async (end) => {
         const { url, requests } = await start(["Hi."]);
         await modelAt(`${url}${end}?api-version=1`, { api, stream }).ask();
-        expect(requests[0].url).toBe(`${wire.path}?api-version=1`);
+        expect(requests[0].url).toBe(`${dialect.path}?api-version=1`);
         expect(requests[0].headers).not.toHaveProperty("authorization");
       },
     );
@@ -279,7 +279,7 @@ describe.each([
   describe("faults", () => {
     const RESET = { write: (response) => response.destroy() };
     const half = (then) => ({
-      write: (response) => response.writeHead(200).write(frames(wire.opening), () => then(response)),
+      write: (response) => response.writeHead(200).write(frames(dialect.opening), () => then(response)),
     });
 
     it.each([
@@ -294,7 +294,10 @@ describe.each([
       ["an error in a stream", half((response) => response.end(frames({ error: { message: "upstream" } })))],
       ["a torn body", raw('{"choices":[{"mess', "application/json")],
       ["an empty body", raw("")],
-      ["the model's slip", refusal("Failed to call a function.", 400, { code: "tool_use_failed" })],
+      [
+        "a tool call that the server cannot parse",
+        refusal("Failed to call a function.", 400, { code: "tool_use_failed" }),
+      ],
     ])("asks again after %s, says so, and keeps nothing of the first try", async (_, fault) => {
       const { ask, notices, requests } = await start([fault, "Whole."]);
       expect((await ask()).blocks).toEqual([{ kind: "text", text: "Whole." }]);
@@ -382,8 +385,14 @@ describe.each([
 
     it("keeps text that holds a line separator and a colon", async () => {
       const text = "a\u2028: kept\u2028b";
-      const { ask } = await start([wire.reply({ text }, false)]);
+      const { ask } = await start([dialect.reply({ text }, false)]);
       expect(textIn(await ask())).toBe(text);
+    });
+
+    it("does not take our own words for a fault as a refusal to stream", async () => {
+      const { ask, requests } = await start([sse("{must"), "Whole."]);
+      await ask();
+      expect(requests[1].body).toEqual(requests[0].body);
     });
 
     it("keeps to max_retries", async () => {

@@ -1,9 +1,9 @@
 import { contractOf } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { expect, it } from "vitest";
-import { portable } from "./portable-schema.ts";
+import { toPortableSchema } from "./portable-schema.ts";
 
-const sent = (schema) => JSON.parse(JSON.stringify(portable(schema)));
+const sent = (schema) => JSON.parse(JSON.stringify(toPortableSchema(schema)));
 const field = (schema) => sent(contractOf(v.object({ x: schema })).jsonSchema).properties.x;
 
 it.each([

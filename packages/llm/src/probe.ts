@@ -15,14 +15,14 @@ const TOOL = {
   description: "Reports one word.",
   parameters: { type: "object", properties: { word: { type: "string" } }, required: ["word"] },
 };
-const Report = v.object({ word: v.string() });
+const ToolArguments = v.object({ word: v.string() });
 
-function isCalled(reply: ModelReply | ModelFault): boolean {
+function hasToolCall(reply: ModelReply | ModelFault): boolean {
   const calls = reply.kind === "reply" ? callsIn(reply) : [];
-  return calls.some((call) => call.name === TOOL.name && parseJson(Report, call.arguments).kind === "valid");
+  return calls.some((call) => call.name === TOOL.name && parseJson(ToolArguments, call.arguments).kind === "valid");
 }
 
-function afterFault({ blame, reason }: ModelFault): Finding[] {
+function explainFault({ blame, reason }: ModelFault): Finding[] {
   const failed = blame ?? "tool calls";
   return CHECKS.map((check) => {
     if (check === failed) return { check, verdict: "failed", detail: reason };
@@ -31,7 +31,7 @@ function afterFault({ blame, reason }: ModelFault): Finding[] {
   });
 }
 
-function finding(check: Finding["check"], isOk: boolean, detail: { ok: string; not: string }): Finding {
+function judge(check: Finding["check"], isOk: boolean, detail: { ok: string; not: string }): Finding {
   if (isOk) return { check, verdict: "ok", detail: detail.ok };
   return { check, verdict: check === "tool calls" ? "failed" : "warning", detail: detail.not };
 }
@@ -53,21 +53,21 @@ export async function probe(model: Model, signal: AbortSignal = new AbortControl
   };
   // Nothing in these words asks for the tool, so a call is put down to forcing.
   const forced = await ask("Say hello.", TOOL.name);
-  if (forced.kind !== "reply") return afterFault(forced);
-  const canCall = isCalled(forced) || isCalled(await ask(`Call the tool ${TOOL.name} with the word "hello".`));
+  if (forced.kind !== "reply") return explainFault(forced);
+  const canCall = hasToolCall(forced) || hasToolCall(await ask(`Call the tool ${TOOL.name} with the word "hello".`));
   const { input, output, estimated } = forced.usage;
   return [
     { check: "address", verdict: "ok", detail: "the server answers" },
     { check: "key", verdict: "ok", detail: "the request was let in" },
-    finding("tool calls", canCall, {
+    judge("tool calls", canCall, {
       ok: "the model made a well-formed call",
       not: "the model made no well-formed call. Use a model trained for tools, and turn on the server's tool parsing.",
     }),
-    finding("forcing", isCalled(forced), {
+    judge("forcing", hasToolCall(forced), {
       ok: "the forced tool was called",
       not: "the forced tool was not called, so an agent that runs out of turns may end with no answer.",
     }),
-    finding("usage", !estimated, {
+    judge("usage", !estimated, {
       ok: `${counted(input, "token")} in, ${output} out`,
       not: "the server gives no counts, so limits and costs rest on estimates.",
     }),

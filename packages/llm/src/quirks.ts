@@ -1,6 +1,6 @@
-import type { Trouble } from "./errors.ts";
+import type { RequestError } from "./errors.ts";
 
-/** The ways in which a server departs from OpenAI's, each with the words by which its refusal gives it away. */
+/** The ways in which a server departs from OpenAI's, each with a pattern for the error that such a server sends. */
 const SIGNS = [
   ["responses-only", /v1\/responses|responses api/i],
   ["no-required-choice", /tool.?choice|function.?calling.?(mode|config)/i],
@@ -19,13 +19,13 @@ const SIGNS = [
 export type Quirk = (typeof SIGNS)[number][0];
 export type Quirks = ReadonlySet<Quirk>;
 
-/** Forcing is refused in too many different words to list, so it is suspected whenever nothing else is. */
+/** Forcing is refused in too many different words to list, so these are tried after any refusal. */
 const LAST_RESORT: readonly Quirk[] = ["no-required-choice", "no-named-choice"];
 
-/** The quirks that may explain `trouble`, likeliest first. */
-export function suspects({ kind, words }: Trouble): Quirk[] {
-  const named = SIGNS.filter(([, sign]) => sign.test(words)).map(([quirk]) => quirk);
+/** Returns the quirks that may explain a server's error, likeliest first. */
+export function suggestQuirks({ kind, serverText }: RequestError): Quirk[] {
+  const named = SIGNS.filter(([, sign]) => sign.test(serverText)).map(([quirk]) => quirk);
   if (kind === "refused") return [...named, ...LAST_RESORT];
   // Routers answer 404, and local servers 500, for a field that they cannot honour.
-  return (kind === "missing" || kind === "broken") && /support|cannot|must/i.test(words) ? named : [];
+  return (kind === "not_found" || kind === "broken") && /support|cannot|must/i.test(serverText) ? named : [];
 }

@@ -12,8 +12,8 @@ import type { FileSystem, PurePath } from "@ancalagon/fs";
 
 const NO_USAGE: Usage = { input: 0, output: 0, cached: 0, estimated: true };
 
-/** The checkpoint that was written just before `turn`, as the call that would write it again. */
-function checkpointBefore(messages: readonly Message[], { turn, force = "" }: ModelRequest): ModelReply | ModelFault {
+/** Returns the checkpoint that was written just before `turn`, as the call that would write it again. */
+function replayCheckpoint(messages: readonly Message[], { turn, force = "" }: ModelRequest): ModelReply | ModelFault {
   const replies = messages.filter(({ role }) => role === "assistant");
   const found = messages
     .slice(replies[turn - 2]?.seq, replies[turn - 1]?.seq)
@@ -32,12 +32,12 @@ function checkpointBefore(messages: readonly Message[], { turn, force = "" }: Mo
 /** Plays back the replies saved in a run folder, by task and turn, whatever it is asked. */
 export function recordedModel(fs: FileSystem, runFolder: PurePath): Model {
   const read = new Map<string, readonly Message[]>();
-  const recorded = (request: ModelRequest): ModelReply | ModelFault => {
+  const findReply = (request: ModelRequest): ModelReply | ModelFault => {
     const { task, turn } = request;
     const path = runFolder.join("tasks", task, "transcript.jsonl");
     const messages = read.get(task) ?? readJournal(fs, path, Message);
     read.set(task, messages);
-    if (request.purpose === "checkpoint") return checkpointBefore(messages, request);
+    if (request.purpose === "checkpoint") return replayCheckpoint(messages, request);
     const reply = messages.filter((message) => message.role === "assistant")[turn - 1];
     if (!reply) return { kind: "failed", reason: `The recording has no reply ${turn} in ${path.text}.` };
     return { kind: "reply", blocks: reply.blocks, usage: reply.usage ?? NO_USAGE };
@@ -47,7 +47,7 @@ export function recordedModel(fs: FileSystem, runFolder: PurePath): Model {
     async complete(request) {
       request.signal.throwIfAborted();
       try {
-        return recorded(request);
+        return findReply(request);
       } catch (error) {
         if (error instanceof DamagedFile) return { kind: "failed", reason: error.message };
         throw error;

@@ -1,10 +1,11 @@
 import type { ModelFault } from "@ancalagon/contracts";
 import { NAME_THE_KEY } from "./settings.ts";
-import type { Trouble, TroubleKind } from "./errors.ts";
+import type { RequestError, RequestErrorKind } from "./errors.ts";
 
-interface Policy {
+interface RetryPolicy {
+  /** The kind of fault that the call ends with once the retries are spent. */
   readonly ends: ModelFault["kind"];
-  /** Follows "The model server at <address>". */
+  /** This follows "The model server at <address>". */
   readonly what: string;
   readonly remedy?: string;
   /** The most retries, whatever `max_retries` allows. */
@@ -12,6 +13,7 @@ interface Policy {
   /** The first wait, which doubles each time. */
   readonly waitMs?: number;
   readonly blame?: ModelFault["blame"];
+  /** Set if this one request may be the cause, and not an outage. */
   readonly mayBeRequest?: boolean;
 }
 
@@ -22,12 +24,12 @@ const UNREACHABLE = {
   blame: "address",
 } as const;
 
-const POLICIES: Readonly<Record<TroubleKind, Policy>> = {
+const POLICIES: Readonly<Record<RequestErrorKind, RetryPolicy>> = {
   unreachable: { ...UNREACHABLE, retries: 3, waitMs: 250 },
   // The system has already tried again for as long as the connection was waited for.
-  unanswered: { ...UNREACHABLE, retries: 0 },
+  connect_timeout: { ...UNREACHABLE, retries: 0 },
   untrusted: { ...UNREACHABLE, retries: 0, remedy: "To trust its certificate, name its file in NODE_EXTRA_CA_CERTS." },
-  stranger: {
+  not_a_model: {
     ends: "unavailable",
     what: "did not answer as a model server does",
     remedy: "Check base_url, which usually ends in /v1.",
@@ -36,7 +38,7 @@ const POLICIES: Readonly<Record<TroubleKind, Policy>> = {
     blame: "address",
     mayBeRequest: true,
   },
-  missing: {
+  not_found: {
     ends: "unavailable",
     what: "has no such model or path",
     remedy: "Check the model's name, api and base_url, which usually ends in /v1.",
@@ -44,7 +46,7 @@ const POLICIES: Readonly<Record<TroubleKind, Policy>> = {
     blame: "address",
     mayBeRequest: true,
   },
-  silent: {
+  timeout: {
     ends: "unavailable",
     what: "went silent",
     remedy: "If the model is only slow, raise that limit.",
@@ -61,7 +63,7 @@ const POLICIES: Readonly<Record<TroubleKind, Policy>> = {
     mayBeRequest: true,
   },
   quota: { ends: "unavailable", what: "says the quota is spent", remedy: "Add credit.", retries: 0, blame: "key" },
-  rate: {
+  rate_limit: {
     ends: "unavailable",
     what: "is limiting the rate of requests",
     remedy: "Wait, or lower max_concurrent_agents.",
@@ -70,9 +72,9 @@ const POLICIES: Readonly<Record<TroubleKind, Policy>> = {
     mayBeRequest: true,
   },
   broken: { ends: "unavailable", what: "failed", retries: Infinity, waitMs: 500, mayBeRequest: true },
-  slip: { ends: "failed", what: "could not read the model's tool call", retries: 3 },
+  bad_tool_call: { ends: "failed", what: "could not read the model's tool call", retries: 3 },
   overflow: { ends: "overflow", what: "found the request too long", retries: 0 },
-  endless: { ends: "failed", what: "sent too much", retries: 0 },
+  reply_too_large: { ends: "failed", what: "sent too much", retries: 0 },
   refused: { ends: "failed", what: "refused the request", retries: 0, mayBeRequest: true },
 };
 
@@ -80,47 +82,44 @@ const LONGEST_BACKOFF_MS = 30_000;
 /** A server that asks for more than this pauses the run, so that a person decides. */
 const LONGEST_WAIT_MS = 120_000;
 
-function isTooLong({ waitMs = 0 }: Trouble): boolean {
+function asksTooLongAWait({ waitMs = 0 }: RequestError): boolean {
   return waitMs > LONGEST_WAIT_MS;
 }
 
-/** How long to wait before asking again after the last of `troubles`, or undefined to give up. */
-export function waitAfter(troubles: readonly Trouble[], maxRetries: number): number | undefined {
-  const last = troubles.at(-1);
-  if (!last || isTooLong(last) || troubles.length > maxRetries) return undefined;
+/** Returns how long to wait before asking again after the last of `errors`, or undefined to give up. */
+export function chooseRetryWait(errors: readonly RequestError[], maxRetries: number): number | undefined {
+  const last = errors.at(-1);
+  if (!last || asksTooLongAWait(last) || errors.length > maxRetries) return undefined;
   const { retries, waitMs = 0 } = POLICIES[last.kind];
-  const count = troubles.filter(({ kind }) => kind === last.kind).length;
+  const count = errors.filter(({ kind }) => kind === last.kind).length;
   if (count > retries) return undefined;
   // The jitter keeps agents that failed together from coming back together.
   return last.waitMs ?? Math.min(waitMs * 2 ** (count - 1), LONGEST_BACKOFF_MS) * (1 - Math.random() / 4);
 }
 
-/** A server, as messages speak of it. */
-export interface Speaker {
+/** What a message needs in order to name and quote a server. */
+export interface ServerLabel {
   readonly address: string;
-  /** Undefined when it is sent no key. */
+  /** This is undefined if the server is sent no key. */
   readonly keyVariable: string | undefined;
   /** Makes the server's words safe to show. */
   quote(text: string): string;
 }
 
-/** One sentence on what went wrong. */
-export function describe({ kind, message }: Trouble, speaker: Speaker): string {
-  return `The model server at ${speaker.address} ${POLICIES[kind].what} (${speaker.quote(message)}).`;
+/** Says what went wrong, in one sentence. */
+export function describeError({ kind, message }: RequestError, server: ServerLabel): string {
+  return `The model server at ${server.address} ${POLICIES[kind].what} (${server.quote(message)}).`;
 }
 
-/** The fault to give up with. */
-export function faultOf(trouble: Trouble, speaker: Speaker): ModelFault {
-  const { ends, blame, retries, remedy, mayBeRequest } = POLICIES[trouble.kind];
-  const what = describe(trouble, speaker);
-  if (retries > 0 && isTooLong(trouble)) {
-    return {
-      kind: "unavailable",
-      reason: `${what} It asks for a wait of ${Math.ceil((trouble.waitMs ?? 0) / 1000)} s.`,
-    };
+/** Returns the fault that a call gives up with, which says what to do next. */
+export function toModelFault(error: RequestError, server: ServerLabel): ModelFault {
+  const { ends, blame, retries, remedy, mayBeRequest } = POLICIES[error.kind];
+  const what = describeError(error, server);
+  if (retries > 0 && asksTooLongAWait(error)) {
+    return { kind: "unavailable", reason: `${what} It asks for a wait of ${Math.ceil((error.waitMs ?? 0) / 1000)} s.` };
   }
-  const onKey = speaker.keyVariable === undefined ? `${NAME_THE_KEY}.` : `Check the key in ${speaker.keyVariable}.`;
+  const onKey = server.keyVariable === undefined ? `${NAME_THE_KEY}.` : `Check the key in ${server.keyVariable}.`;
   const advice = remedy ?? (blame === "key" ? onKey : undefined);
   const reason = advice === undefined ? what : `${what} ${advice}`;
-  return { kind: ends, reason, cause: what, blame, mayBeRequest, isRateLimit: trouble.kind === "rate" };
+  return { kind: ends, reason, cause: what, blame, mayBeRequest, isRateLimit: error.kind === "rate_limit" };
 }

@@ -1,5 +1,5 @@
 import type { ModelSettings } from "@ancalagon/contracts";
-import { DEFAULT_KEY, secretVariables, valueOf, type Environment } from "./settings.ts";
+import { DEFAULT_KEY, secretVariables, readVariable, type Environment } from "./settings.ts";
 
 /** A shorter value, such as "1" or "ollama", is no secret, and taking it out would garble other text. */
 const SHORTEST_SECRET = 8;
@@ -17,7 +17,7 @@ function findKey(value: string): string {
 
 /** The texts to mask, given the variables that a config names. OPENAI_API_KEY counts even where it is not in use. */
 export function readSecrets(variables: readonly string[], env: Environment): string[] {
-  const values = [DEFAULT_KEY, ...variables].map((name) => valueOf(env, name));
+  const values = [DEFAULT_KEY, ...variables].map((name) => readVariable(env, name));
   const secrets = new Set(values.flatMap((value) => [value, findKey(value)]));
   return [...secrets].filter((secret) => secret.length >= SHORTEST_SECRET && !PLACEHOLDER.test(secret));
 }
@@ -25,7 +25,7 @@ export function readSecrets(variables: readonly string[], env: Environment): str
 /** A server's `text` with every key of these settings masked. Servers echo keys in their errors. */
 export function redacted(text: string, settings: ModelSettings, env: Environment): string {
   return secretVariables(settings)
-    .map((name) => findKey(valueOf(env, name)))
+    .map((name) => findKey(readVariable(env, name)))
     .filter((secret) => secret.length >= SHORTEST_IN_ERROR)
     .toSorted((a, b) => b.length - a.length)
     .reduce((masked, secret) => masked.replaceAll(secret, "[key]"), text.replaceAll(ADDRESS_LOGIN, "//"));

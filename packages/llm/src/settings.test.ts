@@ -1,14 +1,14 @@
 import { expect, it } from "vitest";
-import { addressOf, costOf, secretVariables, settingsFaults } from "./index.ts";
+import { resolveAddress, costOf, secretVariables, settingsFaults } from "./index.ts";
 
 // These addresses are only ever read as text.
 const REMOTE = "https://models.example/v1";
 
 it("takes the address from base_url, then OPENAI_BASE_URL, then OpenAI", () => {
   const env = { OPENAI_BASE_URL: "http://localhost:1/v1\r" };
-  expect(addressOf({ name: "m", base_url: REMOTE }, env)).toBe(REMOTE);
-  expect(addressOf({ name: "m" }, env)).toBe("http://localhost:1/v1");
-  expect(addressOf({ name: "m" }, { OPENAI_BASE_URL: "" })).toBe("https://api.openai.com/v1");
+  expect(resolveAddress({ name: "m", base_url: REMOTE }, env)).toBe(REMOTE);
+  expect(resolveAddress({ name: "m" }, env)).toBe("http://localhost:1/v1");
+  expect(resolveAddress({ name: "m" }, { OPENAI_BASE_URL: "" })).toBe("https://api.openai.com/v1");
 });
 
 it.each([

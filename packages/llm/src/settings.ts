@@ -1,5 +1,6 @@
 import { Address, type ModelSettings } from "@ancalagon/contracts";
 import * as v from "valibot";
+import { APIS } from "./apis/index.ts";
 
 /** Environment variables, such as `process.env`. */
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -19,55 +20,57 @@ const STORED_KEY = "would put a key in the run folder. Name a variable that hold
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t -~]*$/;
 
-/** A variable's value, without the line end that a file saved on Windows leaves on it. */
-export function valueOf(env: Environment, name: string): string {
+/** Reads a variable, without the line end that a file saved on Windows leaves on it. */
+export function readVariable(env: Environment, name: string): string {
   return env[name]?.trim() ?? "";
 }
 
-/** Where the model's server is: `base_url`, then OPENAI_BASE_URL, then OpenAI. */
-export function addressOf(settings: ModelSettings, env: Environment): string {
-  return settings.base_url ?? (valueOf(env, "OPENAI_BASE_URL") || OPENAI);
+/** Returns the address of the model's server: `base_url`, then OPENAI_BASE_URL, then OpenAI. */
+export function resolveAddress(settings: ModelSettings, env: Environment): string {
+  return settings.base_url ?? (readVariable(env, "OPENAI_BASE_URL") || OPENAI);
 }
 
-/** True for an address on this machine. */
+/** Returns true for an address on this machine. */
 export function isLoopback({ hostname }: URL): boolean {
   return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(hostname);
 }
 
-/** True for OpenAI's own address, in any region. */
+/** Returns true for OpenAI's own address, in any region. */
 export function isOpenAi({ hostname }: URL): boolean {
   return /(^|\.)api\.openai\.com$/.test(hostname);
 }
 
-/** An address without its endpoint. Providers' pages show the address of the endpoint, and people paste that. */
+/** Parses an address and drops its endpoint. Providers' pages show the address of the endpoint, and people paste that. */
 export function parseAddress(address: string): URL {
   const url = new URL(address);
-  url.pathname = url.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, "");
+  const endpoints = Object.values(APIS).map(({ path }) => path);
+  url.pathname = url.pathname.replace(new RegExp(`(${endpoints.join("|")})?/*$`), "");
   return url;
 }
 
-function isSamePlace(url: URL, other: string): boolean {
+function isSameAddress(url: URL, other: string): boolean {
   return (
     URL.canParse(other) && url.origin === parseAddress(other).origin && url.pathname === parseAddress(other).pathname
   );
 }
 
-/** The variable whose key this server is sent. Unless it is named, OPENAI_API_KEY goes only to OpenAI or OPENAI_BASE_URL. */
-export function keyVariable(settings: ModelSettings, env: Environment): string | undefined {
-  const url = parseAddress(addressOf(settings, env));
-  const isItsServer = (isOpenAi(url) && url.protocol === "https:") || isSamePlace(url, valueOf(env, "OPENAI_BASE_URL"));
+/** Returns the variable whose key this server is sent. Unless it is named, OPENAI_API_KEY goes only to OpenAI or OPENAI_BASE_URL. */
+export function findKeyVariable(settings: ModelSettings, env: Environment): string | undefined {
+  const url = parseAddress(resolveAddress(settings, env));
+  const isItsServer =
+    (isOpenAi(url) && url.protocol === "https:") || isSameAddress(url, readVariable(env, "OPENAI_BASE_URL"));
   return settings.api_key_env ?? (isItsServer ? DEFAULT_KEY : undefined);
 }
 
-/** The environment variables whose values must stay secret. */
+/** Lists the environment variables whose values must stay secret. */
 export function secretVariables(settings: ModelSettings): string[] {
   return [...new Set([settings.api_key_env ?? DEFAULT_KEY, ...Object.values(settings.headers_env ?? {})])];
 }
 
-function keyFaults(settings: ModelSettings, env: Environment, address: URL): SettingsFault[] {
+function checkKey(settings: ModelSettings, env: Environment, address: URL): SettingsFault[] {
   const fault = (message: string) => [{ key: "api_key_env", message }];
-  const name = keyVariable(settings, env);
-  const key = name === undefined ? "" : valueOf(env, name);
+  const name = findKeyVariable(settings, env);
+  const key = name === undefined ? "" : readVariable(env, name);
   if (!HEADER_VALUE.test(key)) return fault(`${name} holds a character that no key has. Copy the key into it again.`);
   const hasOwnHeader = settings.api_key_env === undefined && Object.keys(settings.headers_env ?? {}).length > 0;
   if (key !== "" || hasOwnHeader || isLoopback(address)) return [];
@@ -77,33 +80,33 @@ function keyFaults(settings: ModelSettings, env: Environment, address: URL): Set
     : fault(`${name} is not set, and ${address.host} needs a key. Run: export ${name}=<your key> ${otherwise}`);
 }
 
-function headerFault(name: string, value: string): string | undefined {
+function checkHeader(name: string, value: string): string | undefined {
   if (!HEADER_NAME.test(name)) return "is not a header's name. Use letters, digits and dashes.";
   return HEADER_VALUE.test(value) ? undefined : "has a value that no header can carry. Use one line of ASCII.";
 }
 
-function headerFaults({ headers = {}, headers_env = {} }: ModelSettings, env: Environment): SettingsFault[] {
+function checkHeaders({ headers = {}, headers_env = {} }: ModelSettings, env: Environment): SettingsFault[] {
   const plain = Object.entries(headers).map(([name, value]) => ({
     key: `headers.${name}`,
-    message: KEY_NAME.test(name) ? STORED_KEY : headerFault(name, value),
+    message: KEY_NAME.test(name) ? STORED_KEY : checkHeader(name, value),
   }));
   const secret = Object.entries(headers_env).map(([name, variable]) => ({
     key: `headers_env.${name}`,
     message:
-      valueOf(env, variable) === ""
+      readVariable(env, variable) === ""
         ? `${variable} is not set. Run: export ${variable}=<the header's value>`
-        : headerFault(name, valueOf(env, variable)),
+        : checkHeader(name, readVariable(env, variable)),
   }));
   return [...plain, ...secret].flatMap(({ key, message }) => (message === undefined ? [] : [{ key, message }]));
 }
 
-/** Everything that keeps these settings from reaching a server, found without calling one. */
+/** Lists everything that keeps these settings from reaching a server, without calling one. */
 export function settingsFaults(settings: ModelSettings, env: Environment): SettingsFault[] {
   if (settings.recording !== undefined) return [];
-  const address = v.safeParse(Address, addressOf(settings, env));
+  const address = v.safeParse(Address, resolveAddress(settings, env));
   if (!address.success) return [{ key: "base_url", message: `OPENAI_BASE_URL ${address.issues[0].message}.` }];
   const url = new URL(address.output);
   if ([...url.searchParams.keys()].some((name) => KEY_NAME.test(name)))
     return [{ key: "base_url", message: STORED_KEY }];
-  return [...keyFaults(settings, env, url), ...headerFaults(settings, env)];
+  return [...checkKey(settings, env, url), ...checkHeaders(settings, env)];
 }

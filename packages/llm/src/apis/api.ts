@@ -1,75 +1,61 @@
-import type { ModelSettings, TextBlock, ToolCall, ToolSpec } from "@ancalagon/contracts";
-import * as v from "valibot";
+import type { ModelSettings, TextBlock, ToolCall, ToolSpec, Usage } from "@ancalagon/contracts";
 import type { Quirks } from "../quirks.ts";
+import type { Fields } from "./fields.ts";
 
-/** Any JSON object. */
-export const Fields = v.record(v.string(), v.unknown());
-export type Fields = v.InferOutput<typeof Fields>;
+/** One block of a reply. `carried` holds the fields that the server wants back with it, such as signed reasoning. */
+export type ReplyPart = (TextBlock | ToolCall) & { readonly carried: Fields };
 
-/** Text that a server may also leave out or send as null. */
-export const Words = v.nullish(v.string(), "");
-
-/** An id, which some servers send as a number. */
-export const Id = v.pipe(v.nullish(v.union([v.string(), v.number()]), ""), v.transform(String));
-
-/** A call's arguments as text, also when they came as an object. */
-export const Arguments = v.pipe(
-  v.nullish(v.unknown(), ""),
-  v.transform((value) => (typeof value === "string" ? value : JSON.stringify(value))),
-);
-
-/** A block with the fields that its server wants back beside it. */
-export type Part = (TextBlock | ToolCall) & { readonly carried: Fields };
-
-/** What a model said, with the fields that its server wants back. */
-export interface Said {
-  readonly parts: readonly Part[];
+/** What a model wrote. `carried` holds the fields that the server wants back with the whole reply. */
+export interface ReplyContent {
+  readonly parts: readonly ReplyPart[];
   readonly carried: Fields;
 }
 
-/** A reply as a server gave it: its ids may clash or be empty. */
-export interface Heard extends Said {
+/** A reply as a server gave it. The ids of its calls may clash or be empty. */
+export interface RawReply extends ReplyContent {
   /** The server's word for why the reply ended. */
   readonly stop: string;
 }
 
-/** One message, fit to send. */
-export type Turn =
+export type PromptMessage =
   | { readonly role: "user"; readonly text: string }
-  | ({ readonly role: "assistant" } & Said)
+  | ({ readonly role: "assistant" } & ReplyContent)
   | { readonly role: "tool"; readonly call: string; readonly text: string };
 
 /** A request in no API's form yet, with nothing left in it that a server would refuse. */
-export interface Prompt {
+export interface ModelPrompt {
   readonly system: string;
-  readonly turns: readonly Turn[];
+  readonly messages: readonly PromptMessage[];
   readonly tools: readonly ToolSpec[];
   readonly choice: "required" | { readonly name: string } | undefined;
   readonly stream: boolean;
 }
 
-/** How much of a reply has come, whole or not: the characters that the model wrote, and the server's own counts. */
-export interface Received {
-  readonly characters: number;
-  readonly usage: unknown;
-}
-
-/** Puts a reply together from a stream's events, or from one whole body. */
-export interface Listener {
-  /** Takes one JSON value. False when it added nothing, as a keep-alive does. Throws `Trouble` for an error. */
-  hear(event: Fields): boolean;
-  /** True once the model has stopped, though its usage may be still to come. */
+/** Puts one reply together from a stream's events, or from one whole body. */
+export interface ReplyReader {
+  /** Takes one JSON value. Returns false if it added nothing, as a keep-alive does. Throws `RequestError` for an error. */
+  read(event: Fields): boolean;
+  /** Returns true once the model has stopped, though its usage may be still to come. */
   hasStopped(): boolean;
-  /** True once nothing more is needed. */
-  isOver(): boolean;
-  measure(): Received;
-  /** `isWhole` when the body is known not to have been cut short. Throws `Trouble` if there is no reply. */
-  finish(isWhole: boolean): Heard;
+  /** Returns true once the reader needs no more events. */
+  isDone(): boolean;
+  /** Returns how many characters the model has written so far, and the server's usage object if one has come. */
+  measure(): { readonly characters: number; readonly usage: unknown };
+  /** Returns the reply, or throws `RequestError`. `isWhole` says that the body is known not to have been cut short. */
+  finish(isWhole: boolean): RawReply;
 }
 
-/** One API. */
-export interface Wire {
+/** The tokens that a server counted. A count that it left out is 0. */
+export type TokenCounts = Omit<Usage, "estimated">;
+
+/** Everything that differs from one API to another. */
+export interface ModelApi {
+  /** The endpoint, below `base_url`. */
   readonly path: string;
-  write(prompt: Prompt, settings: ModelSettings, quirks: Quirks): object;
-  listen(): Listener;
+  /** Returns the headers that carry a key. */
+  authorize(key: string): Readonly<Record<string, string>>;
+  writeRequest(prompt: ModelPrompt, settings: ModelSettings, quirks: Quirks): object;
+  createReader(): ReplyReader;
+  /** Reads the usage object that a reader's `measure` gave. */
+  readUsage(usage: unknown): TokenCounts;
 }

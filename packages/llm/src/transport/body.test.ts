@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { bodyWriter } from "./body.ts";
+import { createBodyWriter } from "./body.ts";
 
 test("each body is the JSON of its request, whatever came before it", () => {
   const item = fc.oneof(
@@ -11,7 +11,7 @@ test("each body is the JSON of its request, whatever came before it", () => {
   const body = fc.record({ model: item, messages: fc.array(item, { maxLength: 4 }) }, { requiredKeys: [] });
   fc.assert(
     fc.property(fc.array(body), (bodies) => {
-      const write = bodyWriter();
+      const write = createBodyWriter();
       for (const each of bodies) expect(Buffer.concat(write(each)).toString()).toBe(JSON.stringify(each));
     }),
     { seed: 1 },
@@ -19,7 +19,7 @@ test("each body is the JSON of its request, whatever came before it", () => {
 });
 
 test("a long history that grows, changes in the middle and shrinks is written as it stands", () => {
-  const write = bodyWriter();
+  const write = createBodyWriter();
   const history = (length, changed = -1) => ({
     messages: Array.from({ length }, (_, index) => ({ content: index === changed ? "é" : `message ${index}` })),
   });

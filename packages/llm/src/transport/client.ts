@@ -1,18 +1,21 @@
 import { isRecord, type Clock, type ModelSettings } from "@ancalagon/contracts";
-import { OpenAI, type ClientOptions } from "openai/client";
-import { APIError } from "openai/core/error";
-import type { Body } from "./body.ts";
-import { httpFetch, type Network } from "./http-fetch.ts";
-import { isOpenAi, keyVariable, valueOf } from "../settings.ts";
-import { diagnose, Trouble, waitAskedBy } from "../errors.ts";
+import { APIError, OpenAI, type ClientOptions } from "openai";
+import type { ModelApi } from "../apis/api.ts";
+import { diagnose, readRetryAfter, RequestError } from "../errors.ts";
+import { findKeyVariable, isOpenAi, readVariable } from "../settings.ts";
+import type { RequestBody } from "./body.ts";
+import { createFetch, type Network } from "./http-fetch.ts";
 
-/** Posts JSON, and gives the body of a success as it arrives. Throws `Trouble` for anything else. */
-export type Post = (path: string, json: Body, signal: AbortSignal) => Promise<AsyncIterable<Uint8Array> | null>;
+/** Posts JSON to an API's endpoint, and returns the body of a success as it arrives. Throws `RequestError` otherwise. */
+export type PostJson = (
+  api: ModelApi,
+  json: RequestBody,
+  signal: AbortSignal,
+) => Promise<AsyncIterable<Uint8Array> | null>;
 
-/** The longest that a timer can hold: time limits are the exchange's business. */
+/** The longest that a timer can hold. The client's own time limit never fires, because exchange.ts sets the limits. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 
-/** The client, but with an error's body read as it came: few servers put it where OpenAI does. */
 class Client extends OpenAI {
   constructor(options: ClientOptions) {
     super(options);
@@ -20,48 +23,53 @@ class Client extends OpenAI {
     this._options.defaultHeaders = options.defaultHeaders;
   }
 
+  /** Keeps an error's body as it came, because few servers put the message where OpenAI does. */
   protected override makeStatusError(status: number, body: object, text: string | undefined, headers: Headers) {
     return new APIError(status, { body: text ?? body }, undefined, headers);
   }
 }
 
-function troubleOf(error: unknown, now: number): unknown {
+/** Turns a status error of the client into a `RequestError`, and unwraps an error that came from our `fetch`. */
+function translateError(error: unknown, now: number): unknown {
   if (!(error instanceof APIError)) return error;
   const status: unknown = error.status;
   const headers: unknown = error.headers;
   const detail: unknown = error.error;
   if (typeof status !== "number" || !(headers instanceof Headers)) return error.cause ?? error;
-  if (status < 400) return new Trouble("missing", `HTTP ${status}: moved to ${headers.get("location")}`);
-  return diagnose(isRecord(detail) ? detail.body : "", { status, waitMs: waitAskedBy(headers, now) });
+  if (status < 400) return new RequestError("not_found", `HTTP ${status}: moved to ${headers.get("location")}`);
+  return diagnose(isRecord(detail) ? detail.body : "", { status, waitMs: readRetryAfter(headers, now) });
 }
 
-/** A connection to the server at `address`. */
-export function connect(address: URL, settings: ModelSettings, ports: Network & { clock: Clock }): Post {
+/** Returns a function that posts to the server at `address`, with the key and headers of `settings`. */
+export function createClient(address: URL, settings: ModelSettings, ports: Network & { clock: Clock }): PostJson {
   const { env, clock } = ports;
-  const variable = keyVariable(settings, env);
-  const key = variable === undefined ? "" : valueOf(env, variable);
-  const secret = Object.entries(settings.headers_env ?? {}).map(([name, from]) => [name, valueOf(env, from)] as const);
-  const forOpenAi = (name: string) => (isOpenAi(address) && valueOf(env, name)) || null;
+  const variable = findKeyVariable(settings, env);
+  const key = variable === undefined ? "" : readVariable(env, variable);
+  const secrets = Object.entries(settings.headers_env ?? {}).map(
+    ([name, from]) => [name, readVariable(env, from)] as const,
+  );
+  const ownHeaders = { ...settings.headers, ...Object.fromEntries(secrets), "content-type": "application/json" };
+  const readIfOpenAi = (name: string) => (isOpenAi(address) && readVariable(env, name)) || null;
   const client = new Client({
     baseURL: address.href,
-    // The client insists on a key, even when told to send none.
-    apiKey: key || "unused",
+    // The client insists on a key. It never sends this one, because each API writes its own header.
+    apiKey: "unused",
+    defaultHeaders: { authorization: null },
     adminAPIKey: null,
-    organization: forOpenAi("OPENAI_ORG_ID"),
-    project: forOpenAi("OPENAI_PROJECT_ID"),
-    defaultHeaders: { ...(key === "" && { authorization: null }), ...settings.headers, ...Object.fromEntries(secret) },
-    fetch: httpFetch(address, ports),
+    organization: readIfOpenAi("OPENAI_ORG_ID"),
+    project: readIfOpenAi("OPENAI_PROJECT_ID"),
+    fetch: createFetch(address, ports),
     maxRetries: 0,
     timeout: NO_TIMEOUT,
     logLevel: "off",
   });
-  return async (path, json, signal) => {
+  return async (api, json, signal) => {
     try {
-      const headers = { "content-type": "application/json" };
+      const headers = { ...(key !== "" && api.authorize(key)), ...ownHeaders };
       const fetchOptions = { redirect: "manual", json } as const;
-      return (await client.post(path, { headers, signal, fetchOptions }).asResponse()).body;
+      return (await client.post(api.path, { headers, signal, fetchOptions }).asResponse()).body;
     } catch (error) {
-      throw troubleOf(error, clock.now());
+      throw translateError(error, clock.now());
     }
   };
 }

@@ -2,9 +2,9 @@ import http, { type Agent, type ClientRequest, type IncomingMessage } from "node
 import https from "node:https";
 import type { Duplex } from "node:stream";
 import { codeOf, messageOf } from "@ancalagon/fs";
-import type { Body } from "./body.ts";
+import type { RequestBody } from "./body.ts";
 import { isLoopback, type Environment } from "../settings.ts";
-import { Trouble } from "../errors.ts";
+import { RequestError } from "../errors.ts";
 
 /** A model that never stops is cut off here. */
 const LARGEST_BODY = 128 * 2 ** 20;
@@ -15,13 +15,14 @@ const KEEP_ALIVE_MS = 4000;
 /** Attempts that share a process share its connections, or each would leave one open behind it. */
 const agents = new Map<string, Agent>();
 
-async function* bodyOf(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
+async function* readBody(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
   const chunks: AsyncIterable<Uint8Array> = incoming.iterator({ destroyOnReturn: false });
   let size = 0;
   try {
     for await (const chunk of chunks) {
       size += chunk.length;
-      if (size > LARGEST_BODY) throw new Trouble("endless", `the reply is over ${LARGEST_BODY / 2 ** 20} MiB`);
+      if (size > LARGEST_BODY)
+        throw new RequestError("reply_too_large", `the reply is over ${LARGEST_BODY / 2 ** 20} MiB`);
       yield chunk;
     }
   } finally {
@@ -31,28 +32,28 @@ async function* bodyOf(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
   }
 }
 
-function responseOf(incoming: IncomingMessage): Response {
+function toResponse(incoming: IncomingMessage): Response {
   const { statusCode: status = 0 } = incoming;
   const headers = Object.entries(incoming.headers).map(([name, value]): [string, string] => [name, String(value)]);
   if (status >= 200 && status <= 599 && ![204, 205, 304].includes(status)) {
-    return new Response(bodyOf(incoming), { status, headers });
+    return new Response(readBody(incoming), { status, headers });
   }
   incoming.destroy();
-  throw new Trouble("stranger", `HTTP ${status}`);
+  throw new RequestError("not_a_model", `HTTP ${status}`);
 }
 
-function troubleOf(error: unknown, isConnected: boolean): Trouble {
-  if (error instanceof Trouble) return error;
+function classifyNetworkError(error: unknown, isConnected: boolean): RequestError {
+  if (error instanceof RequestError) return error;
   const code = codeOf(error);
   const detail = messageOf(error) || code;
-  if (code.startsWith("HPE_")) return new Trouble("stranger", `not HTTP: ${detail}`);
-  if (isConnected || code === "ECONNRESET") return new Trouble("broken", `the connection was lost: ${detail}`);
-  return new Trouble(/CERT|SIGNATURE/.test(code) ? "untrusted" : "unreachable", detail);
+  if (code.startsWith("HPE_")) return new RequestError("not_a_model", `not HTTP: ${detail}`);
+  if (isConnected || code === "ECONNRESET") return new RequestError("broken", `the connection was lost: ${detail}`);
+  return new RequestError(/CERT|SIGNATURE/.test(code) ? "untrusted" : "unreachable", detail);
 }
 
-function answerTo(request: ClientRequest): Promise<IncomingMessage> {
+function awaitResponse(request: ClientRequest): Promise<IncomingMessage> {
   let isConnected = false;
-  const late = () => new Trouble("unanswered", `no connection within ${CONNECT_MS / 1000} s`);
+  const late = () => new RequestError("connect_timeout", `no connection within ${CONNECT_MS / 1000} s`);
   const timer = setTimeout(() => request.destroy(late()), CONNECT_MS).unref();
   const connected = () => {
     isConnected = true;
@@ -61,29 +62,29 @@ function answerTo(request: ClientRequest): Promise<IncomingMessage> {
   const ready = request.protocol === "https:" ? "secureConnect" : "connect";
   request.once("socket", (socket) => (socket.connecting ? socket.once(ready, connected) : connected()));
   return new Promise<IncomingMessage>((resolve, reject) => {
-    request.once("response", resolve).on("error", (error) => reject(troubleOf(error, isConnected)));
+    request.once("response", resolve).on("error", (error) => reject(classifyNetworkError(error, isConnected)));
   }).finally(() => clearTimeout(timer));
 }
 
 /** What a request goes through. */
 export interface Network {
   readonly env: Environment;
-  /** Gives a connection, in place of one to the address. */
+  /** Gives a connection in place of one to the address. With it, a test stays on this machine whatever the address. */
   readonly dial?: () => Duplex;
 }
 
-/** The client takes a `body` only whole or as a web stream, so the pieces go past it under a name of their own. */
-type Init = RequestInit & { readonly json?: Body };
+/** The client takes a `body` only whole or as a web stream, so the pieces come in `fetchOptions`, which it passes on. */
+type PiecewiseInit = RequestInit & { readonly json?: RequestBody };
 
 /**
- * A `fetch` for one server, over node:http. Unlike the built-in one it starts quickly, sets no limit of its own on the
- * wait for headers, and follows no redirect, so a key goes only where it was meant to. It rejects with `Trouble`.
+ * Makes a `fetch` for one server, over node:http. Unlike the built-in one, it takes its proxy from `env` and waits for
+ * headers as long as `timeout_s` allows. It follows no redirect, so a key goes only where it was meant to.
  */
-export function httpFetch(address: URL, { env, dial }: Network) {
+export function createFetch(address: URL, { env, dial }: Network) {
   const protocol = address.protocol === "https:" ? https : http;
   const proxies = isLoopback(address) ? [] : Object.entries(env).filter(([name]) => /_proxy$/i.test(name));
   const route = JSON.stringify([address.protocol, proxies]);
-  return async (url: string | URL | Request, init: Init = {}): Promise<Response> => {
+  return async (url: string | URL | Request, init: PiecewiseInit = {}): Promise<Response> => {
     try {
       const agent =
         agents.get(route) ??
@@ -99,9 +100,9 @@ export function httpFetch(address: URL, { env, dial }: Network) {
       const options = { method: init.method, headers, signal: init.signal ?? undefined, ...way };
       const request = protocol.request(typeof url === "string" || url instanceof URL ? url : url.url, options);
       for (const piece of json) request.write(piece);
-      return responseOf(await answerTo(request.end()));
+      return toResponse(await awaitResponse(request.end()));
     } catch (error) {
-      throw troubleOf(error, false);
+      throw classifyNetworkError(error, false);
     }
   };
 }

@@ -1,12 +1,12 @@
 import { parseJson } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { Arguments, Fields, Id, Words } from "../api.ts";
+import { Arguments, Fields, Id, OptionalText } from "../fields.ts";
 
 /** A call's name and arguments, or a piece of them. */
-export const Invocation = v.object({ name: Words, arguments: Arguments });
+export const Invocation = v.object({ name: OptionalText, arguments: Arguments });
 
 /** A tool call, or a streamed piece of one. */
-export const Fragment = v.pipe(
+export const CallFragment = v.pipe(
   v.object({
     index: v.fallback(v.optional(v.number()), undefined),
     id: Id,
@@ -18,32 +18,32 @@ export const Fragment = v.pipe(
     return { index, id, ...invocation, carried };
   }),
 );
-export type Fragment = v.InferOutput<typeof Fragment>;
+export type CallFragment = v.InferOutput<typeof CallFragment>;
 
-function isComplete(call: Fragment): boolean {
+function isComplete(call: CallFragment): boolean {
   return parseJson(Fields, call.arguments).kind === "valid";
 }
 
-/** The latest call that `next` could continue. */
-function candidateFor(calls: readonly Fragment[], { index, id }: Fragment): Fragment | undefined {
+/** Finds the latest call that `next` could continue. */
+function findCallToContinue(calls: readonly CallFragment[], { index, id }: CallFragment): CallFragment | undefined {
   const inPlace = calls.filter((call) => index === undefined || (call.index ?? 0) === index);
   return inPlace.findLast((call) => id !== "" && call.id === id) ?? inPlace.at(-1);
 }
 
 /** Some servers close a call by sending the whole of it once more. */
-function repeats(call: Fragment, next: Fragment): boolean {
+function repeats(call: CallFragment, next: CallFragment): boolean {
   return next.id !== "" && next.id === call.id && next.name === call.name && next.arguments === call.arguments;
 }
 
 /** Servers leave out indexes and ids, give every call the same ones, or repeat the name in every piece. */
-function startsAnother(call: Fragment, next: Fragment): boolean {
+function startsAnother(call: CallFragment, next: CallFragment): boolean {
   if (next.name === "" || call.name === "") return false;
   if (next.id !== "" && next.id !== call.id) return true;
   if (next.index === undefined && next.name !== call.name) return true;
   return (next.arguments !== "" || next.index === undefined) && isComplete(call);
 }
 
-function extend(call: Fragment, next: Fragment): void {
+function extend(call: CallFragment, next: CallFragment): void {
   call.id ||= next.id;
   if (next.name !== call.name) call.name += next.name;
   // An opening "{}" is a placeholder when more follows.
@@ -52,8 +52,8 @@ function extend(call: Fragment, next: Fragment): void {
 }
 
 /** Adds a streamed piece to the calls so far. */
-export function addFragment(calls: Fragment[], next: Fragment): void {
-  const call = candidateFor(calls, next);
+export function addFragment(calls: CallFragment[], next: CallFragment): void {
+  const call = findCallToContinue(calls, next);
   if (call && repeats(call, next)) Object.assign(call.carried, next.carried);
   else if (call && !startsAnother(call, next)) extend(call, next);
   else calls.push(next);

@@ -1,11 +1,11 @@
 import { textIn, type ModelSettings } from "@ancalagon/contracts";
 import type { OpenAI } from "openai";
 import type { Quirks } from "../../quirks.ts";
-import type { Prompt, Said, Turn } from "../api.ts";
+import type { ModelPrompt, ReplyContent, PromptMessage } from "../api.ts";
 
-type Message = OpenAI.ChatCompletionMessageParam;
+type ChatMessage = OpenAI.ChatCompletionMessageParam;
 
-function assistant({ parts, carried }: Said, quirks: Quirks): Message {
+function writeReply({ parts, carried }: ReplyContent, quirks: Quirks): ChatMessage {
   const calls = parts
     .filter((part) => part.kind === "tool_call")
     .map(({ id, name, arguments: args, carried: extra }) => ({
@@ -23,18 +23,18 @@ function assistant({ parts, carried }: Said, quirks: Quirks): Message {
   };
 }
 
-function messageOf(turn: Turn, quirks: Quirks): Message {
-  if (turn.role === "assistant") return assistant(turn, quirks);
-  return turn.role === "user"
-    ? { role: "user", content: turn.text }
-    : { role: "tool", tool_call_id: turn.call, content: turn.text };
+function writeMessage(message: PromptMessage, quirks: Quirks): ChatMessage {
+  if (message.role === "assistant") return writeReply(message, quirks);
+  return message.role === "user"
+    ? { role: "user", content: message.text }
+    : { role: "tool", tool_call_id: message.call, content: message.text };
 }
 
 /**
  * Marks the system prompt, the end of this request and the end of the last one as places to cache up to. Unmarked text
  * takes the same form, so a message differs from turn to turn by its marker alone.
  */
-function withCacheMarkers(messages: readonly Message[]): Message[] {
+function addCacheMarkers(messages: readonly ChatMessage[]): ChatMessage[] {
   const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
   const marked = new Set([0, lastReply - 1, messages.length - 1]);
   return messages.map((message, index) => {
@@ -45,20 +45,20 @@ function withCacheMarkers(messages: readonly Message[]): Message[] {
   });
 }
 
-function messagesOf({ system, turns }: Prompt, settings: ModelSettings, quirks: Quirks): Message[] {
-  const messages = turns.map((turn) => messageOf(turn, quirks));
-  if (system !== "") messages.unshift({ role: "system", content: system });
+function writeMessages(prompt: ModelPrompt, settings: ModelSettings, quirks: Quirks): ChatMessage[] {
+  const messages = prompt.messages.map((message) => writeMessage(message, quirks));
+  if (prompt.system !== "") messages.unshift({ role: "system", content: prompt.system });
   // Anthropic's models cache only what is marked, and routers know them by this prefix.
   const wantsMarkers = settings.cache_markers ?? settings.name.startsWith("anthropic/");
-  return wantsMarkers && !quirks.has("no-cache-markers") ? withCacheMarkers(messages) : messages;
+  return wantsMarkers && !quirks.has("no-cache-markers") ? addCacheMarkers(messages) : messages;
 }
 
-/** The body of a Chat Completions request. It has as few fields as will do, since each is refused somewhere. */
-export function chatRequest(prompt: Prompt, settings: ModelSettings, quirks: Quirks): object {
+/** The body has as few fields as will do, because every field is refused by some server. */
+export function writeChatRequest(prompt: ModelPrompt, settings: ModelSettings, quirks: Quirks): object {
   const { tools, choice, stream } = prompt;
   const body: OpenAI.ChatCompletionCreateParams = {
     model: settings.name,
-    messages: messagesOf(prompt, settings, quirks),
+    messages: writeMessages(prompt, settings, quirks),
     tools: tools.length > 0 ? tools.map((tool) => ({ type: "function", function: tool })) : undefined,
     tool_choice: typeof choice === "object" ? { type: "function", function: choice } : choice,
     [quirks.has("max-completion-tokens") ? "max_completion_tokens" : "max_tokens"]: settings.max_output_tokens,

@@ -1,36 +1,37 @@
 import { isRecord } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { diagnose, expected, Trouble } from "../../errors.ts";
-import { Arguments, Fields, Id, Words, type Listener, type Part } from "../api.ts";
+import { diagnose, RequestError } from "../../errors.ts";
+import type { ReplyPart, ReplyReader } from "../api.ts";
+import { Arguments, Fields, Id, OptionalText, parseFields } from "../fields.ts";
 
 const Prose = v.union([
-  Words,
+  OptionalText,
   v.pipe(
-    v.array(v.object({ text: Words, refusal: Words })),
+    v.array(v.object({ text: OptionalText, refusal: OptionalText })),
     v.transform((parts) => parts.map(({ text, refusal }) => text + refusal).join("")),
   ),
 ]);
 
 const Item = v.object({
   id: Id,
-  phase: Words,
+  phase: OptionalText,
   content: v.optional(Prose, ""),
   call_id: Id,
-  name: Words,
+  name: OptionalText,
   arguments: Arguments,
 });
 
-const Result = v.object({
-  status: Words,
+const ResponseResult = v.object({
+  status: OptionalText,
   output: v.nullish(v.array(Fields), []),
   usage: v.nullish(v.unknown()),
   error: v.nullish(v.unknown()),
-  incomplete_details: v.nullish(v.object({ reason: Words }), {}),
+  incomplete_details: v.nullish(v.object({ reason: OptionalText }), {}),
 });
-type Result = v.InferOutput<typeof Result>;
+type ResponseResult = v.InferOutput<typeof ResponseResult>;
 
-const Event = v.object({
-  type: Words,
+const ResponseEvent = v.object({
+  type: OptionalText,
   output_index: v.nullish(v.number()),
   item_id: Id,
   item: v.nullish(Fields),
@@ -38,24 +39,27 @@ const Event = v.object({
   arguments: v.nullish(v.string()),
   response: v.nullish(Fields, {}),
 });
-type Event = v.InferOutput<typeof Event>;
+type ResponseEvent = v.InferOutput<typeof ResponseEvent>;
 
 const WRITTEN = ["content", "summary", "text", "refusal", "name", "arguments"];
 
-interface Slot {
-  readonly index: Event["output_index"];
+interface OutputSlot {
+  readonly index: ResponseEvent["output_index"];
   item: Fields;
 }
 
-/** The item that an event is about: found by its id, else by its place, else the latest. */
-function slotFor(slots: readonly Slot[], { item_id, item, output_index }: Event): Slot | undefined {
+/** Finds the item that an event is about: by its id, else by its place, else the latest. */
+function findSlot(
+  slots: readonly OutputSlot[],
+  { item_id, item, output_index }: ResponseEvent,
+): OutputSlot | undefined {
   const id = item?.id ?? item_id;
   const inPlace = slots.filter(({ index }) => index === (output_index ?? index));
   return inPlace.findLast((slot) => slot.item.id === id) ?? inPlace.at(-1);
 }
 
-function place(slots: Slot[], event: Event, item: Fields): void {
-  const slot = event.type.endsWith(".done") ? slotFor(slots, event) : undefined;
+function putItem(slots: OutputSlot[], event: ResponseEvent, item: Fields): void {
+  const slot = event.type.endsWith(".done") ? findSlot(slots, event) : undefined;
   const isSame = slot && slot.item.type === item.type && (slot.item.call_id ?? item.call_id) === item.call_id;
   if (isSame) slot.item = { ...slot.item, ...item };
   else slots.push({ index: event.output_index, item });
@@ -67,9 +71,9 @@ function append(item: Fields, key: string, piece: string): void {
 }
 
 /** Deltas matter only for a server that never sends an item whole. */
-function addEvent(slots: Slot[], event: Event): void {
-  if (event.item) return place(slots, event, event.item);
-  const item = slotFor(slots, event)?.item ?? {};
+function addEvent(slots: OutputSlot[], event: ResponseEvent): void {
+  if (event.item) return putItem(slots, event, event.item);
+  const item = findSlot(slots, event)?.item ?? {};
   if (event.type === "response.function_call_arguments.delta") append(item, "arguments", event.delta);
   if (event.type === "response.function_call_arguments.done") item.arguments = event.arguments ?? item.arguments;
   if (event.type !== "response.output_text.delta") return;
@@ -77,21 +81,21 @@ function addEvent(slots: Slot[], event: Event): void {
   else slots.push({ index: event.output_index, item: { type: "message", content: event.delta } });
 }
 
-function partOf(given: Fields, reasoning: readonly Fields[]): Part {
-  const { id, phase, content, call_id, name, arguments: args } = expected(Item, given);
+function toPart(given: Fields, reasoning: readonly Fields[]): ReplyPart {
+  const { id, phase, content, call_id, name, arguments: args } = parseFields(Item, given);
   const carried = { ...(reasoning.length > 0 && { reasoning, id: id || undefined }), ...(phase !== "" && { phase }) };
   if (given.type === "message") return { kind: "text", text: content, carried };
   return { kind: "tool_call", id: call_id, name, arguments: args, carried };
 }
 
 /** Each message or call carries the reasoning that led to it. Reasoning that led to nothing cannot be sent back. */
-function partsOf(items: readonly Fields[]): Part[] {
-  const parts: Part[] = [];
+function toParts(items: readonly Fields[]): ReplyPart[] {
+  const parts: ReplyPart[] = [];
   let reasoning: Fields[] = [];
   for (const item of items) {
     if (item.type === "reasoning") reasoning.push(item);
     if (item.type !== "message" && item.type !== "function_call") continue;
-    const part = partOf(item, reasoning);
+    const part = toPart(item, reasoning);
     if (part.kind === "text" && part.text.trim() === "") continue;
     parts.push(part);
     reasoning = [];
@@ -99,42 +103,41 @@ function partsOf(items: readonly Fields[]): Part[] {
   return parts;
 }
 
-/** The characters of prose, arguments and reasoning in an item, at any depth that the API has. */
+/** Counts the characters of prose, arguments and reasoning in an item, at any depth that the API has. */
 function countCharacters(value: unknown, depth = 4): number {
   if (typeof value === "string") return value.length;
   const inside: unknown[] = isRecord(value) ? WRITTEN.map((key) => value[key]) : Array.isArray(value) ? value : [];
   return depth === 0 ? 0 : inside.reduce<number>((sum, each) => sum + countCharacters(each, depth - 1), 0);
 }
 
-/** Reads a Responses reply. */
-export function responsesListener(): Listener {
-  const slots: Slot[] = [];
-  let result: Result | undefined;
+export function createResponsesReader(): ReplyReader {
+  const slots: OutputSlot[] = [];
+  let result: ResponseResult | undefined;
   let streamed = 0;
   const items = () => (result?.output.length ? result.output : slots.map(({ item }) => item));
   return {
-    hear(given) {
+    read(given) {
       if ("output" in given) {
-        result = expected(Result, given);
+        result = parseFields(ResponseResult, given);
         return true;
       }
-      const event = expected(Event, given);
+      const event = parseFields(ResponseEvent, given);
       streamed += event.delta.length;
       if (/^response\.(completed|done|incomplete|failed)$/.test(event.type)) {
-        result = expected(Result, { status: event.type.slice("response.".length), ...event.response });
+        result = parseFields(ResponseResult, { status: event.type.slice("response.".length), ...event.response });
       } else addEvent(slots, event);
       return event.type.startsWith("response.") && event.type !== "response.in_progress";
     },
     hasStopped: () => result !== undefined,
-    isOver: () => result !== undefined,
+    isDone: () => result !== undefined,
     measure: () => ({ characters: Math.max(streamed, countCharacters(items())), usage: result?.usage }),
     finish() {
-      if (!result) throw new Trouble("broken", "the stream ended before the reply did");
+      if (!result) throw new RequestError("broken", "the stream ended before the reply did");
       const { status, error, incomplete_details } = result;
       if (error) throw diagnose(error);
       if (/failed|cancelled|queued|in_progress/.test(status))
-        throw new Trouble("broken", `the reply's status is ${status}`);
-      return { parts: partsOf(items()), carried: {}, stop: incomplete_details.reason };
+        throw new RequestError("broken", `the reply's status is ${status}`);
+      return { parts: toParts(items()), carried: {}, stop: incomplete_details.reason };
     },
   };
 }

@@ -1,11 +1,11 @@
 import type { ModelSettings } from "@ancalagon/contracts";
 import type { OpenAI } from "openai";
 import type { Quirks } from "../../quirks.ts";
-import type { Part, Prompt, Turn } from "../api.ts";
+import type { ReplyPart, ModelPrompt, PromptMessage } from "../api.ts";
 
-type Item = OpenAI.Responses.ResponseInputItem;
+type InputItem = OpenAI.Responses.ResponseInputItem;
 
-function itemOf(part: Part): Item {
+function writePart(part: ReplyPart): InputItem {
   if (part.kind === "tool_call") {
     return { type: "function_call", call_id: part.id, name: part.name, arguments: part.arguments };
   }
@@ -15,25 +15,25 @@ function itemOf(part: Part): Item {
   return { type: "message", role: "assistant", id, status: "completed", content };
 }
 
-/** A reasoning item is taken only directly before the item that it led to, under that item's own id. */
-function withReasoning(part: Part): unknown[] {
+/** A server accepts a reasoning item only directly before the item that it led to, under that item's own id. */
+function writeWithReasoning(part: ReplyPart): unknown[] {
   const { reasoning, ...fields } = part.carried;
   const before: unknown[] = Array.isArray(reasoning) ? reasoning : [];
-  return [...before, { ...itemOf(part), ...fields }];
+  return [...before, { ...writePart(part), ...fields }];
 }
 
-function itemsOf(turn: Turn): unknown[] {
-  if (turn.role === "assistant") return turn.parts.flatMap(withReasoning);
-  const item: Item =
-    turn.role === "user"
-      ? { role: "user", content: turn.text }
-      : { type: "function_call_output", call_id: turn.call, output: turn.text };
+function writeMessage(message: PromptMessage): unknown[] {
+  if (message.role === "assistant") return message.parts.flatMap(writeWithReasoning);
+  const item: InputItem =
+    message.role === "user"
+      ? { role: "user", content: message.text }
+      : { type: "function_call_output", call_id: message.call, output: message.text };
   return [item];
 }
 
-/** The body of a Responses request. The server stores nothing: reasoning comes back encrypted, to be sent again. */
-export function responsesRequest(prompt: Prompt, settings: ModelSettings, quirks: Quirks): object {
-  const { system, turns, tools, choice, stream } = prompt;
+/** The body asks the server to store nothing: reasoning comes back encrypted, to be sent again. */
+export function writeResponsesRequest(prompt: ModelPrompt, settings: ModelSettings, quirks: Quirks): object {
+  const { system, messages, tools, choice, stream } = prompt;
   const effort = settings.reasoning_effort;
   const body: OpenAI.Responses.ResponseCreateParams = {
     model: settings.name,
@@ -46,5 +46,5 @@ export function responsesRequest(prompt: Prompt, settings: ModelSettings, quirks
     include: quirks.has("no-encrypted-reasoning") ? undefined : ["reasoning.encrypted_content"],
     ...(stream && { stream }),
   };
-  return { ...body, reasoning: effort === undefined ? undefined : { effort }, input: turns.flatMap(itemsOf) };
+  return { ...body, reasoning: effort === undefined ? undefined : { effort }, input: messages.flatMap(writeMessage) };
 }
