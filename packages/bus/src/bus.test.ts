@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { LIVE, RETRYABLE, Status, UNFINISHED } from "@ancalagon/contracts";
 import { describe, expect, it, vi } from "vitest";
@@ -230,6 +231,15 @@ describe("with many writers", () => {
     await create(bus, "after");
     expect(await statuses(look)).toEqual({ before: "queued" });
     await expect(create(look, "third")).rejects.toThrow(/read.?only/);
+  });
+
+  it("creates nothing for a reader of a bus that is not there", async () => {
+    const place = newPlace();
+    const look = await peek(place);
+    expect(await look.vintage()).toBe("empty");
+    await expect(look.migrate()).rejects.toThrow(/readonly|Postgres failed/);
+    if (place.path) expect(readdirSync(place.path.parent.text)).toEqual([]);
+    else expect(() => execute(place, "create table probe ()")).toThrow(/no schema/);
   });
 });
 

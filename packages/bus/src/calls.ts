@@ -2,7 +2,9 @@ import { timestamp, type Bus, type CallId, type Clock, type Totals, type Usage }
 import { sql } from "kysely";
 import { nextId, type Db } from "./schema.ts";
 
-const totalsIn = (db: Db): Promise<Totals> =>
+type CallLog = Pick<Bus, "openCall" | "closeCall" | "hasAnsweredOthers" | "totals" | "spending" | "estimateCall">;
+
+const readTotals = (db: Db): Promise<Totals> =>
   db.selectFrom("run").select(["calls", "tokens", "cost"]).executeTakeFirstOrThrow();
 
 /** Replaces the usage of an open call, in its row and in the totals. Does nothing to a call that is closed. */
@@ -27,17 +29,14 @@ async function setUsage(tx: Db, { agent, seq }: CallId, usage: Usage, cost: numb
     .execute();
 }
 
-/** The record of model calls, with running totals so that checking a limit reads one row. */
-export function calls(
-  db: Db,
-  clock: Clock,
-): Pick<Bus, "openCall" | "closeCall" | "hasAnsweredOthers" | "totals" | "spending" | "estimateCall"> {
+/** Records model calls. It keeps running totals, so that checking a limit reads one row. */
+export function createCallLog(db: Db, clock: Clock): CallLog {
   return {
-    totals: () => totalsIn(db),
+    totals: () => readTotals(db),
 
     openCall: ({ agent, seq }, model, objection) =>
       db.transaction().execute(async (tx) => {
-        const reason = objection(await totalsIn(tx));
+        const reason = objection(await readTotals(tx));
         if (reason !== undefined) return reason;
         await tx
           .insertInto("model_calls")

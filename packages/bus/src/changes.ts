@@ -21,12 +21,12 @@ import {
   type Wake,
 } from "@ancalagon/contracts";
 import { sql } from "kysely";
-import { stateOf, taskNamed, tasksWhere } from "./reads.ts";
+import { toTaskState, findTask, selectTasks } from "./reads.ts";
 import { nextId, type Db } from "./schema.ts";
 import { mayFollow } from "./transitions.ts";
 
-type Details = Cause & { readonly handle?: unknown; readonly wake?: Wake };
-type Changes = Pick<
+type EventDetails = Cause & { readonly handle?: unknown; readonly wake?: Wake };
+type TaskChanges = Pick<
   Bus,
   "create" | "enqueue" | "whileUnchanged" | "claim" | "record" | "collect" | "cancel" | "archive" | "setHeld"
 >;
@@ -44,12 +44,18 @@ async function isRepeat(tx: Db, { key }: Cause): Promise<boolean> {
   return (await tx.selectFrom("agent_events").select("id").where("key", "=", key).executeTakeFirst()) !== undefined;
 }
 
-async function taskOfAgent(tx: Db, agent: number): Promise<TaskState> {
-  const owner = tx.selectFrom("agents").select("task").where("id", "=", agent);
-  return stateOf(await tx.selectFrom("tasks").selectAll().where("id", "=", owner).executeTakeFirstOrThrow());
+async function requireTask(tx: Db, name: string): Promise<TaskState> {
+  const task = await findTask(tx, name);
+  if (!task) throw new RangeError(`There is no task ${name}`);
+  return task;
 }
 
-/** Notes that whatever is running now has been told to go on. */
+async function findTaskByAgent(tx: Db, agent: number): Promise<TaskState> {
+  const owner = tx.selectFrom("agents").select("task").where("id", "=", agent);
+  return toTaskState(await tx.selectFrom("tasks").selectAll().where("id", "=", owner).executeTakeFirstOrThrow());
+}
+
+/** Records the latest event at a resume, so that `wasResumed` can tell which attempts were running then. */
 export async function markResumed(tx: Db): Promise<void> {
   await tx
     .updateTable("run")
@@ -57,20 +63,20 @@ export async function markResumed(tx: Db): Promise<void> {
     .execute();
 }
 
-/** Whether the run was told to go on while this attempt ran, and so could not queue the task as it did the paused ones. */
+/** Returns true if the run was resumed while this attempt ran. That resume queued only the tasks that had already paused. */
 async function wasResumed(tx: Db, { status, event, held }: TaskState): Promise<boolean> {
   const run = await tx.selectFrom("run").select(["paused", "resumed"]).executeTakeFirstOrThrow();
   return status === "running" && !held && run.paused === 0 && event <= run.resumed;
 }
 
-/** A task, all below it, and all that any of those dispatched. */
-async function subtree(tx: Db, name: string, filter: TaskFilter): Promise<TaskState[]> {
+/** Lists a task, its descendants, and the tasks that any of them dispatched. */
+async function listSubtree(tx: Db, name: string, filter: TaskFilter): Promise<TaskState[]> {
   const prefix = `${name}.`;
   const within = (column: "name" | "sender") =>
     sql<boolean>`(${sql.ref(column)} = ${name} or substr(${sql.ref(column)}, 1, ${prefix.length}) = ${prefix})`;
-  const all = tasksWhere(tx, filter);
+  const all = selectTasks(tx, filter);
   const below = all.where((is) => is.or([within("name"), within("sender")]));
-  return (await (name === ROOT ? all : below).execute()).map(stateOf);
+  return (await (name === ROOT ? all : below).execute()).map(toTaskState);
 }
 
 async function requireRoom(tx: Db): Promise<void> {
@@ -89,16 +95,16 @@ async function requireRoom(tx: Db): Promise<void> {
   );
 }
 
-/** Where a new task stands. A review goes with the task that it is of, to wait and to be cancelled with it. */
-function placeOf({ dispatched = false, sender }: NewTask, above: TaskState | undefined) {
+/** A task with a parent inherits `dispatched` and `sender`, so that a review waits and is cancelled with the task under review. */
+function choosePlace({ dispatched = false, sender }: NewTask, above: TaskState | undefined) {
   return above
     ? { depth: above.depth + 1, dispatched: Number(above.dispatched), sender: above.sender }
     : { depth: 1, dispatched: Number(dispatched), sender };
 }
 
-/** The attempts to start next. Each kind is read by itself, so that a long queue that has to wait costs nothing. */
-async function queued(db: Db, count: number, dispatched: number) {
-  const first = async (kind: number, most: number) =>
+/** Lists the attempts to start next. Dispatched ones are read apart, so that a long queue of them slows no other. */
+async function listQueued(db: Db, count: number, dispatched: number) {
+  const readFirst = async (kind: number, most: number) =>
     most <= 0
       ? []
       : db
@@ -108,12 +114,12 @@ async function queued(db: Db, count: number, dispatched: number) {
           .orderBy("event")
           .limit(most)
           .execute();
-  const both = [...(await first(0, count)), ...(await first(1, Math.min(count, dispatched)))];
+  const both = [...(await readFirst(0, count)), ...(await readFirst(1, Math.min(count, dispatched)))];
   return both.toSorted((a, b) => a.event - b.event).slice(0, count);
 }
 
-/** The changes that can be made to a bus. Each checks and writes in one transaction. */
-export function changes(db: Db, clock: Clock): Changes {
+/** Makes the methods that change tasks. Each checks and writes in one transaction. */
+export function createChanges(db: Db, clock: Clock): TaskChanges {
   const atomically = <T>(change: (tx: Db) => Promise<T>) => db.transaction().execute(change);
 
   async function log(tx: Db, agent: number, status: Status | "collected", { source, summary, key }: Cause) {
@@ -125,7 +131,7 @@ export function changes(db: Db, clock: Clock): Changes {
     tx: Db,
     task: Pick<TaskState, "id" | "agent">,
     status: Status,
-    details: Details,
+    details: EventDetails,
   ): Promise<TaskState> {
     const { id: event, ts: since } = await log(tx, task.agent, status, details);
     const row = await tx
@@ -138,7 +144,7 @@ export function changes(db: Db, clock: Clock): Changes {
       .where("id", "=", task.id)
       .returningAll()
       .executeTakeFirstOrThrow();
-    return stateOf(row);
+    return toTaskState(row);
   }
 
   async function queueAttempt(tx: Db, task: number, cause: Cause): Promise<TaskState> {
@@ -160,9 +166,9 @@ export function changes(db: Db, clock: Clock): Changes {
           .selectAll()
           .where(sql`lower(name)`, "=", name.toLowerCase())
           .executeTakeFirst();
-        if (taken) return ((await isRepeat(tx, cause)) ? done : refused)(stateOf(taken));
+        if (taken) return ((await isRepeat(tx, cause)) ? done : refused)(toTaskState(taken));
         const maker = parent ?? sender;
-        const above = maker === undefined ? undefined : await taskNamed(tx, maker);
+        const above = maker === undefined ? undefined : await findTask(tx, maker);
         if (above?.status === "cancelled") return refused(above);
         if (dispatched && parent === undefined) await requireRoom(tx);
         const { id } = await tx
@@ -172,7 +178,7 @@ export function changes(db: Db, clock: Clock): Changes {
             name,
             parent,
             role,
-            ...placeOf(task, parent === undefined ? undefined : above),
+            ...choosePlace(task, parent === undefined ? undefined : above),
             awaited: Number(awaited),
             agent: 0,
             status: "queued",
@@ -187,8 +193,7 @@ export function changes(db: Db, clock: Clock): Changes {
 
     enqueue: (name, from, cause) =>
       atomically(async (tx) => {
-        const task = await taskNamed(tx, name);
-        if (!task) throw new RangeError(`There is no task ${name}`);
+        const task = await requireTask(tx, name);
         if (await isRepeat(tx, cause)) return done(task);
         const isAllowed = from.includes(task.status) && !isAmong([...LIVE, "cancelled"], task.status);
         if (!isAllowed) return refused(task);
@@ -198,14 +203,13 @@ export function changes(db: Db, clock: Clock): Changes {
 
     setHeld: (name, held) =>
       atomically(async (tx) => {
-        const task = await taskNamed(tx, name);
-        if (!task) throw new RangeError(`There is no task ${name}`);
+        const task = await requireTask(tx, name);
         await tx
           .updateTable("tasks")
           .set({ held: Number(held) })
           .where("id", "=", task.id)
           .execute();
-        // One that the run's pause had stopped gets events too, from which a supervisor learns that it holds up no other.
+        // A task that the run's pause stopped gets new events too, so the supervisor learns that it no longer holds up the run.
         const next = task.status === "paused" ? await queueAttempt(tx, task.id, held ? HOLDING : RELEASED) : task;
         if (held && next.status === "queued") await move(tx, next, "paused", HOLDING);
         if (!held && next.status === "running") await markResumed(tx);
@@ -213,17 +217,17 @@ export function changes(db: Db, clock: Clock): Changes {
 
     whileUnchanged: ({ name, event }, write) =>
       atomically(async (tx) => {
-        const isUnchanged = (await taskNamed(tx, name))?.event === event;
+        const isUnchanged = (await findTask(tx, name))?.event === event;
         if (isUnchanged) write();
         return isUnchanged;
       }),
 
     async claim(count, dispatched = 0) {
       // Most ticks find nothing, and need not take the write lock to learn that.
-      if ((await queued(db, count, dispatched)).length === 0) return [];
+      if ((await listQueued(db, count, dispatched)).length === 0) return [];
       return atomically(async (tx) => {
         const claimed: TaskState[] = [];
-        for (const task of await queued(tx, count, dispatched))
+        for (const task of await listQueued(tx, count, dispatched))
           claimed.push(await move(tx, task, "claimed", { source: "supervisor", summary: "" }));
         return claimed;
       });
@@ -231,7 +235,7 @@ export function changes(db: Db, clock: Clock): Changes {
 
     record: (agent, status, details) =>
       atomically(async (tx) => {
-        const task = await taskOfAgent(tx, agent);
+        const task = await findTaskByAgent(tx, agent);
         if (task.agent !== agent || !mayFollow(task.status, status)) return refused(task);
         const moved = await move(tx, task, status, details);
         const isLate = status === "paused" && (await wasResumed(tx, task));
@@ -241,7 +245,7 @@ export function changes(db: Db, clock: Clock): Changes {
     collect: (agents, key) =>
       atomically(async (tx) => {
         for (const agent of agents) {
-          const task = await taskOfAgent(tx, agent);
+          const task = await findTaskByAgent(tx, agent);
           if (task.agent !== agent || task.collectedBy !== undefined || !isAmong(SETTLED, task.status)) continue;
           await log(tx, agent, "collected", { source: "parent", summary: "", key });
           await tx.updateTable("tasks").set({ collected_by: key }).where("id", "=", task.id).execute();
@@ -251,7 +255,7 @@ export function changes(db: Db, clock: Clock): Changes {
     cancel: (name, from, cause, only) =>
       atomically(async (tx) => {
         const ended: TaskState[] = [];
-        for (const task of await subtree(tx, name, { ...only, statuses: from })) {
+        for (const task of await listSubtree(tx, name, { ...only, statuses: from })) {
           // An attempt ends only once, so a task at rest gets a new one to carry the cancellation.
           const attempt = isAmong(LIVE, task.status) ? task : await queueAttempt(tx, task.id, cause);
           ended.push(await move(tx, attempt, "cancelled", cause));

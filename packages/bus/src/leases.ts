@@ -6,24 +6,24 @@ export type Lease = Readonly<Tables["leases"]>;
 /** Each method is one statement outside the run's transactions, so that a writer that freezes costs nobody else a lease. */
 export interface Leases {
   offer(agent: number): Promise<void>;
-  /** True for the first to ask, and for nobody after. */
+  /** Returns true to the first host that asks, and to no other. */
   take(agent: number, host: string): Promise<boolean>;
-  /** Shows that the holder lives, by an age that has grown. False once the lease is no longer held. */
+  /** The holder shows that it is alive by storing a greater age. Returns false once the lease is no longer held. */
   renew(agent: number, ageMs: number): Promise<boolean>;
   /** Ends an offer, or asks the holder to stop. */
   revoke(agent: number): Promise<void>;
-  /** For the holder, once the attempt's processes are gone. */
+  /** The holder calls this once the attempt's processes are gone. */
   end(agent: number, why?: string): Promise<void>;
   /** Ends a lease, unless it has been renewed since it was read. */
   expire(lease: Lease, why: string): Promise<void>;
   of(agent: number): Promise<Lease | undefined>;
-  /** Those that have not ended. */
+  /** Lists the leases that have not ended. */
   open(): Promise<readonly Lease[]>;
 }
 
 const OPEN = ["offered", "held", "revoked"] as const;
 
-export function leases(db: Db): Leases {
+export function createLeases(db: Db): Leases {
   async function change(
     agent: number,
     from: readonly Lease["state"][],

@@ -1,19 +1,19 @@
 import { codeOf, type PurePath } from "@ancalagon/fs";
 import Database from "better-sqlite3";
 
-/** A connection that is garbage-collected lets go of its lock without a word. */
+/** A connection that is garbage-collected silently drops its lock, so each is kept here. */
 const held = new Set<Database.Database>();
 
-/** Long enough to outlast another process that is only looking. */
-const PATIENCE_MS = 300;
+/** This wait outlasts another process that is only checking the lock. */
+const LOCK_WAIT_MS = 300;
 
 /**
  * Takes a run's lock and gives the function that releases it, or undefined when another process holds it. Node has no
  * flock, so the lock is an exclusive transaction on a file of its own, which the OS frees however the holder dies.
  * Nothing else in the holding process may open that file: closing any descriptor of it would drop the lock.
  */
-export function tryLock(path: PurePath, patienceMs = PATIENCE_MS): (() => void) | undefined {
-  const database = new Database(path.text, { timeout: patienceMs });
+export function tryLock(path: PurePath, waitMs = LOCK_WAIT_MS): (() => void) | undefined {
+  const database = new Database(path.text, { timeout: waitMs });
   try {
     database.exec("pragma journal_mode = memory; begin exclusive");
   } catch (error) {
@@ -28,7 +28,7 @@ export function tryLock(path: PurePath, patienceMs = PATIENCE_MS): (() => void) 
   };
 }
 
-/** Whether the lock is held just now. It only reads, so it works on a read-only folder and beside others who ask. */
+/** Returns true if the lock is held just now. It only reads, so it works on a read-only folder and beside others who ask. */
 export function isLocked(path: PurePath): boolean {
   const database = new Database(path.text, { timeout: 0, readonly: true });
   try {

@@ -74,7 +74,7 @@ async function createTables(db: Kysely<unknown>): Promise<void> {
   await sql`insert into run (id) values (1)`.execute(db);
 }
 
-/** Only ever added to: a released migration does not change. */
+/** A released migration never changes. To change the schema, add one. */
 const MIGRATIONS: Record<string, Migration> = { "0001-tables": { up: createTables } };
 
 /** Applies the migrations that the database lacks, and gives their names. */
@@ -85,10 +85,10 @@ export async function migrate(db: Db): Promise<readonly string[]> {
   return results.map((result) => result.migrationName);
 }
 
-/** How a database's schema stands to this version's. */
-export type Vintage = "empty" | "older" | "current" | "newer";
+/** How a database's schema compares with the one that this version writes. */
+export type SchemaState = "empty" | "older" | "current" | "newer";
 
-export async function vintageOf(db: Db): Promise<Vintage> {
+export async function readSchemaState(db: Db): Promise<SchemaState> {
   const tables = await db.introspection.getTables({ withInternalKyselyTables: true });
   if (!tables.some((table) => table.name === "kysely_migration")) return "empty";
   const { rows } = await sql<{ name: string }>`select name from kysely_migration`.execute(db);

@@ -1,43 +1,43 @@
 import { SYSTEM_CLOCK, timestamp, type Bus, type Clock } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import { addActivity } from "./activity.ts";
-import { calls } from "./calls.ts";
-import { changes, markResumed } from "./changes.ts";
-import { leases, type Leases } from "./leases.ts";
-import type { Vintage } from "./migrations.ts";
+import { createCallLog } from "./calls.ts";
+import { createChanges, markResumed } from "./changes.ts";
+import { createLeases, type Leases } from "./leases.ts";
+import type { SchemaState } from "./migrations.ts";
 import type { PostgresPlace } from "./postgres.ts";
-import { reads } from "./reads.ts";
+import { createReads } from "./reads.ts";
 import type { Db } from "./schema.ts";
 import { connect, connectToCopy, connectToMemory } from "./sqlite.ts";
 
-/** A bus, and the upkeep of its schema. */
+/** A bus in a database, with the means to check and migrate its schema. */
 export interface StoredBus extends Bus {
-  /** For attempts that run on other machines. */
+  /** The leases of attempts that run on other machines. */
   readonly leases: Leases;
-  vintage(): Promise<Vintage>;
+  vintage(): Promise<SchemaState>;
   /** Brings the schema up to date, and gives the names of the migrations applied. */
   migrate(): Promise<readonly string[]>;
 }
 
 /** Opens the bus in the SQLite file at `path`. A new one needs `migrate` before anything else. */
 export function openBus(path: PurePath, clock: Clock = SYSTEM_CLOCK): StoredBus {
-  return busOver(connect(path), clock);
+  return createBus(connect(path), clock);
 }
 
 /** A new bus that is kept nowhere. */
 export function openMemoryBus(): StoredBus {
-  return busOver(connectToMemory(), SYSTEM_CLOCK);
+  return createBus(connectToMemory(), SYSTEM_CLOCK);
 }
 
-/** The bus at `path` as it is at this moment, for looking only. Nothing in its folder is made, changed or locked. */
+/** Opens a read-only snapshot of the bus at `path`. Nothing in its folder is made, changed or locked. */
 export function peekBus(path: PurePath): StoredBus {
-  return busOver(connectToCopy(path), SYSTEM_CLOCK);
+  return createBus(connectToCopy(path), SYSTEM_CLOCK);
 }
 
 /** Opens a bus in Postgres, which needs `pg` installed. A new one needs `migrate` before anything else. */
 export async function openPostgresBus(place: PostgresPlace, clock: Clock = SYSTEM_CLOCK): Promise<StoredBus> {
-  const db = (await import("./postgres.ts")).connect(place, "change");
-  const bus = busOver(db, clock);
+  const db = (await import("./postgres.ts")).connect(place, "write");
+  const bus = createBus(db, clock);
   return {
     ...bus,
     async migrate() {
@@ -47,17 +47,17 @@ export async function openPostgresBus(place: PostgresPlace, clock: Clock = SYSTE
   };
 }
 
-/** The bus in Postgres as it is when first asked, for looking only. */
+/** Opens a read-only snapshot of a bus in Postgres, as of its first query. No schema is made or migrated. */
 export async function peekPostgresBus(place: PostgresPlace): Promise<StoredBus> {
-  return busOver((await import("./postgres.ts")).connect(place, "look"), SYSTEM_CLOCK);
+  return createBus((await import("./postgres.ts")).connect(place, "read"), SYSTEM_CLOCK);
 }
 
-function busOver(db: Db, clock: Clock): StoredBus {
+function createBus(db: Db, clock: Clock): StoredBus {
   return {
-    ...reads(db),
-    ...changes(db, clock),
-    ...calls(db, clock),
-    leases: leases(db),
+    ...createReads(db),
+    ...createChanges(db, clock),
+    ...createCallLog(db, clock),
+    leases: createLeases(db),
     setPaused: (paused) =>
       db.transaction().execute(async (tx) => {
         await tx
@@ -68,7 +68,7 @@ function busOver(db: Db, clock: Clock): StoredBus {
       }),
     report: (agent, ...lines) => addActivity(db, agent, timestamp(clock), lines),
     // Workers never need these, and so do not load them.
-    vintage: async () => (await import("./migrations.ts")).vintageOf(db),
+    vintage: async () => (await import("./migrations.ts")).readSchemaState(db),
     migrate: async () => (await import("./migrations.ts")).migrate(db),
     close: () => db.destroy(),
   };

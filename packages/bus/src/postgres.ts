@@ -32,11 +32,12 @@ export interface PostgresPlace {
 
 /** A process that freezes inside a transaction holds up its whole run, until the server ends its session after this long. */
 const FROZEN_MS = 5000;
-const [CONNECT_MS, IDLE_MS] = [10_000, 10_000];
+const CONNECT_MS = 10_000;
+const IDLE_MS = 10_000;
 
 const SESSIONS = {
-  change: `set default_transaction_isolation = 'read committed'; set idle_in_transaction_session_timeout = ${FROZEN_MS}`,
-  look: "begin isolation level repeatable read read only",
+  write: `set default_transaction_isolation = 'read committed'; set idle_in_transaction_session_timeout = ${FROZEN_MS}`,
+  read: "begin isolation level repeatable read read only",
 };
 
 /** `pg` gives bigints and sums as text. Ours are all safe as numbers. */
@@ -44,14 +45,14 @@ const NUMBERS = new TypeOverrides();
 for (const type of [types.builtins.INT8, types.builtins.NUMERIC]) NUMBERS.setTypeParser(type, Number);
 
 /** Postgres has no NUL in text, and a model may write one. */
-const storable = (value: unknown) => (typeof value === "string" ? value.replaceAll("\0", "\uFFFD") : value);
+const toStorable = (value: unknown) => (typeof value === "string" ? value.replaceAll("\0", "\uFFFD") : value);
 
-function explain(cause: unknown): never {
+function throwBusError(cause: unknown): never {
   const hint = codeOf(cause) === "ERR_INVALID_URL" ? " In a password, percent-encode characters such as / and #." : "";
   throw new BusError(`The bus in Postgres failed: ${messageOf(cause) || codeOf(cause)}.${hint}`, { cause });
 }
 
-class Connection implements DatabaseConnection {
+class PostgresConnection implements DatabaseConnection {
   readonly client: PoolClient;
 
   constructor(client: PoolClient) {
@@ -59,7 +60,7 @@ class Connection implements DatabaseConnection {
   }
 
   async executeQuery<Row>({ sql: text, parameters }: CompiledQuery): Promise<QueryResult<Row>> {
-    const result = await this.client.query<Row & QueryResultRow>(text, parameters.map(storable)).catch(explain);
+    const result = await this.client.query<Row & QueryResultRow>(text, parameters.map(toStorable)).catch(throwBusError);
     return { rows: result.rows, numAffectedRows: BigInt(result.rowCount ?? 0) };
   }
 
@@ -69,7 +70,7 @@ class Connection implements DatabaseConnection {
 }
 
 /** As in SQLite, a run's transactions take turns. That is what makes a check hold until its write, and ids rise in commit order. */
-function driverOver(pool: Pool, schema: string, session: string): Driver {
+function createDriver(pool: Pool, schema: string, session: string): Driver {
   const statement = (text: string) => async (connection: DatabaseConnection) => {
     await connection.executeQuery(CompiledQuery.raw(text));
   };
@@ -80,26 +81,26 @@ function driverOver(pool: Pool, schema: string, session: string): Driver {
   return {
     init: () => Promise.resolve(),
     async acquireConnection() {
-      const client = await checkOut().catch(explain);
+      const client = await checkOut().catch(throwBusError);
       if (client !== known) {
         await client.query(`${session}; set search_path = ${escapeIdentifier(schema)}`).catch((error: unknown) => {
           client.release(true);
-          explain(error);
+          throwBusError(error);
         });
       }
       known = client;
-      return new Connection(client);
+      return new PostgresConnection(client);
     },
     beginTransaction: statement(`begin; ${turn}`),
     commitTransaction: statement("commit"),
     // This fails only when the session is gone. It has then rolled back, and the complaint would hide the cause.
     rollbackTransaction: (connection) => statement("rollback")(connection).catch(() => undefined),
-    releaseConnection: (connection: Connection) => Promise.resolve(connection.client.release()),
+    releaseConnection: (connection: PostgresConnection) => Promise.resolve(connection.client.release()),
     destroy: () => pool.end(),
   };
 }
 
-/** Kysely's own reads every column of every schema, which would make each run slower to open than the last. */
+/** Kysely's own introspector reads every column of every schema, which would make each run slower to open than the last. */
 class SchemaIntrospector extends PostgresIntrospector {
   readonly #db: Db;
 
@@ -120,10 +121,10 @@ class SchemaIntrospector extends PostgresIntrospector {
 }
 
 /** Limits the time to connect. The same setting on the pool would also limit the wait for a turn on its one connection. */
-class PromptClient extends Client {
+class TimedClient extends Client {
   constructor(config?: ClientConfig) {
     super({ ...config, connectionTimeoutMillis: CONNECT_MS });
-    // The query in hand, or the next, fails with the same error. Unheard, it would end the process.
+    // The query in hand, or the next, fails with the same error. With no listener, the error would end the process.
     this.on("error", () => undefined);
   }
 }
@@ -131,18 +132,18 @@ class PromptClient extends Client {
 /** Connects to a run's schema, which need not exist yet. */
 export function connect({ url, schema }: PostgresPlace, purpose: keyof typeof SESSIONS): Db {
   const pool = new Pool({
-    Client: PromptClient,
+    Client: TimedClient,
     connectionString: url,
     types: NUMBERS,
     max: 1,
     keepAlive: true,
-    // The moment that a look shows lasts only as long as its connection.
-    idleTimeoutMillis: purpose === "look" ? 0 : IDLE_MS,
+    // A read-only snapshot lasts only as long as its connection.
+    idleTimeoutMillis: purpose === "read" ? 0 : IDLE_MS,
   });
   // The pool drops an idle connection that breaks, and makes another for the next query.
   pool.on("error", () => undefined);
   const dialect = Object.assign(new PostgresDialect({ pool }), {
-    createDriver: () => driverOver(pool, schema, SESSIONS[purpose]),
+    createDriver: () => createDriver(pool, schema, SESSIONS[purpose]),
     createIntrospector: (db: Db) => new SchemaIntrospector(db),
   });
   return new Kysely<Tables>({ dialect });

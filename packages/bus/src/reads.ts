@@ -12,7 +12,7 @@ import type { Selectable } from "kysely";
 import * as v from "valibot";
 import type { Db, Tables } from "./schema.ts";
 
-export function stateOf({ collected_by, handle, wake, ...row }: Selectable<Tables["tasks"]>): TaskState {
+export function toTaskState({ collected_by, handle, wake, ...row }: Selectable<Tables["tasks"]>): TaskState {
   return {
     ...row,
     parent: row.parent ?? undefined,
@@ -27,13 +27,13 @@ export function stateOf({ collected_by, handle, wake, ...row }: Selectable<Table
   };
 }
 
-export async function taskNamed(db: Db, name: string): Promise<TaskState | undefined> {
+export async function findTask(db: Db, name: string): Promise<TaskState | undefined> {
   const row = await db.selectFrom("tasks").selectAll().where("name", "=", name).executeTakeFirst();
-  return row && stateOf(row);
+  return row && toTaskState(row);
 }
 
-/** Oldest first. */
-export function tasksWhere(db: Db, { parent, statuses, dispatched, archived }: TaskFilter) {
+/** Builds the query for the tasks that pass a filter, oldest first. */
+export function selectTasks(db: Db, { parent, statuses, dispatched, archived }: TaskFilter) {
   let query = db.selectFrom("tasks").selectAll().orderBy("id");
   if (parent !== undefined) query = query.where("parent", "=", parent);
   if (statuses !== undefined) query = query.where("status", "in", statuses);
@@ -41,14 +41,14 @@ export function tasksWhere(db: Db, { parent, statuses, dispatched, archived }: T
   return archived === undefined ? query : query.where("archived", "=", Number(archived));
 }
 
-type Reads = Pick<Bus, "task" | "tasks" | "brood" | "eventsAfter" | "activityAfter" | "cursors" | "isPaused">;
+type BusReads = Pick<Bus, "task" | "tasks" | "brood" | "eventsAfter" | "activityAfter" | "cursors" | "isPaused">;
 
-/** The questions that can be put to a bus. Those asked on every tick use an index, so a tick costs what has changed. */
-export function reads(db: Db): Reads {
+/** Makes the methods that only read. Those called on every tick use an index, so a tick costs what has changed. */
+export function createReads(db: Db): BusReads {
   return {
-    task: (name) => taskNamed(db, name),
+    task: (name) => findTask(db, name),
 
-    tasks: async (filter = {}) => (await tasksWhere(db, filter).execute()).map(stateOf),
+    tasks: async (filter = {}) => (await selectTasks(db, filter).execute()).map(toTaskState),
 
     async brood(parent, newsThrough) {
       const among = (statuses: readonly Status[]) =>

@@ -3,7 +3,7 @@ import { sql, type Generated, type Kysely, type RawBuilder } from "kysely";
 
 /** The tables. `agent_events` is the record; the state columns of `tasks` and `run` change with it, in one transaction. */
 export interface Tables {
-  /** `resumed` is the last event before the run was last told to go on. */
+  /** `resumed` is the last event before the run was last resumed. */
   run: { paused: number; resumed: number; calls: number; tokens: number; cost: number };
   tasks: {
     id: number;
@@ -62,7 +62,7 @@ export interface Tables {
 
 export type Db = Kysely<Tables>;
 
-/** The id of a new row. A sequence would leave gaps, and a fork relies on there being none. */
+/** Computes the id of a new row. A sequence would leave gaps, and a fork relies on there being none. */
 export function nextId(table: keyof Tables): RawBuilder<number> {
   return sql`(select coalesce(max(id), 0) + 1 from ${sql.table(table)})`;
 }

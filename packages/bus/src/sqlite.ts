@@ -12,11 +12,11 @@ import {
   type SqliteStatement,
 } from "kysely";
 import type { Db, Tables } from "./schema.ts";
-import { remember, snapshotOf } from "./snapshot.ts";
+import { registerConnection, takeSnapshot } from "./snapshot.ts";
 
 const BUSY_TIMEOUT_MS = 60_000;
 
-/** Settles when every connection in this process that has asked for a turn has had it. */
+/** This settles when every connection in this process that has asked for a turn has had it. */
 let queue = Promise.resolve();
 
 /** SQLite answers at once, so a loop that awaits nothing else would keep every timer, signal and socket waiting. */
@@ -54,7 +54,7 @@ class ImmediateDriver extends SqliteDriver {
   }
 }
 
-/** So that a crash cannot leave half a migration. */
+/** Runs each migration in a transaction, so that a crash cannot leave half a migration. */
 class TransactionalAdapter extends SqliteAdapter {
   override get supportsTransactionalDdl(): boolean {
     return true;
@@ -62,7 +62,7 @@ class TransactionalAdapter extends SqliteAdapter {
 }
 
 /** Compiling a statement costs more than running it, and every tick and turn runs the same few. */
-function reusingStatements(database: SqliteDatabase): SqliteDatabase {
+function reuseStatements(database: SqliteDatabase): SqliteDatabase {
   const statements = new Map<string, SqliteStatement>();
   return {
     close: () => database.close(),
@@ -79,21 +79,21 @@ export function connect(path: PurePath): Db {
   const database = new Database(path.text, { timeout: BUSY_TIMEOUT_MS });
   database.pragma("journal_mode = WAL");
   database.pragma("synchronous = FULL");
-  remember(database, path);
-  return queriesOn(database);
+  registerConnection(database, path);
+  return createDb(database);
 }
 
 /** Opens a copy of the SQLite file at `path` that cannot be changed, and leaves the file's folder as it is. */
 export function connectToCopy(path: PurePath): Db {
-  return queriesOn(snapshotOf(path));
+  return createDb(takeSnapshot(path));
 }
 
 export function connectToMemory(): Db {
-  return queriesOn(new Database(":memory:"));
+  return createDb(new Database(":memory:"));
 }
 
-function queriesOn(file: Database.Database): Db {
-  const database = reusingStatements(file);
+function createDb(file: Database.Database): Db {
+  const database = reuseStatements(file);
   const dialect = Object.assign(new SqliteDialect({ database }), {
     createDriver: () => new ImmediateDriver({ database }),
     createAdapter: () => new TransactionalAdapter(),

@@ -1,6 +1,6 @@
 import { isAmong, LIVE, type Status } from "@ancalagon/contracts";
 
-/** Whether an attempt may go from one status to the other. An ending is final: going on takes a new attempt. */
+/** Returns true if an attempt may go from one status to the other. An ending is final: going on takes a new attempt. */
 export function mayFollow(from: Status, to: Status): boolean {
   switch (from) {
     case "queued":

@@ -17,8 +17,8 @@ const FLAGS = {
   a: O_WRONLY | O_CREAT | O_APPEND,
 };
 
-/** Runs `action`, giving `otherwise()` in place of the system errors in `codes`. */
-function unless<T>(codes: readonly string[], action: () => T, otherwise: () => T): T {
+/** Runs `action`. If it throws one of the system errors in `codes`, returns `otherwise()` instead. */
+function catchCodes<T>(codes: readonly string[], action: () => T, otherwise: () => T): T {
   try {
     return action();
   } catch (error) {
@@ -63,9 +63,9 @@ function makeFolder(path: PurePath): void {
 }
 
 /** Syncs `data` to a temporary neighbour of `path`, which `publish` then puts in place. */
-function stage(path: PurePath, data: string | Uint8Array, publish: (from: string, to: string) => void): void {
+function writeAtomically(path: PurePath, data: string | Uint8Array, publish: (from: string, to: string) => void): void {
   makeFolder(path.parent);
-  const mode = statsOf(path)?.mode;
+  const mode = readStats(path)?.mode;
   withFolder(path.parent, (folder) => {
     const staged = folder.join(`.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
     try {
@@ -85,23 +85,23 @@ function stage(path: PurePath, data: string | Uint8Array, publish: (from: string
 function realPath(path: PurePath): PurePath {
   const followMissing = () => {
     const here = realPath(path.parent).join(path.name);
-    const target = unless([...ABSENT, "EINVAL"], () => fs.readlinkSync(here.text), String);
+    const target = catchCodes([...ABSENT, "EINVAL"], () => fs.readlinkSync(here.text), String);
     return target === "" ? here : realPath(here.parent.join(target));
   };
-  return unless(ABSENT, () => PurePath.of(fs.realpathSync.native(path.text)), followMissing);
+  return catchCodes(ABSENT, () => PurePath.of(fs.realpathSync.native(path.text)), followMissing);
 }
 
-function kindOf(entry: fs.Dirent<Buffer> | fs.Stats): "file" | "folder" | "other" {
+function classifyEntry(entry: fs.Dirent<Buffer> | fs.Stats): "file" | "folder" | "other" {
   if (entry.isFile()) return "file";
   return entry.isDirectory() ? "folder" : "other";
 }
 
 function toEntry(entry: fs.Dirent<Buffer>): Entry {
-  const kind = entry.isSymbolicLink() ? "link" : kindOf(entry);
+  const kind = entry.isSymbolicLink() ? "link" : classifyEntry(entry);
   return { name: entry.name.toString(), kind, ...(!isUtf8(entry.name) && { isGarbled: true }) };
 }
 
-function statsOf(path: PurePath): fs.Stats | undefined {
+function readStats(path: PurePath): fs.Stats | undefined {
   if (!path.isExact) return fs.statSync(path.text, { throwIfNoEntry: false });
   const stats = withName(path, (name) => fs.lstatSync(name, { throwIfNoEntry: false }));
   return stats?.isSymbolicLink() ? undefined : stats;
@@ -109,12 +109,12 @@ function statsOf(path: PurePath): fs.Stats | undefined {
 
 function stat(path: PurePath): Stat {
   const read = () => {
-    const stats = statsOf(path);
+    const stats = readStats(path);
     if (!stats) return MISSING;
     const { size, mtimeMs, ctimeMs, ino, birthtimeMs } = stats;
-    return { kind: kindOf(stats), size, mtimeMs, ctimeMs, identity: `${ino} ${birthtimeMs}` };
+    return { kind: classifyEntry(stats), size, mtimeMs, ctimeMs, identity: `${ino} ${birthtimeMs}` };
   };
-  return unless(path.isExact ? [...ABSENT, "ELOOP"] : ABSENT, read, () => MISSING);
+  return catchCodes(path.isExact ? [...ABSENT, "ELOOP"] : ABSENT, read, () => MISSING);
 }
 
 function wasCreated(create: () => void): boolean {
@@ -122,7 +122,7 @@ function wasCreated(create: () => void): boolean {
     create();
     return true;
   };
-  return unless(["EEXIST"], attempt, () => false);
+  return catchCodes(["EEXIST"], attempt, () => false);
 }
 
 const readWhole = (path: PurePath) => withFile(path, "r", (descriptor) => fs.readFileSync(descriptor));
@@ -155,15 +155,15 @@ export const DISK: FileSystem = {
   },
 
   makePrivate: (folder) =>
-    unless(
+    catchCodes(
       ["EPERM", "ENOTSUP"],
       () => withFolder(folder, ({ text }) => fs.chmodSync(text, 0o700)),
       () => undefined,
     ),
 
-  write: (path, data) => stage(path, data, fs.renameSync),
+  write: (path, data) => writeAtomically(path, data, fs.renameSync),
 
-  writeNew: (path, data) => wasCreated(() => stage(path, data, fs.linkSync)),
+  writeNew: (path, data) => wasCreated(() => writeAtomically(path, data, fs.linkSync)),
 
   writeCopy(path, data) {
     makeFolder(path.parent);

@@ -1,11 +1,11 @@
 import { inspect } from "node:util";
 
-/** The system's code for an error, such as "ENOSPC"; "" when it has none. */
+/** Returns the system's code for an error, such as "ENOSPC", or "" if it has none. */
 export function codeOf(error: unknown): string {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : "";
 }
 
-/** What was thrown, as words. */
+/** Returns the message of whatever was thrown, even if that is no Error. */
 export function messageOf(error: unknown): string {
   if (error instanceof Error) return error.message;
   return typeof error === "string" ? error : inspect(error);

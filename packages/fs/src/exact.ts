@@ -4,10 +4,10 @@ import { PurePath } from "./pure-path.ts";
 
 const { O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
 
-/** Linux: holds a file or a folder without opening it for reading. Node has no name for this flag. */
+/** On Linux, this flag holds a file or a folder without opening it for reading. Node has no name for it. */
 const O_PATH = 0o10000000;
 
-/** macOS: fails if any part of the path is a link. Node has no name for this flag either. */
+/** On macOS, this flag makes an open fail if any part of the path is a link. Node has no name for it either. */
 const O_NOFOLLOW_ANY = 0x20000000;
 
 /** Node has no `openat`, but on Linux a path that starts here leads into an open folder, wherever that is by now. */
@@ -16,17 +16,17 @@ const DESCRIPTORS = "/proc/self/fd";
 let hasDescriptors: boolean | undefined;
 const canHoldFolders = () => (hasDescriptors ??= process.platform === "linux" && fs.existsSync(DESCRIPTORS));
 
-function linkError(path: PurePath): Error {
+function createLinkError(path: PurePath): Error {
   const message = `ELOOP: a part of '${path.text}' is now a link, which was not followed. Look at its folder again.`;
   return Object.assign(new Error(message), { code: "ELOOP", path: path.text });
 }
 
-/** A descriptor for what is at an exact path, good only for saying which file or folder is meant. */
+/** Opens a descriptor that identifies the file or folder at an exact path, and cannot read it. */
 function hold(path: PurePath): number {
   const descriptor = withName(path, (name) => fs.openSync(name, O_PATH | O_NOFOLLOW));
   if (!fs.fstatSync(descriptor).isSymbolicLink()) return descriptor;
   fs.closeSync(descriptor);
-  throw linkError(path);
+  throw createLinkError(path);
 }
 
 function holdFolder(folder: PurePath): number {
@@ -45,7 +45,7 @@ function holdFolder(folder: PurePath): number {
 export function withFolder<T>(folder: PurePath, use: (held: PurePath) => T): T {
   if (!folder.isExact) return use(folder);
   if (!canHoldFolders()) {
-    if (fs.realpathSync(folder.text) !== folder.text) throw linkError(folder);
+    if (fs.realpathSync(folder.text) !== folder.text) throw createLinkError(folder);
     return use(folder);
   }
   const descriptor = holdFolder(folder);
@@ -73,7 +73,7 @@ export function openFile(path: PurePath, flags: number): number {
   try {
     return withName(path, (name) => fs.openSync(name, flags | noLink | O_NONBLOCK));
   } catch (error) {
-    throw codeOf(error) === "ELOOP" ? linkError(path) : error;
+    throw codeOf(error) === "ELOOP" ? createLinkError(path) : error;
   }
 }
 

@@ -7,7 +7,7 @@ export interface Stat {
   readonly mtimeMs: number;
   /** When its content, name or permissions last changed. Unlike `mtimeMs`, no program can set this back. */
   readonly ctimeMs: number;
-  /** Stays the same through edits and renames, and differs for whatever is later made in its place. */
+  /** This stays the same through edits and renames, and differs for whatever is later made in its place. */
   readonly identity?: string;
 }
 
@@ -25,24 +25,24 @@ export interface Entry {
  */
 export interface FileSystem {
   stat(path: PurePath): Stat;
-  /** Sorted by name; empty for a missing folder. */
+  /** Lists a folder, sorted by name. A missing folder has no entries. */
   list(folder: PurePath): readonly Entry[];
-  /** Where `path` leads once every link is followed, whether or not anything is there. */
+  /** Returns where `path` leads once every link is followed, whether or not anything is there. */
   realPath(path: PurePath): PurePath;
-  /** UTF-8 without its byte order mark. Throws on any other encoding. */
+  /** Reads UTF-8, and drops its byte order mark. Throws on any other encoding. */
   readText(path: PurePath): string;
   readBytes(path: PurePath, range?: { readonly offset: number; readonly length: number }): Buffer;
-  /** The file in pieces, for one too big to hold. */
+  /** Reads a file in pieces, so that it need not fit in memory. */
   stream(path: PurePath): AsyncIterable<Buffer>;
 
   makeFolder(path: PurePath): void;
-  /** False when something is already there. */
+  /** Returns false if something is already there. */
   makeNewFolder(path: PurePath): boolean;
   /** Closes a folder to other users, unless it is somebody else's or its file system has no permissions. */
   makePrivate(folder: PurePath): void;
   /** Replaces the file in one step, keeping its permissions: a reader sees the old content or the new. */
   write(path: PurePath, data: string | Uint8Array): void;
-  /** As `write`, but false when the file exists. */
+  /** As `write`, but returns false if the file exists. */
   writeNew(path: PurePath, data: string): boolean;
   /** As `write`, but neither atomic nor synced: for copies of what is safe elsewhere. */
   writeCopy(path: PurePath, data: string): void;
@@ -53,48 +53,4 @@ export interface FileSystem {
   remove(path: PurePath): void;
   /** Lends a descriptor that appends to `path`, to hand to a child process. */
   withLog<T>(path: PurePath, use: (descriptor: number) => T): T;
-}
-
-const WRITES = [
-  "makeFolder",
-  "makeNewFolder",
-  "makePrivate",
-  "write",
-  "writeNew",
-  "writeCopy",
-  "append",
-  "truncate",
-  "rename",
-  "remove",
-] as const satisfies readonly (keyof FileSystem)[];
-
-/** `fs`, with `guard` called ahead of every change. A guard stops the change by throwing. */
-export function guardWrites(fs: FileSystem, guard: (path: PurePath) => void): FileSystem {
-  const guarded = WRITES.map((name) => {
-    const change = (path: PurePath, ...rest: unknown[]): unknown => {
-      guard(path);
-      return Reflect.apply(fs[name], fs, [path, ...rest]);
-    };
-    return [name, change] as const;
-  });
-  return { ...fs, ...Object.fromEntries(guarded) };
-}
-
-const OTHERS = [
-  "stat",
-  "list",
-  "readText",
-  "readBytes",
-  "stream",
-  "withLog",
-] as const satisfies readonly (keyof FileSystem)[];
-
-/** `fs`, following no link in a path that lies in one of `folders`, which must be real paths. */
-export function exactWithin(fs: FileSystem, folders: readonly PurePath[]): FileSystem {
-  const mark = (path: PurePath) => (folders.some((folder) => path.isWithin(folder)) ? path.exact : path);
-  const methods = [...WRITES, ...OTHERS].map((name) => {
-    const call = (path: PurePath, ...rest: unknown[]): unknown => Reflect.apply(fs[name], fs, [mark(path), ...rest]);
-    return [name, call] as const;
-  });
-  return { ...fs, ...Object.fromEntries(methods), rename: (from, to) => fs.rename(mark(from), mark(to)) };
 }

@@ -1,8 +1,9 @@
 export { DISK } from "./disk.ts";
 export { codeOf, messageOf, tryTo } from "./errors.ts";
-export { exactWithin, guardWrites, type Entry, type FileSystem, type Stat } from "./file-system.ts";
+export type { Entry, FileSystem, Stat } from "./file-system.ts";
 export { withHandles } from "./exact.ts";
 export { overlayOn, type Overlay } from "./overlay.ts";
 export { PurePath, type PathLike } from "./pure-path.ts";
 export { readInput, redirectOutput } from "./stdio.ts";
 export { withScratchFolder } from "./scratch.ts";
+export { exactWithin, guardWrites } from "./wrappers.ts";

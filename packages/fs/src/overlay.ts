@@ -4,13 +4,13 @@ import type { PurePath } from "./pure-path.ts";
 
 /** A file system whose changes stay in memory. */
 export interface Overlay extends FileSystem {
-  /** Whether the file at `path` has been written or removed here. */
+  /** Returns true if the file at `path` has been written or removed here. */
   covers(path: PurePath): boolean;
 }
 
 const REMOVED = Symbol("removed");
 
-function absent(path: PurePath): never {
+function throwMissing(path: PurePath): never {
   throw Object.assign(new Error(`ENOENT: no such file or directory, open '${path.text}'`), { code: "ENOENT" });
 }
 
@@ -19,11 +19,11 @@ export function overlayOn(below: FileSystem): Overlay {
   // A file is kept in pieces, so that appending to it does not copy it.
   const files = new Map<string, Uint8Array[] | typeof REMOVED>();
 
-  function held(path: PurePath): Buffer | undefined {
+  function readHeld(path: PurePath): Buffer | undefined {
     const pieces = files.get(path.text);
-    return pieces === REMOVED ? absent(path) : pieces && Buffer.concat(pieces);
+    return pieces === REMOVED ? throwMissing(path) : pieces && Buffer.concat(pieces);
   }
-  const bytesOf = (path: PurePath) => held(path) ?? below.readBytes(path);
+  const readAll = (path: PurePath) => readHeld(path) ?? below.readBytes(path);
   const write = (path: PurePath, data: string | Uint8Array) => void files.set(path.text, [Buffer.from(data)]);
   const remove = (path: PurePath) => void files.set(path.text, REMOVED);
 
@@ -31,12 +31,7 @@ export function overlayOn(below: FileSystem): Overlay {
     const pieces = files.get(path.text);
     if (pieces === undefined) return below.stat(path);
     if (pieces === REMOVED) return { kind: "missing", size: 0, mtimeMs: 0, ctimeMs: 0 };
-    return {
-      kind: "file",
-      size: pieces.reduce((size, piece) => size + piece.length, 0),
-      mtimeMs: 0,
-      ctimeMs: 0,
-    };
+    return { kind: "file", size: pieces.reduce((size, piece) => size + piece.length, 0), mtimeMs: 0, ctimeMs: 0 };
   };
   const isFree = (path: PurePath) => stat(path).kind === "missing";
 
@@ -47,14 +42,14 @@ export function overlayOn(below: FileSystem): Overlay {
     writeCopy: write,
     covers: (path) => files.has(path.text),
     realPath: (path) => below.realPath(path),
-    stream: (path) => (files.has(path.text) ? Readable.from([bytesOf(path)]) : below.stream(path)),
-    readText: (path) => new TextDecoder("utf-8", { fatal: true }).decode(bytesOf(path)),
+    stream: (path) => (files.has(path.text) ? Readable.from([readAll(path)]) : below.stream(path)),
+    readText: (path) => new TextDecoder("utf-8", { fatal: true }).decode(readAll(path)),
     readBytes: (path, range) =>
-      held(path)?.subarray(range?.offset, range && range.offset + range.length) ?? below.readBytes(path, range),
+      readHeld(path)?.subarray(range?.offset, range && range.offset + range.length) ?? below.readBytes(path, range),
     makeFolder: () => undefined,
     makeNewFolder: isFree,
     makePrivate: () => undefined,
-    truncate: (path, size) => write(path, bytesOf(path).subarray(0, size)),
+    truncate: (path, size) => write(path, readAll(path).subarray(0, size)),
 
     list(folder) {
       const own = [...files.keys()]
@@ -74,11 +69,11 @@ export function overlayOn(below: FileSystem): Overlay {
     append(path, data) {
       const pieces = files.get(path.text);
       if (Array.isArray(pieces)) pieces.push(Buffer.from(data));
-      else files.set(path.text, [...(isFree(path) ? [] : [bytesOf(path)]), Buffer.from(data)]);
+      else files.set(path.text, [...(isFree(path) ? [] : [readAll(path)]), Buffer.from(data)]);
     },
 
     rename(from, to) {
-      write(to, bytesOf(from));
+      write(to, readAll(from));
       remove(from);
     },
 

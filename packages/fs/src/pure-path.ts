@@ -46,12 +46,12 @@ export class PurePath {
     return path.extname(this.text);
   }
 
-  /** The way here from `base`, with forward slashes; "." when they are the same. */
+  /** Returns the path from `base` to here, with forward slashes, or "." if they are the same. */
   relativeTo(base: PurePath): string {
     return path.relative(base.text, this.text).replaceAll(path.sep, "/") || ".";
   }
 
-  /** True for `folder` itself and anything below it. */
+  /** Returns true for `folder` itself and anything below it. */
   isWithin(folder: PurePath): boolean {
     const prefix = folder.text.endsWith(path.sep) ? folder.text : folder.text + path.sep;
     return this.equals(folder) || this.text.startsWith(prefix);

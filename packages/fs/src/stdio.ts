@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { promisify } from "node:util";
 import type { PurePath } from "./pure-path.ts";
 
-/** All of this process's input, once it is closed. */
+/** Reads all of this process's input, once it is closed. */
 export function readInput(): Promise<string> {
   return promisify(fs.readFile)(0, "utf8");
 }

@@ -1,17 +1,17 @@
 import { spawnSync } from "node:child_process";
 import { DISK, PurePath } from "@ancalagon/fs";
-import { FIRST_EXTRA, type Command } from "./run-command.ts";
-import { outsideIn, type Mount, type View } from "./view.ts";
+import { FIRST_EXTRA_DESCRIPTOR, type Command } from "./run-command.ts";
+import { sortOuterFirst, type Mount, type View } from "./view.ts";
 
-// Not the whole of /usr: in a container, /usr/src is where projects and their keys are kept.
+// The rest of /usr stays hidden, because a container keeps projects and their keys in /usr/src.
 const PROGRAMS = ["", "/usr", "/usr/local"].flatMap((prefix) =>
   ["bin", "sbin", "lib", "lib32", "lib64", "libexec", "share", "include"].map((name) => `${prefix}/${name}`),
 );
 
-/** What programs need of /etc in order to start. */
+/** Programs need these entries of /etc in order to start. */
 const SETTINGS = /^(alternatives|ld\.so\..*|ld-musl-.*|localtime|magic|java(-.*)?|python[\d.]*|perl)$/;
 
-function systemPaths(): string[] {
+function listSystemPaths(): string[] {
   const settings = DISK.list(PurePath.of("/etc")).filter(({ name }) => SETTINGS.test(name));
   return [...PROGRAMS, "/nix/store", ...settings.map(({ name }) => `/etc/${name}`)];
 }
@@ -24,7 +24,7 @@ const NO_NESTING = ["--unshare-user", "--disable-userns"];
 
 const accepted = new Map<string, boolean>();
 
-/** Whether bubblewrap starts with these options. An old one, one that is setuid, and one in a container refuse some. */
+/** Returns true if bubblewrap starts with these options. An old one, one that is setuid, and one in a container refuse some. */
 function accepts(options: readonly string[]): boolean {
   const args = ["--ro-bind", "/", "/", ...options, "--", "/bin/sh", "-c", ":"];
   const answer =
@@ -39,7 +39,7 @@ function mountScratch(path: keyof typeof SCRATCH_BYTES): string[] {
   return [...(canBound ? ["--size", String(SCRATCH_BYTES[path])] : []), "--tmpfs", path];
 }
 
-function mounting({ path, access, isFolder }: Mount, descriptor: number | undefined): string[] {
+function toMountArguments({ path, access, isFolder }: Mount, descriptor: number | undefined): string[] {
   const bind = access === "write" ? "--bind" : "--ro-bind";
   if (descriptor !== undefined) return [`${bind}-fd`, String(descriptor), path.text];
   if (access !== "none") return [bind, path.text, path.text];
@@ -48,21 +48,25 @@ function mounting({ path, access, isFolder }: Mount, descriptor: number | undefi
 }
 
 /**
- * Linux: new namespaces of every kind, around an empty root. There is no `--new-session`, because `runCommand` has
- * already left the terminal, and killing its group must reach the sandbox's first process, which takes all others along.
+ * Confines a command on Linux, in new namespaces of every kind around an empty root. There is no `--new-session`, because
+ * `runCommand` has already left the terminal, and killing its group must reach the sandbox's first process.
  */
-export function underBubblewrap(command: Command, view: View): Command {
+export function confineWithBubblewrap(command: Command, view: View): Command {
   const { mounts, links = [], files = {}, scratch = true } = view;
   const held = mounts.filter(({ path, access }) => path.isExact && access !== "none");
-  const descriptors = new Map(held.map((mount, index) => [mount, FIRST_EXTRA + index]));
+  const descriptors = new Map(held.map((mount, index) => [mount, FIRST_EXTRA_DESCRIPTOR + index]));
   const emptied = mounts.filter(({ access, isFolder }) => access === "none" && isFolder);
   const args = [
     ["--unshare-all", "--cap-drop", "ALL", "--die-with-parent", "--hostname", "sandbox"],
     scratch && accepts(NO_NESTING) ? NO_NESTING : [],
-    systemPaths().flatMap((path) => ["--ro-bind-try", path, path]),
-    Object.keys(files).flatMap((path, index) => ["--ro-bind-data", String(FIRST_EXTRA + held.length + index), path]),
+    listSystemPaths().flatMap((path) => ["--ro-bind-try", path, path]),
+    Object.keys(files).flatMap((path, index) => [
+      "--ro-bind-data",
+      String(FIRST_EXTRA_DESCRIPTOR + held.length + index),
+      path,
+    ]),
     scratch ? mountScratch("/tmp") : ["--tmpfs", "/tmp"],
-    outsideIn(mounts).flatMap((mount) => mounting(mount, descriptors.get(mount))),
+    sortOuterFirst(mounts).flatMap((mount) => toMountArguments(mount, descriptors.get(mount))),
     ["--proc", "/proc", "--dev", "/dev"],
     links.flatMap(({ path, target }) => ["--symlink", target.text, path.text]),
     emptied.flatMap(({ path }) => ["--remount-ro", path.text]),

@@ -1,22 +1,22 @@
 import { spawnSync } from "node:child_process";
 import { codeOf, PurePath } from "@ancalagon/fs";
-import { underBubblewrap } from "./bubblewrap.ts";
+import { confineWithBubblewrap } from "./bubblewrap.ts";
 import type { Command } from "./run-command.ts";
-import { underSeatbelt } from "./seatbelt.ts";
+import { confineWithSeatbelt } from "./seatbelt.ts";
 import type { View } from "./view.ts";
 
-/** `command`, changed so that it sees only `view` and the system's programs, and has no network. */
+/** Changes `command` so that it sees only `view` and the system's programs, and has no network. */
 export function confine(command: Command, view: View): Command {
-  return (process.platform === "darwin" ? underSeatbelt : underBubblewrap)(command, view);
+  return (process.platform === "darwin" ? confineWithSeatbelt : confineWithBubblewrap)(command, view);
 }
 
-function ageFault(): string | undefined {
+function checkBubblewrapVersion(): string | undefined {
   const { stdout } = spawnSync("bwrap", ["--help"], { env: { PATH: process.env.PATH }, encoding: "utf8" });
   if (stdout.includes("--bind-fd")) return undefined;
   return "this bubblewrap has no --bind-fd, so it cannot mount a folder safely. Update it, to 0.10 or to your system's latest package";
 }
 
-/** Why nothing can be confined on this machine, with the remedy. Found by confining a command that does nothing. */
+/** Tries to confine a command that does nothing. If that fails, returns why and what to do about it. */
 export function sandboxFault(): string | undefined {
   if (process.platform !== "linux" && process.platform !== "darwin") {
     return `there is no sandbox for ${process.platform}. Run on Linux (WSL 2 will do) or macOS`;
@@ -29,7 +29,7 @@ export function sandboxFault(): string | undefined {
     timeout: probe.timeoutMs,
     encoding: "utf8",
   });
-  if (status === 0) return process.platform === "linux" ? ageFault() : undefined;
+  if (status === 0) return process.platform === "linux" ? checkBubblewrapVersion() : undefined;
   if (codeOf(error) === "ENOENT") {
     return "bubblewrap is not installed. Install it, as with `apt install bubblewrap` or `dnf install bubblewrap`";
   }

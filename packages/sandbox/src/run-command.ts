@@ -9,16 +9,16 @@ export interface Command {
   /** The whole environment, but for PATH and LANG. Nothing else is inherited, so no key reaches a command. */
   readonly env?: Readonly<Record<string, string>>;
   readonly input?: string | Uint8Array;
-  /** In place of `input`: is handed the command's two ends, to hold a conversation with it. */
+  /** In place of `input`, this function is given the command's stdin and stdout, to talk to it while it runs. */
   readonly attach?: (stdin: Writable, stdout: Readable) => void;
-  /** Linux only: places that are held, through no link, and given to it as descriptors from `FIRST_EXTRA` up. */
+  /** Linux only: the command gets a descriptor for each of these paths, from `FIRST_EXTRA_DESCRIPTOR` up. No link is followed. */
   readonly handles?: readonly PurePath[];
-  /** Texts that it can read from the descriptors that follow those of `handles`. */
+  /** The command can read these texts from the descriptors that follow those of `handles`. */
   readonly texts?: readonly string[];
   readonly timeoutMs: number;
-  /** For stdout and stderr together. */
+  /** The limit on stdout and stderr together. */
   readonly maxBytes: number;
-  /** The most memory that each of its processes may take. Only Linux enforces it. */
+  /** The most memory that each of the command's processes may take. Only Linux enforces it. */
   readonly maxMemoryBytes?: number;
   readonly signal?: AbortSignal;
 }
@@ -33,14 +33,14 @@ export interface CommandResult {
 }
 
 /**
- * Becomes the command, leaving a watcher in its process group. Descriptor 3 closes when this process dies, even by
+ * This script becomes the command, and leaves a watcher in its process group. Descriptor 3 closes when this process dies, even by
  * SIGKILL, and the watcher then kills the group. The watcher is no child of the command, which might wait for all of
  * its children. The command's words arrive as arguments and are never parsed.
  */
-const WATCHED = '({ read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &); ulimit -c 0; exec "$@" 3<&-';
+const WATCHER_SCRIPT = '({ read -r _ <&3; kill -s KILL 0; } >/dev/null 2>&1 &); ulimit -c 0; exec "$@" 3<&-';
 
 /** The first descriptor after the three usual ones and the watcher's. */
-export const FIRST_EXTRA = 4;
+export const FIRST_EXTRA_DESCRIPTOR = 4;
 
 /** How long output is awaited from a descendant that left the group. */
 const DRAIN_MS = 500;
@@ -55,16 +55,18 @@ function killGroup(leader: number): void {
   }
 }
 
-function scriptFor({ maxMemoryBytes }: Command): string {
+function buildScript({ maxMemoryBytes }: Command): string {
   // Lowering fails only when the limit is lower already.
-  return maxMemoryBytes ? `ulimit -d ${Math.ceil(maxMemoryBytes / 1024)} 2>/dev/null; ${WATCHED}` : WATCHED;
+  return maxMemoryBytes
+    ? `ulimit -d ${Math.ceil(maxMemoryBytes / 1024)} 2>/dev/null; ${WATCHER_SCRIPT}`
+    : WATCHER_SCRIPT;
 }
 
 /** Starts a command and gives it its input. */
 function start(command: Command): ChildProcess {
   const { handles = [], texts = [] } = command;
   const child = withHandles(handles, (descriptors) =>
-    spawn("/bin/sh", ["-c", scriptFor(command), "sh", command.program, ...command.args], {
+    spawn("/bin/sh", ["-c", buildScript(command), "sh", command.program, ...command.args], {
       cwd: command.cwd.text,
       env: { PATH: process.env.PATH ?? "/usr/bin:/bin", LANG: "C.UTF-8", ...command.env },
       stdio: ["pipe", "pipe", "pipe", "pipe", ...descriptors, ...texts.map(() => "pipe" as const)],
@@ -72,7 +74,7 @@ function start(command: Command): ChildProcess {
     }),
   );
   for (const [index, text] of texts.entries()) {
-    const pipe = child.stdio[FIRST_EXTRA + handles.length + index];
+    const pipe = child.stdio[FIRST_EXTRA_DESCRIPTOR + handles.length + index];
     if (pipe instanceof Writable) pipe.on("error", () => undefined).end(text);
   }
   // A command is free to exit without reading its input.
@@ -91,7 +93,7 @@ export async function runCommand(command: Command): Promise<CommandResult> {
   let kind: CommandResult["kind"] = "exited";
   let hasExited = false;
 
-  // Once the group is gone, its number may be another's.
+  // Once the group is gone, another process may get its number.
   const kill = () => !hasExited && child.pid !== undefined && killGroup(child.pid);
   const stop = (why: CommandResult["kind"]) => {
     if (kind === "exited") kind = why;

@@ -1,5 +1,5 @@
 import type { Command } from "./run-command.ts";
-import { outsideIn, type Mount, type View } from "./view.ts";
+import { sortOuterFirst, type Mount, type View } from "./view.ts";
 
 const PROGRAMS = [
   "/bin /sbin /usr/bin /usr/sbin /usr/lib /usr/libexec /usr/share /System/Library /System/Cryptexes",
@@ -17,13 +17,13 @@ const BASE = `(version 1)
 (allow file-read* (literal "/" "/dev/random" "/dev/urandom") ${PROGRAMS.map((path) => `(subpath "${path}")`).join(" ")})
 (allow file-read* file-write* (literal "/dev/null" "/dev/zero") (subpath "/dev/fd") (subpath (param "SCRATCH")))`;
 
-/** Gives the command a folder of its own for temporary files. */
+/** This script gives the command a folder of its own for temporary files. */
 const WITH_SCRATCH =
   'HOME=$(cd "$(mktemp -d)" && pwd -P) || exit; export HOME TMPDIR="$HOME"; trap \'rm -rf "$TMPDIR"\' EXIT; ' +
   '/usr/bin/sandbox-exec -D "SCRATCH=$TMPDIR" "$@"';
 
 /** The last rule that matches wins. Paths arrive as parameters, so none is ever read as part of the profile. */
-function rulesFor({ access }: Mount, index: number): string[] {
+function writeRules({ access }: Mount, index: number): string[] {
   const place = `(subpath (param "P${index}"))`;
   return [
     `(${access === "none" ? "deny" : "allow"} file-read-data file-read-xattr ${place})`,
@@ -32,11 +32,11 @@ function rulesFor({ access }: Mount, index: number): string[] {
   ];
 }
 
-/** macOS: the system's own sandbox. This has never been run on a Mac. */
-export function underSeatbelt(command: Command, view: View): Command {
-  const mounts = outsideIn(view.mounts);
+/** Confines a command with macOS's own sandbox. This has never been run on a Mac. */
+export function confineWithSeatbelt(command: Command, view: View): Command {
+  const mounts = sortOuterFirst(view.mounts);
   const parameters = mounts.flatMap(({ path }, index) => ["-D", `P${index}=${path.text}`]);
-  const profile = [BASE, ...mounts.flatMap(rulesFor)].join("\n");
+  const profile = [BASE, ...mounts.flatMap(writeRules)].join("\n");
   const args = ["-c", WITH_SCRATCH, "sh", ...parameters, "-p", profile, command.program, ...command.args];
   return { ...command, program: "/bin/sh", args };
 }

@@ -8,7 +8,7 @@ export interface Mount {
   readonly isFolder: boolean;
 }
 
-/** A link that leads into the view from outside it. */
+/** A link that leads into a mount from outside the mounts. */
 export interface Link {
   readonly path: PurePath;
   readonly target: PurePath;
@@ -24,7 +24,7 @@ export interface View {
   readonly scratch?: boolean;
 }
 
-/** Outer folders first, so that each mount overrides those that hold it. */
-export function outsideIn(mounts: readonly Mount[]): readonly Mount[] {
+/** Sorts outer folders first, so that each mount overrides those that hold it. */
+export function sortOuterFirst(mounts: readonly Mount[]): readonly Mount[] {
   return mounts.toSorted((a, b) => a.path.text.length - b.path.text.length);
 }

@@ -5,13 +5,17 @@ import { spawn, type ChildProcess } from "node:child_process";
 export const TOKEN_VARIABLE = "ANCALAGON_ATTEMPT";
 
 /** A process that leads its own group, and has `token` in its environment. */
-export interface Started {
+export interface StartedProcess {
   readonly child: ChildProcess;
   readonly token: string;
 }
 
 /** Starts a process that can outlive this one. `stdio` is a log's descriptor, or "spare" for no output and a piped input. */
-export function start([program = "", ...args]: readonly string[], stdio: number | "spare", cwd?: string): Started {
+export function startProcess(
+  [program = "", ...args]: readonly string[],
+  stdio: number | "spare",
+  cwd?: string,
+): StartedProcess {
   const token = `${Date.now()}-${Math.random().toString(36).slice(2)}`;
   const child = spawn(program, args, {
     cwd,
@@ -24,24 +28,24 @@ export function start([program = "", ...args]: readonly string[], stdio: number 
 }
 
 /** Workers that have started ahead of need, each with its command. One exits when its input closes with no task in it. */
-const spares = new Map<Started, string>();
+const spares = new Map<StartedProcess, string>();
 
-const sparesOf = (command: readonly string[]) => [...spares].filter(([, its]) => its === command.join("\0"));
+const listSpares = (command: readonly string[]) => [...spares].filter(([, key]) => key === command.join("\0"));
 
-/** Starts one more spare, unless `wanted` are waiting already. Tells whether it did. */
+/** Starts one more spare, unless `wanted` are waiting already. Returns true if it did. */
 export function addSpare(command: readonly string[], wanted: number): boolean {
-  if (sparesOf(command).length >= wanted) return false;
-  const spare = start(command, "spare");
+  if (listSpares(command).length >= wanted) return false;
+  const spare = startProcess(command, "spare");
   const forget = () => spares.delete(spare);
-  // Whatever ails a spare will ail a worker started the plain way too, and be reported then.
+  // A spare that fails is dropped. A worker that is started in its place fails in the same way, and that is reported.
   spare.child.on("error", forget).on("exit", forget).stdin?.on("error", forget);
   if (spare.child.pid !== undefined) spares.set(spare, command.join("\0"));
   return true;
 }
 
 /** Gives `task` to the spare that has waited longest, if there is one. */
-export function handToSpare(command: readonly string[], task: object): Started | undefined {
-  const [spare] = sparesOf(command)[0] ?? [];
+export function handToSpare(command: readonly string[], task: object): StartedProcess | undefined {
+  const [spare] = listSpares(command)[0] ?? [];
   if (!spare) return undefined;
   spares.delete(spare);
   spare.child.stdin?.end(JSON.stringify(task));

@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { SYSTEM_CLOCK, taskFiles, type HandOff, type Spawner, type Worker } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
-import { birthOf, groupCarries, signalGroup } from "./identity.ts";
-import { addSpare, dismissSpares, handToSpare, start, type Started } from "./spares.ts";
+import { birthOf, groupHasToken, signalGroup } from "./identity.ts";
+import { addSpare, dismissSpares, handToSpare, startProcess, type StartedProcess } from "./spares.ts";
 
-const Options = v.strictObject(
+const SubprocessOptions = v.strictObject(
   {
     command: v.optional(
       v.pipe(v.array(v.string(), "command must be a list of words"), v.nonEmpty("command must not be empty")),
@@ -23,7 +23,7 @@ export interface ProcessHandle {
 
 const DEATH_POLL_MS = 5;
 
-/** Spares start this far apart, so that they take little from the attempts. They go when no attempt is left. */
+/** Spares start this far apart, so that they take little from the attempts. They are killed when no attempt is left. */
 const RESTOCK_MS = 100;
 
 /**
@@ -31,7 +31,7 @@ const RESTOCK_MS = 100;
  * worker with any program; it is given the task's folder and the agent's number.
  */
 export function subprocessSpawner(options: unknown, worker: Omit<Worker, "run">): Spawner<ProcessHandle> {
-  const { command = worker.command } = v.parse(Options, options);
+  const { command = worker.command } = v.parse(SubprocessOptions, options);
   const { folder = process.cwd(), spares = 0 } = command === worker.command ? worker : { folder: worker.folder };
   /** Our own children, by token, until they are reaped. Their pids cannot be reused before then. */
   const exits = new Map<string, Promise<unknown>>();
@@ -50,11 +50,11 @@ export function subprocessSpawner(options: unknown, worker: Omit<Worker, "run">)
     restocking ??= setTimeout(restock, RESTOCK_MS).unref();
   }
 
-  function begin(taskDir: string, agent: number): Started {
+  function begin(taskDir: string, agent: number): StartedProcess {
     const handOff: HandOff = { taskDir, agent, folder };
     return DISK.withLog(
       taskFiles(PurePath.of(taskDir)).stderr(agent),
-      (log) => handToSpare(command, handOff) ?? start([...command, taskDir, String(agent)], log, folder),
+      (log) => handToSpare(command, handOff) ?? startProcess([...command, taskDir, String(agent)], log, folder),
     );
   }
 
@@ -77,7 +77,7 @@ export function subprocessSpawner(options: unknown, worker: Omit<Worker, "run">)
 
     async kill(handle) {
       const { pid, token } = handle;
-      if (isAlive(handle) || (signalGroup(pid, 0) && groupCarries(pid, token))) signalGroup(pid, "SIGKILL");
+      if (isAlive(handle) || (signalGroup(pid, 0) && groupHasToken(pid, token))) signalGroup(pid, "SIGKILL");
       while (isAlive(handle)) await SYSTEM_CLOCK.sleep(DEATH_POLL_MS);
     },
 

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import { text } from "node:stream/consumers";
 import { gist } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
-import { blocksOf, play, type Script, type ScriptedReply } from "./script.ts";
+import { toBlocks, play, type Script, type ScriptedReply } from "./script.ts";
 import { writeReply } from "./server-reply.ts";
 import { readRequest, type ServerRequest } from "./server-request.ts";
 
@@ -17,7 +17,7 @@ export type ServerAnswer = ScriptedReply | RawResponse;
 
 /** A model server on this machine that follows a script and keeps what it was asked. */
 export interface ScriptedServer extends AsyncDisposable {
-  /** For `base_url`. */
+  /** The address to give as `base_url`. */
   readonly url: string;
   readonly requests: readonly ServerRequest[];
   close(): Promise<void>;
@@ -45,7 +45,7 @@ async function respond(script: Script<ServerRequest, ServerAnswer>, request: Ser
   const answer = await play(script, request, { turn, pickKey });
   if (answer === undefined) return scriptFault(`The script has no step ${turn} for the goal "${gist(goal, 80)}".`);
   if (typeof answer === "object" && "write" in answer) return answer;
-  const reply = writeReply(blocksOf(answer, turn), request);
+  const reply = writeReply(toBlocks(answer, turn), request);
   return { write: (response) => response.writeHead(200, { "content-type": reply.type }).end(reply.text) };
 }
 

@@ -4,16 +4,16 @@ import type { ServerRequest } from "./server-request.ts";
 type Blocks = readonly (TextBlock | ToolCall)[];
 
 /** One reply in both forms: a JSON body, and the events of a stream. */
-interface Forms {
+interface ReplyForms {
   readonly whole: unknown;
   readonly events: readonly string[];
 }
 
-function event(data: Readonly<Record<string, unknown>>): string {
+function writeEvent(data: Readonly<Record<string, unknown>>): string {
   return `${typeof data.type === "string" ? `event: ${data.type}\n` : ""}data: ${JSON.stringify(data)}\n\n`;
 }
 
-function chat(blocks: Blocks, model: unknown, input: number, output: number): Forms {
+function writeChat(blocks: Blocks, model: unknown, input: number, output: number): ReplyForms {
   const content = textIn({ blocks }) || null;
   const calls = callsIn({ blocks }).map(({ id, name, arguments: args }) => ({
     id,
@@ -24,7 +24,7 @@ function chat(blocks: Blocks, model: unknown, input: number, output: number): Fo
   const usage = { prompt_tokens: input, completion_tokens: output, total_tokens: input + output };
   const stamp = { id: "chatcmpl-scripted", created: 0, model };
   const message = { role: "assistant", content, tool_calls: calls.length > 0 ? calls : undefined };
-  const chunk = (fields: object) => event({ ...stamp, object: "chat.completion.chunk", ...fields });
+  const chunk = (fields: object) => writeEvent({ ...stamp, object: "chat.completion.chunk", ...fields });
   const change = (delta: object) => chunk({ choices: [{ index: 0, delta, finish_reason: null }] });
   return {
     whole: { ...stamp, object: "chat.completion", choices: [{ index: 0, message, finish_reason }], usage },
@@ -41,7 +41,7 @@ function chat(blocks: Blocks, model: unknown, input: number, output: number): Fo
   };
 }
 
-function itemOf(block: TextBlock | ToolCall, index: number) {
+function toOutputItem(block: TextBlock | ToolCall, index: number) {
   const stamp = { id: `item_${index}`, status: "completed" };
   if (block.kind === "tool_call") {
     return { ...stamp, type: "function_call", call_id: block.id, name: block.name, arguments: block.arguments };
@@ -50,8 +50,8 @@ function itemOf(block: TextBlock | ToolCall, index: number) {
   return { ...stamp, type: "message", role: "assistant", content };
 }
 
-function responses(blocks: Blocks, model: unknown, input: number, output: number): Forms {
-  const items = blocks.map(itemOf);
+function writeResponses(blocks: Blocks, model: unknown, input: number, output: number): ReplyForms {
+  const items = blocks.map(toOutputItem);
   const usage = { input_tokens: input, output_tokens: output, total_tokens: input + output };
   const stamp = { id: "resp_scripted", object: "response", created_at: 0, model };
   const whole = { ...stamp, status: "completed", output: items, usage };
@@ -63,13 +63,18 @@ function responses(blocks: Blocks, model: unknown, input: number, output: number
     ]),
     { type: "response.completed", response: whole },
   ];
-  return { whole, events: events.map((data, sequence_number) => event({ ...data, sequence_number })) };
+  return { whole, events: events.map((data, sequence_number) => writeEvent({ ...data, sequence_number })) };
 }
 
-/** `blocks` as the API and the form that `request` asked for. */
+/** Writes `blocks` in the API and the form that `request` asked for. */
 export function writeReply(blocks: Blocks, { api, body }: ServerRequest): { type: string; text: string } {
   const tokens = (value: unknown) => estimateTokens(JSON.stringify(value).length);
-  const { whole, events } = (api === "chat" ? chat : responses)(blocks, body.model, tokens(body), tokens(blocks));
+  const { whole, events } = (api === "chat" ? writeChat : writeResponses)(
+    blocks,
+    body.model,
+    tokens(body),
+    tokens(blocks),
+  );
   if (body.stream === true) return { type: "text/event-stream", text: events.join("") };
   return { type: "application/json", text: JSON.stringify(whole) };
 }

@@ -32,39 +32,39 @@ const Name = v.pipe(
   v.transform((tool) => ("function" in tool ? tool.function : tool).name),
 );
 
-const Item = v.object({
+const RequestItem = v.object({
   type: v.optional(v.string()),
   role: v.optional(v.picklist(["system", "user", "assistant", "tool"])),
   content: Text,
   output: Text,
   tool_calls: v.optional(v.array(v.unknown()), []),
 });
-type Item = v.InferOutput<typeof Item>;
+type RequestItem = v.InferOutput<typeof RequestItem>;
 
 const Body = v.object({
   instructions: Text,
-  messages: v.optional(v.array(Item), []),
-  input: v.optional(v.array(Item), []),
+  messages: v.optional(v.array(RequestItem), []),
+  input: v.optional(v.array(RequestItem), []),
   tools: v.optional(v.array(Name), []),
   tool_choice: v.optional(v.union([v.string(), Name]), "auto"),
 });
 
-interface Said {
+interface ConversationItem {
   readonly role: "user" | "assistant" | "tool";
   readonly text: string;
   readonly hasCalls: boolean;
 }
 
-function saidIn({ type, role, content, output, tool_calls }: Item): Said[] {
+function toConversationItems({ type, role, content, output, tool_calls }: RequestItem): ConversationItem[] {
   if (type === "function_call") return [{ role: "assistant", text: "", hasCalls: true }];
   if (type === "function_call_output") return [{ role: "tool", text: output, hasCalls: false }];
   return role === undefined || role === "system" ? [] : [{ role, text: content, hasCalls: tool_calls.length > 0 }];
 }
 
 /** The Responses API spreads one reply over several items. */
-function conversationOf(items: readonly Item[]): Said[] {
-  const conversation: Said[] = [];
-  for (const next of items.flatMap(saidIn)) {
+function readConversation(items: readonly RequestItem[]): ConversationItem[] {
+  const conversation: ConversationItem[] = [];
+  for (const next of items.flatMap(toConversationItems)) {
     const last = conversation.at(-1);
     if (last?.role === "assistant" && next.role === "assistant") {
       conversation.splice(-1, 1, { ...last, text: last.text + next.text, hasCalls: last.hasCalls || next.hasCalls });
@@ -74,11 +74,15 @@ function conversationOf(items: readonly Item[]): Said[] {
 }
 
 /** The harness puts "Noted." between a tool result and a user message. No model wrote it. */
-function isModelReply({ role, text, hasCalls }: Said, index: number, all: readonly Said[]): boolean {
+function isModelReply(
+  { role, text, hasCalls }: ConversationItem,
+  index: number,
+  all: readonly ConversationItem[],
+): boolean {
   return role === "assistant" && (hasCalls || text !== "Noted." || all[index - 1]?.role !== "tool");
 }
 
-function forcedBy(choice: string, tools: readonly string[]): string | undefined {
+function findForcedTool(choice: string, tools: readonly string[]): string | undefined {
   if (choice === "required") return tools.length === 1 ? tools[0] : undefined;
   return tools.find((name) => name === choice);
 }
@@ -88,16 +92,16 @@ export function readRequest(url: string, headers: IncomingHttpHeaders, text: str
   const body = v.parse(v.record(v.string(), v.unknown()), JSON.parse(text));
   const { instructions, messages, input, tools, tool_choice } = v.parse(Body, body);
   const items = [...messages, ...input];
-  const conversation = conversationOf(items);
+  const conversation = readConversation(items);
   return {
     api: "input" in body ? "responses" : "chat",
     url,
     headers,
     body,
     system: items.find(({ role }) => role === "system")?.content ?? instructions,
-    messages: conversation.map((said) => ({ role: said.role, text: said.text })),
+    messages: conversation.map((item) => ({ role: item.role, text: item.text })),
     tools,
-    force: forcedBy(tool_choice, tools),
+    force: findForcedTool(tool_choice, tools),
     turn: conversation.filter(isModelReply).length + 1,
   };
 }

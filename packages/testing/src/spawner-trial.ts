@@ -10,7 +10,7 @@ import {
 } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
-import { STAND_IN, STAND_IN_PUPPET, type Attempt, type Puppet } from "./stand-in.ts";
+import { STAND_IN, STAND_IN_PUPPET, type AttemptAddress, type Puppet } from "./stand-in.ts";
 
 /** The spawner under test. */
 export interface SpawnerSubject {
@@ -18,7 +18,7 @@ export interface SpawnerSubject {
   open(worker: Worker & { readonly folder: string }): Spawner | Promise<Spawner>;
   /** Where the suite makes its runs. Whatever runs the children must see it, and the caller removes it. */
   readonly scratch: string;
-  /** For a child that is not the `worker` given to `open`. */
+  /** Directs a child that is not the `worker` given to `open`. */
   readonly puppet?: Puppet;
   /** Set when attempts end with the process that started them. */
   readonly diesWithSupervisor?: boolean;
@@ -27,12 +27,12 @@ export interface SpawnerSubject {
 }
 
 /** An attempt with its handle, as that comes back from storage. */
-export interface Spawned extends Attempt {
+export interface SpawnedAttempt extends AttemptAddress {
   readonly handle: unknown;
 }
 
 /** One run's folder, with the spawners and attempts of one check. */
-export class Trial {
+export class SpawnerTrial {
   readonly subject: SpawnerSubject;
   readonly puppet: Puppet;
   readonly #dir: PurePath;
@@ -52,7 +52,7 @@ export class Trial {
     return spawner;
   }
 
-  async spawn(spawner: Spawner): Promise<Spawned> {
+  async spawn(spawner: Spawner): Promise<SpawnedAttempt> {
     const agent = this.#spawned.length + 1;
     const dir = runFiles(this.#dir).task(`task-${agent}`);
     const role = { name: "subject", ...v.parse(RoleConfig, { profile: "Answering" }) };
@@ -65,9 +65,9 @@ export class Trial {
   }
 
   /** Spawns, and waits for the child to be at work. */
-  async start(spawner: Spawner): Promise<Spawned> {
+  async start(spawner: Spawner): Promise<SpawnedAttempt> {
     const attempt = await this.spawn(spawner);
-    await this.until("the child to start", async () => {
+    await this.waitUntil("the child to start", async () => {
       assert.ok(await spawner.alive(attempt.handle), "An attempt is alive from the moment that spawn returns.");
       return this.puppet.isAtWork(attempt);
     });
@@ -75,26 +75,26 @@ export class Trial {
   }
 
   /** Lets an attempt finish, and requires its outcome to be there as soon as it is no longer alive. */
-  async finish(spawner: Spawner, attempt: Spawned): Promise<void> {
+  async finish(spawner: Spawner, attempt: SpawnedAttempt): Promise<void> {
     await this.puppet.finish(attempt);
-    await this.ended(spawner, attempt);
+    await this.waitForEnd(spawner, attempt);
     assert.ok(this.hasOutcome(attempt), "The attempt was called dead, and has left no outcome.");
   }
 
-  /** Runs a whole attempt, which gives any other child as long as it would need to do the same. */
-  async bystander(spawner: Spawner): Promise<void> {
+  /** Runs a whole attempt, so that any other child has had the time to start or finish too. */
+  async runOtherAttempt(spawner: Spawner): Promise<void> {
     await this.finish(spawner, await this.start(spawner));
   }
 
-  ended(spawner: Spawner, { handle }: Spawned): Promise<void> {
-    return this.until("alive to turn false", async () => !(await spawner.alive(handle)));
+  waitForEnd(spawner: Spawner, { handle }: SpawnedAttempt): Promise<void> {
+    return this.waitUntil("alive to turn false", async () => !(await spawner.alive(handle)));
   }
 
-  hasOutcome({ taskDir, agent }: Attempt): boolean {
+  hasOutcome({ taskDir, agent }: AttemptAddress): boolean {
     return DISK.stat(taskFiles(PurePath.of(taskDir)).outcome(agent)).kind === "file";
   }
 
-  async until(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
+  async waitUntil(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
     const deadline = Date.now() + (this.subject.patienceMs ?? 20_000);
     while (!(await holds())) {
       assert.ok(Date.now() < deadline, `Waited in vain for ${what}.`);
