@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import { call, httpError, scriptedServer } from "@ancalagon/testing";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { json, modelAt, rig } from "../../test/rig.ts";
+import { delta, frames, json, modelAt, rig } from "../../test/rig.ts";
 
 const HELLO = json({ choices: [{ message: { content: "Hi." } }] });
 
@@ -33,6 +33,20 @@ it("gives up on a closed port after under two seconds of waiting, and names the 
 it("says when a port does not speak HTTP", async () => {
   const port = await listening(createTcpServer((socket) => socket.once("data", () => socket.end("SSH-2.0\r\n"))));
   expect((await modelAt(`http://127.0.0.1:${port}`).ask()).reason).toContain("not HTTP");
+});
+
+it("hangs up on a reply that passes 128 MiB, and does not ask again", async () => {
+  const comment = `: ${"x".repeat(2 ** 20)}\n\n`;
+  const closed = Promise.withResolvers();
+  const write = (response) => {
+    response.write(frames(delta({ content: "Hi" })));
+    response.on("close", closed.resolve).on("drain", () => response.write(comment));
+    response.write(comment);
+  };
+  const { ask, requests } = await rig([{ write }]);
+  expect(await ask()).toMatchObject({ kind: "failed", reason: expect.stringContaining("over 128 MiB") });
+  await closed.promise;
+  expect(requests).toHaveLength(1);
 });
 
 it("keeps one connection for many turns", async () => {
