@@ -1,4 +1,4 @@
-import { codeOf, DISK, withScratchFolder, type PurePath } from "@ancalagon/fs";
+import { catchCodes, DISK, withScratchFolder, type PurePath } from "@ancalagon/fs";
 import Database from "better-sqlite3";
 
 /** A log's header changes whenever the log starts afresh. */
@@ -22,12 +22,7 @@ export function registerConnection(database: Database.Database, path: PurePath):
 const locateLog = (path: PurePath) => path.parent.join(`${path.name}-wal`);
 
 function readIfPresent(path: PurePath, range?: typeof LOG_HEADER): Buffer {
-  try {
-    return DISK.readBytes(path, range);
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return Buffer.alloc(0);
-    throw error;
-  }
+  return catchCodes(["ENOENT"], () => DISK.readBytes(path, range), Buffer.alloc(0));
 }
 
 /**

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
-import { codeOf } from "./errors.ts";
+import { catchCodes } from "./errors.ts";
 import { openFile, withFolder, withName } from "./exact.ts";
 import type { Entry, FileSystem, Stat } from "./file-system.ts";
 import { PurePath } from "./pure-path.ts";
@@ -16,16 +16,6 @@ const FLAGS = {
   wx: O_WRONLY | O_CREAT | O_EXCL,
   a: O_WRONLY | O_CREAT | O_APPEND,
 };
-
-/** Runs `action`. If it throws one of the system errors in `codes`, returns `otherwise()` instead. */
-function catchCodes<T>(codes: readonly string[], action: () => T, otherwise: () => T): T {
-  try {
-    return action();
-  } catch (error) {
-    if (codes.includes(codeOf(error))) return otherwise();
-    throw error;
-  }
-}
 
 function withFile<T>(path: PurePath, flags: keyof typeof FLAGS, use: (descriptor: number) => T): T {
   const descriptor = openFile(path, FLAGS[flags]);
@@ -83,12 +73,11 @@ function writeAtomically(path: PurePath, data: string | Uint8Array, publish: (fr
 }
 
 function realPath(path: PurePath): PurePath {
-  const followMissing = () => {
-    const here = realPath(path.parent).join(path.name);
-    const target = catchCodes([...ABSENT, "EINVAL"], () => fs.readlinkSync(here.text), String);
-    return target === "" ? here : realPath(here.parent.join(target));
-  };
-  return catchCodes(ABSENT, () => PurePath.of(fs.realpathSync.native(path.text)), followMissing);
+  const real = catchCodes(ABSENT, () => fs.realpathSync.native(path.text), undefined);
+  if (real !== undefined) return PurePath.of(real);
+  const here = realPath(path.parent).join(path.name);
+  const target = catchCodes([...ABSENT, "EINVAL"], () => fs.readlinkSync(here.text), "");
+  return target === "" ? here : realPath(here.parent.join(target));
 }
 
 function classifyEntry(entry: fs.Dirent<Buffer> | fs.Stats): "file" | "folder" | "other" {
@@ -108,21 +97,14 @@ function readStats(path: PurePath): fs.Stats | undefined {
 }
 
 function stat(path: PurePath): Stat {
-  const read = () => {
-    const stats = readStats(path);
-    if (!stats) return MISSING;
-    const { size, mtimeMs, ctimeMs, ino, birthtimeMs } = stats;
-    return { kind: classifyEntry(stats), size, mtimeMs, ctimeMs, identity: `${ino} ${birthtimeMs}` };
-  };
-  return catchCodes(path.isExact ? [...ABSENT, "ELOOP"] : ABSENT, read, () => MISSING);
+  const stats = catchCodes(path.isExact ? [...ABSENT, "ELOOP"] : ABSENT, () => readStats(path), undefined);
+  if (!stats) return MISSING;
+  const { size, mtimeMs, ctimeMs, ino, birthtimeMs } = stats;
+  return { kind: classifyEntry(stats), size, mtimeMs, ctimeMs, identity: `${ino} ${birthtimeMs}` };
 }
 
 function wasCreated(create: () => void): boolean {
-  const attempt = () => {
-    create();
-    return true;
-  };
-  return catchCodes(["EEXIST"], attempt, () => false);
+  return catchCodes(["EEXIST"], create, "exists") !== "exists";
 }
 
 const readWhole = (path: PurePath) => withFile(path, "r", (descriptor) => fs.readFileSync(descriptor));
@@ -155,11 +137,7 @@ export const DISK: FileSystem = {
   },
 
   makePrivate: (folder) =>
-    catchCodes(
-      ["EPERM", "ENOTSUP"],
-      () => withFolder(folder, ({ text }) => fs.chmodSync(text, 0o700)),
-      () => undefined,
-    ),
+    catchCodes(["EPERM", "ENOTSUP"], () => withFolder(folder, ({ text }) => fs.chmodSync(text, 0o700)), undefined),
 
   write: (path, data) => writeAtomically(path, data, fs.renameSync),
 

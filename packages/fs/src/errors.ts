@@ -11,6 +11,16 @@ export function messageOf(error: unknown): string {
   return typeof error === "string" ? error : inspect(error);
 }
 
+/** Runs `action`. If it throws one of the system errors in `codes`, returns `otherwise` instead. */
+export function catchCodes<T, U>(codes: readonly string[], action: () => T, otherwise: U): T | U {
+  try {
+    return action();
+  } catch (error) {
+    if (codes.includes(codeOf(error))) return otherwise;
+    throw error;
+  }
+}
+
 /** Returns what `action` gives, or undefined if the system refuses it. Any other error is passed on. */
 export function tryTo<T>(action: () => T): T | undefined {
   try {

@@ -1,5 +1,5 @@
 export { DISK } from "./disk.ts";
-export { codeOf, messageOf, tryTo } from "./errors.ts";
+export { catchCodes, codeOf, messageOf, tryTo } from "./errors.ts";
 export type { Entry, FileSystem, Stat } from "./file-system.ts";
 export { withHandles } from "./exact.ts";
 export { overlayOn, type Overlay } from "./overlay.ts";

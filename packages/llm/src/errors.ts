@@ -1,23 +1,6 @@
 import { isRecord, parseJson } from "@ancalagon/contracts";
 import * as v from "valibot";
-
-/** Why a request brought no reply. retries.ts says what is done about each. */
-export type RequestErrorKind =
-  | "unreachable"
-  | "connect_timeout"
-  | "untrusted"
-  | "timeout"
-  | "broken"
-  | "not_a_model"
-  | "not_found"
-  | "key"
-  | "forbidden"
-  | "quota"
-  | "rate_limit"
-  | "bad_tool_call"
-  | "overflow"
-  | "reply_too_large"
-  | "refused";
+import type { RequestErrorKind } from "./error-kinds.ts";
 
 /** One request's failure. Its message quotes the server, so it may hold a key. */
 export class RequestError extends Error {

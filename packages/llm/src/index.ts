@@ -5,11 +5,4 @@ export { probe, type Finding } from "./probe.ts";
 export { recordedModel } from "./recording.ts";
 export { readSecrets } from "./secrets.ts";
 export { loadClient, serverModel } from "./model.ts";
-export {
-  DEFAULT_KEY,
-  resolveAddress,
-  secretVariables,
-  settingsFaults,
-  type Environment,
-  type SettingsFault,
-} from "./settings.ts";
+export { DEFAULT_KEY, secretVariables, settingsFaults } from "./settings.ts";

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { resolveAddress, costOf, secretVariables, settingsFaults } from "./index.ts";
+import { costOf, secretVariables, settingsFaults } from "./index.ts";
+import { resolveAddress } from "./settings.ts";
 
 // These addresses are only ever read as text.
 const REMOTE = "https://models.example/v1";

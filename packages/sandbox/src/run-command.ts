@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { Writable, type Readable } from "node:stream";
-import { codeOf, DISK, withHandles, type PurePath } from "@ancalagon/fs";
+import { catchCodes, DISK, withHandles, type PurePath } from "@ancalagon/fs";
 
 export interface Command {
   readonly program: string;
@@ -47,12 +47,8 @@ const DRAIN_MS = 500;
 
 /** Kills every process in a group, if there still is one. */
 function killGroup(leader: number): void {
-  try {
-    process.kill(-leader, "SIGKILL");
-  } catch (error) {
-    // macOS says EPERM of a group that holds only zombies.
-    if (!["ESRCH", "EPERM"].includes(codeOf(error))) throw error;
-  }
+  // macOS says EPERM of a group that holds only zombies.
+  catchCodes(["ESRCH", "EPERM"], () => process.kill(-leader, "SIGKILL"), false);
 }
 
 function buildScript({ maxMemoryBytes }: Command): string {

@@ -1,17 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { codeOf, DISK, PurePath } from "@ancalagon/fs";
+import { catchCodes, DISK, PurePath } from "@ancalagon/fs";
 import { TOKEN_VARIABLE } from "./spares.ts";
 
 const PROC = PurePath.of("/proc");
 const GONE = ["ENOENT", "ESRCH", "EACCES", "EPERM"];
 
 function readProcFile(...names: readonly string[]): string {
-  try {
-    return DISK.readBytes(PROC.join(...names)).toString("latin1");
-  } catch (error) {
-    if (GONE.includes(codeOf(error))) return "";
-    throw error;
-  }
+  return catchCodes(GONE, () => DISK.readBytes(PROC.join(...names)).toString("latin1"), "");
 }
 
 /** Reads some fields of /proc/PID/stat, counted from the end of the command's name, which may hold anything. */
@@ -51,10 +46,5 @@ export function groupHasToken(leader: number, token: string): boolean {
 
 /** Signals a process group. Returns false if there is none. */
 export function signalGroup(leader: number, signal: "SIGKILL" | 0): boolean {
-  try {
-    return process.kill(-leader, signal);
-  } catch (error) {
-    if (GONE.includes(codeOf(error))) return false;
-    throw error;
-  }
+  return catchCodes(GONE, () => process.kill(-leader, signal), false);
 }
