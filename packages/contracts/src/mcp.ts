@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { Seconds, Address, Variable } from "./model.ts";
+import { Seconds, Address, Variable } from "./ports/model.ts";
 
 const Words = v.array(v.string(), "must be a list of words");
 

@@ -27,10 +27,10 @@ import { openWorkspace, type Boundary, type ToolContext, type Workspace } from "
 import { openTranscript, type Room, type Transcript } from "@ancalagon/transcript";
 import { openAnswerLog } from "./answer-log.ts";
 import { newsThrough } from "./history.ts";
-import { requireInput } from "./input.ts";
+import { requireInput } from "./role/input.ts";
 import { openLedger, type Ledger } from "./ledger.ts";
 import { maskAccess, maskCitation, maskMessage } from "./masking.ts";
-import type { Role } from "./role.ts";
+import type { Role } from "./role/check-role.ts";
 
 /** Progress, for whoever is watching. */
 export type SessionEvent =

@@ -1,9 +1,9 @@
-export { sessionFor, type Session } from "./session-for.ts";
-export type { SessionOptions } from "./options.ts";
+export { sessionFor, type Session } from "./library/session-for.ts";
+export type { SessionOptions } from "./library/options.ts";
 export { answerAfter } from "./answer-log.ts";
 export type { SessionEvent, Surroundings } from "./attempt.ts";
 export type { Decision } from "./ledger.ts";
-export type { RoleDefinition } from "./role.ts";
+export type { RoleDefinition } from "./role/check-role.ts";
 
 // What a one-agent program needs from the packages below this one.
 export { Evidence, FreeText, NO_BUS, NO_CHILDREN, NO_LETTERBOX, Refusal, UNMETERED } from "@ancalagon/contracts";
@@ -33,13 +33,13 @@ export type { Hook, Tool, ToolContext, Verdict } from "@ancalagon/tools";
 export { viewLimit } from "./attempt.ts";
 export { endingFor } from "./endings.ts";
 export { exchangesIn, wasTurnedAway, type Exchange } from "./exchanges.ts";
-export { awaitsOperator } from "./handover.ts";
+export { awaitsOperator } from "./compaction/handover.ts";
 export { notesRead } from "./history.ts";
 export { maskWords } from "./masking.ts";
-export { parseInput } from "./input.ts";
+export { parseInput } from "./role/input.ts";
 export { maskEnding } from "./masking.ts";
-export { modelFor, NO_MODEL } from "./model.ts";
-export { assembleRole, type Role, type UncheckedRole } from "./role.ts";
+export { modelFor, NO_MODEL } from "./library/model.ts";
+export { assembleRole, type Role, type UncheckedRole } from "./role/check-role.ts";
 export { runAttempt } from "./run-attempt.ts";
 export { appendAnswer, recordDecision } from "./steering.ts";
-export { summarise, type Scribe } from "./summarise.ts";
+export { summarise, type Scribe } from "./compaction/summarise.ts";

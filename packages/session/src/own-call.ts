@@ -1,6 +1,6 @@
 import type { Ending } from "@ancalagon/contracts";
 import type { Attempt } from "./attempt.ts";
-import { settleCalls } from "./calls.ts";
+import { settleCalls } from "./tool-call.ts";
 import { nextTurn } from "./history.ts";
 
 /** A call that the harness makes in the model's place. It is saved and settled like any other, so it survives a crash. */

@@ -1,14 +1,14 @@
 import { NOTHING_SPENT, taskFiles, writeJson, type Ending, type Message, type Spent } from "@ancalagon/contracts";
 import { lastReply, openCalls } from "@ancalagon/transcript";
 import { openAttempt, withDefaults, type Attempt, type AttemptOptions } from "./attempt.ts";
-import { settleCalls } from "./calls.ts";
-import { converse } from "./converse.ts";
+import { settleCalls } from "./tool-call.ts";
+import { converse } from "./loop.ts";
 import { endingFor } from "./endings.ts";
-import { awaitsOperator } from "./handover.ts";
+import { awaitsOperator } from "./compaction/handover.ts";
 import { newsThrough, notesRead } from "./history.ts";
 import { foldInGoal } from "./inbox.ts";
 import { maskEnding } from "./masking.ts";
-import { runFunction } from "./run-function.ts";
+import { runFunction } from "./function/run-function.ts";
 
 /** The one way to start, for a new task, a woken one and one that crashed. */
 async function work(attempt: Attempt): Promise<Ending> {

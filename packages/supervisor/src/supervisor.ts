@@ -12,7 +12,7 @@ import {
 import { messageOf, type PurePath } from "@ancalagon/fs";
 import { Alarms } from "./alarms.ts";
 import { launch, recordEnd, timedOutAfter, watched, type Live, type Ports, type Verdict } from "./attempts.ts";
-import { Dispatcher, type Dispatching } from "./dispatcher.ts";
+import { Dispatcher, type Dispatching } from "./deliveries.ts";
 import { reasonToWake } from "./wake.ts";
 
 export interface SupervisorOptions extends Ports {

@@ -1,5 +1,5 @@
-import { answerTask, cancelTask, checkTask, collectTask, retryTask } from "./agents/tasks.ts";
-import { idle, needInput, watchFile } from "./agents/wait.ts";
+import { answerTask, cancelTask, checkTask, collectTask, retryTask } from "./tasks/tasks.ts";
+import { idle, needInput, watchFile } from "./tasks/wait.ts";
 import { cite } from "./evidence/cite.ts";
 import { editFile } from "./files/edit-file.ts";
 import { extractStrings } from "./files/extract-strings.ts";
@@ -8,8 +8,8 @@ import { readBytes } from "./files/read-bytes.ts";
 import { readFile } from "./files/read-file.ts";
 import { ripgrep } from "./files/ripgrep.ts";
 import { appendFile, deleteFile, writeFile } from "./files/write.ts";
-import type { Tool } from "./tool.ts";
-import { shell } from "./world/shell.ts";
+import type { Tool } from "./core/tool.ts";
+import { shell } from "./shell/shell.ts";
 
 /** The tools that a role gets by naming them. The submits and `delegate_<role>` are made for each role. */
 export const BUILT_IN_TOOLS: readonly Tool[] = [

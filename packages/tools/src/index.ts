@@ -1,5 +1,5 @@
-export { DELEGATE, delegateTo, DISPATCH, roleToolNamed, TaskId, type Delegate } from "./agents/delegate.ts";
-export { submitReceipt } from "./agents/receipt.ts";
+export { DELEGATE, delegateTo, DISPATCH, roleToolNamed, TaskId, type Delegate } from "./tasks/delegate.ts";
+export { submitReceipt } from "./tasks/receipt.ts";
 export {
   SUBMIT,
   SUBMIT_AS_FILE,
@@ -7,13 +7,13 @@ export {
   submitAnswerAsFile,
   submittedAnswer,
   type FileAnswer,
-} from "./agents/submit.ts";
-export { describeChild, namesOf, uncollected, working } from "./agents/tasks.ts";
-export { idling } from "./agents/wait.ts";
-export { argumentsFor, parametersOf, parseArguments } from "./arguments.ts";
-export type { Boundary, Standing } from "./boundary.ts";
+} from "./tasks/submit.ts";
+export { describeChild, namesOf, uncollected, working } from "./tasks/tasks.ts";
+export { idling } from "./tasks/wait.ts";
+export { argumentsFor, parametersOf, parseArguments } from "./core/arguments.ts";
+export type { Boundary, Standing } from "./workspace/boundary.ts";
 export { BUILT_IN_TOOLS } from "./catalogue.ts";
-export { citedFilesExist } from "./cited-files-exist.ts";
+export { citedFilesExist } from "./evidence/cited-files-exist.ts";
 export { checkEvidence, recheckCitations, recheckEvidence, type Checked } from "./evidence/check.ts";
 export { asksForEvidence } from "./evidence/evidence-asked.ts";
 export { evidenceIn, placeOf, type Claim } from "./evidence/find.ts";
@@ -43,8 +43,8 @@ export {
   type Survey,
 } from "./files/survey.ts";
 export { decodeFile, describeMisread, type Misread } from "./files/text.ts";
-export type { Hook, Verdict } from "./hook.ts";
-export { admit, errorOutput, listFaults, perform, type GatedTool, type Output } from "./invoke.ts";
+export type { Hook, Verdict } from "./core/hook.ts";
+export { admit, errorOutput, listFaults, perform, type GatedTool, type Output } from "./core/call-tool.ts";
 export {
   defineTool,
   Finish,
@@ -54,7 +54,7 @@ export {
   type Tool,
   type ToolContext,
   type ToolDefinition,
-} from "./tool.ts";
-export { ANSWER_FILE, openWorkspace, TASK_PREFIX, type Place, type Workspace } from "./workspace.ts";
-export { fetchUrl } from "./world/fetch-url.ts";
-export { unconfinedShell } from "./world/shell.ts";
+} from "./core/tool.ts";
+export { ANSWER_FILE, openWorkspace, TASK_PREFIX, type Place, type Workspace } from "./workspace/workspace.ts";
+export { fetchUrl } from "./web/fetch-url.ts";
+export { unconfinedShell } from "./shell/shell.ts";

@@ -1,5 +1,5 @@
 import { taskFiles, writeJson, type AcceptedQuotes } from "@ancalagon/contracts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { checkEvidence, nameEvidence } from "./check.ts";
 import { evidenceIn } from "./find.ts";
 

@@ -10,7 +10,7 @@ import {
   type Parsed,
 } from "@ancalagon/contracts";
 import { sha256 } from "../files/common.ts";
-import type { Workspace } from "../workspace.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 import { compareNew, compareQuote, compareSealed, type Comparison, type Seal } from "./compare.ts";
 import { evidenceIn, type Claim } from "./find.ts";
 import { passageOf, widen, type Passage } from "./passage.ts";

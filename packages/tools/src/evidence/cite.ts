@@ -2,7 +2,7 @@ import { Count, counted, Ordinal, Refusal, type Evidence } from "@ancalagon/cont
 import * as v from "valibot";
 import { omittable, Path, recordRead } from "../files/common.ts";
 import { Encoding } from "../files/encoding.ts";
-import { defineTool } from "../tool.ts";
+import { defineTool } from "../core/tool.ts";
 import { comparable, describeRange, type Range } from "./range.ts";
 import { openSource, type Content, type Source } from "./source.ts";
 

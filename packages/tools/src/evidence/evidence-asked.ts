@@ -1,8 +1,8 @@
 import { callsIn, Message, parseJson, readJournal, taskFiles } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { submittedAnswer } from "../agents/submit.ts";
-import type { Verdict } from "../hook.ts";
-import type { ToolContext } from "../tool.ts";
+import { submittedAnswer } from "../tasks/submit.ts";
+import type { Verdict } from "../core/hook.ts";
+import type { ToolContext } from "../core/tool.ts";
 import { evidenceIn } from "./find.ts";
 
 const REASON =

@@ -1,7 +1,7 @@
 import { counted } from "@ancalagon/contracts";
-import { submittedAnswer } from "../agents/submit.ts";
-import type { Verdict } from "../hook.ts";
-import type { ToolContext } from "../tool.ts";
+import { submittedAnswer } from "../tasks/submit.ts";
+import type { Verdict } from "../core/hook.ts";
+import type { ToolContext } from "../core/tool.ts";
 import { checkEvidence, type Checked } from "./check.ts";
 import { describeRange } from "./range.ts";
 

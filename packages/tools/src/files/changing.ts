@@ -1,5 +1,5 @@
-import { defineTool, type Tool, type ToolDefinition } from "../tool.ts";
-import type { Workspace } from "../workspace.ts";
+import { defineTool, type Tool, type ToolDefinition } from "../core/tool.ts";
+import type { Workspace } from "../workspace/workspace.ts";
 
 /** A tool that changes a file. The agents of a run take turns at `change`, so none loses another's work. */
 export function changingTool<Args>(

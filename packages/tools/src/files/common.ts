@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { counted, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
-import type { Place, Workspace } from "../workspace.ts";
+import type { Place, Workspace } from "../workspace/workspace.ts";
 import { decodeExactly } from "./encoding.ts";
 
 /** The largest file that a tool holds in memory whole. */

@@ -2,7 +2,7 @@ import { isUtf8 as isValidUtf8 } from "node:buffer";
 import { gist, Refusal } from "@ancalagon/contracts";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import * as v from "valibot";
-import type { Place, Workspace } from "../workspace.ts";
+import type { Place, Workspace } from "../workspace/workspace.ts";
 import { EBCDIC } from "./ebcdic.ts";
 
 /** An argument that names how bytes become text. */

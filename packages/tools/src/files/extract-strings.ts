@@ -1,6 +1,6 @@
 import { Count, counted, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { defineTool } from "../tool.ts";
+import { defineTool } from "../core/tool.ts";
 import { omittable, Path, recordRead } from "./common.ts";
 import { codecFor, codecOf, Encoding, UTF8, type Codec } from "./encoding.ts";
 

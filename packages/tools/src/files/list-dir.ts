@@ -1,8 +1,8 @@
 import { counted, inline } from "@ancalagon/contracts";
 import type { Entry } from "@ancalagon/fs";
 import * as v from "valibot";
-import { defineTool } from "../tool.ts";
-import type { Place, Workspace } from "../workspace.ts";
+import { defineTool } from "../core/tool.ts";
+import type { Place, Workspace } from "../workspace/workspace.ts";
 import { mtimeOf, Path, sha256 } from "./common.ts";
 
 function describe(workspace: Workspace, folder: Place, { name, kind, isGarbled }: Entry): string {

@@ -1,8 +1,8 @@
 import { createHash, type Hash } from "node:crypto";
 import { counted, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { defineTool } from "../tool.ts";
-import type { Place } from "../workspace.ts";
+import { defineTool } from "../core/tool.ts";
+import type { Place } from "../workspace/workspace.ts";
 import { MOST_BYTES, mtimeOf, omittable, Path, piecesOf } from "./common.ts";
 import { checkPieces, codecOf, Encoding } from "./encoding.ts";
 import { excerpt, type Excerpt } from "./lines.ts";

@@ -1,7 +1,7 @@
 import { Count, counted, gist, head } from "@ancalagon/contracts";
 import type { CommandResult } from "@ancalagon/sandbox";
 import * as v from "valibot";
-import { defineTool } from "../tool.ts";
+import { defineTool } from "../core/tool.ts";
 import { omittable, recordSearch } from "./common.ts";
 import { codecFor, Encoding } from "./encoding.ts";
 import { describeHits, type Hit } from "./hits.ts";

@@ -2,7 +2,7 @@
 import { setImmediate } from "node:timers/promises";
 import { isRefusal } from "@ancalagon/contracts";
 import { codeOf } from "@ancalagon/fs";
-import type { Place, Workspace } from "../workspace.ts";
+import type { Place, Workspace } from "../workspace/workspace.ts";
 import { MOST_BYTES } from "./common.ts";
 import { checkPieces, codecOfBytes, findMarkedCodec, UTF8, type Codec } from "./encoding.ts";
 import type { Skipped, Survey } from "./survey.ts";

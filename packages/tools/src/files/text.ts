@@ -1,4 +1,4 @@
-import type { Place, Workspace } from "../workspace.ts";
+import type { Place, Workspace } from "../workspace/workspace.ts";
 import { bytesOf } from "./common.ts";
 import { codecOfBytes } from "./encoding.ts";
 import { someOf } from "./survey.ts";

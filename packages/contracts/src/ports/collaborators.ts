@@ -1,0 +1,112 @@
+import type { CallId } from "./bus.ts";
+import type { Usage } from "../stored/message.ts";
+import type { Status } from "../stored/status.ts";
+import type { Collected } from "../stored/step.ts";
+import type { Note, Spec } from "../stored/task.ts";
+
+/** A tool will not do what it was asked. The message is for the model, and says what to do instead. */
+export class Refusal extends Error {
+  override readonly name = "Refusal";
+}
+
+/** Checked by name, because it may come from another copy of this package. */
+export function isRefusal(error: unknown): error is Refusal {
+  return error instanceof Error && error.name === "Refusal";
+}
+
+/** A child, as its parent may know it. */
+export interface Child {
+  /** The `task_id` that the parent gave it. */
+  readonly task: string;
+  readonly status: Status;
+  readonly summary: string;
+  readonly awaited: boolean;
+  readonly collected: boolean;
+  /** The bus event that set `status`. */
+  readonly event: number;
+}
+
+export interface Delegation {
+  readonly task_id: string;
+  readonly goal: string;
+  readonly input?: unknown;
+}
+
+/** Work for the dispatcher. One `key` runs once in a run. */
+export interface Job {
+  readonly key: string;
+  readonly goal: string;
+  readonly input?: unknown;
+}
+
+/** What an agent may know of its own children. */
+export interface Children {
+  list(): Promise<readonly Child[]>;
+  /** Throws a `Refusal` when there is no such child. */
+  find(task: string): Promise<Child>;
+  /** Takes one settled child's result, or every uncollected one. The same `key` takes the same ones again. */
+  collect(task: string | undefined, key: string): Promise<readonly Collected[]>;
+}
+
+/** What an agent may ask of the bus. Each method throws a `Refusal`, and does nothing more for a `key` it has seen. */
+export interface AgentBus {
+  delegate(role: string, delegation: Delegation, key: string): Promise<void>;
+  answer(task: string, answer: string, key: string): Promise<void>;
+  retry(task: string, key: string): Promise<void>;
+  cancel(task: string, key: string): Promise<void>;
+  /** Starts a detached child to review this agent's answer. */
+  review(role: string, review: Delegation & Pick<Spec, "reasoning">, key: string): Promise<void>;
+  /** Resolves once the job is on disk, to what the model is told. */
+  dispatch(role: string, job: Job, key: string): Promise<string>;
+  /** Starts or stops watching a path, as the workspace shows it. */
+  watch(path: string, isWatched: boolean): void;
+  /** Runs `change` while no other agent of the run is in one, so that two edits of a file do not undo each other. */
+  exclusively(change: () => string): Promise<string>;
+  /** Refuses when nothing could ever wake this agent. */
+  requireWaker(): Promise<void>;
+}
+
+/** Notes that wait for a task's next turn. */
+export interface Letterbox {
+  after(id: number): readonly Note[];
+}
+
+/** Counts model calls against the run-wide limits. */
+export interface Meter {
+  /** Resolves to the reason when the call may not be made. */
+  open(call: CallId): Promise<string | undefined>;
+  /** A call that got no reply has no `usage`, or `isLost` with what it used before it broke off. Closing twice counts once. */
+  close(call: CallId, usage: Usage | undefined, isLost?: boolean): Promise<void>;
+  /** Records what an open call has used so far. */
+  estimate?(call: CallId, usage: Usage): Promise<void>;
+  /** Whether the model has answered another agent since this call was first opened. */
+  hasAnsweredOthers?(call: CallId): Promise<boolean>;
+}
+
+function alone(): never {
+  throw new Refusal(
+    "This agent runs alone, with no supervisor: it has no tasks to start or wait for. Do the work yourself.",
+  );
+}
+
+/** No supervisor: delegating and idling are refused with the reason. */
+export const NO_BUS: AgentBus = {
+  delegate: alone,
+  answer: alone,
+  retry: alone,
+  cancel: alone,
+  review: alone,
+  dispatch: alone,
+  watch: alone,
+  exclusively: (change) => Promise.resolve().then(change),
+  requireWaker: alone,
+};
+
+/** An agent that has delegated nothing. */
+export const NO_CHILDREN: Children = { list: () => Promise.resolve([]), find: alone, collect: alone };
+
+/** No notes ever arrive. */
+export const NO_LETTERBOX: Letterbox = { after: () => [] };
+
+/** No run-wide limit applies. */
+export const UNMETERED: Meter = { open: () => Promise.resolve(undefined), close: () => Promise.resolve() };

@@ -1,0 +1,65 @@
+import * as v from "valibot";
+import { Count } from "../contract.ts";
+import { Receipt } from "./round.ts";
+
+/** What should start an idle task again. A note always does. */
+export const Wake = v.object({
+  until: v.optional(v.picklist(["any", "all"]), "any"),
+  /** Children that settled up to this bus event are not news. */
+  news_through: v.optional(Count, 0),
+  /** How many notes the task has read. */
+  notes: v.optional(Count, 0),
+  /** A timer, from when the attempt ended. */
+  after_s: v.optional(v.pipe(v.number(), v.minValue(0))),
+});
+export type Wake = v.InferOutput<typeof Wake>;
+
+/** A call that only a person can get past. */
+export const HeldCall = v.object({
+  why: v.picklist(["unknown_effect", "approval"]),
+  effect: v.string(),
+  tool: v.string(),
+  arguments: v.unknown(),
+});
+export type HeldCall = v.InferOutput<typeof HeldCall>;
+
+const summary = v.string();
+
+/** How an attempt chose to end. Only `kind` and `summary` are required, so any program can write one. */
+export const Ending = v.variant("kind", [
+  v.object({
+    kind: v.picklist(["completed", "exhausted"]),
+    summary,
+    value: v.optional(v.unknown()),
+    /** For an answer submitted as a file: the checked copy, in the task's folder. */
+    file: v.optional(v.string()),
+  }),
+  v.object({ kind: v.literal("failed"), summary, error: v.optional(v.string()) }),
+  v.object({ kind: v.literal("needs_input"), summary, question: v.optional(v.string()) }),
+  v.object({ kind: v.literal("idling"), summary, wake: v.optional(Wake), receipt: v.optional(Receipt) }),
+  v.object({ kind: v.literal("blocked"), summary, call: v.optional(HeldCall) }),
+  v.object({ kind: v.literal("paused"), summary }),
+]);
+export type Ending = v.InferOutput<typeof Ending>;
+
+/** What one attempt used. */
+export const Spent = v.object({ turns: Count, tool_calls: Count, input_tokens: Count, output_tokens: Count });
+export type Spent = v.InferOutput<typeof Spent>;
+
+export const NOTHING_SPENT: Spent = { turns: 0, tool_calls: 0, input_tokens: 0, output_tokens: 0 };
+
+/** The content of outcome-<agent>.json. */
+export const StoredOutcome = v.intersect([Ending, v.object({ spent: v.optional(Spent) })]);
+export type StoredOutcome = v.InferOutput<typeof StoredOutcome>;
+
+/** How an attempt ended. "exhausted" is an answer given on the forced last turn. */
+export type Outcome<Answer = unknown> = { readonly summary: string; readonly spent: Spent } & (
+  | { readonly kind: "completed"; readonly value: Answer; readonly file?: string }
+  | { readonly kind: "exhausted"; readonly value: Answer; readonly file?: string }
+  | Exclude<Ending, { kind: "completed" | "exhausted" }>
+);
+
+/** The ending of an attempt that could not answer. */
+export function failure(error: string): Ending {
+  return { kind: "failed", summary: error, error };
+}

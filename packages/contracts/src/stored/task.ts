@@ -1,0 +1,193 @@
+import type { FileSystem, PurePath } from "@ancalagon/fs";
+import * as v from "valibot";
+import { Count, Ordinal } from "../contract.ts";
+import { Origin } from "./message.ts";
+import { Seconds } from "../ports/model.ts";
+
+/** The version of everything in a run folder. */
+export const FORMAT = 2;
+
+/** The oldest format that opens as it is. Format 2 only adds to format 1. */
+export const OLDEST_FORMAT = 1;
+
+/** The name of a run's first task. */
+export const ROOT = "root";
+
+/** The role of a task that runs a generated traversal. No config's role can have this name. */
+export const GENERATED_ROLE = "generated.traversal";
+
+/** An export of a module, which is a path from the config's folder or a package name. */
+export const Reference = v.strictObject({ module: v.pipe(v.string(), v.nonEmpty()), name: v.string() });
+export type Reference = v.InferOutput<typeof Reference>;
+
+const Allowance = v.union([Count, v.literal("infinite")], 'must be a whole number from 0, or "infinite"');
+
+/** What one attempt may use. */
+export const Budget = v.strictObject({ turns: v.optional(Allowance, 30), tool_calls: v.optional(Allowance, 100) });
+export type Budget = v.InferOutput<typeof Budget>;
+
+/** When a role's rounds end, if its fitness function has not ended them. */
+export const RoundCaps = v.strictObject({ max: v.optional(Ordinal, 100), max_tokens: v.optional(Ordinal) });
+export type RoundCaps = v.InferOutput<typeof RoundCaps>;
+
+/** The role that must approve an answer, and how many rejections in a row fail the task. */
+export const Review = v.strictObject({ role: v.string(), max_rejections: v.optional(Ordinal, 3) });
+export type Review = v.InferOutput<typeof Review>;
+
+const NameOrReference = v.lazy((input) =>
+  input === undefined
+    ? v.union([v.string(), Reference])
+    : typeof input === "object"
+      ? Reference
+      : v.string("must be a name, or { module, name }"),
+);
+const Hooks = v.optional(v.record(v.string(), v.array(Reference)), {});
+
+/** Where a role's attempts wait for a machine, under a spawner that has queues. */
+export const QueueName = v.pipe(v.string(), v.regex(/^[\w-]{1,64}$/, "must be 1 to 64 letters, digits, _ or -"));
+
+/** A `[roles.<name>]` table. */
+export const RoleConfig = v.strictObject({
+  profile: NameOrReference,
+  behaviour: v.optional(v.string(), ""),
+  input: v.optional(Reference),
+  answer: v.optional(Reference),
+  run: v.optional(Reference),
+  model: v.optional(v.string()),
+  queue: v.optional(QueueName),
+  tools: v.optional(v.array(NameOrReference), []),
+  budget: v.optional(Budget, {}),
+  before: Hooks,
+  after: Hooks,
+  approve: v.optional(v.array(v.string()), []),
+  on_unknown_effect: v.optional(v.picklist(["block", "tell"]), "block"),
+  wake_after_s: v.optional(Seconds),
+  fitness: v.optional(Reference),
+  rounds: v.optional(RoundCaps),
+  review: v.optional(Review),
+});
+export type RoleConfig = v.InferOutput<typeof RoleConfig>;
+
+/** What makes a dispatched task run once. */
+export const JobKey = v.pipe(
+  v.string(),
+  v.regex(/\S/, "must not be empty"),
+  v.maxLength(200, "must be at most 200 characters"),
+);
+
+/** The content of spec.json: what a task was asked, frozen when it was created. */
+export const Spec = v.object({
+  goal: v.string(),
+  input: v.optional(v.unknown()),
+  role: v.object({
+    name: v.string(),
+    ...RoleConfig.entries,
+    /** For a traversal's ask: its touch point's contract, in place of `answer`. */
+    answer_schema: v.optional(v.record(v.string(), v.unknown())),
+    /** For a generated traversal, in place of `run`. It is loaded only in the sandbox. */
+    program: v.optional(v.object({ source: v.string(), contracts: v.unknown() })),
+  }),
+  /** Set on the second try at a review. */
+  reasoning: v.optional(v.literal("off")),
+});
+export type Spec = v.InferOutput<typeof Spec>;
+
+/** One line of ledger.jsonl. */
+export const LedgerEntry = v.variant("kind", [
+  v.object({ kind: v.literal("turn"), id: v.string(), number: Ordinal, ts: v.string() }),
+  v.object({
+    kind: v.picklist(["intent", "approval_asked"]),
+    effect: v.string(),
+    tool: v.string(),
+    arguments: v.unknown(),
+    ts: v.string(),
+  }),
+  v.object({
+    kind: v.picklist(["happened", "not_happened", "approved", "denied"]),
+    effect: v.string(),
+    reason: v.optional(v.string()),
+    ts: v.string(),
+  }),
+]);
+export type LedgerEntry = v.InferOutput<typeof LedgerEntry>;
+
+/** One line of answer-edits.jsonl: a call left `head` and `tail` characters of the file, with `text` between them, or else deleted it. */
+export const AnswerEdit = v.object({ effect: v.string(), head: Count, text: v.optional(v.string()), tail: Count });
+export type AnswerEdit = v.InferOutput<typeof AnswerEdit>;
+
+/** One line of access.jsonl. `path` is as the model would write it. */
+export const Access = v.object({
+  /** "written" says that the file could not be cited, because an agent may have written it. */
+  kind: v.picklist(["read", "list", "search", "missing", "written"]),
+  path: v.string(),
+  mtime: v.optional(v.string()),
+  /** Of a file's bytes, or of what a listing or a search returned. */
+  sha256: v.optional(v.string()),
+  lines: v.optional(v.tuple([Count, Count])),
+  /** The arguments of a search. */
+  query: v.optional(v.unknown()),
+  agent: Ordinal,
+  ts: v.string(),
+});
+export type Access = v.InferOutput<typeof Access>;
+
+/** The content of notes/<id>.json. Ids count from 1 without gaps. */
+export const Note = v.object({
+  id: Ordinal,
+  origin: Origin,
+  text: v.string(),
+  /** The attempt at a dispatched task whose result this is. */
+  result_of: v.optional(Ordinal),
+});
+export type Note = v.InferOutput<typeof Note>;
+
+/** Where everything is in a task's folder. */
+export function taskFiles(folder: PurePath) {
+  return {
+    spec: folder.join("spec.json"),
+    transcript: folder.join("transcript.jsonl"),
+    ledger: folder.join("ledger.jsonl"),
+    steps: folder.join("steps.jsonl"),
+    access: folder.join("access.jsonl"),
+    citations: folder.join("citations.jsonl"),
+    citedLines: folder.join("cited-lines.json"),
+    setback: folder.join("compaction-failure.json"),
+    watches: folder.join("watches.json"),
+    answer: folder.join("answer.json"),
+    answerEdits: folder.join("answer-edits.jsonl"),
+    schema: folder.join("answer.schema.json"),
+    outputs: folder.join("tools"),
+    collected: folder.join("collected"),
+    notes: folder.join("notes"),
+    note: (id: number) => folder.join("notes", `${String(id).padStart(4, "0")}.json`),
+    outcome: (agent: number) => folder.join(`outcome-${agent}.json`),
+    stderr: (agent: number) => folder.join(`stderr-${agent}.log`),
+  };
+}
+
+/** The latest attempt that left an outcome in a task's folder, or 0. */
+export function lastRecordedAgent(fs: FileSystem, folder: PurePath): number {
+  return Math.max(0, ...fs.list(folder).map(({ name }) => Number(/^outcome-(\d+)\.json$/.exec(name)?.[1] ?? 0)));
+}
+
+/** Where everything is in a run's folder. */
+export function runFiles(folder: PurePath) {
+  return {
+    config: folder.join("config.json"),
+    bus: folder.join("bus.db"),
+    /** In place of `bus`, for a run whose bus is in Postgres. */
+    busAddress: folder.join("bus.json"),
+    lock: folder.join("supervisor.lock"),
+    task: (name: string) => folder.join("tasks", name),
+  };
+}
+
+/** The full name of the task that `parent` calls `id`. */
+export function childName(parent: string, id: string): string {
+  return parent === ROOT ? id : `${parent}.${id}`;
+}
+
+/** What a task's parent calls it. */
+export function shortName(name: string): string {
+  return name.slice(name.lastIndexOf(".") + 1);
+}

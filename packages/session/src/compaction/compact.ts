@@ -1,0 +1,67 @@
+import { Ordinal, readJson, taskFiles, withholding, writeJson } from "@ancalagon/contracts";
+import { cutDue, cutFor, lastReply, latestCheckpoint, tokensShown } from "@ancalagon/transcript";
+import * as v from "valibot";
+import { spendTokens, throwIfStopped, viewLimit, WINDOW_SHARE, type Attempt } from "../attempt.ts";
+import { summarise, type Summary } from "./summarise.ts";
+
+/** The latest compaction that failed, and the length of the transcript from which another may be tried. */
+const Setback = v.object({ reason: v.string(), seq: Ordinal, retry_from: Ordinal });
+
+/** After a failure the conversation must grow by half, and by this many messages, before the next try. */
+const LEAST_WAIT = 20;
+
+async function compact(attempt: Attempt, cut: number, limit: number): Promise<Summary> {
+  const { fs, dir, transcript, onEvent } = attempt;
+  const { messages } = transcript;
+  await throwIfStopped(attempt);
+  onEvent({ kind: "notice", text: "Compacting the conversation." });
+  const summary = await summarise(
+    { ...attempt, onUsage: (usage) => spendTokens(attempt, usage) },
+    { messages, cut, limit },
+  );
+  if (summary.kind === "written") {
+    transcript.append(summary.draft);
+  } else if (summary.kind !== "barred") {
+    const seq = messages.length;
+    const wait = Math.max(LEAST_WAIT, Math.ceil((seq - (latestCheckpoint(messages)?.through ?? 0)) / 2));
+    writeJson(fs, taskFiles(dir).setback, {
+      reason: withholding(attempt.secrets, summary.reason),
+      seq,
+      retry_from: seq + wait,
+    });
+    onEvent({ kind: "notice", text: `Compaction failed, and the history is as it was. ${summary.reason}` });
+  }
+  return summary;
+}
+
+function isBackingOff({ fs, dir, transcript: { messages } }: Attempt): boolean {
+  const path = taskFiles(dir).setback;
+  if (fs.stat(path).kind === "missing") return false;
+  const { seq, retry_from } = readJson(fs, path, Setback);
+  return messages.length < retry_from && seq >= (latestCheckpoint(messages)?.seq ?? 0);
+}
+
+/** The limit in our own estimate of tokens. A window is in the server's, so its count of the last request sets the rate. */
+function limitFor(attempt: Attempt): number {
+  const { messages } = attempt.transcript;
+  const [limit, window, reply] = [viewLimit(attempt), attempt.model.contextWindow, lastReply(messages)];
+  if (!window || !reply?.usage?.input) return limit;
+  const rate = tokensShown(messages.slice(0, reply.seq - 1), attempt.room.tokens) / reply.usage.input;
+  return Math.min(limit, window * WINDOW_SHARE * rate);
+}
+
+/** Writes a checkpoint when demoting old output is no longer enough. If that fails, the attempt goes on without. */
+export async function compactIfDue(attempt: Attempt): Promise<void> {
+  if (attempt.compactAboveTokens === 0) return;
+  const cut = cutDue(attempt.transcript.messages, limitFor(attempt));
+  if (cut !== undefined && !isBackingOff(attempt)) await compact(attempt, cut, viewLimit(attempt));
+}
+
+/** The last resort when a view of `tokens` has overflowed and cannot be cut further. Undefined if no turn can be covered. */
+export async function compactToFit(attempt: Attempt, tokens: number): Promise<Summary | undefined> {
+  const cut = attempt.compactAboveTokens === 0 ? undefined : cutFor(attempt.transcript.messages, tokens / 8);
+  const limit = Math.min(viewLimit(attempt), tokens * WINDOW_SHARE);
+  const summary = cut === undefined ? undefined : await compact(attempt, cut, limit);
+  if (summary?.kind === "written") attempt.room = { tokens: limit, resultLength: Infinity };
+  return summary;
+}

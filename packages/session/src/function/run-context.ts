@@ -1,0 +1,90 @@
+import { setImmediate } from "node:timers/promises";
+import { ANSWERED, ASKING, isAmong, WORKING, type Child, type Collected, type Ending } from "@ancalagon/contracts";
+import type { RunContext } from "@ancalagon/profiles";
+import { DELEGATE, uncollected } from "@ancalagon/tools";
+import type { Attempt } from "../attempt.ts";
+import { openBranches } from "./branches.ts";
+import { callTool } from "./function-call.ts";
+import { openSteps } from "./steps.ts";
+
+/** Every run of the function collects under this one key, so each gets all that the runs before it got. */
+const COLLECTOR = "function";
+
+/** What a deterministic role's function is given. It calls `end` when the function has to wait. */
+export function runContext(attempt: Attempt, end: (ending: Ending) => void): RunContext {
+  const { task, goal, workspace, signal, children } = attempt;
+  const steps = openSteps(attempt);
+  const branches = openBranches(attempt.clock, end);
+  const call = (tool: string, args: unknown) => branches.during(() => callTool(attempt, steps, tool, args));
+  // A question that the function has no tool to answer, and a blocked call, wait for the operator.
+  const canAnswer = attempt.role.tools.has("answer_task");
+  const isPending = ({ status }: Child) =>
+    isAmong(WORKING, status) || (isAmong(ASKING, status) && !(canAnswer && status === "needs_input"));
+
+  let listing: Promise<readonly Child[]> | undefined;
+  /** Branches that ask together share one reading. A function that polls stops here once its attempt is killed. */
+  function list(): Promise<readonly Child[]> {
+    return (listing ??= setImmediate().then(() => {
+      listing = undefined;
+      signal.throwIfAborted();
+      return children.list();
+    }));
+  }
+
+  function take(name: string | undefined): Promise<readonly Collected[]> {
+    return branches.waitFor<readonly Collected[]>(async () => {
+      // Every child counts as seen, or one that has settled uncollected would wake the function again and again.
+      const seen = await list();
+      if (seen.some((child) => child.task === name && isPending(child))) return { until: "any", seen };
+      return { found: await children.collect(name, COLLECTOR) };
+    });
+  }
+
+  /** What a step collected before, but for a child that the operator has since retried or answered. */
+  async function takeAgain(step: string, known: readonly Collected[]): Promise<readonly Collected[]> {
+    // An answer is final, so most steps need not ask the bus.
+    if (known.every(({ kind }) => isAmong(ANSWERED, kind))) return known;
+    const moved = new Set((await branches.during(list)).flatMap((child) => (child.collected ? [] : [child.task])));
+    const isStale = (result: Collected) => moved.has(result.task) && !steps.wentOnToChange(step, result.task);
+    if (!known.some(isStale)) return known;
+    const results: Collected[] = [];
+    for (const result of known) results.push(...(isStale(result) ? await take(result.task) : [result]));
+    return results;
+  }
+
+  function collect(name: string): Promise<Collected>;
+  function collect(): Promise<readonly Collected[]>;
+  async function collect(name?: string): Promise<Collected | readonly Collected[] | undefined> {
+    const step = steps.name("collect", name);
+    const known = steps.recall(step)?.results;
+    const results = await (known ? takeAgain(step, known) : take(name));
+    if (results !== known) steps.note(step, { results: [...results] });
+    return name === undefined ? results : results[0];
+  }
+
+  return {
+    task,
+    goal,
+    workspace,
+    signal,
+    collect,
+    call,
+    children: () => branches.during(list),
+    async delegate(role, delegation) {
+      await call(DELEGATE + role, delegation);
+    },
+    async idle({ until = "all" } = {}) {
+      const step = steps.name("idle", until);
+      if (steps.recall(step)) return;
+      await branches.waitFor(async () => {
+        const seen = await list();
+        const hasResult = until === "any" && uncollected(seen).some((child) => !isPending(child));
+        if (hasResult || !seen.some((child) => child.awaited && isPending(child))) return { found: true };
+        // Or an earlier `collect` would take, on the next run, the very result that this waits for.
+        if (until === "any") steps.save();
+        return { until, seen };
+      });
+      steps.note(step, {});
+    },
+  };
+}

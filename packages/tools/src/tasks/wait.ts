@@ -1,0 +1,58 @@
+import { ANSWERED, isAmong, Refusal, type Child, type Ending, type Wake } from "@ancalagon/contracts";
+import * as v from "valibot";
+import { omittable, Path } from "../files/common.ts";
+import { Finish } from "../core/tool.ts";
+import { TASK_PREFIX } from "../workspace/workspace.ts";
+import { harnessTool } from "./harness-tool.ts";
+import { namesOf, uncollected, working } from "./tasks.ts";
+
+/** The ending of an attempt that sleeps until there is news. The session adds what it has seen so far. */
+export function idling(children: readonly Child[], until: Wake["until"], newsThrough = 0): Ending {
+  const waiting = working(children);
+  const summary = waiting.length > 0 ? `waiting for ${namesOf(waiting)}` : "nothing to do";
+  return { kind: "idling", summary, wake: { until, news_through: newsThrough, notes: 0 } };
+}
+
+export const idle = harnessTool("free", {
+  name: "idle",
+  description:
+    "Sleep until there is news: a task of yours settles or asks something, or a note arrives. It costs nothing.",
+  input: v.object({
+    until: omittable(
+      v.picklist(["any", "all"]),
+      'Wake when "any" of your tasks settles (the default), or when "all" have',
+    ),
+  }),
+  async run({ until }, ctx) {
+    await ctx.bus.requireWaker();
+    const children = await ctx.children.list();
+    const left = uncollected(children);
+    const isForgotten = (child: Child) => isAmong(ANSWERED, child.status) && child.event <= ctx.newsThrough;
+    if (working(children).length === 0 && left.length > 0 && left.every(isForgotten)) {
+      throw new Refusal(`Nothing is still working, so nothing would wake you. Call collect_task for ${namesOf(left)}.`);
+    }
+    return new Finish("Idle until there is news.", idling(children, until ?? "any"));
+  },
+});
+
+export const watchFile = harnessTool("charged", {
+  name: "watch_file",
+  description:
+    "From now on, be woken from idle whenever a file changes, appears or goes, or a folder gains or loses an entry.",
+  input: v.object({ path: Path, stop: omittable(v.boolean(), "True to watch it no longer") }),
+  run({ path, stop }, { workspace, bus }) {
+    const { shown } = workspace.readable(path);
+    if (shown.startsWith(TASK_PREFIX)) throw new Refusal(`${path} is your own, so nobody else will change it.`);
+    bus.watch(shown, !stop);
+    return stop ? `No longer watching ${shown}.` : `Watching ${shown}. Call idle to wait for a change.`;
+  },
+});
+
+export const needInput = harnessTool("free", {
+  name: "need_input",
+  description:
+    "Ask whoever gave you this task a question that you cannot settle yourself. You stop until it is answered.",
+  input: v.object({ question: v.pipe(v.string(), v.nonEmpty("must not be empty")) }),
+  run: ({ question }) =>
+    new Finish("Your question was passed on.", { kind: "needs_input", summary: question, question }),
+});
