@@ -1,4 +1,4 @@
-const PARTS = [
+const PARTS = ["store",
   "transcript",
   "llm",
   "sandbox",
@@ -15,22 +15,21 @@ const ADD_ONS = ["tools-code", "mcp", "traversal", "inspect", "spawner-bullmq"];
 /** What each package may import, beside `fs` and `contracts`. */
 const LAYERS = {
   contracts: [],
-  transcript: [],
-  llm: [],
+  store: [], transcript: ["store"], llm: ["store"],
   sandbox: [],
-  tools: ["sandbox", "transcript"],
+  tools: ["store", "sandbox", "transcript"],
   profiles: ["tools"],
-  session: ["transcript", "llm", "sandbox", "tools", "profiles"],
+  session: ["store", "transcript", "llm", "sandbox", "tools", "profiles"],
   bus: [],
   spawner: [],
-  supervisor: [],
+  supervisor: ["store"],
   config: [],
   runtime: PARTS,
   testing: [],
   ...Object.fromEntries(ADD_ONS.map((name) => [name, [...PARTS, "runtime", "tools-code"]])),
   inspect: [...PARTS, "runtime", "traversal"],
-  worker: ["runtime", "tools", ...ADD_ONS],
-  cli: ["runtime", "worker", "spawner", ...ADD_ONS],
+  worker: ["store", "runtime", "tools", ...ADD_ONS],
+  cli: ["store", "runtime", "worker", "spawner", ...ADD_ONS],
 };
 
 const packageNamed = (...names) => `^(packages|apps)/(${names.join("|")})/`;

@@ -550,6 +550,9 @@ importers:
       '@ancalagon/session':
         specifier: workspace:^
         version: link:../session
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../store
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../tools
@@ -651,6 +654,9 @@ importers:
       '@ancalagon/spawner':
         specifier: workspace:^
         version: link:../spawner
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../store
       '@ancalagon/supervisor':
         specifier: workspace:^
         version: link:../supervisor
@@ -687,6 +693,9 @@ importers:
       '@ancalagon/profiles':
         specifier: workspace:^
         version: link:../profiles
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../store
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../tools
@@ -742,6 +751,18 @@ importers:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
 
+  packages/store:
+    dependencies:
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+      '@ancalagon/fs':
+        specifier: workspace:^
+        version: link:../fs
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
+
   packages/supervisor:
     dependencies:
       '@ancalagon/contracts':
@@ -750,6 +771,12 @@ importers:
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../fs
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../store
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
 
   packages/testing:
     dependencies:
@@ -774,6 +801,9 @@ importers:
       '@ancalagon/sandbox':
         specifier: workspace:^
         version: link:../sandbox
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../store
       '@exodus/bytes':
         specifier: ^1.16.0
         version: 1.16.0
@@ -844,6 +874,9 @@ importers:
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../fs
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../store
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
@@ -871,6 +904,9 @@ importers:
       '@ancalagon/session':
         specifier: workspace:^
         version: link:../session
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../store
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../tools

@@ -1,5 +1,5 @@
 import { Worker } from "node:worker_threads";
-import { readJson, runFiles, Seconds, taskFiles, timeoutFile } from "@ancalagon/contracts";
+import { readJson, runFiles, Seconds, taskFiles } from "@ancalagon/contracts";
 import { DISK, type PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 
@@ -37,7 +37,7 @@ setTimeout(() => {
 export function startWatchdog(taskDir: PurePath, agent: number): void {
   const { config } = readJson(DISK, runFiles(taskDir.parent.parent).config, Stored);
   const seconds = config.limits.agent_timeout_s;
-  const workerData = { seconds, file: timeoutFile(taskDir, agent).text, deadline: Date.now() + seconds * 1000 };
+  const workerData = { seconds, file: taskFiles(taskDir).timedOut(agent).text, deadline: Date.now() + seconds * 1000 };
   const start = () => new Worker(WATCHDOG, { eval: true, workerData, env: {}, execArgv: [] }).unref();
   // The harness's own code yields, but a user's may block from its first line.
   if (USERS_MODULE.test(JSON.stringify(readJson(DISK, taskFiles(taskDir).spec, Spec).role))) start();

@@ -8,14 +8,15 @@ export * from "./exclude.ts";
 export * from "./stored/finding.ts";
 export * from "./json-schema.ts";
 export * from "./line-rules.ts";
-export * from "./made-in-place.ts";
+export * from "./layout.ts";
 export * from "./mcp.ts";
 export * from "./stored/message.ts";
 export * from "./ports/model.ts";
 export * from "./stored/outcome.ts";
-export * from "./private-folder.ts";
+
 export * from "./stored/review.ts";
 export * from "./stored/round.ts";
+export * from "./stored/run.ts";
 export * from "./ports/spawner.ts";
 export * from "./stored/status.ts";
 export * from "./stored/step.ts";

@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
-import { Access, FORMAT, readJournal, readJson, ROOT, runFiles, taskFiles, type TaskState } from "@ancalagon/contracts";
+import { FORMAT, readJson, ROOT, runFiles, TASK_PREFIX, taskFiles, type TaskState } from "@ancalagon/contracts";
 import type { Run, VerifyOptions } from "@ancalagon/runtime";
-import { evidenceIn, TASK_PREFIX } from "@ancalagon/tools";
+import { openRunFolder } from "@ancalagon/store";
+import { evidenceIn } from "@ancalagon/tools";
 import * as v from "valibot";
 import { citationsIn, requireAnswer } from "./answer.ts";
 import { refuseIfTooDeep } from "./depth.ts";
@@ -15,7 +16,7 @@ export interface ExportOptions extends Pick<VerifyOptions, "config"> {
 /** Each file that was read, with a hash for each content that it was read with. */
 function filesRead({ host, dir }: Run, tasks: readonly TaskState[]): Record<string, string[]> {
   const reads = tasks
-    .flatMap(({ name }) => readJournal(host.fs, taskFiles(runFiles(dir).task(name)).access, Access))
+    .flatMap(({ name }) => openRunFolder(host.fs, dir).task(name).access.read())
     .filter(({ kind, path }) => kind === "read" && !path.startsWith(TASK_PREFIX));
   const files = [...Map.groupBy(reads, ({ path }) => path)].toSorted(([a], [b]) => (a < b ? -1 : 1));
   return Object.fromEntries(

@@ -10,11 +10,11 @@ import {
   taskFiles,
   textIn,
   visibleJson,
+  wasTurnedAway,
   type Message,
   type TaskState,
 } from "@ancalagon/contracts";
 import { findTask, isSupervised, lookAtRun, type Run } from "@ancalagon/runtime";
-import { wasTurnedAway } from "@ancalagon/session";
 import { readTranscript } from "@ancalagon/transcript";
 import { oneLine } from "./one-line.ts";
 
@@ -73,7 +73,7 @@ export function speakerOf(message: Message): string {
   if (message.role !== "tool")
     return message.role === "assistant" && message.origin === "data" ? "model" : message.origin;
   const [result] = message.blocks;
-  const verdict = wasTurnedAway(result) ? "refused" : result.is_error ? "failed" : "result";
+  const verdict = wasTurnedAway(result) ? "refused" : result.status === "ok" ? "result" : "failed";
   return `${nameTool(result.name)} ${verdict}`;
 }
 

@@ -1,7 +1,6 @@
 import {
   DamagedFile,
   Message,
-  readJournal,
   type Model,
   type ModelFault,
   type ModelReply,

@@ -1,22 +1,24 @@
 import {
   childName,
   Refusal,
-  runFiles,
+  timestamp,
   UNFINISHED,
-  watchesIn,
+  Wake,
   WORKING,
   type AgentBus,
   type Spec,
 } from "@ancalagon/contracts";
+import { hasAlarm } from "@ancalagon/supervisor";
 import { SUBMIT, SUBMIT_AS_FILE } from "@ancalagon/tools";
+import * as v from "valibot";
 import { childOf, type Self } from "./children.ts";
 import { createTask, requireUndispatched } from "./create-task.ts";
 import { submitJob } from "./dispatch.ts";
 import type { Setting } from "./host.ts";
 import { outlineOf } from "./roles.ts";
+import { openTask } from "./secrets.ts";
 import { entryOf } from "./setting.ts";
 import { answerTask, cancelTask, retryTask } from "./steer.ts";
-import { setWatch } from "./watch.ts";
 
 /** A task's name is its folder's, which few file systems let be longer. */
 const LONGEST_NAME = 255;
@@ -33,17 +35,18 @@ async function answers(setting: Setting, role: Spec["role"]): Promise<boolean> {
 }
 
 /** A task that owes an answer must not sleep on children that will never settle, when it expects nothing else. */
-async function requireWaker(self: Self): Promise<void> {
+async function requireWaker(self: Self, wake = v.parse(Wake, {})): Promise<void> {
   const { run, setting, task } = self;
-  const { bus, host, dir } = run;
+  const { bus } = run;
   const { working, news } = await bus.brood(task.name, 0);
   const role = (name: string) => entryOf(setting.config.roles, name);
-  if (working || news || role(task.role)?.wake_after_s !== undefined) return;
+  const after_s = role(task.role)?.wake_after_s;
+  if (working || news || hasAlarm(openTask(run, task.name), { after_s, ...wake })) return;
   const standing = await bus.tasks({ parent: task.name, statuses: WORKING });
   if (standing.length === 0 || standing.some((child) => role(child.role)?.fitness)) return;
   const sent = await bus.tasks({ dispatched: true, statuses: UNFINISHED });
   if (sent.some(({ sender }) => sender === task.name)) return;
-  if (watchesIn(host.fs, runFiles(dir).task(task.name)).length > 0) return;
+
   if (!(await answers(setting, roleNamed(self, task.role)))) return;
   throw new Refusal(
     "Your remaining tasks are standing ones, which never settle. Do not wait for them: go on, or answer.",
@@ -106,7 +109,9 @@ export function agentBusOf(self: Self): AgentBus {
       return output;
     },
 
-    watch: (path, isWatched) => setWatch(self, path, isWatched),
-    requireWaker: () => requireWaker(self),
+    watch(path, isWatched, effect) {
+      openTask(run, task.name).watches.set(setting.base, path, isWatched, { effect, ts: timestamp(run.host.clock) });
+    },
+    requireWaker: (wake) => requireWaker(self, wake),
   };
 }

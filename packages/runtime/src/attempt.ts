@@ -7,35 +7,35 @@ import {
   runFiles,
   Spec,
   taskFiles,
+  timestamp,
   writeJson,
   type Ending,
   type TaskState,
 } from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
-import { endingFor, maskEnding, modelFor, NO_MODEL, runAttempt, type Role } from "@ancalagon/session";
+import { endingFor, modelFor, NO_MODEL, runAttempt, type Role } from "@ancalagon/session";
+import { maskEnding } from "@ancalagon/store";
 import { agentBusOf } from "./agent-bus.ts";
 import { boundaryOf } from "./boundary.ts";
 import { childrenOf, type Self } from "./children.ts";
 import type { Host, Setting } from "./host.ts";
-import { letterboxOf } from "./letterbox.ts";
 import { meterFor } from "./meter.ts";
 import { settingsFor, withoutReasoning, withRememberedAddress } from "./models.ts";
 import { changedFiles, changedSources, describeChanged, pinsOf } from "./pins.ts";
 import { loadRole } from "./roles.ts";
 import { withBus, type Run } from "./run-folder.ts";
+import { dropKeys, openTask, secretsIn } from "./secrets.ts";
 import { withSetting } from "./setting.ts";
 import { readStoredConfig } from "./stored-config.ts";
-import { dropKeys, secretsIn } from "./secrets.ts";
 import { admission, tether, type Tether } from "./tether.ts";
-import { noteChanges } from "./watch.ts";
 
 /** The task's role, loaded from the code that the run pinned and no other, or else how the attempt ends. */
 async function pinnedRole({ stored }: Run, setting: Setting, spec: Spec): Promise<Role | Ending> {
   const edited = changedFiles(setting.host.fs, setting.base, stored.modules);
-  if (edited.length > 0) return { kind: "paused", summary: describeChanged(edited) };
+  if (edited.length > 0) return { kind: "paused", cause: "changed_code", summary: describeChanged(edited) };
   const { role, faults } = await loadRole(setting, spec.role);
   const changed = changedSources(stored.modules, pinsOf(setting));
-  if (changed.length > 0) return { kind: "paused", summary: describeChanged(changed) };
+  if (changed.length > 0) return { kind: "paused", cause: "changed_code", summary: describeChanged(changed) };
   if (role && faults.length === 0) return role;
   return failure(faults.map(({ key, message }) => `roles.${spec.role.name}.${key}: ${message}`).join("\n"));
 }
@@ -60,9 +60,10 @@ async function work(self: Self, spec: Spec, role: Role, { signal, checkIn, onEve
   const { run, setting, task } = self;
   const { fs, clock, env } = run.host;
   const dir = runFiles(run.dir).task(task.name);
-  noteChanges(self);
+  const folder = openTask(run, task.name);
+  folder.watches.noteChanges(setting.base, timestamp(clock));
   // Kept so that the answer can be exported when the code that defines it has changed or gone.
-  if (task.name === ROOT) writeJson(fs, taskFiles(dir).schema, role.supply.answer.jsonSchema);
+  if (task.name === ROOT) folder.answerSchema.write(role.supply.answer.jsonSchema);
   await runAttempt({
     task: task.name,
     agent: task.agent,
@@ -80,7 +81,7 @@ async function work(self: Self, spec: Spec, role: Role, { signal, checkIn, onEve
     boundary: boundaryOf(run, setting.base),
     bus: agentBusOf(self),
     children: childrenOf(self),
-    letterbox: letterboxOf(fs, dir),
+    letterbox: folder.notes,
     compactAboveTokens: setting.config.limits.compact_above_tokens,
     secrets: secretsIn(setting.config, env),
   });

@@ -15,12 +15,13 @@ import {
   type Collected,
   type TaskState,
 } from "@ancalagon/contracts";
-import { listFaults, namesOf, TASK_PREFIX } from "@ancalagon/tools";
+import { listFaults, namesOf } from "@ancalagon/tools";
 import type { Setting } from "./host.ts";
 import { outcomeOf } from "./outcomes.ts";
 import { makeGapFinder } from "./partial.ts";
 import { outlineOf } from "./roles.ts";
 import type { Run } from "./run-folder.ts";
+import { openTask } from "./secrets.ts";
 
 /** One task of a run, as its own attempt sees it. */
 export interface Self {
@@ -42,11 +43,9 @@ export async function childOf({ run: { bus }, task }: Self, id: string): Promise
 }
 
 /** Puts a child's answer file where its parent may read it, and gives the path to read. */
-function handOver({ run: { host, dir }, task }: Self, child: TaskState): string {
-  const own = runFiles(dir).task(task.name);
-  const copy = taskFiles(own).collected.join(`${shortName(child.name)}.json`);
-  host.fs.write(copy, host.fs.readBytes(taskFiles(runFiles(dir).task(child.name)).answer));
-  return TASK_PREFIX + copy.relativeTo(own);
+function handOver({ run, task }: Self, child: TaskState): string {
+  const answer = run.host.fs.readBytes(openTask(run, child.name).answer.path);
+  return openTask(run, task.name).saveCollected(shortName(child.name), answer);
 }
 
 /** An answer that some other program wrote has passed no gate, so it meets its role's contract here. */

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "@ancalagon/config";
-import { counted, inline, parseJson, ROOT, runFiles, timestamp, wasMadeInPlace } from "@ancalagon/contracts";
+import { counted, inline, parseJson, ROOT, runFiles, timestamp } from "@ancalagon/contracts";
 import { PurePath, tryTo, type PathLike } from "@ancalagon/fs";
+import { wasMadeInPlace } from "@ancalagon/store";
 import * as v from "valibot";
 import { nearby } from "./commands.ts";
 import type { Host } from "./host.ts";

@@ -15,14 +15,14 @@ import {
 } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import { modelFor, notesRead, summarise, viewLimit, type Scribe } from "@ancalagon/session";
-import { cutFor, lastReply, openCalls, openTranscript, readTranscript, type Transcript } from "@ancalagon/transcript";
+import type { Transcript } from "@ancalagon/store";
+import { cutFor, lastReply, openCalls, readTranscript } from "@ancalagon/transcript";
 import { commandFor } from "./commands.ts";
-import { letterboxOf } from "./letterbox.ts";
 import { isSupervised } from "./lock.ts";
 import { meterFor } from "./meter.ts";
 import { settingsFor, withRememberedAddress } from "./models.ts";
 import type { Run } from "./run-folder.ts";
-import { maskSaid } from "./secrets.ts";
+import { openTask } from "./secrets.ts";
 
 /** How a compaction or a handover went. Unless it is "done", the transcript is as it was. */
 export type Upkeep =
@@ -94,7 +94,7 @@ async function commit(resting: Resting, write: (transcript: Transcript) => void)
   let isWritten = false;
   await run.bus.whileUnchanged(task, () => {
     const writer = { agent: messages.at(-1)?.agent ?? task.agent, clock: run.host.clock };
-    const transcript = openTranscript(run.host.fs, folderOf(resting), writer);
+    const transcript = openTask(run, task.name).transcript.open(writer);
     isWritten = transcript.messages.length === messages.length;
     if (isWritten) write(transcript);
   });
@@ -118,7 +118,7 @@ async function looseEnds({ run, task, messages }: Resting): Promise<string[]> {
   const pending = children.filter(({ status, awaited, collectedBy }) =>
     isAmong(WORKING, status) ? awaited : collectedBy === undefined,
   );
-  const notes = letterboxOf(run.host.fs, folderOf({ run, task })).after(notesRead(messages));
+  const notes = openTask(run, task.name).notes.after(notesRead(messages));
   return [
     ...openCalls(messages).map(({ call }) => `its call to ${call.name} has no result`),
     ...notes.map(({ id }) => `it has not read note ${id}`),
@@ -148,7 +148,7 @@ export async function handOverTask(run: Run, task: TaskState, instructions?: str
     transcript.append({
       role: "user",
       origin: "operator",
-      blocks: [{ kind: "text", text: maskSaid(run, instructions) }],
+      blocks: [{ kind: "text", text: instructions }],
     });
   });
   if (!isSaved) return { kind: "failed", reason: MOVED_ON };

@@ -9,10 +9,10 @@ import {
   type TaskState,
 } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { letterboxOf, postNote } from "./letterbox.ts";
 import { outcomeOf } from "./outcomes.ts";
 import { findCaveat } from "./partial.ts";
 import type { Run } from "./run-folder.ts";
+import { openTask } from "./secrets.ts";
 
 /** The most characters of a result that a note carries. */
 const NOTE_LENGTH = 20_000;
@@ -44,14 +44,8 @@ function describeResult(run: Run, task: TaskState): string {
 export async function deliver(run: Run, task: TaskState, mayRepeat: boolean): Promise<void> {
   const sender = task.sender === undefined ? undefined : await run.bus.task(task.sender);
   if (!sender || isAmong([...ANSWERED, "cancelled"], sender.status)) return;
-  const [{ fs }, folder] = [run.host, runFiles(run.dir).task(sender.name)];
-  if (
-    mayRepeat &&
-    letterboxOf(fs, folder)
-      .after(0)
-      .some((note) => note.result_of === task.agent)
-  )
-    return;
+  const { notes } = openTask(run, sender.name);
+  if (mayRepeat && notes.after(0).some((note) => note.result_of === task.agent)) return;
   const note = { origin: "data", text: describeResult(run, task), result_of: task.agent } as const;
-  if (!(await run.bus.whileUnchanged(sender, () => postNote(fs, folder, note)))) await deliver(run, task, mayRepeat);
+  if (!(await run.bus.whileUnchanged(sender, () => notes.post(note)))) await deliver(run, task, mayRepeat);
 }

@@ -1,3 +1,4 @@
+export type { BusAddress } from "@ancalagon/contracts";
 export { BusError } from "@ancalagon/bus";
 export { loadClient } from "@ancalagon/llm";
 export { ConfigError, configJsonSchema, UsageError } from "@ancalagon/config";
@@ -30,7 +31,7 @@ export type { Replay } from "./replay/replay.ts";
 export { rehearse } from "./rehearsal.ts";
 export { commandsFor, distinctWaiting, reportOf, type Report, type Waiting } from "./report.ts";
 export { loadRole, outlineOf } from "./roles.ts";
-export { busAddressOf, busFaults, busUrl, type BusAddress } from "./run-bus.ts";
+export { busAddressOf, busFaults, busUrl } from "./run-bus.ts";
 export { runToRest, type Reuse, type RunOptions, type RunResult } from "./run.ts";
 export { lookAtRun, migrateRun, withRun, type Run } from "./run-folder.ts";
 export { dropKeys, secretsIn } from "./secrets.ts";

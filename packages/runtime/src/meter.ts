@@ -2,9 +2,6 @@ import type { Limits } from "@ancalagon/config";
 import { counted, type Bus, type Meter, type ModelSettings, type Totals, type Usage } from "@ancalagon/contracts";
 import { costOf } from "@ancalagon/llm";
 
-/** How the reason for a pause ends when a run-wide limit caused it. */
-export const RAISE_LIMIT = "To go on, raise it and continue the run with --config.";
-
 /** Why no further model call may be made, if a run-wide limit has been reached. */
 function objectionTo(totals: Totals, limits: Limits): string | undefined {
   const measures = [
@@ -15,7 +12,7 @@ function objectionTo(totals: Totals, limits: Limits): string | undefined {
   const reached = measures.find(({ key, used }) => used >= (limits[key] ?? Infinity));
   if (!reached) return undefined;
   const limit = `limits.${reached.key} is ${limits[reached.key]}`;
-  return `The run has ${reached.words}, and ${limit}. ${RAISE_LIMIT}`;
+  return `The run has ${reached.words}, and ${limit}. To go on, raise it and continue the run with --config.`;
 }
 
 /** Counts calls to one model against the run's limits. */

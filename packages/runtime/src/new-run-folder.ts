@@ -1,6 +1,7 @@
 import { UsageError } from "@ancalagon/config";
-import { IGNORE_FILE, makePrivateFolder, runFiles } from "@ancalagon/contracts";
+import { runFiles } from "@ancalagon/contracts";
 import { messageOf, type PurePath } from "@ancalagon/fs";
+import { IGNORE_FILE, makePrivateFolder } from "@ancalagon/store";
 import { hasPlantedLink, nameRun, runsFolder } from "./choose-run.ts";
 import { refuseUnfinishedFork } from "./fork/plan.ts";
 import type { Host } from "./host.ts";

@@ -1,15 +1,6 @@
-import {
-  isAmong,
-  readJson,
-  runFiles,
-  StoredOutcome,
-  taskFiles,
-  type HeldCall,
-  type Spent,
-  type Status,
-  type TaskState,
-} from "@ancalagon/contracts";
+import { isAmong, StoredOutcome, type HeldCall, type Spent, type Status, type TaskState } from "@ancalagon/contracts";
 import type { Run } from "./run-folder.ts";
+import { openTask } from "./secrets.ts";
 
 /** How a task's latest attempt ended: in its own words, or the supervisor's for one that left none. */
 export type TaskOutcome = StoredOutcome | { readonly kind: Status; readonly summary: string; readonly spent?: Spent };
@@ -17,10 +8,10 @@ export type TaskOutcome = StoredOutcome | { readonly kind: Status; readonly summ
 /** The endings that only an attempt's own outcome file gives. */
 const OWN = ["completed", "exhausted", "failed", "needs_input", "idling", "blocked"] as const;
 
-export function outcomeOf({ host: { fs }, dir }: Run, { name, agent, status, summary }: TaskState): TaskOutcome {
-  const path = taskFiles(runFiles(dir).task(name)).outcome(agent);
-  const isWritten = isAmong(OWN, status) || (status === "paused" && fs.stat(path).kind === "file");
-  return isWritten ? readJson(fs, path, StoredOutcome) : { kind: status, summary };
+export function outcomeOf(run: Run, { name, agent, status, summary }: TaskState): TaskOutcome {
+  const file = openTask(run, name).outcome(agent);
+  const isWritten = isAmong(OWN, status) || (status === "paused" && file.exists());
+  return isWritten ? file.read() : { kind: status, summary };
 }
 
 /** The call that a blocked task waits on. */

@@ -5,8 +5,6 @@ import {
   head,
   inline,
   isAmong,
-  lastRecordedAgent,
-  readJson,
   RETRYABLE,
   runFiles,
   shortName,
@@ -18,6 +16,7 @@ import {
 } from "@ancalagon/contracts";
 import * as v from "valibot";
 import type { Run } from "./run-folder.ts";
+import { openTask } from "./secrets.ts";
 import { standsInFor, type EndedWalk } from "./walk-gaps.ts";
 import { indexChildren, isWalk, readWalkResult, type WalkResult } from "./walks.ts";
 
@@ -75,8 +74,9 @@ export function makeGapFinder(run: Run, tasks: readonly TaskState[]): GapFinder 
 
   /** Returns the outcome in which a task answered, if it has, and the attempt that gave it. */
   function readAnswer(name: string): { agent: number; outcome: StoredOutcome } | undefined {
-    const agent = lastRecordedAgent(fs, folderOf(name));
-    const outcome = agent > 0 ? readJson(fs, taskFiles(folderOf(name)).outcome(agent), StoredOutcome) : undefined;
+    const folder = openTask(run, name);
+    const agent = folder.findLastAgent();
+    const outcome = folder.outcome(agent).find();
     return outcome && isAmong(ANSWERED, outcome.kind) ? { agent, outcome } : undefined;
   }
 

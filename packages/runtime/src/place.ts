@@ -1,27 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "@ancalagon/config";
-import { Ordinal, readJson, ROOT, runFiles, taskFiles, writeJson, type TaskState } from "@ancalagon/contracts";
+import { readJson, ROOT, runFiles, RunPlace, taskFiles, writeJson, type TaskState } from "@ancalagon/contracts";
 import { codeOf, PurePath } from "@ancalagon/fs";
-import * as v from "valibot";
 import { commandFor } from "./commands.ts";
 import type { Host } from "./host.ts";
 import type { Run } from "./run-folder.ts";
-
-/** The content of place.json, by which a copy of a run knows that it is one. */
-const Place = v.object({
-  /** Where the run was when it was last supervised. */
-  dir: v.string(),
-  /** The attempts whose handles came with a copy, and so belong to the original. */
-  inherited: v.array(Ordinal),
-});
-type Place = v.InferOutput<typeof Place>;
 
 type Disk = Pick<Host, "fs">;
 
 const placeFile = (dir: PurePath) => dir.join("place.json");
 
-function readPlace({ fs }: Disk, dir: PurePath): Place | undefined {
-  return fs.stat(placeFile(dir)).kind === "file" ? readJson(fs, placeFile(dir), Place) : undefined;
+function readPlace({ fs }: Disk, dir: PurePath): RunPlace | undefined {
+  return fs.stat(placeFile(dir)).kind === "file" ? readJson(fs, placeFile(dir), RunPlace) : undefined;
 }
 
 export function recordPlace({ fs }: Disk, dir: PurePath, inherited: readonly number[]): void {
@@ -69,7 +59,7 @@ async function findCopied({ host, dir, bus, stored }: Run, started: readonly Tas
   return started.filter(({ agent }) => agents.has(agent));
 }
 
-async function findInherited(run: Run, place: Place | undefined): Promise<number[]> {
+async function findInherited(run: Run, place: RunPlace | undefined): Promise<number[]> {
   if (place && !isOtherRunAt(run.host, PurePath.of(place.dir), run.dir)) return place.inherited;
   const started = await run.bus.tasks({ statuses: ["running", "cancelled"] });
   return (place ? started : await findCopied(run, started)).map(({ agent }) => agent);

@@ -8,22 +8,19 @@ import {
   RETRYABLE,
   ROOT,
   runFiles,
-  taskFiles,
   WORKING,
   type HeldCall,
   type Status,
   type TaskState,
 } from "@ancalagon/contracts";
 import { notesRead } from "@ancalagon/session";
-import { readTranscript } from "@ancalagon/transcript";
 import { commandFor, formatCommand, nearby } from "./commands.ts";
 import { findTask } from "./find-task.ts";
-import { letterboxOf } from "./letterbox.ts";
-import { RAISE_LIMIT } from "./meter.ts";
 import { heldCallOf, outcomeOf, type TaskOutcome } from "./outcomes.ts";
 import { makeGapFinder, type GapFinder } from "./partial.ts";
 import { CONFIG_FILE } from "./project.ts";
 import type { Run } from "./run-folder.ts";
+import { openTask } from "./secrets.ts";
 import { canAskAgain, type EndedWalk } from "./walk-gaps.ts";
 
 /** A task that goes no further without a person, and the commands that would move it. */
@@ -75,9 +72,10 @@ function suggestRerun(run: Run, walk: EndedWalk, tasks: readonly TaskState[]): s
   );
 }
 
-function unpause(run: Run, { summary }: TaskState, isSupervised: boolean): string {
+function unpause(run: Run, task: TaskState, isSupervised: boolean): string {
   if (isSupervised) return commandFor(run.dir, "resume");
-  return summary.endsWith(RAISE_LIMIT) ? reconfigure(run) : commandFor(run.dir, "run");
+  const outcome = outcomeOf(run, task);
+  return "cause" in outcome && outcome.cause === "limit" ? reconfigure(run) : commandFor(run.dir, "run");
 }
 
 /** The commands that would move a task on, one for each thing that a person might decide. A live supervisor rules `run` out. */
@@ -105,10 +103,10 @@ function isWanted(task: TaskState, byName: ReadonlyMap<string, TaskState>): bool
   return !parent || (!isAmong([...ANSWERED, "cancelled"], parent.status) && isWanted(parent, byName));
 }
 
-function hasUnreadNotes({ host: { fs }, dir }: Run, { name, status }: TaskState): boolean {
-  const folder = runFiles(dir).task(name);
-  if (!isAmong(ANSWERED, status) || fs.stat(taskFiles(folder).notes).kind === "missing") return false;
-  return letterboxOf(fs, folder).after(notesRead(readTranscript(fs, folder))).length > 0;
+function hasUnreadNotes(run: Run, { name, status }: TaskState): boolean {
+  if (!isAmong(ANSWERED, status)) return false;
+  const { notes, transcript } = openTask(run, name);
+  return notes.has(1) && notes.has(notesRead(transcript.read()) + 1);
 }
 
 /** The root, as paused when a pause of the run or of a task below is what holds it up. */
@@ -148,9 +146,10 @@ export async function reportOf(run: Run, isSupervised = false, finder?: GapFinde
   const byName = new Map(tasks.map((task) => [task.name, task]));
   const held = tasks.filter((task) => isAmong([...ASKING, "paused"], task.status) && isWanted(task, byName));
   const paused = await pausedRoot(run, root, held);
+  const pausing = held.find((task) => task.status === "paused" && !task.held);
   const isAdrift = root.status === "idling" && held.length === 0 && !tasks.some(({ status }) => isAmong(LIVE, status));
   const stuck = paused
-    ? [paused]
+    ? []
     : isAdrift
       ? sleepersUnder(root, tasks)
       : [root].filter(({ status }) => isAmong(RETRYABLE, status));
@@ -161,7 +160,18 @@ export async function reportOf(run: Run, isSupervised = false, finder?: GapFinde
     partial: gaps.findCaveat(root),
     rerun: partialWalk && suggestRerun(run, partialWalk, tasks),
     agent: root.agent,
-    waiting: [...[...stuck, ...held].map((task) => waitingOf(run, task, isSupervised)), ...stalledJobs(run, tasks)],
+    waiting: [
+      ...(paused
+        ? [
+            {
+              ...waitingOf(run, paused, isSupervised),
+              commands: commandsFor(run, paused.held ? paused : (pausing ?? paused), isSupervised),
+            },
+          ]
+        : []),
+      ...[...stuck, ...held].map((task) => waitingOf(run, task, isSupervised)),
+      ...stalledJobs(run, tasks),
+    ],
     unread: tasks.filter((task) => hasUnreadNotes(run, task)).map((task) => task.name),
   };
 }

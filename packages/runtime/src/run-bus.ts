@@ -1,15 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { BusError, openPostgresBus, peekPostgresBus, type StoredBus } from "@ancalagon/bus";
 import { UsageError, type Config, type Fault } from "@ancalagon/config";
-import { readJson, runFiles, writeJson } from "@ancalagon/contracts";
+import { BusAddress, readJson, runFiles, writeJson } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
-import * as v from "valibot";
 import type { Host } from "./host.ts";
 import { refuseSharedBus } from "./place.ts";
-
-/** The content of bus.json: the variable that holds the database's URL, and the run's schema there. */
-const BusAddress = v.object({ url_env: v.string(), schema: v.string() });
-export type BusAddress = v.InferOutput<typeof BusAddress>;
 
 /** Where in Postgres the run in `dir` has its bus. Undefined when that is the SQLite file in its folder. */
 export function busAddressOf({ fs }: Pick<Host, "fs">, dir: PurePath): BusAddress | undefined {

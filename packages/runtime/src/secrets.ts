@@ -1,6 +1,6 @@
 import type { Config } from "@ancalagon/config";
 import { DEFAULT_KEY, readSecrets, secretVariables } from "@ancalagon/llm";
-import { maskWords } from "@ancalagon/session";
+import { openRunFolder, type TaskFolder } from "@ancalagon/store";
 import type { Host } from "./host.ts";
 import { LEASE_VARIABLE } from "./lease.ts";
 import { modelsIn } from "./models.ts";
@@ -20,9 +20,9 @@ export function secretsIn(config: Config, env: Host["env"]): string[] {
   return readSecrets([...listKeyVariables(config), ...ofServers], env);
 }
 
-/** Returns what the operator says to a task, with no key in it. */
-export function maskSaid({ stored, host }: Pick<Run, "stored" | "host">, text: string): string {
-  return maskWords(secretsIn(stored.config, host.env), text);
+/** Returns the files of one of a run's tasks, which mask the run's secrets in all that is written. */
+export function openTask({ stored, host, dir }: Pick<Run, "stored" | "host" | "dir">, name: string): TaskFolder {
+  return openRunFolder(host.fs, dir, secretsIn(stored.config, host.env)).task(name);
 }
 
 /** Takes the keys out of this process's environment, so that no tool or its children inherit one. A host keeps its copy. */

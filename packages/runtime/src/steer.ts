@@ -3,7 +3,6 @@ import {
   isAmong,
   Refusal,
   RETRYABLE,
-  runFiles,
   shortName,
   UNFINISHED,
   type Cause,
@@ -11,11 +10,9 @@ import {
   type TaskState,
 } from "@ancalagon/contracts";
 import { appendAnswer, awaitsOperator, recordDecision, type Decision } from "@ancalagon/session";
-import { readTranscript } from "@ancalagon/transcript";
-import { postNote } from "./letterbox.ts";
 import { heldCallOf } from "./outcomes.ts";
 import type { Run } from "./run-folder.ts";
-import { maskSaid } from "./secrets.ts";
+import { openTask } from "./secrets.ts";
 
 /** Who steers. A parent's `key` makes a call that is repeated after a crash count once. */
 export type Hand = { readonly source: "operator" } | { readonly source: "parent"; readonly key: string };
@@ -28,11 +25,10 @@ function stateOf({ name, status }: TaskState, { source }: Hand): string {
   return `Task ${source === "parent" ? shortName(name) : name} is ${state === "needs_input" ? "waiting for an answer" : state}`;
 }
 
-const resting = ({ host: { fs, clock }, dir }: Run, { name, agent }: TaskState) => ({
-  fs,
-  clock,
+const resting = (run: Run, { name, agent }: TaskState) => ({
+  folder: openTask(run, name),
+  clock: run.host.clock,
   agent,
-  dir: runFiles(dir).task(name),
 });
 
 /** The one way to move a task on: add to its files, if there is anything to add, and queue it. */
@@ -52,7 +48,7 @@ export function answerTask(run: Run, task: TaskState, answer: string, hand = OPE
     from: ["needs_input"],
     rule: "Only a task that has asked a question can be answered.",
     summary: "its question was answered",
-    prepare: () => appendAnswer(resting(run, task), maskSaid(run, answer), hand.source),
+    prepare: () => appendAnswer(resting(run, task), answer, hand.source),
   });
 }
 
@@ -80,9 +76,9 @@ export function decideCall(run: Run, task: TaskState, decision: Decision, reason
 /** Leaves a note for a task's next turn, and wakes it if it is idle or has waited for the operator since a handover. */
 export async function noteTask(run: Run, task: TaskState, text: string): Promise<void> {
   if (isAmong(FINISHED, task.status)) throw new Refusal(`${stateOf(task, OPERATOR)}, and would never read a note.`);
-  const { fs, dir } = resting(run, task);
-  const isHandedOver = isAmong(["needs_input", ...RETRYABLE], task.status) && awaitsOperator(readTranscript(fs, dir));
-  postNote(fs, dir, { origin: "operator", text: maskSaid(run, text) });
+  const { notes, transcript } = openTask(run, task.name);
+  const isHandedOver = isAmong(["needs_input", ...RETRYABLE], task.status) && awaitsOperator(transcript.read());
+  notes.post({ origin: "operator", text });
   await run.bus.enqueue(task.name, [isHandedOver ? task.status : "idling"], { ...OPERATOR, summary: "a note arrived" });
 }
 

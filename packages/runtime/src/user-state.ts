@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { homedir } from "node:os";
-import { makePrivateFolder } from "@ancalagon/contracts";
 import { PurePath, tryTo } from "@ancalagon/fs";
+import { makePrivateFolder } from "@ancalagon/store";
 import type { Host } from "./host.ts";
 
 /** What is remembered: that this user consented to a config file, or started the run in a folder. */

@@ -3,7 +3,6 @@ import {
   AcceptedQuotes,
   Citation,
   inline,
-  readJournal,
   readJson,
   ROOT,
   runFiles,
@@ -11,6 +10,7 @@ import {
   type TaskState,
 } from "@ancalagon/contracts";
 import { PurePath, type FileSystem, type PathLike } from "@ancalagon/fs";
+import { readJournal } from "@ancalagon/store";
 import { openWorkspace, recheckCitations, recheckEvidence, type Checked, type Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
 import { boundaryOf } from "./boundary.ts";

@@ -1,6 +1,7 @@
 // What the runtime needs to know of a traversal's stored files. The add-on that writes them has their full schemas.
-import { childName, Ordinal, readJournal, readJson, ROOT, runFiles, taskFiles } from "@ancalagon/contracts";
+import { childName, Ordinal, readJson, ROOT, runFiles, taskFiles } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
+import { readJournal } from "@ancalagon/store";
 import * as v from "valibot";
 
 const AskLine = v.object({

@@ -1,17 +1,13 @@
 import {
   Access,
-  Citation,
   NO_BUS,
   NO_CHILDREN,
   NO_LETTERBOX,
   NOTHING_SPENT,
-  openJournal,
   roundsIn,
   SYSTEM_CLOCK,
-  taskFiles,
   timestamp,
   UNMETERED,
-  withholding,
   type AgentBus,
   type Children,
   type Clock,
@@ -23,14 +19,13 @@ import {
   type Usage,
 } from "@ancalagon/contracts";
 import { DISK, type FileSystem, type PurePath } from "@ancalagon/fs";
+import { mask, type TaskFolder, type Transcript } from "@ancalagon/store";
 import { openWorkspace, type Boundary, type ToolContext, type Workspace } from "@ancalagon/tools";
-import { openTranscript, type Room, type Transcript } from "@ancalagon/transcript";
-import { openAnswerLog } from "./answer-log.ts";
+import type { Room } from "@ancalagon/transcript";
 import { newsThrough } from "./history.ts";
-import { requireInput } from "./role/input.ts";
 import { openLedger, type Ledger } from "./ledger.ts";
-import { maskAccess, maskCitation, maskMessage } from "./masking.ts";
 import type { Role } from "./role/check-role.ts";
+import { requireInput } from "./role/input.ts";
 
 /** Progress, for whoever is watching. */
 export type SessionEvent =
@@ -79,6 +74,7 @@ export interface AttemptOptions extends Partial<Surroundings> {
 
 /** An attempt under way. Only `spent` and `room` change; all else that it learns goes to disk. */
 export interface Attempt extends Omit<AttemptOptions, keyof Surroundings>, Surroundings {
+  readonly folder: TaskFolder;
   readonly transcript: Transcript;
   readonly ledger: Ledger;
   readonly logAnswerFile: (effect: string) => void;
@@ -111,11 +107,12 @@ function collaborators(options: AttemptOptions) {
 }
 
 /** Opens a task's files for its one writer. */
-export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
+export function openAttempt(options: AttemptOptions & Surroundings, folder: TaskFolder): Attempt {
   const { fs, dir, agent, clock, boundary, secrets } = options;
-  const transcript = openTranscript(fs, dir, { agent, clock });
-  const accesses = openJournal(fs, taskFiles(dir).access, Access);
-  const citations = openJournal(fs, taskFiles(dir).citations, Citation);
+  const transcript = folder.transcript.open({ agent, clock });
+  const accesses = folder.access.open();
+  const citations = folder.citations.open();
+
   const unwritable = new AbortController();
   const stamped =
     <T>(append: (entry: T & { agent: number; ts: string }) => void) =>
@@ -128,19 +125,17 @@ export function openAttempt(options: AttemptOptions & Surroundings): Attempt {
         throw error;
       }
     };
-  const record: Workspace["record"] = stamped((access) =>
-    accesses.append({ ...access, ...maskAccess(secrets, access) }),
-  );
-  const recordCitation: Workspace["recordCitation"] = stamped((cited) =>
-    citations.append({ ...cited, ...maskCitation(secrets, cited) }),
-  );
+  const record: Workspace["record"] = stamped((access) => accesses.append(access));
+  const recordCitation: Workspace["recordCitation"] = stamped((citation) => citations.append(citation));
+
   return {
     ...options,
     signal: AbortSignal.any([options.signal, unwritable.signal]),
-    onEvent: (event) => options.onEvent("text" in event ? { ...event, text: withholding(secrets, event.text) } : event),
-    transcript: { messages: transcript.messages, append: (draft) => transcript.append(maskMessage(secrets, draft)) },
-    ledger: openLedger(fs, dir, clock),
-    logAnswerFile: openAnswerLog(fs, dir),
+    onEvent: (event) => options.onEvent("text" in event ? { ...event, text: mask(secrets, event.text) } : event),
+    folder,
+    transcript,
+    ledger: openLedger(folder, clock),
+    logAnswerFile: folder.answer.openLog(),
     workspace: openWorkspace({ fs, boundary, taskDir: dir, secrets, record, recordCitation }),
     parsedInput: requireInput(options.role, options),
     accesses: accesses.records,

@@ -1,11 +1,4 @@
-import {
-  callsIn,
-  isRecord,
-  type Message,
-  type ToolCall,
-  type ToolMessage,
-  type ToolResult,
-} from "@ancalagon/contracts";
+import { callsIn, isRecord, type Message, type ToolCall, type ToolMessage } from "@ancalagon/contracts";
 import { sha256 } from "@ancalagon/tools";
 import { effectId } from "./ledger.ts";
 
@@ -29,11 +22,9 @@ export function exchangesIn(messages: readonly Message[]): Exchange[] {
   });
 }
 
-/** Whether a message is the result of a call that an attempt did not live to finish. */
-export function isInterruption(
-  message: Message | undefined,
-): message is ToolMessage & { blocks: [{ is_error: true }] } {
-  return message?.role === "tool" && message.blocks[0].is_error && message.blocks[0].text.startsWith("interrupted:");
+/** Returns whether a message is the result of a call that an attempt did not live to finish. */
+export function isInterruption(message: Message | undefined): boolean {
+  return message?.role === "tool" && message.blocks[0].status === "interrupted";
 }
 
 const wasInterrupted = ({ result }: Exchange) => isInterruption(result);
@@ -67,9 +58,4 @@ export function repeatedEffect(messages: readonly Message[], call: ToolCall): st
   const meaning = meaningOf(call);
   const alike = settled.filter((earlier) => meaningOf(earlier.call) === meaning);
   return alike[alike.findLastIndex((earlier) => !wasInterrupted(earlier)) + 1]?.effect;
-}
-
-/** Whether a call was turned away by its contract, a hook or the budget, and so never reached its tool. */
-export function wasTurnedAway({ is_error, text }: ToolResult): boolean {
-  return is_error && /^(Refused: |Invalid arguments, so |Not run: |Unknown tool )/.test(text);
 }

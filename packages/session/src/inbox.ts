@@ -18,12 +18,13 @@ export function foldInGoal({ transcript, goal, input, origin }: Attempt): void {
 
 /** Delivers waiting notes. The message that carries a note records its id, so each arrives exactly once. */
 export function foldInNotes({ transcript, letterbox }: Attempt): void {
-  for (const { id, origin, text } of letterbox.after(notesRead(transcript.messages))) {
+  for (const { id, origin, text, wake } of letterbox.after(notesRead(transcript.messages))) {
     transcript.append({
       role: "user",
       origin,
       note: id,
-      blocks: [{ kind: "text", text: `${NOTE_FROM[origin]}\n${text}` }],
+      wake,
+      blocks: [{ kind: "text", text: wake === undefined ? `${NOTE_FROM[origin]}\n${text}` : text }],
     });
   }
 }

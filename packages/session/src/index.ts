@@ -1,6 +1,6 @@
 export { sessionFor, type Session } from "./library/session-for.ts";
 export type { SessionOptions } from "./library/options.ts";
-export { answerAfter } from "./answer-log.ts";
+
 export type { SessionEvent, Surroundings } from "./attempt.ts";
 export type { Decision } from "./ledger.ts";
 export type { RoleDefinition } from "./role/check-role.ts";
@@ -32,12 +32,12 @@ export type { Hook, Tool, ToolContext, Verdict } from "@ancalagon/tools";
 // What a host that supervises many attempts needs.
 export { viewLimit } from "./attempt.ts";
 export { endingFor } from "./endings.ts";
-export { exchangesIn, wasTurnedAway, type Exchange } from "./exchanges.ts";
+export { exchangesIn, type Exchange } from "./exchanges.ts";
 export { awaitsOperator } from "./compaction/handover.ts";
 export { notesRead } from "./history.ts";
-export { maskWords } from "./masking.ts";
+
 export { parseInput } from "./role/input.ts";
-export { maskEnding } from "./masking.ts";
+
 export { modelFor, NO_MODEL } from "./library/model.ts";
 export { assembleRole, type Role, type UncheckedRole } from "./role/check-role.ts";
 export { runAttempt } from "./run-attempt.ts";

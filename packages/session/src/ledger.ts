@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { LedgerEntry, openJournal, taskFiles, timestamp, type Clock, type HeldCall } from "@ancalagon/contracts";
-import type { FileSystem, PurePath } from "@ancalagon/fs";
+import { LedgerEntry, timestamp, type Clock, type HeldCall } from "@ancalagon/contracts";
+import type { TaskFolder } from "@ancalagon/store";
 
 /** What a person can say of a held call. */
 export type Decision = "happened" | "not_happened" | "approved" | "denied";
@@ -19,8 +19,8 @@ export interface Ledger {
   write(entry: Unstamped<EffectEntry>): void;
 }
 
-export function openLedger(fs: FileSystem, folder: PurePath, clock: Clock): Ledger {
-  const journal = openJournal(fs, taskFiles(folder).ledger, LedgerEntry);
+export function openLedger(folder: TaskFolder, clock: Clock): Ledger {
+  const journal = folder.ledger.open();
   const findTurn = (number: number) =>
     journal.records.findLast((entry) => entry.kind === "turn" && entry.number === number);
   return {

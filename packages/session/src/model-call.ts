@@ -41,7 +41,10 @@ async function send({ id, model, meter, onWaste }: ModelCall, request: ModelRequ
   if (objection !== undefined) return { kind: "barred", reason: objection };
   const countSoFar = async (usage: Usage) => meter.estimate?.(id, usage);
   const metered: ModelRequest = { ...request, checkLimits, countLost, countSoFar };
-  const result = await model.complete(metered);
+  const result = await model.complete(metered).catch(async (error: unknown) => {
+    await meter.close(id, undefined);
+    throw error;
+  });
   if (state.objection !== undefined) return { kind: "barred", reason: state.objection };
   if (result.kind !== "reply") await meter.close(id, undefined);
   return result;

@@ -23,6 +23,8 @@ interface Settled {
   readonly agent: number;
 }
 
+const hasFailed = ({ status }: ToolResult) => status !== "ok";
+
 /** The calls that have their results, since the task last idled, asked or answered. After that, anything may have changed. */
 function listRecentCalls(messages: readonly Message[]): Settled[] {
   const settled: Settled[] = [];
@@ -43,7 +45,7 @@ function listRecentCalls(messages: readonly Message[]): Settled[] {
 export function countRepeats(messages: readonly Message[], call: ToolCall, isError: boolean): number | undefined {
   const meaning = meaningOf(call);
   const earlier = listRecentCalls(messages).filter(
-    (old) => old.result.is_error === isError && meaningOf(old.call) === meaning,
+    (old) => hasFailed(old.result) === isError && meaningOf(old.call) === meaning,
   );
   return earlier.length + 1 >= TOLD_AT ? earlier.length + 1 : undefined;
 }
@@ -55,15 +57,17 @@ const contentOf = ({ text, saved }: ToolResult) => (saved === undefined ? text :
 function sinceLastProgress(calls: readonly Settled[]): readonly Settled[] {
   const isSame = (a: Settled, b: Settled) =>
     meaningOf(a.call) === meaningOf(b.call) && contentOf(a.result) === contentOf(b.result);
-  const last = calls.findLastIndex((each) => !each.result.is_error && calls.find((old) => isSame(old, each)) === each);
+  const last = calls.findLastIndex(
+    (each) => !hasFailed(each.result) && calls.find((old) => isSame(old, each)) === each,
+  );
   return calls.slice(last + 1);
 }
 
 /** The ending of an attempt that is caught in a loop of failing calls. A call that succeeds never ends one. */
 export function endIfLooping(messages: readonly Message[], agent: number): Ending | undefined {
-  if (!resultsIn(sinceLastReply(messages)).some((result) => result.is_error)) return undefined;
+  if (!resultsIn(sinceLastReply(messages)).some(hasFailed)) return undefined;
   const calls = listRecentCalls(messages).filter((each) => each.agent === agent);
-  const failed = sinceLastProgress(calls).filter(({ result }) => result.is_error);
+  const failed = sinceLastProgress(calls).filter(({ result }) => hasFailed(result));
   const groups = [...Map.groupBy(failed, ({ call }) => meaningOf(call)).values()];
   const loop = groups.find((group) => new Set(group.map(({ turn }) => turn)).size >= ENDED_AT)?.at(-1);
   if (!loop) return undefined;

@@ -12,6 +12,7 @@ import { parametersOf, RESULT_LENGTH } from "@ancalagon/tools";
 import { latestCheckpoint, lengthOf, viewOf, type Room } from "@ancalagon/transcript";
 import { spendTokens, throwIfStopped, type Attempt } from "./attempt.ts";
 import { compactIfDue, compactToFit } from "./compaction/compact.ts";
+import { pauseForModel } from "./endings.ts";
 import { nextTurn } from "./history.ts";
 import { callModel } from "./model-call.ts";
 
@@ -77,7 +78,7 @@ async function makeRoom(attempt: Attempt, length: number, reason: string): Promi
   }
   const summary = await compactToFit(attempt, estimateTokens(length));
   if (summary?.kind === "written") return undefined;
-  if (summary && summary.kind !== "failed") return { kind: "paused", summary: summary.reason };
+  if (summary && summary.kind !== "failed") return pauseForModel(summary);
   return failure(
     `The conversation does not fit the model's context window, even with its tool output set aside. ${reason}`,
   );
@@ -103,7 +104,7 @@ function save(attempt: Attempt, { blocks, usage, opaque }: ModelReply, turn: str
 }
 
 /** Gets the model's next reply and saves it. Gives an ending when no reply is to be had. */
-export async function ask(attempt: Attempt, offer: Offer): Promise<Ending | undefined> {
+export async function requestReply(attempt: Attempt, offer: Offer): Promise<Ending | undefined> {
   await (attempt.compact ?? compactIfDue)(attempt);
   await throwIfStopped(attempt);
   const request = requestFor(attempt, offer);
@@ -121,10 +122,10 @@ export async function ask(attempt: Attempt, offer: Offer): Promise<Ending | unde
     return undefined;
   }
   if (result.kind === "failed") return failure(result.reason);
-  if (result.kind !== "overflow") return { kind: "paused", summary: result.reason };
+  if (result.kind !== "overflow") return pauseForModel(result);
 
   const ending = await makeRoom(attempt, lengthOf(request.messages), result.reason);
   if (ending) return ending;
   request.notify("The context window overflowed; asking again with less of the history.");
-  return ask(attempt, offer);
+  return requestReply(attempt, offer);
 }

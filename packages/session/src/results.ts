@@ -1,5 +1,6 @@
-import { counted, head, taskFiles, withholding, type ToolCall } from "@ancalagon/contracts";
-import { RESULT_LENGTH, TASK_PREFIX, type Output } from "@ancalagon/tools";
+import { counted, head, type ToolCall } from "@ancalagon/contracts";
+import { mask } from "@ancalagon/store";
+import { RESULT_LENGTH, type ToolOutput } from "@ancalagon/tools";
 import type { Attempt } from "./attempt.ts";
 import { countRepeats } from "./repeats.ts";
 
@@ -22,24 +23,21 @@ function cut({ role }: Attempt, text: string, saved: string, advice = ""): strin
 }
 
 /** Saves a call's whole output under tools/, then appends what the model is shown of it to the transcript. */
-export function saveResult(attempt: Attempt, call: ToolCall, output: Output): void {
-  const { fs, dir, transcript } = attempt;
+export function saveResult(attempt: Attempt, call: ToolCall, { status, ending, ...output }: ToolOutput): void {
+  const { folder, transcript } = attempt;
   const tool = attempt.role.tools.get(call.name)?.tool;
-  const whole = withholding(attempt.secrets, output.text).toWellFormed();
-  const seq = String(transcript.messages.length + 1).padStart(4, "0");
-  const file = taskFiles(dir).outputs.join(`${seq}-${tool?.name ?? "unknown"}.txt`);
-  const saved = TASK_PREFIX + file.relativeTo(dir);
-  const isLong = whole.length > RESULT_LENGTH;
-  if (isLong) fs.write(file, whole);
-  else fs.writeCopy(file, whole);
+  const whole = mask(attempt.secrets, output.text).toWellFormed();
+  const isCut = whole.length > RESULT_LENGTH;
+  const saved = folder.saveOutput(transcript.messages.length + 1, tool?.name ?? "unknown", whole, isCut);
 
-  const text = isLong ? cut(attempt, whole, saved, tool?.whenCut) : whole;
-  const { isError, ending } = output;
+  const text = isCut ? cut(attempt, whole, saved, tool?.whenCut) : whole;
+  const isError = status !== "ok";
+  const facts = { status, cut: isCut || undefined, lines: isError ? undefined : tool?.findLines?.(text) };
   const times = ending ? undefined : countRepeats(transcript.messages, call, isError);
   transcript.append({
     role: "tool",
     origin: tool && !tool.harness ? "data" : "harness",
-    blocks: [{ kind: "tool_result", call: call.id, name: call.name, text, is_error: isError, saved, ending, times }],
+    blocks: [{ kind: "tool_result", call: call.id, name: call.name, text, ...facts, saved, ending, times }],
   });
   attempt.onEvent({ kind: "tool_result", name: call.name, text, isError });
 }

@@ -1,10 +1,10 @@
 import {
   ASKING,
+  CallStatus,
   counted,
   failure,
   isAmong,
   jsonOf,
-  readJson,
   ReviewVerdict,
   WORKING,
   type Collected,
@@ -12,31 +12,31 @@ import {
   type Message,
   type Review,
 } from "@ancalagon/contracts";
-import { errorOutput, sha256, type Output } from "@ancalagon/tools";
+import { sha256, type ToolOutput } from "@ancalagon/tools";
 import { lastReply } from "@ancalagon/transcript";
 import * as v from "valibot";
 import type { Attempt } from "./attempt.ts";
 import { notesRead, resultsIn } from "./history.ts";
 
 const GOAL = "Review the answer below against its goal. Approve it, or say what must change.";
-const REJECTED = "The reviewer rejected this answer:";
 
 /** A review that gives no verdict is tried once more, since a model may have spent its whole reply on reasoning. */
 const TRIES = [{ suffix: "" }, { suffix: "-again", reasoning: "off" }] as const;
 
-const failing = (reason: string): Output => ({ ...errorOutput(reason), ending: failure(reason) });
+const failTask = (status: CallStatus, text: string): ToolOutput => ({ status, text, ending: failure(text) });
 
 /** Since the task last failed, so that one that is retried starts from none. */
 function rejectionsIn(messages: readonly Message[]): number {
   const results = resultsIn(messages.filter(({ origin }) => origin === "harness"));
   const since = results.slice(results.findLastIndex(({ ending }) => ending?.kind === "failed") + 1);
-  return since.filter(({ text }) => text.startsWith(REJECTED)).length;
+  return since.filter(({ status }) => status === "rejected").length;
 }
 
-function rejection({ transcript }: Attempt, { max_rejections }: Review, reason: string): Output {
-  const text = `${REJECTED} ${JSON.stringify(reason)}`;
-  if (rejectionsIn(transcript.messages) + 1 < max_rejections) return errorOutput(`${text}\nMend it and submit again.`);
-  return failing(`${text}\nThat makes ${counted(max_rejections, "rejection")} (review.max_rejections).`);
+function rejection({ transcript }: Attempt, { max_rejections }: Review, reason: string): ToolOutput {
+  const text = `The reviewer rejected this answer: ${JSON.stringify(reason)}`;
+  if (rejectionsIn(transcript.messages) + 1 < max_rejections)
+    return { status: "rejected", text: `${text}\nMend it and submit again.` };
+  return failTask("rejected", `${text}\nThat makes ${counted(max_rejections, "rejection")} (review.max_rejections).`);
 }
 
 /** The review's result, or how the attempt ends to wait for it. A reviewer that asks is answered by the operator. */
@@ -60,8 +60,8 @@ async function resultOf(
 }
 
 /** What was submitted, as it was checked. */
-function answerIn({ fs, dir }: Attempt, { value, file }: { value?: unknown; file?: string }): unknown {
-  return file === undefined ? (value ?? null) : readJson(fs, dir.join(file), v.unknown());
+function answerIn({ folder }: Attempt, { value, file }: { value?: unknown; file?: string }): unknown {
+  return file === undefined ? (value ?? null) : folder.answer.read();
 }
 
 /**
@@ -70,9 +70,9 @@ function answerIn({ fs, dir }: Attempt, { value, file }: { value?: unknown; file
  */
 export async function reviewed(
   attempt: Attempt,
-  output: Output,
+  output: ToolOutput,
   effect: string,
-): Promise<Output | { readonly wait: Ending }> {
+): Promise<ToolOutput | { readonly wait: Ending }> {
   const { role, goal, input, bus, transcript } = attempt;
   if (!role.review || output.ending?.kind !== "completed") return output;
   const answer = answerIn(attempt, output.ending);
@@ -89,7 +89,8 @@ export async function reviewed(
     faults.push(`${result.task} ended as ${result.kind}: ${result.summary}`);
     if (result.kind === "cancelled") break;
   }
-  return failing(
+  return failTask(
+    "failed",
     ["The review failed: there was no valid verdict, so the answer is not approved.", ...faults].join("\n"),
   );
 }

@@ -6,13 +6,13 @@ import {
   Judgement,
   normalised,
   roundsIn,
-  withholding,
   type Ending,
   type Message,
   type Round,
 } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import type { EndedRound, Fitness } from "@ancalagon/profiles";
+import { mask } from "@ancalagon/store";
 import { submitReceipt, working } from "@ancalagon/tools";
 import { contextFor, throwIfStopped, type Attempt } from "./attempt.ts";
 import { isMachineFault } from "./endings.ts";
@@ -86,7 +86,7 @@ async function judge(attempt: Attempt, fitness: Fitness, round: EndedRound): Pro
     if (parsed.kind === "invalid") return `It gave no judgement: ${parsed.faults.join("; ")}`;
     const judgement = {
       ...parsed.value,
-      comment: parsed.value.comment && withholding(attempt.secrets, parsed.value.comment),
+      comment: parsed.value.comment && mask(attempt.secrets, parsed.value.comment),
     };
     return round.receipt ? { ...judgement, verdict: judgement.verdict ?? "inconclusive" } : judgement;
   } catch (error) {
@@ -95,18 +95,23 @@ async function judge(attempt: Attempt, fitness: Fitness, round: EndedRound): Pro
   }
 }
 
+/** Returns whether an ending ends a round. To idle for children ends none. */
+export async function endsRound({ role, children, transcript }: Attempt, ending: Ending): Promise<boolean> {
+  if (!role.declared.fitness || ending.kind !== "idling") return false;
+  if (ending.receipt) return true;
+  const awaited = (await children.list()).filter((child) => child.awaited);
+  return working(awaited).length + newsIn(awaited, transcript.messages).length === 0;
+}
+
 /**
- * Closes the round that `ending` ends, if it ends one, and gives what follows from that. To idle for children ends no
- * round. The message that tells the model the judgement is also its only record.
+ * Has the fitness function judge the round that `ending` ends, and returns the ending that follows from that. The message
+ * that tells the model the judgement is also its only record.
  */
-export async function closeRound(attempt: Attempt, ending: Ending | undefined): Promise<Ending | undefined> {
+export async function closeRound(attempt: Attempt, ending: Ending): Promise<Ending> {
   const { role, transcript } = attempt;
   const { fitness } = role.declared;
-  if (!fitness || ending?.kind !== "idling") return undefined;
-  const [children, { receipt }] = [await attempt.children.list(), ending];
-  const awaited = children.filter((child) => child.awaited);
-  if (!receipt && working(awaited).length + newsIn(awaited, transcript.messages).length > 0) return undefined;
-
+  if (!fitness || ending.kind !== "idling") return ending;
+  const { receipt } = ending;
   const ended = { number: roundsIn(transcript.messages).length + 1, receipt };
   const judgement = receipt || !role.tools.has(submitReceipt.name) ? await judge(attempt, fitness, ended) : undefined;
   if (typeof judgement === "string")

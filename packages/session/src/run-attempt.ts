@@ -1,14 +1,14 @@
-import { NOTHING_SPENT, taskFiles, writeJson, type Ending, type Message, type Spent } from "@ancalagon/contracts";
+import { NOTHING_SPENT, type Ending, type Message, type Spent } from "@ancalagon/contracts";
+import { maskEnding, openTaskFolder } from "@ancalagon/store";
 import { lastReply, openCalls } from "@ancalagon/transcript";
 import { openAttempt, withDefaults, type Attempt, type AttemptOptions } from "./attempt.ts";
-import { settleCalls } from "./tool-call.ts";
-import { converse } from "./loop.ts";
-import { endingFor } from "./endings.ts";
 import { awaitsOperator } from "./compaction/handover.ts";
+import { endingFor } from "./endings.ts";
+import { runFunction } from "./function/run-function.ts";
 import { newsThrough, notesRead } from "./history.ts";
 import { foldInGoal } from "./inbox.ts";
-import { maskEnding } from "./masking.ts";
-import { runFunction } from "./function/run-function.ts";
+import { runLoop } from "./loop.ts";
+import { settleCalls } from "./tool-call.ts";
 
 /** The one way to start, for a new task, a woken one and one that crashed. */
 async function work(attempt: Attempt): Promise<Ending> {
@@ -16,10 +16,11 @@ async function work(attempt: Attempt): Promise<Ending> {
   // The last attempt may have died between saving a reply and metering it.
   const reply = lastReply(attempt.transcript.messages);
   if (reply?.usage) await attempt.meter.close(reply, reply.usage);
+
+  const held = await settleCalls(attempt);
+  if (held) return held;
   const { supply } = attempt.role;
-  return (
-    (await settleCalls(attempt)) ?? (supply.kind === "model" ? converse(attempt) : runFunction(attempt, supply.run))
-  );
+  return supply.kind === "model" ? runLoop(attempt) : runFunction(attempt, supply.run);
 }
 
 /** A note that came after the last turn has reached no model. With no turn at all, waking again would change nothing. */
@@ -36,21 +37,22 @@ function withWake(ending: Ending, { role, spent, transcript: { messages } }: Att
     news_through: Math.max(news_through, newsThrough(messages)),
     notes: Math.max(notes, countNotesHeard(messages, spent)),
   };
-  return { ...ending, wake: { until, ...seen, after_s } };
+  return { ...ending, wake: { ...ending.wake, until, ...seen, after_s } };
 }
 
 /** Runs one attempt and writes its outcome. Rejects only when the outcome itself cannot be written. */
 export async function runAttempt(given: AttemptOptions): Promise<Ending & { readonly spent: Spent }> {
   const options = withDefaults(given);
+  const folder = openTaskFolder(options.fs, options.dir, options.secrets);
   let attempt: Attempt | undefined;
   let ending: Ending;
   try {
-    attempt = openAttempt(options);
+    attempt = openAttempt(options, folder);
     ending = withWake(await work(attempt), attempt);
   } catch (error) {
     ending = endingFor(error, options.signal);
   }
   const outcome = { ...maskEnding(options.secrets, ending), spent: attempt?.spent ?? NOTHING_SPENT };
-  writeJson(options.fs, taskFiles(options.dir).outcome(options.agent), outcome);
+  folder.outcome(options.agent).write(outcome);
   return outcome;
 }

@@ -1,16 +1,16 @@
 import { gist, jsonOf, type Ending, type HeldCall, type Reply, type ToolCall } from "@ancalagon/contracts";
-import { admit, errorOutput, perform, type GatedTool, type Output } from "@ancalagon/tools";
+import { maskValue } from "@ancalagon/store";
+import { callTool, type GatedTool, type ToolOutput } from "@ancalagon/tools";
 import { lastReply, openCalls } from "@ancalagon/transcript";
 import { contextFor, left, type Attempt } from "./attempt.ts";
 import { isInterruption, repeatedEffect } from "./exchanges.ts";
 import { sinceLastReply, standingEnding } from "./history.ts";
 import { effectId } from "./ledger.ts";
-import { maskValue } from "./masking.ts";
 import { saveResult } from "./results.ts";
 import { reviewed } from "./review.ts";
 
 /** A call gets a result, or stays open until a person or a reviewer has decided. */
-type Settlement = Output | HeldCall | { readonly wait: Ending };
+type Settlement = ToolOutput | HeldCall | { readonly wait: Ending };
 
 /** A call that has no result yet. `isFirst` when no call before it in its reply was open too. */
 interface OpenCall {
@@ -28,6 +28,8 @@ const INTERRUPTED = {
     "interrupted: this call's output was lost, but the operator confirms that it took effect. Do not repeat it.",
 };
 
+const notRun = (text: string): ToolOutput => ({ status: "not_run", text });
+
 /** Why a call may not run, judged by what the transcript and the budget say. */
 function objectionTo(attempt: Attempt, { tool }: GatedTool): string | undefined {
   const ending = standingEnding(attempt.transcript.messages)?.kind;
@@ -37,17 +39,18 @@ function objectionTo(attempt: Attempt, { tool }: GatedTool): string | undefined 
 }
 
 /** What becomes of an inherited call of which the ledger says nothing. Undefined means that it runs. */
-function settleUnrecorded(attempt: Attempt, { tool }: GatedTool, isFirst: boolean): Output | undefined {
+function settleUnrecorded(attempt: Attempt, { tool }: GatedTool, isFirst: boolean): ToolOutput | undefined {
   if (tool.harness) return undefined;
   const { messages } = attempt.transcript;
   const recorded = attempt.recorded?.[messages.length];
-  if (isInterruption(recorded)) return errorOutput(recorded.blocks[0].text);
+  if (recorded?.role === "tool" && isInterruption(recorded))
+    return { status: "interrupted", text: recorded.blocks[0].text };
   // Calls run in order, so only the first open one can have begun. The ledger would show one that is unsafe or
   // needs approval.
   const mayHaveBegun = isFirst && tool.effect !== "unsafe" && !attempt.role.approve.includes(tool.name);
-  if (mayHaveBegun) return errorOutput(INTERRUPTED.harmless);
+  if (mayHaveBegun) return { status: "interrupted", text: INTERRUPTED.harmless };
   // It may rest on what the interrupted call was to do.
-  return sinceLastReply(messages).some(isInterruption) ? errorOutput(INTERRUPTED.unstarted) : undefined;
+  return sinceLastReply(messages).some(isInterruption) ? notRun(INTERRUPTED.unstarted) : undefined;
 }
 
 /** What becomes of a call that an earlier attempt left open. Undefined means that it runs. */
@@ -56,12 +59,12 @@ function inherited(attempt: Attempt, gated: GatedTool, { effect, isFirst }: Open
   if (!last) return settleUnrecorded(attempt, gated, isFirst);
   switch (last.kind) {
     case "intent":
-      if (attempt.role.onUnknownEffect === "tell") return errorOutput(INTERRUPTED.unknown);
+      if (attempt.role.onUnknownEffect === "tell") return { status: "interrupted", text: INTERRUPTED.unknown };
       return { why: "unknown_effect", effect, tool: last.tool, arguments: last.arguments };
     case "happened":
-      return { text: INTERRUPTED.happened, isError: false };
+      return { status: "ok", text: INTERRUPTED.happened };
     case "denied":
-      return errorOutput(`Not run: the operator denied this call. ${last.reason ?? ""}`.trim());
+      return notRun(`Not run: the operator denied this call. ${last.reason ?? ""}`.trim());
     default:
       return undefined;
   }
@@ -90,16 +93,15 @@ async function stopBefore(attempt: Attempt, { tool }: GatedTool, effect: string)
   attempt.signal.throwIfAborted();
 }
 
-async function run(attempt: Attempt, gated: GatedTool, call: ToolCall, effect: string): Promise<Settlement> {
+/** Holds a call that lacks its approval. Otherwise it records the intent of an unsafe one, and charges the budget. */
+async function beginCall(
+  attempt: Attempt,
+  gated: GatedTool,
+  effect: string,
+  args: unknown,
+): Promise<HeldCall | undefined> {
   const { tool } = gated;
-  const objection = objectionTo(attempt, gated);
-  if (objection) return errorOutput(objection);
-  attempt.onEvent({ kind: "tool_call", name: call.name, arguments: call.arguments });
-
-  const ctx = contextFor(attempt, tool.name, effect, keyFor(attempt, gated, call));
-  const admission = await admit(gated, call.arguments, ctx);
-  if (admission.kind === "refused") return admission.output;
-  const intent = { effect, tool: tool.name, arguments: maskValue(attempt.secrets, admission.args ?? null) };
+  const intent = { effect, tool: tool.name, arguments: maskValue(attempt.secrets, args ?? null) };
   if (attempt.role.approve.includes(tool.name) && !isApproved(attempt, effect, intent.arguments)) {
     attempt.ledger.write({ kind: "approval_asked", ...intent });
     return { why: "approval", ...intent };
@@ -108,17 +110,26 @@ async function run(attempt: Attempt, gated: GatedTool, call: ToolCall, effect: s
   await stopBefore(attempt, gated, effect);
   if (tool.effect === "unsafe") attempt.ledger.write({ kind: "intent", ...intent });
   if (tool.harness !== "free") attempt.spent = { ...attempt.spent, tool_calls: attempt.spent.tool_calls + 1 };
-  return reviewed(attempt, await perform(gated, admission.args, ctx), effect);
+  return undefined;
+}
+
+async function run(attempt: Attempt, gated: GatedTool, call: ToolCall, effect: string): Promise<Settlement> {
+  const objection = objectionTo(attempt, gated);
+  if (objection) return notRun(objection);
+
+  attempt.onEvent({ kind: "tool_call", name: call.name, arguments: call.arguments });
+  const ctx = contextFor(attempt, call.name, effect, keyFor(attempt, gated, call));
+  const output = await callTool(gated, call.arguments, ctx, (args) => beginCall(attempt, gated, effect, args));
+  return "why" in output ? output : reviewed(attempt, output, effect);
 }
 
 async function settle(attempt: Attempt, reply: Reply, open: OpenCall): Promise<Settlement> {
   const { call, effect } = open;
   const offered = reply.offered ?? [...attempt.role.tools.keys()];
   const gated = attempt.role.tools.get(call.name);
-  if (!gated)
-    return errorOutput(`Unknown tool ${JSON.stringify(gist(call.name, 80))}. Your tools: ${offered.join(", ")}.`);
+  if (!gated) return notRun(`Unknown tool ${JSON.stringify(gist(call.name, 80))}. Your tools: ${offered.join(", ")}.`);
   if (!offered.includes(call.name))
-    return errorOutput(`Refused: ${call.name} was not offered this turn, only ${offered.join(", ")}.`);
+    return notRun(`Refused: ${call.name} was not offered this turn, only ${offered.join(", ")}.`);
   return (
     (reply.agent === attempt.agent ? undefined : inherited(attempt, gated, open)) ?? run(attempt, gated, call, effect)
   );

@@ -1,6 +1,5 @@
 import {
   runFiles,
-  taskFiles,
   type Bus,
   type Clock,
   type Spawner,
@@ -9,6 +8,7 @@ import {
   type Wake,
 } from "@ancalagon/contracts";
 import { messageOf, type FileSystem, type PurePath } from "@ancalagon/fs";
+import { openRunFolder } from "@ancalagon/store";
 import { doubtOf, readTimeout, remainsOf, wakeOf } from "./outcome.ts";
 import { SpawnerError } from "./spawner-calls.ts";
 
@@ -29,8 +29,8 @@ export interface Live {
 }
 
 export function watched({ fs, runDir }: Ports, task: TaskState): Live {
-  const notes = fs.list(taskFiles(runFiles(runDir).task(task.name)).notes).filter(({ name }) => name.endsWith(".json"));
-  return { task, before: { until: "any", news_through: task.event, notes: notes.length } };
+  const notes = openRunFolder(fs, runDir).task(task.name).notes.count();
+  return { task, before: { until: "any", news_through: task.event, notes } };
 }
 
 /** How an attempt ended that left no outcome. */

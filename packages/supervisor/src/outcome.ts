@@ -1,4 +1,4 @@
-import { Ending, gist, LedgerEntry, parseJson, taskFiles, timeoutFile, type Wake } from "@ancalagon/contracts";
+import { Ending, gist, LedgerEntry, parseJson, taskFiles, type Wake } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 
 /** What an attempt that has ended left behind. */
@@ -18,7 +18,7 @@ export function remainsOf(fs: FileSystem, dir: PurePath, agent: number): Remains
 
 /** The limit in seconds at which a worker ended itself, if it did. */
 export function readTimeout(fs: FileSystem, dir: PurePath, agent: number): number | undefined {
-  const path = timeoutFile(dir, agent);
+  const path = taskFiles(dir).timedOut(agent);
   return fs.stat(path).kind === "file" ? Number(fs.readBytes(path).toString()) : undefined;
 }
 

@@ -2,7 +2,6 @@ import {
   ANSWERED,
   isAmong,
   ROOT,
-  runFiles,
   SETTLED,
   WORKING,
   type AgentEvent,
@@ -10,10 +9,9 @@ import {
   type TaskState,
 } from "@ancalagon/contracts";
 import { messageOf, type PurePath } from "@ancalagon/fs";
-import { Alarms } from "./alarms.ts";
 import { launch, recordEnd, timedOutAfter, watched, type Live, type Ports, type Verdict } from "./attempts.ts";
 import { Dispatcher, type Dispatching } from "./deliveries.ts";
-import { reasonToWake } from "./wake.ts";
+import { Waker } from "./wake/waker.ts";
 
 export interface SupervisorOptions extends Ports {
   readonly maxConcurrent: number;
@@ -44,13 +42,12 @@ const INHERITED: Verdict = {
 export class Supervisor {
   readonly #options: SupervisorOptions;
   readonly #live = new Map<number, Live>();
-  /** Tasks that may have reason to wake. */
-  readonly #stirred = new Set<string>();
+
   /** While any task is paused, other than one that the operator holds, nothing new starts. */
   readonly #paused = new Set<string>();
   /** Lines for the person watching, by agent, which the next tick passes on. */
   readonly #remarks = new Map<number, string>();
-  readonly #alarms: Alarms;
+  readonly #waker: Waker;
   readonly #dispatcher: Dispatcher;
   #root: Status | undefined;
   /** Only an event can queue an attempt or free a place, so without one there is nothing new to claim. */
@@ -61,7 +58,7 @@ export class Supervisor {
 
   constructor(options: SupervisorOptions) {
     this.#options = options;
-    this.#alarms = new Alarms(options, options.base);
+    this.#waker = new Waker(options);
     this.#dispatcher = new Dispatcher(options, options.dispatching);
   }
 
@@ -70,7 +67,7 @@ export class Supervisor {
     const { bus } = this.#options;
     this.#cursor = (await bus.cursors()).event;
     for (const task of await bus.tasks({ statuses: ["claimed", "running", "idling", "paused", "cancelled"] })) {
-      if (task.status === "idling") this.#stirred.add(task.name);
+      if (task.status === "idling") this.#waker.stir(task.name);
       else if (task.status === "paused") await this.#noticePause(task.name);
       else if (task.status === "running" || task.handle !== undefined) await this.#takeOver(task);
       else if (task.status === "claimed")
@@ -113,7 +110,7 @@ export class Supervisor {
     await this.#reap();
     const events = await bus.eventsAfter(this.#cursor);
     for (const event of events) await this.#notice(event);
-    await this.#wake();
+    if (await this.#waker.wakeDue()) this.#mayClaim = true;
     await this.#dispatcher.archiveIfDue();
     const isHeld = isPaused || this.#paused.size > 0;
     const started = isHeld ? 0 : await this.#start();
@@ -124,7 +121,7 @@ export class Supervisor {
   /** An alarm is worth waiting for only while the root sleeps: one that asks or has failed needs a person now. */
   #expectsMore(isHeld: boolean): boolean {
     if (this.#options.serves) return !this.#isStopping && this.#root !== "cancelled";
-    return !isHeld && this.#alarms.areSet && this.#root === "idling";
+    return !isHeld && this.#waker.hasAlarms && this.#root === "idling";
   }
 
   async #passOnRemarks(): Promise<void> {
@@ -167,8 +164,8 @@ export class Supervisor {
     if (status === "collected") return;
     if (status === "paused") await this.#noticePause(task);
     else this.#paused.delete(task);
-    if (status === "idling") this.#stirred.add(task);
-    else this.#alarms.clear(task);
+    if (status === "idling") this.#waker.stir(task);
+    else this.#waker.forget(task);
     if (status === "cancelled") await this.#drop(agent);
     if (task === ROOT) await this.#noticeRoot(status);
     else if (isAmong(SETTLED, status)) await this.#announce(task, parent);
@@ -183,7 +180,7 @@ export class Supervisor {
     const dispatched = parent === undefined ? await this.#options.bus.task(name) : undefined;
     if (dispatched) await this.#dispatcher.pass(dispatched);
     const concerned = parent ?? dispatched?.sender;
-    if (concerned !== undefined) this.#stirred.add(concerned);
+    if (concerned !== undefined) this.#waker.stir(concerned);
   }
 
   async #drop(agent: number): Promise<void> {
@@ -197,19 +194,6 @@ export class Supervisor {
     this.#root = status;
     const cause = { source: "supervisor", summary: "the run had its answer" } as const;
     if (isAmong(ANSWERED, status)) await this.#options.bus.cancel(ROOT, WORKING, cause, { dispatched: false });
-  }
-
-  async #wake(): Promise<void> {
-    const { bus, fs, runDir } = this.#options;
-    for (const name of [...this.#stirred, ...this.#alarms.ringing()]) {
-      const task = await bus.task(name);
-      if (task?.status !== "idling") continue;
-      const reason = (await reasonToWake(bus, fs, runFiles(runDir).task(name), task)) ?? this.#alarms.arm(task);
-      if (!reason) continue;
-      await bus.enqueue(name, ["idling"], { source: "supervisor", summary: reason });
-      this.#mayClaim = true;
-    }
-    this.#stirred.clear();
   }
 
   async #start(): Promise<number> {

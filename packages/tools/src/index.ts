@@ -44,7 +44,7 @@ export {
 } from "./files/survey.ts";
 export { decodeFile, describeMisread, type Misread } from "./files/text.ts";
 export type { Hook, Verdict } from "./core/hook.ts";
-export { admit, errorOutput, listFaults, perform, type GatedTool, type Output } from "./core/call-tool.ts";
+export { callTool, listFaults, type GatedTool, type ToolOutput } from "./core/call-tool.ts";
 export {
   defineTool,
   Finish,
@@ -55,6 +55,6 @@ export {
   type ToolContext,
   type ToolDefinition,
 } from "./core/tool.ts";
-export { ANSWER_FILE, openWorkspace, TASK_PREFIX, type Place, type Workspace } from "./workspace/workspace.ts";
+export { ANSWER_FILE, openWorkspace, type Place, type Workspace } from "./workspace/workspace.ts";
 export { fetchUrl } from "./web/fetch-url.ts";
 export { unconfinedShell } from "./shell/shell.ts";

@@ -56,7 +56,7 @@ function linesOf(message: Message): string[] {
   return message.blocks.map((block) => {
     if (block.kind === "text") return `you said: ${JSON.stringify(block.text)}`;
     if (block.kind === "tool_call") return `you called ${block.name}: ${block.arguments.replaceAll(/\s+/g, " ")}`;
-    return `${block.name} ${block.is_error ? "failed" : "gave"}: ${JSON.stringify(block.text)}`;
+    return `${block.name} ${block.status === "ok" ? "gave" : "failed"}: ${JSON.stringify(block.text)}`;
   });
 }
 

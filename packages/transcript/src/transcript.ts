@@ -1,47 +1,10 @@
-import {
-  callsIn,
-  DamagedFile,
-  Message,
-  openJournal,
-  readJournal,
-  taskFiles,
-  timestamp,
-  type Clock,
-  type Draft,
-  type Reply,
-  type ToolCall,
-} from "@ancalagon/contracts";
-import type { FileSystem, PurePath } from "@ancalagon/fs";
-
-/** A task's conversation, open for its one writer. */
-export interface Transcript {
-  readonly messages: readonly Message[];
-  /** Stamps the message and syncs it to disk. */
-  append(draft: Draft): void;
-}
-
-/** Refuses a history with a line missing or repeated, which would otherwise pass for a whole one. */
-function inSequence(path: PurePath, messages: readonly Message[]): readonly Message[] {
-  const index = messages.findIndex((message, at) => message.seq !== at + 1);
-  if (index === -1) return messages;
-  throw new DamagedFile(`${path.text}, line ${index + 1},`, [`its seq is ${messages[index]?.seq}, not ${index + 1}`]);
-}
-
-/** Opens the transcript in a task's folder, setting aside a last line that a crash tore. */
-export function openTranscript(fs: FileSystem, folder: PurePath, writer: { agent: number; clock: Clock }): Transcript {
-  const path = taskFiles(folder).transcript;
-  const journal = openJournal(fs, path, Message);
-  return {
-    messages: inSequence(path, journal.records),
-    append: (draft) =>
-      journal.append({ ...draft, agent: writer.agent, seq: journal.records.length + 1, ts: timestamp(writer.clock) }),
-  };
-}
+import { callsIn, Message, Reply, ToolCall } from "@ancalagon/contracts";
+import { PurePath, type FileSystem } from "@ancalagon/fs";
+import { openTaskFolder } from "@ancalagon/store";
 
 /** Reads the transcript in a task's folder, and changes nothing. */
 export function readTranscript(fs: FileSystem, folder: PurePath): readonly Message[] {
-  const path = taskFiles(folder).transcript;
-  return inSequence(path, readJournal(fs, path, Message));
+  return openTaskFolder(fs, folder).transcript.read();
 }
 
 /** The model's latest reply. */

@@ -1,8 +1,9 @@
-import type { CallId } from "./bus.ts";
 import type { Usage } from "../stored/message.ts";
+import { Wake } from "../stored/outcome.ts";
 import type { Status } from "../stored/status.ts";
 import type { Collected } from "../stored/step.ts";
 import type { Note, Spec } from "../stored/task.ts";
+import type { CallId } from "./bus.ts";
 
 /** A tool will not do what it was asked. The message is for the model, and says what to do instead. */
 export class Refusal extends Error {
@@ -13,6 +14,9 @@ export class Refusal extends Error {
 export function isRefusal(error: unknown): error is Refusal {
   return error instanceof Error && error.name === "Refusal";
 }
+
+/** A path was refused because nothing is there. */
+export class MissingPath extends Refusal {}
 
 /** A child, as its parent may know it. */
 export interface Child {
@@ -59,11 +63,11 @@ export interface AgentBus {
   /** Resolves once the job is on disk, to what the model is told. */
   dispatch(role: string, job: Job, key: string): Promise<string>;
   /** Starts or stops watching a path, as the workspace shows it. */
-  watch(path: string, isWatched: boolean): void;
+  watch(path: string, isWatched: boolean, key: string): void;
   /** Runs `change` while no other agent of the run is in one, so that two edits of a file do not undo each other. */
   exclusively(change: () => string): Promise<string>;
-  /** Refuses when nothing could ever wake this agent. */
-  requireWaker(): Promise<void>;
+  /** Refuses when nothing could ever wake this agent, if it slept until `wake`. */
+  requireWaker(wake?: Wake): Promise<void>;
 }
 
 /** Notes that wait for a task's next turn. */

@@ -1,4 +1,3 @@
-import type { PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 import { Ordinal } from "../contract.ts";
 
@@ -38,11 +37,6 @@ export interface Worker {
 /** What a spare worker is told, as JSON, once there is a task for it. */
 export const HandOff = v.object({ taskDir: v.string(), agent: Ordinal, folder: v.string() });
 export type HandOff = v.InferOutput<typeof HandOff>;
-
-/** What a worker leaves in its task's folder as it ends itself at `agent_timeout_s`. It holds that limit, in seconds. */
-export function timeoutFile(taskDir: PurePath, agent: number): PurePath {
-  return taskDir.join(`timed-out-${agent}`);
-}
 
 /** What `[spawner]` names. */
 export type SpawnerFactory<Handle = unknown> = (

@@ -20,13 +20,35 @@ export const ToolCall = v.object({
 });
 export type ToolCall = v.InferOutput<typeof ToolCall>;
 
+/**
+ * What became of a call.
+ *
+ * - "ok": the tool did its work.
+ * - "failed": the tool was reached, and it or an after hook reported a failure.
+ * - "refused": a before hook turned the call away.
+ * - "not_run": the tool was unknown or not on offer, the arguments were invalid, or the budget or the operator forbade it.
+ * - "interrupted": the attempt ended while the call may have been running.
+ * - "rejected": the call submitted an answer, and the reviewer did not approve it.
+ */
+export const CallStatus = v.picklist(["ok", "failed", "refused", "not_run", "interrupted", "rejected"]);
+export type CallStatus = v.InferOutput<typeof CallStatus>;
+
+/** Returns whether a call was stopped before it reached its tool. */
+export function wasTurnedAway({ status }: { readonly status: CallStatus }): boolean {
+  return status === "refused" || status === "not_run";
+}
+
 export const ToolResult = v.object({
   kind: v.literal("tool_result"),
   /** The id of the call that this answers. */
   call: v.string(),
   name: v.string(),
   text: v.string(),
-  is_error: v.boolean(),
+  status: CallStatus,
+  /** Set when `text` holds only the start of the output. */
+  cut: v.optional(v.literal(true)),
+  /** The first and the last line of a file that `text` shows. */
+  lines: v.optional(v.tuple([Ordinal, Ordinal])),
   /** Where the whole output is, as a path that the model can read. */
   saved: v.optional(v.string()),
   /** Set when the call ends the attempt, so that the ending survives a crash before the outcome is written. */
@@ -48,6 +70,8 @@ export const UserMessage = v.object({
   blocks: v.array(TextBlock),
   /** The note that this message delivers. */
   note: v.optional(Ordinal),
+  /** The wake condition whose news this message carries. */
+  wake: v.optional(v.string()),
   /** The last bus event that this message reports on. */
   news_through: v.optional(Ordinal),
   /** The round that this message closes. */

@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { Count } from "../contract.ts";
 import { Receipt } from "./round.ts";
 
-/** What should start an idle task again. A note always does. */
-export const Wake = v.object({
+/** What an idle task waits for. Each wake condition reads its own keys, so keys that are not listed here are kept. */
+export const Wake = v.looseObject({
   until: v.optional(v.picklist(["any", "all"]), "any"),
   /** Children that settled up to this bus event are not news. */
   news_through: v.optional(Count, 0),
@@ -23,6 +23,10 @@ export const HeldCall = v.object({
 });
 export type HeldCall = v.InferOutput<typeof HeldCall>;
 
+/** Why an attempt paused: a limit was reached, it was told to stop, or the model, the machine or the code needs a person. */
+export const PauseCause = v.picklist(["limit", "stopped", "model", "machine", "changed_code"]);
+export type PauseCause = v.InferOutput<typeof PauseCause>;
+
 const summary = v.string();
 
 /** How an attempt chose to end. Only `kind` and `summary` are required, so any program can write one. */
@@ -38,7 +42,7 @@ export const Ending = v.variant("kind", [
   v.object({ kind: v.literal("needs_input"), summary, question: v.optional(v.string()) }),
   v.object({ kind: v.literal("idling"), summary, wake: v.optional(Wake), receipt: v.optional(Receipt) }),
   v.object({ kind: v.literal("blocked"), summary, call: v.optional(HeldCall) }),
-  v.object({ kind: v.literal("paused"), summary }),
+  v.object({ kind: v.literal("paused"), summary, cause: v.optional(PauseCause) }),
 ]);
 export type Ending = v.InferOutput<typeof Ending>;
 

@@ -1,17 +1,7 @@
-import type { FileSystem, PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 import { Count, Ordinal } from "../contract.ts";
-import { Origin } from "./message.ts";
 import { Seconds } from "../ports/model.ts";
-
-/** The version of everything in a run folder. */
-export const FORMAT = 2;
-
-/** The oldest format that opens as it is. Format 2 only adds to format 1. */
-export const OLDEST_FORMAT = 1;
-
-/** The name of a run's first task. */
-export const ROOT = "root";
+import { Origin } from "./message.ts";
 
 /** The role of a task that runs a generated traversal. No config's role can have this name. */
 export const GENERATED_ROLE = "generated.traversal";
@@ -131,6 +121,9 @@ export const Access = v.object({
 });
 export type Access = v.InferOutput<typeof Access>;
 
+/** The content of compaction-failure.json: why the latest compaction failed, and at what length another may be tried. */
+export const CompactionFailure = v.object({ reason: v.string(), seq: Ordinal, retry_from: Ordinal });
+
 /** The content of notes/<id>.json. Ids count from 1 without gaps. */
 export const Note = v.object({
   id: Ordinal,
@@ -138,56 +131,10 @@ export const Note = v.object({
   text: v.string(),
   /** The attempt at a dispatched task whose result this is. */
   result_of: v.optional(Ordinal),
+  /** The wake condition that left this note, to tell the task why it woke. */
+  wake: v.optional(v.string()),
 });
 export type Note = v.InferOutput<typeof Note>;
 
-/** Where everything is in a task's folder. */
-export function taskFiles(folder: PurePath) {
-  return {
-    spec: folder.join("spec.json"),
-    transcript: folder.join("transcript.jsonl"),
-    ledger: folder.join("ledger.jsonl"),
-    steps: folder.join("steps.jsonl"),
-    access: folder.join("access.jsonl"),
-    citations: folder.join("citations.jsonl"),
-    citedLines: folder.join("cited-lines.json"),
-    setback: folder.join("compaction-failure.json"),
-    watches: folder.join("watches.json"),
-    answer: folder.join("answer.json"),
-    answerEdits: folder.join("answer-edits.jsonl"),
-    schema: folder.join("answer.schema.json"),
-    outputs: folder.join("tools"),
-    collected: folder.join("collected"),
-    notes: folder.join("notes"),
-    note: (id: number) => folder.join("notes", `${String(id).padStart(4, "0")}.json`),
-    outcome: (agent: number) => folder.join(`outcome-${agent}.json`),
-    stderr: (agent: number) => folder.join(`stderr-${agent}.log`),
-  };
-}
-
-/** The latest attempt that left an outcome in a task's folder, or 0. */
-export function lastRecordedAgent(fs: FileSystem, folder: PurePath): number {
-  return Math.max(0, ...fs.list(folder).map(({ name }) => Number(/^outcome-(\d+)\.json$/.exec(name)?.[1] ?? 0)));
-}
-
-/** Where everything is in a run's folder. */
-export function runFiles(folder: PurePath) {
-  return {
-    config: folder.join("config.json"),
-    bus: folder.join("bus.db"),
-    /** In place of `bus`, for a run whose bus is in Postgres. */
-    busAddress: folder.join("bus.json"),
-    lock: folder.join("supervisor.lock"),
-    task: (name: string) => folder.join("tasks", name),
-  };
-}
-
-/** The full name of the task that `parent` calls `id`. */
-export function childName(parent: string, id: string): string {
-  return parent === ROOT ? id : `${parent}.${id}`;
-}
-
-/** What a task's parent calls it. */
-export function shortName(name: string): string {
-  return name.slice(name.lastIndexOf(".") + 1);
-}
+/** What a task is told when its timer wakes it. */
+export const TIMER_NOTE = { origin: "harness", wake: "timer", text: "Your timer has woken you." } as const;

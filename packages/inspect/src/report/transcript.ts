@@ -1,5 +1,13 @@
-import { callsIn, counted, textIn, type Message, type ToolCall, type ToolMessage } from "@ancalagon/contracts";
-import { exchangesIn, wasTurnedAway } from "@ancalagon/session";
+import {
+  callsIn,
+  counted,
+  textIn,
+  wasTurnedAway,
+  type Message,
+  type ToolCall,
+  type ToolMessage,
+} from "@ancalagon/contracts";
+import { exchangesIn } from "@ancalagon/session";
 import { oneLine } from "../one-line.ts";
 import { nameTool, speakerOf } from "../watch.ts";
 import { html, type Content, type Html } from "./html.ts";
@@ -19,7 +27,7 @@ function laidOut(text: string): string {
 
 function callView(call: ToolCall, message: ToolMessage | undefined): Html {
   const result = message?.blocks[0];
-  const fault = result?.is_error && badge("bad", wasTurnedAway(result) ? "refused" : "failed");
+  const fault = result && result.status !== "ok" && badge("bad", wasTurnedAway(result) ? "refused" : "failed");
   const line = oneLine(call.arguments, SHORT);
   const given = line !== call.arguments && verbatim(laidOut(call.arguments));
   const output =

@@ -2,38 +2,37 @@ import { UsageError } from "@ancalagon/config";
 import {
   ANSWERED,
   counted,
+  ForkPlan,
   isAmong,
-  readJson,
   ROOT,
   runFiles,
-  Spec,
-  taskFiles,
   timestamp,
   writeJson,
   type Message,
 } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
-import { openCalls, openTranscript, readTranscript } from "@ancalagon/transcript";
+import { rewind, type TaskFolder } from "@ancalagon/store";
+import { openCalls, readTranscript } from "@ancalagon/transcript";
 import { defaultAddress } from "../amend.ts";
 import { attemptsIn, type AttemptLog } from "../attempt-log.ts";
 import { refuseFaults, survey } from "../check.ts";
 import { runsFolder } from "../choose-run.ts";
 import type { Host } from "../host.ts";
 import { isSupervised, withLock } from "../lock.ts";
-import { recordPlace } from "../place.ts";
+import { makeRunFolder, requireEmpty } from "../new-run-folder.ts";
 import { pinsOf, type Pins } from "../pins.ts";
+import { recordPlace } from "../place.ts";
 import type { Project, ProjectOptions } from "../project.ts";
 import { projectOf, specUnder } from "../rerun.ts";
 import { placeBus } from "../run-bus.ts";
 import { lookAtRun, type Run } from "../run-folder.ts";
-import { maskSaid } from "../secrets.ts";
-import { makeRunFolder, requireEmpty } from "../new-run-folder.ts";
+import { openTask } from "../secrets.ts";
 import { withSetting } from "../setting.ts";
 import { baseRecord, writeStoredConfig } from "../stored-config.ts";
+import { describeCut } from "../task-cut.ts";
 import { copyBus } from "./copy-bus.ts";
-import { copyTask, type TaskCut } from "./copy-task.ts";
 import { cutAt } from "./cut.ts";
-import { findPlan, planFile, type Origin, type Plan } from "./plan.ts";
+import { findPlan, planFile, type Origin } from "./plan.ts";
 
 export interface ForkOptions extends Omit<ProjectOptions, "goal"> {
   /** The run to fork. By default the latest. */
@@ -78,10 +77,16 @@ function pinned(host: Host, project: Project): Promise<Pins> {
 }
 
 /** A note in the letterbox would wait for the open calls, and never be read if one of them were the answer. */
-function interject({ fs, clock }: Host, dir: PurePath, agent: number, text: string): void {
-  const transcript = openTranscript(fs, dir, { agent, clock });
+function interject({ clock }: Host, folder: TaskFolder, agent: number, text: string): void {
+  const transcript = folder.transcript.open({ agent, clock });
   for (const { call } of openCalls(transcript.messages)) {
-    const result = { kind: "tool_result", call: call.id, name: call.name, text: CUT_SHORT, is_error: true } as const;
+    const result = {
+      kind: "tool_result",
+      call: call.id,
+      name: call.name,
+      text: CUT_SHORT,
+      status: "interrupted",
+    } as const;
     transcript.append({ role: "tool", origin: "harness", blocks: [result] });
   }
   transcript.append({ role: "user", origin: "operator", blocks: [{ kind: "text", text }] });
@@ -141,32 +146,28 @@ async function fork(source: Run, options: ForkOptions, now: string): Promise<For
     : cutAt(root, at, events, now);
   const childEvents = Map.groupBy(cut.events, ({ parent }) => parent);
   const tasks = [...attemptsIn(cut.events)].map(([name, attempts]) => {
-    const from = runFiles(source.dir).task(name);
-    const messages = name === ROOT ? root : readTranscript(host.fs, from);
-    const kept = name === ROOT ? root.slice(0, at) : writtenBy(messages, attempts, cut.moment);
+    const from = openTask(source, name);
+    const messages = name === ROOT ? root : from.transcript.read();
+    const kept = name === ROOT ? at : writtenBy(messages, attempts, cut.moment).length;
     const isRecast = options.config !== undefined && !hasAnswered(attempts);
-    const spec = isRecast ? specUnder(project, readJson(host.fs, taskFiles(from).spec, Spec)) : undefined;
-    const keys = (childEvents.get(name) ?? []).flatMap(({ key }) => key ?? []);
-    return {
-      name,
-      spec,
-      ...({ from, messages, kept, attempts, keys, moment: cut.moment } satisfies Omit<TaskCut, "to">),
-    };
+    const spec = isRecast ? specUnder(project, from.spec.read()) : undefined;
+    const past = { messages, kept, attempts, childEvents: childEvents.get(name) ?? [] };
+    return { name, spec, from, attempts, cut: describeCut({ purpose: "fork", moment: cut.moment, ...past }) };
   });
 
   const writeFork = async (dir: PurePath): Promise<void> => {
-    const plan: Plan = { ...origin, events: cut.events.length, moment: cut.moment, flags: listFlags(options) };
+    const plan: ForkPlan = { ...origin, events: cut.events.length, moment: cut.moment, flags: listFlags(options) };
     // Each later write can be made twice, so this one is all that a second try needs.
     writeJson(host.fs, planFile(dir), plan);
     recordPlace(host, dir, []);
     for (const { name, spec, ...task } of tasks) {
-      const to = runFiles(dir).task(name);
-      copyTask(host, { ...task, to });
-      if (spec) writeJson(host.fs, taskFiles(to).spec, spec);
+      const to = openTask({ ...source, dir }, name);
+      rewind(task.from, to, task.cut);
+      if (spec) to.spec.write(spec);
     }
     placeBus(host, dir, project.config);
     await copyBus(source, cut, dir);
-    if (note !== undefined) interject(host, runFiles(dir).task(ROOT), last.agent, maskSaid(source, note));
+    if (note !== undefined) interject(host, openTask({ ...source, dir }, ROOT), last.agent, note);
     // Written last, because this file is what makes a folder a run.
     writeStoredConfig(host.fs, dir, {
       ...stored,

@@ -1,6 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { callsIn, jsonOf, textIn, type Message, type Reply, type ToolResult } from "@ancalagon/contracts";
-import { wasTurnedAway } from "@ancalagon/session";
+import {
+  callsIn,
+  jsonOf,
+  textIn,
+  wasTurnedAway,
+  type Message,
+  type Reply,
+  type ToolResult,
+} from "@ancalagon/contracts";
 
 /** Something that goes otherwise today than it did. */
 export interface Contrast {
@@ -38,10 +45,10 @@ export function describe(message: Message): string {
 
 function betweenResults(recorded: ToolResult, now: ToolResult): Contrast | undefined {
   const texts = { recorded: recorded.text, now: now.text };
-  if (now.is_error && !recorded.is_error) {
+  if (now.status !== "ok" && recorded.status === "ok") {
     return { what: `${now.name} ${wasTurnedAway(now) ? "is now refused" : "now fails"}`, ...texts };
   }
-  if (recorded.is_error && !now.is_error) return { what: `${now.name} is now accepted`, ...texts };
+  if (recorded.status !== "ok" && now.status === "ok") return { what: `${now.name} is now accepted`, ...texts };
   if (recorded.text !== now.text) return { what: `${now.name} gives another result`, ...texts };
   return contrastOf(`${now.name} ends the attempt otherwise`, recorded.ending, now.ending);
 }

@@ -1,12 +1,10 @@
-import { isRecord, parseJson, Refusal, roundsIn, type ToolResult } from "@ancalagon/contracts";
+import { isRecord, parseJson, Refusal, roundsIn, wasTurnedAway, type ToolResult } from "@ancalagon/contracts";
 import type { Overlay, PurePath } from "@ancalagon/fs";
-import { wasTurnedAway, type Exchange, type Fitness, type Role } from "@ancalagon/session";
+import type { Exchange, Fitness, Role } from "@ancalagon/session";
 import {
-  DELEGATE,
   Finish,
   SUBMIT,
   SUBMIT_AS_FILE,
-  TASK_PREFIX,
   uncollected,
   working,
   type Boundary,
@@ -18,8 +16,9 @@ import * as v from "valibot";
 import { contrastOf, type Contrast } from "./difference.ts";
 import type { TaskRecord } from "./record.ts";
 
-/** The built-in tools that change one file, which they name, through the workspace. */
-const FILE_TOOLS = ["write_file", "append_file", "edit_file", "edit_json", "delete_file"];
+/** Returns whether a tool changes only the file that it names, and does so through the workspace. */
+const changesFile = ({ changes }: Tool) =>
+  changes === "whole file" || changes === "file or new file" || changes === "existing file";
 
 /** The attempt that a role's tools are standing in for. */
 export interface Stage {
@@ -35,17 +34,18 @@ const pathIn = (args: unknown) => (isRecord(args) && typeof args.path === "strin
 
 function fileChangedBy({ call, result }: Exchange): string[] {
   const args = parseJson(v.object({ path: v.string() }), call.arguments);
-  return args.kind === "valid" && !result?.blocks[0].is_error ? [args.value.path] : [];
+  return args.kind === "valid" && (result?.blocks[0].status ?? "ok") === "ok" ? [args.value.path] : [];
 }
 
 /** Where a task's recorded calls may have written: the file that a file tool named, and for any other effect every root. */
 export function writtenBy({ exchanges }: TaskRecord, role: Role, { base, writeRoots }: Boundary): readonly PurePath[] {
-  if (role.supply.kind === "function") return FILE_TOOLS.some((name) => role.tools.has(name)) ? writeRoots : [];
+  if (role.supply.kind === "function")
+    return [...role.tools.values()].some(({ tool }) => changesFile(tool)) ? writeRoots : [];
   return [...exchanges.values()].flatMap((exchange) => {
     const tool = role.tools.get(exchange.call.name)?.tool;
     const result = exchange.result?.blocks[0];
     if (!tool || tool.harness || tool.effect === "none" || (result && wasTurnedAway(result))) return [];
-    return FILE_TOOLS.includes(tool.name) ? fileChangedBy(exchange).map((path) => base.join(path)) : writeRoots;
+    return changesFile(tool) ? fileChangedBy(exchange).map((path) => base.join(path)) : writeRoots;
   });
 }
 
@@ -55,16 +55,10 @@ export function writtenBy({ exchanges }: TaskRecord, role: Role, { base, writeRo
  */
 async function rehearse({ fs }: Stage, tool: Tool, args: unknown, ctx: ToolContext): Promise<void> {
   const path = pathIn(args);
-  if (path === undefined || !FILE_TOOLS.includes(tool.name)) return;
+  if (path === undefined || !changesFile(tool)) return;
   const { real } = ctx.workspace.writable(path);
-  const isKnown =
-    fs.covers(real) || (["append_file", "edit_json"].includes(tool.name) && fs.stat(real).kind === "missing");
-  if (tool.name === "write_file" || isKnown) await tool.run(args, ctx);
-}
-
-function wholeOf({ record, fs }: Stage, { saved, text }: ToolResult): string {
-  const path = saved === undefined ? undefined : record.dir.join(saved.slice(TASK_PREFIX.length));
-  return path && fs.stat(path).size > text.length ? fs.readBytes(path).toString() : text;
+  const isKnown = fs.covers(real) || (tool.changes === "file or new file" && fs.stat(real).kind === "missing");
+  if (tool.changes === "whole file" || isKnown) await tool.run(args, ctx);
 }
 
 /** Notices a call that gets past its gates otherwise than it did. */
@@ -82,9 +76,9 @@ async function serve(stage: Stage, tool: Tool, args: unknown, ctx: ToolContext):
   if (!result) throw new Refusal("The recording has no result for this call.");
   checkAdmission(stage, result, args, ctx.callId);
   if (!tool.harness) stage.served();
-  const text = wholeOf(stage, result);
-  if (result.is_error) throw new Refusal(text);
-  await (tool.name.startsWith(DELEGATE) ? tool.run(args, ctx) : rehearse(stage, tool, args, ctx));
+  const text = stage.record.folder.readOutput(result);
+  if (result.status !== "ok") throw new Refusal(text);
+  await (tool.changes === "new child" ? tool.run(args, ctx) : rehearse(stage, tool, args, ctx));
   return result.ending ? new Finish(text, result.ending) : text;
 }
 
@@ -107,7 +101,7 @@ function forModel(stage: Stage, gated: GatedTool): GatedTool {
 /** A function's last run makes its calls anew. The harness's own tools and `write_file` are harmless here; no other is. */
 function forFunction(stage: Stage, gated: GatedTool): GatedTool {
   const { tool } = gated;
-  if (tool.effect === "none" || tool.harness || tool.name === "write_file") return gated;
+  if (tool.effect === "none" || tool.harness || tool.changes === "whole file") return gated;
   const run = () => stage.skip(`its function calls ${tool.name}, which has an effect`);
   return { ...gated, tool: { ...tool, run } };
 }

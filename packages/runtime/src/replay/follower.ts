@@ -1,10 +1,8 @@
-import { Access, isAmong, Message, taskFiles, type Ending, type Letterbox } from "@ancalagon/contracts";
+import { Access, isAmong, Message, wasTurnedAway, type Ending, type Letterbox } from "@ancalagon/contracts";
 import type { FileSystem, Overlay, PurePath } from "@ancalagon/fs";
-import { wasTurnedAway } from "@ancalagon/session";
-import type { Transcript } from "@ancalagon/transcript";
+import type { Transcript } from "@ancalagon/store";
 import * as v from "valibot";
 import type { AttemptLog } from "../attempt-log.ts";
-import { letterboxOf } from "../letterbox.ts";
 import { between, contrastOf, describe, type Contrast, type Difference } from "./difference.ts";
 import type { Stage } from "./effects.ts";
 import { spanOf, type TaskRecord } from "./record.ts";
@@ -45,7 +43,7 @@ export class Follower implements Stage {
 
   /** The file system for the attempt, which is how this sees what it writes. */
   watchedFs(): FileSystem {
-    const files = taskFiles(this.record.dir);
+    const files = this.record.folder.paths;
     const append = (path: PurePath, data: string | Uint8Array) => {
       if (path.equals(files.access)) this.#touched.push(v.parse(Access, JSON.parse(String(data))));
       else if (path.equals(files.transcript)) this.#follow(v.parse(Message, JSON.parse(String(data))));
@@ -60,9 +58,7 @@ export class Follower implements Stage {
       after: (id) => {
         const coming = this.record.messages.slice(this.done, this.#end);
         const count = coming.findIndex((message) => message.role !== "user" || message.note === undefined);
-        return letterboxOf(this.fs, this.record.dir)
-          .after(id)
-          .slice(0, count === -1 ? coming.length : count);
+        return this.record.folder.notes.after(id).slice(0, count === -1 ? coming.length : count);
       },
     };
   }

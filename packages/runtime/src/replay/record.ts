@@ -1,32 +1,20 @@
-import {
-  Access,
-  LedgerEntry,
-  readJournal,
-  readJson,
-  runFiles,
-  Spec,
-  Step,
-  taskFiles,
-  type AgentEvent,
-  type Message,
-  type TaskState,
-} from "@ancalagon/contracts";
-import type { PurePath } from "@ancalagon/fs";
+import { Access, LedgerEntry, Spec, type AgentEvent, type Message, type TaskState } from "@ancalagon/contracts";
 import { exchangesIn, type Exchange } from "@ancalagon/session";
-import { readTranscript } from "@ancalagon/transcript";
+import type { TaskFolder } from "@ancalagon/store";
 import type { AttemptLog } from "../attempt-log.ts";
 import type { Run } from "../run-folder.ts";
+import { openTask } from "../secrets.ts";
 
 /** All that a run holds about one task. */
 export interface TaskRecord {
   readonly task: TaskState;
-  readonly dir: PurePath;
+  readonly folder: TaskFolder;
   readonly spec: Spec;
   readonly messages: readonly Message[];
   /** By effect id. */
   readonly exchanges: ReadonlyMap<string, Exchange>;
   readonly ledger: readonly LedgerEntry[];
-  readonly steps: readonly Step[];
+
   readonly accesses: readonly Access[];
   readonly attempts: readonly AttemptLog[];
   readonly children: readonly TaskState[];
@@ -35,30 +23,32 @@ export interface TaskRecord {
 
 /** Adds a task's files to what the bus says of it. What a live run wrote after `now` is left out. */
 export function readRecord(
-  { host: { fs }, dir: runDir }: Run,
+  run: Run,
   known: Pick<TaskRecord, "task" | "attempts" | "children" | "childEvents">,
   now: string,
 ): TaskRecord {
-  const dir = runFiles(runDir).task(known.task.name);
-  const files = taskFiles(dir);
+  const folder = openTask(run, known.task.name);
   const ended = new Set(known.attempts.flatMap(({ agent, ended: ending }) => (ending ? [agent] : [])));
-  const all = readTranscript(fs, dir);
+  const all = folder.transcript.read();
   const messages = all.slice(0, all.findLastIndex(({ agent, ts }) => ended.has(agent) || ts < now) + 1);
   return {
     ...known,
-    dir,
+    folder,
     messages,
-    spec: readJson(fs, files.spec, Spec),
+    spec: folder.spec.read(),
     exchanges: new Map(exchangesIn(messages).map((exchange) => [exchange.effect, exchange])),
-    ledger: readJournal(fs, files.ledger, LedgerEntry),
-    steps: readJournal(fs, files.steps, Step),
-    accesses: readJournal(fs, files.access, Access),
+    ledger: folder.ledger.read(),
+    accesses: folder.access.read(),
   };
 }
 
 /** The messages that an attempt wrote itself lie from `start` up to `end`. Steering or compacting may have added more under its number. */
 export function spanOf({ messages }: TaskRecord, { agent, ended }: AttemptLog): { start: number; end: number } {
-  const start = messages.findLastIndex((message) => message.agent < agent) + 1;
+  // Word of a wake that came by no note was there before the attempt took its first step.
+  const isWord = (message: Message) =>
+    message.role === "user" && message.wake !== undefined && message.note === undefined;
+  const start =
+    messages.findLastIndex((message) => message.agent < agent || (message.agent === agent && isWord(message))) + 1;
   const isAside = (message: Message) =>
     message.role === "checkpoint" ||
     (message.role === "user" && message.origin !== "harness" && message.note === undefined && message.seq > 1);

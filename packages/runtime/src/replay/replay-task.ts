@@ -1,13 +1,15 @@
-import { ANSWERED, isAmong, jsonLines, taskFiles } from "@ancalagon/contracts";
+import { ANSWERED, isAmong } from "@ancalagon/contracts";
 import { overlayOn, type Overlay } from "@ancalagon/fs";
 import { recordedModel } from "@ancalagon/llm";
 import { runAttempt, type Role } from "@ancalagon/session";
+import { rewind } from "@ancalagon/store";
 import type { Boundary } from "@ancalagon/tools";
 import type { AttemptLog } from "../attempt-log.ts";
 import { originOf } from "../attempt.ts";
 import type { Setting } from "../host.ts";
 import type { Run } from "../run-folder.ts";
 import { secretsIn } from "../secrets.ts";
+import { describeCut } from "../task-cut.ts";
 import { childrenAsTheyEnded, childrenAsTheyWere, recordedBus } from "./brood.ts";
 import { disarmed } from "./effects.ts";
 import { Follower } from "./follower.ts";
@@ -22,13 +24,17 @@ export interface Theatre {
 }
 
 /** Shows the task's folder as the attempt found it. */
-function rewind(fs: Overlay, record: TaskRecord, attempt: AttemptLog): void {
-  const files = taskFiles(record.dir);
-  fs.write(files.transcript, jsonLines(record.messages.slice(0, spanOf(record, attempt).start)));
-  fs.write(files.ledger, jsonLines(record.ledger.filter(({ kind, ts }) => kind === "turn" || ts <= attempt.queued.ts)));
-  fs.write(files.steps, jsonLines(record.steps.filter(({ agent }) => agent < attempt.agent)));
-  fs.write(files.access, jsonLines(record.accesses.filter(({ agent }) => agent < attempt.agent)));
-  fs.remove(files.citations);
+function rewindTo(fs: Overlay, record: TaskRecord, attempt: AttemptLog): void {
+  const { folder, messages } = record;
+  const cut = describeCut({
+    purpose: "replay",
+    moment: attempt.queued.ts,
+    messages,
+    kept: spanOf(record, attempt).start,
+    attempts: record.attempts.filter(({ agent }) => agent < attempt.agent),
+    childEvents: record.childEvents.filter(({ id }) => id < attempt.queued.id),
+  });
+  rewind(folder, { fs, dir: folder.dir }, cut);
 }
 
 /** A function runs from the top each time, so only the attempts in which it came to an end are worth running. */
@@ -41,14 +47,11 @@ function isWorthRunning(record: TaskRecord, role: Role, attempt: AttemptLog): bo
 async function replayAttempt(theatre: Theatre, follower: Follower, role: Role, attempt: AttemptLog): Promise<void> {
   const { setting, boundary } = theatre;
   const { record } = follower;
-  const { task, spec, dir } = record;
+  const { task, spec } = record;
   const { host } = theatre.run;
   const fs = follower.watchedFs();
   const self = { run: { ...theatre.run, host: { ...host, fs } }, setting, task };
-  // An attempt looks for the outcomes of those before it, and must find no others.
-  const later = record.attempts
-    .filter(({ agent }) => agent >= attempt.agent)
-    .map(({ agent }) => `outcome-${agent}.json`);
+
   const refused = record.accesses.filter(({ kind, agent }) => kind === "written" && agent === attempt.agent);
   const written = new Set(refused.map(({ path }) => fs.realPath(boundary.base.join(path)).text));
   const ending = await runAttempt({
@@ -57,7 +60,7 @@ async function replayAttempt(theatre: Theatre, follower: Follower, role: Role, a
     origin: originOf(task),
     goal: spec.goal,
     input: spec.input,
-    dir,
+    dir: record.folder.dir,
     role: disarmed(role, follower),
     model: recordedModel(host.fs, theatre.run.dir),
     // Files have been edited or copied since, so only the record knows which of them an agent had written by then.
@@ -65,7 +68,6 @@ async function replayAttempt(theatre: Theatre, follower: Follower, role: Role, a
     fs: {
       ...fs,
       stat: (path) => ({ ...fs.stat(path), ...(written.has(path.text) && { ctimeMs: Infinity }) }),
-      list: (folder) => fs.list(folder).filter(({ name }) => !(folder.equals(dir) && later.includes(name))),
     },
     clock: host.clock,
     signal: follower.signal,
@@ -85,12 +87,12 @@ async function replayAttempt(theatre: Theatre, follower: Follower, role: Role, a
 /** Runs a task's attempts again, in memory, until one differs. Gives a follower for each that it ran. */
 export async function replayTask(theatre: Theatre, record: TaskRecord, role: Role): Promise<readonly Follower[]> {
   const fs = overlayOn(theatre.run.host.fs);
-  fs.remove(taskFiles(record.dir).answer);
+
   const followers: Follower[] = [];
   for (const attempt of record.attempts.filter((candidate) => isWorthRunning(record, role, candidate))) {
     const follower = new Follower(record, attempt, fs, theatre.isOwnWork);
     followers.push(follower);
-    rewind(fs, record, attempt);
+    rewindTo(fs, record, attempt);
     await replayAttempt(theatre, follower, role, attempt);
     if (follower.difference ?? follower.skipped) break;
   }

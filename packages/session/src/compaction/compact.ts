@@ -1,17 +1,12 @@
-import { Ordinal, readJson, taskFiles, withholding, writeJson } from "@ancalagon/contracts";
 import { cutDue, cutFor, lastReply, latestCheckpoint, tokensShown } from "@ancalagon/transcript";
-import * as v from "valibot";
 import { spendTokens, throwIfStopped, viewLimit, WINDOW_SHARE, type Attempt } from "../attempt.ts";
 import { summarise, type Summary } from "./summarise.ts";
-
-/** The latest compaction that failed, and the length of the transcript from which another may be tried. */
-const Setback = v.object({ reason: v.string(), seq: Ordinal, retry_from: Ordinal });
 
 /** After a failure the conversation must grow by half, and by this many messages, before the next try. */
 const LEAST_WAIT = 20;
 
 async function compact(attempt: Attempt, cut: number, limit: number): Promise<Summary> {
-  const { fs, dir, transcript, onEvent } = attempt;
+  const { folder, transcript, onEvent } = attempt;
   const { messages } = transcript;
   await throwIfStopped(attempt);
   onEvent({ kind: "notice", text: "Compacting the conversation." });
@@ -24,20 +19,14 @@ async function compact(attempt: Attempt, cut: number, limit: number): Promise<Su
   } else if (summary.kind !== "barred") {
     const seq = messages.length;
     const wait = Math.max(LEAST_WAIT, Math.ceil((seq - (latestCheckpoint(messages)?.through ?? 0)) / 2));
-    writeJson(fs, taskFiles(dir).setback, {
-      reason: withholding(attempt.secrets, summary.reason),
-      seq,
-      retry_from: seq + wait,
-    });
+    folder.compactionFailure.write({ reason: summary.reason, seq, retry_from: seq + wait });
     onEvent({ kind: "notice", text: `Compaction failed, and the history is as it was. ${summary.reason}` });
   }
   return summary;
 }
 
-function isBackingOff({ fs, dir, transcript: { messages } }: Attempt): boolean {
-  const path = taskFiles(dir).setback;
-  if (fs.stat(path).kind === "missing") return false;
-  const { seq, retry_from } = readJson(fs, path, Setback);
+function isBackingOff({ folder, transcript: { messages } }: Attempt): boolean {
+  const { seq = 0, retry_from = 0 } = folder.compactionFailure.find() ?? {};
   return messages.length < retry_from && seq >= (latestCheckpoint(messages)?.seq ?? 0);
 }
 

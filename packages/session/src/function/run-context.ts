@@ -4,7 +4,7 @@ import type { RunContext } from "@ancalagon/profiles";
 import { DELEGATE, uncollected } from "@ancalagon/tools";
 import type { Attempt } from "../attempt.ts";
 import { openBranches } from "./branches.ts";
-import { callTool } from "./function-call.ts";
+import { callForFunction } from "./function-call.ts";
 import { openSteps } from "./steps.ts";
 
 /** Every run of the function collects under this one key, so each gets all that the runs before it got. */
@@ -15,7 +15,7 @@ export function runContext(attempt: Attempt, end: (ending: Ending) => void): Run
   const { task, goal, workspace, signal, children } = attempt;
   const steps = openSteps(attempt);
   const branches = openBranches(attempt.clock, end);
-  const call = (tool: string, args: unknown) => branches.during(() => callTool(attempt, steps, tool, args));
+  const call = (tool: string, args: unknown) => branches.during(() => callForFunction(attempt, steps, tool, args));
   // A question that the function has no tool to answer, and a blocked call, wait for the operator.
   const canAnswer = attempt.role.tools.has("answer_task");
   const isPending = ({ status }: Child) =>

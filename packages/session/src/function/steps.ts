@@ -1,4 +1,4 @@
-import { openJournal, Step, taskFiles, timestamp } from "@ancalagon/contracts";
+import { Step, timestamp } from "@ancalagon/contracts";
 import { sha256 } from "@ancalagon/tools";
 import type { Attempt } from "../attempt.ts";
 
@@ -24,8 +24,8 @@ export function digestOf(text: string): string {
   return sha256(text).slice(0, 16);
 }
 
-export function openSteps({ fs, dir, agent, clock }: Attempt): Steps {
-  const journal = openJournal(fs, taskFiles(dir).steps, Step);
+export function openSteps({ folder, agent, clock }: Attempt): Steps {
+  const journal = folder.steps.open();
   const earlier = [...journal.records];
   const places = new Map(earlier.map(({ step }, index) => [step, index]));
   const lastChanges = new Map(earlier.map(({ child }, index) => [child, index]));

@@ -1,14 +1,5 @@
-import {
-  Count,
-  counted,
-  lastRecordedAgent,
-  readJson,
-  StoredOutcome,
-  taskFiles,
-  type Message,
-  type Meter,
-} from "@ancalagon/contracts";
-import type { FileSystem, PurePath } from "@ancalagon/fs";
+import { Count, counted, type Message, type Meter } from "@ancalagon/contracts";
+import type { TaskFolder } from "@ancalagon/store";
 import * as v from "valibot";
 
 /** What a task that runs alone may use, across its attempts. */
@@ -19,23 +10,22 @@ export const Limits = v.strictObject({
 export type Limits = v.InferOutput<typeof Limits>;
 
 /** The transcript lacks the replies that broke off, and the outcomes lack an attempt that was killed, so both are read. */
-function countUsed(fs: FileSystem, dir: PurePath, messages: readonly Message[]): { calls: number; tokens: number } {
+function countUsed(folder: TaskFolder, messages: readonly Message[]): { calls: number; tokens: number } {
   const tokens = new Map<number, number>();
   const paid = messages.flatMap((message) =>
     "usage" in message && message.usage ? [{ ...message.usage, agent: message.agent }] : [],
   );
   for (const { agent, input, output } of paid) tokens.set(agent, (tokens.get(agent) ?? 0) + input + output);
-  for (let agent = lastRecordedAgent(fs, dir); agent > 0; agent--) {
-    const file = taskFiles(dir).outcome(agent);
-    const spent = fs.stat(file).kind === "file" ? readJson(fs, file, StoredOutcome).spent : undefined;
+  for (let agent = folder.findLastAgent(); agent > 0; agent--) {
+    const spent = folder.outcome(agent).find()?.spent;
     if (spent) tokens.set(agent, Math.max(tokens.get(agent) ?? 0, spent.input_tokens + spent.output_tokens));
   }
   return { calls: paid.length, tokens: [...tokens.values()].reduce((sum, count) => sum + count, 0) };
 }
 
-/** A meter for the task in `dir`, which starts from what its earlier attempts used. */
-export function openMeter(fs: FileSystem, dir: PurePath, messages: readonly Message[], limits: Limits): Meter {
-  const used = countUsed(fs, dir, messages);
+/** A meter for the task in `folder`, which starts from what its earlier attempts used. */
+export function openMeter(folder: TaskFolder, messages: readonly Message[], limits: Limits): Meter {
+  const used = countUsed(folder, messages);
   let isOpen = false;
   const object = (key: keyof Limits, words: string) =>
     Promise.resolve(`The task has ${words}, and limits.${key} is ${limits[key]}. To go on, raise it and run again.`);

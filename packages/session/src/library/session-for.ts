@@ -1,16 +1,12 @@
 import {
   jsonOf,
-  lastRecordedAgent,
-  makePrivateFolder,
   NO_BUS,
   NOTHING_SPENT,
-  readJson,
   ROOT,
   StoredOutcome,
   SYSTEM_CLOCK,
-  taskFiles,
+  TIMER_NOTE,
   timestamp,
-  writeJson,
   type AgentBus,
   type FreeText,
   type Message,
@@ -18,20 +14,20 @@ import {
 } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { readSecrets } from "@ancalagon/llm";
+import { declareJson, makePrivateFolder, openTaskFolder } from "@ancalagon/store";
 import { parseArguments, type Boundary } from "@ancalagon/tools";
-import { readTranscript } from "@ancalagon/transcript";
 import * as v from "valibot";
 import { exchangesIn } from "../exchanges.ts";
-import { requireInput } from "../role/input.ts";
+import { standingEnding } from "../history.ts";
 import type { Decision } from "../ledger.ts";
+import { isSubmit, type Role } from "../role/check-role.ts";
+import { requireInput } from "../role/input.ts";
+import { runAttempt } from "../run-attempt.ts";
+import { appendAnswer, recordDecision } from "../steering.ts";
 import { Limits, openMeter } from "./limits.ts";
 import { lockFolder } from "./lock.ts";
 import { modelFrom, NO_MODEL } from "./model.ts";
 import { requireOptions, requireRole, type SessionOptions } from "./options.ts";
-import { isSubmit, type Role } from "../role/check-role.ts";
-import { runAttempt } from "../run-attempt.ts";
-import { maskWords } from "../masking.ts";
-import { appendAnswer, recordDecision } from "../steering.ts";
 
 /** One agent, in this process. */
 export interface Session<Answer> {
@@ -43,10 +39,11 @@ export interface Session<Answer> {
   decide(decision: Decision, reason?: string): void;
 }
 
-/** The part of spec.json that a session reads back. `started` is when the task was first run. */
-const Brief = v.object({
+/** The spec.json of a session. `started` is when the task was first run. */
+const SessionSpec = v.object({
   goal: v.string(),
   input: v.optional(v.unknown()),
+  role: v.optional(v.unknown()),
   started: v.optional(v.pipe(v.string(), v.isoTimestamp())),
 });
 
@@ -99,18 +96,16 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     role.supply.kind === "model" ? modelFrom(options.model, { fs, clock }) : { model: NO_MODEL, variables: [] };
   const secrets = [...readSecrets(variables, process.env), ...(options.secrets ?? [])];
   const dir = fs.realPath(PurePath.of(options.dir));
-  const files = taskFiles(dir);
+  const folder = openTaskFolder(fs, dir, secrets);
+  const spec = declareJson(fs, folder.spec.path, { schema: SessionSpec });
 
   function latest() {
-    const agent = lastRecordedAgent(fs, dir);
-    return {
-      task: { fs, clock, dir, agent },
-      outcome: agent > 0 ? readJson(fs, files.outcome(agent), StoredOutcome) : undefined,
-    };
+    const agent = folder.findLastAgent();
+    return { task: { folder, clock, agent }, outcome: folder.outcome(agent).find() };
   }
 
   function readBrief() {
-    const stored = readJson(fs, files.spec, Brief);
+    const stored = spec.read();
     if (stored.goal === goal && JSON.stringify(stored.input) === JSON.stringify(input)) return stored;
     throw new Error(`${dir.text} holds a task with another goal or input. Give each task a folder of its own.`);
   }
@@ -120,31 +115,38 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     const { outcome } = latest();
     if (outcome?.kind !== "completed" && outcome?.kind !== "exhausted") return undefined;
     readBrief();
-    return { ...outcome, value: revived(role, readTranscript(fs, dir), outcome.value) };
+    return { ...outcome, value: revived(role, folder.transcript.read(), outcome.value) };
   }
 
   /** Gives the time at which the task began. It is compared with files' times, so it never comes from `clock`. */
   function beginTask(messages: readonly Message[]): number {
     const now = timestamp(SYSTEM_CLOCK);
-    if (fs.stat(files.spec).kind === "missing") {
-      writeJson(fs, files.spec, { goal, input, role: { name: role.declared.name }, started: now });
-    }
+    if (!spec.exists()) spec.write({ goal, input, role: { name: role.declared.name }, started: now });
     return Date.parse(readBrief().started ?? messages[0]?.ts ?? now);
   }
 
+  /** No supervisor keeps time here, so to be run again is what wakes a role that has a timer. */
+  function ringTimer(messages: readonly Message[]): void {
+    const { task, outcome } = latest();
+    if (outcome?.kind !== "idling" || !outcome.wake?.after_s || !standingEnding(messages)) return;
+    const { origin, wake, text } = TIMER_NOTE;
+    folder.transcript.open(task).append({ role: "user", origin, wake, blocks: [{ kind: "text", text }] });
+  }
+
   async function attempt(): Promise<StoredOutcome> {
-    const messages = readTranscript(fs, dir);
+    const messages = folder.transcript.read();
     const began = beginTask(messages);
+    ringTimer(messages);
     const boundary = { ...boundaryOf(options), began };
     if (boundary.writeRoots.length > 0) await waitForFileTimes(began);
     return runAttempt({
       ...options,
       bus: options.bus ?? chooseBus(role),
-      meter: options.meter ?? openMeter(fs, dir, messages, v.parse(Limits, { ...options.limits })),
+      meter: options.meter ?? openMeter(folder, messages, v.parse(Limits, { ...options.limits })),
       secrets,
       task: ROOT,
       origin: "operator",
-      agent: Math.max(lastRecordedAgent(fs, dir), messages.at(-1)?.agent ?? 0) + 1,
+      agent: Math.max(folder.findLastAgent(), messages.at(-1)?.agent ?? 0) + 1,
       dir,
       role,
       input,
@@ -186,7 +188,7 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
       if (typeof text !== "string") throw new TypeError("An answer must be a string.");
       steer(({ task, outcome }) => {
         if (outcome?.kind !== "needs_input") throw new Error("The agent has asked no question.");
-        appendAnswer(task, maskWords(secrets, text), "operator");
+        appendAnswer(task, text, "operator");
       });
     },
 

@@ -78,6 +78,7 @@ function documentIn(text: string, shown: string): unknown {
 
 export const editJson = changingTool({
   name: "edit_json",
+  changes: "file or new file",
   description:
     "Change one place in a JSON file, to build a large answer across calls. " +
     "The file, and any objects and arrays on the way, are created if they are missing.",

@@ -17,6 +17,15 @@ import type { Workspace } from "../workspace/workspace.ts";
  */
 export type Effect = "none" | "repeatable" | "unsafe";
 
+/**
+ * The one thing that a tool changes, for a replay and a function to go by.
+ *
+ * - "whole file", "file or new file" and "existing file" change the file that its `path` names, and say how much of that
+ *   file must be there already.
+ * - "child" gives the child that its `task` names another attempt, or ends it. "new child" starts one.
+ */
+export type ToolTarget = "whole file" | "file or new file" | "existing file" | "child" | "new child";
+
 /** What a tool or a hook is given beside its value. */
 export interface ToolContext {
   /** The task's name, goal and checked input. */
@@ -51,19 +60,20 @@ export interface Tool<Args = unknown> {
   run(args: Args, ctx: ToolContext): unknown;
   /** Set on the harness's own tools, which are idempotent and so run again after a crash. "free" ones cost no tool call. */
   readonly harness?: "free" | "charged";
+  /** A tool that has an effect and does not declare this may have changed anything under the write roots. */
+  readonly changes?: ToolTarget;
+  /** Returns the first and the last line of a file that this part of the tool's output shows. */
+  findLines?(this: void, shown: string): [number, number] | undefined;
   /** Advice for the model when the output was too long to show whole. */
   readonly whenCut?: string;
   /** Why this machine cannot run the tool, with the remedy. A role that names it is then refused. */
   fault?(): string | undefined;
 }
 
-export interface ToolDefinition<Args> {
-  readonly name: string;
-  readonly description: string;
+export interface ToolDefinition<Args> extends Pick<Tool, "name" | "description" | "changes" | "findLines" | "whenCut"> {
   readonly input: ContractLike<Args>;
   /** "unsafe" unless it says otherwise. */
   readonly effect?: Effect;
-  readonly whenCut?: string;
   run(this: void, args: Args, ctx: ToolContext): unknown;
 }
 
@@ -71,8 +81,8 @@ export interface ToolDefinition<Args> {
 export function defineTool<Args>(definition: ToolDefinition<Args>): Tool<Args> {
   const fault = toolFault(definition);
   if (fault !== undefined) throw new TypeError(`defineTool: ${fault}`);
-  const { name, description, input, effect = "unsafe", whenCut, run } = definition;
-  return { name, description, input: contractOf(input), effect, whenCut, run };
+  const { name, description, input, effect = "unsafe", changes, findLines, whenCut, run } = definition;
+  return { name, description, input: contractOf(input), effect, changes, findLines, whenCut, run };
 }
 
 /** What keeps `value` from being a tool's definition, if anything. */

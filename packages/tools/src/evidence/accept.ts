@@ -1,4 +1,5 @@
-import { taskFiles, writeJson, type AcceptedQuotes } from "@ancalagon/contracts";
+import type { AcceptedQuotes } from "@ancalagon/contracts";
+import { openTaskFolder } from "@ancalagon/store";
 import type { Workspace } from "../workspace/workspace.ts";
 import { checkEvidence, nameEvidence } from "./check.ts";
 import { evidenceIn } from "./find.ts";
@@ -18,6 +19,6 @@ export async function acceptEvidence(answer: unknown, workspace: Workspace): Pro
     // A role with no gate can give a quote that never held, and that must not pass for intact later.
     accepted[nameEvidence(isMended ? { ...evidence, quote: mended } : evidence)] = seal ?? { fault };
   }
-  writeJson(workspace.fs, taskFiles(workspace.taskDir).citedLines, accepted);
+  openTaskFolder(workspace.fs, workspace.taskDir).citedLines.write(accepted);
   return checked.some(({ mended }) => mended !== undefined);
 }

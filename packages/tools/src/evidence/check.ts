@@ -2,13 +2,13 @@ import {
   ByteEvidence,
   contractOf,
   isRefusal,
-  KEY_MASK,
   LineEvidence,
   type AcceptedQuotes,
   type Citation,
   type Evidence,
   type Parsed,
 } from "@ancalagon/contracts";
+import { KEY_MASK } from "@ancalagon/store";
 import { sha256 } from "../files/common.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { compareNew, compareQuote, compareSealed, type Comparison, type Seal } from "./compare.ts";

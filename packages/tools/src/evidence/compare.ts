@@ -1,4 +1,5 @@
-import { head, KEY_MASK, type AcceptedQuote, type Evidence, type LineEvidence } from "@ancalagon/contracts";
+import { head, type AcceptedQuote, type Evidence, type LineEvidence } from "@ancalagon/contracts";
+import { KEY_MASK } from "@ancalagon/store";
 import type { Occurrence } from "./quote-finder.ts";
 import { comparable, describeRange, type ByteRange, type Range } from "./range.ts";
 import type { Content, Source } from "./source.ts";

@@ -1,8 +1,9 @@
-import { callsIn, Message, parseJson, readJournal, taskFiles } from "@ancalagon/contracts";
+import { callsIn, parseJson } from "@ancalagon/contracts";
+import { openTaskFolder } from "@ancalagon/store";
 import * as v from "valibot";
-import { submittedAnswer } from "../tasks/submit.ts";
 import type { Verdict } from "../core/hook.ts";
 import type { ToolContext } from "../core/tool.ts";
+import { submittedAnswer } from "../tasks/submit.ts";
 import { evidenceIn } from "./find.ts";
 
 const REASON =
@@ -18,9 +19,9 @@ function lacksEvidence(args: string): boolean {
 export function asksForEvidence(value: unknown, ctx: ToolContext): Verdict<never> {
   if (evidenceIn(submittedAnswer(value, ctx)).length > 0) return { kind: "accept" };
   const { fs, taskDir } = ctx.workspace;
-  const replies = readJournal(fs, taskFiles(taskDir).transcript, Message).filter(
-    (message) => message.role === "assistant",
-  );
+  const replies = openTaskFolder(fs, taskDir)
+    .transcript.read()
+    .filter((message) => message.role === "assistant");
   const earlier = replies.slice(0, -1).flatMap(callsIn);
   const wasAsked = earlier.some((call) => call.name === ctx.tool && lacksEvidence(call.arguments));
   return wasAsked || replies.at(-1)?.forced ? { kind: "accept" } : { kind: "refuse", reason: REASON };

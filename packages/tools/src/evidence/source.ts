@@ -1,7 +1,7 @@
-import { counted, Refusal } from "@ancalagon/contracts";
+import { counted, Refusal, TASK_PREFIX } from "@ancalagon/contracts";
 import { MOST_BYTES, piecesOf, sha256 } from "../files/common.ts";
 import { codecFor, codecOf, type Codec } from "../files/encoding.ts";
-import { TASK_PREFIX, type Place, type Workspace } from "../workspace/workspace.ts";
+import type { Place, Workspace } from "../workspace/workspace.ts";
 import { keepOnly, LinedText } from "./lined-text.ts";
 import { QuoteFinder } from "./quote-finder.ts";
 import { comparable, type ByteRange, type LineRange, type Range } from "./range.ts";

@@ -48,6 +48,7 @@ function lineEndingAt(content: string, offset: number): string {
 
 export const editFile = changingTool({
   name: "edit_file",
+  changes: "existing file",
   description: "Replace one piece of a text file. `old` must occur exactly once; the rest of the file is untouched.",
   // An edit whose `new` holds its `old` would apply a second time.
   effect: "unsafe",

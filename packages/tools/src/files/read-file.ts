@@ -52,10 +52,18 @@ function render(found: Excerpt, first: number, reading: Reading): string {
   return [...numbered, ...footnotes(found, first, reading)].join("\n");
 }
 
+/** Reads back the numbers that `render` puts before the lines. */
+function findLines(shown: string): [number, number] | undefined {
+  const numbers = [...shown.matchAll(/(?:^|\n)([1-9]\d{0,14})\t/g)].map((match) => Number(match[1]));
+  const [first, last] = [numbers[0], numbers.at(-1)];
+  return first && last ? [first, last] : undefined;
+}
+
 export const readFile = defineTool({
   name: "read_file",
   description: "Read a text file, or some of its lines. Each line comes back after its number and a tab.",
   effect: "none",
+  findLines,
   whenCut: "Simpler, if whole lines are shown: read the same file again, from the last line number above.",
   input: v.object({
     path: Path,

@@ -1,10 +1,10 @@
-import { counted } from "@ancalagon/contracts";
+import { counted, TASK_PREFIX } from "@ancalagon/contracts";
 import { codeOf, type Entry, type PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 import type { Standing } from "../workspace/boundary.ts";
 import { globMatcher } from "../workspace/globs.ts";
 import { isGenuineLeftover } from "../workspace/recognise.ts";
-import { TASK_PREFIX, type Place, type Workspace } from "../workspace/workspace.ts";
+import type { Place, Workspace } from "../workspace/workspace.ts";
 import { omittable, Path } from "./common.ts";
 
 /** The arguments that say which files a tool works through. */

@@ -8,6 +8,7 @@ const PathAndContent = v.object({ path: Path, content: v.string() });
 
 export const writeFile = changingTool({
   name: "write_file",
+  changes: "whole file",
   description: "Create a text file, or replace all of one. Missing folders are created.",
   effect: "repeatable",
   input: PathAndContent,
@@ -20,6 +21,7 @@ export const writeFile = changingTool({
 
 export const appendFile = changingTool({
   name: "append_file",
+  changes: "file or new file",
   description: "Add text to the end of a file, creating it if need be. No newline is added for you.",
   effect: "unsafe",
   input: PathAndContent,
@@ -38,6 +40,7 @@ export const appendFile = changingTool({
 
 export const deleteFile = changingTool({
   name: "delete_file",
+  changes: "existing file",
   description: "Delete one file. Given a link, it deletes the link.",
   effect: "repeatable",
   input: v.object({ path: Path }),

@@ -87,6 +87,7 @@ const about = ({ behaviour }: Delegate) =>
 export function delegateTo(role: Delegate): Tool<Delegation> {
   return harnessTool<Delegation>("charged", {
     name: DELEGATE + role.name,
+    changes: "new child",
     description: `Start a task for the role "${role.name}". It runs beside you, so this returns at once.${about(role)}`,
     input: withInput(v.object({ task_id: TaskId, goal: Goal }), role.input),
     async run(delegation, ctx) {

@@ -59,6 +59,7 @@ export const collectTask = harnessTool("free", {
 
 export const answerTask = harnessTool("charged", {
   name: "answer_task",
+  changes: "child",
   description: "Answer the question that one of your tasks has asked. It then goes on.",
   input: v.object({ task, answer: v.pipe(v.string(), v.nonEmpty("must not be empty")) }),
   async run(args, ctx) {
@@ -69,6 +70,7 @@ export const answerTask = harnessTool("charged", {
 
 export const retryTask = harnessTool("charged", {
   name: "retry_task",
+  changes: "child",
   description:
     "Start a task of yours again after it failed, crashed or timed out. It keeps its history and gets a fresh budget.",
   input: v.object({ task }),
@@ -80,6 +82,7 @@ export const retryTask = harnessTool("charged", {
 
 export const cancelTask = harnessTool("charged", {
   name: "cancel_task",
+  changes: "child",
   description:
     "Stop a task of yours for good, with everything that it delegated. There is nothing to collect afterwards.",
   input: v.object({ task }),

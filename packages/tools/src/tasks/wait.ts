@@ -1,13 +1,16 @@
-import { ANSWERED, isAmong, Refusal, type Child, type Ending, type Wake } from "@ancalagon/contracts";
+import { ANSWERED, isAmong, Refusal, TASK_PREFIX, type Child, type Ending, type Wake } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { omittable, Path } from "../files/common.ts";
 import { Finish } from "../core/tool.ts";
-import { TASK_PREFIX } from "../workspace/workspace.ts";
+import { omittable, Path } from "../files/common.ts";
 import { harnessTool } from "./harness-tool.ts";
 import { namesOf, uncollected, working } from "./tasks.ts";
 
 /** The ending of an attempt that sleeps until there is news. The session adds what it has seen so far. */
-export function idling(children: readonly Child[], until: Wake["until"], newsThrough = 0): Ending {
+export function idling(
+  children: readonly Child[],
+  until: Wake["until"],
+  newsThrough = 0,
+): Extract<Ending, { kind: "idling" }> {
   const waiting = working(children);
   const summary = waiting.length > 0 ? `waiting for ${namesOf(waiting)}` : "nothing to do";
   return { kind: "idling", summary, wake: { until, news_through: newsThrough, notes: 0 } };
@@ -24,14 +27,15 @@ export const idle = harnessTool("free", {
     ),
   }),
   async run({ until }, ctx) {
-    await ctx.bus.requireWaker();
     const children = await ctx.children.list();
+    const ending = idling(children, until ?? "any");
+    await ctx.bus.requireWaker(ending.wake);
     const left = uncollected(children);
     const isForgotten = (child: Child) => isAmong(ANSWERED, child.status) && child.event <= ctx.newsThrough;
     if (working(children).length === 0 && left.length > 0 && left.every(isForgotten)) {
       throw new Refusal(`Nothing is still working, so nothing would wake you. Call collect_task for ${namesOf(left)}.`);
     }
-    return new Finish("Idle until there is news.", idling(children, until ?? "any"));
+    return new Finish("Idle until there is news.", ending);
   },
 });
 
@@ -40,10 +44,10 @@ export const watchFile = harnessTool("charged", {
   description:
     "From now on, be woken from idle whenever a file changes, appears or goes, or a folder gains or loses an entry.",
   input: v.object({ path: Path, stop: omittable(v.boolean(), "True to watch it no longer") }),
-  run({ path, stop }, { workspace, bus }) {
+  run({ path, stop }, { workspace, bus, callId }) {
     const { shown } = workspace.readable(path);
     if (shown.startsWith(TASK_PREFIX)) throw new Refusal(`${path} is your own, so nobody else will change it.`);
-    bus.watch(shown, !stop);
+    bus.watch(shown, !stop, callId);
     return stop ? `No longer watching ${shown}.` : `Watching ${shown}. Call idle to wait for a change.`;
   },
 });

@@ -1,5 +1,6 @@
-import { IGNORE_FILE, ROOT, runFiles, taskFiles, wasMadeInPlace } from "@ancalagon/contracts";
+import { ROOT, runFiles, taskFiles } from "@ancalagon/contracts";
 import { tryTo, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
+import { IGNORE_FILE, wasMadeInPlace } from "@ancalagon/store";
 
 const DEFAULT_HOME = ".ancalagon";
 

@@ -1,11 +1,9 @@
-import { Refusal, taskFiles, withholding, type Access, type Citation } from "@ancalagon/contracts";
+import { MissingPath, Refusal, TASK_PREFIX, taskFiles, type Access, type Citation } from "@ancalagon/contracts";
 import { codeOf, exactWithin, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
+import { mask } from "@ancalagon/store";
 import { judgeFor, type Boundary, type Standing } from "./boundary.ts";
 import { excluderFor, type Exclusion } from "./exclusion.ts";
 import { spellAsStored } from "./spelling.ts";
-
-/** Where a model finds its task's own files. It is not a real folder, so a run can be moved. */
-export const TASK_PREFIX = ".task/";
 
 /** The one file in its own folder that a task may write. */
 export const ANSWER_FILE = `${TASK_PREFIX}answer.json`;
@@ -164,7 +162,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     if (place.stat.kind !== "missing") throw new Refusal(`${path} is ${KINDS[place.stat.kind]}, not ${KINDS[kind]}.`);
     record({ kind: "missing", path: place.shown });
     const others = namesakes(place).slice(0, MOST_NAMESAKES);
-    throw new Refusal(`${path} does not exist.${others.length > 0 ? ` These do: ${others.join(", ")}.` : ""}`);
+    throw new MissingPath(`${path} does not exist.${others.length > 0 ? ` These do: ${others.join(", ")}.` : ""}`);
   }
 
   /** What differs from a missing path in letter case or extension alone, as a copybook or an import often does. */
@@ -206,7 +204,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     fs: confined,
     boundary,
     taskDir: ownDir,
-    mask: (text) => withholding(options.secrets ?? [], text),
+    mask: (text) => mask(options.secrets ?? [], text),
     roots,
     readable,
     existing,

@@ -1,15 +1,7 @@
-import { callsIn, childName, contractOf, Refusal, runFiles, type Spec } from "@ancalagon/contracts";
+import { callsIn, childName, contractOf, Refusal, runFiles, TASK_PREFIX, type Spec } from "@ancalagon/contracts";
 import { createTask, type Setting } from "@ancalagon/runtime";
 import { sandboxFault } from "@ancalagon/sandbox";
-import {
-  defineTool,
-  omittable,
-  parseArguments,
-  TASK_PREFIX,
-  TaskId,
-  type Tool,
-  type ToolContext,
-} from "@ancalagon/tools";
+import { defineTool, omittable, parseArguments, TaskId, type Tool, type ToolContext } from "@ancalagon/tools";
 import { readTranscript } from "@ancalagon/transcript";
 import * as v from "valibot";
 import { generatedRole } from "../host/run-for.ts";

@@ -1,5 +1,6 @@
-import { counted, inline, isRefusal, Refusal, withholding } from "@ancalagon/contracts";
+import { counted, inline, isRefusal, MissingPath, Refusal } from "@ancalagon/contracts";
 import { codeOf, messageOf } from "@ancalagon/fs";
+import { mask } from "@ancalagon/store";
 import { codecOf, isUnvouched, survey, type Codec, type Place, type Workspace } from "@ancalagon/tools";
 import type { ByteRange } from "../program/files.ts";
 import type { FileRequest, Response } from "../program/protocol.ts";
@@ -79,8 +80,7 @@ export class Territory {
     } catch (error) {
       if (!isUnreadable(error)) throw error;
       const refusal = this.workspace.relativise(messageOf(error));
-      if (!this.noteIfExcluded(request.path) && !refusal.includes(`${request.path} does not exist.`))
-        this.unread.set(shown, refusal);
+      if (!this.noteIfExcluded(request.path) && !(error instanceof MissingPath)) this.unread.set(shown, refusal);
       return { refusal };
     }
   }
@@ -165,7 +165,7 @@ export class Territory {
       this.unread.set(path, `${path} was not parsed in full: ${why}.`);
       this.#unparsed.add(path);
     }
-    return JSON.parse(withholding(this.#secrets, JSON.stringify(found)));
+    return JSON.parse(mask(this.#secrets, JSON.stringify(found)));
   }
 
   #list(path: string) {
@@ -233,7 +233,7 @@ export class Territory {
       // A walk may try one encoding after another.
       if (this.misread.delete(shown)) this.#last = undefined;
     }
-    return withholding(this.#secrets, codec.decode(bytes));
+    return mask(this.#secrets, codec.decode(bytes));
   }
 
   #noteMisread({ shown }: Place, { name }: Codec): void {

@@ -1,16 +1,8 @@
-import {
-  ANSWERED,
-  ASKING,
-  childName,
-  isAmong,
-  openJournal,
-  readJson,
-  writeJson,
-  type Collected,
-} from "@ancalagon/contracts";
+import { ANSWERED, ASKING, childName, isAmong, readJson, writeJson, type Collected } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import type { RunContext } from "@ancalagon/profiles";
 import { nameAskTask, walkFiles, type Setting } from "@ancalagon/runtime";
+import { openJournal } from "@ancalagon/store";
 import * as v from "valibot";
 import type { Contracts, Settled, Walker } from "../program/protocol.ts";
 import { listReadings, openMemories } from "../reuse/memory.ts";

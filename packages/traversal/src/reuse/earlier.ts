@@ -1,6 +1,7 @@
-import { childName, readJournal, readJson, runFiles } from "@ancalagon/contracts";
+import { childName, readJson, runFiles } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 import { isWalk, nameAskTask, readWalkResult, walkFiles } from "@ancalagon/runtime";
+import { readJournal } from "@ancalagon/store";
 import type { Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
 import { AskRecord } from "../host/files.ts";

@@ -1,23 +1,19 @@
 import {
   Access,
   ANSWERED,
-  callsIn,
   isAmong,
-  lastRecordedAgent,
   parseJson,
-  readJournal,
-  readJson,
   runFiles,
   shortName,
-  StoredOutcome,
-  taskFiles,
+  TASK_PREFIX,
   type ToolCall,
   type ToolResult,
 } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import { indexChildren } from "@ancalagon/runtime";
-import { SUBMIT, TASK_PREFIX, type Workspace } from "@ancalagon/tools";
-import { readTranscript } from "@ancalagon/transcript";
+import { exchangesIn } from "@ancalagon/session";
+import { openRunFolder, openTaskFolder } from "@ancalagon/store";
+import { SUBMIT, type Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
 import { digest } from "../host/pass.ts";
 import { Seen } from "../host/prompt.ts";
@@ -49,10 +45,6 @@ export const Memory = v.object({
   read: v.array(Seen),
 });
 export type Memory = v.InferOutput<typeof Memory>;
-
-/** The results of calls that never ran, and so told the model nothing of the files. */
-const NOT_RUN =
-  /^(Not run: |Unknown tool |Invalid arguments, |Refused: \S+ was not offered|interrupted: .*before this call)/;
 
 /** A digest of a tool's output that is blind to line endings. */
 export function digestOfOutput(text: string): string {
@@ -86,30 +78,27 @@ export function listReadings({ boundary: { base } }: Workspace, { calls, read }:
 /** The lines of a result that the model had before it, which for a long one are fewer than the tool read. */
 function linesRead({ boundary: { base } }: Workspace, call: ToolCall, result: ToolResult): Seen[] {
   const path = parseRead(call)?.path;
-  const numbers = result.is_error ? [] : [...result.text.matchAll(/(?:^|\n)(\d+)\t/g)].map((match) => Number(match[1]));
-  const [start_line, end_line] = [numbers[0], numbers.at(-1)];
+  const [start_line, end_line] = result.lines ?? [];
   return path && start_line && end_line ? [{ path: base.join(path).relativeTo(base), start_line, end_line }] : [];
 }
 
 /** Reads the memory of the task in `dir`, without its reviewers', if it has answered. */
 function readMemory(workspace: Workspace, dir: PurePath): Memory | undefined {
-  const { fs } = workspace;
-  const agent = lastRecordedAgent(fs, dir);
-  const outcome = agent > 0 ? readJson(fs, taskFiles(dir).outcome(agent), StoredOutcome) : undefined;
+  const folder = openTaskFolder(workspace.fs, dir);
+  const outcome = folder.outcome(folder.findLastAgent()).find();
   if (!outcome || !isAmong(ANSWERED, outcome.kind)) return undefined;
 
-  const messages = readTranscript(fs, dir);
-  const calls = new Map(messages.flatMap(callsIn).map((call) => [call.id, call]));
-  const made = messages
-    .flatMap((message) => (message.role === "tool" ? message.blocks : []))
-    .flatMap((result) => [calls.get(result.call) ?? []].flat().map((call) => ({ call, result })))
-    .filter(({ result }) => !(result.is_error && NOT_RUN.test(result.text)));
+  // A call that never ran told the model nothing of the files, and nor did an interrupted one that cannot have had an effect.
+  const begun = new Set(folder.ledger.read().flatMap((entry) => (entry.kind === "intent" ? [entry.effect] : [])));
+  const made = exchangesIn(folder.transcript.read())
+    .flatMap(({ result, ...exchange }) => (result ? [{ ...exchange, result: result.blocks[0] }] : []))
+    .filter(
+      ({ effect, result: { status } }) => status !== "not_run" && (status !== "interrupted" || begun.has(effect)),
+    );
   // Reading on in a saved output adds nothing: the call that made it is remembered by all of it.
   const looks = made.filter(
     ({ call }) => ![SUBMIT, "idle"].includes(call.name) && !parseRead(call)?.path.startsWith(TASK_PREFIX),
   );
-  const wholeOf = ({ text, saved }: ToolResult) =>
-    saved && text.includes("\n[Output cut: ") ? fs.readText(dir.join(saved.slice(TASK_PREFIX.length))) : text;
 
   return {
     answer: "value" in outcome ? outcome.value : undefined,
@@ -117,10 +106,10 @@ function readMemory(workspace: Workspace, dir: PurePath): Memory | undefined {
     calls: looks.map(({ call, result }) => ({
       name: call.name,
       arguments: call.arguments,
-      output: digestOfOutput(wholeOf(result)),
-      failed: result.is_error ? true : undefined,
+      output: digestOfOutput(folder.readOutput(result)),
+      failed: result.status === "ok" ? undefined : true,
     })),
-    submitted: made.findLast(({ call, result }) => call.name === SUBMIT && !result.is_error)?.call.arguments,
+    submitted: made.findLast(({ call, result }) => call.name === SUBMIT && result.status === "ok")?.call.arguments,
     read: looks.flatMap(({ call, result }) => linesRead(workspace, call, result)),
   };
 }
@@ -130,7 +119,7 @@ export function openMemories(workspace: Workspace, run: PurePath): (task: string
   const childrenOf = indexChildren(workspace.fs, run);
   const read = (task: string) => readMemory(workspace, runFiles(run).task(task));
   function readAccesses(task: string): string[] {
-    const accesses = readJournal(workspace.fs, taskFiles(runFiles(run).task(task)).access, Access);
+    const accesses = openRunFolder(workspace.fs, run).task(task).access.read();
     return [...new Set(accesses.map(digestOfAccess))];
   }
   return (task) => {

@@ -1,15 +1,7 @@
-import { gist, NO_BUS, NO_CHILDREN, withholding, type Access } from "@ancalagon/contracts";
+import { gist, NO_BUS, NO_CHILDREN, TASK_PREFIX, type Access } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/session";
-import {
-  admit,
-  checkEvidence,
-  perform,
-  SUBMIT,
-  TASK_PREFIX,
-  type GatedTool,
-  type ToolContext,
-  type Workspace,
-} from "@ancalagon/tools";
+import { mask } from "@ancalagon/store";
+import { callTool, checkEvidence, SUBMIT, type GatedTool, type ToolContext, type Workspace } from "@ancalagon/tools";
 import { digestOfAccess, digestOfOutput, withoutSizes, type Call, type Memory } from "./memory.ts";
 
 /** An ask as it would be made now. */
@@ -58,11 +50,15 @@ async function callAgain(gated: GatedTool, call: Call, memory: Memory, occasion:
     },
   };
   const ctx = contextFor({ ...occasion, workspace }, call.name);
-  const admission = await admit(gated, call.arguments, ctx);
-  const { text, isError } = admission.kind === "refused" ? admission.output : await perform(gated, admission.args, ctx);
-  const shown = withholding(occasion.secrets, text);
+  const { text, status } = await callTool(gated, call.arguments, ctx);
+  const shown = mask(occasion.secrets, text);
   const isSizeBlind = memory.reviewed === undefined && call.name === "list_dir";
-  return { output: digestOfOutput(isSizeBlind ? withoutSizes(shown) : shown), isError, opened, accesses };
+  return {
+    output: digestOfOutput(isSizeBlind ? withoutSizes(shown) : shown),
+    isError: status !== "ok",
+    opened,
+    accesses,
+  };
 }
 
 const describeEffect = ({ call, isReviewers }: Look) =>
@@ -88,8 +84,10 @@ export async function recheck(memory: Memory, occasion: Occasion): Promise<strin
 
   const submit = occasion.role.tools.get(SUBMIT);
   if (!submit || memory.submitted === undefined) return "its answer passed no gate";
-  const admission = await admit(submit, memory.submitted, contextFor(occasion, SUBMIT));
-  return admission.kind === "refused" ? `its answer is no longer accepted: ${gist(admission.output.text)}` : undefined;
+  const output = await callTool(submit, memory.submitted, contextFor(occasion, SUBMIT), () =>
+    Promise.resolve("passed" as const),
+  );
+  return output === "passed" ? undefined : `its answer is no longer accepted: ${gist(output.text)}`;
 }
 
 /** Returns a test of whether an ask may itself have changed a path. To ask again for that would only repeat its effects. */

@@ -1,5 +1,5 @@
+import { taskFiles } from "@ancalagon/contracts";
 import { tryTo, type FileSystem, type PurePath } from "@ancalagon/fs";
-import { taskFiles } from "./stored/task.ts";
 
 /** How long after a start its first spec may be written. */
 const START_MS = 10_000;

@@ -1,0 +1,42 @@
+import { DamagedFile, Message, timestamp, type Clock, type Draft } from "@ancalagon/contracts";
+import { PurePath, type FileSystem } from "@ancalagon/fs";
+import { upgradeMessage } from "../format-1.ts";
+import { maskMessage } from "../masked-records.ts";
+import type { Secrets } from "../secrets.ts";
+import { declareJournal } from "../stored-file.ts";
+
+/** A task's conversation, open for its one writer. */
+export interface Transcript {
+  /** This is one array, which grows as messages are appended. */
+  readonly messages: readonly Message[];
+  /** Stamps the message, masks it and syncs it to disk. */
+  append(draft: Draft): void;
+}
+
+export function declareTranscript(fs: FileSystem, path: PurePath, secrets: Secrets) {
+  const file = declareJournal(fs, path, {
+    schema: Message,
+    upgrade: upgradeMessage,
+    mask: (message) => maskMessage(secrets, message),
+    keep: (messages, cut) => messages.slice(0, cut.messages),
+  });
+
+  /** Refuses a history with a line missing or repeated, which would otherwise pass for a whole one. */
+  function requireSequence(messages: readonly Message[]): readonly Message[] {
+    const index = messages.findIndex((message, at) => message.seq !== at + 1);
+    if (index === -1) return messages;
+    throw new DamagedFile(`${path.text}, line ${index + 1},`, [`its seq is ${messages[index]?.seq}, not ${index + 1}`]);
+  }
+
+  return {
+    ...file,
+    read: () => requireSequence(file.read()),
+    open({ agent, clock }: { readonly agent: number; readonly clock: Clock }): Transcript {
+      const journal = file.open();
+      return {
+        messages: requireSequence(journal.records),
+        append: (draft) => journal.append({ ...draft, agent, seq: journal.records.length + 1, ts: timestamp(clock) }),
+      };
+    },
+  };
+}

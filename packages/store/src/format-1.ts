@@ -1,0 +1,52 @@
+import { CallStatus, isRecord } from "@ancalagon/contracts";
+import * as v from "valibot";
+
+// Format 1 kept some facts only in its messages' words. This is the one file that reads them back out, so the
+// wording below is that of format 1 and never changes. A record is upgraded as it is read, and stays as it is on disk.
+
+const STATUS_BY_WORDING: readonly (readonly [RegExp, CallStatus])[] = [
+  [/^interrupted: /, "interrupted"],
+  [/^(Not run: |Unknown tool |Invalid arguments, so |Refused: \S+ was not offered )/, "not_run"],
+  [/^Refused: /, "refused"],
+];
+
+const REJECTED = "The reviewer rejected this answer:";
+const CUT = /\n\[Output cut: it has [^\n]*\]$/;
+const NUMBERED_LINE = /(?:^|\n)([1-9]\d*)\t/g;
+const TIMER = "Your timer has woken you.";
+const LIMIT = "To go on, raise it and continue the run with --config.";
+
+const OldResult = v.looseObject({ name: v.string(), text: v.string(), is_error: v.boolean() });
+
+function findStatus(text: string, origin: unknown): CallStatus {
+  if (origin === "harness" && text.startsWith(REJECTED)) return "rejected";
+  return STATUS_BY_WORDING.find(([wording]) => wording.test(text))?.[1] ?? "failed";
+}
+
+function upgradeResult({ is_error, ...result }: v.InferOutput<typeof OldResult>, origin: unknown): unknown {
+  const { name, text } = result;
+  const numbers = name === "read_file" && !is_error ? [...text.matchAll(NUMBERED_LINE)] : [];
+  return {
+    ...result,
+    status: is_error ? findStatus(text, origin) : "ok",
+    ...(CUT.test(text) && { cut: true }),
+    ...(numbers.length > 0 && { lines: [Number(numbers[0]?.[1]), Number(numbers.at(-1)?.[1])] }),
+  };
+}
+
+/** Returns a line of a transcript as format 2 has it. */
+export function upgradeMessage(message: unknown): unknown {
+  if (!isRecord(message) || !Array.isArray(message.blocks)) return message;
+  const block: unknown = message.blocks[0];
+  if (!isRecord(block)) return message;
+  if ("is_error" in block && v.is(OldResult, block)) {
+    return { ...message, blocks: [upgradeResult(block, message.origin)] };
+  }
+  return message.origin === "harness" && block.text === TIMER ? { wake: "timer", ...message } : message;
+}
+
+/** Returns an outcome as format 2 has it. */
+export function upgradeOutcome(outcome: unknown): unknown {
+  if (!isRecord(outcome) || outcome.kind !== "paused") return outcome;
+  return String(outcome.summary).endsWith(LIMIT) ? { cause: "limit", ...outcome } : outcome;
+}

@@ -1,0 +1,30 @@
+import { BusAddress, ForkPlan, runFiles, RunPlace, type ContractLike } from "@ancalagon/contracts";
+import { PurePath, type FileSystem } from "@ancalagon/fs";
+import type { Secrets } from "./secrets.ts";
+import { declareJson } from "./stored-file.ts";
+import { openTaskFolder } from "./task-folder.ts";
+
+/** The files of one run. */
+export type RunFolder = ReturnType<typeof openRunFolder>;
+
+/** Declares each file of a run once. It touches no file itself. */
+export function openRunFolder(fs: FileSystem, dir: PurePath, secrets: Secrets = []) {
+  const paths = runFiles(dir);
+  return {
+    fs,
+    dir,
+    secrets,
+    paths,
+    /** The config's schema depends on the add-ons that are installed, so the reader brings it. */
+    config: <T>(schema: ContractLike<T>) => declareJson(fs, paths.config, { schema }),
+    busAddress: declareJson(fs, paths.busAddress, { schema: BusAddress }),
+    place: declareJson(fs, paths.place, { schema: RunPlace }),
+    unfinishedFork: declareJson(fs, paths.unfinishedFork, { schema: ForkPlan }),
+    task: (name: string) => openTaskFolder(fs, paths.task(name), secrets),
+
+    /** Returns whether the folder holds a run, which it does from when its config is written. */
+    isRun: () => fs.stat(paths.config).kind === "file",
+    hasTasks: () => fs.stat(paths.tasks).kind !== "missing",
+    listTasks: () => fs.list(paths.tasks).map(({ name }) => name),
+  };
+}

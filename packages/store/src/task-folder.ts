@@ -1,0 +1,112 @@
+import {
+  AcceptedQuotes,
+  Access,
+  Citation,
+  CompactionFailure,
+  LedgerEntry,
+  Spec,
+  Step,
+  StoredOutcome,
+  TASK_PREFIX,
+  taskFiles,
+  ToolResult,
+} from "@ancalagon/contracts";
+import { PurePath, type FileSystem } from "@ancalagon/fs";
+import * as v from "valibot";
+import { declareAnswerFile } from "./files/answer-file.ts";
+import { rewindLedger } from "./files/ledger.ts";
+import { declareNotes } from "./files/notes.ts";
+import { declareTranscript } from "./files/transcript.ts";
+import { declareWatches } from "./files/watches.ts";
+import { upgradeOutcome } from "./format-1.ts";
+import { maskAccess, maskCitation, maskEnding } from "./masked-records.ts";
+import { mask, type Secrets } from "./secrets.ts";
+import { declareFamily, declareJournal, declareJson, readNumber, type StoredFile } from "./stored-file.ts";
+import { hadEnded, wasWritten, type TaskCut } from "./task-cut.ts";
+
+/** The files of one task. Whatever is written through it has the secrets masked. */
+export type TaskFolder = ReturnType<typeof openTaskFolder>;
+
+/** Declares each file of a task once, with its schema and its rule for rewinding. It touches no file itself. */
+export function openTaskFolder(fs: FileSystem, dir: PurePath, secrets: Secrets = []) {
+  const paths = taskFiles(dir);
+  const notes = declareNotes(fs, dir, secrets);
+  const ofEndedAttempt = (name: string, cut: TaskCut) => hadEnded(readNumber(name), cut);
+  const outcomes = declareFamily(fs, dir, /^outcome-\d+\.json$/, ofEndedAttempt);
+  const outcome = (agent: number) =>
+    declareJson(fs, paths.outcome(agent), {
+      schema: StoredOutcome,
+      upgrade: upgradeOutcome,
+      mask: (ending) => maskEnding(secrets, ending),
+    });
+
+  const files = {
+    spec: declareJson(fs, paths.spec, { schema: Spec }),
+    transcript: declareTranscript(fs, paths.transcript, secrets),
+    ledger: declareJournal(fs, paths.ledger, { schema: LedgerEntry, keep: rewindLedger }),
+    steps: declareJournal(fs, paths.steps, {
+      schema: Step,
+      keep: (steps, cut) => steps.filter((step) => wasWritten(step, cut) || step.ts < cut.moment),
+    }),
+    access: declareJournal(fs, paths.access, {
+      schema: Access,
+      mask: (access) => maskAccess(secrets, access),
+      keep: (accesses, cut) => accesses.filter((access) => wasWritten(access, cut)),
+    }),
+    citations: declareJournal(fs, paths.citations, {
+      schema: Citation,
+      mask: (citation) => maskCitation(secrets, citation),
+      keep: (citations, cut) => citations.filter((citation) => wasWritten(citation, cut)),
+    }),
+    citedLines: declareJson(fs, paths.citedLines, { schema: AcceptedQuotes }),
+    compactionFailure: declareJson(fs, paths.compactionFailure, {
+      schema: CompactionFailure,
+      mask: (failure) => ({ ...failure, reason: mask(secrets, failure.reason) }),
+      existedAt: () => false,
+    }),
+    answer: declareAnswerFile(fs, paths.answer, paths.answerEdits),
+    answerSchema: declareJson(fs, paths.schema, { schema: v.unknown() }),
+    notes,
+    watches: declareWatches(fs, dir, notes),
+    outputs: declareFamily(fs, paths.outputs, /^\d/, (name, cut) => readNumber(name) <= cut.messages),
+    collected: declareFamily(fs, paths.collected, /\.json$/, (name, cut) =>
+      cut.collected.has(name.slice(0, -".json".length)),
+    ),
+    outcomes,
+    attemptLogs: declareFamily(fs, dir, /^(stderr-\d+\.log|timed-out-\d+)$/, ofEndedAttempt),
+  };
+
+  return {
+    ...files,
+    fs,
+    dir,
+    secrets,
+    /** The paths, for a file that another program writes or that a person is pointed to. */
+    paths,
+    files: Object.values<StoredFile>(files),
+    outcome,
+
+    /** Returns the latest attempt that left an outcome, or 0. */
+    findLastAgent: () => outcomes.list().reduce((last, name) => Math.max(last, readNumber(name)), 0),
+
+    /** Saves the whole output of the call whose result is message `seq`, and returns the path that a model reads it by. */
+    saveOutput(seq: number, tool: string, text: string, isOnlyCopy: boolean): string {
+      const path = paths.outputs.join(`${String(seq).padStart(4, "0")}-${tool}.txt`);
+      if (isOnlyCopy) fs.write(path, text);
+      else fs.writeCopy(path, text);
+      return TASK_PREFIX + path.relativeTo(dir);
+    },
+
+    /** Returns all that a tool gave, of which a result that was cut holds only the start. */
+    readOutput({ text, cut, saved }: ToolResult): string {
+      return cut && saved !== undefined ? fs.readBytes(dir.join(saved.slice(TASK_PREFIX.length))).toString() : text;
+    },
+
+    /** Saves a copy of a child's answer file, and returns the path that a model reads it by. */
+    saveCollected(id: string, answer: Uint8Array): string {
+      const path = paths.collected.join(`${id}.json`);
+      fs.write(path, answer);
+      return TASK_PREFIX + path.relativeTo(dir);
+    },
+  };
+}
