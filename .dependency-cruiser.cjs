@@ -1,4 +1,5 @@
-const PARTS = ["store",
+const PARTS = [
+  "store",
   "transcript",
   "llm",
   "sandbox",
@@ -15,7 +16,9 @@ const ADD_ONS = ["tools-code", "mcp", "traversal", "inspect", "spawner-bullmq"];
 /** What each package may import, beside `fs` and `contracts`. */
 const LAYERS = {
   contracts: [],
-  store: [], transcript: ["store"], llm: ["store"],
+  store: [],
+  transcript: ["store"],
+  llm: ["store"],
   sandbox: [],
   tools: ["store", "sandbox", "transcript"],
   profiles: ["tools"],

@@ -581,6 +581,9 @@ importers:
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../fs
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../store
       eventsource-parser:
         specifier: ^4.1.3
         version: 4.1.3

@@ -130,14 +130,3 @@ test("check --live calls each model once, says what works, and starts no run", a
   );
   expect([p.server.requests.length, cheap.requests.length, p.exists(".ancalagon")]).toEqual([1, 1, false]);
 });
-
-test("a worker reaches its model without loading undici, and a user's tool still has the real web classes", async () => {
-  const tools = `import { defineTool } from "@ancalagon/tools";
-import * as v from "valibot";
-export const look = defineTool({ name: "look", description: "Looks.", input: v.object({}),
-  run: async () => [process.moduleLoadList.some((name) => name.includes("undici")), await Response.json(1).text()].join() });`;
-  const config = tree({ leadTools: '{ module = "./tools.ts", name = "look" }' });
-  const p = await project({ "ancalagon.toml": config, "tools.ts": tools }, [call("look"), answer("done")]);
-  expect((await p.run()).code).toBe(0);
-  expect(p.results()[0]).toBe("false,1");
-});

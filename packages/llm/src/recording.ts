@@ -8,6 +8,7 @@ import {
   type Usage,
 } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
+import { openRunFolder } from "@ancalagon/store";
 
 const NO_USAGE: Usage = { input: 0, output: 0, cached: 0, estimated: true };
 
@@ -33,8 +34,8 @@ export function recordedModel(fs: FileSystem, runFolder: PurePath): Model {
   const read = new Map<string, readonly Message[]>();
   const findReply = (request: ModelRequest): ModelReply | ModelFault => {
     const { task, turn } = request;
-    const path = runFolder.join("tasks", task, "transcript.jsonl");
-    const messages = read.get(task) ?? readJournal(fs, path, Message);
+    const { path, readExcerpt } = openRunFolder(fs, runFolder).task(task).transcript;
+    const messages = read.get(task) ?? readExcerpt();
     read.set(task, messages);
     if (request.purpose === "checkpoint") return replayCheckpoint(messages, request);
     const reply = messages.filter((message) => message.role === "assistant")[turn - 1];

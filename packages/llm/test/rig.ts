@@ -57,7 +57,7 @@ export function after(reply, before = [GOAL]) {
     .filter(({ kind }) => kind === "tool_call")
     .map(({ id, name }) => ({
       role: "tool",
-      result: { kind: "tool_result", call: id, name, text: "ok", is_error: false },
+      result: { kind: "tool_result", call: id, name, text: "ok", status: "ok" },
     }));
   return JSON.parse(
     JSON.stringify([...before, { role: "assistant", blocks: reply.blocks, opaque: reply.opaque }, ...results]),

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
-import { admit, perform } from "@ancalagon/tools";
+import { callTool } from "@ancalagon/tools";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { mcpServers } from "./index.ts";
 
@@ -43,9 +43,8 @@ afterAll(async () => {
 
 async function use(name, args, from = servers) {
   const gated = { tool: await from.tool(name), before: [], after: [] };
-  const ctx = { signal: new AbortController().signal, workspace: { relativise: String } };
-  const admission = await admit(gated, JSON.stringify(args), ctx);
-  return admission.output ?? perform(gated, admission.args, ctx);
+  const ctx = { signal: new AbortController().signal, workspace: { relativise: String, mask: String } };
+  return callTool(gated, JSON.stringify(args), ctx);
 }
 
 describe.each(["local", "remote"])("the reference server, %s", (server) => {
@@ -82,8 +81,8 @@ test("a program gets only the variables that the config gives it", async () => {
 });
 
 test("a server's own error is a failed call", async () => {
-  const { isError, text } = await use("local_get-resource-reference", { resourceId: -1 });
-  expect([isError, text]).toEqual([true, expect.stringContaining("failed: Invalid resourceId")]);
+  const { status, text } = await use("local_get-resource-reference", { resourceId: -1 });
+  expect([status, text]).toEqual(["failed", expect.stringContaining("failed: Invalid resourceId")]);
 });
 
 /** A server with one tool, which kills it. */

@@ -1,16 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { openBus } from "@ancalagon/bus";
-import {
-  childName,
-  RETRYABLE,
-  SETTLED,
-  stampOf,
-  taskFiles,
-  UNFINISHED,
-  WORKING,
-  writeJson,
-} from "@ancalagon/contracts";
+import { childName, RETRYABLE, SETTLED, taskFiles, UNFINISHED, WORKING, writeJson } from "@ancalagon/contracts";
+import { takeStamp } from "@ancalagon/store";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { fakeClock } from "@ancalagon/testing";
 import * as fc from "fast-check";
@@ -323,7 +315,7 @@ describe("a sleeping task", () => {
     await using run = await newRun();
     await run.settle();
     const file = run.runDir.join("a.txt");
-    writeJson(DISK, run.files("root").watches, [{ path: "a.txt", stamp: stampOf(DISK, file) }]);
+    writeJson(DISK, run.files("root").watches, [{ path: "a.txt", stamp: takeStamp(DISK, file) }]);
     run.finish(1, { kind: "idling" });
     await run.settle();
     DISK.write(file, "new");

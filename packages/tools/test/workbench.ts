@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { NO_BUS, NO_CHILDREN } from "@ancalagon/contracts";
 import { DISK, PurePath, type FileSystem } from "@ancalagon/fs";
-import { admit, BUILT_IN_TOOLS, openWorkspace, perform, type Boundary, type Hook, type Tool } from "@ancalagon/tools";
+import { callTool, BUILT_IN_TOOLS, openWorkspace, type Boundary, type Hook, type Tool } from "@ancalagon/tools";
 import { onTestFinished } from "vitest";
 
 type Files = Record<string, string | Uint8Array>;
@@ -58,13 +58,12 @@ export function workbench(files: Files = {}, { readRoots = ["."], tools = [], fs
     const task = { task: "root", goal: "", input: undefined, read: [], bus: NO_BUS, children: NO_CHILDREN };
     const ctx = { ...task, tool: name, effectId: "e", workspace, signal: new AbortController().signal, newsThrough: 0 };
     const gated = { tool, before, after: [] };
-    const admission = await admit(gated, JSON.stringify(args), ctx);
-    return admission.kind === "refused" ? admission.output : perform(gated, admission.args, ctx);
+    return callTool(gated, JSON.stringify(args), ctx);
   }
 
   const expecting = (isError: boolean) => async (name: string, args: unknown, before?: Hook[]) => {
     const output = await attempt(name, args, before);
-    if (output.isError !== isError)
+    if ((output.status !== "ok") !== isError)
       throw new Error(`${name} ${isError ? "was not refused" : "failed"}: ${output.text}`);
     return output.text;
   };

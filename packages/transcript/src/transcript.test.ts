@@ -1,10 +1,11 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { SYSTEM_CLOCK, textIn } from "@ancalagon/contracts";
+import { openTaskFolder } from "@ancalagon/store";
 import { DISK, PurePath } from "@ancalagon/fs";
 import * as fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
-import { openCalls, openTranscript, readTranscript } from "./index.ts";
+import { openCalls, readTranscript } from "./index.ts";
 
 const said = (text) => ({ role: "user", origin: "operator", blocks: [{ kind: "text", text }] }) as const;
 
@@ -12,7 +13,7 @@ function newTask() {
   const dir = PurePath.of(mkdtempSync(`${tmpdir()}/transcript-`));
   onTestFinished(() => rmSync(dir.text, { recursive: true }));
   const file = dir.join("transcript.jsonl").text;
-  const open = (fs = DISK) => openTranscript(fs, dir, { agent: 1, clock: SYSTEM_CLOCK });
+  const open = (fs = DISK) => openTaskFolder(fs, dir).transcript.open({ agent: 1, clock: SYSTEM_CLOCK });
   const save = (texts) => {
     writeFileSync(file, "");
     const transcript = open();
@@ -95,7 +96,7 @@ it("finds the calls of the last reply that have no result", () => {
   const transcript = newTask().open();
   const blocks = ["a", "b", "c"].map((id) => ({ kind: "tool_call", id, name: "t", arguments: "{}" }) as const);
   transcript.append({ role: "assistant", origin: "data", turn: "1", blocks });
-  const result = { kind: "tool_result", call: "a", name: "t", text: "", is_error: false } as const;
+  const result = { kind: "tool_result", call: "a", name: "t", text: "", status: "ok" } as const;
   transcript.append({ role: "tool", origin: "data", blocks: [result] });
   expect(openCalls(transcript.messages).map(({ call, index }) => [call.id, index])).toEqual([
     ["b", 1],

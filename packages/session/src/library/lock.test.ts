@@ -15,7 +15,7 @@ const locksIn = (dir) => readdirSync(dir).filter((name) => name.endsWith(".lock"
 
 it("refuses a folder that another process holds, until that process is killed", async () => {
   const task = newTask({}, [submit()]);
-  const built = new URL("../dist/index.js", import.meta.url).href;
+  const built = new URL("../../dist/index.js", import.meta.url).href;
   const holder = spawn(process.execPath, ["--input-type=module", "-e", HOLDER, built, task.dir]);
   onTestFinished(() => void holder.kill("SIGKILL"));
   await once(holder.stdout, "data");

@@ -31,6 +31,8 @@ export function declareTranscript(fs: FileSystem, path: PurePath, secrets: Secre
   return {
     ...file,
     read: () => requireSequence(file.read()),
+    /** Reads a transcript from which a person may have taken lines out, as they may from a recording. */
+    readExcerpt: () => file.read(),
     open({ agent, clock }: { readonly agent: number; readonly clock: Clock }): Transcript {
       const journal = file.open();
       return {

@@ -7,7 +7,7 @@ import { dirname } from "node:path";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { confine, runCommand } from "@ancalagon/sandbox";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { openWorkspace, perform } from "../index.ts";
+import { callTool, openWorkspace } from "../index.ts";
 import { shell, unconfinedShell } from "./shell.ts";
 import { viewOf } from "./view.ts";
 
@@ -31,7 +31,8 @@ function project(files, boundary = {}, tool = shell) {
     record() {},
   });
   const ctx = { workspace, signal: new AbortController().signal };
-  const run = async (command, more) => (await perform({ tool, before: [], after: [] }, { command, ...more }, ctx)).text;
+  const run = async (command, more) =>
+    (await callTool({ tool, before: [], after: [] }, JSON.stringify({ command, ...more }), ctx)).text;
   return { run, at, workspace, read: (path) => fs.readFileSync(at(path), "utf8") };
 }
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { fetchUrl, perform } from "../index.ts";
+import { callTool, fetchUrl } from "../index.ts";
 
 async function serve(respond) {
   const asked = [];
@@ -20,8 +20,8 @@ const page = (type, body, headers) => (response) =>
   response.writeHead(200, { "content-type": type, ...headers }).end(body);
 
 function get(url, domains = ["127.0.0.1"]) {
-  const ctx = { signal: new AbortController().signal, workspace: { relativise: String } };
-  return perform({ tool: fetchUrl(domains), before: [], after: [] }, { url }, ctx);
+  const ctx = { signal: new AbortController().signal, workspace: { relativise: String, mask: String } };
+  return callTool({ tool: fetchUrl(domains), before: [], after: [] }, JSON.stringify({ url }), ctx);
 }
 
 test("a page comes back as its text, in its own encoding", async () => {
@@ -68,6 +68,6 @@ test("the size limit counts unpacked bytes, and the cut is said", async () => {
 
 test("an error page and a broken connection are failures with their cause", async () => {
   const missing = await get((await serve((response) => response.writeHead(404).end("no such page"))).url);
-  expect([missing.isError, missing.text]).toEqual([true, expect.stringMatching(/status 404\]\nno such page/)]);
+  expect([missing.status, missing.text]).toEqual(["failed", expect.stringMatching(/status 404\]\nno such page/)]);
   expect((await get((await serve((response) => response.destroy())).url)).text).toMatch(/not be fetched: other side/);
 });
