@@ -51,7 +51,7 @@ export class Waker {
       if (lookAgainAt < Infinity) this.#lookAt.set(name, Math.max(lookAgainAt, now + 1));
       return false;
     }
-    const prepare = () => void (verdict.note && folder.notes.post(verdict.note));
+    const prepare = () => verdict.note && folder.notes.post(verdict.note);
     await bus.enqueue(name, ["idling"], { source: "supervisor", summary: verdict.reason, prepare });
     return true;
   }
