@@ -1,17 +1,14 @@
-import { HandOff, parseJson, SYSTEM_CLOCK, taskFiles } from "@ancalagon/contracts";
+import { HandOff, parseJson, taskFiles } from "@ancalagon/contracts";
 import { PurePath, readInput, redirectOutput } from "@ancalagon/fs";
-import { loadClient, rehearse, runWorker } from "@ancalagon/runtime";
+import { loadClient, runWorker } from "@ancalagon/runtime";
 import { HOST } from "./host.ts";
 import { startWatchdog } from "./watchdog.ts";
-
-/** A task that comes sooner than this would only be held up by a rehearsal. */
-const REHEARSE_AFTER_MS = 100;
 
 /** A worker that is started with no words is a spare. It gets ready, then waits for its supervisor's word or its end. */
 async function awaitHandOff(): Promise<[string, string]> {
   const input = readInput();
   await loadClient();
-  if ((await Promise.race([input, SYSTEM_CLOCK.sleep(REHEARSE_AFTER_MS)])) === undefined) await rehearse(HOST);
+
   const parsed = parseJson(HandOff, await input);
   if (parsed.kind === "invalid") return process.exit(0);
   const { taskDir, agent, folder } = parsed.value;

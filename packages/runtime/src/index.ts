@@ -28,7 +28,7 @@ export { probeModels, type Probed } from "./probe.ts";
 export { CONFIG_FILE, readProject, type Project, type ProjectOptions } from "./project.ts";
 export type { Difference } from "./replay/difference.ts";
 export type { Replay } from "./replay/replay.ts";
-export { rehearse } from "./rehearsal.ts";
+
 export { commandsFor, distinctWaiting, reportOf, type Report, type Waiting } from "./report.ts";
 export { loadRole, outlineOf } from "./roles.ts";
 export { busAddressOf, busFaults, busUrl } from "./run-bus.ts";

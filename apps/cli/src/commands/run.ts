@@ -3,7 +3,6 @@ import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { EXIT, exitCodeOf } from "../exit.ts";
 import { printForecast } from "../forecast.ts";
-import { keepHeapSmall } from "../heap.ts";
 import { catchInterrupts, type Interrupts } from "../interrupts.ts";
 import { command, someText } from "../options.ts";
 import { progressOf, type Progress } from "../progress.ts";
@@ -31,10 +30,7 @@ export async function runAndReport({ json = false, ...options }: RunOptions & { 
       // Until now nothing had started, and Ctrl-C could simply end the process.
       interrupts = catchInterrupts(stop, kill);
       announce(run);
-      if (run.stored.config.spawner?.name === "inProcessSpawner") {
-        dropKeys(run.stored.config);
-        keepHeapSmall();
-      }
+      if (run.stored.config.spawner?.name === "inProcessSpawner") dropKeys(run.stored.config);
       progress = await progressOf(run.bus);
     },
     onTick: async () => progress?.update(),
