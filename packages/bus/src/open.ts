@@ -8,7 +8,7 @@ import type { SchemaState } from "./migrations.ts";
 import type { PostgresPlace } from "./postgres.ts";
 import { createReads } from "./reads.ts";
 import type { Db } from "./schema.ts";
-import { connect, connectToCopy, connectToMemory } from "./sqlite.ts";
+import { connect, connectToCopy } from "./sqlite.ts";
 
 /** A bus in a database, with the means to check and migrate its schema. */
 export interface StoredBus extends Bus {
@@ -22,11 +22,6 @@ export interface StoredBus extends Bus {
 /** Opens the bus in the SQLite file at `path`. A new one needs `migrate` before anything else. */
 export function openBus(path: PurePath, clock: Clock = SYSTEM_CLOCK): StoredBus {
   return createBus(connect(path), clock);
-}
-
-/** A new bus that is kept nowhere. */
-export function openMemoryBus(): StoredBus {
-  return createBus(connectToMemory(), SYSTEM_CLOCK);
 }
 
 /** Opens a read-only snapshot of the bus at `path`. Nothing in its folder is made, changed or locked. */

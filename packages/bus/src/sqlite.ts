@@ -88,10 +88,6 @@ export function connectToCopy(path: PurePath): Db {
   return createDb(takeSnapshot(path));
 }
 
-export function connectToMemory(): Db {
-  return createDb(new Database(":memory:"));
-}
-
 function createDb(file: Database.Database): Db {
   const database = reuseStatements(file);
   const dialect = Object.assign(new SqliteDialect({ database }), {

@@ -1,4 +1,3 @@
-export { cannedServer } from "./canned-server.ts";
 export { costOf } from "./usage.ts";
 export type { Network } from "./transport/http-fetch.ts";
 export { probe, type Finding } from "./probe.ts";

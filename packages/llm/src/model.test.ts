@@ -439,7 +439,7 @@ describe.each([
         env,
       );
       const shown = [(await ask()).reason, ...notices];
-      expect(shown).toEqual(Array(2).fill(expect.stringContaining("[2J Bearer [key] Token [key]")));
+      expect(shown).toEqual(Array(2).fill(expect.stringContaining("[2J Bearer [key withheld] Token [key withheld]")));
       expect(shown.join()).not.toMatch(/secret|\p{Cc}/u);
     });
   });

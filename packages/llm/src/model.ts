@@ -15,7 +15,7 @@ import { buildPrompt } from "./prompt.ts";
 import { suggestQuirks, type Quirk, type Quirks } from "./quirks.ts";
 import { checkForCutReply, findStopError, toSavedContent } from "./reply.ts";
 import { chooseRetryWait, describeError, toModelFault, type ServerLabel } from "./retries.ts";
-import { redacted } from "./secrets.ts";
+import { maskServerError } from "./secrets.ts";
 import { findKeyVariable, isOpenAi, parseAddress, resolveAddress } from "./settings.ts";
 import { createBodyWriter, type RequestBody } from "./transport/body.ts";
 import type { PostJson } from "./transport/client.ts";
@@ -178,7 +178,7 @@ export function serverModel(settings: ModelSettings, ports: Network & { clock: C
     writeBody: createBodyWriter(),
     address: url.origin + url.pathname,
     keyVariable: findKeyVariable(settings, env),
-    quote: (text) => gist(redacted(text, settings, env).replaceAll(/[\s\p{Cc}]+/gu, " "), 500),
+    quote: (text) => gist(maskServerError(text, settings, env).replaceAll(/[\s\p{Cc}]+/gu, " "), 500),
     quirks: new Set<Quirk>(settings.stream === false ? ["no-stream"] : []),
     hasWarnedOfCutPrompt: false,
   };
