@@ -1,7 +1,7 @@
 // A program of its own, so that a hostile file or a runaway filter can be stopped, and its memory given back.
 import { json } from "node:stream/consumers";
 import * as v from "valibot";
-import { Job } from "./jobs.ts";
+import { Job } from "./helper-jobs.ts";
 import { brief } from "./syntax/definition.ts";
 import { compilePattern, outline } from "./syntax/index.ts";
 

@@ -1,7 +1,7 @@
 import { LineRules } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { LIMITS, type Limits } from "./helper.ts";
-import type { Settings } from "./structure/sources.ts";
+import { LIMITS, type Limits } from "./run-helper.ts";
+import type { Settings } from "./structure/parse-files.ts";
 
 export interface CodeToolOptions {
   /** For languages that have no parser. COBOL's are built in. */

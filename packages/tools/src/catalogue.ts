@@ -1,13 +1,13 @@
-import { answerTask, cancelTask, checkTask, collectTask, retryTask } from "./tasks/tasks.ts";
-import { idle, needInput, watchFile } from "./tasks/wait.ts";
+import { answerTask, cancelTask, checkTask, collectTask, retryTask } from "./tasks/child-tools.ts";
+import { idle, needInput, watchFile } from "./tasks/waiting-tools.ts";
 import { cite } from "./evidence/cite.ts";
 import { editFile } from "./files/edit-file.ts";
 import { extractStrings } from "./files/extract-strings.ts";
 import { listDir } from "./files/list-dir.ts";
 import { readBytes } from "./files/read-bytes.ts";
 import { readFile } from "./files/read-file.ts";
-import { ripgrep } from "./files/ripgrep.ts";
-import { appendFile, deleteFile, writeFile } from "./files/write.ts";
+import { ripgrep } from "./files/search/ripgrep.ts";
+import { appendFile, deleteFile, writeFile } from "./files/write-tools.ts";
 import type { Tool } from "./core/tool.ts";
 import { shell } from "./shell/shell.ts";
 

@@ -1,4 +1,4 @@
-export { DELEGATE, delegateTo, DISPATCH, roleToolNamed, TaskId, type Delegate } from "./tasks/delegate.ts";
+export { DELEGATE, delegateTo, DISPATCH, roleToolNamed, TaskId, type Delegate } from "./tasks/role-tools.ts";
 export { submitReceipt } from "./tasks/receipt.ts";
 export {
   SUBMIT,
@@ -7,21 +7,21 @@ export {
   submitAnswerAsFile,
   submittedAnswer,
   type FileAnswer,
-} from "./tasks/submit.ts";
-export { describeChild, namesOf, uncollected, working } from "./tasks/tasks.ts";
-export { idling } from "./tasks/wait.ts";
+} from "./tasks/submit-tools.ts";
+export { describeChild, namesOf, uncollected, working } from "./tasks/child-tools.ts";
+export { idling } from "./tasks/waiting-tools.ts";
 export { argumentsFor, parametersOf, parseArguments } from "./core/arguments.ts";
 export type { Boundary, Standing } from "./workspace/boundary.ts";
 export { BUILT_IN_TOOLS } from "./catalogue.ts";
 export { citedFilesExist } from "./evidence/cited-files-exist.ts";
-export { checkEvidence, recheckCitations, recheckEvidence, type Checked } from "./evidence/check.ts";
+export { checkEvidence, recheckCitations, recheckEvidence, type Checked } from "./evidence/check-evidence.ts";
 export { asksForEvidence } from "./evidence/evidence-asked.ts";
-export { evidenceIn, placeOf, type Claim } from "./evidence/find.ts";
-export { evidenceResolves } from "./evidence/gate.ts";
+export { evidenceIn, placeOf, type Claim } from "./evidence/find-evidence.ts";
+export { evidenceResolves } from "./evidence/gates.ts";
 export type { Passage } from "./evidence/passage.ts";
 export { describeRange, type Range } from "./evidence/range.ts";
 export { changingTool } from "./files/changing.ts";
-export { bytesOf, omittable, Path, recordRead, recordSearch, sha256, textOf } from "./files/common.ts";
+export { bytesOf, omittable, Path, recordRead, recordSearch, sha256, textOf } from "./files/file-content.ts";
 export {
   codecFor,
   codecOf,
@@ -30,8 +30,8 @@ export {
   encodingFault,
   findMarkedCodec,
   type Codec,
-} from "./files/encoding.ts";
-export { describeHits, RESULT_LENGTH, type Hit } from "./files/hits.ts";
+} from "./files/codec.ts";
+export { describeHits, RESULT_LENGTH, type Hit } from "./files/search/hits.ts";
 export {
   batchesOf,
   describeSkipped,
@@ -41,7 +41,7 @@ export {
   Where,
   type Skipped,
   type Survey,
-} from "./files/survey.ts";
+} from "./files/search/select-files.ts";
 export { decodeFile, describeMisread, type Misread } from "./files/text.ts";
 export type { Hook, Verdict } from "./core/hook.ts";
 export { callTool, listFaults, type GatedTool, type ToolOutput } from "./core/call-tool.ts";

@@ -10,8 +10,8 @@ import {
   type Tool,
 } from "@ancalagon/tools";
 import * as v from "valibot";
-import { helperFor, type Done, type Limits } from "../helper.ts";
-import { ANSWERS } from "../jobs.ts";
+import { helperFor, type Done, type Limits } from "../run-helper.ts";
+import { ANSWERS } from "../helper-jobs.ts";
 
 const STREAM_ADVICE =
   'For a large file, set `stream`: "fromstream(1|truncate_stream(inputs))" then gives each item of its top array.';

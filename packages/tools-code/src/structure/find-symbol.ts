@@ -13,9 +13,9 @@ import {
   type ToolContext,
 } from "@ancalagon/tools";
 import * as v from "valibot";
-import { ANSWERS } from "../jobs.ts";
+import { ANSWERS } from "../helper-jobs.ts";
 import type { Definition, Outline } from "../syntax/definition.ts";
-import { describeForeign, describeSpan, inquire, type Findings, type Settings } from "./sources.ts";
+import { describeForeign, describeSpan, inquire, type Findings, type Settings } from "./parse-files.ts";
 
 const Arguments = v.object({
   name: v.pipe(

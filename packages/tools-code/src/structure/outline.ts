@@ -11,9 +11,9 @@ import {
   type Tool,
 } from "@ancalagon/tools";
 import * as v from "valibot";
-import { ANSWERS } from "../jobs.ts";
+import { ANSWERS } from "../helper-jobs.ts";
 import type { Definition, Outline } from "../syntax/definition.ts";
-import { describeSpan, inquire, type Settings } from "./sources.ts";
+import { describeSpan, inquire, type Settings } from "./parse-files.ts";
 
 /** What a model is shown of one result, less the notes. */
 const ROOM = RESULT_LENGTH - 500;

@@ -11,8 +11,8 @@ import {
   type ToolContext,
 } from "@ancalagon/tools";
 import * as v from "valibot";
-import { ANSWERS } from "../jobs.ts";
-import { describeForeign, describeSpan, inquire, type Settings } from "./sources.ts";
+import { ANSWERS } from "../helper-jobs.ts";
+import { describeForeign, describeSpan, inquire, type Settings } from "./parse-files.ts";
 
 const Arguments = v.object({
   pattern: v.pipe(v.string(), v.trim(), v.nonEmpty("must not be empty"), v.maxLength(10_000)),

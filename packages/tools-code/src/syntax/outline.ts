@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { definitionsByLines } from "./by-lines.ts";
+import { definitionsByLines } from "./outline-by-lines.ts";
 import { brief, type Definition, type Outline } from "./definition.ts";
 import type { Language } from "./languages.ts";
 import { namedBy, NODE_RULES, type NodeRules } from "./node-rules.ts";

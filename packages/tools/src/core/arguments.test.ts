@@ -2,9 +2,9 @@ import { allowAnyKey, contractFromSchema, contractOf, Evidence } from "@ancalago
 import * as v from "valibot";
 import { describe, expect, it } from "vitest";
 import { workbench } from "../../test/workbench.ts";
-import { delegateTo } from "../tasks/delegate.ts";
+import { delegateTo } from "../tasks/role-tools.ts";
 import { parametersOf, parseArguments } from "./arguments.ts";
-import { submitAnswer } from "../tasks/submit.ts";
+import { submitAnswer } from "../tasks/submit-tools.ts";
 
 const Tree = v.object({ kids: v.array(v.lazy(() => Tree)) });
 const Tagged = v.object({ tags: v.optional(v.array(v.string())), note: v.optional(v.string()) });

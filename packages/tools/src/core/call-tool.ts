@@ -2,7 +2,7 @@ import { CallStatus, Ending, gist, isRefusal, jsonOf } from "@ancalagon/contract
 import { messageOf } from "@ancalagon/fs";
 import { parseArguments } from "./arguments.ts";
 import { verdictOf, type Hook } from "./hook.ts";
-import { rewritten, twoSided } from "./rewrite.ts";
+import { rewritten, twoSided } from "./check-rewrite.ts";
 import { Finish, type Tool, type ToolContext } from "./tool.ts";
 
 /** A tool with the hooks that a role put around it. */

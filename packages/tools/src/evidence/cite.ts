@@ -1,10 +1,10 @@
 import { Count, counted, Ordinal, Refusal, type Evidence } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { omittable, Path, recordRead } from "../files/common.ts";
-import { Encoding } from "../files/encoding.ts";
+import { omittable, Path, recordRead } from "../files/file-content.ts";
+import { Encoding } from "../files/codec.ts";
 import { defineTool } from "../core/tool.ts";
 import { comparable, describeRange, type Range } from "./range.ts";
-import { openSource, type Content, type Source } from "./source.ts";
+import { openSource, type Content, type Source } from "./cited-file.ts";
 
 /** Short enough that the Evidence comes back whole. */
 const LONGEST_QUOTE = 8000;

@@ -1,5 +1,5 @@
 import { isRecord, isRefusal } from "@ancalagon/contracts";
-import { submittedAnswer } from "../tasks/submit.ts";
+import { submittedAnswer } from "../tasks/submit-tools.ts";
 import type { Verdict } from "../core/hook.ts";
 import type { ToolContext } from "../core/tool.ts";
 

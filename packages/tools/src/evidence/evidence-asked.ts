@@ -3,8 +3,8 @@ import { openTaskFolder } from "@ancalagon/store";
 import * as v from "valibot";
 import type { Verdict } from "../core/hook.ts";
 import type { ToolContext } from "../core/tool.ts";
-import { submittedAnswer } from "../tasks/submit.ts";
-import { evidenceIn } from "./find.ts";
+import { submittedAnswer } from "../tasks/submit-tools.ts";
+import { evidenceIn } from "./find-evidence.ts";
 
 const REASON =
   "the answer has no evidence. Add a quote for each claim, with its file and lines. " +

@@ -7,7 +7,7 @@ import * as fc from "fast-check";
 import * as v from "valibot";
 import { expect, test } from "vitest";
 import { workbench } from "../../test/workbench.ts";
-import { acceptEvidence } from "./accept.ts";
+import { acceptEvidence } from "./accept-evidence.ts";
 import { keepOnly, LinedText } from "./lined-text.ts";
 
 const LINES = [

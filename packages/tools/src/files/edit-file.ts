@@ -1,8 +1,8 @@
 import { Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { changingTool } from "./changing.ts";
-import { bytesOf, Path } from "./common.ts";
-import { decodeExactly, findMarkedCodec, UTF8, type Editable } from "./encoding.ts";
+import { bytesOf, Path } from "./file-content.ts";
+import { decodeExactly, findMarkedCodec, UTF8, type Editable } from "./codec.ts";
 
 /** A file's content, how other text is written in the same form, and the way back to bytes. */
 interface Content extends Editable {

@@ -1,8 +1,8 @@
 import { Count, counted, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { defineTool } from "../core/tool.ts";
-import { omittable, Path, recordRead } from "./common.ts";
-import { codecFor, codecOf, Encoding, UTF8, type Codec } from "./encoding.ts";
+import { omittable, Path, recordRead } from "./file-content.ts";
+import { codecFor, codecOf, Encoding, UTF8, type Codec } from "./codec.ts";
 
 const WINDOW = 32 * 2 ** 20;
 const MOST_STRINGS = 500;

@@ -3,7 +3,7 @@ import { truncateSync } from "node:fs";
 import * as fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { workbench } from "../../test/workbench.ts";
-import { excerpt } from "./lines.ts";
+import { excerpt } from "./excerpt.ts";
 
 const hex = (text) => Buffer.from(text.replaceAll(" ", ""), "hex");
 const EBCDIC_LINES = hex("c8c5d3d3d6 15 e6d6d9d3c4 25");

@@ -3,7 +3,7 @@ import type { Entry } from "@ancalagon/fs";
 import * as v from "valibot";
 import { defineTool } from "../core/tool.ts";
 import type { Place, Workspace } from "../workspace/workspace.ts";
-import { mtimeOf, Path, sha256 } from "./common.ts";
+import { mtimeOf, Path, sha256 } from "./file-content.ts";
 
 function describe(workspace: Workspace, folder: Place, { name, kind, isGarbled }: Entry): string {
   const shown = inline(name);

@@ -1,8 +1,8 @@
 import { Count, counted, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { defineTool } from "../core/tool.ts";
-import { omittable, Path, recordRead } from "./common.ts";
-import { codecOf, Encoding } from "./encoding.ts";
+import { omittable, Path, recordRead } from "./file-content.ts";
+import { codecOf, Encoding } from "./codec.ts";
 
 const ROW = 16;
 const DEFAULT_LENGTH = 256;

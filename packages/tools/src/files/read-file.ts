@@ -3,9 +3,9 @@ import { counted, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { defineTool } from "../core/tool.ts";
 import type { Place } from "../workspace/workspace.ts";
-import { MOST_BYTES, mtimeOf, omittable, Path, piecesOf } from "./common.ts";
-import { checkPieces, codecOf, Encoding } from "./encoding.ts";
-import { excerpt, type Excerpt } from "./lines.ts";
+import { MOST_BYTES, mtimeOf, omittable, Path, piecesOf } from "./file-content.ts";
+import { checkPieces, codecOf, Encoding } from "./codec.ts";
+import { excerpt, type Excerpt } from "./excerpt.ts";
 
 /** The most text that one call takes from a file. */
 const MAX_LENGTH = 2_000_000;

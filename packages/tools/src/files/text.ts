@@ -1,7 +1,7 @@
 import type { Place, Workspace } from "../workspace/workspace.ts";
-import { bytesOf } from "./common.ts";
-import { codecOfBytes } from "./encoding.ts";
-import { someOf } from "./survey.ts";
+import { bytesOf } from "./file-content.ts";
+import { codecOfBytes } from "./codec.ts";
+import { someOf } from "./search/select-files.ts";
 
 /** A file that holds bytes with no meaning in the encoding that it was read in. */
 export interface Misread {

@@ -9,7 +9,7 @@ import { confine, runCommand } from "@ancalagon/sandbox";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { callTool, openWorkspace } from "../index.ts";
 import { shell, unconfinedShell } from "./shell.ts";
-import { viewOf } from "./view.ts";
+import { viewOf } from "./confinement.ts";
 
 /** A project with these files, and a function that runs a command in it. Paths in `boundary` start at the project. */
 function project(files, boundary = {}, tool = shell) {

@@ -2,11 +2,11 @@ import { isUtf8 } from "node:buffer";
 import { confine, runCommand, sandboxFault, type Command, type CommandResult } from "@ancalagon/sandbox";
 import { PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
-import { omittable } from "../files/common.ts";
-import { codecFor } from "../files/encoding.ts";
+import { omittable } from "../files/file-content.ts";
+import { codecFor } from "../files/codec.ts";
 import { defineTool, type Tool } from "../core/tool.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { viewOf } from "./view.ts";
+import { viewOf } from "./confinement.ts";
 
 const [DEFAULT_TIMEOUT_S, MOST_TIMEOUT_S] = [120, 1800];
 const BASH = "/bin/bash";

@@ -1,7 +1,7 @@
 import { normalised, Receipt, Refusal } from "@ancalagon/contracts";
 import { Finish } from "../core/tool.ts";
 import { harnessTool } from "./harness-tool.ts";
-import { requireChildrenSettled } from "./submit.ts";
+import { requireChildrenSettled } from "./submit-tools.ts";
 
 /** Ends a round of an experiment. */
 export const submitReceipt = harnessTool("free", {

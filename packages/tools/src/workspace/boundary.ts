@@ -1,7 +1,7 @@
 import { taskFiles } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 import { excluderFor } from "./exclusion.ts";
-import { isForRuns, isLeftByRun, rememberBriefly } from "./recognise.ts";
+import { isForRuns, isLeftByRun, rememberBriefly } from "./leftovers.ts";
 
 /** What a task's tools may touch. */
 export interface Boundary {

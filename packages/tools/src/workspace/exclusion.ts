@@ -2,7 +2,7 @@ import { DEFAULT_EXCLUDE } from "@ancalagon/contracts";
 import { tryTo, type FileSystem, type PurePath } from "@ancalagon/fs";
 import type { Boundary } from "./boundary.ts";
 import { fold, parseGlobs, type Rule } from "./globs.ts";
-import { isRepository, rememberBriefly } from "./recognise.ts";
+import { isRepository, rememberBriefly } from "./leftovers.ts";
 
 /** Why a path is excluded: the boundary's `exclude` lists it, or it is one of those that are hidden by default. */
 export type Exclusion = "listed" | "default";

@@ -3,7 +3,7 @@ import { codeOf, exactWithin, type FileSystem, type PurePath, type Stat } from "
 import { mask } from "@ancalagon/store";
 import { judgeFor, type Boundary, type Standing } from "./boundary.ts";
 import { excluderFor, type Exclusion } from "./exclusion.ts";
-import { spellAsStored } from "./spelling.ts";
+import { spellAsStored } from "./spell-as-stored.ts";
 
 /** The one file in its own folder that a task may write. */
 export const ANSWER_FILE = `${TASK_PREFIX}answer.json`;

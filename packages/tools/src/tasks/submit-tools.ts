@@ -1,12 +1,12 @@
 import { gist, isRecord, jsonOf, parseGivenJson, Refusal, type Contract } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { acceptEvidence } from "../evidence/accept.ts";
-import { Path, textOf } from "../files/common.ts";
+import { acceptEvidence } from "../evidence/accept-evidence.ts";
+import { Path, textOf } from "../files/file-content.ts";
 import { listFaults } from "../core/call-tool.ts";
 import { Finish, type Tool, type ToolContext } from "../core/tool.ts";
 import { ANSWER_FILE } from "../workspace/workspace.ts";
 import { harnessTool } from "./harness-tool.ts";
-import { namesOf, uncollected, working } from "./tasks.ts";
+import { namesOf, uncollected, working } from "./child-tools.ts";
 
 export const SUBMIT = "submit_answer";
 export const SUBMIT_AS_FILE = "submit_answer_as_file";

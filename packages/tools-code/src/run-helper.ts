@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { PurePath } from "@ancalagon/fs";
 import { runCommand, type CommandResult } from "@ancalagon/sandbox";
 import * as v from "valibot";
-import type { Job } from "./jobs.ts";
+import type { Job } from "./helper-jobs.ts";
 
 /** What one call of a tool may use. */
 export interface Limits {

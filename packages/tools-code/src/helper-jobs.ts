@@ -2,7 +2,7 @@ import type { LineRules } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { Outline } from "./syntax/definition.ts";
 import { GRAMMARS } from "./syntax/languages.ts";
-import { Match } from "./syntax/pattern.ts";
+import { Match } from "./syntax/compile-pattern.ts";
 
 const Grammar = v.picklist(GRAMMARS);
 const Rules = v.custom<LineRules>((rules) => typeof rules === "object");

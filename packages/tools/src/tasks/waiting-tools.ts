@@ -1,9 +1,9 @@
 import { ANSWERED, isAmong, Refusal, TASK_PREFIX, type Child, type Ending, type Wake } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { Finish } from "../core/tool.ts";
-import { omittable, Path } from "../files/common.ts";
+import { omittable, Path } from "../files/file-content.ts";
 import { harnessTool } from "./harness-tool.ts";
-import { namesOf, uncollected, working } from "./tasks.ts";
+import { namesOf, uncollected, working } from "./child-tools.ts";
 
 /** The ending of an attempt that sleeps until there is news. The session adds what it has seen so far. */
 export function idling(

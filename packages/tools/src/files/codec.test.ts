@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { workbench } from "../../test/workbench.ts";
-import { codecFor, codecOf } from "./encoding.ts";
+import { codecFor, codecOf } from "./codec.ts";
 
 test.each([
   ["fffe4100", undefined, "utf-16le", "A"],

@@ -1,6 +1,6 @@
 import { counted, Refusal, TASK_PREFIX } from "@ancalagon/contracts";
-import { MOST_BYTES, piecesOf, sha256 } from "../files/common.ts";
-import { codecFor, codecOf, type Codec } from "../files/encoding.ts";
+import { MOST_BYTES, piecesOf, sha256 } from "../files/file-content.ts";
+import { codecFor, codecOf, type Codec } from "../files/codec.ts";
 import type { Place, Workspace } from "../workspace/workspace.ts";
 import { keepOnly, LinedText } from "./lined-text.ts";
 import { QuoteFinder } from "./quote-finder.ts";

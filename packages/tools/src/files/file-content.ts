@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { counted, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import type { Place, Workspace } from "../workspace/workspace.ts";
-import { decodeExactly } from "./encoding.ts";
+import { decodeExactly } from "./codec.ts";
 
 /** The largest file that a tool holds in memory whole. */
 export const MOST_BYTES = 64 * 2 ** 20;

@@ -2,11 +2,11 @@
 import { setImmediate } from "node:timers/promises";
 import { isRefusal } from "@ancalagon/contracts";
 import { codeOf } from "@ancalagon/fs";
-import type { Place, Workspace } from "../workspace/workspace.ts";
-import { MOST_BYTES } from "./common.ts";
-import { checkPieces, codecOfBytes, findMarkedCodec, UTF8, type Codec } from "./encoding.ts";
-import type { Skipped, Survey } from "./survey.ts";
-import type { Misread } from "./text.ts";
+import type { Place, Workspace } from "../../workspace/workspace.ts";
+import { MOST_BYTES } from "../file-content.ts";
+import { checkPieces, codecOfBytes, findMarkedCodec, UTF8, type Codec } from "../codec.ts";
+import type { Skipped, Survey } from "./select-files.ts";
+import type { Misread } from "../text.ts";
 
 /** ripgrep holds a whole line in memory. A longer one would end the search of the other files too. */
 const LONGEST_LINE = 256 * 2 ** 20;

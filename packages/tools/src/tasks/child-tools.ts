@@ -1,6 +1,6 @@
 import { isAmong, WORKING, type Child, type Collected } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { omittable } from "../files/common.ts";
+import { omittable } from "../files/file-content.ts";
 import { harnessTool } from "./harness-tool.ts";
 
 const task = v.pipe(v.string(), v.description("The task_id that you gave it"));

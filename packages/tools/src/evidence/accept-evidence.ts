@@ -1,8 +1,8 @@
 import type { AcceptedQuotes } from "@ancalagon/contracts";
 import { openTaskFolder } from "@ancalagon/store";
 import type { Workspace } from "../workspace/workspace.ts";
-import { checkEvidence, nameEvidence } from "./check.ts";
-import { evidenceIn } from "./find.ts";
+import { checkEvidence, nameEvidence } from "./check-evidence.ts";
+import { evidenceIn } from "./find-evidence.ts";
 
 /**
  * Records what each range that `answer` cites holds now, for `verify` to compare with. A quote that differs from its file

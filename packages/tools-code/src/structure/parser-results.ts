@@ -1,9 +1,9 @@
 import type { Skipped, Where } from "@ancalagon/tools";
-import { ANSWERS } from "../jobs.ts";
+import { ANSWERS } from "../helper-jobs.ts";
 import { settingsOf, type CodeToolOptions } from "../settings.ts";
 import type { Definition } from "../syntax/definition.ts";
-import type { Match } from "../syntax/pattern.ts";
-import { inquire, type Findings, type Reach } from "./sources.ts";
+import type { Match } from "../syntax/compile-pattern.ts";
+import { inquire, type Findings, type Reach } from "./parse-files.ts";
 
 /** What the parsers found in some files, whatever their line endings, and the files where they may have missed something. */
 export interface Parsed<T> {

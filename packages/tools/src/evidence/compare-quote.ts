@@ -2,7 +2,7 @@ import { head, type AcceptedQuote, type Evidence, type LineEvidence } from "@anc
 import { KEY_MASK } from "@ancalagon/store";
 import type { Occurrence } from "./quote-finder.ts";
 import { comparable, describeRange, type ByteRange, type Range } from "./range.ts";
-import type { Content, Source } from "./source.ts";
+import type { Content, Source } from "./cited-file.ts";
 
 /** How a piece of Evidence compares with its file. */
 export interface Comparison {

@@ -1,14 +1,14 @@
 import { Count, counted, gist, head } from "@ancalagon/contracts";
 import type { CommandResult } from "@ancalagon/sandbox";
 import * as v from "valibot";
-import { defineTool } from "../core/tool.ts";
-import { omittable, recordSearch } from "./common.ts";
-import { codecFor, Encoding } from "./encoding.ts";
+import { defineTool } from "../../core/tool.ts";
+import { omittable, recordSearch } from "../file-content.ts";
+import { codecFor, Encoding } from "../codec.ts";
 import { describeHits, type Hit } from "./hits.ts";
-import { reportsIn, runRipgrep, TIMEOUT_S, type Report } from "./rg.ts";
+import { reportsIn, runRipgrep, TIMEOUT_S, type Report } from "./run-ripgrep.ts";
 import { SearchInput, type Span } from "./search-input.ts";
-import { describeSkipped, someOf, survey, Where, type Survey } from "./survey.ts";
-import { describeMisread } from "./text.ts";
+import { describeSkipped, someOf, survey, Where, type Survey } from "./select-files.ts";
+import { describeMisread } from "../text.ts";
 
 const LINE_LENGTH = 400;
 const MOST_SNIPPETS = 10;

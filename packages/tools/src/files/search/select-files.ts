@@ -1,11 +1,11 @@
 import { counted, TASK_PREFIX } from "@ancalagon/contracts";
 import { codeOf, type Entry, type PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
-import type { Standing } from "../workspace/boundary.ts";
-import { globMatcher } from "../workspace/globs.ts";
-import { isGenuineLeftover } from "../workspace/recognise.ts";
-import type { Place, Workspace } from "../workspace/workspace.ts";
-import { omittable, Path } from "./common.ts";
+import type { Standing } from "../../workspace/boundary.ts";
+import { globMatcher } from "../../workspace/globs.ts";
+import { isGenuineLeftover } from "../../workspace/leftovers.ts";
+import type { Place, Workspace } from "../../workspace/workspace.ts";
+import { omittable, Path } from "../file-content.ts";
 
 /** The arguments that say which files a tool works through. */
 export const Where = v.object({

@@ -12,8 +12,8 @@ import {
   type Where,
 } from "@ancalagon/tools";
 import type * as v from "valibot";
-import { helperFor, type Limits } from "../helper.ts";
-import type { Job } from "../jobs.ts";
+import { helperFor, type Limits } from "../run-helper.ts";
+import type { Job } from "../helper-jobs.ts";
 import { languageOf, type Language } from "../syntax/languages.ts";
 
 /** What the structure tools are made with. */

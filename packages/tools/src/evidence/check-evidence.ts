@@ -9,13 +9,13 @@ import {
   type Parsed,
 } from "@ancalagon/contracts";
 import { KEY_MASK } from "@ancalagon/store";
-import { sha256 } from "../files/common.ts";
+import { sha256 } from "../files/file-content.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { compareNew, compareQuote, compareSealed, type Comparison, type Seal } from "./compare.ts";
-import { evidenceIn, type Claim } from "./find.ts";
+import { compareNew, compareQuote, compareSealed, type Comparison, type Seal } from "./compare-quote.ts";
+import { evidenceIn, type Claim } from "./find-evidence.ts";
 import { passageOf, widen, type Passage } from "./passage.ts";
 import { comparable } from "./range.ts";
-import { openSource, type Source } from "./source.ts";
+import { openSource, type Source } from "./cited-file.ts";
 
 /** What became of one piece of Evidence. */
 export interface Checked extends Comparison {

@@ -1,8 +1,8 @@
 import { counted, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { changingTool } from "./changing.ts";
-import { Path } from "./common.ts";
-import { findMarkedCodec, UTF8 } from "./encoding.ts";
+import { Path } from "./file-content.ts";
+import { findMarkedCodec, UTF8 } from "./codec.ts";
 
 const PathAndContent = v.object({ path: Path, content: v.string() });
 

@@ -1,8 +1,8 @@
 import { counted } from "@ancalagon/contracts";
-import { submittedAnswer } from "../tasks/submit.ts";
+import { submittedAnswer } from "../tasks/submit-tools.ts";
 import type { Verdict } from "../core/hook.ts";
 import type { ToolContext } from "../core/tool.ts";
-import { checkEvidence, type Checked } from "./check.ts";
+import { checkEvidence, type Checked } from "./check-evidence.ts";
 import { describeRange } from "./range.ts";
 
 function describe({ at, evidence, fault, actual }: Checked): string {
