@@ -1,13 +1,13 @@
-// A program of its own, so that a hostile file or a runaway filter can be stopped, and its memory given back.
+// This is a program of its own, so that a hostile file or a runaway filter can be stopped, and its memory given back.
 import { json } from "node:stream/consumers";
+import { gist } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { Job } from "./helper-jobs.ts";
-import { brief } from "./syntax/definition.ts";
+import { HelperJob } from "./helper-jobs.ts";
 import { compilePattern, outline } from "./syntax/index.ts";
 
 const searches = new Map<string, ReturnType<typeof compilePattern>>();
 
-async function jq(text: string, filter: string, flags: string[]) {
+async function runJq(text: string, filter: string, flags: string[]) {
   const { raw } = await import("jq-wasm");
   // The space keeps a filter that starts with "-" from being read as an option.
   const { stdout, stderr, exitCode } = await raw(text, ` ${filter}`, flags);
@@ -16,20 +16,21 @@ async function jq(text: string, filter: string, flags: string[]) {
   return { output: stdout, error: hasFailed ? stderr || `jq exited with ${exitCode}.` : undefined };
 }
 
-async function answer(job: Job): Promise<unknown> {
-  if (job.kind === "jq") return jq(job.text, job.filter, job.flags);
+async function answer(job: HelperJob): Promise<unknown> {
+  if (job.kind === "jq") return runJq(job.text, job.filter, job.flags);
   if (job.kind === "outline") {
     const { definitions, hasErrors } = await outline(job.text, job.language);
     const wanted = job.name?.toLowerCase();
     return { definitions: definitions.filter(({ name }) => !wanted || name.toLowerCase() === wanted), hasErrors };
   }
+  if (typeof job.language !== "string") return null;
   const key = `${job.language} ${job.pattern}`;
   if (!searches.has(key)) searches.set(key, compilePattern(job.pattern, job.language));
   const matches = (await searches.get(key))?.(job.text);
-  return matches?.map((match) => (job.isBrief ? { ...match, text: brief(match.text, 200) } : match)) ?? null;
+  return matches?.map((match) => (job.isBrief ? { ...match, text: gist(match.text, 200) } : match)) ?? null;
 }
 
-for (const job of v.parse(v.array(Job), await json(process.stdin))) {
+for (const job of v.parse(v.array(HelperJob), await json(process.stdin))) {
   const line = `${JSON.stringify(await answer(job))}\n`;
   // Each answer is out before the next job starts, so the first job without one is the one that failed.
   await new Promise((resolve) => process.stdout.write(line, resolve));

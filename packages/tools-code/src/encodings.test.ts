@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test, vi } from "vitest";
 import { workbench } from "../../tools/test/workbench.ts";
-import { codeTools, definitionsIn } from "./index.ts";
+import { codeTools, findDefinitions } from "./index.ts";
 
 const setUp = (files, options = {}) => workbench(files, { tools: codeTools(), ...options });
 const latin1 = (text) => Buffer.from(text, "latin1");
@@ -81,7 +81,7 @@ describe("a file that is not valid in the encoding used", () => {
 
   test("is a failure for a program that asks for definitions", async () => {
     const { workspace } = setUp({ "a.c": SHIFT_JIS });
-    const { failures } = await definitionsIn({ workspace, signal: new AbortController().signal }, {});
+    const { failures } = await findDefinitions({ workspace, signal: new AbortController().signal }, {});
     expect(failures).toEqual([{ path: "a.c", why: "it is not valid utf-8" }]);
   });
 });

@@ -1,16 +1,20 @@
 import { LineRules } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { LIMITS, type Limits } from "./run-helper.ts";
-import type { Settings } from "./structure/parse-files.ts";
+
+const LIMITS = { seconds: 60, memoryBytes: 3 * 2 ** 30, outputBytes: 64 * 2 ** 20 };
+
+/** The parsers and jq may use so much in one call of a tool. */
+export type HelperLimits = typeof LIMITS;
 
 export interface CodeToolOptions {
-  /** For languages that have no parser. COBOL's are built in. */
+  /** These stand in for a parser in languages that have none. COBOL's are built in. */
   readonly lineRules?: readonly v.InferInput<typeof LineRules>[];
-  /** On the parsers and jq, for one call. */
-  readonly limits?: Partial<Limits>;
+  readonly limits?: Partial<HelperLimits>;
 }
 
-/** The options, checked and with their defaults. */
-export function settingsOf({ lineRules = [], limits }: CodeToolOptions = {}): Settings {
+export type CodeSettings = ReturnType<typeof parseSettings>;
+
+/** Checks the options, and fills in their defaults. */
+export function parseSettings({ lineRules = [], limits }: CodeToolOptions = {}) {
   return { lineRules: v.parse(v.array(LineRules), lineRules), limits: { ...LIMITS, ...limits } };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { pickArguments, workbench } from "../../tools/test/workbench.ts";
-import { codeTools, definitionsIn, matchesIn } from "./index.ts";
+import { codeTools, findDefinitions, findMatches } from "./index.ts";
 
 const setUp = (files, options) => workbench(files, { tools: codeTools(options) });
 
@@ -77,9 +77,9 @@ describe("structure", () => {
       "a.js": query,
     });
     const reach = { workspace, signal: new AbortController().signal };
-    const { failures } = await definitionsIn(reach, {});
+    const { failures } = await findDefinitions(reach, {});
     expect(failures.map(({ path }) => path).toSorted()).toEqual(["free.cob", "host.cbl"]);
-    expect((await matchesIn(reach, { pattern: "db.query($$$)" })).found).toMatchObject([{ text: query }]);
+    expect((await findMatches(reach, { pattern: "db.query($$$)" })).found).toMatchObject([{ text: query }]);
   });
 
   test("a file that was skipped is not counted as searched", async () => {

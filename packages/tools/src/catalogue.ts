@@ -11,7 +11,7 @@ import { appendFile, deleteFile, writeFile } from "./files/write-tools.ts";
 import type { Tool } from "./core/tool.ts";
 import { shell } from "./shell/shell.ts";
 
-/** The tools that a role gets by naming them. The submits and `delegate_<role>` are made for each role. */
+/** A role gets these tools by naming them. The submit tools and `delegate_<role>` are made for each role instead. */
 export const BUILT_IN_TOOLS: readonly Tool[] = [
   readFile,
   readBytes,

@@ -1,26 +1,28 @@
 import { counted } from "@ancalagon/contracts";
-import { codeOf } from "@ancalagon/fs";
 import {
-  decodeFile,
   defineTool,
   describeMisread,
   describeSkipped,
   Encoding,
   recordSearch,
-  survey,
+  selectFiles,
   Where,
+  type Misread,
+  type ResolvedPath,
+  type Skipped,
 } from "@ancalagon/tools";
-import type { Misread, Place, Skipped, ToolContext } from "@ancalagon/tools";
 import * as v from "valibot";
+import { readSelected } from "../read-selected.ts";
 
 const SECONDS = 60;
 const MOST_ROWS = 20;
-const MOST_BYTES = 64 * 2 ** 20;
+const MOST_MIB = 64;
 
 interface Measured {
+  readonly kind: "measured";
   readonly path: string;
   readonly extension: string;
-  /** The folder directly below the place that was asked about. */
+  /** This is the folder directly below the place that was asked about. */
   readonly folder: string;
   readonly lines: number;
   readonly blank: number;
@@ -28,41 +30,23 @@ interface Measured {
   readonly misread: readonly Misread[];
 }
 
-function countLines(text: string) {
+function measure(top: ResolvedPath, file: ResolvedPath, text: string, misread: Misread[]): Measured {
+  const [below, deeper] = file.real.relativeTo(top.real).split("/");
+  const folder = deeper ? `${top.shown}/${below}`.replace(/^\.\//, "") : top.shown;
+  const extension = file.real.suffix.toLowerCase() || "(none)";
+  const common = { kind: "measured", path: file.shown, folder, bytes: file.stat.size } as const;
+  if (text.includes("\0")) return { ...common, extension: `${extension} (binary)`, lines: 0, blank: 0, misread: [] };
   const lines = text === "" ? [] : text.replace(/\n$/, "").split("\n");
-  return { lines: lines.length, blank: lines.filter((line) => line.trim() === "").length };
+  return { ...common, extension, lines: lines.length, blank: lines.filter((line) => !line.trim()).length, misread };
 }
 
-async function measure(
-  { workspace }: ToolContext,
-  top: Place,
-  file: Place,
-  encoding?: string | null,
-): Promise<Measured | Skipped> {
-  const path = file.shown;
-  if (file.stat.size > MOST_BYTES) return { path, why: "larger than 64 MiB" };
-  try {
-    const { text, misread } = await decodeFile(workspace, file, encoding);
-    const [below, deeper] = file.real.relativeTo(top.real).split("/");
-    const folder = deeper ? `${top.shown}/${below}`.replace(/^\.\//, "") : top.shown;
-    const suffix = file.real.suffix.toLowerCase() || "(none)";
-    const counts = text.includes("\0")
-      ? { extension: `${suffix} (binary)`, lines: 0, blank: 0, misread: [] }
-      : { extension: suffix, ...countLines(text), misread };
-    return { path, folder, bytes: file.stat.size, ...counts };
-  } catch (error) {
-    if (["EACCES", "ENOENT", "ELOOP"].includes(codeOf(error))) return { path, why: "unreadable" };
-    throw error;
-  }
-}
-
-function rowFor(label: string, files: readonly Measured[]): [string, number, number, number, number] {
+function sumRow(label: string, files: readonly Measured[]): [string, number, number, number, number] {
   const sum = (key: "lines" | "blank" | "bytes") => files.reduce((total, file) => total + file[key], 0);
   return [label, files.length, sum("lines"), sum("blank"), sum("bytes")];
 }
 
-function table(files: readonly Measured[], by: "extension" | "folder" | "path", most = MOST_ROWS): string {
-  const rows = [...Map.groupBy(files, (file) => file[by])].map(([label, group]) => rowFor(label, group));
+function formatTable(files: readonly Measured[], by: "extension" | "folder" | "path", most = MOST_ROWS): string {
+  const rows = [...Map.groupBy(files, (file) => file[by])].map(([label, group]) => sumRow(label, group));
   const shown = rows.toSorted((a, b) => b[2] - a[2] || b[4] - a[4]).slice(0, most);
   const more = rows.length > most ? [`[and ${rows.length - most} more]`] : [];
   return [`${by}\tfiles\tlines\tblank\tbytes`, ...shown.map((row) => row.join("\t")), ...more].join("\n");
@@ -76,28 +60,27 @@ export const codeStats = defineTool({
   input: v.object({ ...Where.entries, encoding: Encoding }),
   async run(args, ctx) {
     const deadline = performance.now() + SECONDS * 1000;
-    const surveys = survey(ctx.workspace, args);
-    const results: (Measured | Skipped)[] = surveys.flatMap(({ skipped }) => skipped);
-    for (const { place, files } of surveys) {
+    const selections = selectFiles(ctx.workspace, args);
+    const results: (Measured | Skipped)[] = selections.flatMap(({ skipped }) => skipped);
+    for (const { place, files } of selections) {
       for (const file of files) {
-        const isLate = performance.now() > deadline;
-        results.push(
-          isLate
-            ? { path: file.shown, why: `out of time after ${SECONDS} s` }
-            : await measure(ctx, place, file, args.encoding),
-        );
+        const late: Skipped = { kind: "unread", path: file.shown, why: `out of time after ${SECONDS} s` };
+        const read =
+          performance.now() > deadline ? late : await readSelected(ctx.workspace, file, MOST_MIB, args.encoding);
+        results.push(read.kind === "text" ? measure(place, file, read.text, read.misread) : read);
       }
     }
-    const files = results.filter((result) => "lines" in result);
-    const [, count, lines, , bytes] = rowFor("", files);
+    const files = results.filter((result) => result.kind === "measured");
+    const [, count, lines, , bytes] = sumRow("", files);
     const total = [counted(count, "file"), counted(lines, "line"), counted(bytes, "byte")].join(", ");
-    const tables = count > 0 ? [table(files, "extension"), table(files, "folder"), table(files, "path", 10)] : [];
+    const tables =
+      count > 0 ? [formatTable(files, "extension"), formatTable(files, "folder"), formatTable(files, "path", 10)] : [];
     const output = [
       [total, ...tables].join("\n\n"),
       ...describeMisread(files.flatMap(({ misread }) => misread)),
-      ...describeSkipped(results.filter((result) => "why" in result)),
+      ...describeSkipped(results.filter((result) => result.kind !== "measured")),
     ].join("\n");
-    for (const { place } of surveys) recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
+    for (const { place } of selections) recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
     return output;
   },
 });

@@ -21,7 +21,7 @@ const Region = v.object({
   encoding: Encoding,
 });
 
-async function read(workspace: Workspace, region: v.InferOutput<typeof Region>) {
+async function readRegion(workspace: Workspace, region: v.InferOutput<typeof Region>) {
   const place = workspace.existing(region.path, "file");
   const { text, misread } = await decodeFile(workspace, place, region.encoding);
   if (text.includes("\0")) throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or in another encoding.`);
@@ -31,18 +31,11 @@ async function read(workspace: Workspace, region: v.InferOutput<typeof Region>) 
     throw new Refusal(`${place.shown} has no lines ${first}-${last}; its last is ${all.length}.`);
   }
   recordRead(workspace, place, [first, last]);
-  return {
-    label: `${place.shown}:${first}-${last}`,
-    first,
-    misread,
-    text: all
-      .slice(first - 1, last)
-      .map((line) => `${line}\n`)
-      .join(""),
-  };
+  const lines = all.slice(first - 1, last).map((line) => `${line}\n`);
+  return { label: `${place.shown}:${first}-${last}`, first, misread, text: lines.join("") };
 }
 
-const bounded = (line: string) =>
+const shortenLine = (line: string) =>
   line.length > LINE_LENGTH ? `${head(line, LINE_LENGTH)}[cut; it has ${line.length - 1} characters]` : line;
 
 export const diffRegions = defineTool({
@@ -56,16 +49,17 @@ export const diffRegions = defineTool({
   }),
   async run(args, { workspace }) {
     const { structuredPatch } = await import("diff");
-    const [left, right] = [await read(workspace, args.left), await read(workspace, args.right)];
+    const [left, right] = [await readRegion(workspace, args.left), await readRegion(workspace, args.right)];
     const options = { context: 3, ignoreWhitespace: args.ignore_whitespace ?? false, timeout: SECONDS * 1000 };
     const patch = structuredPatch("", "", left.text, right.text, "", "", options);
     if (!patch) throw new Refusal(`They differ too much to compare in ${SECONDS} s. Take shorter ranges.`);
-    const notes = describeMisread([...left.misread, ...right.misread]);
-    if (patch.hunks.length === 0) return [...notes, `${left.label} and ${right.label} have the same lines.`].join("\n");
+    const remarks = describeMisread([...left.misread, ...right.misread]);
+    if (patch.hunks.length === 0)
+      return [...remarks, `${left.label} and ${right.label} have the same lines.`].join("\n");
     const hunks = patch.hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
       `@@ -${oldStart + left.first - 1},${oldLines} +${newStart + right.first - 1},${newLines} @@`,
-      ...lines.map(bounded),
+      ...lines.map(shortenLine),
     ]);
-    return [...notes, `--- ${left.label}`, `+++ ${right.label}`, ...hunks].join("\n");
+    return [...remarks, `--- ${left.label}`, `+++ ${right.label}`, ...hunks].join("\n");
   },
 });

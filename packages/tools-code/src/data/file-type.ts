@@ -1,46 +1,40 @@
 import { counted } from "@ancalagon/contracts";
-import { codecFor, defineTool, findMarkedCodec, Path, recordRead } from "@ancalagon/tools";
+import { defineTool, findMarkedCodec, loadCodec, measureValid, Path, recordRead } from "@ancalagon/tools";
 import * as v from "valibot";
 
 const SAMPLE = 2 ** 16;
 
-/** What is tried when a file is not clean UTF-8. */
+/** These are tried when a file is not clean UTF-8. */
 const ENCODINGS = ["utf-16le", "utf-16be", "latin1", "cp037"];
+
+const LINE_ENDINGS = { CRLF: /\r\n/, LF: /(?<!\r)\n/, CR: /\r(?!\n|$)/ };
 
 const count = (text: string, pattern: RegExp) => text.match(pattern)?.length ?? 0;
 
-/** How much of `text` is what source code and records mostly hold: near 1 in the right encoding. */
-function plainness(text: string): number {
-  return count(text, /[\t\n\r a-zA-Z\d.,;()=-]/g) / text.length;
-}
-
 function describeLines(text: string): string {
-  const endings = Object.entries({ CRLF: /\r\n/, LF: /(?<!\r)\n/, CR: /\r(?!\n|$)/ }).filter(([, ending]) =>
-    ending.test(text),
-  );
+  const endings = Object.entries(LINE_ENDINGS).filter(([, ending]) => ending.test(text));
   if (endings.length === 0) return "no line breaks";
   const longest = text.split(/\r\n?|\n/).reduce((most, line) => Math.max(most, line.length), 0);
   return `${endings.map(([name]) => name).join(" and ")} line endings, longest line ${longest}`;
 }
 
-async function readingOf(sample: Buffer, encoding: string) {
-  const codec = await codecFor(encoding);
+async function tryEncoding(sample: Buffer, encoding: string) {
+  const codec = await loadCodec(encoding);
   const decoded = codec.decode(sample);
   // A sample may end inside a character.
   const text = sample.length < SAMPLE ? decoded : decoded.slice(0, -3);
-  const isValid = (sample.length < SAMPLE ? [0] : [0, 1, 2, 3]).some((cut) =>
-    codec.isValid(sample.subarray(0, sample.length - cut)),
-  );
-  const plain = plainness(text);
+  const isValid = sample.length < SAMPLE ? codec.isValid(sample) : measureValid(codec, sample) !== undefined;
+  // Source code and records mostly hold these characters, so their share is near 1 in the right encoding.
+  const plain = count(text, /[\t\n\r a-zA-Z\d.,;()=-]/g) / text.length;
   const odd = count(text, /[^\P{Cc}\t\n\r\f]/gu) + (isValid ? 0 : count(text, /\uFFFD/g));
   return { encoding, text, plain, odd, score: plain - odd / text.length };
 }
 
 async function describeText(sample: Buffer): Promise<string | undefined> {
   const marked = findMarkedCodec(sample);
-  const first = await readingOf(sample, marked?.name ?? "utf-8");
+  const first = await tryEncoding(sample, marked?.name ?? "utf-8");
   if (first.odd === 0) return `${first.encoding} text, ${describeLines(first.text)}`;
-  const others = await Promise.all((marked ? [] : ENCODINGS).map((encoding) => readingOf(sample, encoding)));
+  const others = await Promise.all((marked ? [] : ENCODINGS).map((encoding) => tryEncoding(sample, encoding)));
   const [best] = [first, ...others].filter(({ plain }) => plain >= 0.5).toSorted((a, b) => b.score - a.score);
   if (!best) return undefined;
   const encoding = best.encoding === "cp037" ? "cp037 (EBCDIC)" : best.encoding;

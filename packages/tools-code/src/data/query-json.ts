@@ -10,24 +10,14 @@ import {
   type Tool,
 } from "@ancalagon/tools";
 import * as v from "valibot";
-import { helperFor, type Done, type Limits } from "../run-helper.ts";
 import { ANSWERS } from "../helper-jobs.ts";
+import { NO_ANSWER, prepareHelper } from "../run-helper.ts";
+import type { CodeSettings } from "../settings.ts";
 
 const STREAM_ADVICE =
   'For a large file, set `stream`: "fromstream(1|truncate_stream(inputs))" then gives each item of its top array.';
 
-/** jq goes on after some errors, and what it gives then must not pass for the whole. */
-function outputOf(done: Done<v.InferOutput<typeof ANSWERS.jq>>, notes: readonly string[]): string {
-  if ("why" in done) {
-    const advice = done.why === "out of memory" ? ` ${STREAM_ADVICE}` : "";
-    throw new Refusal(`jq was stopped: ${done.why}. Use a filter that does less.${advice}`);
-  }
-  const { output, error } = done.answer;
-  if (error === undefined) return [...notes, output || "The filter gave no results."].join("\n");
-  throw new Refusal([...notes, head(error, 2000)].join("\n") + (output && `\nThese results are not all:\n${output}`));
-}
-
-export function queryJson(limits: Limits): Tool {
+export function defineQueryJson({ limits }: CodeSettings): Tool {
   return defineTool({
     name: "query_json",
     description:
@@ -57,11 +47,21 @@ export function queryJson(limits: Limits): Tool {
         ...(slurp ? ["--slurp"] : []),
         ...(stream ? ["--stream", "--null-input"] : []),
       ];
-      const [done = { why: "no answer" }] = await helperFor(signal, limits)(
-        [{ kind: "jq", text, filter, flags }],
+      const [result = NO_ANSWER] = await prepareHelper(
+        signal,
+        limits,
         ANSWERS.jq,
-      );
-      return outputOf(done, describeMisread(misread));
+      )([{ kind: "jq", text, filter, flags }]);
+      if (result.kind !== "answered") {
+        const advice = result.kind === "out of memory" ? ` ${STREAM_ADVICE}` : "";
+        throw new Refusal(`jq was stopped: ${result.why}. Use a filter that does less.${advice}`);
+      }
+      const { output, error } = result.answer;
+      const remarks = describeMisread(misread);
+      if (error === undefined) return [...remarks, output || "The filter gave no results."].join("\n");
+      // jq goes on after some errors, and what it gives then must not pass for the whole.
+      const partial = output ? ["These results are not all:", output] : [];
+      throw new Refusal([...remarks, head(error, 2000), ...partial].join("\n"));
     },
   });
 }

@@ -1,5 +1,14 @@
-import { counted, head, Ordinal, Refusal, setApart, visible } from "@ancalagon/contracts";
-import { defineTool, omittable, Path, recordSearch, someOf, type Place, type Workspace } from "@ancalagon/tools";
+import { Count, counted, head, Ordinal, Refusal, setApart, visible } from "@ancalagon/contracts";
+import {
+  allowsReading,
+  defineTool,
+  listSome,
+  omittable,
+  Path,
+  recordSearch,
+  type ResolvedPath,
+  type Workspace,
+} from "@ancalagon/tools";
 import * as v from "valibot";
 import { withRepository, type Repository } from "./repository.ts";
 
@@ -7,7 +16,7 @@ const MOST_FILES = 200;
 const LINE_LENGTH = 400;
 const INERT = ["--no-ext-diff", "--no-textconv", "--no-renames"];
 
-const Arguments = v.object({
+const HistoryQuery = v.object({
   path: v.pipe(Path, v.description("A file or a folder, which may have been deleted since")),
   commit: omittable(
     v.pipe(v.string(), v.regex(/^\w[\w./~^-]*$/, "must be a hash, a branch or a tag")),
@@ -17,24 +26,25 @@ const Arguments = v.object({
   end_line: omittable(Ordinal, "With start_line: the last such line"),
   containing: omittable(v.pipe(v.string(), v.excludes("\0")), "List only commits that added or removed this text"),
   count: omittable(v.pipe(Ordinal, v.maxValue(1000)), "How many commits to list; the default is 30"),
-  skip: omittable(v.pipe(v.number(), v.integer(), v.minValue(0)), "How many of the newest to pass over"),
+  skip: omittable(Count, "How many of the newest to pass over"),
 });
-type Arguments = v.InferOutput<typeof Arguments>;
+type HistoryQuery = v.InferOutput<typeof HistoryQuery>;
 
-interface Subject extends Repository {
-  readonly place: Place;
-  /** The place, as Git names it. */
+interface PlaceInRepository extends Repository {
+  readonly place: ResolvedPath;
+  /** Git knows the place by this name. */
   readonly spec: string;
-  /** A path that Git gave, as the model would write it; nothing if the task may not see it. */
+  /** Returns a path that Git gave as the model would write it, or nothing if the task may not see it. */
   readonly shown: (name: string) => string[];
 }
 
 const SHALLOW = "This clone is shallow, so older history is missing; `git fetch --unshallow` would bring it.";
 
-const isCutOff = ({ cutOff }: Subject, hash: string) => hash !== "" && cutOff.some((full) => full.startsWith(hash));
+const isCutOff = ({ cutOff }: PlaceInRepository, hash: string) =>
+  hash !== "" && cutOff.some((full) => full.startsWith(hash));
 
-/** The names that a file has had in its last `most` commits, without those that the task may not see. */
-async function findNames({ git, spec, shown }: Subject, most: string[]): Promise<string[]> {
+/** Finds the names that a file has had in its last `most` commits, without those that the task may not see. */
+async function findNames({ git, spec, shown }: PlaceInRepository, most: string[]): Promise<string[]> {
   const output = await git(["log", "-z", "--name-status", "--format=", "--follow", ...most, "HEAD", "--", spec]);
   const changes = output.matchAll(/[RC]\d+\0([^\0]+)\0[^\0]+\0|[A-Z]\d*\0[^\0]+\0/g);
   const earlier = [...changes].flatMap(([change, from]) => (change.startsWith("R") && from ? [from] : []));
@@ -42,7 +52,7 @@ async function findNames({ git, spec, shown }: Subject, most: string[]): Promise
 }
 
 /** Describes the commits among the newest `limit` that the task may see, and says whether Git had any more. */
-async function listCommits(subject: Subject, containing: Arguments["containing"], limit: number) {
+async function listCommits(subject: PlaceInRepository, containing: HistoryQuery["containing"], limit: number) {
   const { git, place, spec, shown } = subject;
   const isFile = place.stat.kind === "file";
   const most = containing ? [] : [`--max-count=${limit}`];
@@ -65,12 +75,12 @@ async function listCommits(subject: Subject, containing: Arguments["containing"]
     if (files.length === 0) return [];
     const isOldest = isCutOff(subject, line.slice(0, line.indexOf(" ")));
     const title = isOldest ? `${line} [the clone starts here, so the change may be older]` : line;
-    return files.join() === place.shown ? title : `${title}\n  ${someOf(files)}`;
+    return files.join() === place.shown ? title : `${title}\n  ${listSome(files)}`;
   });
   return { commits, isAll: most.length === 0 || records.length < limit };
 }
 
-async function log(subject: Subject, args: Arguments): Promise<string> {
+async function showLog(subject: PlaceInRepository, args: HistoryQuery): Promise<string> {
   const [count, skip] = [args.count ?? 30, args.skip ?? 0];
   // Git counts merges and commits to hidden files too, so it may have to be asked for more than will be shown.
   for (let limit = skip + count + 1; ; limit *= 4) {
@@ -85,7 +95,7 @@ async function log(subject: Subject, args: Arguments): Promise<string> {
   }
 }
 
-async function show(subject: Subject, revision: string): Promise<string> {
+async function showCommit(subject: PlaceInRepository, revision: string): Promise<string> {
   const { git, place, spec, shown } = subject;
   const commit = (await git(["rev-parse", "--verify", `${revision}^{commit}`])).trim();
   const compare = ["log", "-1", "--format=", "--first-parent", "-m", ...INERT];
@@ -95,30 +105,22 @@ async function show(subject: Subject, revision: string): Promise<string> {
   const [header = "", message = ""] = (await git(["log", "-1", "--format=%H%n%an, %aI%x00%B", commit])).split("\0");
   const patch = await git([...compare, "--patch", `${commit}^!`, "--", ...names.slice(0, MOST_FILES)]);
   // A file that became a folder brings that folder's files along under its name, so each part is judged again.
-  const parts = patch.split(/^(?=diff --git )/m).filter((part) => shown(nameIn(part)).length > 0);
+  const parts = patch.split(/^(?=diff --git )/m).filter((part) => shown(readPatchPath(part)).length > 0);
   const rest = names.length > MOST_FILES ? `[Not shown: ${counted(names.length - MOST_FILES, "more file")}.]` : "";
   const note = isCutOff(subject, commit) ? `[${SHALLOW} Every file seems to be new in this commit.]\n` : "";
   return `${note}${header.trim()}\n\n${setApart(message.trim(), "    ")}\n\n${parts.join("")}${rest}`.trimEnd();
 }
 
-/** The path in "diff --git a/x b/x". Both halves are the same, because renames are off. */
-function nameIn(part: string): string {
+/** Reads the path in "diff --git a/x b/x". Both halves are the same, because renames are off. */
+function readPatchPath(part: string): string {
   const both = part.slice("diff --git ".length, part.indexOf("\n"));
   return both.slice(0, (both.length - 1) / 2).replace(/^"?a\/|"$/g, "");
 }
 
-async function blame(subject: Subject, first: number, last: number): Promise<string> {
+async function blame(subject: PlaceInRepository, first: number, last: number): Promise<string> {
   const { git, spec } = subject;
-  const lines = await git([
-    "blame",
-    "--no-textconv",
-    "--date=short",
-    "--root",
-    `-L${first},${last}`,
-    "HEAD",
-    "--",
-    spec,
-  ]);
+  const options = ["--no-textconv", "--date=short", "--root", `-L${first},${last}`];
+  const lines = await git(["blame", ...options, "HEAD", "--", spec]);
   // Git gives the oldest commit that it has for every line that is older still.
   const told = lines.replaceAll(/^([\da-f]+) .*?\d{4}-\d\d-\d\d +(\d+)\)/gm, (start, hash: string, line: string) =>
     isCutOff(subject, hash) ? `${hash} or older (author unknown ${line})` : start,
@@ -126,34 +128,31 @@ async function blame(subject: Subject, first: number, last: number): Promise<str
   return `${told === lines ? "" : `[${SHALLOW}]\n`}${told}[Lines are those of the last commit; changes since then are not seen.]`;
 }
 
-function subjectOf(workspace: Workspace, place: Place, repository: Repository): Subject {
+function locatePlace(workspace: Workspace, place: ResolvedPath, repository: Repository): PlaceInRepository {
   const shown = (name: string) => {
     const real = repository.top.join(name);
-    const isVisible = ["readable", "protected", "writable"].includes(workspace.standingOf(real));
+    const isVisible = allowsReading(workspace.standingOf(real));
     const { base } = workspace.boundary;
     return isVisible ? [base.join(place.shown, real.relativeTo(place.real)).relativeTo(base)] : [];
   };
   return { ...repository, place, spec: place.real.relativeTo(repository.top), shown };
 }
 
-function answer(subject: Subject, args: Arguments): Promise<string> {
-  if (args.commit) return show(subject, args.commit);
-  return args.start_line ? blame(subject, args.start_line, args.end_line ?? args.start_line) : log(subject, args);
+function answerQuery(subject: PlaceInRepository, args: HistoryQuery): Promise<string> {
+  if (args.commit) return showCommit(subject, args.commit);
+  return args.start_line ? blame(subject, args.start_line, args.end_line ?? args.start_line) : showLog(subject, args);
 }
 
-function bounded(line: string): string {
+function shortenLine(line: string): string {
   const shown = visible(line.replace(/\r$/, ""));
   return shown.length > LINE_LENGTH ? `${head(shown, LINE_LENGTH)}[cut]` : shown;
 }
 
 /** Git gives and compares bytes, which are taken for UTF-8. */
-function describeDoubts(text: string, { containing }: Arguments): string[] {
-  return [
-    ...(text.includes("\uFFFD") ? ["[\uFFFD may stand for bytes that are not UTF-8.]"] : []),
-    ...(/\P{ASCII}/u.test(containing ?? "")
-      ? ["[The text was sought as UTF-8, and is missed in any other encoding.]"]
-      : []),
-  ];
+function describeDoubts(text: string, { containing }: HistoryQuery): string[] {
+  const doubts = text.includes("\uFFFD") ? ["[\uFFFD may stand for bytes that are not UTF-8.]"] : [];
+  if (!/\P{ASCII}/u.test(containing ?? "")) return doubts;
+  return [...doubts, "[The text was sought as UTF-8, and is missed in any other encoding.]"];
 }
 
 export const gitHistory = defineTool({
@@ -161,13 +160,13 @@ export const gitHistory = defineTool({
   description:
     "List the commits that touched a path, newest first. With `commit`, show one; with `start_line`, blame lines.",
   effect: "none",
-  input: Arguments,
+  input: HistoryQuery,
   async run(args, ctx) {
     const place = ctx.workspace.readable(args.path);
     const text = await withRepository(ctx, place, (repository) =>
-      answer(subjectOf(ctx.workspace, place, repository), args),
+      answerQuery(locatePlace(ctx.workspace, place, repository), args),
     );
-    const output = [...text.split("\n").map(bounded), ...describeDoubts(text, args)].join("\n");
+    const output = [...text.split("\n").map(shortenLine), ...describeDoubts(text, args)].join("\n");
     recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
     return output;
   },

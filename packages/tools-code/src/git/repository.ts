@@ -3,42 +3,42 @@ import { tmpdir } from "node:os";
 import { head, Refusal } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import { confine, runCommand, sandboxFault, type Command, type Mount } from "@ancalagon/sandbox";
-import type { Place, ToolContext, Workspace } from "@ancalagon/tools";
+import type { ResolvedPath, ToolContext, Workspace } from "@ancalagon/tools";
 
 const SECONDS = 60;
 const MAX_BYTES = 16 * 2 ** 20;
 
-/** All that Git is shown of a repository. Its config, hooks and attributes stay behind, since each can name a program. */
+/** Git is shown only these parts of a repository. The config, hooks and attributes could each name a program. */
 const SHOWN = ["objects", "refs", "packed-refs", "shallow", "reftable"];
 
-/** A repository that can only be read. */
+/** This repository can only be read. */
 export interface Repository {
-  /** The top of its working tree. */
+  /** This is the top of its working tree. */
   readonly top: PurePath;
-  /** In a shallow clone, the commits whose parents it does not have. */
+  /** A shallow clone does not have the parents of these commits. */
   readonly cutOff: readonly string[];
-  /** Runs Git and gives what it printed. Refuses in Git's words if it fails. */
+  /** Runs Git and returns what it printed. If Git fails, this refuses in Git's words. */
   readonly git: (args: readonly string[]) => Promise<string>;
 }
 
-interface Folders {
+interface GitFolders {
   readonly top: PurePath;
-  /** Holds HEAD. */
+  /** This folder holds HEAD. */
   readonly own: PurePath;
-  /** Holds objects and refs. It is another folder than `own` in a linked worktree. */
+  /** This folder holds objects and refs. It differs from `own` in a linked worktree. */
   readonly common: PurePath;
 }
 
-function smallText(fs: FileSystem, path: PurePath, length = 2 ** 16): string {
+function readSmallText(fs: FileSystem, path: PurePath, length = 2 ** 16): string {
   return fs.stat(path).kind === "file" ? fs.readBytes(path, { offset: 0, length }).toString().trim() : "";
 }
 
-function topOf(fs: FileSystem, path: PurePath): PurePath | undefined {
+function findTop(fs: FileSystem, path: PurePath): PurePath | undefined {
   if (fs.stat(fs.realPath(path.join(".git"))).kind !== "missing") return path;
-  return path.parent.equals(path) ? undefined : topOf(fs, path.parent);
+  return path.parent.equals(path) ? undefined : findTop(fs, path.parent);
 }
 
-/** Whether there is a link at `path` or below it. Git makes none there, and would follow one to any other repository. */
+/** Returns whether a link is at `path` or below it. Git makes none there, and would follow one to any repository. */
 function holdsLink(fs: FileSystem, path: PurePath): boolean {
   if (!fs.realPath(path).equals(path)) return true;
   const entries = fs.stat(path).kind === "folder" ? fs.list(path) : [];
@@ -49,58 +49,51 @@ function holdsLink(fs: FileSystem, path: PurePath): boolean {
  * A `.git` under study could point at any repository on this machine, or at one in the roots whose files would then be
  * judged under other paths than their own. So only Git's own arrangements are followed.
  */
-function isArrangedByGit(workspace: Workspace, { top, own, common }: Folders): boolean {
+function isArrangedByGit(workspace: Workspace, { top, own, common }: GitFolders): boolean {
   const { fs } = workspace;
   const isInRoots = (path: PurePath) => !["outside", "hidden"].includes(workspace.standingOf(path));
   const leadsTo = (path: string | undefined, target: PurePath) => !!path && fs.realPath(own.join(path)).equals(target);
-  const outer = topOf(fs, top.parent);
+  const outer = findTop(fs, top.parent);
   const isWorktree =
     own.parent.equals(common.join("worktrees")) &&
     (!isInRoots(own) || isInRoots(common)) &&
-    leadsTo(smallText(fs, own.join("gitdir")), top.join(".git"));
+    leadsTo(readSmallText(fs, own.join("gitdir")), top.join(".git"));
   const isSubmodule =
     (isInRoots(common) || (outer !== undefined && common.isWithin(outer.join(".git/modules")))) &&
-    leadsTo(/^\s*worktree = "?(.*?)"?$/m.exec(smallText(fs, common.join("config")))?.[1], top);
+    leadsTo(/^\s*worktree = "?(.*?)"?$/m.exec(readSmallText(fs, common.join("config")))?.[1], top);
   const isSeparate = isInRoots(common) && !/\/\.git(\/|$)/.test(common.text);
   return [common.equals(top.join(".git")), isWorktree, isSubmodule, isSeparate].includes(true);
 }
 
-/** Whether a repository's history lies wholly in its own folder. */
+/** Returns whether a repository's history lies wholly in its own folder. */
 function isSelfContained(fs: FileSystem, common: PurePath): boolean {
-  const borrows = smallText(fs, common.join("objects/info/alternates")) !== "";
+  const borrows = readSmallText(fs, common.join("objects/info/alternates")) !== "";
   return !borrows && !SHOWN.some((name) => holdsLink(fs, common.join(name)));
 }
 
-function locate(workspace: Workspace, place: Place): Folders {
+function locate(workspace: Workspace, place: ResolvedPath): GitFolders {
   const { fs } = workspace;
-  const top = topOf(fs, place.real);
+  const top = findTop(fs, place.real);
   if (!top) throw new Refusal(`${place.shown} is not in a Git repository.`);
-  const own = fs.realPath(top.join(/^gitdir: (.*)/.exec(smallText(fs, top.join(".git")))?.[1] ?? ".git"));
-  const folders = { top, own, common: fs.realPath(own.join(smallText(fs, own.join("commondir")))) };
+  const own = fs.realPath(top.join(/^gitdir: (.*)/.exec(readSmallText(fs, top.join(".git")))?.[1] ?? ".git"));
+  const folders = { top, own, common: fs.realPath(own.join(readSmallText(fs, own.join("commondir")))) };
   // A repository is hidden by default only because it holds excluded files, and this tool leaves those out.
-  if ([top.join(".git"), folders.common].some((path) => workspace.exclusionOf(path) === "listed"))
+  if ([top.join(".git"), folders.common].some((path) => workspace.findExclusion(path) === "listed"))
     throw new Refusal("The repository is excluded from the workspace.");
   if (!isArrangedByGit(workspace, folders) || !isSelfContained(fs, folders.common))
     throw new Refusal(`The repository of ${place.shown} keeps its history outside the roots, or in another's folder.`);
   return folders;
 }
 
-/** Only the two settings that say how the repository is stored, with values that Git itself would write. */
-function configFor(theirs: string): string {
+/** Writes a config that keeps only the two settings that say how the repository is stored, with Git's own values. */
+function makeConfig(theirs: string): string {
   const formats = theirs.match(/^\s*(objectformat\s*=\s*sha256|refstorage\s*=\s*reftable)\s*$/gim) ?? [];
-  return [
-    "[core]",
-    "repositoryformatversion = 1",
-    "bare = true",
-    "quotePath = false",
-    "[extensions]",
-    ...formats,
-    "",
-  ].join("\n");
+  const core = ["[core]", "repositoryformatversion = 1", "bare = true", "quotePath = false"];
+  return [...core, "[extensions]", ...formats, ""].join("\n");
 }
 
 /** `npx` and `pnpm` put the project's own node_modules/.bin on the PATH, and the project may be what is under study. */
-function safePath(workspace: Workspace): string {
+function makeSafePath(workspace: Workspace): string {
   const isSafe = (folder: string) =>
     folder.startsWith("/") &&
     !folder.includes("/node_modules/") &&
@@ -108,7 +101,9 @@ function safePath(workspace: Workspace): string {
   return [...(process.env.PATH ?? "").split(":").filter(isSafe), "/usr/bin", "/bin"].join(":");
 }
 
-/** Whether another agent's command could put a link into a repository while Git reads it, and a sandbox can stop that. */
+/**
+ * Returns whether another task's command could put a link into the repository, and a sandbox can make that harmless.
+ */
 function needsSandbox({ fs, boundary }: Workspace, common: PurePath): boolean {
   return (
     process.platform === "linux" &&
@@ -121,7 +116,7 @@ function needsSandbox({ fs, boundary }: Workspace, common: PurePath): boolean {
 /** Lends `use` the repository that holds `place`, through a bare stand-in that links to its history and nothing else. */
 export async function withRepository<T>(
   ctx: ToolContext,
-  place: Place,
+  place: ResolvedPath,
   use: (repository: Repository) => Promise<T>,
 ): Promise<T> {
   const { workspace } = ctx;
@@ -129,7 +124,7 @@ export async function withRepository<T>(
   const { top, own, common } = locate(workspace, place);
   const standIn = fs.realPath(PurePath.of(tmpdir())).join(`ancalagon-git-${randomUUID()}`);
   const env = {
-    PATH: safePath(workspace),
+    PATH: makeSafePath(workspace),
     GIT_DIR: standIn.text,
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_LITERAL_PATHSPECS: "1",
@@ -160,11 +155,11 @@ export async function withRepository<T>(
   }
 
   try {
-    fs.writeCopy(standIn.join("HEAD"), `${smallText(fs, own.join("HEAD"))}\n`);
-    fs.writeCopy(standIn.join("config"), configFor(smallText(fs, common.join("config"))));
+    fs.writeCopy(standIn.join("HEAD"), `${readSmallText(fs, own.join("HEAD"))}\n`);
+    fs.writeCopy(standIn.join("config"), makeConfig(readSmallText(fs, common.join("config"))));
     if (fs.stat(common.join("refs")).kind === "missing") fs.makeFolder(standIn.join("refs"));
     await runCommand({ program: "ln", args: ["-s", ...parts.map(String), "."], cwd: standIn, ...limits });
-    const cutOff = smallText(fs, common.join("shallow"), 2 ** 22).match(/^[\da-f]+$/gm) ?? [];
+    const cutOff = readSmallText(fs, common.join("shallow"), 2 ** 22).match(/^[\da-f]+$/gm) ?? [];
     return await use({ top, git, cutOff });
   } finally {
     await runCommand({ program: "rm", args: ["-rf", standIn.text], cwd: standIn.parent, ...limits });

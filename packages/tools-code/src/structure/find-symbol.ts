@@ -1,21 +1,11 @@
 import { counted } from "@ancalagon/contracts";
-import {
-  defineTool,
-  describeHits,
-  describeMisread,
-  describeSkipped,
-  Encoding,
-  recordSearch,
-  someOf,
-  Where,
-  type Hit,
-  type Tool,
-  type ToolContext,
-} from "@ancalagon/tools";
+import { defineTool, Encoding, listSome, recordSearch, Where, type Hit, type Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
-import type { Definition, Outline } from "../syntax/definition.ts";
-import { describeForeign, describeSpan, inquire, type Findings, type Settings } from "./parse-files.ts";
+import type { CodeSettings } from "../settings.ts";
+import { Outline, SymbolDefinition } from "../syntax/definition.ts";
+import { describeSearch, describeSpan } from "./describe-search.ts";
+import { parseFiles, type ParsedFiles } from "./parse-files.ts";
 
 const Arguments = v.object({
   name: v.pipe(
@@ -28,63 +18,34 @@ const Arguments = v.object({
   encoding: Encoding,
 });
 
-function isCalled({ scope, name }: Definition, wanted: readonly string[], ignoresCase: boolean): boolean {
-  const dotted = (parts: readonly string[]) => parts.join(".").replaceAll("::", ".");
-  const spell = (parts: readonly string[]) => (ignoresCase ? dotted(parts).toLowerCase() : dotted(parts));
+function isCalled({ scope, name }: SymbolDefinition, wanted: readonly string[], ignoresCase: boolean): boolean {
+  const join = (parts: readonly string[]) => parts.join(".").replaceAll("::", ".");
+  const spell = (parts: readonly string[]) => (ignoresCase ? join(parts).toLowerCase() : join(parts));
   return `.${spell([...scope, name])}`.endsWith(`.${spell(wanted)}`);
 }
 
-function hitsFor({ answers }: Findings<Outline>, wanted: readonly string[], anyCase: boolean): Hit[] {
+function listHits({ answers }: ParsedFiles<Outline>, wanted: readonly string[], anyCase: boolean): Hit[] {
   return answers
-    .flatMap(({ file, language, answer }) => {
+    .flatMap(({ path, language, answer }) => {
       const ignoresCase = anyCase || (typeof language !== "string" && language.ignore_case);
-      return answer.definitions.filter((one) => isCalled(one, wanted, ignoresCase)).map((one) => ({ file, ...one }));
+      return answer.definitions.filter((one) => isCalled(one, wanted, ignoresCase)).map((one) => ({ path, ...one }));
     })
     .toSorted((a, b) => Number(a.isLocal) - Number(b.isLocal))
-    .map((one) => {
-      const kind = one.isLocal ? `local ${one.kind}` : one.kind;
-      const [path, name] = [one.file.shown, [...one.scope, one.name].join(".")];
-      return { path, text: `${path}:${describeSpan(one)}: ${kind} ${name}\t${one.signature}` };
+    .map(({ path, ...one }) => {
+      const title = `${one.isLocal ? "local " : ""}${one.kind} ${[...one.scope, one.name].join(".")}`;
+      return { path, text: `${path}:${describeSpan(one)}: ${title}\t${one.signature}` };
     });
 }
 
-function whenAbsent(findings: Findings<Outline>, wanted: readonly string[]): string[] {
-  if (findings.searched === 0) return ["Nothing was searched."];
-  const others = hitsFor(findings, wanted.slice(-1), true).map(({ text }) => text);
-  const mentions = findings.answers.map(({ file }) => file.shown);
-  return [
-    `No definition of ${wanted.join(".")} in ${counted(findings.searched, "file")} that this tool can parse.`,
-    ...(others.length > 0 ? ["In another scope or letter case:", ...others] : []),
-    ...(others.length === 0 && mentions.length > 0
-      ? [`[The text occurs in ${someOf(mentions)}; ripgrep shows where.]`]
-      : []),
-  ];
+function describeAbsence(parsed: ParsedFiles<Outline>, wanted: readonly string[]): string[] {
+  const absent = `No definition of ${wanted.join(".")} in ${counted(parsed.searched, "file")} that this tool can parse.`;
+  const others = listHits(parsed, wanted.slice(-1), true).map(({ text }) => text);
+  if (others.length > 0) return [absent, "In another scope or letter case:", ...others];
+  const mentions = parsed.answers.map(({ path }) => path);
+  return mentions.length > 0 ? [absent, `[The text occurs in ${listSome(mentions)}; ripgrep shows where.]`] : [absent];
 }
 
-async function find(args: v.InferOutput<typeof Arguments>, ctx: ToolContext, settings: Settings): Promise<string> {
-  const wanted = args.name.split(/::|\./).filter(Boolean);
-  const name = wanted.at(-1) ?? "";
-  const findings = await inquire(ctx, settings, {
-    ...args,
-    answer: ANSWERS.outline,
-    takes: (language) => language,
-    mayHold: (text) => text.toLowerCase().includes(name.toLowerCase()),
-    jobFor: (text, language) => ({ kind: "outline", text, language, name }),
-  });
-  const hits = hitsFor(findings, wanted, false);
-  const doubtful = findings.answers.filter(({ answer }) => answer.hasErrors).map(({ file }) => file.shown);
-  const output = describeHits(hits, [
-    ...(hits.length === 0 ? whenAbsent(findings, wanted) : []),
-    ...describeMisread(findings.misread),
-    ...(doubtful.length > 0 ? [`[Syntax errors may hide one, or cut its lines short, in ${someOf(doubtful)}.]`] : []),
-    ...(findings.foreign.length > 0 ? [`[Not searched: ${describeForeign(findings.foreign)}.]`] : []),
-    ...describeSkipped(findings.skipped),
-  ]);
-  for (const place of findings.places) recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
-  return output;
-}
-
-export function findSymbol(settings: Settings): Tool {
+export function defineFindSymbol(settings: CodeSettings): Tool {
   return defineTool({
     name: "find_symbol",
     description:
@@ -92,6 +53,17 @@ export function findSymbol(settings: Settings): Tool {
       "Gives path:first-last line of each definition. For uses of a name, search its text instead.",
     effect: "none",
     input: Arguments,
-    run: (args, ctx) => find(args, ctx, settings),
+    async run(args, ctx) {
+      const wanted = args.name.split(/::|\./).filter(Boolean);
+      const name = wanted.at(-1) ?? "";
+      const mayHold = (text: string) => text.toLowerCase().includes(name.toLowerCase());
+      const job = { kind: "outline", name } as const;
+      const parsed = await parseFiles(ctx, settings, { ...args, job, answer: ANSWERS.outline, mayHold });
+      const faulty = listSome(parsed.answers.filter(({ answer }) => answer.hasErrors).map(({ path }) => path));
+      const doubts = faulty ? [`[Syntax errors may hide one, or cut its lines short, in ${faulty}.]`] : [];
+      const output = describeSearch(parsed, listHits(parsed, wanted, false), describeAbsence(parsed, wanted), doubts);
+      for (const place of parsed.places) recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
+      return output;
+    },
   });
 }

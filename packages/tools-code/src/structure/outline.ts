@@ -12,29 +12,27 @@ import {
 } from "@ancalagon/tools";
 import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
-import type { Definition, Outline } from "../syntax/definition.ts";
-import { describeSpan, inquire, type Settings } from "./parse-files.ts";
+import type { CodeSettings } from "../settings.ts";
+import { Outline, SymbolDefinition } from "../syntax/definition.ts";
+import { describeSpan } from "./describe-search.ts";
+import { parseFiles } from "./parse-files.ts";
 
-/** What a model is shown of one result, less the notes. */
+/** An outline may take what a model is shown of one result, less some room for the remarks. */
 const ROOM = RESULT_LENGTH - 500;
 
-function lineFor(definition: Definition): string {
+function describeDefinition(definition: SymbolDefinition): string {
   const { kind, name, depth, signature } = definition;
-  const title = `${kind} ${name}`;
-  const text = signature.includes(title)
-    ? signature
-    : signature.startsWith(name)
-      ? `${kind} ${signature}`
-      : `${title}\t${signature}`;
-  return `${"  ".repeat(depth)}${describeSpan(definition)}: ${text}`;
+  const start = `${"  ".repeat(depth)}${describeSpan(definition)}:`;
+  if (signature.includes(`${kind} ${name}`)) return `${start} ${signature}`;
+  return signature.startsWith(name) ? `${start} ${kind} ${signature}` : `${start} ${kind} ${name}\t${signature}`;
 }
 
-/** The deepest outline that fits, since the top of a whole file says more than all of its first part. */
-function fittingDepth(definitions: readonly Definition[]): number {
+/** Finds the deepest outline that fits, since the top of a whole file says more than all of its first part. */
+function findFittingDepth(definitions: readonly SymbolDefinition[]): number {
   const levels = Map.groupBy(definitions, ({ depth }) => depth);
   let length = 0;
   for (const [depth, level] of [...levels].toSorted(([a], [b]) => a - b)) {
-    length += level.reduce((sum, definition) => sum + lineFor(definition).length + 1, 0);
+    length += level.reduce((sum, definition) => sum + describeDefinition(definition).length + 1, 0);
     if (length > ROOM && level.length < definitions.length) return Math.max(1, depth);
   }
   return Infinity;
@@ -44,11 +42,11 @@ function render({ definitions, hasErrors }: Outline, asked: { depth?: number | n
   const { line } = asked;
   const around = line ? definitions.filter((one) => one.start_line <= line && line <= one.end_line) : [];
   const inner = around.findLast(({ start_line, end_line }) => end_line > start_line);
-  const isWanted = (one: Definition) =>
+  const isWanted = (one: SymbolDefinition) =>
     !line || around.includes(one) || (inner && one.start_line >= inner.start_line && one.end_line <= inner.end_line);
   const all = definitions.filter((one) => !one.isLocal && isWanted(one));
-  const depth = asked.depth ?? fittingDepth(all);
-  const lines = all.filter((one) => one.depth < depth).map(lineFor);
+  const depth = asked.depth ?? findFittingDepth(all);
+  const lines = all.filter((one) => one.depth < depth).map(describeDefinition);
   const deeper = `[Not shown: ${counted(all.length - lines.length, "deeper definition")}. Give a \`line\` or a \`depth\`.]`;
   return [
     lines.join("\n") || "No definitions were recognised there. Use ripgrep or read_file.",
@@ -57,7 +55,7 @@ function render({ definitions, hasErrors }: Outline, asked: { depth?: number | n
   ].join("\n");
 }
 
-export function outlineTool(settings: Settings): Tool {
+export function defineOutline(settings: CodeSettings): Tool {
   return defineTool({
     name: "outline",
     description: "List the definitions in one source file, nested, each with its first and last line.",
@@ -70,15 +68,10 @@ export function outlineTool(settings: Settings): Tool {
     }),
     async run(args, ctx) {
       const place = ctx.workspace.existing(args.path, "file");
-      const { answers, skipped, misread } = await inquire(ctx, settings, {
-        paths: [args.path],
-        encoding: args.encoding,
-        answer: ANSWERS.outline,
-        takes: (language) => language,
-        mayHold: () => true,
-        jobFor: (text, language) => ({ kind: "outline", text, language }),
-      });
-      if (!answers[0]) throw new Refusal(`No outline; use ripgrep or read_file. ${describeSkipped(skipped).join(" ")}`);
+      const request = { paths: [args.path], encoding: args.encoding, answer: ANSWERS.outline };
+      const { answers, unparsed, misread } = await parseFiles(ctx, settings, { ...request, job: { kind: "outline" } });
+      if (!answers[0])
+        throw new Refusal(`No outline; use ripgrep or read_file. ${describeSkipped(unparsed).join(" ")}`);
       const output = [...describeMisread(misread), visible(render(answers[0].answer, args))].join("\n");
       recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
       return output;

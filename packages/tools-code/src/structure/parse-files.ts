@@ -1,142 +1,111 @@
-import { counted, Refusal, type LineRules } from "@ancalagon/contracts";
-import { codeOf } from "@ancalagon/fs";
+import { counted, Refusal } from "@ancalagon/contracts";
 import {
-  batchesOf,
-  decodeFile,
-  someOf,
-  survey,
+  listSome,
+  selectFiles,
+  Where,
   type Misread,
-  type Place,
+  type ResolvedPath,
   type Skipped,
   type ToolContext,
-  type Where,
 } from "@ancalagon/tools";
 import type * as v from "valibot";
-import { helperFor, type Limits } from "../run-helper.ts";
-import type { Job } from "../helper-jobs.ts";
-import { languageOf, type Language } from "../syntax/languages.ts";
+import { readSelected } from "../read-selected.ts";
+import { NO_ANSWER, prepareHelper } from "../run-helper.ts";
+import type { CodeSettings } from "../settings.ts";
+import { findLanguage, type Language } from "../syntax/languages.ts";
 
-/** What the structure tools are made with. */
-export interface Settings {
-  readonly lineRules: readonly LineRules[];
-  readonly limits: Limits;
-}
+export type ParserContext = Pick<ToolContext, "workspace" | "signal">;
 
-/** All that the parsers need of a call. */
-export type Reach = Pick<ToolContext, "workspace" | "signal">;
-
-/** What a tool wants from each file. */
-export interface Inquiry<T, L extends Language> extends Where {
+/** A tool asks this of each file that it selects. */
+export interface ParseRequest<T> extends Where {
   readonly encoding?: string | null;
+  readonly job: { kind: "outline"; name?: string } | { kind: "search"; pattern: string; isBrief?: boolean };
   readonly answer: v.GenericSchema<unknown, T>;
-  /** The language, if the tool can work on it. */
-  readonly takes: (language: Language) => L | undefined;
-  /** Whether the text is worth parsing. */
-  readonly mayHold: (text: string, language: L) => boolean;
-  readonly jobFor: (text: string, language: L) => Job;
+  /** Returns whether a text is worth parsing. By default every one is. */
+  readonly mayHold?: (text: string, language: Language) => boolean;
 }
 
-/** What came of an inquiry. */
-export interface Findings<T, L = Language> {
-  readonly places: readonly Place[];
-  readonly answers: readonly { readonly file: Place; readonly language: L; readonly answer: T }[];
-  /** How many files were searched. */
+export interface ParsedFiles<T> {
+  /** The request named these. */
+  readonly places: ResolvedPath[];
+  readonly answers: { readonly path: string; readonly language: Language; readonly answer: T }[];
+  /** So many files were searched. */
   readonly searched: number;
-  /** The files in no language that the tool takes. */
-  readonly foreign: readonly Place[];
-  readonly skipped: readonly Skipped[];
-  /** Those of `skipped` that were selected, but could not be read or parsed. */
-  readonly unparsed: readonly Skipped[];
-  /** The files that were searched though they are not valid in their encoding. */
-  readonly misread: readonly Misread[];
+  /** These files are in no language that the job can work on. */
+  readonly foreign: ResolvedPath[];
+  /** These paths were left out of the selection. */
+  readonly skipped: Skipped[];
+  /** These files were selected, but could not be read or parsed. */
+  readonly unparsed: Skipped[];
+  /** These files were searched though they are not valid in their encoding. */
+  readonly misread: Misread[];
 }
 
-const MOST_BYTES = 16 * 2 ** 20;
+const MOST_MIB = 16;
 
-/** A file's text, or why it is passed over. */
-async function sourceText({ workspace }: Reach, file: Place, encoding?: string | null) {
-  const skip = (why: string): Skipped => ({ path: file.shown, why });
-  if (file.stat.size > MOST_BYTES) return skip("larger than 16 MiB");
-  try {
-    const { text, misread } = await decodeFile(workspace, file, encoding);
-    const start = text.slice(0, 1000);
-    // As EBCDIC is. Comments in another encoding leave the lines, and the code, as they are.
-    const isGarbled =
-      misread.length > 0 && !start.includes("\n") && start.split("\uFFFD").length - 1 > start.length / 10;
-    if (start.includes("\0") || isGarbled) return skip("binary, or in another `encoding`");
-    return text.includes("\r") && !text.includes("\n") ? skip("lines end in CR alone") : { text, misread };
-  } catch (error) {
-    if (["EACCES", "ENOENT", "ELOOP"].includes(codeOf(error))) return skip("unreadable");
-    throw error;
-  }
+/** Returns a file's text with plain line endings, or why it cannot be parsed. */
+async function readSource({ workspace }: ParserContext, file: ResolvedPath, encoding?: string | null) {
+  const skip = (why: string): Skipped => ({ kind: "unread", path: file.shown, why });
+  const read = await readSelected(workspace, file, MOST_MIB, encoding);
+  if (read.kind !== "text") return read;
+  const { text, misread } = read;
+  const start = text.slice(0, 1000);
+  // EBCDIC looks like this. Mere comments in another encoding leave the lines, and the code, as they are.
+  const isGarbled = misread.length > 0 && !start.includes("\n") && start.split("\uFFFD").length - 1 > start.length / 10;
+  if (start.includes("\0") || isGarbled) return skip("binary, or in another `encoding`");
+  if (text.includes("\r") && !text.includes("\n")) return skip("lines end in CR alone");
+  return { ...read, text: text.replaceAll("\r\n", "\n") };
 }
 
 /** Says which files had no parser, by extension. */
-export function describeForeign(foreign: readonly Place[]): string {
+export function describeForeign(foreign: readonly ResolvedPath[]): string {
   const groups = [...Map.groupBy(foreign, ({ real }) => real.suffix.toLowerCase() || "no extension")];
   const kinds = groups.toSorted((a, b) => b[1].length - a[1].length).map(([suffix]) => suffix);
-  return `${counted(foreign.length, "file")} (${someOf(kinds)}) in no language that this tool can parse; use ripgrep there`;
+  return `${counted(foreign.length, "file")} (${listSome(kinds)}) in no language that this tool can parse; use ripgrep there`;
 }
 
-/** Puts each selected file to the helper. Refuses when none is in a known language, which is not "nothing found". */
-export async function inquire<T, L extends Language>(
-  ctx: Reach,
-  settings: Settings,
-  inquiry: Inquiry<T, L>,
-): Promise<Findings<T, L>> {
-  const helper = helperFor(ctx.signal, settings.limits);
-  const surveys = survey(ctx.workspace, inquiry);
-  const unparsed: Skipped[] = [];
-  const foreign: Place[] = [];
-  const misread: Misread[] = [];
-  const known = surveys
-    .flatMap(({ files }) => files)
-    .flatMap((file) => {
-      const named = languageOf(file.real.name, settings.lineRules);
-      const language = named && inquiry.takes(named);
-      if (language) return { file, language };
-      foreign.push(file);
-      return [];
-    });
-  if (known.length === 0 && foreign.length > 0) throw new Refusal(`Nothing was searched: ${describeForeign(foreign)}.`);
+/** Puts each selected file to the helper. It refuses if none is in a known language, which is not "nothing found". */
+export async function parseFiles<T>(ctx: ParserContext, settings: CodeSettings, request: ParseRequest<T>) {
+  const { job, mayHold = () => true } = request;
+  const runJobs = prepareHelper(ctx.signal, settings.limits, request.answer);
+  const selections = selectFiles(ctx.workspace, request);
+  const places = selections.map(({ place }) => place);
+  const skipped = selections.flatMap((selection) => selection.skipped);
+  const parsed: ParsedFiles<T> = { places, answers: [], searched: 0, foreign: [], skipped, unparsed: [], misread: [] };
 
-  const answers: Findings<T, L>["answers"][number][] = [];
-  for (const batch of batchesOf(known, ({ file }) => Math.min(file.stat.size / MOST_BYTES, 1) / 2)) {
-    const read = [];
-    for (const source of batch) {
-      const found = await sourceText(ctx, source.file, inquiry.encoding);
-      if ("why" in found) {
-        unparsed.push(found);
+  const known = [];
+  for (const file of selections.flatMap(({ files }) => files)) {
+    const language = findLanguage(file.real.name, settings.lineRules);
+    // Line rules give no tree to search.
+    if (language && (job.kind === "outline" || typeof language === "string")) known.push({ file, language });
+    else parsed.foreign.push(file);
+  }
+  if (known.length === 0 && parsed.foreign.length > 0) {
+    throw new Refusal(`Nothing was searched: ${describeForeign(parsed.foreign)}.`);
+  }
+
+  // One batch is held in memory at a time, and is about twice the size of the largest file that is allowed.
+  let mib = 0;
+  const batches = Map.groupBy(known, ({ file }) =>
+    Math.floor((mib += Math.min(file.stat.size / 2 ** 20, MOST_MIB)) / MOST_MIB / 2),
+  );
+  for (const batch of batches.values()) {
+    const sources = [];
+    for (const { file, language } of batch) {
+      const read = await readSource(ctx, file, request.encoding);
+      if (read.kind !== "text") {
+        parsed.unparsed.push(read);
         continue;
       }
-      misread.push(...found.misread);
-      if (inquiry.mayHold(found.text, source.language))
-        read.push({ source, job: inquiry.jobFor(found.text, source.language) });
+      parsed.misread.push(...read.misread);
+      if (mayHold(read.text, language)) sources.push({ path: file.shown, language, text: read.text });
     }
-    const results = await helper(
-      read.map(({ job }) => job),
-      inquiry.answer,
-    );
-    read.forEach(({ source }, index) => {
-      const done = results[index] ?? { why: "no answer" };
-      if ("answer" in done) answers.push({ ...source, ...done });
-      else unparsed.push({ path: source.file.shown, ...done });
-    });
+    const results = await runJobs(sources.map(({ text, language }) => ({ ...job, text, language })));
+    for (const [index, { path, language }] of sources.entries()) {
+      const result = results[index] ?? NO_ANSWER;
+      if (result.kind === "answered") parsed.answers.push({ path, language, answer: result.answer });
+      else parsed.unparsed.push({ kind: "unread", path, why: result.why });
+    }
   }
-  const skipped = [...surveys.flatMap((one) => one.skipped), ...unparsed];
-  return {
-    places: surveys.map(({ place }) => place),
-    answers,
-    searched: known.length - unparsed.length,
-    foreign,
-    skipped,
-    unparsed,
-    misread,
-  };
-}
-
-/** "12" or "12-20", with the column when it lies so far along its line that read_file needs it. */
-export function describeSpan(span: { start_line: number; end_line: number; column: number }): string {
-  const lines = span.end_line > span.start_line ? `${span.start_line}-${span.end_line}` : `${span.start_line}`;
-  return span.column > 200 ? `${lines} (column ${span.column})` : lines;
+  return { ...parsed, searched: known.length - parsed.unparsed.length };
 }

@@ -4,18 +4,18 @@ const WORD = String.raw`[\w$#@:-]`;
 const NAME = `(?<name>${WORD}+)`;
 const except = (words: string) => `(?!(?:${words.replaceAll(" ", "|")})(?!${WORD}))`;
 
-/** Column 7, then a start within columns 8 to 11. */
+/** Area A is columns 8 to 11. This matches column 7, and then a start within it. */
 const AREA_A = "^[ D] {0,3}";
 
 const SCOPE_END =
   "END-(?:IF|EXEC|EVALUATE|PERFORM|READ|WRITE|REWRITE|DELETE|START|CALL|STRING|UNSTRING|SEARCH|COMPUTE)";
 
-/** Words that can stand alone before a period and are no paragraph of the program's own. */
+/** These words can stand alone before a period, and are no paragraph of the program's own. */
 const NO_PARAGRAPH = except(
   "PROGRAM-ID AUTHOR INSTALLATION DATE-WRITTEN DATE-COMPILED SECURITY REMARKS EXIT GOBACK CONTINUE " + SCOPE_END,
 );
 
-/** Words that follow a number when a statement or a clause has run on to a new line, or when an item has no name. */
+/** These words follow a number when a statement or a clause has run on to a new line, or when an item has no name. */
 const NO_ITEM = except(
   "FILLER PIC PICTURE REDEFINES OCCURS VALUE USAGE TIMES TO THRU THROUGH AND OR GIVING FROM BY INTO UNTIL " +
     `RECORDS CHARACTERS LINES DEPENDING ${SCOPE_END}`,
@@ -23,7 +23,7 @@ const NO_ITEM = except(
 
 const item = (level: string) => String.raw`^ +${level} +${NO_ITEM}(?=${WORD}*[A-Z])${NAME}`;
 
-/** Fixed-format COBOL and its copybooks. */
+/** These rules are for fixed-format COBOL and its copybooks. */
 export const COBOL: LineRules = {
   extensions: [".cbl", ".cob", ".cobol", ".cpy", ".copy"],
   columns: [7, 72],

@@ -1,15 +1,15 @@
 import type { Node } from "web-tree-sitter";
 import type { Grammar } from "./languages.ts";
 
-/** What one node defines. `owner` is a type that it belongs to without lying inside it. */
-export interface Named {
+/** A node defines this. `owner` is a type that it belongs to without lying inside it. */
+export interface NamedNode {
   readonly kind: string;
   readonly name: Node | null | undefined;
   readonly owner?: string;
 }
 
-/** By node type: the kind of what its `name` field names, or a function that looks closer. */
-export type NodeRules = Readonly<Record<string, string | ((node: Node) => Named[])>>;
+/** Each type of node has the kind of what its `name` field names, or a function that looks closer. */
+export type NodeRules = Readonly<Record<string, string | ((node: Node) => NamedNode[])>>;
 
 const field = (node: Node | null | undefined, name: string) => node?.childForFieldName(name);
 
@@ -30,22 +30,22 @@ const VALUE_KINDS: Readonly<Record<string, string>> = {
   class: "class",
 };
 
-const kindOfValue = (value: Node | null | undefined) => VALUE_KINDS[value?.type ?? ""];
+const findValueKind = (value: Node | null | undefined) => VALUE_KINDS[value?.type ?? ""];
 
 const valued = (otherwise: string | undefined, name: string) => (node: Node) => {
-  const kind = kindOfValue(field(node, "value")) ?? otherwise;
+  const kind = findValueKind(field(node, "value")) ?? otherwise;
   const named = field(node, name);
   return kind && !/_pattern$|^computed/.test(named?.type ?? "") ? [{ kind, name: named }] : [];
 };
 
-/** `exports.x = …`, `X.prototype.y = function …` and `x = class …`, which is how older and bundled code defines. */
-function assigned(node: Node): Named[] {
-  const [target, kind] = [field(node, "left"), kindOfValue(field(node, "right"))];
-  if (target?.type === "member_expression") return member(target, kind);
+/** Older and bundled code defines by assigning: `exports.x = …`, `X.prototype.y = function …` or `x = class …`. */
+function readAssignment(node: Node): NamedNode[] {
+  const [target, kind] = [field(node, "left"), findValueKind(field(node, "right"))];
+  if (target?.type === "member_expression") return readMember(target, kind);
   return kind && target?.type === "identifier" ? [{ kind, name: target }] : [];
 }
 
-function member(target: Node, kind: string | undefined): Named[] {
+function readMember(target: Node, kind: string | undefined): NamedNode[] {
   const owner = field(target, "object")?.text.replace(/\.prototype$/, "") ?? "";
   const name = field(target, "property");
   if (/^(module\.)?exports$/.test(owner)) return [{ kind: kind ?? "export", name }];
@@ -62,7 +62,7 @@ const JAVASCRIPT: NodeRules = {
   field_definition: valued("field", "property"),
   variable_declarator: valued("variable", "name"),
   pair: valued(undefined, "key"),
-  assignment_expression: assigned,
+  assignment_expression: readAssignment,
 };
 
 const TYPESCRIPT: NodeRules = {
@@ -81,10 +81,11 @@ const TYPESCRIPT: NodeRules = {
 };
 
 /** C puts a name at the heart of its declarator: `*(*name[2])(int)`. What wraps it last says if it is a function. */
-function declared(declarator: Node, kinds: { function: string; other: string }, wrapper = ""): Named {
+function readDeclarator(declarator: Node, kinds: { function: string; other: string }, wrapper = ""): NamedNode {
   const inner =
     declarator.type.endsWith("declarator") && (field(declarator, "declarator") ?? declarator.lastNamedChild);
-  if (inner) return declared(inner, kinds, declarator.type === "parenthesized_declarator" ? wrapper : declarator.type);
+  if (inner)
+    return readDeclarator(inner, kinds, declarator.type === "parenthesized_declarator" ? wrapper : declarator.type);
   const kind = wrapper === "function_declarator" ? kinds.function : kinds.other;
   let name = declarator;
   const owners: string[] = [];
@@ -96,7 +97,9 @@ function declared(declarator: Node, kinds: { function: string; other: string }, 
 }
 
 const declares = (callable: string, other: string) => (node: Node) =>
-  node.childrenForFieldName("declarator").map((declarator) => declared(declarator, { function: callable, other }));
+  node
+    .childrenForFieldName("declarator")
+    .map((declarator) => readDeclarator(declarator, { function: callable, other }));
 
 const C: NodeRules = {
   function_definition: declares("function", "function"),
@@ -128,11 +131,11 @@ const JAVA: NodeRules = {
   constructor_declaration: "constructor",
   annotation_type_declaration: "annotation",
   enum_constant: "constant",
-  field_declaration: fields,
-  constant_declaration: fields,
+  field_declaration: readFields,
+  constant_declaration: readFields,
 };
 
-function fields(node: Node): Named[] {
+function readFields(node: Node): NamedNode[] {
   const holder = node.namedChildren.find(({ type }) => type === "variable_declaration") ?? node;
   return holder.namedChildren.filter(({ type }) => type === "variable_declarator").flatMap(each("field"));
 }
@@ -148,7 +151,7 @@ const C_SHARP: NodeRules = {
   operator_declaration: (node) => [{ kind: "operator", name: field(node, "operator") }],
   property_declaration: "property",
   event_declaration: "event",
-  event_field_declaration: fields,
+  event_field_declaration: readFields,
   enum_member_declaration: "constant",
 };
 
@@ -162,12 +165,12 @@ const PYTHON: NodeRules = {
   },
 };
 
-const firstType = (node: Node | null | undefined) => node?.descendantsOfType("type_identifier")[0];
+const findFirstType = (node: Node | null | undefined) => node?.descendantsOfType("type_identifier")[0];
 
 const GO: NodeRules = {
   function_declaration: "function",
   method_declaration: (node) => [
-    { kind: "method", name: field(node, "name"), owner: firstType(field(node, "receiver"))?.text },
+    { kind: "method", name: field(node, "name"), owner: findFirstType(field(node, "receiver"))?.text },
   ],
   method_elem: "method",
   type_spec: "type",
@@ -186,7 +189,7 @@ const RUST: NodeRules = {
   enum_variant: "variant",
   field_declaration: "field",
   trait_item: "trait",
-  impl_item: (node) => [{ kind: "impl", name: firstType(field(node, "type")) ?? field(node, "type") }],
+  impl_item: (node) => [{ kind: "impl", name: findFirstType(field(node, "type")) ?? field(node, "type") }],
   mod_item: "module",
   type_item: "type",
   associated_type: "type",
@@ -195,7 +198,7 @@ const RUST: NodeRules = {
   macro_definition: "macro",
 };
 
-/** Which nodes of each grammar are definitions. */
+/** This says which nodes of each grammar are definitions. */
 export const NODE_RULES: Readonly<Record<Grammar, NodeRules>> = {
   javascript: JAVASCRIPT,
   typescript: TYPESCRIPT,
@@ -209,8 +212,8 @@ export const NODE_RULES: Readonly<Record<Grammar, NodeRules>> = {
   rust: RUST,
 };
 
-/** What `node` defines under `rules`. */
-export function namedBy(rules: NodeRules, node: Node): Named[] {
+/** Returns what `node` defines under `rules`. */
+export function readNode(rules: NodeRules, node: Node): NamedNode[] {
   const rule = rules[node.type] ?? (() => []);
   return (typeof rule === "string" ? each(rule) : rule)(node);
 }

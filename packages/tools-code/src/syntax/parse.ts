@@ -5,18 +5,18 @@ import type { Grammar } from "./languages.ts";
 const parsers = new Map<Grammar, Promise<Parser>>();
 let started: Promise<void> | undefined;
 
-/** The WebAssembly file of a grammar. */
-export function grammarFile(grammar: Grammar): string {
+/** Returns the path of a grammar's WebAssembly file. */
+export function locateGrammar(grammar: Grammar): string {
   return fileURLToPath(import.meta.resolve(`@repomix/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`));
 }
 
 async function load(grammar: Grammar): Promise<Parser> {
   const { Language, Parser } = await import("web-tree-sitter");
   await (started ??= Parser.init());
-  return new Parser().setLanguage(await Language.load(grammarFile(grammar)));
+  return new Parser().setLanguage(await Language.load(locateGrammar(grammar)));
 }
 
-/** The tree-sitter tree of `text`. It lives in WebAssembly's memory until its `delete` is called. */
+/** Returns the tree-sitter tree of `text`. It lives in WebAssembly's memory until its `delete` is called. */
 export async function parse(text: string, grammar: Grammar): Promise<Tree> {
   const parser = parsers.get(grammar) ?? load(grammar);
   parsers.set(grammar, parser);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { compilePattern, languageOf, outline } from "./index.ts";
+import { compilePattern, findLanguage, outline } from "./index.ts";
 
 async function summary(file, lines) {
-  const { definitions } = await outline(lines.join("\r\n"), languageOf(file));
+  const { definitions } = await outline(lines.join("\r\n"), findLanguage(file));
   return definitions.map(
     (one) =>
       `${one.start_line}-${one.end_line} ${one.isLocal ? "local" : one.kind} ${[...one.scope, one.name].join(".")}`,

@@ -2,9 +2,10 @@ import { allowAnyKey, contractFromSchema, contractOf, Evidence } from "@ancalago
 import * as v from "valibot";
 import { describe, expect, it } from "vitest";
 import { workbench } from "../../test/workbench.ts";
-import { delegateTo } from "../tasks/role-tools.ts";
-import { parametersOf, parseArguments } from "./arguments.ts";
-import { submitAnswer } from "../tasks/submit-tools.ts";
+import { defineDelegateTool } from "../tasks/role-tools.ts";
+import { parseArguments } from "./arguments.ts";
+import { describeParameters } from "./parameters.ts";
+import { defineSubmitAnswer } from "../tasks/submit-tools.ts";
 
 const Tree = v.object({ kids: v.array(v.lazy(() => Tree)) });
 const Tagged = v.object({ tags: v.optional(v.array(v.string())), note: v.optional(v.string()) });
@@ -38,8 +39,11 @@ it.each([
 });
 
 it("gives delegate_<role> that role's contract, with its definitions where $ref looks", () => {
-  const { input } = delegateTo({ name: "r", behaviour: "", input: contractOf(Tree) });
-  expect(parametersOf(input)).toMatchObject({ required: ["task_id", "goal", "input"], $defs: expect.any(Object) });
+  const { input } = defineDelegateTool({ name: "r", behaviour: "", input: contractOf(Tree) });
+  expect(describeParameters(input)).toMatchObject({
+    required: ["task_id", "goal", "input"],
+    $defs: expect.any(Object),
+  });
   expect(parseArguments(input, '{"task_id":"Root","goal":"g","input":{}}')).toEqual({
     kind: "invalid",
     faults: ['task_id: must not be "root"', "input.kids: required, but missing"],
@@ -48,7 +52,7 @@ it("gives delegate_<role> that role's contract, with its definitions where $ref 
 
 it("an optional argument is shown without its null, and still takes one", () => {
   const contract = contractOf(v.object({ from: v.nullish(v.number()), to: v.nullable(v.number()) }));
-  expect(parametersOf(contract).properties).toEqual({
+  expect(describeParameters(contract).properties).toEqual({
     from: { type: "number" },
     to: { anyOf: [{ type: "number" }, { type: "null" }] },
   });
@@ -72,7 +76,7 @@ describe("a key that a tool does not know", () => {
   const listsX = { type: "object", properties: { x: {} } };
 
   it("is refused with the real arguments, and the tool does not run", async () => {
-    const { refusal, read } = workbench({ "out/f": "kept" }, { tools: [submitAnswer(contractOf(Point))] });
+    const { refusal, read } = workbench({ "out/f": "kept" }, { tools: [defineSubmitAnswer(contractOf(Point))] });
     expect(await refusal("write_file", { path: "out/f", content: "x", append: true })).toContain(
       "\nappend: not a known key. The keys here are: path, content",
     );
@@ -104,7 +108,7 @@ describe("a key that a tool does not know", () => {
     ],
     [
       "in a delegate's input",
-      delegateTo({ name: "r", behaviour: "", input: contractOf(Point) }).input,
+      defineDelegateTool({ name: "r", behaviour: "", input: contractOf(Point) }).input,
       { task_id: "t", goal: "g", input: { x: 1, y: 2 } },
       "input.y",
     ],
@@ -125,7 +129,7 @@ describe("a key that a tool does not know", () => {
     ["a contract that allows any", allowAnyKey(contractOf(Point)), { x: 1, y: 2 }],
     [
       "the input of a role with no contract",
-      delegateTo({ name: "r", behaviour: "" }).input,
+      defineDelegateTool({ name: "r", behaviour: "" }).input,
       { task_id: "t", goal: "g", input: { y: 1 } },
     ],
   ])("is no fault in %s", (_, schema, value) => {

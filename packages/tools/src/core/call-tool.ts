@@ -1,18 +1,19 @@
-import { CallStatus, Ending, gist, isRefusal, jsonOf } from "@ancalagon/contracts";
+import { CallStatus, Ending, isRefusal, jsonOf } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import { parseArguments } from "./arguments.ts";
-import { verdictOf, type Hook } from "./hook.ts";
-import { rewritten, twoSided } from "./check-rewrite.ts";
+import { checkRewrite, keepBothSides } from "./check-rewrite.ts";
+import { listFaults } from "./faults.ts";
+import { runHook, type Hook } from "./hook.ts";
 import { Finish, type Tool, type ToolContext } from "./tool.ts";
 
-/** A tool with the hooks that a role put around it. */
+/** A gated tool has the hooks that a role put around it. */
 export interface GatedTool {
   readonly tool: Tool;
   readonly before: readonly Hook[];
   readonly after: readonly Hook[];
 }
 
-/** What became of a call, and what its caller is told. */
+/** An output says what became of a call, and what its caller is told. */
 export interface ToolOutput {
   readonly status: CallStatus;
   readonly text: string;
@@ -21,31 +22,20 @@ export interface ToolOutput {
 
 type Admission = { readonly status: "admitted"; readonly args: unknown } | ToolOutput;
 
-const MOST_FAULTS = 50;
-
-/** Returns faults as text, one a line. */
-export function listFaults(faults: readonly string[]): string {
-  const more = faults.length > MOST_FAULTS ? [`…and ${faults.length - MOST_FAULTS} more`] : [];
-  return [...faults.slice(0, MOST_FAULTS).map((fault) => gist(fault, 400)), ...more].join("\n");
-}
-
 /** Takes a call through its contract and its before hooks. A rewritten value must fit the contract too. */
-async function admit({ tool, before }: GatedTool, text: string, ctx: ToolContext): Promise<Admission> {
-  let parsed = parseArguments(twoSided(tool.input), text, "refuse");
+async function admit({ tool, before }: GatedTool, sent: string, ctx: ToolContext): Promise<Admission> {
+  let parsed = parseArguments(keepBothSides(tool.input), sent, "refuse");
   if (parsed.kind === "invalid") {
     const advice = `Mend these and call again:\n${listFaults(parsed.faults)}`;
     return { status: "not_run", text: `Invalid arguments, so ${tool.name} did not run. ${advice}` };
   }
   for (const hook of before) {
-    const verdict = await verdictOf(hook, parsed.value.output, ctx);
+    const verdict = await runHook(hook, parsed.value.output, ctx);
     if (verdict.kind === "refuse") return { status: "refused", text: `Refused: ${verdict.reason}` };
-    if (verdict.kind === "rewrite") parsed = rewritten(tool.input, parsed.value.input, verdict.value);
+    if (verdict.kind === "rewrite") parsed = checkRewrite(tool.input, parsed.value.input, verdict.value);
     if (parsed.kind === "invalid") {
-      const faults = listFaults(parsed.faults);
-      return {
-        status: "refused",
-        text: `Refused: the hook ${hook.name} rewrote this call into an invalid one:\n${faults}`,
-      };
+      const text = `Refused: the hook ${hook.name} rewrote this call into an invalid one:\n${listFaults(parsed.faults)}`;
+      return { status: "refused", text };
     }
   }
   return { status: "admitted", args: parsed.value.output };
@@ -60,7 +50,7 @@ async function runAfterHooks({ tool, after }: GatedTool, result: unknown, ctx: T
   const ending = result instanceof Finish ? result.ending : undefined;
   let value = result instanceof Finish ? result.text : result;
   for (const hook of after) {
-    const verdict = await verdictOf(hook, value, ctx);
+    const verdict = await runHook(hook, value, ctx);
     if (verdict.kind === "refuse") {
       return { status: "failed", text: `${tool.name} ran, but its result was refused: ${verdict.reason}` };
     }

@@ -1,6 +1,7 @@
 import { findDepthFault, gist, isRecord, parseJson, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { findParts, hasShape, stepInto, typesOf, type Position } from "./position.ts";
+import { TOP_LEVEL } from "./faults.ts";
+import { findParts, hasShape, listTypes, stepInto, type Position } from "./position.ts";
 
 /** Finds a whole number in some JSON that parsing would round, as it does a 64-bit address. */
 export function findRoundedNumber(json: string): string | undefined {
@@ -23,7 +24,7 @@ function readNumber(text: string): number | undefined {
 
 function readStructure(text: string, { path }: Position): unknown {
   const fault = findDepthFault(text, path.length);
-  if (fault !== undefined) throw new Refusal(`${gist(path.join("."), 100) || "(top level)"}: ${fault}`);
+  if (fault !== undefined) throw new Refusal(`${gist(path.join("."), 100) || TOP_LEVEL}: ${fault}`);
   const parsed = parseJson(v.unknown(), text);
   const isExact = parsed.kind === "valid" && typeof parsed.value === "object" && !findRoundedNumber(text);
   return isExact ? parsed.value : text;
@@ -32,7 +33,7 @@ function readStructure(text: string, { path }: Position): unknown {
 function decodeString(text: string, position: Position): unknown {
   const parts = findParts(text, position, "fitting");
   if (parts.every((part) => hasShape(text, part))) return text;
-  const types = parts.flatMap(typesOf);
+  const types = parts.flatMap(listTypes);
   const word = text.trim();
   if (types.includes("boolean") && /^(true|false)$/i.test(word)) return word.toLowerCase() === "true";
   const number = types.includes("number") ? readNumber(word) : undefined;

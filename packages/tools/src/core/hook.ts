@@ -7,8 +7,8 @@ export type Verdict<T = unknown> =
   | { readonly kind: "rewrite"; readonly value: T }
   | { readonly kind: "refuse"; readonly reason: string };
 
-/** Judges a tool's checked arguments before it runs, or its output afterwards. */
-// Declared as a method so that a hook written for one tool's arguments fits a list of hooks.
+/** A hook judges a tool's checked arguments before it runs, or its output afterwards. */
+// It is declared as a method so that a hook written for one tool's arguments fits a list of hooks.
 export type Hook<T = unknown> = { hook(value: T, ctx: ToolContext): Verdict<T> | Promise<Verdict<T>> }["hook"];
 
 function isVerdict(value: unknown): value is Verdict {
@@ -17,8 +17,8 @@ function isVerdict(value: unknown): value is Verdict {
   return value.kind === "accept" || (value.kind === "rewrite" && "value" in value);
 }
 
-/** A hook that throws or gives no verdict refuses: a broken gate stays shut. */
-export async function verdictOf(hook: Hook, value: unknown, ctx: ToolContext): Promise<Verdict> {
+/** Returns a hook's verdict. A hook that throws or gives none refuses, so that a broken gate lets nothing through. */
+export async function runHook(hook: Hook, value: unknown, ctx: ToolContext): Promise<Verdict> {
   const name = `The hook ${hook.name || `on ${ctx.tool}`}`;
   try {
     const verdict: unknown = await hook(value, ctx);

@@ -1,20 +1,20 @@
-// Follows a value down through its JSON Schema, to learn what the schema says of each part of it.
+// These functions follow a value down through its JSON Schema, to learn what the schema says of each part of it.
 import { isRecord, type JsonSchema } from "@ancalagon/contracts";
 
-/** A place in a call's arguments. */
+/** A position is a place in a call's arguments. */
 export interface Position {
   readonly path: readonly (string | number)[];
   /** The value there must fit one of these. With none, nothing is known about it. */
   readonly schemas: readonly JsonSchema[];
-  /** Where `$ref` looks. */
+  /** A `$ref` is looked up in this schema. */
   readonly root: JsonSchema;
 }
 
-/** Stands for a choice that takes any content, so that the other choices cannot forbid any. */
+/** This stands for a choice that takes any content, so that the other choices cannot forbid any. */
 const OPEN: JsonSchema = { additionalProperties: true, items: true };
 
-/** The schemas in the value of a keyword, which may hold one, a list of them, or `true` for one that takes anything. */
-export function schemasIn(value: unknown): JsonSchema[] {
+/** Returns the schemas in a keyword's value, which may be one, a list, or `true` for one that takes anything. */
+export function listSchemas(value: unknown): JsonSchema[] {
   return (Array.isArray(value) ? value : [value]).map((item: unknown) => (item === true ? {} : item)).filter(isRecord);
 }
 
@@ -25,28 +25,28 @@ function resolve(reference: string, root: JsonSchema): JsonSchema {
   return start === "#" && isRecord(found) ? found : OPEN;
 }
 
-function typeOf(value: unknown): string {
+function nameType(value: unknown): string {
   if (value === null) return "null";
   return Array.isArray(value) ? "array" : typeof value;
 }
 
-/** The only values that a schema takes, if it lists them. */
-function listedValues(schema: JsonSchema): readonly unknown[] | undefined {
+/** Returns the only values that a schema takes, if it lists them. */
+function listValues(schema: JsonSchema): readonly unknown[] | undefined {
   if ("const" in schema) return [schema.const];
   return Array.isArray(schema.enum) ? schema.enum : undefined;
 }
 
-/** The types that a schema names, where an integer counts as a number. */
-export function typesOf(schema: JsonSchema): string[] {
-  const named = [schema.type ?? listedValues(schema)?.map(typeOf) ?? []].flat();
+/** Returns the types that a schema names. An integer counts as a number. */
+export function listTypes(schema: JsonSchema): string[] {
+  const named = [schema.type ?? listValues(schema)?.map(nameType) ?? []].flat();
   return named.filter((type) => typeof type === "string").map((type) => (type === "integer" ? "number" : type));
 }
 
-/** Whether `value` has a type that `schema` takes, and is one of the plain values that it lists. */
+/** Returns whether `value` has a type that `schema` takes, and is one of the plain values that it lists. */
 export function hasShape(value: unknown, schema: JsonSchema): boolean {
-  const types = typesOf(schema);
-  if (types.length > 0 && !types.includes(typeOf(value))) return false;
-  return typeof value === "object" || (listedValues(schema)?.includes(value) ?? true);
+  const types = listTypes(schema);
+  if (types.length > 0 && !types.includes(nameType(value))) return false;
+  return typeof value === "object" || (listValues(schema)?.includes(value) ?? true);
 }
 
 /** Tells the choices of a union apart by a glance at the value. The contract has the last word. */
@@ -57,7 +57,7 @@ function mayFit(value: unknown, schema: JsonSchema): boolean {
   return (
     hasShape(value, schema) &&
     (!Array.isArray(required) || required.every((key) => Object.hasOwn(value, String(key)))) &&
-    tags.every(([key, tag]) => !isRecord(tag) || !listedValues(tag) || hasShape(value[key], tag))
+    tags.every(([key, tag]) => !isRecord(tag) || !listValues(tag) || hasShape(value[key], tag))
   );
 }
 
@@ -65,8 +65,8 @@ const describesContent = (schema: JsonSchema) =>
   ["properties", "additionalProperties", "items", "prefixItems"].some((keyword) => keyword in schema);
 
 /**
- * The plain schemas that bear on `value`, with references followed and combinations taken apart. Of a union's choices,
- * "fitting" keeps those that the value may fit, or all if it fits none.
+ * Returns the plain schemas that apply to `value`, with references followed and combinations taken apart. Of a union's
+ * choices, "fitting" keeps those that the value may fit, or all if it fits none.
  */
 export function findParts(value: unknown, { schemas, root }: Position, choices: "fitting" | "all"): JsonSchema[] {
   function choose(options: readonly JsonSchema[], above: readonly JsonSchema[], isDescribed: boolean): JsonSchema[] {
@@ -81,19 +81,19 @@ export function findParts(value: unknown, { schemas, root }: Position, choices: 
     if (above.includes(schema)) return [];
     const chain = [...above, schema];
     const referred = typeof schema.$ref === "string" ? [resolve(schema.$ref, root)] : [];
-    const own = [schema, ...[...referred, ...schemasIn(schema.allOf)].flatMap((part) => expand(part, chain))];
-    return [...own, ...choose([schema.anyOf, schema.oneOf].flatMap(schemasIn), chain, own.some(describesContent))];
+    const own = [schema, ...[...referred, ...listSchemas(schema.allOf)].flatMap((part) => expand(part, chain))];
+    return [...own, ...choose([schema.anyOf, schema.oneOf].flatMap(listSchemas), chain, own.some(describesContent))];
   }
 
   const [only] = schemas;
   return only && schemas.length === 1 ? expand(only, []) : choose(schemas, [], false);
 }
 
-function schemaAt(key: string | number, schema: JsonSchema): unknown {
+function findInnerSchema(key: string | number, schema: JsonSchema): unknown {
   if (typeof key === "string") {
     const { properties } = schema;
     if (isRecord(properties) && Object.hasOwn(properties, key)) return properties[key];
-    // A stranger's patterns are not run here, so the key may be one of theirs.
+    // A pattern from outside could run for ever, so none is tried here, and the key may match any.
     return "patternProperties" in schema || schema.additionalProperties;
   }
   // Draft 7 writes a tuple as a list in `items`.
@@ -101,7 +101,11 @@ function schemaAt(key: string | number, schema: JsonSchema): unknown {
   return (Array.isArray(schema.prefixItems) ? schema.prefixItems[key] : undefined) ?? schema.items;
 }
 
-/** The position of one key or item of a value, on which `parts` bear. */
+/** Returns the position of one key or item of a value to which `parts` apply. */
 export function stepInto({ path, root }: Position, parts: readonly JsonSchema[], key: string | number): Position {
-  return { root, path: [...path, key], schemas: [...new Set(parts.flatMap((part) => schemasIn(schemaAt(key, part))))] };
+  return {
+    root,
+    path: [...path, key],
+    schemas: [...new Set(parts.flatMap((part) => listSchemas(findInnerSchema(key, part))))],
+  };
 }

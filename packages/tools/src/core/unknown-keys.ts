@@ -1,10 +1,10 @@
 import { gist, isRecord, type JsonSchema } from "@ancalagon/contracts";
 import { findParts, stepInto, type Position } from "./position.ts";
 
-/** A key that would be dropped, or passed to a tool that does not expect it. */
+/** An unknown key would be dropped, or passed to a tool that does not expect it. */
 export interface UnknownKey {
   readonly place: string;
-  /** The keys that its object may have. */
+  /** These are the keys that its object may have. */
   readonly known: readonly string[];
 }
 
@@ -18,7 +18,7 @@ const OPENERS = [
   "dependencies",
 ];
 
-/** The keys that an object may have. Undefined means any, because its schema says so or lists none. */
+/** Returns the keys that an object may have, or undefined if its schema allows any or lists none. */
 function listKeys(parts: readonly JsonSchema[]): string[] | undefined {
   const lists = parts.map(({ properties }) => properties).filter(isRecord);
   if (lists.length === 0 || parts.some((part) => OPENERS.some((keyword) => part[keyword]))) return undefined;
@@ -40,7 +40,7 @@ export function findUnknownKeys(value: unknown, position: Position): UnknownKey[
   });
 }
 
-/** One line for the model, which names the keys that it can use. */
+/** Returns one line for the model, which names the keys that it can use. */
 export function describeUnknownKey({ place, known }: UnknownKey): string {
   const advice = known.length > 0 ? `The keys here are: ${known.join(", ")}` : "None is taken here";
   return `${gist(place, 100)}: not a known key. ${advice}`;

@@ -2,14 +2,14 @@ import type { AcceptedQuotes } from "@ancalagon/contracts";
 import { openTaskFolder } from "@ancalagon/store";
 import type { Workspace } from "../workspace/workspace.ts";
 import { checkEvidence, nameEvidence } from "./check-evidence.ts";
-import { evidenceIn } from "./find-evidence.ts";
+import { findEvidence } from "./find-evidence.ts";
 
 /**
  * Records what each range that `answer` cites holds now, for `verify` to compare with. A quote that differs from its file
  * only in white space is changed, in `answer` itself, to what the file has. Returns whether any was.
  */
 export async function acceptEvidence(answer: unknown, workspace: Workspace): Promise<boolean> {
-  const claims = evidenceIn(answer);
+  const claims = findEvidence(answer);
   if (claims.length === 0) return false;
   const checked = await checkEvidence(answer, workspace);
   const accepted: AcceptedQuotes = {};

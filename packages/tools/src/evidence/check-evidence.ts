@@ -9,28 +9,28 @@ import {
   type Parsed,
 } from "@ancalagon/contracts";
 import { KEY_MASK } from "@ancalagon/store";
-import { sha256 } from "../files/file-content.ts";
+import { sha256 } from "../files/access-records.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { compareNew, compareQuote, compareSealed, type Comparison, type Seal } from "./compare-quote.ts";
-import { evidenceIn, type Claim } from "./find-evidence.ts";
-import { passageOf, widen, type Passage } from "./passage.ts";
-import { comparable } from "./range.ts";
-import { openSource, type Source } from "./cited-file.ts";
+import { openCitedFile, type CitedFile } from "./cited-file.ts";
+import { compareNew, compareQuote, compareSealed, type QuoteComparison, type Seal } from "./compare-quote.ts";
+import { findEvidence, type UncheckedEvidence } from "./find-evidence.ts";
+import { cutPassage, widen, type Passage } from "./passage.ts";
+import { normaliseQuote } from "./range.ts";
 
-/** What became of one piece of Evidence. */
-export interface Checked extends Comparison {
-  /** Its place in the answer. */
+/** This says what a check found of one piece of Evidence. */
+export interface CheckedEvidence extends QuoteComparison {
+  /** This is its place in the answer. */
   readonly at: string;
-  /** Absent when what was found is not well-formed Evidence. */
+  /** This is absent if what was found is not well-formed Evidence. */
   readonly evidence?: Evidence;
-  /** In a later check: whether the whole range was compared with what it held, or only the quote could be looked for. */
+  /** A later check compares the whole range with what it held if it can, and otherwise only looks for the quote. */
   readonly compared?: "range" | "quote";
-  /** If a margin was asked for: the lines around the quote where it is now, or else where it was said to be. */
+  /** If a margin was asked for, these are the lines around the quote, or else around where it was said to be. */
   readonly passage?: Passage;
 }
 
-type Finding = Omit<Checked, "at" | "evidence">;
-type Compare = (source: Source, evidence: Evidence) => Promise<Finding>;
+type QuoteResult = Omit<CheckedEvidence, "at" | "evidence">;
+type CompareQuote = (source: CitedFile, evidence: Evidence) => Promise<QuoteResult>;
 
 /** Returns the name under which a task keeps what it knew of a piece of Evidence. */
 export function nameEvidence(evidence: Evidence): string {
@@ -39,13 +39,17 @@ export function nameEvidence(evidence: Evidence): string {
   return sha256(JSON.stringify([evidence.path, range, evidence.encoding, evidence.quote])).slice(0, 32);
 }
 
-function parseClaim({ value }: Claim): Parsed<Evidence> {
+function parseClaim({ value }: UncheckedEvidence): Parsed<Evidence> {
   const given = Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null));
   const isBytes = given.offset !== undefined && given.start_line === undefined;
   return contractOf<Evidence>(isBytes ? ByteEvidence : LineEvidence).parse(given);
 }
 
-async function checkOne(open: () => Promise<Source>, evidence: Evidence, compare: Compare): Promise<Finding> {
+async function checkOne(
+  open: () => Promise<CitedFile>,
+  evidence: Evidence,
+  compare: CompareQuote,
+): Promise<QuoteResult> {
   if (evidence.quote.trim() === "") return { status: "missing", fault: "The quote is empty." };
   try {
     return await compare(await open(), evidence);
@@ -56,9 +60,14 @@ async function checkOne(open: () => Promise<Source>, evidence: Evidence, compare
 }
 
 /** Works file by file, so that each is opened once and only one is held. */
-async function checkAll(answer: unknown, workspace: Workspace, compare: Compare, margin = 0): Promise<Checked[]> {
-  const checked: Checked[] = [];
-  const claims = evidenceIn(answer).flatMap((claim, index) => {
+async function checkAll(
+  answer: unknown,
+  workspace: Workspace,
+  compare: CompareQuote,
+  margin = 0,
+): Promise<CheckedEvidence[]> {
+  const checked: CheckedEvidence[] = [];
+  const claims = findEvidence(answer).flatMap((claim, index) => {
     const parsed = parseClaim(claim);
     if (parsed.kind === "valid") return [{ index, at: claim.at, evidence: parsed.value }];
     checked[index] = { at: claim.at, status: "missing", fault: `This is not Evidence: ${parsed.faults.join("; ")}.` };
@@ -69,9 +78,9 @@ async function checkAll(answer: unknown, workspace: Workspace, compare: Compare,
   );
   for (const group of byFile.values()) {
     const wanted = group.flatMap(({ evidence }) => ("offset" in evidence ? [] : [widen(evidence, margin)]));
-    let source: Promise<Source> | undefined;
+    let source: Promise<CitedFile> | undefined;
     for (const { index, at, evidence } of group) {
-      const open = () => (source ??= openSource(workspace, evidence, wanted));
+      const open = () => (source ??= openCitedFile(workspace, evidence, wanted));
       checked[index] = { at, evidence, ...(await checkOne(open, evidence, compare)) };
     }
   }
@@ -79,18 +88,18 @@ async function checkAll(answer: unknown, workspace: Workspace, compare: Compare,
 }
 
 /** Checks every Evidence in an answer that is being submitted. It proves that quotes match, and no more. */
-export function checkEvidence(answer: unknown, workspace: Workspace): Promise<Checked[]> {
+export function checkEvidence(answer: unknown, workspace: Workspace): Promise<CheckedEvidence[]> {
   return checkAll(answer, workspace, compareNew);
 }
 
 export interface RecheckOptions {
-  /** What the task kept when its answer was accepted. */
+  /** The task kept these when its answer was accepted. */
   readonly accepted: AcceptedQuotes;
-  /** Gives each citation its `passage`, with this many lines on either side. */
+  /** If this is set, each citation gets a `passage` with so many lines on either side. */
   readonly margin?: number;
 }
 
-async function compareLater(source: Source, evidence: Evidence, { accepted }: RecheckOptions): Promise<Finding> {
+async function compareLater(source: CitedFile, evidence: Evidence, { accepted }: RecheckOptions): Promise<QuoteResult> {
   const kept = accepted[nameEvidence(evidence)];
   if (kept && "sha256" in kept) return { ...(await compareSealed(source, evidence, kept)), compared: "range" };
   const found = await compareQuote(source, evidence);
@@ -99,9 +108,13 @@ async function compareLater(source: Source, evidence: Evidence, { accepted }: Re
 }
 
 /** Checks every Evidence in an answer that was accepted earlier, against the files as they are now. */
-export function recheckEvidence(answer: unknown, workspace: Workspace, options: RecheckOptions): Promise<Checked[]> {
+export function recheckEvidence(
+  answer: unknown,
+  workspace: Workspace,
+  options: RecheckOptions,
+): Promise<CheckedEvidence[]> {
   const { margin } = options;
-  const compare: Compare = async (source, evidence) => {
+  const compare: CompareQuote = async (source, evidence) => {
     const finding = await compareLater(source, evidence, options);
     // The file would show the key that the quote withholds, which this process may not know.
     if (evidence.quote.includes(KEY_MASK)) return { ...finding, actual: undefined };
@@ -109,30 +122,29 @@ export function recheckEvidence(answer: unknown, workspace: Workspace, options: 
     const masked = { ...finding, actual: finding.actual && source.mask(finding.actual) };
     const range = finding.nearest ?? evidence;
     if (margin === undefined || "offset" in range) return masked;
-    const passage = passageOf(await source.lines(), range, margin);
+    const passage = cutPassage(await source.lines(), range, margin);
     return { ...masked, passage: passage && { ...passage, lines: passage.lines.map(source.mask) } };
   };
   return checkAll(answer, workspace, compare, margin);
 }
 
-/** What `cite` noted is the whole of its range, so a quote of lines says what they held, unless part of it is withheld. */
+/**
+ * `cite` quotes the whole of a range of lines, so the quote itself gives their digest, unless a key in it is masked.
+ */
 function sealCitation({ evidence, sha256: kept }: Citation): Seal | undefined {
   const { quote } = evidence;
-  const digest = kept ?? ("offset" in evidence || quote.includes(KEY_MASK) ? undefined : sha256(comparable(quote)));
+  const digest = kept ?? ("offset" in evidence || quote.includes(KEY_MASK) ? undefined : sha256(normaliseQuote(quote)));
   const lines_before = quote.split("\n").findIndex((line) => line.trim() !== "");
   return digest === undefined ? undefined : { sha256: digest, lines_before };
 }
 
 /** Checks what `cite` noted earlier, against the files as they are now. */
-export function recheckCitations(citations: readonly Citation[], workspace: Workspace): Promise<Checked[]> {
+export function recheckCitations(citations: readonly Citation[], workspace: Workspace): Promise<CheckedEvidence[]> {
   const accepted: AcceptedQuotes = {};
   for (const citation of citations) {
     const seal = sealCitation(citation);
     if (seal) accepted[nameEvidence(citation.evidence)] = seal;
   }
-  return recheckEvidence(
-    citations.map(({ evidence }) => evidence),
-    workspace,
-    { accepted },
-  );
+  const cited = citations.map(({ evidence }) => evidence);
+  return recheckEvidence(cited, workspace, { accepted });
 }

@@ -1,12 +1,12 @@
 import { Count, counted, Ordinal, Refusal, type Evidence } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { omittable, Path, recordRead } from "../files/file-content.ts";
-import { Encoding } from "../files/codec.ts";
-import { defineTool } from "../core/tool.ts";
-import { comparable, describeRange, type Range } from "./range.ts";
-import { openSource, type Content, type Source } from "./cited-file.ts";
+import { Encoding, omittable, Path } from "../core/argument-schemas.ts";
+import { defineTool } from "../core/define-tool.ts";
+import { recordRead } from "../files/access-records.ts";
+import { openCitedFile, type CitedFile, type RangeContent } from "./cited-file.ts";
+import { describeRange, normaliseQuote, type CitedRange } from "./range.ts";
 
-/** Short enough that the Evidence comes back whole. */
+/** A quote of this length still leaves the result short enough to be shown whole. */
 const LONGEST_QUOTE = 8000;
 
 const Arguments = v.object({
@@ -20,16 +20,16 @@ const Arguments = v.object({
   data: omittable(v.unknown(), "Any JSON to keep with the note"),
 });
 
-function rangeOf({ start_line, end_line, offset, length }: v.InferOutput<typeof Arguments>): Range {
+function parseRange({ start_line, end_line, offset, length }: v.InferOutput<typeof Arguments>): CitedRange {
   if (start_line && !length) return { start_line, end_line: end_line ?? start_line };
   if (length && typeof offset === "number" && !start_line) return { offset, length };
   throw new Refusal("Give one range: start_line and end_line, or offset and length.");
 }
 
-function quoteOf({ bytes, codec }: Source, content: Content, range: Range, where: string): string {
+function takeQuote({ bytes, codec }: CitedFile, content: RangeContent, range: CitedRange, where: string): string {
   const refusal = (why: string) => new Refusal(`Cannot cite ${where}: ${why}.`);
   if (content.kind === "fault") throw refusal(content.fault);
-  const quote = comparable(content.text);
+  const quote = normaliseQuote(content.text);
   if (quote.trim() === "") throw refusal("it is blank");
   if (quote.length > LONGEST_QUOTE) {
     const most = counted(LONGEST_QUOTE, "character");
@@ -49,11 +49,11 @@ export const cite = defineTool({
   effect: "none",
   input: Arguments,
   async run(args, { workspace }) {
-    const range = rangeOf(args);
+    const range = parseRange(args);
     const encoding = args.encoding ?? undefined;
-    const source = await openSource(workspace, { path: args.path, encoding }, "offset" in range ? [] : [range]);
+    const source = await openCitedFile(workspace, { path: args.path, encoding }, "offset" in range ? [] : [range]);
     const path = source.place.shown;
-    const quote = quoteOf(source, await source.read(range), range, `${path}, ${describeRange(range)}`);
+    const quote = takeQuote(source, await source.read(range), range, `${path}, ${describeRange(range)}`);
     const evidence: Evidence = { path, ...range, encoding, quote };
     recordRead(workspace, source.place, "offset" in range ? undefined : [range.start_line, range.end_line]);
     const sha256 = source.mask(quote) === quote ? undefined : await source.digest(range);

@@ -1,37 +1,38 @@
 import { counted, Refusal, TASK_PREFIX } from "@ancalagon/contracts";
-import { MOST_BYTES, piecesOf, sha256 } from "../files/file-content.ts";
-import { codecFor, codecOf, type Codec } from "../files/codec.ts";
-import type { Place, Workspace } from "../workspace/workspace.ts";
-import { keepOnly, LinedText } from "./lined-text.ts";
+import { sha256 } from "../files/access-records.ts";
+import { chooseCodec, loadCodec, type Codec } from "../files/codec.ts";
+import { MOST_BYTES, streamFile } from "../files/file-content.ts";
+import type { ResolvedPath, Workspace } from "../workspace/workspace.ts";
+import { keepRanges, LinedText } from "./lined-text.ts";
 import { QuoteFinder } from "./quote-finder.ts";
-import { comparable, type ByteRange, type LineRange, type Range } from "./range.ts";
+import { normaliseQuote, type CitedBytes, type CitedLines, type CitedRange } from "./range.ts";
 
-/** A file that may be cited. It is read and indexed once, however many quotes are checked against it. */
-export interface Source {
-  readonly place: Place;
+/** A cited file is read and indexed once, however many quotes are checked against it. */
+export interface CitedFile {
+  readonly place: ResolvedPath;
   readonly codec: Codec;
-  /** All of its bytes, unless it is too large to hold. */
+  /** This holds all of its bytes, unless it is too large. */
   readonly bytes: Buffer | undefined;
-  /** Of a file that is too large to hold, these know only the lines that it was opened for. */
+  /** Returns its lines. Of a file that is too large to hold, it has only those that the file was opened for. */
   lines(): Promise<LinedText>;
-  /** Finds quotes in the text as a model is shown it, with a mask in place of each key. */
+  /** Returns a finder for the text as a model is shown it, with a mask in place of each key. */
   finder(): Promise<QuoteFinder>;
   readonly mask: (text: string) => string;
-  /** Returns a digest of what a range holds. That of lines is blind to their endings, and to blanks before those. */
-  digest(range: Range): Promise<string>;
+  /** Returns a digest of what a range holds. That of lines ignores their endings, and blanks before those. */
+  digest(range: CitedRange): Promise<string>;
   /** Reads one range. The whole of it must lie inside the file. */
-  read(range: Range): Promise<Content>;
+  read(range: CitedRange): Promise<RangeContent>;
 }
 
-/** What a range holds, or why the file has no such range. */
-export type Content =
+/** This is what a range holds, or why the file has no such range. */
+export type RangeContent =
   | { readonly kind: "text"; readonly text: string }
   | { readonly kind: "fault"; readonly fault: string };
 
-const fault = (text: string): Content => ({ kind: "fault", fault: text });
+const fault = (text: string): RangeContent => ({ kind: "fault", fault: text });
 
-/** What an agent wrote, or may have, proves nothing. The change time is used because no program can set it back. */
-function findCitable(workspace: Workspace, path: string): Place {
+/** Refuses a file that an agent may have written. It goes by the change time, which no program can set back. */
+function requireCitable(workspace: Workspace, path: string): ResolvedPath {
   if (workspace.readable(path).shown.startsWith(TASK_PREFIX)) {
     throw new Refusal(`${path} is this task's own output. Cite the file that the text came from.`);
   }
@@ -49,13 +50,13 @@ function findCitable(workspace: Workspace, path: string): Place {
 }
 
 /** Opens a file inside the roots, to read the `wanted` lines and any bytes. */
-export async function openSource(
+export async function openCitedFile(
   workspace: Workspace,
   { path, encoding }: { readonly path: string; readonly encoding?: string },
-  wanted: readonly LineRange[],
-): Promise<Source> {
-  const place = findCitable(workspace, path);
-  const codec = await codecOf(workspace, place, encoding);
+  wanted: readonly CitedLines[],
+): Promise<CitedFile> {
+  const place = requireCitable(workspace, path);
+  const codec = await chooseCodec(workspace, place, encoding);
   const { size } = place.stat;
   const bytes = size > MOST_BYTES ? undefined : workspace.fs.readBytes(place.real);
   let lined: Promise<LinedText> | undefined;
@@ -66,12 +67,12 @@ export async function openSource(
   async function loadLines(decoder: Codec): Promise<LinedText> {
     const text = bytes
       ? decoder.decode(bytes)
-      : await keepOnly(decoder.decodeAll(piecesOf(workspace, place)), wanted, MOST_BYTES);
+      : await keepRanges(decoder.decodeAll(streamFile(workspace, place)), wanted, MOST_BYTES);
     if (text === undefined) throw new Refusal(`The lines cited from ${path} come to more than 64 MiB. Cite fewer.`);
     return new LinedText(text);
   }
   const lines = () => (lined ??= loadLines(codec));
-  const bytesAt = (range: ByteRange) =>
+  const sliceBytes = (range: CitedBytes) =>
     bytes?.subarray(range.offset, range.offset + range.length) ?? workspace.fs.readBytes(place.real, range);
   const mask = (text: string) => workspace.mask(text);
 
@@ -81,22 +82,22 @@ export async function openSource(
     return new QuoteFinder(masked === real.text ? real : new LinedText(masked));
   }
 
-  async function digest(range: Range): Promise<string> {
-    if ("offset" in range) return sha256(bytesAt(range));
-    const text = comparable((await lines()).slice(range));
+  async function digest(range: CitedRange): Promise<string> {
+    if ("offset" in range) return sha256(sliceBytes(range));
+    const text = normaliseQuote((await lines()).slice(range));
     if (!text.includes("\uFFFD") || (isValid ??= bytes !== undefined && codec.isValid(bytes))) return sha256(text);
     // Every invalid byte reads as U+FFFD, so a change among them shows only in the bytes themselves.
-    raw ??= codecFor("latin1").then(loadLines);
-    return sha256(comparable((await raw).slice(range)).replace(/^\u00EF\u00BB\u00BF/, ""));
+    raw ??= loadCodec("latin1").then(loadLines);
+    return sha256(normaliseQuote((await raw).slice(range)).replace(/^\u00EF\u00BB\u00BF/, ""));
   }
 
-  function readBytes(range: ByteRange): Content {
+  function readBytes(range: CitedBytes): RangeContent {
     if (range.offset + range.length > size) return fault(`the file has only ${counted(size, "byte")}`);
     if (range.length > MOST_BYTES) return fault("the range is longer than 64 MiB");
-    return { kind: "text", text: codec.decode(bytesAt(range)) };
+    return { kind: "text", text: codec.decode(sliceBytes(range)) };
   }
 
-  async function readLines(range: LineRange): Promise<Content> {
+  async function readLines(range: CitedLines): Promise<RangeContent> {
     if (range.end_line < range.start_line) return fault("end_line comes before start_line");
     const text = await lines();
     if (range.end_line > text.lineCount) return fault(`the file has only ${counted(text.lineCount, "line")}`);

@@ -1,46 +1,49 @@
 import { head, type AcceptedQuote, type Evidence, type LineEvidence } from "@ancalagon/contracts";
 import { KEY_MASK } from "@ancalagon/store";
 import type { Occurrence } from "./quote-finder.ts";
-import { comparable, describeRange, type ByteRange, type Range } from "./range.ts";
-import type { Content, Source } from "./cited-file.ts";
+import { normaliseQuote, describeRange, type CitedBytes, type CitedRange } from "./range.ts";
+import type { RangeContent, CitedFile } from "./cited-file.ts";
 
-/** How a piece of Evidence compares with its file. */
-export interface Comparison {
+/** This says how a piece of Evidence compares with its file. */
+export interface QuoteComparison {
   /**
    * "intact": the range is as it was cited. "moved": what was cited is elsewhere in the file. "changed": it is not in the
    * file. "missing": there is no such file to read, or the Evidence names no one place.
    */
   readonly status: "intact" | "moved" | "changed" | "missing";
-  /** What is wrong, in a sentence or two. */
+  /** This says what is wrong, in a sentence or two. */
   readonly fault?: string;
-  /** The start of what the range really holds. */
+  /** This is the start of what the range really holds. */
   readonly actual?: string;
-  /** The closest range that holds what was cited. */
-  readonly nearest?: Range;
-  /** For a quote that is accepted now: what to keep, so that a later check can compare the whole range. */
+  /** This is the closest range that holds what was cited. */
+  readonly nearest?: CitedRange;
+  /** The task keeps this of a quote that is accepted now, so that a later check can compare the whole range. */
   readonly seal?: Seal;
-  /** For a quote that is accepted though its white space differs: the quote as the file has it. */
+  /** If a quote is accepted though its white space differs, this is the quote as the file has it. */
   readonly mended?: string;
 }
 
+/** A seal is the digest of a whole range, with the number of lines in it ahead of the quote. */
 export type Seal = Extract<AcceptedQuote, { sha256: string }>;
 
 const ACTUAL_LENGTH = 600;
-/** How many places on either side of a range are tried, to find where its lines have gone. */
+/** So many places on either side of a range are tried, to find where its lines have gone. */
 const MOST_PLACES = 100;
 const NOT_SEARCHED = "The rest of the file was not searched, because it is larger than 64 MiB.";
 
-/** Whether `text` holds `quote` as it is written. A model quotes the mask that it was shown in place of a key. */
-function holds({ mask }: Source, text: string, quote: string): boolean {
-  return [text, mask(text)].some((version) => comparable(version).includes(comparable(quote)));
+/**
+ * Returns whether `text` holds `quote` as it is written. A model quotes the mask that it was shown in place of a key.
+ */
+function holds({ mask }: CitedFile, text: string, quote: string): boolean {
+  return [text, mask(text)].some((version) => normaliseQuote(version).includes(normaliseQuote(quote)));
 }
 
-function showActual(content: Content): Pick<Comparison, "actual"> {
+function showActual(content: RangeContent): Pick<QuoteComparison, "actual"> {
   if (content.kind === "fault") return {};
   return { actual: content.text.length > ACTUAL_LENGTH ? `${head(content.text, ACTUAL_LENGTH)}…` : content.text };
 }
 
-function findBytes({ bytes, codec }: Source, { offset }: ByteRange, quote: string): ByteRange | undefined {
+function findBytes({ bytes, codec }: CitedFile, { offset }: CitedBytes, quote: string): CitedBytes | undefined {
   const wanted = codec.encode(quote);
   // What the encoding cannot write becomes "?", which would be found in the wrong place.
   if (!bytes || codec.decode(wanted) !== quote) return undefined;
@@ -51,13 +54,13 @@ function findBytes({ bytes, codec }: Source, { offset }: ByteRange, quote: strin
 }
 
 /** Finds the quote closest to its range. Code repeats itself, so the first place would often mislead. */
-async function findNearest(source: Source, evidence: Evidence, test: (found: Occurrence) => boolean) {
+async function findNearest(source: CitedFile, evidence: Evidence, test: (found: Occurrence) => boolean) {
   if ("offset" in evidence) return findBytes(source, evidence, evidence.quote);
   const [found] = source.bytes ? (await source.finder()).near(evidence.quote, evidence.start_line, 1, test) : [];
   return found && { start_line: found.start_line, end_line: found.end_line };
 }
 
-function describeMiss(source: Source, content: Content, nearest: Range | undefined): Comparison {
+function describeMiss(source: CitedFile, content: RangeContent, nearest: CitedRange | undefined): QuoteComparison {
   const wrong = content.kind === "text" ? "The quote is not in that range." : `Bad range: ${content.fault}.`;
   if (nearest) {
     const fault = `${wrong} The nearest place where it occurs is ${describeRange(nearest)}.`;
@@ -68,12 +71,20 @@ function describeMiss(source: Source, content: Content, nearest: Range | undefin
 }
 
 /** Judges a quote of lines that occurs in its range, and gives undefined for one that does not. */
-async function judgeLines(source: Source, evidence: LineEvidence, text: string): Promise<Comparison | undefined> {
+async function judgeLines(
+  source: CitedFile,
+  evidence: LineEvidence,
+  text: string,
+): Promise<QuoteComparison | undefined> {
   const { quote } = evidence;
   const finder = await source.finder();
   const occurrences = finder.within(quote, evidence);
   const [found, another] = occurrences.filter(({ isWhole }) => isWhole).take(2);
-  const refuse = (fault: string): Comparison => ({ status: "missing", fault, ...showActual({ kind: "text", text }) });
+  const refuse = (fault: string): QuoteComparison => ({
+    status: "missing",
+    fault,
+    ...showActual({ kind: "text", text }),
+  });
   if (!found) {
     if (finder.within(quote, evidence).next().done) return undefined;
     return refuse("The quote starts or ends inside a word or a number. Quote whole words.");
@@ -84,11 +95,11 @@ async function judgeLines(source: Source, evidence: LineEvidence, text: string):
   }
   if (!/[\p{L}\p{N}]/u.test(quote) && found.text !== text.trim()) return refuse("The quote has no word in it.");
   const seal = { sha256: await source.digest(evidence), lines_before: found.start_line - evidence.start_line };
-  return { status: "intact", seal, ...(!holds(source, text, quote) && { mended: comparable(found.text) }) };
+  return { status: "intact", seal, ...(!holds(source, text, quote) && { mended: normaliseQuote(found.text) }) };
 }
 
 /** Judges a quote that is being submitted. One of lines must be whole words at one place, whatever its white space. */
-export async function compareNew(source: Source, evidence: Evidence): Promise<Comparison> {
+export async function compareNew(source: CitedFile, evidence: Evidence): Promise<QuoteComparison> {
   const content = await source.read(evidence);
   if (content.kind === "text") {
     const judged = "offset" in evidence ? undefined : await judgeLines(source, evidence, content.text);
@@ -101,15 +112,15 @@ export async function compareNew(source: Source, evidence: Evidence): Promise<Co
 }
 
 /** Checks an accepted quote of which nothing else was kept. It must be in its range as it is written. */
-export async function compareQuote(source: Source, evidence: Evidence): Promise<Comparison> {
+export async function compareQuote(source: CitedFile, evidence: Evidence): Promise<QuoteComparison> {
   const content = await source.read(evidence);
   if (content.kind === "text" && holds(source, content.text, evidence.quote)) return { status: "intact" };
-  const isExact = ({ text }: Occurrence) => comparable(text) === comparable(evidence.quote).trim();
+  const isExact = ({ text }: Occurrence) => normaliseQuote(text) === normaliseQuote(evidence.quote).trim();
   return describeMiss(source, content, await findNearest(source, evidence, isExact));
 }
 
 /** Finds where the whole of a sealed range now is, by way of the quote in it. */
-async function findSealed(source: Source, evidence: Evidence, seal: Seal): Promise<Range | undefined> {
+async function findSealed(source: CitedFile, evidence: Evidence, seal: Seal): Promise<CitedRange | undefined> {
   if (!source.bytes) return undefined;
   if ("offset" in evidence) return findBytes(source, evidence, evidence.quote);
   const line = evidence.start_line + seal.lines_before;
@@ -126,7 +137,7 @@ async function findSealed(source: Source, evidence: Evidence, seal: Seal): Promi
 }
 
 /** Checks an accepted quote by comparing its whole range with what that held at the time. */
-export async function compareSealed(source: Source, evidence: Evidence, seal: Seal): Promise<Comparison> {
+export async function compareSealed(source: CitedFile, evidence: Evidence, seal: Seal): Promise<QuoteComparison> {
   const content = await source.read(evidence);
   if (content.kind === "text" && (await source.digest(evidence)) === seal.sha256) return { status: "intact" };
   const isQuoteInPlace = "offset" in evidence && content.kind === "text" && holds(source, content.text, evidence.quote);

@@ -1,5 +1,5 @@
 import { contractOf } from "@ancalagon/contracts";
-import { checkEvidence, evidenceResolves, submitAnswer, submitAnswerAsFile } from "@ancalagon/tools";
+import { checkEvidence, evidenceResolves, defineSubmitAnswer, defineSubmitAnswerAsFile } from "@ancalagon/tools";
 import * as fc from "fast-check";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
@@ -12,7 +12,7 @@ const anything = contractOf(v.looseObject({}));
 const setUp = () =>
   workbench(
     { "a.cbl": `\uFEFF${COBOL.join("\r\n")}\r\n`, "rec.dat": HELLO_IN_EBCDIC, ".env": "KEY=1", "../secret": "KEY=1" },
-    { tools: [submitAnswer(anything), submitAnswerAsFile(anything)] },
+    { tools: [defineSubmitAnswer(anything), defineSubmitAnswerAsFile(anything)] },
   );
 
 const lines = (start_line, end_line, quote, path = "a.cbl") => ({ path, start_line, end_line, quote });

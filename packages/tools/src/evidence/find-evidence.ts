@@ -1,27 +1,24 @@
 import { isRecord } from "@ancalagon/contracts";
+import { TOP_LEVEL } from "../core/faults.ts";
 
-/** Something in an answer that passes for Evidence. */
-export interface Claim {
-  /** Its place in the answer, as "findings[2].evidence". */
+/** This part of an answer looks like Evidence, and has not been parsed yet. */
+export interface UncheckedEvidence {
+  /** This is its place in the answer, such as "findings[2].evidence". */
   readonly at: string;
   readonly value: Readonly<Record<string, unknown>>;
 }
 
-/** The place of an item or a field of what is at `at`, which is "" for the answer itself. */
-export function placeOf(at: string, key: string | number): string {
+/** Returns the place of an item or a field of what is at `at`, which is "" for the answer itself. */
+export function joinPlace(at: string, key: string | number): string {
   if (typeof key === "number" || !/^[\w$]+$/.test(key)) return `${at}[${JSON.stringify(key)}]`;
   return at === "" ? key : `${at}.${key}`;
 }
 
-function claimsIn(value: unknown, at: string): Claim[] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => claimsIn(item, placeOf(at, index)));
+/** Finds every object with a `path` and a `quote`, at any depth. It keeps one with a bad range, for a gate to refuse. */
+export function findEvidence(value: unknown, at = ""): UncheckedEvidence[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => findEvidence(item, joinPlace(at, index)));
   if (!isRecord(value)) return [];
-  const inner = Object.entries(value).flatMap(([key, item]) => claimsIn(item, placeOf(at, key)));
+  const inner = Object.entries(value).flatMap(([key, item]) => findEvidence(item, joinPlace(at, key)));
   const isClaim = value.path !== undefined && value.quote !== undefined;
-  return isClaim ? [{ at: at || "(top level)", value }, ...inner] : inner;
-}
-
-/** Every object with a `path` and a `quote`, at any depth. One with a bad range is among them, so that it is refused. */
-export function evidenceIn(answer: unknown): Claim[] {
-  return claimsIn(answer, "");
+  return isClaim ? [{ at: at || TOP_LEVEL, value }, ...inner] : inner;
 }

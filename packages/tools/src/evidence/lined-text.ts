@@ -1,17 +1,7 @@
-import type { LineRange } from "./range.ts";
+import { countBelow } from "../files/count-below.ts";
+import type { CitedLines } from "./range.ts";
 
-/** Returns how many of the ascending `numbers` are less than `limit`. */
-export function countBelow(numbers: ArrayLike<number>, limit: number): number {
-  let [low, high] = [0, numbers.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((numbers[middle] ?? limit) < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/** A text that knows where its lines start, so that any number of ranges cost one pass over it. */
+/** This text knows where its lines start, so that any number of ranges cost one pass over it. */
 export class LinedText {
   readonly text: string;
   readonly #starts: number[] = [];
@@ -38,7 +28,7 @@ export class LinedText {
   }
 
   /** Returns some lines, with "\n" between them and none after the last. */
-  slice({ start_line, end_line }: LineRange): string {
+  slice({ start_line, end_line }: CitedLines): string {
     const lines = this.text.slice(this.startOf(start_line), this.startOf(end_line + 1));
     return lines.replace(/\r?\n?$/, "").replaceAll("\r\n", "\n");
   }
@@ -48,9 +38,9 @@ export class LinedText {
  * Reads a text that is too large to hold, as far as `ranges` reach. Every other line is left empty, so that those in the
  * ranges keep their numbers. Returns undefined when they come to more than `maxLength`.
  */
-export async function keepOnly(
+export async function keepRanges(
   pieces: AsyncIterable<string>,
-  ranges: readonly LineRange[],
+  ranges: readonly CitedLines[],
   maxLength: number,
 ): Promise<string | undefined> {
   const ahead = ranges.toSorted((a, b) => b.start_line - a.start_line);

@@ -1,17 +1,18 @@
-import { countBelow, type LinedText } from "./lined-text.ts";
-import type { LineRange } from "./range.ts";
+import { countBelow } from "../files/count-below.ts";
+import type { LinedText } from "./lined-text.ts";
+import type { CitedLines } from "./range.ts";
 
-/** A place where a quote occurs. */
-export interface Occurrence extends LineRange {
-  /** The quote as the file has it. */
+/** An occurrence is one place that holds a quote. */
+export interface Occurrence extends CitedLines {
+  /** This is the quote as the file has it. */
   readonly text: string;
-  /** False when it starts or ends inside a word or a number. */
+  /** This is false if the quote starts or ends inside a word or a number. */
   readonly isWhole: boolean;
 }
 
-/** A character of a word. Scripts that put no spaces between their words have none. */
+/** This matches a character of a word. Scripts that put no spaces between their words have none. */
 const LETTER = String.raw`(?![\p{scx=Hani}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{sc=Tibt}])[\p{L}\p{N}\p{M}\p{Cf}_]`;
-/** What may stand on the two sides of a place inside a word or a number, such as WS-NOT-FOUND, can't, 1,000, .5 or 1e-5. */
+/** Each pair surrounds a place inside a word or a number, such as WS-NOT-FOUND, can't, 1,000, .5 or 1e-5. */
 const JOINTS = [
   [LETTER, LETTER],
   [LETTER, `[-'’]${LETTER}`],
@@ -34,10 +35,10 @@ function isInsideWord(text: string, index: number): boolean {
   return INSIDE_WORD.test(text);
 }
 
-/** Finds quotes in one text, whatever their white space. The text is indexed once for all of them. */
+/** This finds quotes in one text, whatever their white space. It indexes the text once for all of them. */
 export class QuoteFinder {
   readonly #lines: LinedText;
-  /** The text with no white space, and where each of its characters is in the real one. */
+  /** This is the text with no white space. `#indexes` says where each of its characters is in the real one. */
   readonly #dense: string;
   readonly #indexes: Uint32Array;
 
@@ -51,7 +52,7 @@ export class QuoteFinder {
   }
 
   /** Yields the occurrences that lie wholly inside `range`, in order. */
-  *within(quote: string, { start_line, end_line }: LineRange): Generator<Occurrence> {
+  *within(quote: string, { start_line, end_line }: CitedLines): Generator<Occurrence> {
     const candidates = this.#candidates(quote, this.#startOf(start_line), this.#startOf(end_line + 1));
     yield* this.#confirm(quote, candidates);
   }

@@ -2,13 +2,19 @@ import { utimesSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { contractOf } from "@ancalagon/contracts";
 import { DISK } from "@ancalagon/fs";
-import { checkEvidence, evidenceResolves, openWorkspace, submitAnswer, submitAnswerAsFile } from "@ancalagon/tools";
+import {
+  checkEvidence,
+  evidenceResolves,
+  openWorkspace,
+  defineSubmitAnswer,
+  defineSubmitAnswerAsFile,
+} from "@ancalagon/tools";
 import * as fc from "fast-check";
 import * as v from "valibot";
 import { expect, test } from "vitest";
 import { workbench } from "../../test/workbench.ts";
 import { acceptEvidence } from "./accept-evidence.ts";
-import { keepOnly, LinedText } from "./lined-text.ts";
+import { keepRanges, LinedText } from "./lined-text.ts";
 
 const LINES = [
   "RATE = 1.5",
@@ -23,7 +29,7 @@ const LINES = [
 ];
 const anything = contractOf(v.looseObject({}));
 const setUp = () =>
-  workbench({ a: LINES.join("\r\n") }, { tools: [submitAnswer(anything), submitAnswerAsFile(anything)] });
+  workbench({ a: LINES.join("\r\n") }, { tools: [defineSubmitAnswer(anything), defineSubmitAnswerAsFile(anything)] });
 const quoting = (quote, start_line, end_line = start_line, path = "a") => ({ path, start_line, end_line, quote });
 
 test.each([
@@ -120,7 +126,7 @@ test("the lines kept of a huge text are those of the whole text, however it arri
   const range = fc.tuple(fc.nat(8), fc.nat(3)).map(([at, more]) => ({ start_line: at + 1, end_line: at + 1 + more }));
   const property = fc.asyncProperty(pieces, fc.array(range, { maxLength: 3 }), async (parts, ranges) => {
     const whole = new LinedText(parts.join(""));
-    const kept = new LinedText(await keepOnly(ReadableStream.from(parts), ranges, Infinity));
+    const kept = new LinedText(await keepRanges(ReadableStream.from(parts), ranges, Infinity));
     const read = (text) => ranges.map((one) => (one.end_line > text.lineCount ? undefined : text.slice(one)));
     expect(read(kept)).toEqual(read(whole));
   });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { workbench } from "../../test/workbench.ts";
-import { codecFor, codecOf } from "./codec.ts";
+import { loadCodec, chooseCodec } from "./codec.ts";
 
 test.each([
   ["fffe4100", undefined, "utf-16le", "A"],
@@ -12,7 +12,7 @@ test.each([
 ])("the file %s, asked for as %s, is read as %s", async (hex, encoding, name, text) => {
   const bytes = Buffer.from(hex, "hex");
   const { workspace } = workbench({ a: bytes }, { encoding: "cp037" });
-  const codec = await codecOf(workspace, workspace.existing("a", "file"), encoding);
+  const codec = await chooseCodec(workspace, workspace.existing("a", "file"), encoding);
   expect([codec.name, codec.decode(bytes)]).toEqual([name, text]);
 });
 
@@ -23,6 +23,6 @@ test.each([
   ["shift_jis", "955c", "4195"],
   ["windows-1252", "e9", "9d"],
 ])("in %s the bytes %s are valid, and %s are not", async (encoding, good, bad) => {
-  const codec = await codecFor(encoding);
+  const codec = await loadCodec(encoding);
   expect([good, bad].map((hex) => codec.isValid(Buffer.from(hex, "hex")))).toEqual([true, false]);
 });

@@ -1,26 +1,17 @@
-import { isUtf8 as isValidUtf8 } from "node:buffer";
+import { isUtf8 } from "node:buffer";
 import { gist, Refusal } from "@ancalagon/contracts";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
-import * as v from "valibot";
-import type { Place, Workspace } from "../workspace/workspace.ts";
+import type { ResolvedPath, Workspace } from "../workspace/workspace.ts";
 import { EBCDIC } from "./ebcdic.ts";
 
-/** An argument that names how bytes become text. */
-export const Encoding = v.nullish(
-  v.pipe(
-    v.string(),
-    v.description('Such as "utf-8", "latin1", "utf-16le" or "cp037" (EBCDIC); the default is the workspace\'s'),
-  ),
-);
-
-/** Turns bytes into text and back. A byte order mark is dropped; a byte with no meaning becomes U+FFFD. */
+/** A codec turns bytes into text and back. It drops a byte order mark, and reads a byte with no meaning as U+FFFD. */
 export interface Codec {
-  /** The encoding that is really used. */
+  /** This names the encoding that is really used. */
   readonly name: string;
   decode(bytes: Buffer): string;
   decodeAll(pieces: AsyncIterable<Buffer> | Iterable<Buffer>): AsyncIterable<string>;
   encode(text: string): Buffer;
-  /** Whether every byte has a meaning, so that any U+FFFD in the text is really written there. */
+  /** Returns whether every byte has a meaning, so that any U+FFFD in the text is really written there. */
   isValid(bytes: Buffer): boolean;
 }
 
@@ -40,51 +31,45 @@ function makeUnicodeCodec(name: string, encode: Codec["encode"], isValid: Codec[
   };
 }
 
-const isValidUtf16 = (bytes: Buffer) => bytes.toString("utf16le").isWellFormed();
+/** `toLittleEndian` also turns little-endian bytes back into those of this codec. */
+function makeUtf16Codec(name: string, toLittleEndian: (bytes: Buffer) => Buffer): Codec {
+  const isValid = (bytes: Buffer) => bytes.length % 2 === 0 && toLittleEndian(bytes).toString("utf16le").isWellFormed();
+  return makeUnicodeCodec(name, (text) => toLittleEndian(Buffer.from(text, "utf16le")), isValid);
+}
 
-export const UTF8 = makeUnicodeCodec("utf-8", (text) => Buffer.from(text), isValidUtf8);
+export const UTF8 = makeUnicodeCodec("utf-8", (text) => Buffer.from(text), isUtf8);
 
-/** The encodings that a mark can name. They need not wait for the library of all the others to load. */
-const UNICODE = new Map(
-  [
-    UTF8,
-    makeUnicodeCodec(
-      "utf-16le",
-      (text) => Buffer.from(text, "utf16le"),
-      (bytes) => bytes.length % 2 === 0 && isValidUtf16(bytes),
-    ),
-    makeUnicodeCodec(
-      "utf-16be",
-      (text) => Buffer.from(text, "utf16le").swap16(),
-      (bytes) => bytes.length % 2 === 0 && isValidUtf16(Buffer.from(bytes).swap16()),
-    ),
-  ].map((codec) => [normalise(codec.name), codec]),
-);
+/** A byte order mark can name these encodings. They need not wait for the library of all the others to load. */
+const UNICODE = new Map([
+  ["utf8", UTF8],
+  ["utf16le", makeUtf16Codec("utf-16le", (bytes) => bytes)],
+  ["utf16be", makeUtf16Codec("utf-16be", (bytes) => Buffer.from(bytes).swap16())],
+]);
 
-async function library() {
+async function loadIconv() {
   const { default: iconv } = await import("iconv-lite");
   // The first look-up fills `iconv.encodings`.
   if (!iconv.encodingExists("cp037")) Object.assign(iconv.encodings ?? {}, EBCDIC);
   return iconv;
 }
 
-/** Why `encoding` cannot be used, if it cannot. */
-export async function encodingFault(encoding: string): Promise<string | undefined> {
+/** Says why `encoding` cannot be used, if it cannot. */
+export async function findEncodingFault(encoding: string): Promise<string | undefined> {
   const name = JSON.stringify(gist(encoding, 40));
-  if (UNICODE.has(normalise(encoding)) || (await library()).encodingExists(encoding)) return undefined;
+  if (UNICODE.has(normalise(encoding)) || (await loadIconv()).encodingExists(encoding)) return undefined;
   return (
     `${name} is not a known encoding. Some that are: utf-8, utf-16le, utf-16be, latin1, windows-1252, cp437, ` +
     "shift_jis, and for EBCDIC cp037, cp273, cp500, cp1047 and cp1140."
   );
 }
 
-/** The codec called `encoding`. Refuses a name that it does not know. */
-export async function codecFor(encoding: string): Promise<Codec> {
+/** Returns the codec called `encoding`, and refuses a name that it does not know. */
+export async function loadCodec(encoding: string): Promise<Codec> {
   const unicode = UNICODE.get(normalise(encoding));
   if (unicode) return unicode;
-  const fault = await encodingFault(encoding);
+  const fault = await findEncodingFault(encoding);
   if (fault !== undefined) throw new Refusal(fault);
-  const iconv = await library();
+  const iconv = await loadIconv();
   return {
     name: encoding,
     decode: (bytes) => iconv.decode(bytes, encoding),
@@ -103,7 +88,7 @@ export async function codecFor(encoding: string): Promise<Codec> {
   };
 }
 
-/** The codec that a file's byte order mark names, given its first bytes. */
+/** Returns the codec that a file's byte order mark names, given its first bytes. */
 export function findMarkedCodec(start: Buffer): Codec | undefined {
   return UNICODE.get(normalise(getBOMEncoding(start) ?? ""));
 }
@@ -111,15 +96,21 @@ export function findMarkedCodec(start: Buffer): Codec | undefined {
 /** "hex" and "base64" show bytes and not text. UTF-32 has a mark of its own, which starts as that of UTF-16 does. */
 const IGNORES_MARK = /^(hex|base64|utf32|ucs4)/;
 
-/** The codec for a file: the one that its byte order mark names, or else `encoding`, or else the workspace's. */
-export async function codecOf(workspace: Workspace, place: Place, encoding?: string | null): Promise<Codec> {
-  return codecOfBytes(workspace.fs.readBytes(place.real, { offset: 0, length: 3 }), encoding ?? place.encoding);
+/** Returns the codec that a file's byte order mark names, or else `encoding`, or else the workspace's. */
+export async function chooseCodec(workspace: Workspace, place: ResolvedPath, encoding?: string | null): Promise<Codec> {
+  return chooseCodecByStart(workspace.fs.readBytes(place.real, { offset: 0, length: 3 }), encoding ?? place.encoding);
 }
 
-/** As `codecOf`, for a file whose first bytes are at hand. */
-export async function codecOfBytes(start: Buffer, encoding: string): Promise<Codec> {
-  const asked = await codecFor(encoding);
+/** Does as `chooseCodec` does, for a file whose first bytes are at hand. */
+export async function chooseCodecByStart(start: Buffer, encoding: string): Promise<Codec> {
+  const asked = await loadCodec(encoding);
   return IGNORES_MARK.test(normalise(encoding)) ? asked : (findMarkedCodec(start) ?? asked);
+}
+
+/** Returns how much of `bytes` is valid, given that its end may cut a character short, or undefined if it is not. */
+export function measureValid(codec: Codec, bytes: Buffer): number | undefined {
+  const ends = [0, 1, 2, 3].map((cut) => Math.max(0, bytes.length - cut));
+  return ends.find((end) => codec.isValid(bytes.subarray(0, end)));
 }
 
 /** Passes a file's pieces on, and calls `onInvalid` once if they are not valid. A character may lie across two pieces. */
@@ -133,8 +124,7 @@ export async function* checkPieces(
   for await (const piece of pieces) {
     if (rest) {
       const bytes: Buffer = rest.length === 0 ? piece : Buffer.concat([rest, piece]);
-      const ends = [0, 1, 2, 3].map((cut) => Math.max(0, bytes.length - cut));
-      const end = ends.find((at) => codec.isValid(bytes.subarray(0, at)));
+      const end = measureValid(codec, bytes);
       rest = end === undefined ? undefined : bytes.subarray(end);
       if (!rest) onInvalid();
     }
@@ -143,16 +133,13 @@ export async function* checkPieces(
   if (rest?.length) onInvalid();
 }
 
-/** A file's text, and the way back to bytes that keeps its encoding and its byte order mark. */
-export interface Editable {
-  readonly text: string;
-  encode(this: void, text: string): Buffer;
-}
-
-/** Decodes a file that is UTF-8 unless its byte order mark says otherwise. Refuses one that would not survive the way back. */
-export function decodeExactly(bytes: Buffer, shown: string): Editable {
+/**
+ * Decodes a file as UTF-8, unless its byte order mark says otherwise, and refuses one that is not valid. The `encode`
+ * that it returns keeps the file's encoding and its mark.
+ */
+export function decodeExactly(bytes: Buffer, shown: string) {
   const marked = findMarkedCodec(bytes);
   const codec = marked ?? UTF8;
   if (!codec.isValid(bytes)) throw new Refusal(`${shown} is not valid ${codec.name.toUpperCase()} text.`);
-  return { text: codec.decode(bytes), encode: (text) => codec.encode(marked ? `\uFEFF${text}` : text) };
+  return { text: codec.decode(bytes), encode: (text: string) => codec.encode(marked ? `\uFEFF${text}` : text) };
 }

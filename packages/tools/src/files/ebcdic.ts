@@ -1,11 +1,11 @@
-/** Bytes 00 to 3F, the same in every page. NL (15) is read as a line feed, because z/OS ends its lines with it. */
+/** Bytes 00 to 3F are the same in every page. NL (15) is read as a line feed, because z/OS ends its lines with it. */
 const CONTROLS =
   "\x00\x01\x02\x03\x9c\x09\x86\x7f\x97\x8d\x8e\x0b\x0c\x0d\x0e\x0f" +
   "\x10\x11\x12\x13\x9d\x0a\x08\x87\x18\x19\x92\x8f\x1c\x1d\x1e\x1f" +
   "\x80\x81\x82\x83\x84\x0a\x17\x1b\x88\x89\x8a\x8b\x8c\x05\x06\x07" +
   "\x90\x91\x16\x93\x94\x95\x96\x04\x98\x99\x9a\x9b\x14\x15\x9e\x1a";
 
-/** Bytes 40 to FF, by code page. */
+/** Bytes 40 to FF differ from one code page to another. */
 const GRAPHICS = {
   "037":
     " \xa0âäàáãåçñ¢.<(+|&éêëèíîïìß!$*);¬-/ÂÄÀÁÃÅÇÑ¦,%_>?øÉÊËÈÍÎÏÌ`:#@'=\"" +
@@ -29,7 +29,7 @@ const GRAPHICS = {
     "{ABCDEFGHI\xadôöòóõ}JKLMNOPQR¹ûüùúÿ\\÷STUVWXYZ²ÔÖÒÓÕ0123456789³ÛÜÙÚ\x9f",
 };
 
-/** The EBCDIC code pages, which iconv-lite lacks, as it defines its own single-byte ones. */
+/** iconv-lite lacks the EBCDIC code pages. These have the form in which it defines its own single-byte encodings. */
 export const EBCDIC = Object.fromEntries(
   Object.entries(GRAPHICS).flatMap(([page, graphics]) =>
     ["cp", "ibm"].map((prefix) => [prefix + page, { type: "_sbcs", chars: CONTROLS + graphics }] as const),

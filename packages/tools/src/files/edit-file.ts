@@ -1,23 +1,22 @@
 import { Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { changingTool } from "./changing.ts";
-import { bytesOf, Path } from "./file-content.ts";
-import { decodeExactly, findMarkedCodec, UTF8, type Editable } from "./codec.ts";
+import { NonEmpty, Path } from "../core/argument-schemas.ts";
+import { defineWritingTool } from "../core/define-tool.ts";
+import { decodeExactly, findMarkedCodec, UTF8 } from "./codec.ts";
+import { readWholeFile } from "./file-content.ts";
 
-/** A file's content, how other text is written in the same form, and the way back to bytes. */
-interface Content extends Editable {
-  convert(this: void, text: string): string;
-}
-
-/** A file that is not valid is held as one character for each byte, which leaves all outside the edit as it was. */
-function decodeContent(bytes: Buffer, shown: string): Content {
+/**
+ * Returns a file's text, `convert` to put other text in the same form, and `encode` to go back to bytes. A file that is
+ * not valid is held as one character for each byte, which leaves all outside the edit as it was.
+ */
+function decodeContent(bytes: Buffer, shown: string) {
   const codec = findMarkedCodec(bytes) ?? UTF8;
   if (codec !== UTF8 || codec.isValid(bytes))
-    return { ...decodeExactly(bytes, shown), convert: (text) => text.toWellFormed() };
+    return { ...decodeExactly(bytes, shown), convert: (text: string) => text.toWellFormed() };
   return {
     text: bytes.toString("latin1"),
-    encode: (text) => Buffer.from(text, "latin1"),
-    convert(text) {
+    encode: (text: string) => Buffer.from(text, "latin1"),
+    convert: (text: string) => {
       if (/\P{ASCII}/u.test(text))
         throw new Refusal(`${shown} is not UTF-8, so \`old\` and \`new\` may hold only ASCII.`);
       return text;
@@ -25,11 +24,11 @@ function decodeContent(bytes: Buffer, shown: string): Content {
   };
 }
 
-/** Where `old` occurs, with either line ending. It stops at two, overlapping or not. */
-function occurrences(content: string, old: string): { start: number; end: number }[] {
+/** Finds where `old` occurs, with either line ending. It stops at two places, overlapping or not. */
+function findOccurrences(content: string, old: string): { start: number; end: number }[] {
   const plain = content.replaceAll("\r\n", "\n");
   const wanted = old.replaceAll("\r\n", "\n");
-  const inContent = (offset: number) => {
+  const toContentOffset = (offset: number) => {
     let at = offset;
     for (let crlf = content.indexOf("\r\n"); crlf !== -1 && crlf < at; crlf = content.indexOf("\r\n", crlf + 2)) at++;
     return at;
@@ -37,32 +36,32 @@ function occurrences(content: string, old: string): { start: number; end: number
   const first = plain.indexOf(wanted);
   return [first, plain.indexOf(wanted, first + 1)]
     .filter((start) => start !== -1)
-    .map((start) => ({ start: inContent(start), end: inContent(start + wanted.length) }));
+    .map((start) => ({ start: toContentOffset(start), end: toContentOffset(start + wanted.length) }));
 }
 
-/** The ending of the line that holds `offset`, or of the one before it. */
-function lineEndingAt(content: string, offset: number): string {
+/** Returns the ending of the line that holds `offset`, or of the one before it. */
+function findLineEnding(content: string, offset: number): string {
   const after = content.indexOf("\n", offset);
   return content[(after === -1 ? content.lastIndexOf("\n") : after) - 1] === "\r" ? "\r\n" : "\n";
 }
 
-export const editFile = changingTool({
+export const editFile = defineWritingTool({
   name: "edit_file",
   changes: "existing file",
   description: "Replace one piece of a text file. `old` must occur exactly once; the rest of the file is untouched.",
   // An edit whose `new` holds its `old` would apply a second time.
   effect: "unsafe",
-  input: v.object({ path: Path, old: v.pipe(v.string(), v.nonEmpty("must not be empty")), new: v.string() }),
+  input: v.object({ path: Path, old: NonEmpty, new: v.string() }),
   change(args, workspace) {
     workspace.writable(args.path);
     const place = workspace.existing(args.path, "file");
-    const { text: content, convert, encode } = decodeContent(bytesOf(workspace, place), place.shown);
+    const { text: content, convert, encode } = decodeContent(readWholeFile(workspace, place), place.shown);
     if (content.includes("\0")) throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or not UTF-8 text.`);
-    const [match, another] = occurrences(content, convert(args.old));
+    const [match, another] = findOccurrences(content, convert(args.old));
     if (!match) throw new Refusal(`\`old\` does not occur in ${place.shown}. Copy it exactly, without line numbers.`);
     if (another)
       throw new Refusal(`\`old\` occurs more than once in ${place.shown}. Include more of the text around it.`);
-    const replacement = convert(args.new).replaceAll(/\r?\n/g, lineEndingAt(content, match.start));
+    const replacement = convert(args.new).replaceAll(/\r?\n/g, findLineEnding(content, match.start));
     const edited = content.slice(0, match.start) + replacement + content.slice(match.end);
     workspace.fs.write(place.real, encode(edited));
     return `Edited ${place.shown}`;

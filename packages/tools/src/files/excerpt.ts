@@ -1,25 +1,28 @@
 import { head } from "@ancalagon/contracts";
 
-/** Which part of a text to keep. Lines and columns count from 1; the column applies to the first line only. */
-export interface Window {
+/** A window says which part of a text to keep. Lines and columns count from 1, and the column is the first line's. */
+export interface TextWindow {
   readonly line: number;
   readonly column: number;
   readonly count: number;
   readonly maxLength: number;
-  /** Whether to read on past the window, to count the lines. */
+  /** If this is set, the text is read on past the window, to count its lines. */
   readonly toEnd: boolean;
 }
 
 export interface Excerpt {
   readonly lines: readonly string[];
-  /** The number of lines in the whole text, if it was read to its end. */
+  /** This counts the lines of the whole text, if it was read to its end. */
   readonly total?: number;
-  /** Where to go on, when `maxLength` cut the window short. */
+  /** This says where to go on, if `maxLength` cut the window short. */
   readonly next?: { readonly line: number; readonly column: number };
 }
 
-/** The lines of a window on a text that arrives in pieces. It holds no more than the window, however long a line is. */
-export async function excerpt(pieces: AsyncIterable<string> | Iterable<string>, window: Window): Promise<Excerpt> {
+/** Returns a window on a text that arrives in pieces. It holds no more than the window, however long a line is. */
+export async function takeExcerpt(
+  pieces: AsyncIterable<string> | Iterable<string>,
+  window: TextWindow,
+): Promise<Excerpt> {
   const lines: string[] = [];
   let line = 1;
   let column = 1;
@@ -41,7 +44,7 @@ export async function excerpt(pieces: AsyncIterable<string> | Iterable<string>, 
     column += end - start;
   }
 
-  const whole = () => lines.map((text) => text.replace(/\r$/, ""));
+  const trimLines = () => lines.map((text) => text.replace(/\r$/, ""));
 
   for await (const piece of pieces) {
     let start = 0;
@@ -56,7 +59,7 @@ export async function excerpt(pieces: AsyncIterable<string> | Iterable<string>, 
       start = end + 1;
     }
     if (start < piece.length) take(piece, start, piece.length);
-    if (!window.toEnd && isPast()) return { lines: whole(), next };
+    if (!window.toEnd && isPast()) return { lines: trimLines(), next };
   }
-  return { lines: whole(), total: column === 1 ? line - 1 : line, next };
+  return { lines: trimLines(), total: column === 1 ? line - 1 : line, next };
 }

@@ -1,8 +1,9 @@
 import { Count, counted, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { defineTool } from "../core/tool.ts";
-import { omittable, Path, recordRead } from "./file-content.ts";
-import { codecFor, codecOf, Encoding, UTF8, type Codec } from "./codec.ts";
+import { Encoding, omittable, Path } from "../core/argument-schemas.ts";
+import { defineTool } from "../core/define-tool.ts";
+import { recordRead } from "./access-records.ts";
+import { chooseCodec, loadCodec, UTF8, type Codec } from "./codec.ts";
 
 const WINDOW = 32 * 2 ** 20;
 const MOST_STRINGS = 500;
@@ -11,15 +12,15 @@ const LONGEST = 1000;
 const ASCII = String.fromCodePoint(9, ...Array.from({ length: 95 }, (_, index) => 32 + index));
 const BEYOND_ASCII = String.raw`\xc2[\xa1-\xbf]|[\xc3-\xdf][\x80-\xbf]|[\xe1-\xec][\x80-\xbf]{2}`;
 
-/** Matches one printable character of an encoding, in bytes that are held as one character each. */
-function characterPattern(codec: Codec): string {
-  const escaped = (bytes: Iterable<number>) =>
+/** Returns a pattern for one printable character of an encoding, in bytes that are held as one character each. */
+function makeCharacterPattern(codec: Codec): string {
+  const escape = (bytes: Iterable<number>) =>
     Buffer.from([...bytes])
       .toString("hex")
       .replaceAll(/../g, String.raw`\x$&`);
-  const printable = `[${escaped(codec.encode(ASCII).filter((byte) => byte !== 0))}]`;
+  const printable = `[${escape(codec.encode(ASCII).filter((byte) => byte !== 0))}]`;
   // In UTF-16 and UTF-32 the byte of a letter has NULs beside it.
-  const plain = [...codec.encode("A")].map((byte) => (byte === 0 ? escaped([0]) : printable)).join("");
+  const plain = [...codec.encode("A")].map((byte) => (byte === 0 ? escape([0]) : printable)).join("");
   return codec === UTF8 ? `${plain}|${BEYOND_ASCII}` : plain;
 }
 
@@ -52,7 +53,7 @@ export const extractStrings = defineTool({
     const offset = args.offset ?? 0;
     if (offset > size) throw new Refusal(`${place.shown} has only ${counted(size, "byte")}.`);
     // A binary holds strings in several encodings, and may start like a byte order mark by chance.
-    const codec = await (args.encoding ? codecFor(args.encoding) : codecOf(workspace, place));
+    const codec = await (args.encoding ? loadCodec(args.encoding) : chooseCodec(workspace, place));
     const bytes = workspace.fs.readBytes(place.real, { offset, length: Math.min(WINDOW, size - offset) });
     recordRead(workspace, place);
 
@@ -61,7 +62,7 @@ export const extractStrings = defineTool({
       const text = codec.decode(bytes.subarray(start, end));
       return text.toLowerCase().includes(wanted) ? [`${offset + start}\t${text}`] : [];
     };
-    const pattern = new RegExp(`(?:${characterPattern(codec)}){${args.min_length ?? 4},${LONGEST}}`, "g");
+    const pattern = new RegExp(`(?:${makeCharacterPattern(codec)}){${args.min_length ?? 4},${LONGEST}}`, "g");
     const { lines, scanned } = scan(bytes, pattern, show, offset + bytes.length === size);
     const next = offset + scanned;
     const rest = next < size ? [`[Stopped at byte ${next} of ${size}. Go on with offset ${next}.]`] : [];

@@ -3,7 +3,7 @@ import { truncateSync } from "node:fs";
 import * as fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { workbench } from "../../test/workbench.ts";
-import { excerpt } from "./excerpt.ts";
+import { takeExcerpt } from "./excerpt.ts";
 
 const hex = (text) => Buffer.from(text.replaceAll(" ", ""), "hex");
 const EBCDIC_LINES = hex("c8c5d3d3d6 15 e6d6d9d3c4 25");
@@ -77,7 +77,13 @@ describe("read_file", () => {
     const property = fc.asyncProperty(pieces, ordinal, ordinal, fc.boolean(), async (parts, line, count, toEnd) => {
       const text = parts.join("");
       const all = text === "" ? [] : text.replace(/\n$/, "").split("\n");
-      const { lines } = await excerpt(ReadableStream.from(parts), { line, count, column: 1, maxLength: 999, toEnd });
+      const { lines } = await takeExcerpt(ReadableStream.from(parts), {
+        line,
+        count,
+        column: 1,
+        maxLength: 999,
+        toEnd,
+      });
       expect(lines).toEqual(all.slice(line - 1, line - 1 + count));
     });
     await fc.assert(property, { seed: 1, numRuns: 300 });

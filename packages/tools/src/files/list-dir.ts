@@ -1,11 +1,12 @@
 import { counted, inline } from "@ancalagon/contracts";
 import type { Entry } from "@ancalagon/fs";
 import * as v from "valibot";
-import { defineTool } from "../core/tool.ts";
-import type { Place, Workspace } from "../workspace/workspace.ts";
-import { mtimeOf, Path, sha256 } from "./file-content.ts";
+import { Path } from "../core/argument-schemas.ts";
+import { defineTool } from "../core/define-tool.ts";
+import type { ResolvedPath, Workspace } from "../workspace/workspace.ts";
+import { describeAccess, sha256 } from "./access-records.ts";
 
-function describe(workspace: Workspace, folder: Place, { name, kind, isGarbled }: Entry): string {
+function describeEntry(workspace: Workspace, folder: ResolvedPath, { name, kind, isGarbled }: Entry): string {
   const shown = inline(name);
   if (isGarbled) return `${shown}\t${kind} whose name is not UTF-8, so no tool can open it`;
   if (kind === "folder") return `${shown}/`;
@@ -23,7 +24,7 @@ export const listDir = defineTool({
     const folder = workspace.existing(path, "folder");
     const entries = workspace.fs.list(folder.real).filter(({ name }) => workspace.isVisible(`${folder.shown}/${name}`));
     const names = entries.map(({ name }) => name).join("\n");
-    workspace.record({ kind: "list", path: folder.shown, mtime: mtimeOf(folder), sha256: sha256(names) });
-    return entries.map((entry) => describe(workspace, folder, entry)).join("\n") || `[${folder.shown} is empty.]`;
+    workspace.record({ ...describeAccess("list", folder), sha256: sha256(names) });
+    return entries.map((entry) => describeEntry(workspace, folder, entry)).join("\n") || `[${folder.shown} is empty.]`;
   },
 });

@@ -1,14 +1,15 @@
 import { Count, counted, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { defineTool } from "../core/tool.ts";
-import { omittable, Path, recordRead } from "./file-content.ts";
-import { codecOf, Encoding } from "./codec.ts";
+import { Encoding, omittable, Path } from "../core/argument-schemas.ts";
+import { defineTool } from "../core/define-tool.ts";
+import { recordRead } from "./access-records.ts";
+import { chooseCodec } from "./codec.ts";
 
 const ROW = 16;
 const DEFAULT_LENGTH = 256;
 const MOST_LENGTH = 16_384;
 
-const printable = (text: string) => text.replaceAll(/[\p{C}\p{Zl}\p{Zp}\uFFFD]/gu, ".");
+const makePrintable = (text: string) => text.replaceAll(/[\p{C}\p{Zl}\p{Zp}\uFFFD]/gu, ".");
 
 export const readBytes = defineTool({
   name: "read_bytes",
@@ -25,7 +26,7 @@ export const readBytes = defineTool({
   async run(args, { workspace }) {
     const place = workspace.existing(args.path, "file");
     const { size } = place.stat;
-    const codec = await codecOf(workspace, place, args.encoding);
+    const codec = await chooseCodec(workspace, place, args.encoding);
     const [offset, wanted] = [args.offset ?? 0, args.length ?? DEFAULT_LENGTH];
     if (offset >= size) throw new Refusal(`${place.shown} has only ${counted(size, "byte")}.`);
     const bytes = workspace.fs.readBytes(place.real, { offset, length: Math.min(wanted, MOST_LENGTH) });
@@ -36,7 +37,7 @@ export const readBytes = defineTool({
     );
     // One decoder runs through all the rows, because a character may lie across two.
     const texts: string[] = [];
-    for await (const text of codec.decodeAll(rows)) texts.push(printable(text));
+    for await (const text of codec.decodeAll(rows)) texts.push(makePrintable(text));
     const end = offset + bytes.length;
     const lines = rows.map((row, index) => {
       const hex = row.toString("hex").replaceAll(/..(?!$)/g, "$& ");

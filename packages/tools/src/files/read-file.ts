@@ -1,45 +1,38 @@
 import { createHash, type Hash } from "node:crypto";
 import { counted, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { defineTool } from "../core/tool.ts";
-import type { Place } from "../workspace/workspace.ts";
-import { MOST_BYTES, mtimeOf, omittable, Path, piecesOf } from "./file-content.ts";
-import { checkPieces, codecOf, Encoding } from "./codec.ts";
-import { excerpt, type Excerpt } from "./excerpt.ts";
+import { Encoding, omittable, Path } from "../core/argument-schemas.ts";
+import { defineTool } from "../core/define-tool.ts";
+import type { ResolvedPath } from "../workspace/workspace.ts";
+import { describeAccess } from "./access-records.ts";
+import { checkPieces, chooseCodec } from "./codec.ts";
+import { takeExcerpt, type Excerpt } from "./excerpt.ts";
+import { MOST_BYTES, streamFile } from "./file-content.ts";
 
-/** The most text that one call takes from a file. */
+/** One call takes no more characters than this from a file. */
 const MAX_LENGTH = 2_000_000;
 
-async function* hashed(pieces: AsyncIterable<Buffer>, hash: Hash | undefined): AsyncIterable<Buffer> {
+async function* hashPieces(pieces: AsyncIterable<Buffer>, hash: Hash | undefined): AsyncIterable<Buffer> {
   for await (const bytes of pieces) {
     hash?.update(bytes);
     yield bytes;
   }
 }
 
-/** A file, and how it was read. */
-interface Reading {
-  readonly place: Place;
-  readonly encoding: string;
-  readonly isValid: boolean;
-}
-
-function footnotes({ lines, total, next }: Excerpt, first: number, { place, encoding, isValid }: Reading): string[] {
+/** Says what the model needs to know of an excerpt that starts at line `first`, beside its text. */
+function describeExcerpt({ lines, total, next }: Excerpt, first: number, size: number): string[] {
   const last = first + lines.length - 1;
-  const whole = total ?? `a file of ${counted(place.stat.size, "byte")}`;
-  const isGarbled = !isValid && lines.some((line) => line.includes("\uFFFD"));
+  const hasOnlyCr = total === 1 && lines[0]?.includes("\r");
   return [
-    ...(isGarbled ? [`[\uFFFD stands for bytes that are not ${encoding}. Give an encoding, such as latin1.]`] : []),
-    ...(total === 1 && lines[0]?.includes("\r")
-      ? ["[Its lines end in CR alone, so all tools count them as line 1.]"]
-      : []),
+    ...(hasOnlyCr ? ["[Its lines end in CR alone, so all tools count them as line 1.]"] : []),
     ...(next ? [`[Cut here. Go on with start_line ${next.line} and start_column ${next.column}.]`] : []),
-    ...(first > 1 || last !== total ? [`[Lines ${first}-${last} of ${whole}.]`] : []),
+    ...(first > 1 || last !== total
+      ? [`[Lines ${first}-${last} of ${total ?? `a file of ${counted(size, "byte")}`}.]`]
+      : []),
   ];
 }
 
-function render(found: Excerpt, first: number, reading: Reading): string {
-  const { place, encoding } = reading;
+function render(found: Excerpt, first: number, place: ResolvedPath, encoding: string, isValid: boolean): string {
   if (found.total === 0) return `[${place.shown} is empty.]`;
   if (found.lines.length === 0) throw new Refusal(`${place.shown} has only ${counted(found.total ?? 0, "line")}.`);
   if (found.lines.some((line) => line.includes("\0"))) {
@@ -49,7 +42,11 @@ function render(found: Excerpt, first: number, reading: Reading): string {
     );
   }
   const numbered = found.lines.map((line, index) => `${first + index}\t${line}`);
-  return [...numbered, ...footnotes(found, first, reading)].join("\n");
+  const isGarbled = !isValid && found.lines.some((line) => line.includes("\uFFFD"));
+  const advice = isGarbled
+    ? [`[\uFFFD stands for bytes that are not ${encoding}. Give an encoding, such as latin1.]`]
+    : [];
+  return [...numbered, ...advice, ...describeExcerpt(found, first, place.stat.size)].join("\n");
 }
 
 /** Reads back the numbers that `render` puts before the lines. */
@@ -74,13 +71,13 @@ export const readFile = defineTool({
   }),
   async run(args, { workspace }) {
     const place = workspace.existing(args.path, "file");
-    const codec = await codecOf(workspace, place, args.encoding);
+    const codec = await chooseCodec(workspace, place, args.encoding);
     // A huge file is read only as far as the window, so it has no hash and no count of lines.
     const hash = place.stat.size <= MOST_BYTES ? createHash("sha256") : undefined;
     const first = args.start_line ?? 1;
     let isValid = true;
-    const pieces = checkPieces(codec, hashed(piecesOf(workspace, place), hash), () => (isValid = false));
-    const found = await excerpt(codec.decodeAll(pieces), {
+    const pieces = checkPieces(codec, hashPieces(streamFile(workspace, place), hash), () => (isValid = false));
+    const found = await takeExcerpt(codec.decodeAll(pieces), {
       line: first,
       column: args.start_column ?? 1,
       count: args.line_count ?? Infinity,
@@ -88,7 +85,7 @@ export const readFile = defineTool({
       toEnd: hash !== undefined,
     });
     const lines: [number, number] = [first, first + found.lines.length - 1];
-    workspace.record({ kind: "read", path: place.shown, mtime: mtimeOf(place), sha256: hash?.digest("hex"), lines });
-    return render(found, first, { place, encoding: codec.name, isValid });
+    workspace.record({ ...describeAccess("read", place), sha256: hash?.digest("hex"), lines });
+    return render(found, first, place, codec.name, isValid);
   },
 });

@@ -1,12 +1,12 @@
 import { counted, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { changingTool } from "./changing.ts";
-import { Path } from "./file-content.ts";
+import { Path } from "../core/argument-schemas.ts";
+import { defineWritingTool } from "../core/define-tool.ts";
 import { findMarkedCodec, UTF8 } from "./codec.ts";
 
 const PathAndContent = v.object({ path: Path, content: v.string() });
 
-export const writeFile = changingTool({
+export const writeFile = defineWritingTool({
   name: "write_file",
   changes: "whole file",
   description: "Create a text file, or replace all of one. Missing folders are created.",
@@ -19,7 +19,7 @@ export const writeFile = changingTool({
   },
 });
 
-export const appendFile = changingTool({
+export const appendFile = defineWritingTool({
   name: "append_file",
   changes: "file or new file",
   description: "Add text to the end of a file, creating it if need be. No newline is added for you.",
@@ -38,7 +38,7 @@ export const appendFile = changingTool({
   },
 });
 
-export const deleteFile = changingTool({
+export const deleteFile = defineWritingTool({
   name: "delete_file",
   changes: "existing file",
   description: "Delete one file. Given a link, it deletes the link.",

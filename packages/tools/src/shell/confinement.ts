@@ -1,34 +1,24 @@
 import { homedir, userInfo } from "node:os";
 import { counted, inline, Refusal } from "@ancalagon/contracts";
-import { codeOf, PurePath, type Entry, type FileSystem } from "@ancalagon/fs";
+import { catchCodes, PurePath } from "@ancalagon/fs";
 import type { Link, Mount, View } from "@ancalagon/sandbox";
+import { allowsReading } from "../workspace/boundary.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
 /** Bubblewrap takes 9,000 arguments, and a mount needs up to four. */
 const MOST_MOUNTS = 2000;
 
-type Access = Mount["access"];
-
-function accessTo(workspace: Workspace, path: PurePath): Access {
-  const standing = workspace.standingOf(path);
-  if (standing === "writable") return "write";
-  return standing === "readable" || standing === "protected" ? "read" : "none";
+function findAccess(workspace: Workspace, path: PurePath): Mount["access"] {
+  const permission = workspace.standingOf(path);
+  if (permission === "writable") return "write";
+  return allowsReading(permission) ? "read" : "none";
 }
 
-/** Undefined for a folder that cannot be listed, and so might hold anything. */
-function entriesOf(fs: FileSystem, folder: PurePath): readonly Entry[] | undefined {
-  try {
-    return fs.list(folder);
-  } catch (error) {
-    if (codeOf(error) === "EACCES") return undefined;
-    throw error;
-  }
-}
-
-/** The mounts for a folder and all below it: one wherever the boundary's answer differs from that for the place above. */
-function mountsFrom(workspace: Workspace, path: PurePath, above: Access | undefined): Mount[] {
-  const judged = accessTo(workspace, path);
-  const entries = judged === "none" ? undefined : entriesOf(workspace.fs, path);
+/** Lists the mounts for a folder and all below it: one wherever the access differs from that of the place above. */
+function listMounts(workspace: Workspace, path: PurePath, above?: Mount["access"]): Mount[] {
+  const judged = findAccess(workspace, path);
+  // A folder that cannot be listed might hold anything, so it is covered.
+  const entries = judged !== "none" && catchCodes(["EACCES"], () => workspace.fs.list(path), undefined);
   if (!entries) return [{ path, access: "none", isFolder: true }];
 
   // Nothing can be mounted on a link, so only its folder can keep it from being replaced.
@@ -41,15 +31,15 @@ function mountsFrom(workspace: Workspace, path: PurePath, above: Access | undefi
   const below = entries.flatMap(({ name, kind, isGarbled }): Mount[] => {
     if (kind === "link") return [];
     const inner = path.join(name);
-    if (isGarbled && (kind !== "file" || accessTo(workspace, inner) !== access)) {
+    if (isGarbled && (kind !== "file" || findAccess(workspace, inner) !== access)) {
       throw new Refusal(
         `The sandbox cannot guard ${inline(inner.relativeTo(workspace.boundary.base))}, whose name is not UTF-8. ` +
           "The operator must rename it, or exclude the folder that holds it.",
       );
     }
-    if (kind === "folder") return mountsFrom(workspace, inner, access);
+    if (kind === "folder") return listMounts(workspace, inner, access);
     // A socket is a way out, even on a mount that is read-only.
-    const own = kind === "file" ? accessTo(workspace, inner) : "none";
+    const own = kind === "file" ? findAccess(workspace, inner) : "none";
     return own === access ? [] : [{ path: inner, access: own, isFolder: false }];
   });
   // A mount point cannot be renamed, so what is guarded below it cannot be moved away from its rule.
@@ -63,25 +53,18 @@ function isRoot({ fs, boundary }: Workspace, path: PurePath): boolean {
   return roots.some((root) => root.name === path.name && fs.realPath(root.parent).equals(path.parent));
 }
 
-/** The one account that the sandbox knows, for programs such as `whoami` that look their user up. */
+/** Describes the one account that the sandbox knows, for programs such as `whoami` that look their user up. */
 function describeAccount(): Record<string, string> {
   const [uid, gid] = [process.getuid?.(), process.getgid?.()];
-  const name = findUserName();
+  // A container may run under a number that has no name.
+  const name = catchCodes(["ERR_SYSTEM_ERROR"], () => userInfo().username, "user");
   return { "/etc/passwd": `${name}:x:${uid}:${gid}::/tmp:/bin/sh\n`, "/etc/group": `${name}:x:${gid}:\n` };
 }
 
-function findUserName(): string {
-  try {
-    return userInfo().username;
-  } catch (error) {
-    // A container may run under a number that has no name.
-    if (codeOf(error) === "ERR_SYSTEM_ERROR") return "user";
-    throw error;
-  }
-}
-
-/** The boundary as a sandbox's view. Every path in the roots is put to the same judge that the file tools use. */
-export function viewOf(workspace: Workspace): View {
+/**
+ * Turns the boundary into what a sandbox shows. Every path in the roots is put to the judge that the file tools use.
+ */
+export function buildConfinement(workspace: Workspace): View {
   const { fs, boundary } = workspace;
   const base = fs.realPath(boundary.base);
   const writeRoots = boundary.writeRoots.map((root) => fs.realPath(root));
@@ -93,8 +76,8 @@ export function viewOf(workspace: Workspace): View {
 
   const inside = roots.flatMap(({ target: path }) =>
     fs.stat(path).kind === "folder"
-      ? mountsFrom(workspace, path, undefined)
-      : [{ path, access: accessTo(workspace, path), isFolder: false }],
+      ? listMounts(workspace, path)
+      : [{ path, access: findAccess(workspace, path), isFolder: false }],
   );
   // These may lie among the system's programs, which every command sees.
   const covered = [base, PurePath.of(homedir()), boundary.home ?? base, ...(boundary.sealed ?? [])]

@@ -9,7 +9,7 @@ import { confine, runCommand } from "@ancalagon/sandbox";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { callTool, openWorkspace } from "../index.ts";
 import { shell, unconfinedShell } from "./shell.ts";
-import { viewOf } from "./confinement.ts";
+import { buildConfinement } from "./confinement.ts";
 
 /** A project with these files, and a function that runs a command in it. Paths in `boundary` start at the project. */
 function project(files, boundary = {}, tool = shell) {
@@ -161,7 +161,7 @@ test("a repository that is taken back works in a command", async () => {
 test("a folder that becomes a link once it has been judged is not mounted", async () => {
   const { workspace, at } = project({ "out/d/.env": "", "../private/.env": "", "../private/a": "PRIVATE" });
   const limits = { cwd: workspace.boundary.base, timeoutMs: 30_000, maxBytes: 2 ** 16 };
-  const command = confine({ program: "cat", args: ["out/d/a"], ...limits }, viewOf(workspace));
+  const command = confine({ program: "cat", args: ["out/d/a"], ...limits }, buildConfinement(workspace));
   fs.renameSync(at("out/d"), at("out/moved"));
   fs.symlinkSync("../../private", at("out/d"));
   await expect(runCommand(command)).rejects.toThrow("is now a link");

@@ -1,12 +1,13 @@
 import { isUtf8 } from "node:buffer";
-import { confine, runCommand, sandboxFault, type Command, type CommandResult } from "@ancalagon/sandbox";
 import { PurePath } from "@ancalagon/fs";
+import { confine, runCommand, sandboxFault, type Command, type CommandResult } from "@ancalagon/sandbox";
 import * as v from "valibot";
-import { omittable } from "../files/file-content.ts";
-import { codecFor } from "../files/codec.ts";
-import { defineTool, type Tool } from "../core/tool.ts";
+import { NonEmpty, omittable } from "../core/argument-schemas.ts";
+import { defineTool } from "../core/define-tool.ts";
+import type { Tool } from "../core/tool.ts";
+import { loadCodec } from "../files/codec.ts";
 import type { Workspace } from "../workspace/workspace.ts";
-import { viewOf } from "./confinement.ts";
+import { buildConfinement } from "./confinement.ts";
 
 const [DEFAULT_TIMEOUT_S, MOST_TIMEOUT_S] = [120, 1800];
 const BASH = "/bin/bash";
@@ -15,8 +16,7 @@ const MOST_MEMORY_GIB = 4;
 
 const Arguments = v.object({
   command: v.pipe(
-    v.string(),
-    v.nonEmpty("must not be empty"),
+    NonEmpty,
     v.maxBytes(100_000, "must be at most 100,000 bytes; write a longer script to a file"),
     v.excludes("\0", "must not hold a NUL character"),
   ),
@@ -27,16 +27,16 @@ const Arguments = v.object({
   ),
 });
 
-function endOf({ kind, code }: CommandResult, seconds: number): string {
+function describeExit({ kind, code }: CommandResult, seconds: number): string {
   if (kind === "timed_out") return `[Killed after ${seconds} s. Its output is partial.]`;
   if (kind === "overflowed") return `[Killed after ${MOST_OUTPUT_MIB} MiB of output. Its output is partial.]`;
   return code === null ? "[Killed by a signal.]" : `[Exit code ${code}.]`;
 }
 
 /** Programs speak UTF-8, but pass on the bytes of the files under study as they are. */
-async function textOf(bytes: Buffer, { boundary: { encoding = "utf-8" } }: Workspace): Promise<string> {
+async function decodeOutput(bytes: Buffer, { boundary: { encoding = "utf-8" } }: Workspace): Promise<string> {
   if (isUtf8(bytes)) return bytes.toString();
-  const text = (await codecFor(encoding)).decode(bytes);
+  const text = (await loadCodec(encoding)).decode(bytes);
   return `[Not all of the output is UTF-8. It is shown as ${encoding}; iconv or od can show it otherwise.]\n${text}`;
 }
 
@@ -46,17 +46,17 @@ const hasBash = ({ fs }: Workspace) => fs.stat(fs.realPath(PurePath.of(BASH))).k
  * Node gives a command sockets, which Linux cannot open again as /dev/stdout, so this gives it a pipe. Nothing in the
  * sandbox outlives the command, so nothing holds that pipe open.
  */
-function throughPipe(command: Command): Command {
+function pipeOutput(command: Command): Command {
   const script = ["--norc", "-o", "pipefail", "-c", '"$@" </dev/null 2>&1 | cat', "bash"];
   return { ...command, program: BASH, args: [...script, command.program, ...command.args] };
 }
 
-function sandboxed(command: Command, workspace: Workspace): Command {
-  const confined = confine(command, viewOf(workspace));
-  return process.platform === "linux" && hasBash(workspace) ? throughPipe(confined) : confined;
+function putInSandbox(command: Command, workspace: Workspace): Command {
+  const confined = confine(command, buildConfinement(workspace));
+  return process.platform === "linux" && hasBash(workspace) ? pipeOutput(confined) : confined;
 }
 
-function shellTool(limits: string, wrap: (command: Command, workspace: Workspace) => Command): Tool {
+function defineShell(limits: string, wrap: (command: Command, workspace: Workspace) => Command): Tool {
   return defineTool({
     name: "shell",
     description: `Run a shell command. Gives its exit code, then stdout and stderr together. Nothing that it starts outlives the call. ${limits}`,
@@ -78,18 +78,18 @@ function shellTool(limits: string, wrap: (command: Command, workspace: Workspace
       };
       const result = await runCommand(wrap(command, workspace));
       signal.throwIfAborted();
-      const output = await textOf(Buffer.concat([result.stdout, result.stderr]), workspace);
+      const output = await decodeOutput(Buffer.concat([result.stdout, result.stderr]), workspace);
       // The ending comes first, so that it is still shown when the output is cut.
-      return `${endOf(result, seconds)}\n${output}`.trimEnd();
+      return `${describeExit(result, seconds)}\n${output}`.trimEnd();
     },
   });
 }
 
-/** `shell`, in the sandbox. A role that names it is refused on a machine that has none. */
+/** This `shell` runs in the sandbox. A role that names it is refused on a machine that has none. */
 export const shell: Tool = {
-  ...shellTool(
+  ...defineShell(
     "It runs in a sandbox with no network. It can read and write only where you can, and in a /tmp of 1 GiB that is emptied after each call. Credential files and .git are hidden.",
-    sandboxed,
+    putInSandbox,
   ),
   fault() {
     const fault = sandboxFault();
@@ -98,5 +98,5 @@ export const shell: Tool = {
   },
 };
 
-/** `shell` with no sandbox: its commands can do all that the user can. */
-export const unconfinedShell: Tool = shellTool("Keep to the folders that you were given.", (command) => command);
+/** This `shell` has no sandbox, so its commands can do all that the user can. */
+export const unconfinedShell: Tool = defineShell("Keep to the folders that you were given.", (command) => command);

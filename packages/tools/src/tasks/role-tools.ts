@@ -9,87 +9,65 @@ import {
   type JsonSchema,
 } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { objectSchema } from "../core/arguments.ts";
+import { NonEmpty } from "../core/argument-schemas.ts";
+import { defineHarnessTool } from "../core/define-tool.ts";
+import { nestFaults } from "../core/faults.ts";
+import { describeObject } from "../core/parameters.ts";
 import type { Tool } from "../core/tool.ts";
-import { harnessTool } from "./harness-tool.ts";
 
-/** A role that can be delegated to. */
+/** A delegate is a role that work can be given to. */
 export interface Delegate {
   readonly name: string;
   readonly behaviour: string;
-  /** Absent for a role that takes only a goal. */
+  /** A role that takes only a goal has none. */
   readonly input?: Contract;
 }
 
-/** What a parent may call a task of its own. */
+/** A parent may give a task of its own any such name. */
 export const TaskId = v.pipe(
   v.string(),
   v.regex(/^[A-Za-z0-9_-]{1,64}$/, "must be 1 to 64 letters, digits, _ or -"),
   v.check((id) => id.toLowerCase() !== ROOT, `must not be "${ROOT}"`),
   v.description("A short name of your choosing, new for each task"),
 );
-const Goal = v.pipe(
-  v.string(),
-  v.nonEmpty("must not be empty"),
-  v.description("What it is to do. It sees nothing of your conversation"),
-);
+const Goal = v.pipe(NonEmpty, v.description("What it is to do. It sees nothing of your conversation"));
 const Key = v.pipe(JobKey, v.description("Names this piece of work. A key that was used before does not run again"));
 
-/** A role with no contract asks for no input. One that is given all the same reaches it, unless it says nothing. */
-function withUnaskedInput<Own extends object>(
-  plain: Contract<Own>,
-  keysSchema: JsonSchema,
-): Contract<Own & { readonly input?: unknown }> {
-  return {
-    jsonSchema: plain.jsonSchema,
-    keysSchema,
-    parse(value) {
-      const [own, input] = [plain.parse(value), isRecord(value) ? value.input : undefined];
-      const saysNothing = [undefined, "null", "{}", '""'].includes(JSON.stringify(input));
-      return own.kind === "invalid" || saysNothing ? own : { kind: "valid", value: { ...own.value, input } };
-    },
-  };
-}
-
-/** The input is checked here, but passed on as it was written: the child parses it for itself. */
-function withInput<Own extends object>(
+/** Adds a role's `input` to a tool's own arguments. It is passed on as it was written, for the child to parse again. */
+function addInput<Own extends object>(
   schema: v.GenericSchema<unknown, Own> & { readonly entries: Readonly<Record<string, v.GenericSchema>> },
   input: Contract | undefined,
 ): Contract<Own & { readonly input?: unknown }> {
   const plain = contractOf(schema);
-  const properties = Object.entries(schema.entries).map(
-    ([name, entry]) => [name, contractOf(entry).jsonSchema] as const,
-  );
-  const schemaWith = (inner: JsonSchema) => objectSchema({ ...Object.fromEntries(properties), input: inner });
-  if (!input) return withUnaskedInput(plain, schemaWith({}));
+  const properties = Object.entries(schema.entries).map(([key, entry]) => [key, contractOf(entry).jsonSchema] as const);
+  const describe = (inner: JsonSchema) => describeObject({ ...Object.fromEntries(properties), input: inner });
   return {
-    jsonSchema: schemaWith(input.jsonSchema),
-    keysSchema: schemaWith(input.keysSchema ?? input.jsonSchema),
+    jsonSchema: input ? describe(input.jsonSchema) : plain.jsonSchema,
+    keysSchema: describe(input?.keysSchema ?? input?.jsonSchema ?? {}),
     parse(value) {
       const given = isRecord(value) ? value.input : undefined;
-      const [own, theirs] = [plain.parse(value), input.parse(given)];
-      if (own.kind === "valid" && theirs.kind === "valid")
-        return { kind: "valid", value: { ...own.value, input: given } };
-      const inputFaults =
-        theirs.kind === "valid" ? [] : theirs.faults.map((fault) => `input.${fault}`.replace(".(top level)", ""));
-      return { kind: "invalid", faults: [...(own.kind === "valid" ? [] : own.faults), ...inputFaults] };
+      const [own, theirs] = [plain.parse(value), input?.parse(given)];
+      const faults = own.kind === "valid" ? [] : own.faults;
+      if (theirs?.kind === "invalid") return { ...theirs, faults: [...faults, ...nestFaults("input", theirs.faults)] };
+      // A role with no contract asks for no input. One that is given all the same reaches it, unless it is empty.
+      const isDropped = !input && [undefined, "null", "{}", '""'].includes(JSON.stringify(given));
+      return own.kind === "invalid" || isDropped ? own : { kind: "valid", value: { ...own.value, input: given } };
     },
   };
 }
 
-/** The prefixes that make a role's name a tool's. */
+/** One of these, followed by a role's name, names a tool. */
 export const [DELEGATE, DISPATCH] = ["delegate_", "dispatch_"];
 
-const about = ({ behaviour }: Delegate) =>
+const describeBehaviour = ({ behaviour }: Delegate) =>
   behaviour === "" ? "" : ` Its standing instructions: ${JSON.stringify(behaviour.trim())}`;
 
-/** `delegate_<role>`. */
-export function delegateTo(role: Delegate): Tool<Delegation> {
-  return harnessTool<Delegation>("charged", {
+export function defineDelegateTool(role: Delegate): Tool<Delegation> {
+  return defineHarnessTool<Delegation>("charged", {
     name: DELEGATE + role.name,
     changes: "new child",
-    description: `Start a task for the role "${role.name}". It runs beside you, so this returns at once.${about(role)}`,
-    input: withInput(v.object({ task_id: TaskId, goal: Goal }), role.input),
+    description: `Start a task for the role "${role.name}". It runs beside you, so this returns at once.${describeBehaviour(role)}`,
+    input: addInput(v.object({ task_id: TaskId, goal: Goal }), role.input),
     async run(delegation, ctx) {
       await ctx.bus.delegate(role.name, delegation, ctx.effectId);
       return `Task ${delegation.task_id} is queued.`;
@@ -97,18 +75,17 @@ export function delegateTo(role: Delegate): Tool<Delegation> {
   });
 }
 
-/** `dispatch_<role>`. */
-export function dispatchTo(role: Delegate): Tool<Job> {
-  return harnessTool<Job>("charged", {
+function defineDispatchTool(role: Delegate): Tool<Job> {
+  return defineHarnessTool<Job>("charged", {
     name: DISPATCH + role.name,
-    description: `Queue background work for the role "${role.name}". You need not wait: its result comes later, as a note.${about(role)}`,
-    input: withInput(v.object({ key: Key, goal: Goal }), role.input),
+    description: `Queue background work for the role "${role.name}". You need not wait: its result comes later, as a note.${describeBehaviour(role)}`,
+    input: addInput(v.object({ key: Key, goal: Goal }), role.input),
     run: (job, ctx) => ctx.bus.dispatch(role.name, job, ctx.effectId),
   });
 }
 
-/** For a tool whose name is a prefix and a role's: that role, and how the tool is made. */
-export function roleToolNamed(name: string): { role: string; make: (role: Delegate) => Tool } | undefined {
-  if (name.startsWith(DELEGATE)) return { role: name.slice(DELEGATE.length), make: delegateTo };
-  return name.startsWith(DISPATCH) ? { role: name.slice(DISPATCH.length), make: dispatchTo } : undefined;
+/** If a tool's name is a prefix and a role's name, returns that role and the function that makes the tool. */
+export function findRoleTool(name: string): { role: string; make: (role: Delegate) => Tool } | undefined {
+  if (name.startsWith(DELEGATE)) return { role: name.slice(DELEGATE.length), make: defineDelegateTool };
+  return name.startsWith(DISPATCH) ? { role: name.slice(DISPATCH.length), make: defineDispatchTool } : undefined;
 }

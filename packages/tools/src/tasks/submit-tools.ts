@@ -1,12 +1,24 @@
-import { gist, isRecord, jsonOf, parseGivenJson, Refusal, type Contract } from "@ancalagon/contracts";
+import {
+  gist,
+  isRecord,
+  jsonOf,
+  normalised,
+  parseGivenJson,
+  Receipt,
+  Refusal,
+  type Contract,
+  type ContractLike,
+} from "@ancalagon/contracts";
 import * as v from "valibot";
-import { acceptEvidence } from "../evidence/accept-evidence.ts";
-import { Path, textOf } from "../files/file-content.ts";
-import { listFaults } from "../core/call-tool.ts";
+import { Path } from "../core/argument-schemas.ts";
+import { defineHarnessTool } from "../core/define-tool.ts";
+import { listFaults } from "../core/faults.ts";
 import { Finish, type Tool, type ToolContext } from "../core/tool.ts";
+import { acceptEvidence } from "../evidence/accept-evidence.ts";
+import { decodeExactly } from "../files/codec.ts";
+import { readWholeFile } from "../files/file-content.ts";
 import { ANSWER_FILE } from "../workspace/workspace.ts";
-import { harnessTool } from "./harness-tool.ts";
-import { namesOf, uncollected, working } from "./child-tools.ts";
+import { findUncollected, findWorking, listChildNames } from "./children.ts";
 
 export const SUBMIT = "submit_answer";
 export const SUBMIT_AS_FILE = "submit_answer_as_file";
@@ -14,31 +26,31 @@ export const SUBMIT_AS_FILE = "submit_answer_as_file";
 const ACCEPTED = "Your answer is accepted.";
 
 /** Refuses while an awaited child is working or uncollected. */
-export async function requireChildrenSettled(ctx: ToolContext): Promise<void> {
+async function requireChildrenSettled(ctx: ToolContext): Promise<void> {
   const children = (await ctx.children.list()).filter((child) => child.awaited);
-  const [busy, waiting] = [working(children), uncollected(children)];
+  const [busy, waiting] = [findWorking(children), findUncollected(children)];
   const reasons = [
-    ...(busy.length > 0 ? [`Still working: ${namesOf(busy)}. Call idle to wait.`] : []),
-    ...(waiting.length > 0 ? [`Not yet collected: ${namesOf(waiting)}. Call collect_task.`] : []),
+    ...(busy.length > 0 ? [`Still working: ${listChildNames(busy)}. Call idle to wait.`] : []),
+    ...(waiting.length > 0 ? [`Not yet collected: ${listChildNames(waiting)}. Call collect_task.`] : []),
   ];
   if (reasons.length > 0) throw new Refusal(`You cannot answer before your tasks are in. ${reasons.join(" ")}`);
 }
 
-function summaryOf(answer: unknown): string {
+function summarise(answer: unknown): string {
   const prose = isRecord(answer) ? (answer.summary ?? answer.text) : answer;
   return gist(typeof prose === "string" ? prose : jsonOf(answer));
 }
 
-/** `submit_answer`, whose arguments are the answer. */
-export function submitAnswer(answer: Contract): Tool {
-  return harnessTool("free", {
+/** Makes `submit_answer`, whose arguments are the answer. */
+export function defineSubmitAnswer(answer: Contract): Tool {
+  return defineHarnessTool("free", {
     name: SUBMIT,
     description: "Give your final answer. It is checked; if it is refused, mend it and submit again.",
     input: answer,
     async run(value, ctx) {
       await requireChildrenSettled(ctx);
       await acceptEvidence(value, ctx.workspace);
-      return new Finish(ACCEPTED, { kind: "completed", summary: summaryOf(value), value });
+      return new Finish(ACCEPTED, { kind: "completed", summary: summarise(value), value });
     },
   });
 }
@@ -49,11 +61,11 @@ const FileAnswer = v.object({
   path: v.pipe(Path, v.description("The JSON file that holds your answer")),
 });
 
-/** The arguments of `submit_answer_as_file`, and the value of its outcome. */
-export type FileAnswer = v.InferOutput<typeof FileAnswer>;
+type FileAnswer = v.InferOutput<typeof FileAnswer>;
 
-function checkedFile(answer: Contract, path: string, { workspace }: ToolContext): { text: string; value: unknown } {
-  const text = textOf(workspace, workspace.existing(path, "file"));
+function readAnswerFile(answer: ContractLike, path: string, { workspace }: ToolContext) {
+  const place = workspace.existing(path, "file");
+  const { text } = decodeExactly(readWholeFile(workspace, place), place.shown);
   const parsed = parseGivenJson(answer, text);
   if (parsed.kind === "valid") return { text, value: parsed.value };
   throw new Refusal(`${path} is not a valid answer. Mend these and submit again:\n${listFaults(parsed.faults)}`);
@@ -64,16 +76,16 @@ function keepDigits(_: string, value: unknown, { source = "" }: { source?: strin
   return typeof value === "number" && source.length > 15 ? JSON.rawJSON(source) : value;
 }
 
-/** `submit_answer_as_file`. The task's folder keeps a copy of the file as it was checked. */
-export function submitAnswerAsFile(answer: Contract): Tool<FileAnswer> {
-  return harnessTool("free", {
+/** Makes `submit_answer_as_file`. The task's folder keeps a copy of the file as it was checked. */
+export function defineSubmitAnswerAsFile(answer: Contract): Tool<FileAnswer> {
+  return defineHarnessTool("free", {
     name: SUBMIT_AS_FILE,
     description:
       "Give your final answer as a JSON file. It is checked; if it is refused, mend the file and submit again.",
     input: FileAnswer,
     async run(value, ctx) {
       await requireChildrenSettled(ctx);
-      const { text } = checkedFile(answer, value.path, ctx);
+      const { text } = readAnswerFile(answer, value.path, ctx);
       const { workspace } = ctx;
       const copy = workspace.writable(ANSWER_FILE).real;
       const content: unknown = JSON.parse(text, keepDigits);
@@ -84,9 +96,22 @@ export function submitAnswerAsFile(answer: Contract): Tool<FileAnswer> {
   });
 }
 
-/** For a hook on either submit tool: the answer itself, read from its file if that is how it came. */
+/** Gives a hook on either submit tool the answer itself, read from its file if that is how it came. */
 export function submittedAnswer(value: unknown, ctx: ToolContext): unknown {
-  if (ctx.tool !== SUBMIT_AS_FILE || !v.is(FileAnswer, value)) return value;
-  return checkedFile({ jsonSchema: {}, parse: (content) => ({ kind: "valid", value: content }) }, value.path, ctx)
-    .value;
+  const isFile = ctx.tool === SUBMIT_AS_FILE && v.is(FileAnswer, value);
+  return isFile ? readAnswerFile(v.unknown(), value.path, ctx).value : value;
 }
+
+export const submitReceipt = defineHarnessTool("free", {
+  name: "submit_receipt",
+  description: "End this round by saying what you tried. Code then measures it, and tells you the verdict.",
+  input: Receipt,
+  async run(receipt, ctx) {
+    await requireChildrenSettled(ctx);
+    const hypothesis = normalised(receipt.hypothesis);
+    const earlier = ctx.rounds.find((round) => round.receipt && normalised(round.receipt.hypothesis) === hypothesis);
+    if (earlier)
+      throw new Refusal(`Round ${earlier.number} tried that, and a repeat does not count. Try something new.`);
+    return new Finish("Your receipt is recorded.", { kind: "idling", summary: "it submitted a receipt", receipt });
+  },
+});

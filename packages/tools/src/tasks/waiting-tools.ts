@@ -1,22 +1,22 @@
 import { ANSWERED, isAmong, Refusal, TASK_PREFIX, type Child, type Ending, type Wake } from "@ancalagon/contracts";
 import * as v from "valibot";
+import { NonEmpty, omittable, Path } from "../core/argument-schemas.ts";
+import { defineHarnessTool } from "../core/define-tool.ts";
 import { Finish } from "../core/tool.ts";
-import { omittable, Path } from "../files/file-content.ts";
-import { harnessTool } from "./harness-tool.ts";
-import { namesOf, uncollected, working } from "./child-tools.ts";
+import { findUncollected, findWorking, listChildNames } from "./children.ts";
 
-/** The ending of an attempt that sleeps until there is news. The session adds what it has seen so far. */
-export function idling(
+/** Returns the ending of an attempt that sleeps until there is news. The session adds what it has seen so far. */
+export function makeIdleEnding(
   children: readonly Child[],
   until: Wake["until"],
   newsThrough = 0,
 ): Extract<Ending, { kind: "idling" }> {
-  const waiting = working(children);
-  const summary = waiting.length > 0 ? `waiting for ${namesOf(waiting)}` : "nothing to do";
+  const waiting = findWorking(children);
+  const summary = waiting.length > 0 ? `waiting for ${listChildNames(waiting)}` : "nothing to do";
   return { kind: "idling", summary, wake: { until, news_through: newsThrough, notes: 0 } };
 }
 
-export const idle = harnessTool("free", {
+export const idle = defineHarnessTool("free", {
   name: "idle",
   description:
     "Sleep until there is news: a task of yours settles or asks something, or a note arrives. It costs nothing.",
@@ -28,18 +28,20 @@ export const idle = harnessTool("free", {
   }),
   async run({ until }, ctx) {
     const children = await ctx.children.list();
-    const ending = idling(children, until ?? "any");
+    const ending = makeIdleEnding(children, until ?? "any");
     await ctx.bus.requireWaker(ending.wake);
-    const left = uncollected(children);
+    const left = findUncollected(children);
     const isForgotten = (child: Child) => isAmong(ANSWERED, child.status) && child.event <= ctx.newsThrough;
-    if (working(children).length === 0 && left.length > 0 && left.every(isForgotten)) {
-      throw new Refusal(`Nothing is still working, so nothing would wake you. Call collect_task for ${namesOf(left)}.`);
+    if (findWorking(children).length === 0 && left.length > 0 && left.every(isForgotten)) {
+      throw new Refusal(
+        `Nothing is still working, so nothing would wake you. Call collect_task for ${listChildNames(left)}.`,
+      );
     }
     return new Finish("Idle until there is news.", ending);
   },
 });
 
-export const watchFile = harnessTool("charged", {
+export const watchFile = defineHarnessTool("charged", {
   name: "watch_file",
   description:
     "From now on, be woken from idle whenever a file changes, appears or goes, or a folder gains or loses an entry.",
@@ -52,11 +54,11 @@ export const watchFile = harnessTool("charged", {
   },
 });
 
-export const needInput = harnessTool("free", {
+export const needInput = defineHarnessTool("free", {
   name: "need_input",
   description:
     "Ask whoever gave you this task a question that you cannot settle yourself. You stop until it is answered.",
-  input: v.object({ question: v.pipe(v.string(), v.nonEmpty("must not be empty")) }),
+  input: v.object({ question: NonEmpty }),
   run: ({ question }) =>
     new Finish("Your question was passed on.", { kind: "needs_input", summary: question, question }),
 });

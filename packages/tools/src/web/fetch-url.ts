@@ -2,7 +2,8 @@ import { runInNewContext } from "node:vm";
 import { gist, Refusal } from "@ancalagon/contracts";
 import { codeOf, messageOf } from "@ancalagon/fs";
 import * as v from "valibot";
-import { defineTool, type Tool } from "../core/tool.ts";
+import { defineTool } from "../core/define-tool.ts";
+import type { Tool } from "../core/tool.ts";
 
 const MOST_MIB = 5;
 const MOST_REDIRECTS = 10;
@@ -17,7 +18,7 @@ function admits(domain: string, url: URL): boolean {
   return isHost && (port === undefined || port === (url.port || (url.protocol === "https:" ? "443" : "80")));
 }
 
-function checked(address: string, from: URL | undefined, domains: readonly string[]): URL {
+function requireAllowed(address: string, from: URL | undefined, domains: readonly string[]): URL {
   const url = URL.parse(address, from?.href);
   const subject = from ? `${from.href} redirects to ${gist(address)}, which` : gist(address);
   if (!url || !/^https?:$/.test(url.protocol) || url.username !== "" || url.password !== "") {
@@ -27,20 +28,20 @@ function checked(address: string, from: URL | undefined, domains: readonly strin
   throw new Refusal(`${subject} is not on a domain that you may fetch: ${domains.join(", ")}.`);
 }
 
-async function follow(address: string, domains: readonly string[], signal: AbortSignal): Promise<Response> {
-  let url = checked(address, undefined, domains);
+async function followRedirects(address: string, domains: readonly string[], signal: AbortSignal): Promise<Response> {
+  let url = requireAllowed(address, undefined, domains);
   for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
     const response = await fetch(url, { redirect: "manual", signal });
     const next = response.status >= 300 && response.status < 400 ? response.headers.get("location") : null;
     if (next === null) return response;
     await response.body?.cancel();
-    url = checked(next, url, domains);
+    url = requireAllowed(next, url, domains);
   }
   throw new Refusal(`${address} redirects more than ${MOST_REDIRECTS} times.`);
 }
 
-/** The limit counts bytes after decompression. */
-async function bodyOf(response: Response): Promise<{ bytes: Buffer; isCut: boolean }> {
+/** Reads a body as far as the limit, which counts bytes after decompression. */
+async function readBody(response: Response): Promise<{ bytes: Buffer; isCut: boolean }> {
   const most = MOST_MIB * 2 ** 20;
   const body: AsyncIterable<Uint8Array> | Uint8Array[] = response.body ?? [];
   const chunks: Uint8Array[] = [];
@@ -53,7 +54,7 @@ async function bodyOf(response: Response): Promise<{ bytes: Buffer; isCut: boole
   return { bytes: Buffer.concat(chunks, Math.min(size, most)), isCut: size > most };
 }
 
-async function proseOf(html: string): Promise<string> {
+async function extractText(html: string): Promise<string> {
   const { convert } = await import("html-to-text");
   const extract = () =>
     convert(html, {
@@ -69,21 +70,21 @@ async function proseOf(html: string): Promise<string> {
   return String(runInNewContext("extract()", { extract }, { timeout: EXTRACT_S * 1000 }));
 }
 
-async function pageOf(response: Response): Promise<string> {
+async function readPage(response: Response): Promise<string> {
   const type = response.headers.get("content-type")?.toLowerCase() ?? "";
   if (!TEXT.test(type)) {
     await response.body?.cancel();
     throw new Refusal(`${response.url} is ${type}, not text (status ${response.status}).`);
   }
-  const { bytes, isCut } = await bodyOf(response);
+  const { bytes, isCut } = await readBody(response);
   const text = new TextDecoder(/charset="?([\w-]+)/.exec(type)?.[1]).decode(bytes);
   const heading = `[${response.url}, status ${response.status}${isCut ? `; only its first ${MOST_MIB} MiB were fetched` : ""}]`;
-  const page = `${heading}\n${type.includes("html") ? await proseOf(text) : text}`;
+  const page = `${heading}\n${type.includes("html") ? await extractText(text) : text}`;
   if (!response.ok) throw new Refusal(page);
   return page;
 }
 
-/** `fetch_url`, for these domains and no others. */
+/** Makes `fetch_url` for these domains and no others. */
 export function fetchUrl(domains: readonly string[]): Tool<{ url: string }> {
   return defineTool({
     name: "fetch_url",
@@ -93,7 +94,7 @@ export function fetchUrl(domains: readonly string[]): Tool<{ url: string }> {
     async run({ url }, { signal }) {
       const deadline = AbortSignal.timeout(TIMEOUT_S * 1000);
       try {
-        return await pageOf(await follow(url, domains, AbortSignal.any([signal, deadline])));
+        return await readPage(await followRedirects(url, domains, AbortSignal.any([signal, deadline])));
       } catch (error) {
         if (deadline.aborted) throw new Refusal(`${url} did not arrive within ${TIMEOUT_S} s.`, { cause: error });
         // fetch says only "fetch failed"; the reason is its cause.

@@ -1,7 +1,9 @@
 import { cpSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { taskFiles } from "@ancalagon/contracts";
 import { DISK, overlayOn, PurePath } from "@ancalagon/fs";
 import { describe, expect, test } from "vitest";
 import { workbench } from "../../test/workbench.ts";
+import { openWorkspace } from "./workspace.ts";
 
 const words = (text) => text.trim().split(/\s+/);
 const filled = (paths) => Object.fromEntries(paths.map((path) => [path, "word"]));
@@ -157,4 +159,18 @@ test("of two names that differ only in how an accent is written, the one typed i
   const { call } = workbench({ "\u00e9": "composed", "e\u0301": "apart" });
   expect(await call("read_file", { path: "\u00e9" })).toContain("composed");
   expect(await call("read_file", { path: "e\u0301" })).toContain("apart");
+});
+
+test("a task's own files are hidden even from a root that is its folder, and other files there are not", () => {
+  const dir = PurePath.of(workbench().at("task"));
+  const boundary = { base: dir, readRoots: [], writeRoots: [dir] };
+  const workspace = openWorkspace({ fs: DISK, boundary, taskDir: dir });
+  const own = Object.values(taskFiles(dir)).map((file) => (typeof file === "function" ? file(12) : file));
+  const others = words("tools/1.txt timed-out-3 watch-changes.jsonl.torn outcome-2.json.torn outcome-007.json");
+  for (const path of [...own, ...others.map((name) => dir.join(name))]) {
+    expect([path.name, workspace.standingOf(path)]).toEqual([path.name, "hidden"]);
+  }
+  for (const name of words("a.c outcome.json sub/spec.json spec1.json")) {
+    expect(workspace.standingOf(dir.join(name))).toBe("writable");
+  }
 });

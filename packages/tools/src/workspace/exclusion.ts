@@ -1,47 +1,47 @@
 import { DEFAULT_EXCLUDE } from "@ancalagon/contracts";
 import { tryTo, type FileSystem, type PurePath } from "@ancalagon/fs";
 import type { Boundary } from "./boundary.ts";
-import { fold, parseGlobs, type Rule } from "./globs.ts";
+import { fold, parseGlobs, type GlobRule } from "./globs.ts";
 import { isRepository, rememberBriefly } from "./leftovers.ts";
 
-/** Why a path is excluded: the boundary's `exclude` lists it, or it is one of those that are hidden by default. */
+/** A path is excluded because the boundary's `exclude` lists it, or because such paths are hidden by default. */
 export type Exclusion = "listed" | "default";
 
-/** What editors, patches and people add to the name of a file when they keep a copy of it. */
+/** Editors, patches and people add these to the name of a file when they keep a copy of it. */
 const COPY_MARK =
   /(\.~\d+~|\.un~|~|,v|\.sw[a-px]|\.kate-swp|[._-](bak|backup|bkp|old|orig|save|rej|tmp|copy)([._-]?\d[\d._-]*)?| copy( \d+)?| \(\d+\)|\.\d[\d._-]*)$/;
 
-/** What a browser or a file manager puts ahead of the extension. */
+/** A browser or a file manager puts these ahead of the extension. */
 const INNER_COPY_MARK = /( \(\d+\)| copy( \d+)?| - copy)(?=\.\w+$)/;
 
-/** The names that a file may be a copy of: ".npmrc" for ".npmrc.bak", "#.npmrc#" and ".npmrc.swp". */
-function originalsOf(name: string): string[] {
+/** Returns the names that a file may be a copy of, such as ".npmrc" for ".npmrc.bak", "#.npmrc#" and ".npmrc.swp". */
+function listOriginalNames(name: string): string[] {
   const bare = name
     .replace(/^#(.+)#$/s, "$1")
     .replace(COPY_MARK, "")
     .replace(INNER_COPY_MARK, "");
   if (bare === name || bare === "") return [];
   // Vim puts a dot ahead of a name that has none.
-  return [bare, ...(bare.startsWith(".") ? [bare.slice(1)] : []), ...originalsOf(bare)];
+  return [bare, ...(bare.startsWith(".") ? [bare.slice(1)] : []), ...listOriginalNames(bare)];
 }
 
-/** The paths that a path may be a copy of. */
-function originalPaths(path: string): string[] {
+/** Returns the paths that a path may be a copy of. */
+function listOriginalPaths(path: string): string[] {
   const start = path.lastIndexOf("/") + 1;
-  return originalsOf(path.slice(start)).map((name) => path.slice(0, start) + name);
+  return listOriginalNames(path.slice(start)).map((name) => path.slice(0, start) + name);
 }
 
-let defaults: readonly Rule[] | undefined;
+let defaults: readonly GlobRule[] | undefined;
 
 function hasSecretName(path: PurePath): boolean {
   // No default has more than three parts.
   const tail = fold(path.text.split("/").slice(1).slice(-3).join("/"));
   const rules = (defaults ??= parseGlobs(DEFAULT_EXCLUDE.map((glob) => glob.replace(/^!?/, "$&**/"))));
-  return [tail, ...originalPaths(tail)].some((name) => rules.findLast((rule) => rule.names(name))?.selects);
+  return [tail, ...listOriginalPaths(tail)].some((name) => rules.findLast((rule) => rule.names(name))?.selects);
 }
 
-/** Says why a path, or a folder above it, is excluded. It goes by the path as it is given, and not by where links lead. */
-export function excluderFor(fs: FileSystem, boundary: Boundary): (path: PurePath) => Exclusion | undefined {
+/** Returns a function that says why a path, or a folder above it, is excluded. That function follows no link. */
+export function createExcluder(fs: FileSystem, boundary: Boundary): (path: PurePath) => Exclusion | undefined {
   const { base, readRoots, writeRoots, exclude = [] } = boundary;
   const starts = [base, ...readRoots, ...writeRoots].flatMap((place) => {
     const shown = place.relativeTo(base);
@@ -51,8 +51,8 @@ export function excluderFor(fs: FileSystem, boundary: Boundary): (path: PurePath
   const bases = [base, fs.realPath(base)];
   const rules = parseGlobs(exclude);
 
-  /** Every relative path by which a glob may know `path`. */
-  function namesOf(path: PurePath): string[] {
+  /** Returns every relative path by which a glob may know `path`. */
+  function listNames(path: PurePath): string[] {
     const names = starts.flatMap(({ start, shown }) => {
       if (path.equals(start)) return shown === "." ? [] : [shown, path.name];
       if (!path.isWithin(start)) return [];
@@ -64,23 +64,23 @@ export function excluderFor(fs: FileSystem, boundary: Boundary): (path: PurePath
 
   function isListed(path: PurePath): boolean {
     if (rules.length === 0) return false;
-    const names = namesOf(path);
-    const lastFor = (paths: readonly string[]) => rules.findLast((rule) => paths.some((one) => rule.covers(one)));
-    const own = lastFor(names);
+    const names = listNames(path);
+    const findLastRule = (paths: readonly string[]) => rules.findLast((rule) => paths.some((one) => rule.covers(one)));
+    const own = findLastRule(names);
     if (own) return own.selects;
     // A folder with such a name is more often another version, as v1.1 is of v1.
-    const isCopy = lastFor(names.flatMap(originalPaths))?.selects ?? false;
+    const isCopy = findLastRule(names.flatMap(listOriginalPaths))?.selects ?? false;
     return isCopy && tryTo(() => fs.stat(path).kind) !== "folder";
   }
 
-  /** A bare repository may have any name. One inside `.git` shares the fate of that folder. */
+  /** A bare repository may have any name. One inside `.git` is hidden or shown with that folder. */
   const isBareRepository = (path: PurePath) =>
     starts.some(({ start }) => path.parent.isWithin(start)) && !path.text.includes("/.git/") && isRepository(fs, path);
 
   /** The deepest name that says anything decides, so taking back a folder does not uncover the keys in it. */
   function isHiddenByDefault(path: PurePath): boolean {
     if (bases.some((folder) => folder.isWithin(path))) return false;
-    if (rules.some((rule) => !rule.selects && namesOf(path).some((name) => rule.names(name)))) return false;
+    if (rules.some((rule) => !rule.selects && listNames(path).some((name) => rule.names(name)))) return false;
     return hasSecretName(path) || isFolderHidden(path.parent) || isBareRepository(path);
   }
   const isFolderHidden = rememberBriefly(isHiddenByDefault);

@@ -5,10 +5,10 @@ const compiled = new Map<string, RegExp>();
 
 const OPTIONS = { dot: true, nonegate: true, noextglob: true, flags: "s" };
 
-/** An escaped character, a part in brackets, or a character that picomatch would take for a regular expression's. */
+/** This matches an escaped character, a part in brackets, or a character that picomatch would give a meaning to. */
 const SPECIAL = /\\.|\[[^\]/]+\]+|[()|+^$"![\]]/gs;
 
-/** Text as globs compare it: in one letter case, and with one way of writing each accent. */
+/** Returns text as globs compare it: in one letter case, and with one way of writing each accent. */
 export const fold = (text: string) => text.toLowerCase().normalize("NFC");
 
 const escape = (text: string) => text.replaceAll(/[^\w/]/g, (char) => (char < "\x7f" ? `\\${char}` : char));
@@ -36,24 +36,24 @@ function compile(glob: string, ending: string): RegExp {
   return new RegExp(sources.join("|"), OPTIONS.flags);
 }
 
-function patternFor(glob: string, ending = ""): RegExp {
+function compileOnce(glob: string, ending = ""): RegExp {
   const key = `${glob}\0${ending}`;
   const pattern = compiled.get(key) ?? compile(glob, ending);
   compiled.set(key, pattern);
   return pattern;
 }
 
-/** One glob of a list. Its methods take a relative path that has been through `fold`. */
-export interface Rule {
-  /** False for a glob that starts with "!". */
+/** A rule is one glob of a list. Its methods take a relative path that has been through `fold`. */
+export interface GlobRule {
+  /** This is false for a glob that starts with "!". */
   readonly selects: boolean;
-  /** Whether the glob is for this very path. */
+  /** Returns whether the glob matches this very path. */
   names(path: string): boolean;
-  /** Whether it is for this path or for a folder above it. */
+  /** Returns whether the glob matches this path or a folder above it. */
   covers(path: string): boolean;
 }
 
-export function parseGlobs(globs: readonly string[]): Rule[] {
+export function parseGlobs(globs: readonly string[]): GlobRule[] {
   return globs
     .filter((glob) => !/^!?\.?\/?$/.test(glob))
     .map((given) => {
@@ -61,21 +61,21 @@ export function parseGlobs(globs: readonly string[]): Rule[] {
       const glob = fold(given.replace(/^!/, "")).replace(/^(?:\.?\/)?(.+)\/\*\*$/s, "/$1");
       let itself: RegExp | undefined;
       let below: RegExp | undefined;
-      const names = (path: string) => (itself ??= patternFor(glob)).test(path);
+      const names = (path: string) => (itself ??= compileOnce(glob)).test(path);
       return {
         selects: !given.startsWith("!"),
         names,
-        covers: (path) => names(path) || (below ??= patternFor(glob, "/**")).test(path),
+        covers: (path) => names(path) || (below ??= compileOnce(glob, "/**")).test(path),
       };
     });
 }
 
 /**
- * Whether `globs` select a file, which may go by several relative paths. As in .gitignore, a glob with no slash inside
- * it matches at any depth, a folder stands for all that it holds, "!" takes back, and the last glob to match decides.
- * Letter case is ignored.
+ * Returns a test of whether `globs` select a file, which may go by several relative paths. As in .gitignore, a glob
+ * with no slash inside it matches at any depth, a folder stands for all that it holds, "!" takes back, and the last
+ * glob to match decides. Letter case is ignored.
  */
-export function globMatcher(globs: readonly string[]): (paths: readonly string[]) => boolean {
+export function matchGlobs(globs: readonly string[]): (paths: readonly string[]) => boolean {
   const rules = parseGlobs(globs);
   return (paths) => {
     const folded = paths.map(fold);

@@ -2,12 +2,17 @@ import { ROOT, runFiles, taskFiles } from "@ancalagon/contracts";
 import { tryTo, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
 import { IGNORE_FILE, wasMadeInPlace } from "@ancalagon/store";
 
+// Anything may lie in a folder under study, so these tests read only the start of a file, and never parse one.
+
 const DEFAULT_HOME = ".ancalagon";
+
+/** Every report holds this, by which tools know it and hide it. Reports that exist already hold it too, so it is fixed. */
+export const REPORT_MARK = '<span class="run"><b>Ancalagon</b>';
 
 /** A report's header follows its styles, and a session's start follows its goal. */
 const HEAD_BYTES = 2 ** 16;
 
-/** `decide`, asked once for each path until the program next waits. That covers a walk, and is too short to go stale. */
+/** Asks `decide` once for each path until the program next waits. That covers a walk, and is too short to go stale. */
 export function rememberBriefly(decide: (path: PurePath) => boolean): (path: PurePath) => boolean {
   const answers = new Map<string, boolean>();
   return (path) => {
@@ -18,57 +23,62 @@ export function rememberBriefly(decide: (path: PurePath) => boolean): (path: Pur
   };
 }
 
-const kindAt = (fs: FileSystem, path: PurePath): Stat["kind"] => tryTo(() => fs.stat(path).kind) ?? "missing";
+const readKind = (fs: FileSystem, path: PurePath): Stat["kind"] => tryTo(() => fs.stat(path).kind) ?? "missing";
 
-function headOf(fs: FileSystem, path: PurePath, length = 500): string {
-  if (kindAt(fs, path) !== "file") return "";
+function readStart(fs: FileSystem, path: PurePath, length = 500): string {
+  if (readKind(fs, path) !== "file") return "";
   return tryTo(() => fs.readBytes(path.exact, { offset: 0, length }).toString()) ?? "";
 }
 
-/** Whether a path is a folder in which Git keeps a repository. */
+/** Returns whether a path is a folder in which Git keeps a repository. */
 export function isRepository(fs: FileSystem, path: PurePath): boolean {
-  if (kindAt(fs, path) !== "folder" || kindAt(fs, path.join("objects")) !== "folder") return false;
-  return /^(ref: refs\/|[\da-f]{40})/.test(headOf(fs, path.join("HEAD")));
+  if (readKind(fs, path) !== "folder" || readKind(fs, path.join("objects")) !== "folder") return false;
+  return /^(ref: refs\/|[\da-f]{40})/.test(readStart(fs, path.join("HEAD")));
 }
 
 function isRun(fs: FileSystem, folder: PurePath): boolean {
   const { config, bus, busAddress, task } = runFiles(folder);
-  if (!/^\{\s*"format":\s*\d+,\s*"started":/.test(headOf(fs, config))) return false;
-  return [bus, busAddress, task("")].some((path) => kindAt(fs, path) !== "missing");
+  if (!/^\{\s*"format":\s*\d+,\s*"started":/.test(readStart(fs, config))) return false;
+  return [bus, busAddress, task("")].some((path) => readKind(fs, path) !== "missing");
 }
 
 function isTask(fs: FileSystem, folder: PurePath): boolean {
   const { spec, transcript } = taskFiles(folder);
-  return /^\{\s*"goal":/.test(headOf(fs, spec)) && kindAt(fs, transcript) === "file";
+  return /^\{\s*"goal":/.test(readStart(fs, spec)) && readKind(fs, transcript) === "file";
 }
+
+/** Returns the folder that a report was written beside, or else `path` itself. */
+const dropHtml = (path: PurePath) => path.parent.join(path.name.replace(/(?<=.)\.html$/s, ""));
 
 function isReport(fs: FileSystem, file: PurePath): boolean {
-  if (isRun(fs, file.parent.join(file.name.slice(0, -file.suffix.length)))) return true;
-  const mayBeOurs = /^<!doctype html>.*Content-Security-Policy/s.test(headOf(fs, file));
-  return mayBeOurs && headOf(fs, file, HEAD_BYTES).includes('<span class="run"><b>Ancalagon</b>');
+  if (isRun(fs, dropHtml(file))) return true;
+  const mayBeOurs = /^<!doctype html>.*Content-Security-Policy/s.test(readStart(fs, file));
+  return mayBeOurs && readStart(fs, file, HEAD_BYTES).includes(REPORT_MARK);
 }
 
-/** Whether a real path is what some run left: a home, the folder of a run or of a `sessionFor`, or a report. */
+/** Returns whether some run left this real path: a home, the folder of a run or of a `sessionFor`, or a report. */
 export function isLeftByRun(fs: FileSystem, path: PurePath): boolean {
-  const kind = kindAt(fs, path);
+  const kind = readKind(fs, path);
   if (kind === "file") return path.suffix === ".html" && isReport(fs, path);
   return kind === "folder" && (path.name === DEFAULT_HOME || isRun(fs, path) || isTask(fs, path));
 }
 
 /** Returns whether a run, a session or a run's report was really made where it lies, and not brought along. */
 export function isGenuineLeftover(fs: FileSystem, path: PurePath): boolean {
-  const folder = path.suffix === ".html" ? path.parent.join(path.name.slice(0, -path.suffix.length)) : path;
+  const folder = dropHtml(path);
   const isWholeRun = isRun(fs, folder);
-  const head = headOf(fs, isWholeRun ? runFiles(folder).config : taskFiles(folder).spec, HEAD_BYTES);
+  const head = readStart(fs, isWholeRun ? runFiles(folder).config : taskFiles(folder).spec, HEAD_BYTES);
   const started = /^ {2}"started": "([^"]+)"/m.exec(head)?.[1] ?? "";
   return wasMadeInPlace(fs, isWholeRun ? runFiles(folder).task(ROOT) : folder, started);
 }
 
-/** Whether a folder is there only to hold runs or their tasks: a home, a run, or the `runs` or `tasks` in one. */
+/**
+ * Returns whether a folder is there only to hold runs or their tasks: a home, a run, or the `runs` or `tasks` in one.
+ */
 export function isForRuns(fs: FileSystem, folder: PurePath): boolean {
   if (isRun(fs, folder) || (folder.name === "tasks" && isRun(fs, folder.parent))) return true;
   const home = folder.name === "runs" ? folder.parent : folder;
   if (home.name === DEFAULT_HOME) return true;
-  if (kindAt(fs, home.join("runs")) !== "folder") return false;
+  if (readKind(fs, home.join("runs")) !== "folder") return false;
   return tryTo(() => fs.list(home).every(({ name }) => ["runs", IGNORE_FILE].includes(name))) ?? false;
 }

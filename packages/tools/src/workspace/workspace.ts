@@ -1,28 +1,31 @@
 import { MissingPath, Refusal, TASK_PREFIX, taskFiles, type Access, type Citation } from "@ancalagon/contracts";
 import { codeOf, exactWithin, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
 import { mask } from "@ancalagon/store";
-import { judgeFor, type Boundary, type Standing } from "./boundary.ts";
-import { excluderFor, type Exclusion } from "./exclusion.ts";
+import { allowsReading, type Boundary, type Permission } from "./boundary.ts";
+import { createExcluder, type Exclusion } from "./exclusion.ts";
+import { createJudge } from "./judge.ts";
 import { spellAsStored } from "./spell-as-stored.ts";
 
-/** The one file in its own folder that a task may write. */
+/** This is the one file in its own folder that a task may write. */
 export const ANSWER_FILE = `${TASK_PREFIX}answer.json`;
 
-/** A path that has passed the boundary. */
-export interface Place {
-  /** As the model would write it. */
+/** A resolved path has passed the boundary. Variables call it a place. */
+export interface ResolvedPath {
+  /** The model would write the path like this. */
   readonly shown: string;
-  /** With every link followed. */
+  /** This has every link followed. */
   readonly real: PurePath;
   readonly stat: Stat;
-  /** How its bytes become text when a call does not say. */
+  /** The file is decoded with this, unless a call names another encoding. */
   readonly encoding: string;
 }
 
-/** Whether a link that is a path's last name stands for its target or for itself. */
+/** A link that is a path's last name stands either for its target or for itself. */
 type LastName = "follow link" | "keep link";
 
-/** The files, as one task may see them. Methods take a path as a model writes it, and throw a `Refusal`. */
+/**
+ * A workspace is the files as one task may see them. Methods take a path as a model writes it, and throw a `Refusal`.
+ */
 export interface Workspace {
   /**
    * Give it a place's `real` path. Inside the roots it follows no link, so what it opens is what was judged, even if a
@@ -30,35 +33,35 @@ export interface Workspace {
    */
   readonly fs: FileSystem;
   readonly boundary: Boundary;
-  /** The task's own folder, with every link followed. */
+  /** This is the task's own folder, with every link followed. */
   readonly taskDir: PurePath;
-  /** Every root, as the model would write it. */
+  /** These are the roots, as the model would write them. */
   readonly roots: readonly string[];
-  /** A place that the task may read. Nothing need be there. */
-  readable(path: string): Place;
-  /** A readable place that holds a regular file, or a folder. */
-  existing(path: string, kind: "file" | "folder"): Place;
-  /** The place of an entry that a walk has met in `folder`, and has judged. */
-  inside(folder: Place, name: string): Place;
-  /** A place that the task may write: a regular file, or nothing yet. */
-  writable(path: string, last?: LastName): Place;
-  /** True for the folder where paths start when no root holds it: a model's "." then means every root. */
+  /** Resolves a path that the task may read. Nothing need be there. */
+  readable(path: string): ResolvedPath;
+  /** Resolves a readable path that holds a regular file, or a folder. */
+  existing(path: string, kind: "file" | "folder"): ResolvedPath;
+  /** Resolves an entry of `folder` that the caller has already judged. */
+  inside(folder: ResolvedPath, name: string): ResolvedPath;
+  /** Resolves a path that the task may write, which holds a regular file or nothing yet. */
+  writable(path: string, last?: LastName): ResolvedPath;
+  /** Returns true for the folder where paths start if no root holds it. A model's "." then means every root. */
   isAboveRoots(path: string): boolean;
-  /** Whether a listing or a search may mention the path. */
+  /** Returns whether a listing or a search may mention the path. */
   isVisible(path: string): boolean;
-  /** Whether a path, or a folder above it, is excluded. Links are not followed. */
+  /** Returns whether a path, or a folder above it, is excluded. It follows no link. */
   isExcluded(path: PurePath): boolean;
-  /** As `isExcluded`, but says why. */
-  exclusionOf(path: PurePath): Exclusion | undefined;
-  /** What the task may do with a path that has no link left in it. */
-  standingOf(real: PurePath): Standing;
+  /** Says why `isExcluded` is true of a path. */
+  findExclusion(path: PurePath): Exclusion | undefined;
+  /** Returns what the task may do with a path that has no link left in it. */
+  standingOf(real: PurePath): Permission;
   /** Adds a line to citations.jsonl. */
   recordCitation(citation: Omit<Citation, "agent" | "ts">): void;
   /** Adds a line to access.jsonl. */
   record(access: Omit<Access, "agent" | "ts">): void;
   /** Returns `text` as a model is shown it, with a mask in place of each key. */
   mask(text: string): string;
-  /** An error's `text` with this machine's folders taken out of the paths in it. */
+  /** Returns an error's `text` with this machine's folders taken out of the paths in it. */
   relativise(text: string): string;
 }
 
@@ -78,40 +81,36 @@ const EXCLUDED = "is excluded from the workspace, so no tool can reach it.";
 
 const MOST_NAMESAKES = 5;
 
-const forget = () => undefined;
-
-/** `text` with `start` in place of `folder`, wherever a path begins with that. */
-function withStart(text: string, folder: PurePath, start: string): string {
+/** Returns `text` with `start` in place of `folder`, wherever a path begins with that. */
+function replaceFolder(text: string, folder: PurePath, start: string): string {
   return text.replaceAll(`${folder.text}/`, (found, at: number) =>
     /[\w.-]/.test(text.charAt(at - 1)) ? found : start,
   );
 }
 
-/** One task's view of the files inside a boundary. */
 export function openWorkspace(options: WorkspaceOptions): Workspace {
-  const { fs, taskDir, record = forget, recordCitation = forget } = options;
-  const spelled = (paths: readonly PurePath[]) => paths.map((path) => spellAsStored(fs, path));
+  const { fs, taskDir, record = () => undefined, recordCitation = () => undefined } = options;
+  const spell = (paths: readonly PurePath[]) => paths.map((path) => spellAsStored(fs, path));
   const { readRoots, writeRoots } = options.boundary;
-  const boundary = { ...options.boundary, readRoots: spelled(readRoots), writeRoots: spelled(writeRoots) };
-  const confined = exactWithin(
-    fs,
-    [...boundary.readRoots, ...boundary.writeRoots].map((root) => fs.realPath(root)),
-  );
+  const boundary = { ...options.boundary, readRoots: spell(readRoots), writeRoots: spell(writeRoots) };
+  const allRoots = [...boundary.readRoots, ...boundary.writeRoots];
+  const realRoots = allRoots.map((root) => fs.realPath(root));
+  const confined = exactWithin(fs, realRoots);
   const { base, encoding = "utf-8" } = boundary;
-  const exclusionOf = excluderFor(fs, boundary);
-  const isExcluded = (path: PurePath) => exclusionOf(path) !== undefined;
-  const judge = judgeFor(fs, boundary, taskDir);
+  const findExclusion = createExcluder(fs, boundary);
+  const isExcluded = (path: PurePath) => findExclusion(path) !== undefined;
+  const judge = createJudge(fs, boundary, taskDir);
   const ownDir = fs.realPath(taskDir);
   const own = taskFiles(ownDir);
   const show = (paths: readonly PurePath[]) => [...new Set(paths.map((path) => path.relativeTo(base)))];
-  const roots = show([...boundary.readRoots, ...boundary.writeRoots]);
+  const roots = show(allRoots);
 
   // Tools write UTF-8, so the encoding of the files under study does not reach a folder that holds only output.
   const outputs = boundary.writeRoots
     .filter((root) => !boundary.readRoots.some((studied) => studied.isWithin(root)))
     .map((root) => fs.realPath(root));
 
-  function placeOf(shown: string, real: PurePath): Place {
+  function resolve(shown: string, real: PurePath): ResolvedPath {
     const isOutput = shown.startsWith(TASK_PREFIX) || outputs.some((root) => real.isWithin(root));
     return { shown, real, stat: confined.stat(real), encoding: isOutput ? "utf-8" : encoding };
   }
@@ -126,71 +125,69 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     return kind === "missing" ? isBelowFile(parent) : kind !== "folder";
   }
 
-  function locateOwn(shown: string): { real: PurePath; standing: Standing } {
-    const real = ownDir.join(shown.slice(TASK_PREFIX.length));
-    if (real.equals(own.answer)) return { real, standing: "writable" };
-    return { real, standing: real.isWithin(own.outputs) || real.isWithin(own.collected) ? "protected" : "hidden" };
+  function judgeOwn(real: PurePath): Permission {
+    if (real.equals(own.answer)) return "writable";
+    return real.isWithin(own.outputs) || real.isWithin(own.collected) ? "protected" : "hidden";
   }
 
-  function locate(path: string, last: LastName = "follow link"): { shown: string; real: PurePath; standing: Standing } {
+  function locate(path: string, last: LastName = "follow link") {
     const named = spellAsStored(fs, base.join(path));
     const shown = named.relativeTo(base);
-    if (shown.startsWith(TASK_PREFIX)) return { shown, ...locateOwn(shown) };
+    if (shown.startsWith(TASK_PREFIX)) {
+      const real = ownDir.join(shown.slice(TASK_PREFIX.length));
+      return { shown, real, permission: judgeOwn(real) };
+    }
     try {
       const real = last === "follow link" ? fs.realPath(named) : fs.realPath(named.parent).join(named.name);
-      const standing = judge(real);
+      const permission = judge(real);
       // A link called .env is as secret as a file called .env.
-      return { shown, real, standing: standing !== "outside" && isExcluded(named) ? "excluded" : standing };
+      return { shown, real, permission: permission !== "outside" && isExcluded(named) ? "excluded" : permission };
     } catch (error) {
       throw new Refusal(`${JSON.stringify(path)} is not a usable path (${codeOf(error)}).`, { cause: error });
     }
   }
 
-  function readable(path: string): Place {
-    const { shown, real, standing } = locate(path);
-    if (standing === "excluded") throw new Refusal(`${path} ${EXCLUDED}`);
-    if (standing === "hidden") throw new Refusal(`${path} is the harness's own state, which tools cannot reach.`);
-    if (standing === "outside") {
+  function readable(path: string): ResolvedPath {
+    const { shown, real, permission } = locate(path);
+    if (permission === "excluded") throw new Refusal(`${path} ${EXCLUDED}`);
+    if (permission === "hidden") throw new Refusal(`${path} is the harness's own state, which tools cannot reach.`);
+    if (permission === "outside") {
       throw new Refusal(`${path} is outside the folders that you may read: ${roots.join(", ") || "there are none"}.`);
     }
-    return placeOf(shown, real);
+    return resolve(shown, real);
   }
 
-  function existing(path: string, kind: "file" | "folder"): Place {
+  function existing(path: string, kind: "file" | "folder"): ResolvedPath {
     const place = readable(path);
     if (place.stat.kind === kind) return place;
     if (place.stat.kind !== "missing") throw new Refusal(`${path} is ${KINDS[place.stat.kind]}, not ${KINDS[kind]}.`);
     record({ kind: "missing", path: place.shown });
-    const others = namesakes(place).slice(0, MOST_NAMESAKES);
+    const others = listNamesakes(place).slice(0, MOST_NAMESAKES);
     throw new MissingPath(`${path} does not exist.${others.length > 0 ? ` These do: ${others.join(", ")}.` : ""}`);
   }
 
-  /** What differs from a missing path in letter case or extension alone, as a copybook or an import often does. */
-  function namesakes({ shown, real }: Place): string[] {
+  /** Lists what differs from a missing path only in letter case or extension, as a copybook or an import often does. */
+  function listNamesakes({ shown, real }: ResolvedPath): string[] {
     if (confined.stat(real.parent).kind !== "folder") return [];
     const stemOf = (name: string) => name.toLowerCase().replace(/(?<=.)\.[^.]*$/, "");
     return confined
       .list(real.parent)
       .filter(({ name }) => name !== real.name && stemOf(name) === stemOf(real.name))
       .map(({ name }) => shown.replace(/[^/]*$/, () => name))
-      .filter((other) => ["readable", "protected", "writable"].includes(locate(other, "keep link").standing));
+      .filter((other) => allowsReading(locate(other, "keep link").permission));
   }
 
-  function inWriteRoots(path: string, last?: LastName): Place {
-    const { shown, real, standing } = locate(path, last);
-    if (standing === "excluded") throw new Refusal(`${path} ${EXCLUDED}`);
-    if (standing === "hidden" || standing === "protected") {
+  function writable(path: string, last?: LastName): ResolvedPath {
+    const { shown, real, permission } = locate(path, last);
+    if (permission === "excluded") throw new Refusal(`${path} ${EXCLUDED}`);
+    if (permission === "hidden" || permission === "protected") {
       throw new Refusal(`${path} is the harness's own state or configuration, which no tool may change.`);
     }
-    if (standing !== "writable") {
+    if (permission !== "writable") {
       const folders = show(boundary.writeRoots).join(", ") || "there are none";
       throw new Refusal(`${path} is outside the folders that you may write: ${folders}.`);
     }
-    return placeOf(shown, real);
-  }
-
-  function writable(path: string, last?: LastName): Place {
-    const place = inWriteRoots(path, last);
+    const place = resolve(shown, real);
     const { kind } = place.stat;
     if (last === "keep link" && !fs.realPath(place.real).equals(place.real)) return place;
     if (kind === "folder" || kind === "other") throw new Refusal(`${path} is ${KINDS[kind]}, not a file.`);
@@ -208,18 +205,18 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     roots,
     readable,
     existing,
-    inside: ({ shown, real }, name) => placeOf(shown === "." ? name : `${shown}/${name}`, real.join(name)),
+    inside: ({ shown, real }, name) => resolve(shown === "." ? name : `${shown}/${name}`, real.join(name)),
     writable,
     record,
     recordCitation,
     isExcluded,
-    exclusionOf,
+    findExclusion,
     standingOf: judge,
-    isVisible: (path) => !["hidden", "excluded"].includes(locate(path, "keep link").standing),
+    isVisible: (path) => !["hidden", "excluded"].includes(locate(path, "keep link").permission),
     isAboveRoots: (path) => base.join(path).equals(base) && judge(fs.realPath(base)) === "outside",
     relativise(text) {
-      const inTask = withStart(withStart(text, ownDir, TASK_PREFIX), taskDir, TASK_PREFIX);
-      return withStart(withStart(inTask, fs.realPath(base), ""), base, "");
+      const inTask = replaceFolder(replaceFolder(text, ownDir, TASK_PREFIX), taskDir, TASK_PREFIX);
+      return replaceFolder(replaceFolder(inTask, fs.realPath(base), ""), base, "");
     },
   };
 }

@@ -1,20 +1,23 @@
 import { Count, counted, gist, head } from "@ancalagon/contracts";
 import type { CommandResult } from "@ancalagon/sandbox";
 import * as v from "valibot";
-import { defineTool } from "../../core/tool.ts";
-import { omittable, recordSearch } from "../file-content.ts";
-import { codecFor, Encoding } from "../codec.ts";
+import { Encoding, omittable } from "../../core/argument-schemas.ts";
+import { defineTool } from "../../core/define-tool.ts";
+import { recordSearch } from "../access-records.ts";
+import { loadCodec } from "../codec.ts";
+import { describeMisread, describeSkipped, listSome } from "./gaps.ts";
 import { describeHits, type Hit } from "./hits.ts";
-import { reportsIn, runRipgrep, TIMEOUT_S, type Report } from "./run-ripgrep.ts";
-import { SearchInput, type Span } from "./search-input.ts";
-import { describeSkipped, someOf, survey, Where, type Survey } from "./select-files.ts";
-import { describeMisread } from "../text.ts";
+import { parseRipgrepLines, runRipgrep, TIMEOUT_S, type RipgrepLine } from "./run-ripgrep.ts";
+import { SearchInput, type FileSpan } from "./search-input.ts";
+import { selectFiles, Where, type FileSelection } from "./select-files.ts";
 
 const LINE_LENGTH = 400;
 const MOST_SNIPPETS = 10;
 
-/** The line, or for a very long one the parts around its matches. Byte offsets are given where they are the file's. */
-function snippets({ data }: Report, span: Span): string[] {
+/**
+ * Returns the line, or the parts around the matches in a very long one. It gives byte offsets if they are the file's.
+ */
+function cutSnippets({ data }: RipgrepLine, span: FileSpan): string[] {
   const text = data.lines.toString().replace(/\r?\n$/, "");
   if (text.length <= LINE_LENGTH) return [text];
   const starts: number[] = [];
@@ -30,25 +33,25 @@ function snippets({ data }: Report, span: Span): string[] {
   return starts.length > MOST_SNIPPETS ? [...parts, `[${data.submatches.length} matches in this line in all]`] : parts;
 }
 
-/** The files are searched as one text, so a match near the end of one gets context from the next. This drops that. */
-function dropStrayContext(reports: readonly Report[], context: number): Report[] {
-  const matches = new Set(reports.filter(({ type }) => type === "match").map(({ data }) => data.line_number));
+/** Drops the context that a match near the edge of one file got from its neighbour in the piped text. */
+function dropStrayContext(found: readonly RipgrepLine[], context: number): RipgrepLine[] {
+  const matches = new Set(found.filter(({ type }) => type === "match").map(({ data }) => data.line_number));
   const distances = Array.from({ length: 2 * context + 1 }, (_, index) => index - context);
-  return reports.filter(({ data }) => distances.some((distance) => matches.has(data.line_number + distance)));
+  return found.filter(({ data }) => distances.some((distance) => matches.has(data.line_number + distance)));
 }
 
-function render(report: Report, span: Span): Hit[] {
+function render(found: RipgrepLine, span: FileSpan): Hit[] {
   const path = span.file.shown;
-  const line = report.data.line_number - span.linesBefore;
-  const mark = report.type === "match" ? ":" : "-";
-  return snippets(report, span).map((text) => ({ path, text: [path, line, text].join(mark) }));
+  const line = found.data.line_number - span.linesBefore;
+  const mark = found.type === "match" ? ":" : "-";
+  return cutSnippets(found, span).map((text) => ({ path, text: [path, line, text].join(mark) }));
 }
 
-/** The hits in each place that was searched, file by file. */
-function groupHits(surveys: readonly Survey[], input: SearchInput, result: CommandResult, context: number) {
-  const hits = new Map(surveys.map((one) => [one, new Array<Hit[]>()]));
-  for (const [span, reports] of Map.groupBy(reportsIn(result), ({ data }) => input.findSpan(data.line_number))) {
-    if (span) hits.get(span.survey)?.push(dropStrayContext(reports, context).flatMap((report) => render(report, span)));
+/** Returns the hits in each place that was searched, file by file. */
+function groupHits(selections: readonly FileSelection[], input: SearchInput, result: CommandResult, context: number) {
+  const hits = new Map(selections.map((one) => [one, new Array<Hit[]>()]));
+  for (const [span, found] of Map.groupBy(parseRipgrepLines(result), ({ data }) => input.findSpan(data.line_number))) {
+    if (span) hits.get(span.selection)?.push(dropStrayContext(found, context).flatMap((found) => render(found, span)));
   }
   return hits;
 }
@@ -56,20 +59,19 @@ function groupHits(surveys: readonly Survey[], input: SearchInput, result: Comma
 function describeShortfall({ kind, code, stderr }: CommandResult): string[] {
   if (kind === "timed_out") return [`[The search was stopped after ${TIMEOUT_S} s. Narrow the paths or globs.]`];
   if (kind === "overflowed") return ["[There are more matches than these. Narrow the pattern, paths or globs.]"];
-  return code === 0 || code === 1
-    ? []
-    : [`[Not everything was searched: ${gist(stderr.toString(), 2000) || "ripgrep was killed."}]`];
+  if (code === 0 || code === 1) return [];
+  return [`[Not everything was searched: ${gist(stderr.toString(), 2000) || "ripgrep was killed."}]`];
 }
 
 /** Says where matches may have been missed. */
-function describeGaps(surveys: readonly Survey[], input: SearchInput, result: CommandResult): string[] {
+function describeGaps(selections: readonly FileSelection[], input: SearchInput, result: CommandResult): string[] {
   return [
     ...describeMisread(input.misread),
     ...(input.binary.length > 0
-      ? [`[Binary, or text that needs another \`encoding\`, so matches may be missed: ${someOf(input.binary)}.]`]
+      ? [`[Binary, or text that needs another \`encoding\`, so matches may be missed: ${listSome(input.binary)}.]`]
       : []),
     ...describeShortfall(result),
-    ...describeSkipped([...surveys.flatMap(({ skipped }) => skipped), ...input.skipped]),
+    ...describeSkipped([...selections.flatMap(({ skipped }) => skipped), ...input.skipped]),
   ];
 }
 
@@ -92,26 +94,19 @@ export const ripgrep = defineTool({
     const casing = query.ignore_case ? "--ignore-case" : "--case-sensitive";
     const options = [casing, `--context=${context}`, `--regexp=${query.pattern}`];
     // A name that is no encoding is refused here, or each file would pass for unreadable.
-    await codecFor(query.encoding ?? workspace.boundary.encoding ?? "utf-8");
-    const surveys = survey(workspace, { paths, globs: query.globs });
+    await loadCodec(query.encoding ?? workspace.boundary.encoding ?? "utf-8");
+    const selections = selectFiles(workspace, { paths, globs: query.globs });
     const input = new SearchInput(workspace, query.encoding ?? undefined);
-    const result = await runRipgrep(options, (stop) => input.read(surveys, stop), signal);
+    const result = await runRipgrep(options, (stop) => input.read(selections, stop), signal);
 
-    const hits = groupHits(surveys, input, result, context);
+    const hits = groupHits(selections, input, result, context);
     for (const [{ place }, found] of hits) {
-      recordSearch(
-        workspace,
-        place,
-        query,
-        found
-          .flat()
-          .map(({ text }) => text)
-          .join("\n"),
-      );
+      const texts = found.flat().map(({ text }) => text);
+      recordSearch(workspace, place, query, texts.join("\n"));
     }
     const lines = [...hits.values()].flat(2);
-    const count = surveys.reduce((sum, { files }) => sum + files.length, 0);
+    const count = selections.reduce((sum, { files }) => sum + files.length, 0);
     const absent = lines.length === 0 ? [`No matches in ${counted(count, "file")}.`] : [];
-    return describeHits(lines, [...absent, ...describeGaps(surveys, input, result)]);
+    return describeHits(lines, [...absent, ...describeGaps(selections, input, result)]);
   },
 });

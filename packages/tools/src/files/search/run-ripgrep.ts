@@ -13,7 +13,7 @@ const Bytes = v.pipe(
   v.transform(({ text, bytes }) => (text === undefined ? Buffer.from(bytes, "base64") : Buffer.from(text))),
 );
 
-const Report = v.object({
+const RipgrepLine = v.object({
   type: v.picklist(["match", "context"]),
   data: v.object({
     lines: Bytes,
@@ -23,10 +23,10 @@ const Report = v.object({
   }),
 });
 
-/** One line that ripgrep found, or gave as context. */
-export type Report = v.InferOutput<typeof Report>;
+/** ripgrep found this line, or gave it as context. */
+export type RipgrepLine = v.InferOutput<typeof RipgrepLine>;
 
-/** How a pipe fails when ripgrep has stopped reading, for a reason that its result gives. */
+/** A pipe fails with one of these when ripgrep has stopped reading, for a reason that its result gives. */
 const CLOSED = ["EPIPE", "ECONNRESET", "ERR_STREAM_PREMATURE_CLOSE", "ERR_STREAM_DESTROYED"];
 
 /**
@@ -60,11 +60,11 @@ export async function runRipgrep(
   throw new Refusal(complaint.trim());
 }
 
-/** The lines in the output of `--json`. A last record that was cut short is left out. */
-export function reportsIn({ stdout }: CommandResult): Report[] {
+/** Parses the output of `--json`. A last record that was cut short is left out. */
+export function parseRipgrepLines({ stdout }: CommandResult): RipgrepLine[] {
   return stdout
     .toString()
     .split("\n")
-    .map((line) => parseJson(Report, line))
+    .map((line) => parseJson(RipgrepLine, line))
     .flatMap((parsed) => (parsed.kind === "valid" ? [parsed.value] : []));
 }

@@ -2,11 +2,12 @@
 import { setImmediate } from "node:timers/promises";
 import { isRefusal } from "@ancalagon/contracts";
 import { codeOf } from "@ancalagon/fs";
-import type { Place, Workspace } from "../../workspace/workspace.ts";
-import { MOST_BYTES } from "../file-content.ts";
-import { checkPieces, codecOfBytes, findMarkedCodec, UTF8, type Codec } from "../codec.ts";
-import type { Skipped, Survey } from "./select-files.ts";
-import type { Misread } from "../text.ts";
+import type { ResolvedPath, Workspace } from "../../workspace/workspace.ts";
+import { checkPieces, chooseCodecByStart, findMarkedCodec, UTF8, type Codec } from "../codec.ts";
+import { countBelow } from "../count-below.ts";
+import { MOST_BYTES, type Misread } from "../file-content.ts";
+import type { Skipped } from "./gaps.ts";
+import type { FileSelection } from "./select-files.ts";
 
 /** ripgrep holds a whole line in memory. A longer one would end the search of the other files too. */
 const LONGEST_LINE = 256 * 2 ** 20;
@@ -15,13 +16,13 @@ const PIECE = 2 ** 20;
 const UNREADABLE = ["EACCES", "EPERM", "ENOENT", "ENOTDIR", "EISDIR", "ELOOP", "EIO"];
 const NEWLINE = Buffer.from("\n");
 
-/** Where one file lies in the piped text. */
-export interface Span {
-  readonly file: Place;
-  readonly survey: Survey;
+/** This says where one file lies in the piped text. */
+export interface FileSpan {
+  readonly file: ResolvedPath;
+  readonly selection: FileSelection;
   readonly linesBefore: number;
   readonly bytesBefore: number;
-  /** Whether its bytes were piped as they are, so that an offset in the span is one in the file. */
+  /** This is true if its bytes were piped as they are, so that an offset in the span is one in the file. */
   readonly isVerbatim: boolean;
 }
 
@@ -29,33 +30,27 @@ const holdsNul = (codec: Codec, bytes: Buffer) =>
   codec === UTF8 ? bytes.includes(0) : codec.decode(bytes).includes("\0");
 
 /** The pieces of a stream are so small that passing them on would take several times as long as the search. */
-function* readPieces({ fs }: Workspace, { real, stat }: Place): Iterable<Buffer> {
+function* readPieces({ fs }: Workspace, { real, stat }: ResolvedPath): Iterable<Buffer> {
   for (let offset = 0; offset < stat.size; offset += PIECE) yield fs.readBytes(real, { offset, length: PIECE });
-}
-
-/** A file is judged by `start`, which is all of it unless it is too large to hold. */
-function openFile(workspace: Workspace, file: Place) {
-  const isHuge = file.stat.size > MOST_BYTES;
-  const start = workspace.fs.readBytes(file.real, isHuge ? { offset: 0, length: SAMPLE } : undefined);
-  return { start, pieces: isHuge ? readPieces(workspace, file) : [start] };
 }
 
 async function* transcode(codec: Codec, pieces: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
   for await (const text of codec.decodeAll(pieces)) yield Buffer.from(text);
 }
 
-/** The files of a search as one UTF-8 text, and what was learnt of them while that was read. */
+/** This joins the files of a search into one UTF-8 text, and keeps what it learns of them on the way. */
 export class SearchInput {
   readonly skipped: Skipped[] = [];
   readonly misread: Misread[] = [];
-  /** The files that were searched though they hold NUL bytes, because the call named them. */
+  /** These files were searched though they hold NUL bytes, because the call named them. */
   readonly binary: string[] = [];
-  readonly #spans: Span[] = [];
+  readonly #spans: FileSpan[] = [];
+  readonly #linesBefore: number[] = [];
   readonly #workspace: Workspace;
   readonly #encoding: string | undefined;
   #lines = 0;
   #bytes = 0;
-  /** The bytes since the last line ended. */
+  /** This counts the bytes since the last line ended. */
   #column = 0;
 
   constructor(workspace: Workspace, encoding: string | undefined) {
@@ -63,52 +58,49 @@ export class SearchInput {
     this.#encoding = encoding;
   }
 
-  /** Gives the text in pieces. Each file starts on a line of its own. */
-  async *read(surveys: readonly Survey[], stop: AbortSignal): AsyncIterable<Buffer> {
-    for (const survey of surveys) {
-      for (const file of survey.files) {
+  /** Yields the text in pieces. Each file starts on a line of its own. */
+  async *read(selections: readonly FileSelection[], stop: AbortSignal): AsyncIterable<Buffer> {
+    for (const selection of selections) {
+      for (const file of selection.files) {
         // Reading is synchronous, and a run of skipped files would keep the search's deadline from being noticed.
         await setImmediate();
         if (stop.aborted) return;
         try {
-          yield* this.#readFile(file, survey);
+          yield* this.#readFile(file, selection);
         } catch (error) {
           if (!isRefusal(error) && !UNREADABLE.includes(codeOf(error))) throw error;
-          this.skipped.push({ path: file.shown, why: "unreadable" });
+          this.skipped.push({ kind: "unread", path: file.shown, why: "unreadable" });
         }
         if (this.#column > 0) yield this.#count(NEWLINE);
       }
     }
   }
 
-  /** The span that holds a line of the piped text. */
-  findSpan(line: number): Span | undefined {
-    let [low, high] = [0, this.#spans.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if ((this.#spans[middle]?.linesBefore ?? line) < line) low = middle + 1;
-      else high = middle;
-    }
-    return this.#spans[low - 1];
+  /** Finds the span that holds a line of the piped text. */
+  findSpan(line: number): FileSpan | undefined {
+    return this.#spans[countBelow(this.#linesBefore, line) - 1];
   }
 
-  async *#readFile(file: Place, survey: Survey): AsyncIterable<Buffer> {
+  async *#readFile(file: ResolvedPath, selection: FileSelection): AsyncIterable<Buffer> {
     const path = file.shown;
-    const { start, pieces } = openFile(this.#workspace, file);
-    const codec = await codecOfBytes(start, this.#encoding ?? file.encoding);
+    // A file is judged by `start`, which is all of it unless it is too large to hold.
+    const isHuge = file.stat.size > MOST_BYTES;
+    const start = this.#workspace.fs.readBytes(file.real, isHuge ? { offset: 0, length: SAMPLE } : undefined);
+    const codec = await chooseCodecByStart(start, this.#encoding ?? file.encoding);
     const isBinary = holdsNul(codec, start);
-    if (isBinary && survey.place.stat.kind !== "file") {
-      return void this.skipped.push({ path, why: "binary, unless named in `paths`" });
+    if (isBinary && selection.place.stat.kind !== "file") {
+      return void this.skipped.push({ kind: "passed over", path, why: "binary, unless named in `paths`" });
     }
     if (isBinary) this.binary.push(path);
 
     const isVerbatim = codec === UTF8 && !findMarkedCodec(start);
-    this.#spans.push({ file, survey, linesBefore: this.#lines, bytesBefore: this.#bytes, isVerbatim });
+    this.#spans.push({ file, selection, linesBefore: this.#lines, bytesBefore: this.#bytes, isVerbatim });
+    this.#linesBefore.push(this.#lines);
     const onInvalid = () => isBinary || this.misread.push({ path, encoding: codec.name });
-    const checked = checkPieces(codec, pieces, onInvalid);
+    const checked = checkPieces(codec, isHuge ? readPieces(this.#workspace, file) : [start], onInvalid);
     for await (const piece of isVerbatim ? checked : transcode(codec, checked)) {
       if (this.#column > LONGEST_LINE)
-        return void this.skipped.push({ path, why: "from a line too long to hold in memory" });
+        return void this.skipped.push({ kind: "unread", path, why: "from a line too long to hold in memory" });
       yield this.#count(piece);
     }
   }

@@ -1,0 +1,34 @@
+import { counted } from "@ancalagon/contracts";
+import type { Misread } from "../file-content.ts";
+
+/** A tool left this path out of its work. Paths with the same `why` are reported together. */
+export interface Skipped {
+  /** A path is "passed over" by a rule of the tool's, and "unread" if the tool wanted it and failed. */
+  readonly kind: "excluded" | "passed over" | "unread";
+  readonly path: string;
+  readonly why: string;
+}
+
+const MOST_NAMED = 10;
+
+/** Returns the first few of `names`, and how many more there are. */
+export function listSome(names: readonly string[], most = MOST_NAMED): string {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}
+
+/** Returns one bracketed line for each reason. Excluded paths are counted and never named. */
+export function describeSkipped(skipped: readonly Skipped[]): string[] {
+  return [...Map.groupBy(skipped, ({ why }) => why)].map(([why, group]) =>
+    group.some(({ kind }) => kind === "excluded")
+      ? `[Skipped ${counted(group.length, "excluded path")}.]`
+      : `[Skipped, ${why}: ${listSome(group.map(({ path }) => path))}]`,
+  );
+}
+
+/** Returns one bracketed line for each encoding, which names the files that are not valid in it. */
+export function describeMisread(files: readonly Misread[]): string[] {
+  return [...Map.groupBy(files, ({ encoding }) => encoding)].map(([encoding, group]) => {
+    const names = listSome([...new Set(group.map(({ path }) => path))]);
+    return `[Not valid ${encoding}, so text may be missed or misread without the right \`encoding\`: ${names}.]`;
+  });
+}
