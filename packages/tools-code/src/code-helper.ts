@@ -1,8 +1,8 @@
 // This is a program of its own, so that a hostile file or a runaway filter can be stopped, and its memory given back.
 import { json } from "node:stream/consumers";
-import { gist } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { HelperJob } from "./helper-jobs.ts";
+import { shorten } from "./syntax/definition.ts";
 import { compilePattern, outline } from "./syntax/index.ts";
 
 const searches = new Map<string, ReturnType<typeof compilePattern>>();
@@ -27,7 +27,7 @@ async function answer(job: HelperJob): Promise<unknown> {
   const key = `${job.language} ${job.pattern}`;
   if (!searches.has(key)) searches.set(key, compilePattern(job.pattern, job.language));
   const matches = (await searches.get(key))?.(job.text);
-  return matches?.map((match) => (job.isBrief ? { ...match, text: gist(match.text, 200) } : match)) ?? null;
+  return matches?.map((match) => (job.isBrief ? { ...match, text: shorten(match.text, 200) } : match)) ?? null;
 }
 
 for (const job of v.parse(v.array(HelperJob), await json(process.stdin))) {

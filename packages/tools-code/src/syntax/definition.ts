@@ -22,3 +22,10 @@ export type SymbolDefinition = v.InferOutput<typeof SymbolDefinition>;
 /** An outline is a file's definitions, in order. Where the parser met errors, some may be missing. */
 export const Outline = v.object({ definitions: v.array(SymbolDefinition), hasErrors: v.boolean() });
 export type Outline = v.InferOutput<typeof Outline>;
+
+/** Does what `gist` in contracts does. The helper process starts for every call, so it loads no other package of ours. */
+export function shorten(text: string, length: number): string {
+  const start = text.slice(0, length * 4);
+  const line = start.replaceAll(/\s+/g, " ").trim();
+  return line.length > length || start !== text ? `${line.slice(0, length - 1).toWellFormed()}…` : line;
+}

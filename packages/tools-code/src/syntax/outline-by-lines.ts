@@ -1,5 +1,5 @@
-import { gist, type LineRules } from "@ancalagon/contracts";
-import type { SymbolDefinition } from "./definition.ts";
+import type { LineRules } from "@ancalagon/contracts";
+import { shorten, type SymbolDefinition } from "./definition.ts";
 
 interface Heading {
   readonly index: number;
@@ -59,7 +59,7 @@ export function outlineByLines(text: string, rules: LineRules): SymbolDefinition
     close(level, row);
     const scope = open.map(({ definition }) => definition.name);
     const span = { start_line: row + 1, end_line: row + 1, column: 1 };
-    const signature = gist(lines[row] ?? "", 120);
+    const signature = shorten(lines[row] ?? "", 120);
     const definition = { ...span, name, kind, scope, depth: scope.length, signature, isLocal: false };
     definitions.push(definition);
     open.push({ level, definition });

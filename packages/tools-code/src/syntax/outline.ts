@@ -1,6 +1,5 @@
-import { gist } from "@ancalagon/contracts";
 import type { Node } from "web-tree-sitter";
-import type { Outline, SymbolDefinition } from "./definition.ts";
+import { shorten, type Outline, type SymbolDefinition } from "./definition.ts";
 import type { Language } from "./languages.ts";
 import { NODE_RULES, readNode, type NodeRules } from "./node-rules.ts";
 import { addImplicitInts, blankObstacles } from "./old-c.ts";
@@ -24,7 +23,7 @@ const TOP: Enclosing = { end: Infinity, path: [], depth: 0, isBody: false };
 function cutSignature(text: string, node: Node, name: Node): string {
   const from = Math.max(node.startIndex, name.startIndex - Math.min(name.startPosition.column, SIGNATURE_LENGTH / 2));
   const [line = ""] = text.slice(from, Math.min(node.endIndex, from + SIGNATURE_LENGTH * 2)).split("\n");
-  return gist(line, SIGNATURE_LENGTH);
+  return shorten(line, SIGNATURE_LENGTH);
 }
 
 function measureSpan({ startPosition: start, endPosition: end }: Node) {
@@ -37,7 +36,7 @@ function readDefinitions(text: string, node: Node, rules: NodeRules, outer: Encl
     if (!name || name.isMissing) return [];
     return {
       ...measureSpan(node),
-      name: gist(name.text.replaceAll(/^["']|["']$/g, ""), 200),
+      name: shorten(name.text.replaceAll(/^["']|["']$/g, ""), 200),
       kind,
       scope: [...outer.path, ...(owner ? owner.split(".") : [])],
       depth: outer.depth,
