@@ -1,7 +1,7 @@
 import { Console } from "node:console";
 import { program } from "./cli.ts";
-import { exitCodeFor } from "./exit.ts";
-import { flush } from "./terminal.ts";
+import { exitCodeFor } from "./output/exit.ts";
+import { flush } from "./output/terminal.ts";
 
 // Stdout is for results. What a user's module logs while it loads must not end up in one.
 globalThis.console = new Console(process.stderr);

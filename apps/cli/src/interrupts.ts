@@ -1,5 +1,5 @@
 import { constants } from "node:os";
-import { tell } from "./terminal.ts";
+import { tell } from "./output/terminal.ts";
 
 /** A launcher such as npm passes Ctrl-C on, so one press can arrive twice. */
 const SAME_PRESS_MS = 500;

@@ -34,8 +34,8 @@ import {
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { RunFlags } from "./options.ts";
-import { describeWaiting } from "./result.ts";
-import { print, printJson, tell } from "./terminal.ts";
+import { describeWaiting } from "./output/result.ts";
+import { print, printJson, tell } from "./output/terminal.ts";
 
 type Output = { readonly output?: string };
 

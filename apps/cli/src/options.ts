@@ -1,7 +1,7 @@
 import { describeOthers, findRuns } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import { InvalidArgumentError, type Command } from "commander";
-import { tell } from "./terminal.ts";
+import { tell } from "./output/terminal.ts";
 
 /** The flags of a command that acts on a run that exists. */
 export interface RunFlags {

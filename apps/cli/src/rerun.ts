@@ -3,9 +3,9 @@ import { counted, inline } from "@ancalagon/contracts";
 import { lineDiff } from "@ancalagon/inspect";
 import { commandFor, forkRun, replayRun, type ForkOptions, type Replay } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
-import { EXIT } from "./exit.ts";
+import { EXIT } from "./output/exit.ts";
 import type { RunFlags } from "./options.ts";
-import { print, printJson, tell } from "./terminal.ts";
+import { print, printJson, tell } from "./output/terminal.ts";
 
 export async function fork({ json, ...options }: ForkOptions & { json?: boolean }): Promise<void> {
   const { dir, answered, unfinished } = await forkRun(HOST, options);

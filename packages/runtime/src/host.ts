@@ -6,7 +6,7 @@ import type { Network } from "@ancalagon/llm";
 import type { RunDefinition } from "@ancalagon/profiles";
 import { subprocessSpawner } from "@ancalagon/spawner";
 import type { Tool } from "@ancalagon/tools";
-import type { Run } from "./run-folder.ts";
+import type { Run } from "./run/open-run.ts";
 
 /** The machine and the installation that a run is on. `@ancalagon/worker` exports the usual one. */
 export interface Host extends Network {

@@ -2,7 +2,7 @@
 import type { Fork, ForkOptions } from "./fork/fork.ts";
 import type { Host } from "./host.ts";
 import type { Replay } from "./replay/replay.ts";
-import type { RunChoice } from "./choose-run.ts";
+import type { RunChoice } from "./run/choose-run.ts";
 
 /** Makes a new run from the start of another, which it leaves untouched. It calls no model: `runToRest` continues it. */
 export async function forkRun(host: Host, options: ForkOptions): Promise<Fork> {

@@ -1,9 +1,9 @@
 import { parseConfig, suggestion, UsageError } from "@ancalagon/config";
 import type { Spec } from "@ancalagon/contracts";
-import { readProject, withModel, type Project, type ProjectOptions } from "./project.ts";
-import type { Run } from "./run-folder.ts";
-import { entryOf } from "./setting.ts";
-import { findBase } from "./stored-config.ts";
+import { readProject, withModel, type Project, type ProjectOptions } from "./project/read-project.ts";
+import type { Run } from "./run/open-run.ts";
+import { entryOf } from "./project/project.ts";
+import { findBase } from "./run/stored-config.ts";
 
 /** What to fork or replay a run under: the config that is named, and otherwise the run's own. */
 export function projectOf({ host, dir, stored }: Run, options: Omit<ProjectOptions, "goal">): Project {

@@ -1,7 +1,7 @@
 import { Message, shortName, type AgentEvent } from "@ancalagon/contracts";
 import { exchangesIn, notesRead, type Exchange } from "@ancalagon/session";
 import type { CallAtCut, TaskCut } from "@ancalagon/store";
-import type { AttemptLog } from "./attempt-log.ts";
+import type { AttemptLog } from "./run/state/attempt-log.ts";
 
 /** A task's past, and how much of it lies before a cut. */
 export interface CutRequest extends Pick<TaskCut, "purpose" | "moment"> {

@@ -13,12 +13,12 @@ import { PurePath, type FileSystem, type PathLike } from "@ancalagon/fs";
 import { readJournal } from "@ancalagon/store";
 import { openWorkspace, recheckCitations, recheckEvidence, type Checked, type Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
-import { boundaryOf } from "./boundary.ts";
-import { findTask } from "./find-task.ts";
-import { outcomeOf } from "./outcomes.ts";
-import type { Run } from "./run-folder.ts";
-import { secretsIn } from "./secrets.ts";
-import { findBase } from "./stored-config.ts";
+import { boundaryOf } from "./attempt/boundary.ts";
+import { findTask } from "./steer/find-task.ts";
+import { outcomeOf } from "./run/state/outcomes.ts";
+import type { Run } from "./run/open-run.ts";
+import { secretsIn } from "./project/secrets.ts";
+import { findBase } from "./run/stored-config.ts";
 
 export interface VerifyOptions {
   /** Whose answer to check. The default is the root's. */

@@ -1,6 +1,6 @@
 // What a partial traversal is missing, and whether a later one has made up for it.
 import { childName, runFiles } from "@ancalagon/contracts";
-import type { Run } from "./run-folder.ts";
+import type { Run } from "./run/open-run.ts";
 import { findOutdatedAsks, nameAskTask, readAsks, readTaken, type AskLine, type WalkResult } from "./walks.ts";
 
 /** A traversal that has answered. */

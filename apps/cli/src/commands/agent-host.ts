@@ -5,7 +5,7 @@ import { InvalidArgumentError, type Command } from "commander";
 import * as v from "valibot";
 import { catchInterrupts } from "../interrupts.ts";
 import { command, ordinal, someText } from "../options.ts";
-import { tell } from "../terminal.ts";
+import { tell } from "../output/terminal.ts";
 
 interface Flags {
   readonly config?: string;

@@ -12,7 +12,7 @@ import {
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { commandOnRun, someText, type RunFlags } from "../options.ts";
-import { print, printJson, tell } from "../terminal.ts";
+import { print, printJson, tell } from "../output/terminal.ts";
 import { runAndReport } from "./run.ts";
 
 type DispatchFlags = RunFlags & Job & { readonly role: string; readonly input?: string };

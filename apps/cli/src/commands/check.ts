@@ -2,9 +2,9 @@ import { counted } from "@ancalagon/contracts";
 import { check, ConfigError, probeModels, settingsFor, type Checked, type Probed } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
-import { EXIT } from "../exit.ts";
+import { EXIT } from "../output/exit.ts";
 import { command, someText } from "../options.ts";
-import { print, printJson } from "../terminal.ts";
+import { print, printJson } from "../output/terminal.ts";
 
 interface Flags {
   readonly config?: string;

@@ -11,9 +11,9 @@ import {
 import type { Run } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
-import { EXIT } from "../exit.ts";
+import { EXIT } from "../output/exit.ts";
 import { commandOnRun, type RunFlags } from "../options.ts";
-import { print, tell } from "../terminal.ts";
+import { print, tell } from "../output/terminal.ts";
 
 interface Flags extends RunFlags {
   readonly task?: string;

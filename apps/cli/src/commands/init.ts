@@ -3,8 +3,8 @@ import { CONFIG_FILE, configJsonSchema, isRemembered, nearby, remember, UsageErr
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { command, someText } from "../options.ts";
-import { SCHEMA_FILE, STARTER_CONTRACTS, starterConfig } from "../starter.ts";
-import { print, tell } from "../terminal.ts";
+import { SCHEMA_FILE, STARTER_CONTRACTS, starterConfig } from "../output/starter.ts";
+import { print, tell } from "../output/terminal.ts";
 
 const USUAL_MODEL = "gpt-5-mini";
 

@@ -2,7 +2,7 @@ import { chooseRun, migrateRun, nearby } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { commandOnRun, type RunFlags } from "../options.ts";
-import { print, printJson } from "../terminal.ts";
+import { print, printJson } from "../output/terminal.ts";
 
 async function migrate(flags: RunFlags): Promise<void> {
   const dir = chooseRun(HOST, flags);

@@ -1,13 +1,13 @@
 import { dropKeys, modelsIn, nearby, runToRest, type Run, type RunOptions } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
-import { EXIT, exitCodeOf } from "../exit.ts";
-import { printForecast } from "../forecast.ts";
+import { EXIT, exitCodeOf } from "../output/exit.ts";
+import { printForecast } from "../output/forecast.ts";
 import { catchInterrupts, type Interrupts } from "../interrupts.ts";
 import { command, someText } from "../options.ts";
-import { progressOf, type Progress } from "../progress.ts";
-import { printResult } from "../result.ts";
-import { tell } from "../terminal.ts";
+import { progressOf, type Progress } from "../output/progress.ts";
+import { printResult } from "../output/result.ts";
+import { tell } from "../output/terminal.ts";
 
 function announce({ dir, stored }: Run): void {
   for (const { name, recording } of modelsIn(stored.config)) {

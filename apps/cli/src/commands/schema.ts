@@ -1,7 +1,7 @@
 import { configJsonSchema } from "@ancalagon/runtime";
 import type { Command } from "commander";
 import { command } from "../options.ts";
-import { printJson } from "../terminal.ts";
+import { printJson } from "../output/terminal.ts";
 
 export function addSchema(program: Command): void {
   command(program, "schema", "print the config's JSON Schema, for editors", "schema > ancalagon.schema.json").action(

@@ -20,7 +20,7 @@ import {
 import { HOST } from "@ancalagon/worker";
 import { Option, type Command } from "commander";
 import { commandOnRun, ordinal, someText, type RunFlags } from "../options.ts";
-import { print, tell } from "../terminal.ts";
+import { print, tell } from "../output/terminal.ts";
 
 interface Flags extends RunFlags {
   readonly task?: string;

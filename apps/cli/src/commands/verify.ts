@@ -11,9 +11,9 @@ import {
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
-import { EXIT } from "../exit.ts";
+import { EXIT } from "../output/exit.ts";
 import { commandOnRun, someText, type RunFlags } from "../options.ts";
-import { print, printJson, tell } from "../terminal.ts";
+import { print, printJson, tell } from "../output/terminal.ts";
 
 type Flags = RunFlags & VerifyOptions;
 

@@ -10,8 +10,8 @@ import {
 } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
-import { outcomeOf } from "../outcomes.ts";
-import { withBus, type Run } from "../run-folder.ts";
+import { outcomeOf } from "../run/state/outcomes.ts";
+import { withBus, type Run } from "../run/open-run.ts";
 import type { Cut } from "./cut.ts";
 
 const Sleeper = v.object({ wake: v.optional(Wake) });

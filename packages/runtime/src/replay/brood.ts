@@ -13,8 +13,8 @@ import {
   type Message,
   type TaskState,
 } from "@ancalagon/contracts";
-import type { AttemptLog } from "../attempt-log.ts";
-import { childrenOf, type Self } from "../children.ts";
+import type { AttemptLog } from "../run/state/attempt-log.ts";
+import { childrenOf, type Self } from "../attempt/children.ts";
 import { contrastOf, type Contrast } from "./difference.ts";
 import type { TaskRecord } from "./record.ts";
 

@@ -2,7 +2,7 @@ import { Access, isAmong, Message, wasTurnedAway, type Ending, type Letterbox } 
 import type { FileSystem, Overlay, PurePath } from "@ancalagon/fs";
 import type { Transcript } from "@ancalagon/store";
 import * as v from "valibot";
-import type { AttemptLog } from "../attempt-log.ts";
+import type { AttemptLog } from "../run/state/attempt-log.ts";
 import { between, contrastOf, describe, type Contrast, type Difference } from "./difference.ts";
 import type { Stage } from "./effects.ts";
 import { spanOf, type TaskRecord } from "./record.ts";

@@ -1,9 +1,9 @@
 import { Access, LedgerEntry, Spec, type AgentEvent, type Message, type TaskState } from "@ancalagon/contracts";
 import { exchangesIn, type Exchange } from "@ancalagon/session";
 import type { TaskFolder } from "@ancalagon/store";
-import type { AttemptLog } from "../attempt-log.ts";
-import type { Run } from "../run-folder.ts";
-import { openTask } from "../secrets.ts";
+import type { AttemptLog } from "../run/state/attempt-log.ts";
+import type { Run } from "../run/open-run.ts";
+import { openTask } from "../project/secrets.ts";
 
 /** All that a run holds about one task. */
 export interface TaskRecord {

@@ -1,0 +1,142 @@
+import { isDeepStrictEqual } from "node:util";
+import { UsageError } from "@ancalagon/config";
+import { counted, inline, parseJson, ROOT, runFiles, timestamp } from "@ancalagon/contracts";
+import { PurePath, tryTo, type PathLike } from "@ancalagon/fs";
+import { wasMadeInPlace } from "@ancalagon/store";
+import * as v from "valibot";
+import { nearby } from "../commands.ts";
+import type { Host } from "../host.ts";
+import { INVESTIGATOR } from "../project/investigator.ts";
+import { CONFIG_FILE, findConfigHere, readProject, type Project, type ProjectOptions } from "../project/read-project.ts";
+import { baseRecord } from "./stored-config.ts";
+import { isRemembered } from "../user-state.ts";
+
+/** Which run is meant: the one in `runDir`, or else the user's latest under the config's `home`. */
+export interface RunChoice extends Pick<ProjectOptions, "config" | "base"> {
+  readonly runDir?: PathLike;
+}
+
+/** The run folders that a choice could mean, oldest first. */
+export interface FoundRuns {
+  /** The latest of all, whoever's it is. */
+  readonly latest: PurePath | undefined;
+  readonly own: readonly PurePath[];
+  /** Those that are not known to be this user's. A run names modules and files, so these open only when named. */
+  readonly others: readonly PurePath[];
+}
+
+/** Where a project's runs live. */
+export function runsFolder({ base, config }: Pick<Project, "base" | "config">): PurePath {
+  return base.join(config.workspace.home, "runs");
+}
+
+/** Returns the name of a run that starts now. Names sort by time. */
+export function nameRun({ clock }: Host): string {
+  return `r_${timestamp(clock).slice(0, 19).replaceAll(/[-:]/g, "").replace("T", "-")}`;
+}
+
+const startOf = ({ name }: PurePath) => /^r_\d{8}-\d{6}/.exec(name)?.[0] ?? "";
+
+/** With no config file the user has vouched for nothing here, and a link would choose where the runs are. */
+export function hasPlantedLink({ fs }: Host, project: Project): boolean {
+  const runs = runsFolder(project);
+  const unlinked = fs.realPath(runs.parent.parent).join(runs.parent.name, runs.name);
+  return project.file === undefined && runs.parent.name === ".ancalagon" && !fs.realPath(runs).equals(unlinked);
+}
+
+function listRuns(host: Host, project: Project): PurePath[] {
+  const { fs } = host;
+  const runs = fs.realPath(runsFolder(project));
+  if (hasPlantedLink(host, project) || fs.stat(runs).kind !== "folder") return [];
+  return fs
+    .list(runs)
+    .flatMap(({ name, kind }) => (kind === "folder" ? [runs.join(name)] : []))
+    .filter((dir) => fs.stat(runFiles(dir).config).kind === "file");
+}
+
+const Origin = v.object({
+  started: v.string(),
+  base: v.object({ digest: v.string(), file: v.optional(v.string()) }),
+  config: v.object({ roles: v.unknown() }),
+});
+
+/** Reads only what tells whose a run is. The run may be damaged, or of any format. */
+function readOrigin({ fs }: Host, dir: PurePath): v.InferOutput<typeof Origin> | undefined {
+  const parsed = tryTo(() => parseJson(Origin, fs.readBytes(runFiles(dir).config).toString()));
+  return parsed?.kind === "valid" ? parsed.value : undefined;
+}
+
+/** Returns when a run says that it started, if it also says that it was made here with the roles of this config. */
+function readClaimedStart(host: Host, project: Project, dir: PurePath): string | undefined {
+  const origin = project.file === undefined || startOf(dir) > nameRun(host) ? undefined : readOrigin(host, dir);
+  if (origin?.base.digest !== baseRecord(dir, project.base, project.file).digest) return undefined;
+  const roles: unknown = JSON.parse(JSON.stringify(project.config.roles));
+  return isDeepStrictEqual(origin.config.roles, roles) ? origin.started : undefined;
+}
+
+/**
+ * A run that was not remembered is still the user's if it was really made here, with the roles of a config that they
+ * consent to. A clone could bring many such runs to guess when it will be made, so one false claim rules out all of them.
+ */
+function pickOwn(host: Host, project: Project, dirs: readonly PurePath[]): PurePath[] {
+  const { remembered = [], unknown = [] } = Object.groupBy(dirs, (dir) =>
+    isRemembered(host, "started", dir) ? "remembered" : "unknown",
+  );
+  const claims = unknown.flatMap((dir) => {
+    const started = readClaimedStart(host, project, dir);
+    return started === undefined ? [] : [{ dir, started }];
+  });
+  const areTrue = claims.every(({ dir, started }) => wasMadeInPlace(host.fs, runFiles(dir).task(ROOT), started));
+  return areTrue ? [...remembered, ...claims.map(({ dir }) => dir)] : remembered;
+}
+
+/** Looking for a run is no consent, so a config that merely lies here is not read. */
+function findProjects(host: Host, choice: RunChoice): Project[] {
+  if (choice.config !== undefined) return [readProject(host, { config: choice.config, base: choice.base })];
+  const here = findConfigHere(host);
+  const hasConsent = here !== undefined && isRemembered(host, "consented", here);
+  const investigator = readProject(host, { config: INVESTIGATOR, base: choice.base });
+  return hasConsent ? [investigator, readProject(host, { config: CONFIG_FILE })] : [investigator];
+}
+
+/** Finds the runs of the config that is named, or else those of this folder: its config's, and those of `ask`. */
+export function findRuns(host: Host, choice: RunChoice): FoundRuns {
+  const found = findProjects(host, choice).map((project) => ({ project, dirs: listRuns(host, project) }));
+  const keyOf = (dir: PurePath) => `${startOf(dir) === "" ? 0 : 1} ${dir.name}`;
+  const all = [...new Map(found.flatMap(({ dirs }) => dirs).map((dir) => [dir.text, dir])).values()].toSorted((a, b) =>
+    keyOf(a).localeCompare(keyOf(b), "en", { numeric: true }),
+  );
+  const own = new Set(found.flatMap(({ project, dirs }) => pickOwn(host, project, dirs)).map(({ text }) => text));
+  return {
+    latest: all.at(-1),
+    own: all.filter(({ text }) => own.has(text)),
+    others: all.filter(({ text }) => !own.has(text)),
+  };
+}
+
+/** Returns the user's latest run of the very config that `options` mean, and so never one of `ask` in place of it. */
+export function findLatestOf(host: Host, options: ProjectOptions): PurePath | undefined {
+  const { file } = readProject(host, options);
+  return findRuns(host, options).own.findLast((dir) => readOrigin(host, dir)?.base.file === file);
+}
+
+/** Says which runs were passed over, and how to open one. */
+export function describeOthers({ others }: FoundRuns): string | undefined {
+  const latest = others.at(-1);
+  if (!latest) return undefined;
+  return (
+    `Passed over ${counted(others.length, "run")} not known to be yours, such as ${inline(nearby(latest))}. ` +
+    "A run can name code to load, so such a one is opened only by --run-dir."
+  );
+}
+
+/** Returns the folder of the run that is meant. */
+export function chooseRun(host: Host, choice: RunChoice): PurePath {
+  if (choice.runDir !== undefined) return host.fs.realPath(PurePath.of(choice.runDir));
+  const found = findRuns(host, choice);
+  const latest = found.own.at(-1);
+  if (latest) return latest;
+  const advice =
+    "Start one with `ancalagon ask` or `ancalagon run`, or name one with --run-dir or its config with --config.";
+  throw new UsageError(`There is no run of yours here. ${describeOthers(found) ?? advice}`);
+}

@@ -1,0 +1,41 @@
+import { Finding } from "@ancalagon/contracts";
+import * as v from "valibot";
+import { reportOf, type Report } from "./run-state.ts";
+import type { Run } from "../open-run.ts";
+
+/** What a reader must know before a run's answer. A key is there only when it applies. */
+export interface Caveats {
+  /** What the answer leaves out, on one line. */
+  readonly partial?: string;
+  /** The command that asks only what a partial traversal is missing. */
+  readonly rerun?: string;
+  /** The answer was given on the forced last turn. */
+  readonly exhausted?: true;
+  /** The answer is a `Finding` that cites nothing. */
+  readonly no_evidence?: true;
+}
+
+const Unsupported = v.strictObject({ text: Finding.entries.text, evidence: v.strictTuple([]) });
+
+/** Returns the caveats of the root's answer. A run with no answer has none. */
+export function pickCaveats({ outcome, partial, rerun }: Report): Caveats {
+  return {
+    ...(partial !== undefined && { partial }),
+    ...(rerun !== undefined && { rerun }),
+    ...(outcome.kind === "exhausted" && { exhausted: true }),
+    ...("value" in outcome && v.is(Unsupported, outcome.value) && { no_evidence: true }),
+  };
+}
+
+export async function readCaveats(run: Run): Promise<Caveats> {
+  return pickCaveats(await reportOf(run));
+}
+
+/** Gives one line for each caveat, the gravest first. */
+export function describeCaveats({ partial, exhausted, no_evidence }: Caveats): string[] {
+  return [
+    ...(partial === undefined ? [] : [`PARTIAL: ${partial}`]),
+    ...(exhausted ? ["EXHAUSTED: The budget ran out, and this answer was given on the forced last turn."] : []),
+    ...(no_evidence ? ["NO EVIDENCE: This answer cites nothing, so no part of it was checked against a file."] : []),
+  ];
+}
