@@ -11,7 +11,7 @@ const PARTS = [
   "supervisor",
   "config",
 ];
-const ADD_ONS = ["tools-code", "mcp", "traversal", "inspect", "spawner-bullmq"];
+const ADD_ONS = ["tools-code", "mcp", "traversal", "inspect", "rerun", "spawner-bullmq"];
 
 /** What each package may import, beside `fs` and `contracts`. */
 const LAYERS = {
@@ -31,7 +31,7 @@ const LAYERS = {
   testing: [],
   ...Object.fromEntries(ADD_ONS.map((name) => [name, [...PARTS, "runtime", "tools-code"]])),
   inspect: [...PARTS, "runtime", "traversal"],
-  worker: ["store", "runtime", "tools", ...ADD_ONS],
+  worker: ["store", "runtime", ...ADD_ONS],
   cli: ["store", "runtime", "worker", "spawner", ...ADD_ONS],
 };
 
@@ -55,6 +55,11 @@ module.exports = {
         { path: packageNamed(name) },
         { path: packageNamed("[^/]+"), pathNot: packageNamed(name, "fs", "contracts", ...allowed) },
       ),
+    ),
+    forbid(
+      "the-core-names-no-add-on",
+      { path: packageNamed("contracts", ...PARTS, "runtime") },
+      { path: packageNamed(...ADD_ONS) },
     ),
     forbid("only-fs-touches-the-disk", { path: "/src/", pathNot: packageNamed("fs") }, { path: "^(node:)?fs(/|$)" }),
     forbid(

@@ -307,6 +307,9 @@ importers:
       '@ancalagon/profiles':
         specifier: workspace:^
         version: link:../../packages/profiles
+      '@ancalagon/rerun':
+        specifier: workspace:^
+        version: link:../../packages/rerun
       '@ancalagon/runtime':
         specifier: workspace:^
         version: link:../../packages/runtime
@@ -319,6 +322,9 @@ importers:
       '@ancalagon/spawner-bullmq':
         specifier: workspace:^
         version: link:../../packages/spawner-bullmq
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../../packages/store
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../../packages/tools
@@ -367,6 +373,9 @@ importers:
       '@ancalagon/spawner':
         specifier: workspace:^
         version: link:../../packages/spawner
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../../packages/store
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../../packages/tools
@@ -550,15 +559,9 @@ importers:
       '@ancalagon/session':
         specifier: workspace:^
         version: link:../session
-      '@ancalagon/store':
-        specifier: workspace:^
-        version: link:../store
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../tools
-      '@ancalagon/transcript':
-        specifier: workspace:^
-        version: link:../transcript
       '@ancalagon/traversal':
         specifier: workspace:^
         version: link:../traversal
@@ -628,6 +631,39 @@ importers:
         specifier: workspace:^
         version: link:../tools
 
+  packages/rerun:
+    dependencies:
+      '@ancalagon/config':
+        specifier: workspace:^
+        version: link:../config
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+      '@ancalagon/fs':
+        specifier: workspace:^
+        version: link:../fs
+      '@ancalagon/llm':
+        specifier: workspace:^
+        version: link:../llm
+      '@ancalagon/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@ancalagon/session':
+        specifier: workspace:^
+        version: link:../session
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../store
+      '@ancalagon/tools':
+        specifier: workspace:^
+        version: link:../tools
+      '@ancalagon/transcript':
+        specifier: workspace:^
+        version: link:../transcript
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
+
   packages/runtime:
     dependencies:
       '@ancalagon/bus':
@@ -648,9 +684,6 @@ importers:
       '@ancalagon/profiles':
         specifier: workspace:^
         version: link:../profiles
-      '@ancalagon/sandbox':
-        specifier: workspace:^
-        version: link:../sandbox
       '@ancalagon/session':
         specifier: workspace:^
         version: link:../session
@@ -741,6 +774,9 @@ importers:
       '@ancalagon/spawner':
         specifier: workspace:^
         version: link:../spawner
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../store
       bullmq:
         specifier: ^6.9.0
         version: 6.9.0(ioredis@6.2.0(supports-color@7.2.0))(pg@8.23.1)
@@ -916,9 +952,6 @@ importers:
       '@ancalagon/tools-code':
         specifier: workspace:^
         version: link:../tools-code
-      '@ancalagon/transcript':
-        specifier: workspace:^
-        version: link:../transcript
       '@valibot/to-json-schema':
         specifier: 'catalog:'
         version: 1.8.1(valibot@1.6.0(typescript@7.1.2))

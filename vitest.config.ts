@@ -24,6 +24,7 @@ export default defineConfig(({ mode }) => ({
     alias: [
       { find: "@ancalagon/worker", replacement: `${import.meta.dirname}/apps/worker/src/index.ts` },
       { find: /^@ancalagon\/([\w-]+)$/, replacement: `${import.meta.dirname}/packages/$1/src/index.ts` },
+      { find: /^@ancalagon\/([\w-]+)\/add-on$/, replacement: `${import.meta.dirname}/packages/$1/src/add-on.ts` },
     ],
   },
   test: {

@@ -11,6 +11,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { parseConfig, readToml } from "@ancalagon/config";
 import { DISK, PurePath } from "@ancalagon/fs";
+import { collectTables } from "@ancalagon/runtime";
+import { HOST } from "@ancalagon/worker";
 import { afterAll, expect, test } from "vitest";
 import { program } from "../apps/cli/src/cli.ts";
 import { PACKAGES } from "../scripts/packages.mjs";
@@ -58,7 +60,7 @@ test.for(written("ts").filter(({ flags }) => flags === "run"))("$where runs", as
 });
 
 test.for(written("toml"))("$where fits ancalagon.toml", ({ path, where }) => {
-  const { faults } = parseConfig(readToml(DISK, PurePath.of(path), where));
+  const { faults } = parseConfig(readToml(DISK, PurePath.of(path), where), collectTables(HOST));
   expect(faults.filter(({ message }) => !message.startsWith("missing"))).toEqual([]);
 });
 

@@ -1,4 +1,4 @@
-import { forkRun, replayRun } from "@ancalagon/runtime";
+import { forkRun, replayRun } from "@ancalagon/rerun";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { gate, project } from "./support/cli.ts";

@@ -1,4 +1,5 @@
-import { answerTask, findTask, forkRun, replayRun } from "@ancalagon/runtime";
+import { forkRun, replayRun } from "@ancalagon/rerun";
+import { answerTask, findTask } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { until } from "./support/cli.ts";

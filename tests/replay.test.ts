@@ -1,14 +1,6 @@
 import { rmSync } from "node:fs";
-import {
-  answerTask,
-  compactTask,
-  forkRun,
-  decideCall,
-  findTask,
-  noteTask,
-  replayRun,
-  retryTask,
-} from "@ancalagon/runtime";
+import { forkRun, replayRun } from "@ancalagon/rerun";
+import { answerTask, compactTask, decideCall, findTask, noteTask, retryTask } from "@ancalagon/runtime";
 import { call, httpError } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { gate, project, until } from "./support/cli.ts";

@@ -3,7 +3,7 @@ import { fork } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
-import { createTask, hostWith, runToRest } from "../../packages/runtime/dist/index.js";
+import { createHost, runToRest } from "../../packages/runtime/dist/index.js";
 import { MISSING, startPostgres, startRedis } from "../../tests/servers/servers.ts";
 
 const [HOSTS, EACH] = [3, 4];
@@ -31,13 +31,15 @@ async function startHost(worker) {
 async function supervise(base, count) {
   const seen = { events: [], cpu: process.cpuUsage() };
   const env = { ...process.env, XDG_STATE_HOME: `${base}/state` };
-  await runToRest(hostWith({ env, workerCommand: [], provider: import.meta.url }), {
+  await runToRest(createHost({ env, workerCommand: [], provider: import.meta.url }), {
     config,
     base,
     async onStart(run) {
       const spec = { goal: "reads 0", role: { name: "agent", ...run.stored.config.roles.agent } };
-      for (let index = 0; index < count; index++)
-        await createTask(run, { name: `t${index}`, awaited: true }, spec, { source: "operator", summary: "" });
+      for (let index = 0; index < count; index++) {
+        run.folder.task(`t${index}`).spec.write(spec);
+        await run.bus.create({ name: `t${index}`, role: "agent", awaited: true }, { source: "operator", summary: "" });
+      }
       seen.cpu = process.cpuUsage();
     },
     async onTick({ bus }) {

@@ -1,4 +1,4 @@
-import { replayRun } from "@ancalagon/runtime";
+import { replayRun } from "@ancalagon/rerun";
 import { sessionFor } from "@ancalagon/session";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";

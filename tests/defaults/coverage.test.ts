@@ -1,6 +1,6 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { compareAnswers, describeComparison, mermaidOf, reportOn, requireAnswer, traceOf } from "@ancalagon/inspect";
-import { forkRun, replayRun } from "@ancalagon/runtime";
+import { forkRun, replayRun } from "@ancalagon/rerun";
 import { call } from "@ancalagon/testing";
 import { dryRun, reuseOf } from "@ancalagon/traversal";
 import { expect, test } from "vitest";

@@ -1,6 +1,5 @@
-import { check } from "@ancalagon/runtime";
 import { expect, test } from "vitest";
-import { quickProject } from "../support/in-process.ts";
+import { check, quickProject } from "../support/in-process.ts";
 
 const CONFIG = `model.name = "m"
 dispatcher.enabled = true

@@ -1,8 +1,8 @@
-import { check, runToRest } from "@ancalagon/runtime";
+import { runToRest } from "@ancalagon/runtime";
 import { inProcessSpawner } from "@ancalagon/spawner";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { gate, until } from "../support/cli.ts";
-import { quickProject } from "../support/in-process.ts";
+import { check, quickProject } from "../support/in-process.ts";
 import { answer, tree } from "../support/tree.ts";
 
 const never = () => new Promise(() => undefined);

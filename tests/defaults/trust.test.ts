@@ -1,10 +1,10 @@
 import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { execFileSync } from "node:child_process";
-import { answerTask, check, chooseRun, findLatestOf, findTask, prepareQuestion, runToRest } from "@ancalagon/runtime";
+import { answerTask, chooseRun, findLatestRun, findTask, prepareQuestion, runToRest } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
 import { expect, onTestFinished, test } from "vitest";
 import { BIN, launch, project } from "../support/cli.ts";
-import { quickProject } from "../support/in-process.ts";
+import { check, quickProject } from "../support/in-process.ts";
 import { answer } from "../support/tree.ts";
 
 const CONFIG = '[model]\nname = "m"\n[run]\ngoal = "Look."\n[roles.root]\nprofile = "Answering"\n';
@@ -88,7 +88,7 @@ test("neither a config of one's own beside it nor a look at the runs is consent 
   const { dir } = await runToRest(p.host, { config: "mine.toml" });
   expect(chooseRun(p.host, {})).toEqual(dir);
   await expect(runToRest(p.host, { goal: "Mine." })).rejects.toThrow("--config");
-  expect(() => findLatestOf(p.host, { goal: "Mine." })).toThrow("--config");
+  expect(() => findLatestRun(p.host, { goal: "Mine." })).toThrow("--config");
 });
 
 test("a relative XDG_STATE_HOME is ignored, since it would lie in the folder under study", async () => {
@@ -102,7 +102,7 @@ test("a run that merely lies in the folder is never the latest, with or without 
   await plantRun(p, FUTURE);
   expect(() => chooseRun(p.host, {})).toThrow("only by --run-dir");
   const { dir } = await runToRest(p.host, {});
-  expect([chooseRun(p.host, {}), findLatestOf(p.host, {})]).toEqual([dir, dir]);
+  expect([chooseRun(p.host, {}), findLatestRun(p.host, {})]).toEqual([dir, dir]);
   expect(chooseRun(p.host, { runDir: FUTURE }).text).toBe(p.path(FUTURE));
   expect((await p.cli("status")).stderr).toContain(`Passed over 1 run not known to be yours, such as ${FUTURE}.`);
 });
@@ -116,7 +116,7 @@ test("an earlier run counts as the user's only if it was made here, with the rol
   expect(chooseRun(p.host, { config: "ancalagon.toml" }).name).toBe("r_20200101-000000");
   backdate(p, ".ancalagon/runs/r_20200101-000000");
   expect(() => chooseRun(p.host, { config: "ancalagon.toml" })).toThrow("only by --run-dir");
-  expect(findLatestOf(p.host, {})).toBeUndefined();
+  expect(findLatestRun(p.host, {})).toBeUndefined();
 });
 
 const PLANTED = ".ancalagon/runs/r_20200101-000000";

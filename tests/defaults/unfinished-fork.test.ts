@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { DISK, guardWrites } from "@ancalagon/fs";
-import { forkRun, lookAtRun } from "@ancalagon/runtime";
+import { forkRun } from "@ancalagon/rerun";
+import { lookAtRun } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { faultyHost } from "../recovery/faulty-host.ts";

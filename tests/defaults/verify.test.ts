@@ -1,5 +1,6 @@
 import { cpSync, rmSync } from "node:fs";
-import { replayRun, verifyRun } from "@ancalagon/runtime";
+import { verifyRun } from "@ancalagon/inspect";
+import { replayRun } from "@ancalagon/rerun";
 import { asksForEvidence, Evidence, evidenceResolves, sessionFor } from "@ancalagon/session";
 import { call, scriptedModel } from "@ancalagon/testing";
 import * as v from "valibot";

@@ -1,9 +1,8 @@
 import { rmSync } from "node:fs";
-import { check } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { project, until } from "../support/cli.ts";
-import { quickProject } from "../support/in-process.ts";
+import { check, quickProject } from "../support/in-process.ts";
 import { answer, asked, config, idle, killAll, reaches } from "./support.ts";
 
 const watch = (path, stop?) => call("watch_file", { path, stop });

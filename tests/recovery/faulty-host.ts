@@ -1,5 +1,5 @@
 import { DISK, guardWrites } from "@ancalagon/fs";
-import { hostWith } from "@ancalagon/runtime";
+import { createHost } from "@ancalagon/runtime";
 
 const BUS_WRITES = [
   "migrate",
@@ -52,7 +52,7 @@ export function faultyHost(strike, { openBus, spawner }) {
       return args.map(withCommit(name));
     });
 
-  return hostWith({
+  return createHost({
     workerCommand: [],
     provider: import.meta.url,
     fs: guardWrites(DISK, (path) => pass(path.name)),

@@ -3,7 +3,7 @@
 import { copyFileSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { DISK, PurePath } from "@ancalagon/fs";
-import { answerTask, decideCall, findTask, noteTask, outcomeOf, withRun } from "@ancalagon/runtime";
+import { answerTask, decideCall, findTask, noteTask, openRun, readOutcome } from "@ancalagon/runtime";
 import { call, scriptedServer } from "@ancalagon/testing";
 import { readTranscript } from "@ancalagon/transcript";
 import { stringify } from "smol-toml";
@@ -99,7 +99,7 @@ export async function newTrial({ within = tmpdir(), onRequest = () => {} }) {
 
   /** Looks at the world, as an operator must, before saying what became of a call. */
   async function resolve(run, task) {
-    const decision = effects().includes(outcomeOf(run, task).call.arguments.content.trim())
+    const decision = effects().includes(readOutcome(run, task).call.arguments.content.trim())
       ? "happened"
       : "not_happened";
     resolved.push(decision);
@@ -120,7 +120,10 @@ export async function newTrial({ within = tmpdir(), onRequest = () => {} }) {
     server,
     resolved,
     /** Does what a run at rest is waiting for. */
-    operate: (host) => withRun(host, { runDir }, steer),
+    async operate(host) {
+      await using run = await openRun(host, { runDir });
+      return await steer(run);
+    },
     /** What went wrong, by kind, given the run's last outcome. */
     faults: (outcome) => ({
       stuck: outcome.kind === "completed" ? [] : [`${outcome.kind}: ${outcome.summary}`],

@@ -1,10 +1,15 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { lookAtRun, runToRest, withRun } from "@ancalagon/runtime";
+import { checkProject, lookAtRun, openRun, readProject, runToRest } from "@ancalagon/runtime";
 import { inProcessSpawner } from "@ancalagon/spawner";
 import { HOST } from "@ancalagon/worker";
 import { project } from "./cli.ts";
+
+export async function check(host, options) {
+  await using opened = readProject(host, options);
+  return await checkProject(opened);
+}
 
 /** As `project`, with runs that start no process. Its config can name no module. */
 export async function quickProject(files, script) {
@@ -16,7 +21,10 @@ export async function quickProject(files, script) {
     host,
     go: (name = "run", options = {}) =>
       runToRest(host, { runDir: p.path(name), ...(!p.exists(`${name}/config.json`) && { config }), ...options }),
-    steer: (use, name = "run") => withRun(host, { runDir: p.path(name) }, use),
+    async steer(use, name = "run") {
+      await using run = await openRun(host, { runDir: p.path(name) });
+      return await use(run);
+    },
     look: (use, name = "run") => lookAtRun(host, { runDir: p.path(name) }, use),
   };
 }

@@ -23,10 +23,10 @@ import {
 import {
   describeCaveats,
   describeOthers,
-  distinctWaiting,
+  dedupeWaiting,
   findRuns,
   lookAtRun,
-  nearby,
+  shortenPath,
   readCaveats,
   UsageError,
   type Caveats,
@@ -40,11 +40,12 @@ import { print, printJson, tell } from "./output/terminal.ts";
 type Output = { readonly output?: string };
 
 /** Writes a file that was asked for, unless that would replace one of the run's own. */
-function save({ host: { fs }, dir }: Run, name: string | undefined, content: string): PurePath {
+function save({ folder: { fs, dir } }: Run, name: string | undefined, content: string): PurePath {
   // A link is followed only where the user named it. One that merely lies beside the run is replaced.
   const path = name === undefined ? dir.parent.join(`${dir.name}.html`) : fs.realPath(PurePath.of(name));
   const { kind } = fs.stat(path);
-  if (kind === "folder" || kind === "other") throw new UsageError(`--output: ${nearby(path)} is not a file. Name one.`);
+  if (kind === "folder" || kind === "other")
+    throw new UsageError(`--output: ${shortenPath(path)} is not a file. Name one.`);
   if (path.isWithin(dir) && kind === "file" && path.suffix !== ".html") {
     throw new UsageError(`--output: ${name} is one of the run's own files. Name another.`);
   }
@@ -68,7 +69,7 @@ export const status = (flags: RunFlags) =>
   lookAtRun(HOST, flags, async (run) => {
     const found = await statusOf(run);
     if (flags.json) printJson(found);
-    else print([describeStatus(run, found), ...distinctWaiting(found.waiting).map(describeWaiting)].join("\n\n"));
+    else print([describeStatus(run, found), ...dedupeWaiting(found.waiting).map(describeWaiting)].join("\n\n"));
   });
 
 export const watch = (flags: RunFlags & { task?: string; full?: boolean }) =>
@@ -79,13 +80,13 @@ export const watch = (flags: RunFlags & { task?: string; full?: boolean }) =>
       if (flags.json) printJson(said);
       else print(describeSaid(said, flags.full ?? false));
     }
-    const [last, caveats] = await lookAtRun(HOST, { runDir: run.dir }, (now) =>
+    const [last, caveats] = await lookAtRun(HOST, { runDir: run.folder.dir }, (now) =>
       Promise.all([statusOf(now), readCaveats(now)]),
     );
     // A run that answered while it was watched could not say so at the start.
     if (describeCaveats(known).length === 0) printCaveats(caveats, flags.json);
     const state = caveats.partial === undefined ? last.status : "answered in part";
-    tell([`The run is at rest: ${state}.`, ...distinctWaiting(last.waiting).map(describeWaiting)].join("\n"));
+    tell([`The run is at rest: ${state}.`, ...dedupeWaiting(last.waiting).map(describeWaiting)].join("\n"));
   });
 
 /** A run that never started, or is in another format, is named and left out. */
@@ -117,8 +118,8 @@ export const report = (flags: RunFlags & Output & ReportOptions) =>
     const path = save(run, flags.output, await reportOn(run, flags));
     const caveats = await readCaveats(run);
     tellCaveats(caveats);
-    if (flags.json) printJson({ ...caveats, run_dir: run.dir.text, output: path.text });
-    else print(nearby(path));
+    if (flags.json) printJson({ ...caveats, run_dir: run.folder.dir.text, output: path.text });
+    else print(shortenPath(path));
   });
 
 export async function trace(flags: RunFlags & { mermaid?: boolean }): Promise<void> {
@@ -132,7 +133,7 @@ export const exportRun = (flags: RunFlags & Output & ExportOptions) =>
     const exported = await exportOf(run, flags);
     tellCaveats(exported);
     if (flags.output === undefined) printJson(exported, 2);
-    else tell(`Wrote ${nearby(save(run, flags.output, `${JSON.stringify(exported, null, 2)}\n`))}`);
+    else tell(`Wrote ${shortenPath(save(run, flags.output, `${JSON.stringify(exported, null, 2)}\n`))}`);
   });
 
 export async function diff(earlier: string, later: string | undefined, flags: RunFlags): Promise<void> {

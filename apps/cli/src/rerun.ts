@@ -1,10 +1,11 @@
 // What `fork` and `replay` do. It is loaded only for one of them.
 import { counted, inline } from "@ancalagon/contracts";
 import { lineDiff } from "@ancalagon/inspect";
-import { commandFor, forkRun, replayRun, type ForkOptions, type Replay } from "@ancalagon/runtime";
+import { forkRun, replayRun, type ForkOptions, type Replay } from "@ancalagon/rerun";
+import { formatRunCommand } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
-import { EXIT } from "./output/exit.ts";
 import type { RunFlags } from "./options.ts";
+import { EXIT } from "./output/exit.ts";
 import { print, printJson, tell } from "./output/terminal.ts";
 
 export async function fork({ json, ...options }: ForkOptions & { json?: boolean }): Promise<void> {
@@ -16,7 +17,7 @@ export async function fork({ json, ...options }: ForkOptions & { json?: boolean 
     ...(answered.length > 0 ? [counted(answered.length, "answered task")] : []),
     ...(unfinished.length > 0 ? [counted(unfinished.length, "unfinished task")] : []),
   ];
-  tell(`Kept ${new Intl.ListFormat("en-GB").format(kept)}. To go on:\n  ${commandFor(dir, "run")}`);
+  tell(`Kept ${new Intl.ListFormat("en-GB").format(kept)}. To go on:\n  ${formatRunCommand({ dir }, "run")}`);
 }
 
 function describe({ tasks, messages, served, differences: [first, ...others] }: Replay): string[] {

@@ -1,6 +1,7 @@
-import { HandOff, parseJson, taskFiles } from "@ancalagon/contracts";
-import { PurePath, readInput, redirectOutput } from "@ancalagon/fs";
+import { HandOff, parseJson } from "@ancalagon/contracts";
+import { DISK, PurePath, readInput, redirectOutput } from "@ancalagon/fs";
 import { loadClient, runWorker } from "@ancalagon/runtime";
+import { openTaskFolder } from "@ancalagon/store";
 import { HOST } from "./host.ts";
 import { startWatchdog } from "./watchdog.ts";
 
@@ -12,7 +13,7 @@ async function awaitHandOff(): Promise<[string, string]> {
   const parsed = parseJson(HandOff, await input);
   if (parsed.kind === "invalid") return process.exit(0);
   const { taskDir, agent, folder } = parsed.value;
-  redirectOutput(taskFiles(PurePath.of(taskDir)).stderr(agent));
+  redirectOutput(openTaskFolder(DISK, PurePath.of(taskDir)).paths.stderr(agent));
   process.chdir(folder);
   return [taskDir, String(agent)];
 }

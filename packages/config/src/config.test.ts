@@ -1,29 +1,9 @@
 import { contractFromSchema } from "@ancalagon/contracts";
 import { expect, test } from "vitest";
-import { DESCRIPTIONS } from "./descriptions.ts";
-import { configJsonSchema, parseConfig } from "./index.ts";
 
-const schema = JSON.parse(JSON.stringify(configJsonSchema()));
+import { makeConfigJsonSchema, parseConfig } from "./index.ts";
 
-/** Each key of the schema, with its description. */
-function keysOf(node, path = []) {
-  if (typeof node !== "object") return [];
-  return [
-    ...Object.entries(node.properties ?? {}).flatMap(([key, child]) => [
-      [[...path, key].join("."), child.description],
-      ...keysOf(child, [...path, key]),
-    ]),
-    ...keysOf(node.additionalProperties, [...path, "*"]),
-    ...[node.items, ...(node.anyOf ?? [])].flatMap((child) => keysOf(child, path)),
-  ];
-}
-
-test("every key has a line in descriptions.ts, and every line there has a key", () => {
-  const keys = keysOf(schema);
-  expect(keys.filter(([, description]) => !description).map(([key]) => key)).toEqual([]);
-  const shown = new Set(keys.map(([, description]) => description));
-  expect(Object.keys(DESCRIPTIONS).filter((key) => !shown.has(DESCRIPTIONS[key]))).toEqual([]);
-});
+const schema = JSON.parse(JSON.stringify(makeConfigJsonSchema()));
 
 const reference = { module: "./mine.ts", name: "Mine" };
 const role = (more) => ({ roles: { a: { profile: "Answering", ...more } } });

@@ -21,7 +21,7 @@ function describeFault({ key, message }: Fault): string {
   return `  ${shorten(key, LONGEST_KEY)}: ${shorten(message, LONGEST_MESSAGE).replaceAll("\n", "\n    ")}`;
 }
 
-/** Every fault of one config, at once. The message shows the first fifty. */
+/** Carries every fault of one config. The message shows the first fifty. */
 export class ConfigError extends UsageError {
   override readonly name = "ConfigError";
   readonly faults: readonly Fault[];
@@ -34,8 +34,8 @@ export class ConfigError extends UsageError {
   }
 }
 
-/** A pointer from a name that is not known to the nearest that is, or to all of them when none is near. */
-export function suggestion(name: string, known: readonly string[]): string {
+/** Points from an unknown name to the nearest known one, or lists them all when none is near. */
+export function suggestName(name: string, known: readonly string[]): string {
   if (known.length === 0) return "There are none.";
   const nearest = closest(name, [...known]);
   const isNear = distance(name, nearest) <= Math.max(2, name.length / 2);

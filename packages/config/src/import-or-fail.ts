@@ -5,7 +5,7 @@ function failAll(): void {
   for (const fail of pending) setImmediate(fail, new Error("it awaits a promise that nothing will ever settle"));
 }
 
-/** An `import` that rejects where Node, with nothing left to wait for, would end the process and not name the module. */
+/** Imports a module. If its top level waits for ever, this rejects, where Node would exit without naming the module. */
 export function importOrFail(url: string): Promise<unknown> {
   const { promise, resolve, reject } = Promise.withResolvers<unknown>();
   if (pending.size === 0) process.on("beforeExit", failAll);

@@ -1,7 +1,7 @@
-export { ConfigError, suggestion, UsageError, type Fault } from "./faults.ts";
-export { configJsonSchema } from "./json-schema.ts";
-export { modulesAt, type Loaded, type Modules } from "./modules.ts";
-export { parseConfig, type ParsedConfig } from "./parse.ts";
-export { Config, Limits, VariableName, type ConfigInput } from "./schema.ts";
-export { digestOf, type Source } from "./sources.ts";
+export { ConfigError, suggestName, UsageError, type Fault } from "./faults.ts";
+export { makeConfigJsonSchema } from "./json-schema.ts";
+export { openModules, type Modules } from "./modules.ts";
+export { parseConfig } from "./parse.ts";
+export { Config, VariableName, type AddOnTables, type ConfigInput, type RunLimits } from "./schema.ts";
+export { hashFile, type CodeSource } from "./sources.ts";
 export { readToml, readUserFile } from "./toml.ts";

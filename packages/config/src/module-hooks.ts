@@ -14,8 +14,8 @@ const graph = new Map<string, Map<string, string>>();
 let transform: typeof transformSync | undefined;
 let isInstalled = false;
 
-/** The spellings to try, for those that TypeScript allows: no extension, or ".js" for a ".ts" file. */
-function spellingsOf(specifier: string): string[] {
+/** Returns the spellings of a path that TypeScript allows: with no extension, or with ".js" for a ".ts" file. */
+function listSpellings(specifier: string): string[] {
   if (!/^(\.|\/|file:)/.test(specifier)) return [specifier];
   const endings = [".ts", ".mts", ".js", ".mjs", "/index.ts", "/index.js"];
   return [specifier, specifier.replace(/\.(m?)js$/, ".$1ts"), ...endings.map((ending) => specifier + ending)];
@@ -33,26 +33,29 @@ function firstToResolve(tries: readonly (() => ResolveFnOutput)[]): ResolveFnOut
   throw errors[0];
 }
 
-/** What is being imported and from where, whether a module asked or `resolveFrom` did. */
-function requestOf(given: string, parentURL = ""): { specifier: string; parentURL: string } {
+/** Returns what is being imported and from where, whether a module asked or `resolveFrom` did. */
+function parseRequest(given: string, parentURL = ""): { specifier: string; parentURL: string } {
   if (!given.startsWith(SCHEME)) return { specifier: given, parentURL };
   const request = new URLSearchParams(given.slice(SCHEME.length));
   return { specifier: request.get("module") ?? "", parentURL: request.get("from") ?? "" };
 }
 
-/** Only an installed package does. A config may lie in the folder under study, whose node_modules must not stand in for us. */
+/**
+ * Returns whether the importer gets its own copies of the provided packages, which only an installed package does. A config
+ * may lie in the folder under study, whose node_modules must not stand in for our packages.
+ */
 function keepsOwnCopies(given: string, parentURL: string): boolean {
   return !given.startsWith(SCHEME) && parentURL.includes("/node_modules/");
 }
 
-function resolver(host: string): ResolveHookSync {
+function createResolver(provider: string): ResolveHookSync {
   return (given, context, next) => {
-    const { specifier, parentURL } = requestOf(given, context.parentURL);
+    const { specifier, parentURL } = parseRequest(given, context.parentURL);
     if (specifier === given && !graph.has(parentURL)) return next(given, context);
 
     const isProvided = PROVIDED.test(specifier);
-    const installed = spellingsOf(specifier).map((spelling) => () => next(spelling, { ...context, parentURL }));
-    const ours = isProvided ? [() => next(`#provided/${specifier}`, { ...context, parentURL: host })] : [];
+    const installed = listSpellings(specifier).map((spelling) => () => next(spelling, { ...context, parentURL }));
+    const ours = isProvided ? [() => next(`#provided/${specifier}`, { ...context, parentURL: provider })] : [];
     const found = firstToResolve(keepsOwnCopies(given, parentURL) ? [...installed, ...ours] : [...ours, ...installed]);
     graph.get(parentURL)?.set(specifier, found.url);
     if (!isProvided && !graph.has(found.url)) graph.set(found.url, new Map());
@@ -72,11 +75,11 @@ const load: LoadHookSync = (url, context, next) => {
 };
 
 /**
- * The URL of a module as `from` would import it. `host` is a module whose package.json maps `#provided/*` to the
+ * Returns the URL of a module as `from` would import it. `provider` is a module whose package.json maps `#provided/*` to the
  * packages that stand in for ones not installed. The hooks touch only what is reached from here.
  */
-export async function resolveFrom(specifier: string, from: string, host: string): Promise<string> {
-  if (!isInstalled) registerHooks({ resolve: resolver(host), load });
+export async function resolveFrom(specifier: string, from: string, provider: string): Promise<string> {
+  if (!isInstalled) registerHooks({ resolve: createResolver(provider), load });
   isInstalled = true;
   if (!PROVIDED.test(specifier) && !transform) {
     process.setSourceMapsEnabled(true);
@@ -85,7 +88,7 @@ export async function resolveFrom(specifier: string, from: string, host: string)
   return import.meta.resolve(SCHEME + new URLSearchParams({ module: specifier, from }).toString());
 }
 
-/** What a loaded module imported, as specifier and URL. */
-export function importsOf(url: string): ReadonlyMap<string, string> {
+/** Returns what a loaded module imported, as specifier and URL. */
+export function listImports(url: string): ReadonlyMap<string, string> {
   return graph.get(url) ?? new Map<string, string>();
 }

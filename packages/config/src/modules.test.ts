@@ -10,14 +10,15 @@ const FILES = {
     namespace Space { export const far = 9 }
     class Box { constructor(readonly size: number) {} }
     export const value = [Level.High, Side.Left, Space.far, new Box(3).size];`,
-  "lib/parts.ts": "export interface Shape { sides: number }\nexport const sides = 4;",
+  "lib/parts.ts": "export interface SchemaShape { sides: number }\nexport const sides = 4;",
   "lib/index.ts": 'export * from "./parts";',
   "bare.ts": 'import { sides } from "./lib/parts"; export const value = sides;',
   "as-js.ts": 'import { sides } from "./lib/parts.js"; export const value = sides;',
   "folder.ts": 'import { sides } from "./lib"; export const value = sides;',
-  "types.ts": 'import { Shape, sides } from "./lib/parts.ts"; export const value: Shape = { sides };',
+  "types.ts": 'import { SchemaShape, sides } from "./lib/parts.ts"; export const value: SchemaShape = { sides };',
   "only-types.ts": 'import { Gone } from "not-installed"; export const value: Gone = 1;',
-  "re-export.ts": 'import { Shape, sides } from "./lib/parts"; export type { Shape }; export { sides as value };',
+  "re-export.ts":
+    'import { SchemaShape, sides } from "./lib/parts"; export type { SchemaShape }; export { sides as value };',
   "data.json": '{ "n": 5 }',
   "json.ts": 'import data from "./data.json"; export const value = data.n;',
   "old.cjs": "exports.value = 6;",
@@ -29,7 +30,7 @@ const FILES = {
   "broken.ts": "export const value = ;",
   "throws.ts": 'throw new Error("no licence server");',
   "stuck.ts": "export const value = await new Promise(() => {});",
-  "barrel.ts": 'export { Shape, sides as value } from "./lib/parts";',
+  "barrel.ts": 'export { SchemaShape, sides as value } from "./lib/parts";',
   "misnamed.ts": "export const valve = 1;",
 };
 
@@ -53,16 +54,16 @@ const FAULTS = {
   "./throws.ts": /no licence server/,
   "./stuck.ts": /nothing will ever settle/,
   "./misnamed.ts": /Did you mean valve/,
-  "./barrel.ts": /export type \{ Shape \}/,
+  "./barrel.ts": /export type \{ SchemaShape \}/,
   "./absent.ts": /Paths start at the config's folder/,
 };
 
 /** Module hooks do not work inside vitest, so the built package loads them all in a process of its own. */
 const LOADER = `
-import { modulesAt } from "@ancalagon/config";
+import { openModules } from "@ancalagon/config";
 import { DISK, PurePath } from "@ancalagon/fs";
 const [base, host, ...names] = process.argv.slice(1);
-const modules = modulesAt(DISK, PurePath.of(base), host);
+const modules = openModules(DISK, PurePath.of(base), host);
 const loaded = {};
 for (const module of names) loaded[module] = await modules.load({ module, name: "value" });
 console.log(JSON.stringify({ loaded, sources: modules.sources().map(({ name, version }) => [name, version]) }));`;

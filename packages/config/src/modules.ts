@@ -1,39 +1,39 @@
 import { pathToFileURL } from "node:url";
 import { isRecord, type Reference } from "@ancalagon/contracts";
 import { codeOf, messageOf, type FileSystem, type PurePath } from "@ancalagon/fs";
-import { suggestion } from "./faults.ts";
+import { suggestName } from "./faults.ts";
 import { importOrFail } from "./import-or-fail.ts";
 import { PROVIDED, resolveFrom } from "./module-hooks.ts";
-import { sourcesOf, type Source } from "./sources.ts";
+import { listSources, type CodeSource } from "./sources.ts";
 
-export type Loaded =
+export type LoadedExport =
   | { readonly kind: "loaded"; readonly value: unknown }
   | { readonly kind: "fault"; readonly message: string };
 
 /** The modules that one config names. */
 export interface Modules {
-  load(reference: Reference): Promise<Loaded>;
-  /** The users' code behind all that has been loaded so far. */
-  sources(): readonly Source[];
+  load(reference: Reference): Promise<LoadedExport>;
+  /** Returns the users' code behind all that has been loaded so far. */
+  sources(): readonly CodeSource[];
 }
 
-function remedyFor(error: unknown): string {
+function suggestRemedy(error: unknown): string {
   if (codeOf(error) === "ERR_MODULE_NOT_FOUND")
     return "\nPaths start at the config's folder, and a package must be installed there.";
   const name = /does not provide an export named '(.+)'/.exec(messageOf(error))?.[1];
   return name ? `\nIf ${name} is a type, pass it on with \`export type { ${name} }\`.` : "";
 }
 
-/** Loads `{ module, name }` references from `base`. See `resolveFrom` for `host`. */
-export function modulesAt(fs: FileSystem, base: PurePath, host: string): Modules {
-  const realBase = fs.realPath(base);
-  const from = pathToFileURL(realBase.join("ancalagon.toml").text).href;
+/** Loads `{ module, name }` references from `base`. It touches no file until one is asked for. See `resolveFrom` for `provider`. */
+export function openModules(fs: FileSystem, base: PurePath, provider: string): Modules {
   const entries = new Map<string, string>();
 
   async function importModule(module: string): Promise<unknown> {
+    const realBase = fs.realPath(base);
+    const from = pathToFileURL(realBase.join("ancalagon.toml").text).href;
     const isPath = /^[./]/.test(module) || (!PROVIDED.test(module) && fs.stat(base.join(module)).kind === "file");
     const specifier = isPath ? pathToFileURL(realBase.join(module).text).href : module;
-    const url = await resolveFrom(specifier, from, host);
+    const url = await resolveFrom(specifier, from, provider);
     const namespace: unknown = await importOrFail(url);
     entries.set(specifier, url);
     return namespace;
@@ -41,13 +41,13 @@ export function modulesAt(fs: FileSystem, base: PurePath, host: string): Modules
 
   function explain(module: string, error: unknown): string {
     const reason = messageOf(error)
-      .replaceAll(`${realBase.text}/`, "./")
+      .replaceAll(`${fs.realPath(base).text}/`, "./")
       .replace(" imported from ./ancalagon.toml", "");
-    return `cannot load ${module}: ${reason}${remedyFor(error)}`;
+    return `cannot load ${module}: ${reason}${suggestRemedy(error)}`;
   }
 
   return {
-    sources: () => sourcesOf(fs, realBase, entries),
+    sources: () => listSources(fs, fs.realPath(base), entries),
 
     async load({ module, name }) {
       if (/[\\\p{Cc}]/u.test(module))
@@ -56,7 +56,10 @@ export function modulesAt(fs: FileSystem, base: PurePath, host: string): Modules
         const namespace = await importModule(module);
         const exports = isRecord(namespace) ? namespace : {};
         if (name in exports) return { kind: "loaded", value: exports[name] };
-        return { kind: "fault", message: `${module} has no export ${name}. ${suggestion(name, Object.keys(exports))}` };
+        return {
+          kind: "fault",
+          message: `${module} has no export ${name}. ${suggestName(name, Object.keys(exports))}`,
+        };
       } catch (error) {
         return { kind: "fault", message: explain(module, error) };
       }

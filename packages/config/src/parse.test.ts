@@ -2,7 +2,8 @@ import * as fc from "fast-check";
 import { parse } from "smol-toml";
 import * as v from "valibot";
 import { expect, test } from "vitest";
-import { Config, ConfigError, parseConfig, suggestion } from "./index.ts";
+import { ConfigError, parseConfig, suggestName } from "./index.ts";
+import { makeConfigSchema } from "./schema.ts";
 
 const faultsOf = (toml) => parseConfig(parse(toml)).faults;
 const many = (line) => Array.from({ length: 20_000 }, (_, index) => line(index)).join("\n");
@@ -28,7 +29,7 @@ test("a fault stays short however long its key, its value or its list of choices
   expect(new ConfigError("It", faultsOf(`${long} = 1\nlimits.max_depth = "${long}"`)).message.length).toBeLessThan(
     5000,
   );
-  expect(suggestion("unheard of", many((index) => `r${index}`).split("\n")).length).toBeLessThan(1000);
+  expect(suggestName("unheard of", many((index) => `r${index}`).split("\n")).length).toBeLessThan(1000);
 });
 
 test("a table that is nested too deep is a fault", () => {
@@ -53,6 +54,14 @@ test.for([
   expect(faultsOf(toml).map((fault) => fault.key)).toEqual([key]);
 });
 
+const symbols = v.array(v.strictObject({ kind: v.string() }));
+const TABLES = {
+  notes: v.optional(
+    v.record(v.string(), v.strictObject({ columns: v.optional(v.strictTuple([v.number(), v.number()])), symbols })),
+  ),
+};
+const Config = makeConfigSchema(TABLES);
+
 const SOUND = {
   workspace: { read_roots: [".", "lib"] },
   model: { name: "m", base_url: "http://127.0.0.1:9/v1", price: { input: 1, output: 2 } },
@@ -61,8 +70,7 @@ const SOUND = {
     a: { profile: "Answering", tools: ["read_file", { module: "./m.ts", name: "t" }], budget: { turns: 1 } },
     b: { profile: { module: "./m.ts", name: "P" }, before: { t: [{ module: "./m.ts", name: "h" }] } },
   },
-  line_rules: { jcl: { extensions: [".jcl"], columns: [1, 72], symbols: [{ kind: "job", pattern: "(?<name>a)" }] } },
-  mcp: { s: { command: ["serve"], effects: { "*": "none" } } },
+  notes: { jcl: { columns: [1, 72], symbols: [{ kind: "job" }] } },
   spawner: { options: { any: [1] } },
 };
 
@@ -84,7 +92,7 @@ test("however a config is mangled, parsing ends, with a sound config and a fault
       const keys = Object.keys(container);
       container[typeof name === "string" ? name : keys[name % keys.length]] = structuredClone(given);
     }
-    const { config, faults } = parseConfig(raw);
+    const { config, faults } = parseConfig(raw, TABLES);
     expect(v.is(Config, config)).toBe(true);
     expect(faults.length > 0 || v.is(Config, JSON.parse(JSON.stringify(raw)))).toBe(true);
   });

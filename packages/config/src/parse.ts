@@ -1,8 +1,8 @@
 import { isRecord } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { ConfigError, suggestion, type Fault } from "./faults.ts";
-import { Config } from "./schema.ts";
-import { keysOf, shapeUnder, type Shape } from "./shape.ts";
+import { ConfigError, suggestName, type Fault } from "./faults.ts";
+import { Config, makeConfigSchema, type AddOnTables } from "./schema.ts";
+import { findShape, listKeys, type SchemaShape } from "./shape.ts";
 
 /** A config's faults, and what is left of it without them, so that later checks can add theirs to the same list. */
 export interface ParsedConfig {
@@ -10,7 +10,7 @@ export interface ParsedConfig {
   readonly faults: readonly Fault[];
 }
 
-type Issue = v.BaseIssue<unknown>;
+type ConfigIssue = v.BaseIssue<unknown>;
 
 const REMEDIES: Readonly<Record<string, string>> = {
   profile:
@@ -25,21 +25,21 @@ const MOST_PASSES = 20;
 /** Valibot leaves these names out of a table, in silence. */
 const RESERVED = ["__proto__", "prototype", "constructor"];
 
-type Path = readonly unknown[];
+type KeyPath = readonly unknown[];
 
-const pathOf = (issue: Issue): Path => (issue.path ?? []).map(({ key }) => key);
-const keysAt = (path: Path) => keysOf(path.reduce<Shape>(shapeUnder, { ...Config }));
-const isUnknownKey = ({ type, expected }: Issue) => type === "strict_object" && expected === "never";
+const readPath = (issue: ConfigIssue): KeyPath => (issue.path ?? []).map(({ key }) => key);
+const listKeysAt = (root: SchemaShape, path: KeyPath) => listKeys(path.reduce(findShape, root));
+const isUnknownKey = ({ type, expected }: ConfigIssue) => type === "strict_object" && expected === "never";
 
-function spellPath(path: Path): string {
+function spellPath(path: KeyPath): string {
   return path
     .map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`))
     .join("")
     .slice(1);
 }
 
-/** What is wrong with a value that the schema would let through, or that could not be stored as JSON. */
-function describeUnfit(value: unknown, path: Path, shape: Shape, above: Shape): string | undefined {
+/** Says what is wrong with a value that the schema would let through, or that could not be stored as JSON. */
+function describeUnfit(value: unknown, path: KeyPath, shape: SchemaShape, above: SchemaShape): string | undefined {
   if (path.length > MOST_LEVELS) return `is nested more than ${MOST_LEVELS} levels deep, which is the most`;
   if (typeof value === "number" && !Number.isFinite(value)) return `must be a finite number, not ${value}`;
   if (above.type === "record" && RESERVED.includes(String(path.at(-1)))) return "this name is reserved; choose another";
@@ -49,12 +49,12 @@ function describeUnfit(value: unknown, path: Path, shape: Shape, above: Shape): 
 }
 
 /** Copies a config as JSON would hold it, leaving out and reporting what is unfit. */
-function copyFit(raw: unknown, report: (fault: Fault) => void): unknown {
-  const places = new Map<unknown, { readonly path: Path; readonly shape: Shape }>();
+function copyFit(root: SchemaShape, raw: unknown, report: (fault: Fault) => void): unknown {
+  const places = new Map<unknown, { readonly path: KeyPath; readonly shape: SchemaShape }>();
   function keepIfFit(this: unknown, key: string, value: unknown): unknown {
     const above = places.get(this);
     const path = above ? [...above.path, Array.isArray(this) ? Number(key) : key] : [];
-    const shape = above ? shapeUnder(above.shape, key) : { ...Config };
+    const shape = above ? findShape(above.shape, key) : root;
     const message = above && describeUnfit(value, path, shape, above.shape);
     if (message === undefined) places.set(value, { path, shape });
     else report({ key: spellPath(path), message });
@@ -63,32 +63,32 @@ function copyFit(raw: unknown, report: (fault: Fault) => void): unknown {
   return JSON.parse(JSON.stringify(raw, keepIfFit));
 }
 
-/** The keys of its table that an issue stands for. Valibot reports only the first unknown key of a table. */
-function listUnknownKeys(issue: Issue): string[] {
-  const known = keysAt(pathOf(issue).slice(0, -1));
+/** Returns the unknown keys that an issue stands for. Valibot reports only the first unknown key of a table. */
+function listUnknownKeys(root: SchemaShape, issue: ConfigIssue): string[] {
+  const known = listKeysAt(root, readPath(issue).slice(0, -1));
   return Object.keys(issue.path?.at(-1)?.input ?? {}).filter((name) => !known.includes(name));
 }
 
-function describeIssue(issue: Issue): Fault[] {
-  const path = pathOf(issue);
+function describeIssue(root: SchemaShape, issue: ConfigIssue): Fault[] {
+  const path = readPath(issue);
   const [key, name, table] = [spellPath(path), String(path.at(-1)), path.slice(0, -1)];
   if (issue.type !== "strict_object") return [{ key, message: issue.message }];
   if (isUnknownKey(issue)) {
-    const known = keysAt(table);
-    return listUnknownKeys(issue).map((unknown) => ({
+    const known = listKeysAt(root, table);
+    return listUnknownKeys(root, issue).map((unknown) => ({
       key: spellPath([...table, unknown]),
-      message: `unknown key. ${suggestion(unknown, known)}`,
+      message: `unknown key. ${suggestName(unknown, known)}`,
     }));
   }
   if (issue.input === undefined) return [{ key, message: `missing; ${REMEDIES[name] ?? `add ${name} = "…"`}` }];
-  if (spellPath(table) === "roles" && keysAt(path).includes(name))
+  if (spellPath(table) === "roles" && listKeysAt(root, path).includes(name))
     return [{ key, message: `belongs to a role; put it under a heading that names one, such as [roles.root]` }];
-  const example = keysAt(path).slice(0, 3).join(" = …, ");
+  const example = listKeysAt(root, path).slice(0, 3).join(" = …, ");
   return [{ key, message: `must be a table, as { ${example} = … }, not ${issue.received}` }];
 }
 
-/** Whether the fault is in the table or tuple above: it lacks something, or the tuple is too long. */
-function isWrongSize({ input, type, expected }: Issue): boolean {
+/** Returns whether the fault is in the table or tuple above: it lacks something, or the tuple is too long. */
+function isWrongSize({ input, type, expected }: ConfigIssue): boolean {
   return input === undefined || (type === "strict_tuple" && expected === "never");
 }
 
@@ -97,12 +97,12 @@ function remove({ input }: v.IssuePathItem, key: unknown): void {
 }
 
 /** Takes out what an issue is about. In a list that leaves a hole, so that the indices in other issues stay true. */
-function prune(issue: Issue): void {
+function prune(root: SchemaShape, issue: ConfigIssue): void {
   const [last, above = last] = (issue.path ?? []).toReversed();
   if (!last || !above) return;
-  const [first, , ...rest] = pathOf(issue);
+  const [first, , ...rest] = readPath(issue);
   const isProfile = first === "roles" && spellPath(rest) === "profile";
-  if (isUnknownKey(issue)) listUnknownKeys(issue).forEach((name) => remove(last, name));
+  if (isUnknownKey(issue)) listUnknownKeys(root, issue).forEach((name) => remove(last, name));
   // With a stand-in, the rest of the role can still be checked.
   else if (isProfile && isRecord(last.input)) last.input.profile = "Answering";
   else if (isWrongSize(issue)) remove(above, above.key);
@@ -115,16 +115,21 @@ function closeHoles(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, closeHoles(inner)]));
 }
 
-/** Checks a config's shape. What is left once the faults are pruned may lack something, so it is checked again. */
-export function parseConfig(raw: Readonly<Record<string, unknown>>): ParsedConfig {
+/**
+ * Checks a config's shape, against the core's tables and the add-ons' `tables`. What is left once the faults are pruned
+ * may lack something, so it is checked again.
+ */
+export function parseConfig(raw: Readonly<Record<string, unknown>>, tables: AddOnTables = {}): ParsedConfig {
+  const schema = makeConfigSchema(tables);
+  const root = { ...schema };
   const faults = new Map<string, Fault>();
   const report = (fault: Fault) => faults.set(fault.key, faults.get(fault.key) ?? fault);
-  let remaining = copyFit(raw, report);
+  let remaining = copyFit(root, raw, report);
   for (let pass = 0; pass < MOST_PASSES; pass++) {
-    const result = v.safeParse(Config, remaining, { abortPipeEarly: true });
+    const result = v.safeParse(schema, remaining, { abortPipeEarly: true });
     if (result.success) return { config: result.output, faults: [...faults.values()] };
-    result.issues.flatMap(describeIssue).forEach(report);
-    result.issues.forEach(prune);
+    result.issues.flatMap((issue) => describeIssue(root, issue)).forEach(report);
+    for (const issue of result.issues) prune(root, issue);
     remaining = closeHoles(remaining);
   }
   throw new ConfigError("The config", [...faults.values()]);

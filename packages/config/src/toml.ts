@@ -9,21 +9,29 @@ const SAVE_AS_UTF8 = "Save it as UTF-8, not as UTF-16 or ANSI";
 /** The excerpt of a fault's lines is left out when it is longer than this. */
 const LONGEST_EXCERPT = 1000;
 
-/** The text of a file that a person wrote, with "\n" ending its lines, or in words why it cannot be had. */
-export function readUserFile(fs: FileSystem, path: PurePath): { readonly text: string } | { readonly problem: string } {
+/** A `problem` completes a sentence that starts with the file's name. */
+export type UserFile =
+  | { readonly kind: "text"; readonly text: string }
+  | { readonly kind: "unreadable"; readonly problem: string };
+
+const unreadable = (problem: string): UserFile => ({ kind: "unreadable", problem });
+
+/** Reads a file that a person wrote, and ends its lines with "\n". */
+export function readUserFile(fs: FileSystem, path: PurePath): UserFile {
   const { kind } = fs.stat(path);
-  if (kind !== "file") return { problem: kind === "missing" ? "does not exist" : "is not a file" };
+  if (kind !== "file") return unreadable(kind === "missing" ? "does not exist" : "is not a file");
   try {
     const text = fs.readText(path).replaceAll(/\r\n?/g, "\n");
     // UTF-16 with no byte order mark can pass for UTF-8, with a NUL beside each letter.
-    return text.includes("\0") ? { problem: `holds a NUL character, so it is not text. ${SAVE_AS_UTF8}` } : { text };
+    if (text.includes("\0")) return unreadable(`holds a NUL character, so it is not text. ${SAVE_AS_UTF8}`);
+    return { kind: "text", text };
   } catch (error) {
     const isEncoding = codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
-    return { problem: isEncoding ? `is not UTF-8 text. ${SAVE_AS_UTF8}` : `cannot be read: ${messageOf(error)}` };
+    return unreadable(isEncoding ? `is not UTF-8 text. ${SAVE_AS_UTF8}` : `cannot be read: ${messageOf(error)}`);
   }
 }
 
-/** What may be wrong with a line that does not parse although it looks right. */
+/** Says what may be wrong with a line that does not parse although it looks right. */
 function suggestCause(line: string): string[] {
   const code = /(?![ \t])[\p{Z}\p{Cf}\u2018-\u201F]/u.exec(line)?.[0].codePointAt(0);
   const name = code?.toString(16).toUpperCase().padStart(4, "0");
@@ -36,7 +44,7 @@ function suggestCause(line: string): string[] {
 /** Reads a TOML file, which messages call `shown`. */
 export function readToml(fs: FileSystem, path: PurePath, shown: string): Record<string, unknown> {
   const file = readUserFile(fs, path);
-  if ("problem" in file) throw new UsageError(`${shown} ${file.problem}.`);
+  if (file.kind === "unreadable") throw new UsageError(`${shown} ${file.problem}.`);
   try {
     return parse(file.text);
   } catch (error) {

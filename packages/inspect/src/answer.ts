@@ -1,18 +1,16 @@
 import { ANSWERED, isAmong, isRecord, ROOT, type Status } from "@ancalagon/contracts";
 import {
-  answerOf,
   findTask,
-  nearby,
-  outcomeOf,
+  readAnswer,
   readCaveats,
+  readOutcome,
+  shortenPath,
   UsageError,
-  verifyRun,
   type Caveats,
   type Run,
-  type Verified,
-  type VerifyOptions,
 } from "@ancalagon/runtime";
 import { refuseIfTooDeep } from "./depth.ts";
+import { verifyRun, type VerifiedCitation, type VerifyOptions } from "./verify.ts";
 
 /** The root's answer. One that came as a file is that file's content. */
 export interface BareAnswer {
@@ -35,9 +33,9 @@ function readSummary({ summary, value }: { summary: string; value?: unknown }): 
 export async function answerIn(run: Run): Promise<BareAnswer | undefined> {
   const root = await findTask(run, ROOT);
   if (!isAmong(ANSWERED, root.status)) return undefined;
-  const value = answerOf(run, root) ?? { text: root.summary };
+  const value = readAnswer(run, root) ?? { text: root.summary };
   refuseIfTooDeep(run, "The answer", value);
-  const outcome = outcomeOf(run, root);
+  const outcome = readOutcome(run, root);
   const summary = "file" in outcome && outcome.file !== undefined ? readSummary(outcome) : undefined;
   return { status: root.status, summary, value };
 }
@@ -48,12 +46,12 @@ export async function requireAnswer(run: Run): Promise<Answer> {
   if (answer) return { caveats: await readCaveats(run), ...answer };
   const { status } = await findTask(run, ROOT);
   throw new UsageError(
-    `${nearby(run.dir)} has no answer: its root is ${status}. \`ancalagon status\` says what is next.`,
+    `${shortenPath(run.folder.dir)} has no answer: its root is ${status}. \`ancalagon status\` says what is next.`,
   );
 }
 
 /** The answer's citations as `verify` finds them. Undefined for a run that has been moved away from its files. */
-export async function citationsIn(run: Run, options: VerifyOptions): Promise<Verified[] | undefined> {
+export async function citationsIn(run: Run, options: VerifyOptions): Promise<VerifiedCitation[] | undefined> {
   try {
     return await verifyRun(run, options);
   } catch (error) {

@@ -41,10 +41,10 @@ export function tally(spending: readonly Spending[]): Tally {
 }
 
 /** All that a run has spent. */
-export async function expensesOf({ bus, dir }: Run): Promise<Expense[]> {
+export async function expensesOf({ bus, folder }: Run): Promise<Expense[]> {
   const spending = await bus.spending();
   const roles = new Map((await bus.tasks()).map(({ name, role }) => [name, role]));
-  return spending.map((entry) => ({ ...entry, run: dir.name, role: roles.get(entry.task) ?? "" }));
+  return spending.map((entry) => ({ ...entry, run: folder.dir.name, role: roles.get(entry.task) ?? "" }));
 }
 
 /** Adds up the expenses of one run or of several. Among several, a task is called `<run>/<task>`. */

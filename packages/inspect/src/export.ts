@@ -1,12 +1,10 @@
 import { createHash } from "node:crypto";
-import { FORMAT, readJson, ROOT, runFiles, TASK_PREFIX, taskFiles, type TaskState } from "@ancalagon/contracts";
-import type { Run, VerifyOptions } from "@ancalagon/runtime";
-import { openRunFolder } from "@ancalagon/store";
+import { FORMAT, ROOT, TASK_PREFIX, type TaskState } from "@ancalagon/contracts";
+import type { Run } from "@ancalagon/runtime";
 import { evidenceIn } from "@ancalagon/tools";
-import * as v from "valibot";
 import { citationsIn, requireAnswer } from "./answer.ts";
 import { refuseIfTooDeep } from "./depth.ts";
-import { messagesOf } from "./trace.ts";
+import type { VerifyOptions } from "./verify.ts";
 import { walksOf } from "./walks.ts";
 
 export interface ExportOptions extends Pick<VerifyOptions, "config"> {
@@ -14,9 +12,9 @@ export interface ExportOptions extends Pick<VerifyOptions, "config"> {
 }
 
 /** Each file that was read, with a hash for each content that it was read with. */
-function filesRead({ host, dir }: Run, tasks: readonly TaskState[]): Record<string, string[]> {
+function filesRead({ folder }: Run, tasks: readonly TaskState[]): Record<string, string[]> {
   const reads = tasks
-    .flatMap(({ name }) => openRunFolder(host.fs, dir).task(name).access.read())
+    .flatMap(({ name }) => folder.task(name).access.read())
     .filter(({ kind, path }) => kind === "read" && !path.startsWith(TASK_PREFIX));
   const files = [...Map.groupBy(reads, ({ path }) => path)].toSorted(([a], [b]) => (a < b ? -1 : 1));
   return Object.fromEntries(
@@ -26,18 +24,18 @@ function filesRead({ host, dir }: Run, tasks: readonly TaskState[]): Record<stri
 
 /** A run's answer and what it rests on, for another program or another team. It holds no source but the answer's quotes. */
 export async function exportOf(run: Run, options: ExportOptions = {}) {
-  const { host, dir, stored, bus } = run;
+  const { folder, stored, bus } = run;
   const [{ caveats, status, summary, value }, tasks] = [await requireAnswer(run), await bus.tasks()];
-  const { schema } = taskFiles(runFiles(dir).task(ROOT));
+
   const verified = await citationsIn(run, { config: options.config });
   const transcripts = options.transcripts
-    ? Object.fromEntries(tasks.map(({ name }) => [name, messagesOf(run, name)]))
+    ? Object.fromEntries(tasks.map(({ name }) => [name, run.folder.task(name).transcript.read()]))
     : undefined;
   refuseIfTooDeep(run, "An input or an answer", [stored.brief.input, transcripts]);
   return {
     ...caveats,
     format: FORMAT,
-    run: dir.name,
+    run: folder.dir.name,
     started: stored.started,
     goal: stored.brief.goal,
     input: stored.brief.input,
@@ -45,7 +43,7 @@ export async function exportOf(run: Run, options: ExportOptions = {}) {
     status,
     summary,
     answer: value,
-    schema: host.fs.stat(schema).kind === "file" ? readJson(host.fs, schema, v.unknown()) : null,
+    schema: folder.task(ROOT).answerSchema.find() ?? null,
     citations: evidenceIn(value).map(({ at, value: evidence }, index) => ({
       at,
       evidence,

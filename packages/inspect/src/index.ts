@@ -8,3 +8,5 @@ export { reportOn, type ReportOptions } from "./report/report.ts";
 export { describeStatus, statusOf, type RunStatus, type TaskStatus } from "./status.ts";
 export { traceOf, type Trace } from "./trace.ts";
 export { describeSaid, watchRun, type Said } from "./watch.ts";
+export { verifyRun, type VerifiedCitation, type VerifyOptions } from "./verify.ts";
+export { describeRange } from "@ancalagon/tools";

@@ -10,14 +10,14 @@ import {
   type TaskState,
 } from "@ancalagon/contracts";
 import {
-  attemptsIn,
-  commandFor,
+  groupAttempts,
+  formatRunCommand,
   describeCaveats,
   isSupervised,
   makeGapFinder,
-  nearby,
+  shortenPath,
   pickCaveats,
-  reportOf,
+  readRunState,
   type Caveats,
   type Run,
   type Waiting,
@@ -71,21 +71,25 @@ function inTreeOrder(tasks: readonly TaskState[]): TaskState[] {
 }
 
 /** Work that was left under way, as by a supervisor that was killed, waits for the next one. */
-function abandoned({ dir }: Run, tasks: readonly TaskState[]): Waiting[] {
+function abandoned({ folder }: Run, tasks: readonly TaskState[]): Waiting[] {
   const live = tasks.filter(({ status }) => isAmong(LIVE, status));
   const summary = `no supervisor is running, and ${counted(live.length, "task")} cannot finish without one`;
-  return live.length > 0 ? [{ task: ROOT, status: "paused", summary, commands: [commandFor(dir, "run")] }] : [];
+  return live.length > 0
+    ? [{ task: ROOT, status: "paused", summary, commands: [formatRunCommand(folder, "run")] }]
+    : [];
 }
 
 /** Reads a run's status, and the stints that its times come from. */
-export async function survey(run: Run): Promise<{ status: RunStatus; stints: ReadonlyMap<string, readonly Stint[]> }> {
-  const { bus, dir, host } = run;
+export async function readStatusAndStints(
+  run: Run,
+): Promise<{ status: RunStatus; stints: ReadonlyMap<string, readonly Stint[]> }> {
+  const { bus, folder, host } = run;
   const [states, events, spending] = [await bus.tasks(), await bus.eventsAfter(0), await bus.spending()];
-  const supervised = isSupervised(dir);
+  const supervised = isSupervised(folder);
   const gaps = makeGapFinder(run, states);
-  const report = await reportOf(run, supervised, gaps);
+  const report = await readRunState(run, supervised, gaps);
   const { outcome, waiting } = report;
-  const attempts = attemptsIn(events);
+  const attempts = groupAttempts(events);
   const now = supervised ? host.clock.now() : Date.parse(events.at(-1)?.ts ?? "");
   const all = onWorkingClock(
     [...attempts.values()].flat().flatMap(({ agent, running, ended }): Stint[] => {
@@ -122,7 +126,7 @@ export async function survey(run: Run): Promise<{ status: RunStatus; stints: Rea
   const left = supervised || isContinued ? [] : abandoned(run, states);
   const status = {
     ...pickCaveats(report),
-    run_dir: dir.text,
+    run_dir: folder.dir.text,
     status: left.length > 0 && isAmong(WORKING, outcome.kind) ? "paused" : outcome.kind,
     supervised,
     seconds: all.reduce((last, { end }) => Math.max(last, end), 0) / 1000,
@@ -135,7 +139,7 @@ export async function survey(run: Run): Promise<{ status: RunStatus; stints: Rea
 
 /** Reads where a run stands. */
 export async function statusOf(run: Run): Promise<RunStatus> {
-  return (await survey(run)).status;
+  return (await readStatusAndStints(run)).status;
 }
 
 /** A run's size and cost, in a few phrases. */
@@ -167,13 +171,13 @@ const COLUMNS: readonly Column<TaskStatus>[] = [
 ];
 
 /** The caveats, a headline, and the tree of tasks. */
-export function describeStatus({ dir }: Run, status: RunStatus): string {
+export function describeStatus({ folder }: Run, status: RunStatus): string {
   const state = status.supervised ? "running" : nameState(status);
   const current = status.tasks.filter(({ archived }) => !archived);
   const archived = status.tasks.length - current.length;
   return [
     ...describeCaveats(status),
-    `${inline(nearby(dir))}: ${state}; ${headlines(status).join(", ")}`,
+    `${inline(shortenPath(folder.dir))}: ${state}; ${headlines(status).join(", ")}`,
     "",
     ...table(COLUMNS, current),
     ...(archived > 0 ? [`…and ${counted(archived, "archived task")}, which --json lists.`] : []),

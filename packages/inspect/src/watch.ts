@@ -5,9 +5,7 @@ import {
   inline,
   isAmong,
   LIVE,
-  runFiles,
   setApart,
-  taskFiles,
   textIn,
   visibleJson,
   wasTurnedAway,
@@ -15,7 +13,6 @@ import {
   type TaskState,
 } from "@ancalagon/contracts";
 import { findTask, isSupervised, lookAtRun, type Run } from "@ancalagon/runtime";
-import { readTranscript } from "@ancalagon/transcript";
 import { oneLine } from "./one-line.ts";
 
 /** A message, and whose it is. */
@@ -24,14 +21,14 @@ export type Said = { readonly task: string } & Message;
 const POLL_MS = 250;
 
 /** Gives each task's messages that it has not given before. A task at rest is not looked at until it moves. */
-function newMessages({ host: { fs }, dir }: Run): (task: TaskState) => Said[] {
+function newMessages({ folder }: Run): (task: TaskState) => Said[] {
   const seen = new Map<string, { event: number; size: number; count: number }>();
   return ({ name, event, status }) => {
     const known = seen.get(name) ?? { event: 0, size: 0, count: 0 };
     if (known.event === event && !isAmong(LIVE, status)) return [];
-    const folder = runFiles(dir).task(name);
-    const { size } = fs.stat(taskFiles(folder).transcript);
-    const fresh = size === known.size ? [] : readTranscript(fs, folder).slice(known.count);
+    const { transcript } = folder.task(name);
+    const { size } = folder.fs.stat(transcript.path);
+    const fresh = size === known.size ? [] : transcript.read().slice(known.count);
     seen.set(name, { event, size, count: known.count + fresh.length });
     return fresh.map((message) => ({ task: name, ...message }));
   };
@@ -39,13 +36,13 @@ function newMessages({ host: { fs }, dir }: Run): (task: TaskState) => Said[] {
 
 /** The messages of a run, or of one task: those so far, then each as it is written, until no supervisor is at work. */
 export async function* watchRun(run: Run, only?: string): AsyncGenerator<Said> {
-  const { host, dir } = run;
+  const { host, folder } = run;
   const name = only === undefined ? undefined : (await findTask(run, only)).name;
   const unseen = newMessages(run);
   for (;;) {
     // Asked first, so that the last look comes after the last write.
-    const isOver = !isSupervised(dir);
-    const tasks = await lookAtRun(host, { runDir: dir }, ({ bus }) => bus.tasks());
+    const isOver = !isSupervised(folder);
+    const tasks = await lookAtRun(host, { runDir: folder.dir }, ({ bus }) => bus.tasks());
     yield* inOrder(tasks.filter((task) => name === undefined || task.name === name).map(unseen));
     if (isOver) return;
     await host.clock.sleep(POLL_MS);

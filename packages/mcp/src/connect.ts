@@ -1,7 +1,8 @@
-import { gist, type McpServer } from "@ancalagon/contracts";
+import { gist } from "@ancalagon/contracts";
 import { messageOf, type PurePath } from "@ancalagon/fs";
 import { Client, StreamableHTTPClientTransport, type Tool } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { McpServer } from "./settings.ts";
 
 /** A server that has answered, with the tools that it has. */
 export interface Connection {

@@ -1,8 +1,8 @@
-import { McpServer } from "@ancalagon/contracts";
 import { messageOf, PurePath, type PathLike } from "@ancalagon/fs";
 import type { Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { connect, type Connection, type Surroundings } from "./connect.ts";
+import { McpServer } from "./settings.ts";
 import { nameOf, toolFor } from "./tool.ts";
 
 /** Some MCP servers. Each is connected to once, when the first of its tools is asked for. */

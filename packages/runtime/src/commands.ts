@@ -1,22 +1,23 @@
 import { PurePath } from "@ancalagon/fs";
+import type { RunFolder } from "@ancalagon/store";
 
-/** `text` as one word of a POSIX shell. */
-function quoted(text: string): string {
+/** Returns `text` as one word of a POSIX shell. */
+function quoteWord(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-/** A path as short as it can be said from the current folder. */
-export function nearby(path: PurePath): string {
+/** Returns a path from the current folder if it lies within that, and otherwise in full. */
+export function shortenPath(path: PurePath): string {
   const here = PurePath.of(".");
   return path.isWithin(here) ? path.relativeTo(here) : path.text;
 }
 
 /** Returns a command for a person to type. */
 export function formatCommand(...words: readonly string[]): string {
-  return ["ancalagon", ...words].map(quoted).join(" ");
+  return ["ancalagon", ...words].map(quoteWord).join(" ");
 }
 
-/** A command for a person to type, to act on the run in `dir`. */
-export function commandFor(dir: PurePath, name: string, ...words: readonly string[]): string {
-  return formatCommand(name, "--run-dir", nearby(dir), ...words);
+/** Returns a command for a person to type, which acts on the run in `dir`. */
+export function formatRunCommand({ dir }: Pick<RunFolder, "dir">, name: string, ...words: readonly string[]): string {
+  return formatCommand(name, "--run-dir", shortenPath(dir), ...words);
 }

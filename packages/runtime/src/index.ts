@@ -1,44 +1,57 @@
-export type { BusAddress } from "@ancalagon/contracts";
 export { BusError } from "@ancalagon/bus";
+export { ConfigError, makeConfigJsonSchema, UsageError } from "@ancalagon/config";
 export { loadClient } from "@ancalagon/llm";
-export { ConfigError, configJsonSchema, UsageError } from "@ancalagon/config";
-export { describeRange } from "@ancalagon/tools";
-export { prepareQuestion, type QuestionOptions } from "./project/question.ts";
-export { attemptsIn, type AttemptLog } from "./run/state/attempt-log.ts";
-export { attemptTask, runWorker } from "./attempt/attempt.ts";
-export { boundaryOf } from "./attempt/boundary.ts";
-export { describeCaveats, pickCaveats, readCaveats, type Caveats } from "./run/state/caveats.ts";
-export { check, refuseFaults, type Checked } from "./project/check.ts";
-export { chooseRun, describeOthers, findLatestOf, findRuns, runsFolder, type RunChoice } from "./run/choose-run.ts";
-export { commandFor, nearby } from "./commands.ts";
-export { compactTask, handOverTask, type Upkeep } from "./steer/compact-task.ts";
-export { createTask } from "./run/start-task.ts";
-export { dispatchJob, type Accepted } from "./steer/dispatch.ts";
-export { findTask, onlyTask, taskOfAgent } from "./steer/find-task.ts";
-export { fitnessFor, type Fitness } from "./attempt/readiness.ts";
-export type { Fork, ForkOptions } from "./fork/fork.ts";
-export { hostWith, type AddOn, type Host, type Setting } from "./host.ts";
-export { LEASE_VARIABLE } from "./attempt/lease.ts";
-export { isSupervised, withLock } from "./run/lock.ts";
-export { modelsIn, settingsFor } from "./project/models.ts";
-export { forkRun, replayRun } from "./on-demand.ts";
-export { outcomeOf, type TaskOutcome } from "./run/state/outcomes.ts";
-export { findCaveat, makeGapFinder } from "./run/state/gaps.ts";
-export { probeModels, type Probed } from "./project/probe.ts";
-export { CONFIG_FILE, readProject, type Project, type ProjectOptions } from "./project/read-project.ts";
-export type { Difference } from "./replay/difference.ts";
-export type { Replay } from "./replay/replay.ts";
 
-export { commandsFor, distinctWaiting, reportOf, type Report, type Waiting } from "./run/state/run-state.ts";
-export { loadRole, outlineOf } from "./project/load-role.ts";
-export { busAddressOf, busFaults, busUrl } from "./run/bus.ts";
-export { runToRest, type Reuse, type RunOptions, type RunResult } from "./run/run-to-rest.ts";
-export { lookAtRun, migrateRun, withRun, type Run } from "./run/open-run.ts";
-export { dropKeys, secretsIn } from "./project/secrets.ts";
-export { entryOf, withSetting } from "./project/project.ts";
-export { answerTask, cancelTask, decideCall, holdTask, noteTask, pauseRun, resumeRun, retryTask } from "./steer/steer.ts";
-export { findBase, type StoredConfig } from "./run/stored-config.ts";
-export { indexChildren, isWalk, nameAskTask, readWalkResult, walkFiles } from "./walks.ts";
-export type { Watcher } from "./run/supervise-run.ts";
+export { formatRunCommand, shortenPath } from "./commands.ts";
+export type { AddOn, AttemptContext, Host, Project, RoleContext, Run } from "./contexts.ts";
+export { collectTables, createHost } from "./host.ts";
 export { isRemembered, remember } from "./user-state.ts";
-export { answerOf, verifyRun, type Verified, type VerifyOptions } from "./verify.ts";
+
+export { checkProject, loadProject, refuseFaults } from "./project/check.ts";
+export { findRole } from "./project/find-entry.ts";
+export { loadBareRole, loadRole } from "./project/load-role.ts";
+export { findDefaultAddress, findModelSettings, listModels, withRememberedEnv } from "./project/models.ts";
+export { pinModules } from "./project/pins.ts";
+export { probeModels, type ProbedModel } from "./project/probe.ts";
+export { prepareQuestion, type QuestionOptions } from "./project/question.ts";
+export { CONFIG_FILE, readProject, type ProjectOptions } from "./project/read-project.ts";
+export { dropKeys } from "./project/secrets.ts";
+
+export { reopenProject } from "./run/amend.ts";
+export { findBusFaults, openRunBus, placeBus, readBusUrl } from "./run/bus.ts";
+export { chooseRun, describeOthers, findLatestRun, findRuns, locateRuns, type RunChoice } from "./run/choose-run.ts";
+export { isSupervised, lockRun } from "./run/lock.ts";
+export { makeRunFolder, requireEmpty } from "./run/new-run-folder.ts";
+export { lookAtRun, migrateRun, openRun } from "./run/open-run.ts";
+export { runToRest, type Reuse, type RunOptions, type RunResult } from "./run/run-to-rest.ts";
+export { startTask } from "./run/start-task.ts";
+export { describeBase, findBase, writeStoredConfig, type Pins } from "./run/stored-config.ts";
+
+export type { AnswerBasis, GapRules } from "./run/state/answer-basis.ts";
+export { groupAttempts, type AttemptLog } from "./run/state/attempt-log.ts";
+export { describeCaveats, pickCaveats, readCaveats, type Caveats } from "./run/state/caveats.ts";
+export { makeGapFinder, quoteWords } from "./run/state/gaps.ts";
+export { listNextCommands } from "./run/state/next-commands.ts";
+export { readAnswer, readOutcome } from "./run/state/outcomes.ts";
+export { dedupeWaiting, readRunState, type RunState, type Waiting } from "./run/state/run-state.ts";
+export { findAnswerOutcome, indexChildren } from "./run/state/task-tree.ts";
+
+export { findGoalOrigin, runWorker } from "./attempt/attempt.ts";
+export { makeBoundary } from "./attempt/boundary.ts";
+export { createChildren } from "./attempt/children.ts";
+export { LEASE_VARIABLE } from "./attempt/lease.ts";
+export { checkReadiness } from "./attempt/readiness.ts";
+
+export { compactTask, handOverTask } from "./steer/compact-task.ts";
+export { dispatchJob } from "./steer/dispatch.ts";
+export { findOnlyTask, findTask, findTaskOfAgent } from "./steer/find-task.ts";
+export {
+  answerTask,
+  cancelTask,
+  decideCall,
+  holdTask,
+  noteTask,
+  pauseRun,
+  resumeRun,
+  retryTask,
+} from "./steer/steer.ts";

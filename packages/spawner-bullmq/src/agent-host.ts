@@ -1,12 +1,12 @@
 import { once, setMaxListeners } from "node:events";
 import { hostname } from "node:os";
 import { UsageError, type Config } from "@ancalagon/config";
-import { busFaults, busUrl, type Host } from "@ancalagon/runtime";
+import { findBusFaults, readBusUrl, type Host } from "@ancalagon/runtime";
 import { Worker } from "bullmq";
 import * as v from "valibot";
 import { attend, type Post } from "./attend.ts";
 import { Buses } from "./buses.ts";
-import { DEFAULT_QUEUE, Job, PREFIX } from "./job.ts";
+import { DEFAULT_QUEUE, QueuedAttempt, PREFIX } from "./job.ts";
 import { connectRedis, optionsFrom } from "./redis.ts";
 
 /** How an agent host serves. */
@@ -32,9 +32,9 @@ const RETRY_MS = 500;
 
 async function databaseOf(host: Host, config: HostOptions["config"]): Promise<string> {
   if (!config.bus) throw new UsageError("An agent host needs a config with [bus] url_env, to know its runs' database.");
-  const [fault] = await busFaults({ host, config });
+  const [fault] = await findBusFaults(host, config);
   if (fault) throw new UsageError(fault.message);
-  return busUrl(host, config.bus);
+  return readBusUrl(host, config.bus);
 }
 
 /** Takes jobs from Redis and starts one worker process for each, until `signal` aborts. */
@@ -48,7 +48,7 @@ export async function hostAgents(host: Host, options: HostOptions): Promise<void
   const [buses, inHand, troubles] = [new Buses(), new Set<Promise<void>>(), new Set<string>()];
 
   async function take(data: unknown): Promise<void> {
-    const job = v.parse(Job, data);
+    const job = v.parse(QueuedAttempt, data);
     if (signal.aborted) return;
     const bus = await buses.at({ url, schema: job.schema });
     await attend(post, job, bus).catch(async (error: unknown) => {

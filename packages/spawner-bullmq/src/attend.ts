@@ -1,8 +1,8 @@
 import type { StoredBus } from "@ancalagon/bus";
 import { messageOf, PurePath } from "@ancalagon/fs";
-import { fitnessFor, LEASE_VARIABLE, type Host } from "@ancalagon/runtime";
+import { checkReadiness, LEASE_VARIABLE, type Host } from "@ancalagon/runtime";
 import { subprocessSpawner } from "@ancalagon/spawner";
-import type { Job } from "./job.ts";
+import type { QueuedAttempt } from "./job.ts";
 import { Tenure } from "./tenure.ts";
 
 /** What an agent host brings to each of its jobs. */
@@ -17,7 +17,11 @@ export interface Post {
 }
 
 /** Runs the worker for as long as the lease lasts. Says why, if it was this host that cut it short. */
-async function work(post: Post, job: Job, { bus, tenure, base }: { bus: StoredBus; tenure: Tenure; base: PurePath }) {
+async function work(
+  post: Post,
+  job: QueuedAttempt,
+  { bus, tenure, base }: { bus: StoredBus; tenure: Tenure; base: PurePath },
+) {
   const command = ["env", "-u", post.redisEnv, `${LEASE_VARIABLE}=${tenure.file.text}`, ...post.host.workerCommand];
   const spawner = subprocessSpawner({}, { command, folder: base.text });
   const [kept, killed] = [tenure.keep(bus.leases), Promise.withResolvers<unknown>()];
@@ -34,7 +38,7 @@ async function work(post: Post, job: Job, { bus, tenure, base }: { bus: StoredBu
 }
 
 /** Crashing what it cannot run, one bad host would get through a whole queue. A pause loses nothing, and stops the rest. */
-async function refuse({ name, log }: Post, { agent }: Job, bus: StoredBus, why: string): Promise<undefined> {
+async function refuse({ name, log }: Post, { agent }: QueuedAttempt, bus: StoredBus, why: string): Promise<undefined> {
   const summary = `The host ${name} refused the attempt. It ${why}`;
   log(summary);
   await bus.record(agent, "paused", { source: "worker", summary });
@@ -42,16 +46,16 @@ async function refuse({ name, log }: Post, { agent }: Job, bus: StoredBus, why: 
 }
 
 /** Acts on one delivery of a job. Only the first delivery anywhere gets the lease, and the others do nothing. */
-export async function attend(post: Post, job: Job, bus: StoredBus): Promise<void> {
+export async function attend(post: Post, job: QueuedAttempt, bus: StoredBus): Promise<void> {
   const tenure = new Tenure(post.host, job);
   if (!(await bus.leases.take(job.agent, post.name))) return;
   post.log(`${job.taskDir}: agent ${job.agent} taken`);
   let why: string | undefined;
   try {
-    const fitness = fitnessFor(post.host, PurePath.of(job.taskDir), job.schema);
-    why = await (fitness.kind === "fit"
-      ? work(post, job, { bus, tenure, ...fitness })
-      : refuse(post, job, bus, fitness.why));
+    const readiness = checkReadiness(post.host, PurePath.of(job.taskDir), job.schema);
+    why = await (readiness.kind === "ready"
+      ? work(post, job, { bus, tenure, ...readiness })
+      : refuse(post, job, bus, readiness.why));
   } catch (error) {
     await refuse(post, job, bus, `could not start it: ${messageOf(error)}`);
   } finally {

@@ -1,12 +1,12 @@
 import { messageOf } from "@ancalagon/fs";
 import { Queue } from "bullmq";
 import type { Redis } from "ioredis";
-import { PREFIX, type Job } from "./job.ts";
+import { PREFIX, type QueuedAttempt } from "./job.ts";
 
 /** Puts jobs in BullMQ's queues. Redis may lose one or deliver it twice, so sending is safe to repeat, and never waited for. */
 export class Dispatcher {
   readonly #connection: Redis;
-  readonly #queues = new Map<string, Queue<Job>>();
+  readonly #queues = new Map<string, Queue<QueuedAttempt>>();
   /** Why the latest job could not be sent, if it could not. */
   trouble: string | undefined;
 
@@ -15,7 +15,7 @@ export class Dispatcher {
   }
 
   /** Does nothing while the queue still has the job. */
-  send(name: string, job: Job): void {
+  send(name: string, job: QueuedAttempt): void {
     this.#queue(name)
       .add("attempt", job, { jobId: `${job.schema}-${job.agent}`, removeOnComplete: true, removeOnFail: true })
       .then(
@@ -29,10 +29,10 @@ export class Dispatcher {
     this.#connection.disconnect();
   }
 
-  #queue(name: string): Queue<Job> {
+  #queue(name: string): Queue<QueuedAttempt> {
     const known = this.#queues.get(name);
     if (known) return known;
-    const queue = new Queue<Job>(name, { connection: this.#connection, prefix: PREFIX });
+    const queue = new Queue<QueuedAttempt>(name, { connection: this.#connection, prefix: PREFIX });
     this.#queues.set(
       name,
       queue.on("error", (error) => (this.trouble = error.message)),

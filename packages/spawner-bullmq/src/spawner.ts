@@ -1,7 +1,8 @@
 import type { StoredBus } from "@ancalagon/bus";
-import { readJson, Spec, SYSTEM_CLOCK, taskFiles, type Spawner, type Worker } from "@ancalagon/contracts";
+import { BusAddress, SYSTEM_CLOCK, type Spawner, type Worker } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
-import { busAddressOf, busUrl, type BusAddress } from "@ancalagon/runtime";
+import { readBusUrl } from "@ancalagon/runtime";
+import { openRunFolder } from "@ancalagon/store";
 import { Buses } from "./buses.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { DEFAULT_QUEUE } from "./job.ts";
@@ -29,7 +30,7 @@ export async function bullmqSpawner(given: unknown, worker: Pick<Worker, "folder
   const waiting = new Map<string, { readonly sent: number; readonly isRemarked: boolean }>();
   const keyOf = ({ schema, agent }: LeaseHandle) => `${schema} ${agent}`;
 
-  const busOf = (address: BusAddress) => buses.at({ schema: address.schema, url: busUrl({ env }, address) });
+  const busOf = (address: BusAddress) => buses.at({ schema: address.schema, url: readBusUrl({ env }, address) });
 
   async function lookoutOf(address: BusAddress): Promise<Lookout> {
     const bus = await busOf(address);
@@ -64,9 +65,10 @@ export async function bullmqSpawner(given: unknown, worker: Pick<Worker, "folder
 
     async spawn(taskDir, agent) {
       const dir = PurePath.of(taskDir);
-      const address = busAddressOf({ fs: DISK }, dir.parent.parent);
+      const folder = openRunFolder(DISK, dir.parent.parent);
+      const address = folder.busAddress.find();
       if (!address) throw new Error("other machines cannot use a bus in SQLite");
-      const { queue = DEFAULT_QUEUE } = readJson(DISK, taskFiles(dir).spec, Spec).role;
+      const { queue = DEFAULT_QUEUE } = folder.task(dir.name).spec.read().role;
       const handle = { ...address, task: dir.relativeTo(base), agent, queue, leaseMs: lease_s * 1000 };
       await (await lookoutOf(address)).offer(agent);
       send(handle, false);

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { BusError, type Leases } from "@ancalagon/bus";
 import { PurePath } from "@ancalagon/fs";
 import type { Host } from "@ancalagon/runtime";
-import type { Job } from "./job.ts";
+import type { QueuedAttempt } from "./job.ts";
 
 /** A host gives up this far into the supervisor's patience, so that its worker has stopped before it is called crashed. */
 const TERM = 0.8;
@@ -17,13 +17,13 @@ export class Tenure {
   /** Where the worker reads until when it may work. */
   readonly file = PurePath.of(tmpdir()).join(`ancalagon-lease-${randomUUID()}`);
   readonly #host: Host;
-  readonly #job: Job;
+  readonly #job: QueuedAttempt;
   readonly #begun = performance.now();
   readonly #over = new AbortController();
   #until: number;
 
   /** Make it before taking the lease. */
-  constructor(host: Host, job: Job) {
+  constructor(host: Host, job: QueuedAttempt) {
     this.#host = host;
     this.#job = job;
     this.#until = host.clock.now() + job.leaseMs * TERM;

@@ -1,4 +1,4 @@
-import { CallStatus, isRecord } from "@ancalagon/contracts";
+import { CallStatus, isRecord, type AgentEvent } from "@ancalagon/contracts";
 import * as v from "valibot";
 
 // Format 1 kept some facts only in its messages' words. This is the one file that reads them back out, so the
@@ -49,4 +49,18 @@ export function upgradeMessage(message: unknown): unknown {
 export function upgradeOutcome(outcome: unknown): unknown {
   if (!isRecord(outcome) || outcome.kind !== "paused") return outcome;
   return String(outcome.summary).endsWith(LIMIT) ? { cause: "limit", ...outcome } : outcome;
+}
+
+/**
+ * Returns those of a run's `attempts` that came with a copy of its folder. Format 1 did not record a run's place. But the
+ * root's spec is written before any attempt and never again, so a spec that is newer than an attempt is a copy.
+ */
+export function pickCopiedAttempts(
+  attempts: readonly number[],
+  specChangedMs: number,
+  events: readonly AgentEvent[],
+): number[] {
+  const earlier = events.filter(({ status, ts }) => status === "running" && Date.parse(ts) < Math.floor(specChangedMs));
+  const copied = new Set(earlier.map(({ agent }) => agent));
+  return attempts.filter((agent) => copied.has(agent));
 }

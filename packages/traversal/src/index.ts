@@ -2,11 +2,10 @@
 export { ByteEvidence, Evidence, LineEvidence } from "@ancalagon/contracts";
 export { defineTraversal, type Reply, type Traversal, type Walk } from "./program/define.ts";
 
-export { Coverage, TraversalResult } from "./host/coverage.ts";
+export { Coverage, TraversalResult } from "./stored/schemas.ts";
 
 // What a host uses.
-export { traversalTool } from "./agent/tools.ts";
-export { traversalRun } from "./host/run-for.ts";
+
 export { dryRun, type Forecast } from "./reuse/dry-run.ts";
-export { walksIn } from "./reuse/earlier.ts";
+
 export { reuseOf } from "./reuse/rerun.ts";

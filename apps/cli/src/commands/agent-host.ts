@@ -24,7 +24,7 @@ function oneMoreQueue(text: string, earlier: readonly string[] = []): string[] {
 
 async function agentHost({ queue: queues, ...flags }: Flags): Promise<void> {
   const project = readProject(HOST, flags);
-  refuseFaults(project, []);
+  refuseFaults(project);
   const { hostAgents } = await import("@ancalagon/spawner-bullmq");
   const [stop, kill] = [new AbortController(), new AbortController()];
   catchInterrupts(stop, kill, STOPPING);

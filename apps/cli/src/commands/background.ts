@@ -1,12 +1,11 @@
 import { inline, type Job } from "@ancalagon/contracts";
 import {
-  commandFor,
   dispatchJob,
-  findLatestOf,
+  findLatestRun,
+  formatRunCommand,
   isSupervised,
-  outcomeOf,
-  withRun,
-  type Run,
+  openRun,
+  readOutcome,
   type RunOptions,
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
@@ -18,20 +17,22 @@ import { runAndReport } from "./run.ts";
 type DispatchFlags = RunFlags & Job & { readonly role: string; readonly input?: string };
 
 function serve(options: RunOptions & RunFlags): Promise<void> {
-  const runDir = options.runDir ?? findLatestOf(HOST, options);
+  const runDir = options.runDir ?? findLatestRun(HOST, options);
   return runAndReport({ ...options, runDir, serves: true });
 }
 
-async function dispatch(run: Run, flags: DispatchFlags): Promise<void> {
+async function dispatch(flags: DispatchFlags): Promise<void> {
+  await using run = await openRun(HOST, flags);
   const { task, isNew } = await dispatchJob(run, flags.role, { ...flags, inputJson: flags.input });
-  const outcome = outcomeOf(run, task);
+  const outcome = readOutcome(run, task);
   if (flags.json) printJson({ task: task.name, duplicate: !isNew, ...outcome });
   else if (isNew) print(`Accepted as ${task.name}.`);
   else
     print(
       `That key was accepted before, so nothing new is started. ${task.name} is ${task.status}: ${inline(task.summary)}`,
     );
-  if (task.status === "queued" && !isSupervised(run.dir)) tell(`To go on:\n  ${commandFor(run.dir, "serve")}`);
+  if (task.status === "queued" && !isSupervised(run.folder))
+    tell(`To go on:\n  ${formatRunCommand(run.folder, "serve")}`);
 }
 
 export function addBackground(program: Command): void {
@@ -57,5 +58,5 @@ export function addBackground(program: Command): void {
     .requiredOption("--key <text>", "names the work: one key never runs twice", someText)
     .option("--input <json>", "its input, if the role takes one")
     .option("--json", "print the task's name and latest outcome as JSON")
-    .action((flags: DispatchFlags) => withRun(HOST, flags, (run) => dispatch(run, flags)));
+    .action(dispatch);
 }

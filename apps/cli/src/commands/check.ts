@@ -1,9 +1,17 @@
 import { counted } from "@ancalagon/contracts";
-import { check, ConfigError, probeModels, settingsFor, type Checked, type Probed } from "@ancalagon/runtime";
+import {
+  checkProject,
+  ConfigError,
+  findModelSettings,
+  probeModels,
+  readProject,
+  type ProbedModel,
+  type Project,
+} from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
-import { EXIT } from "../output/exit.ts";
 import { command, someText } from "../options.ts";
+import { EXIT } from "../output/exit.ts";
 import { print, printJson } from "../output/terminal.ts";
 
 interface Flags {
@@ -13,27 +21,29 @@ interface Flags {
   readonly json?: boolean;
 }
 
-function rolesIn({ roles, project: { config } }: Checked) {
+type CheckedProject = Awaited<ReturnType<typeof checkProject>>;
+
+function rolesIn({ config }: Project, { roles }: CheckedProject) {
   return [...roles].map(([name, { profile, supply, tools }]) => ({
     name,
     profile: profile.name,
-    model: supply.kind === "model" ? settingsFor(config, config.roles[name] ?? {})?.name : undefined,
+    model: supply.kind === "model" ? findModelSettings(config, config.roles[name] ?? {})?.name : undefined,
     tools: [...tools.keys()],
   }));
 }
 
-function describe(checked: Checked): string {
-  const roles = rolesIn(checked);
+function describe(project: Project, checked: CheckedProject): string {
+  const roles = rolesIn(project, checked);
   return [
-    `${checked.project.file ?? "The built-in investigator"} is in order, with ${counted(roles.length, "role")}:`,
+    `${project.file ?? "The built-in investigator"} is in order, with ${counted(roles.length, "role")}:`,
     ...roles.map(
       ({ name, profile, model, tools }) => `  ${name} (${profile}, ${model ?? "no model"}): ${tools.join(", ")}`,
     ),
-    ...(checked.brief ? [] : ["It has no goal, so give `run` one with --goal."]),
+    ...(checked.rootTask ? [] : ["It has no goal, so give `run` one with --goal."]),
   ].join("\n");
 }
 
-function describeLive(models: readonly Probed[]): string {
+function describeLive(models: readonly ProbedModel[]): string {
   const lines = models.flatMap(({ table, model, findings }) => [
     `[${table}] ${model}:`,
     ...findings.map((each) => `  ${each.check.padEnd(12)}${each.verdict.padEnd(10)}${each.detail}`.trimEnd()),
@@ -43,11 +53,12 @@ function describeLive(models: readonly Probed[]): string {
 
 async function checkConfig(flags: Flags): Promise<void> {
   try {
-    const checked = await check(HOST, flags);
-    const live = flags.live ? await probeModels(HOST, checked) : undefined;
+    await using project = readProject(HOST, flags);
+    const checked = await checkProject(project);
+    const live = flags.live ? await probeModels(project, checked.roles) : undefined;
     const ok = !live?.some(({ findings }) => findings.some(({ verdict }) => verdict === "failed"));
-    if (flags.json) printJson({ ok, faults: [], roles: rolesIn(checked), live });
-    else print(live ? `${describe(checked)}\n${describeLive(live)}` : describe(checked));
+    if (flags.json) printJson({ ok, faults: [], roles: rolesIn(project, checked), live });
+    else print(live ? `${describe(project, checked)}\n${describeLive(live)}` : describe(project, checked));
     if (!ok) process.exitCode = EXIT.usage;
   } catch (error) {
     if (flags.json && error instanceof ConfigError) printJson({ ok: false, faults: error.faults });

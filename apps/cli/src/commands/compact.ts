@@ -1,18 +1,17 @@
 import { counted, inline, ROOT } from "@ancalagon/contracts";
 import {
-  commandFor,
-  commandsFor,
   compactTask,
   findTask,
+  formatRunCommand,
   handOverTask,
   isSupervised,
-  withRun,
+  listNextCommands,
+  openRun,
 } from "@ancalagon/runtime";
-import type { Run } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
-import { EXIT } from "../output/exit.ts";
 import { commandOnRun, type RunFlags } from "../options.ts";
+import { EXIT } from "../output/exit.ts";
 import { print, tell } from "../output/terminal.ts";
 
 interface Flags extends RunFlags {
@@ -24,7 +23,8 @@ function fail(what: string, reason: string): void {
   process.exitCode = EXIT.failed;
 }
 
-async function compact(run: Run, flags: Flags): Promise<void> {
+async function compact(flags: Flags): Promise<void> {
+  await using run = await openRun(HOST, flags);
   const task = await findTask(run, flags.task ?? ROOT);
   const result = await compactTask(run, task);
   if (result.kind === "failed") fail("Compaction", result.reason);
@@ -32,17 +32,19 @@ async function compact(run: Run, flags: Flags): Promise<void> {
   else print(`A checkpoint now stands for the first ${counted(result.through, "message")} of ${task.name}.`);
 }
 
-async function handover(run: Run, flags: Flags, instructions: string | undefined): Promise<void> {
+async function handover(words: readonly string[], flags: Flags): Promise<void> {
+  const instructions = words.join(" ").trim() || undefined;
+  await using run = await openRun(HOST, flags);
   const task = await findTask(run, flags.task ?? ROOT);
   const result = await handOverTask(run, task, instructions);
   if (result.kind === "failed") return fail("The handover", result.reason);
   const next = instructions === undefined ? "waits for you" : "is queued with your instructions";
   print(`${task.name} starts afresh from a summary, and ${next}. Its old messages stay on disk.`);
-  const note = commandsFor(run, { ...task, status: "idling" });
+  const note = listNextCommands(run, { ...task, status: "idling" });
   const steps = [
     ...(instructions === undefined ? note : []),
-    ...(instructions === undefined && task.status === "paused" ? commandsFor(run, task) : []),
-    ...(isSupervised(run.dir) ? [] : [commandFor(run.dir, "run")]),
+    ...(instructions === undefined && task.status === "paused" ? listNextCommands(run, task) : []),
+    ...(isSupervised(run.folder) ? [] : [formatRunCommand(run.folder, "run")]),
   ];
   if (steps.length > 0) tell(["To go on:", ...new Set(steps)].join("\n  "));
 }
@@ -54,12 +56,8 @@ export function addCompaction(program: Command): void {
       "default: the root",
     );
 
-  add("compact", "have a resting task's old turns summarised in a checkpoint", "--task root").action((flags: Flags) =>
-    withRun(HOST, flags, (run) => compact(run, flags)),
-  );
+  add("compact", "have a resting task's old turns summarised in a checkpoint", "--task root").action(compact);
   add("handover", "close a task's conversation under a summary, and start afresh", '--task root "Now do the parser."')
     .argument("[instructions...]", "what it is to do next (default: wait for you)")
-    .action((words: string[], flags: Flags) =>
-      withRun(HOST, flags, (run) => handover(run, flags, words.join(" ").trim() || undefined)),
-    );
+    .action(handover);
 }

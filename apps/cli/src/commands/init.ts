@@ -1,5 +1,13 @@
 import { PurePath } from "@ancalagon/fs";
-import { CONFIG_FILE, configJsonSchema, isRemembered, nearby, remember, UsageError } from "@ancalagon/runtime";
+import {
+  collectTables,
+  CONFIG_FILE,
+  isRemembered,
+  makeConfigJsonSchema,
+  remember,
+  shortenPath,
+  UsageError,
+} from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { command, someText } from "../options.ts";
@@ -12,9 +20,12 @@ function init(folder: string, { model = HOST.env.ANCALAGON_MODEL || USUAL_MODEL 
   const files = [
     { path: PurePath.of(folder).join(CONFIG_FILE), text: starterConfig(model) },
     { path: PurePath.of(folder).join("contracts.ts"), text: STARTER_CONTRACTS },
-    { path: PurePath.of(folder).join(SCHEMA_FILE), text: `${JSON.stringify(configJsonSchema(), null, 2)}\n` },
+    {
+      path: PurePath.of(folder).join(SCHEMA_FILE),
+      text: `${JSON.stringify(makeConfigJsonSchema(collectTables(HOST)), null, 2)}\n`,
+    },
   ];
-  const taken = files.filter(({ path }) => HOST.fs.stat(path).kind !== "missing").map(({ path }) => nearby(path));
+  const taken = files.filter(({ path }) => HOST.fs.stat(path).kind !== "missing").map(({ path }) => shortenPath(path));
   if (taken.length > 0)
     throw new UsageError(
       `Already there: ${taken.join(", ")}. Nothing was written. Name another folder, as in: ancalagon init review`,
@@ -22,7 +33,7 @@ function init(folder: string, { model = HOST.env.ANCALAGON_MODEL || USUAL_MODEL 
   for (const { path, text } of files) HOST.fs.writeNew(path, text);
   const config = HOST.fs.realPath(PurePath.of(folder)).join(CONFIG_FILE);
   remember(HOST, "consented", config);
-  print(`Wrote ${files.map(({ path }) => nearby(path)).join(", ")}.`);
+  print(`Wrote ${files.map(({ path }) => shortenPath(path)).join(", ")}.`);
   if (!isRemembered(HOST, "consented", config)) {
     tell(`Your state folder cannot be written, so give --config ${CONFIG_FILE} along with any --goal.`);
   }

@@ -1,4 +1,4 @@
-import { chooseRun, migrateRun, nearby } from "@ancalagon/runtime";
+import { chooseRun, migrateRun, shortenPath } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { commandOnRun, type RunFlags } from "../options.ts";
@@ -8,7 +8,7 @@ async function migrate(flags: RunFlags): Promise<void> {
   const dir = chooseRun(HOST, flags);
   const applied = await migrateRun(HOST, dir);
   if (flags.json) printJson({ applied, run_dir: dir.text });
-  else print(`${nearby(dir)} is up to date${applied.length > 0 ? `, after ${applied.join(", ")}` : ""}.`);
+  else print(`${shortenPath(dir)} is up to date${applied.length > 0 ? `, after ${applied.join(", ")}` : ""}.`);
 }
 
 export function addMigrate(program: Command): void {

@@ -1,4 +1,4 @@
-import { dropKeys, modelsIn, nearby, runToRest, type Run, type RunOptions } from "@ancalagon/runtime";
+import { dropKeys, listModels, shortenPath, runToRest, type Run, type RunOptions } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { EXIT, exitCodeOf } from "../output/exit.ts";
@@ -9,12 +9,12 @@ import { progressOf, type Progress } from "../output/progress.ts";
 import { printResult } from "../output/result.ts";
 import { tell } from "../output/terminal.ts";
 
-function announce({ dir, stored }: Run): void {
-  for (const { name, recording } of modelsIn(stored.config)) {
+function announce({ folder, stored }: Run): void {
+  for (const { name, recording } of listModels(stored.config)) {
     if (recording === undefined) continue;
     tell(`Using recorded replies (${name}), not a live model. Processes, tools and gates are the real ones.`);
   }
-  tell(`Running in ${nearby(dir)}`);
+  tell(`Running in ${shortenPath(folder.dir)}`);
 }
 
 /** Supervises a run with progress on stderr, prints how it came to rest, and sets the exit code. */
@@ -46,7 +46,7 @@ async function runCommand({ reuse: earlier, dryRun, ...flags }: RunFlags): Promi
   if (earlier === undefined && !dryRun) return runAndReport(flags);
   const traversal = await import("@ancalagon/traversal");
   const reuse = earlier === undefined ? undefined : traversal.reuseOf(HOST, earlier, flags);
-  if (reuse?.root) tell(`The program is the one that a model wrote in ${nearby(reuse.dir)}.`);
+  if (reuse?.root) tell(`The program is the one that a model wrote in ${shortenPath(reuse.dir)}.`);
   if (dryRun) printForecast(await traversal.dryRun(HOST, { ...flags, reuse }), flags.json);
   else await runAndReport({ ...flags, reuse });
 }

@@ -1,10 +1,11 @@
-import { configJsonSchema } from "@ancalagon/runtime";
+import { collectTables, makeConfigJsonSchema } from "@ancalagon/runtime";
+import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
 import { command } from "../options.ts";
 import { printJson } from "../output/terminal.ts";
 
 export function addSchema(program: Command): void {
   command(program, "schema", "print the config's JSON Schema, for editors", "schema > ancalagon.schema.json").action(
-    () => printJson(configJsonSchema(), 2),
+    () => printJson(makeConfigJsonSchema(collectTables(HOST)), 2),
   );
 }

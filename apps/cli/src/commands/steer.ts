@@ -2,19 +2,19 @@ import { counted, isRefusal, RETRYABLE, ROOT, type Status, type TaskState } from
 import {
   answerTask,
   cancelTask,
-  commandFor,
   decideCall,
+  findOnlyTask,
   findTask,
+  findTaskOfAgent,
+  formatRunCommand,
   holdTask,
   isSupervised,
   noteTask,
-  onlyTask,
+  openRun,
   pauseRun,
   resumeRun,
   retryTask,
-  taskOfAgent,
   UsageError,
-  withRun,
   type Run,
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
@@ -30,24 +30,24 @@ const TASK = "--task <name or number>";
 
 /** Only a supervisor records how an attempt ended, so without one a refusal may rest on a status that is stale. */
 async function explained(run: Run, error: unknown): Promise<unknown> {
-  if (!(error instanceof UsageError || isRefusal(error)) || isSupervised(run.dir)) return error;
+  if (!(error instanceof UsageError || isRefusal(error)) || isSupervised(run.folder)) return error;
   if ((await run.bus.tasks({ statuses: ["claimed", "running"] })).length === 0) return error;
   const hint = "The run's supervisor has died, so tasks that seem to be running may have ended. To find out:";
-  return new UsageError(`${error.message}\n${hint}\n  ${commandFor(run.dir, "run")}`);
+  return new UsageError(`${error.message}\n${hint}\n  ${formatRunCommand(run.folder, "run")}`);
 }
 
 /** An action that records something, says what, and says how to go on if no supervisor is there to act on it. */
 function steering<More>(record: (run: Run, flags: Flags & More) => Promise<string>) {
-  return (flags: Flags & More) =>
-    withRun(HOST, flags, async (run) => {
-      print(await record(run, flags).catch(async (error: unknown) => Promise.reject(await explained(run, error))));
-      const isOver = (await run.bus.task(ROOT))?.status === "cancelled";
-      if (!isOver && !isSupervised(run.dir)) tell(`To go on:\n  ${commandFor(run.dir, "run")}`);
-    });
+  return async (flags: Flags & More) => {
+    await using run = await openRun(HOST, flags);
+    print(await record(run, flags).catch(async (error: unknown) => Promise.reject(await explained(run, error))));
+    const isOver = (await run.bus.task(ROOT))?.status === "cancelled";
+    if (!isOver && !isSupervised(run.folder)) tell(`To go on:\n  ${formatRunCommand(run.folder, "run")}`);
+  };
 }
 
 function chosen(run: Run, { task }: Flags, statuses: readonly Status[], which: string): Promise<TaskState> {
-  return task === undefined ? onlyTask(run, statuses, which) : findTask(run, task);
+  return task === undefined ? findOnlyTask(run, statuses, which) : findTask(run, task);
 }
 
 const next = ({ held }: TaskState) => (held ? "stays paused until it is resumed" : "is queued");
@@ -59,7 +59,9 @@ async function answer(run: Run, flags: Flags & { answer: string }): Promise<stri
 }
 
 async function note(run: Run, flags: Flags & { agent?: number; text: string }): Promise<string> {
-  const task = await (flags.agent === undefined ? findTask(run, flags.task ?? ROOT) : taskOfAgent(run, flags.agent));
+  const task = await (flags.agent === undefined
+    ? findTask(run, flags.task ?? ROOT)
+    : findTaskOfAgent(run, flags.agent));
   await noteTask(run, task, flags.text);
   return `${task.name} will read your note before its next turn.`;
 }

@@ -1,5 +1,6 @@
 import { Finding, FreeText, inline, isRecord, setApart, type Evidence } from "@ancalagon/contracts";
-import { describeCaveats, lookAtRun, pickCaveats, verifyRun, type RunResult, type Verified } from "@ancalagon/runtime";
+import type { VerifiedCitation } from "@ancalagon/inspect";
+import { describeCaveats, lookAtRun, pickCaveats, type RunResult } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import * as v from "valibot";
 import { print, printJson } from "./terminal.ts";
@@ -23,13 +24,14 @@ function describePlace(evidence: Evidence): string {
   return inline(evidence.path) + range;
 }
 
-function describeCitation({ evidence, status }: Verified): string[] {
+function describeCitation({ evidence, status }: VerifiedCitation): string[] {
   return evidence ? [`${describePlace(evidence)} (${status})\n${setApart(evidence.quote, "  | ")}`] : [];
 }
 
 /** The quotes are checked here, because a role need have no gate, and only our own lines start at the margin. */
 async function describeFinding({ dir }: RunResult, { text, evidence }: Finding): Promise<string[]> {
   if (evidence.length === 0) return [setApart(text)];
+  const { verifyRun } = await import("@ancalagon/inspect");
   const verified = await lookAtRun(HOST, { runDir: dir }, (run) => verifyRun(run));
   return [setApart(text), "Evidence, checked against the files:", ...verified.flatMap(describeCitation)];
 }

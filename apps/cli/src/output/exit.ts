@@ -1,14 +1,14 @@
 import { inspect } from "node:util";
 import { ANSWERED, isAmong, isRefusal, RETRYABLE } from "@ancalagon/contracts";
 import { codeOf, messageOf } from "@ancalagon/fs";
-import { BusError, UsageError, type Report } from "@ancalagon/runtime";
+import { BusError, UsageError, type RunState } from "@ancalagon/runtime";
 import { CommanderError } from "commander";
 import { tell } from "./terminal.ts";
 
 export const EXIT = { answered: 0, failed: 1, usage: 2, waiting: 3, partial: 4 } as const;
 
 /** The exit code of a run whose root ended so. */
-export function exitCodeOf({ outcome: { kind }, partial }: Report): number {
+export function exitCodeOf({ outcome: { kind }, partial }: RunState): number {
   if (isAmong(ANSWERED, kind)) return partial === undefined ? EXIT.answered : EXIT.partial;
   return isAmong([...RETRYABLE, "cancelled"], kind) ? EXIT.failed : EXIT.waiting;
 }

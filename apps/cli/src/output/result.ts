@@ -1,13 +1,14 @@
-import { ANSWERED, isAmong, ROOT, runFiles, setApart, taskFiles, visible, visibleJson } from "@ancalagon/contracts";
+import { ANSWERED, isAmong, ROOT, setApart, visible, visibleJson } from "@ancalagon/contracts";
 import { DISK } from "@ancalagon/fs";
 import {
+  dedupeWaiting,
   describeCaveats,
-  distinctWaiting,
-  nearby,
   pickCaveats,
+  shortenPath,
   type RunResult,
   type Waiting,
 } from "@ancalagon/runtime";
+import { openRunFolder } from "@ancalagon/store";
 import { isProse, printAnswer } from "./answer.ts";
 import { printJson, tell } from "./terminal.ts";
 
@@ -31,11 +32,11 @@ export function describeWaiting({ task, status, summary, call, commands }: Waiti
 
 /** The end of what the root's last process wrote, which is all there is to go on after a crash. */
 function tellLog({ dir, agent }: RunResult): void {
-  const log = taskFiles(runFiles(dir).task(ROOT)).stderr(agent);
+  const log = openRunFolder(DISK, dir).task(ROOT).paths.stderr(agent);
   const { size } = DISK.stat(log);
   if (size === 0) return;
   const tail = DISK.readBytes(log, { offset: Math.max(0, size - LOG_TAIL.bytes), length: LOG_TAIL.bytes }).toString();
-  tell(`${nearby(log)} ends:\n${setApart(tail.trimEnd().split("\n").slice(-LOG_TAIL.lines).join("\n"))}`);
+  tell(`${shortenPath(log)} ends:\n${setApart(tail.trimEnd().split("\n").slice(-LOG_TAIL.lines).join("\n"))}`);
 }
 
 function tellEnding(result: RunResult): void {
@@ -43,7 +44,7 @@ function tellEnding(result: RunResult): void {
   if (outcome.kind === "cancelled") tell(`The run was cancelled: ${outcome.summary}.`);
   if (outcome.kind === "crashed") tellLog(result);
   if ("file" in outcome && outcome.file !== undefined) {
-    tell(`The checked answer is in ${nearby(runFiles(dir).task(ROOT).join(outcome.file))}`);
+    tell(`The checked answer is in ${shortenPath(openRunFolder(DISK, dir).task(ROOT).dir.join(outcome.file))}`);
   }
 }
 
@@ -61,7 +62,7 @@ export async function printResult(result: RunResult, asJson: boolean): Promise<v
   else if (isAmong(ANSWERED, outcome.kind)) await printAnswer(result);
   tellEnding(result);
   for (const task of unread) tell(`${task} answered before a note reached it, so the note was never read.`);
-  for (const entry of distinctWaiting(waiting)) tell(describeWaiting(entry));
+  for (const entry of dedupeWaiting(waiting)) tell(describeWaiting(entry));
   if (rerun !== undefined) tell(`To ask only what is missing:\n  ${rerun}`);
-  tell(`Run folder: ${nearby(dir)}`);
+  tell(`Run folder: ${shortenPath(dir)}`);
 }

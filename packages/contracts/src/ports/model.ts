@@ -1,5 +1,4 @@
-import * as v from "valibot";
-import { Count, type JsonSchema } from "../contract.ts";
+import type { JsonSchema } from "../contract.ts";
 import type { Opaque, TextBlock, ToolCall, ToolResult, Usage } from "../stored/message.ts";
 
 /** A tool as a model is told of it. */
@@ -73,55 +72,3 @@ export interface Model {
   readonly contextWindow?: number;
   complete(request: ModelRequest): Promise<ModelReply | ModelFault>;
 }
-
-const Text = v.pipe(v.string(), v.nonEmpty("must not be empty"));
-const Price = v.pipe(v.number(), v.minValue(0));
-
-/** A time limit. The cap keeps it within what a timer can hold. */
-export const Seconds = v.pipe(v.number(), v.gtValue(0), v.maxValue(2_000_000));
-
-function isPlainAddress(text: string): boolean {
-  const url = URL.parse(text);
-  return url !== null && /^https?:$/.test(url.protocol) && url.username === "" && url.password === "";
-}
-
-/** Where a model server is. */
-export const Address = v.pipe(
-  v.string(),
-  v.check(isPlainAddress, 'must be an http(s) address with no password in it, such as "http://127.0.0.1:8080/v1"'),
-);
-
-/** The name of an environment variable. */
-export const Variable = v.pipe(
-  v.string(),
-  v.regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, such as "OPENAI_API_KEY", never the key'),
-);
-
-/** A `[model]` or `[models.<name>]` table. It holds no secret, only the names of variables that do. */
-export const ModelSettings = v.strictObject({
-  name: Text,
-  base_url: v.optional(Address),
-  api: v.optional(v.picklist(["chat", "responses"])),
-  api_key_env: v.optional(Variable),
-  headers: v.optional(v.record(v.string(), v.string())),
-  /** Header name to the variable that holds its value. */
-  headers_env: v.optional(v.record(v.string(), Variable)),
-  extra_body: v.optional(v.record(v.string(), v.unknown())),
-  stream: v.optional(v.boolean()),
-  timeout_s: v.optional(Seconds),
-  idle_timeout_s: v.optional(Seconds),
-  max_retries: v.optional(Count),
-  max_output_tokens: v.optional(Count),
-  context_window: v.optional(Count),
-  reasoning_effort: v.optional(Text),
-  /** The fields that switch reasoning off, in place of `reasoning_effort = "none"`. */
-  reasoning_off: v.optional(v.record(v.string(), v.unknown())),
-  /** Declares that the server answers several requests at once. */
-  concurrent_requests: v.optional(v.boolean()),
-  cache_markers: v.optional(v.boolean()),
-  /** Money for a million tokens, in any one currency. */
-  price: v.optional(v.strictObject({ input: Price, output: Price, cached: v.optional(Price) })),
-  /** A run folder whose replies are played back in place of a server's. */
-  recording: v.optional(Text),
-});
-export type ModelSettings = v.InferOutput<typeof ModelSettings>;

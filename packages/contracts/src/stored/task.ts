@@ -1,62 +1,7 @@
 import * as v from "valibot";
+import { RoleConfig } from "../config/role-config.ts";
 import { Count, Ordinal } from "../contract.ts";
-import { Seconds } from "../ports/model.ts";
 import { Origin } from "./message.ts";
-
-/** The role of a task that runs a generated traversal. No config's role can have this name. */
-export const GENERATED_ROLE = "generated.traversal";
-
-/** An export of a module, which is a path from the config's folder or a package name. */
-export const Reference = v.strictObject({ module: v.pipe(v.string(), v.nonEmpty()), name: v.string() });
-export type Reference = v.InferOutput<typeof Reference>;
-
-const Allowance = v.union([Count, v.literal("infinite")], 'must be a whole number from 0, or "infinite"');
-
-/** What one attempt may use. */
-export const Budget = v.strictObject({ turns: v.optional(Allowance, 30), tool_calls: v.optional(Allowance, 100) });
-export type Budget = v.InferOutput<typeof Budget>;
-
-/** When a role's rounds end, if its fitness function has not ended them. */
-export const RoundCaps = v.strictObject({ max: v.optional(Ordinal, 100), max_tokens: v.optional(Ordinal) });
-export type RoundCaps = v.InferOutput<typeof RoundCaps>;
-
-/** The role that must approve an answer, and how many rejections in a row fail the task. */
-export const Review = v.strictObject({ role: v.string(), max_rejections: v.optional(Ordinal, 3) });
-export type Review = v.InferOutput<typeof Review>;
-
-const NameOrReference = v.lazy((input) =>
-  input === undefined
-    ? v.union([v.string(), Reference])
-    : typeof input === "object"
-      ? Reference
-      : v.string("must be a name, or { module, name }"),
-);
-const Hooks = v.optional(v.record(v.string(), v.array(Reference)), {});
-
-/** Where a role's attempts wait for a machine, under a spawner that has queues. */
-export const QueueName = v.pipe(v.string(), v.regex(/^[\w-]{1,64}$/, "must be 1 to 64 letters, digits, _ or -"));
-
-/** A `[roles.<name>]` table. */
-export const RoleConfig = v.strictObject({
-  profile: NameOrReference,
-  behaviour: v.optional(v.string(), ""),
-  input: v.optional(Reference),
-  answer: v.optional(Reference),
-  run: v.optional(Reference),
-  model: v.optional(v.string()),
-  queue: v.optional(QueueName),
-  tools: v.optional(v.array(NameOrReference), []),
-  budget: v.optional(Budget, {}),
-  before: Hooks,
-  after: Hooks,
-  approve: v.optional(v.array(v.string()), []),
-  on_unknown_effect: v.optional(v.picklist(["block", "tell"]), "block"),
-  wake_after_s: v.optional(Seconds),
-  fitness: v.optional(Reference),
-  rounds: v.optional(RoundCaps),
-  review: v.optional(Review),
-});
-export type RoleConfig = v.InferOutput<typeof RoleConfig>;
 
 /** What makes a dispatched task run once. */
 export const JobKey = v.pipe(
@@ -65,18 +10,22 @@ export const JobKey = v.pipe(
   v.maxLength(200, "must be at most 200 characters"),
 );
 
+/** A role's table with its name, as a task's spec holds it. */
+export const NamedRoleConfig = v.object({
+  name: v.string(),
+  ...RoleConfig.entries,
+  /** The answer's contract as a JSON Schema, in place of `answer`, for a task whose contract is in no module. */
+  answer_schema: v.optional(v.record(v.string(), v.unknown())),
+  /** Code that a model wrote, which an add-on runs in place of `run`. It is never loaded as a module. */
+  program: v.optional(v.object({ source: v.string(), contracts: v.unknown() })),
+});
+export type NamedRoleConfig = v.InferOutput<typeof NamedRoleConfig>;
+
 /** The content of spec.json: what a task was asked, frozen when it was created. */
 export const Spec = v.object({
   goal: v.string(),
   input: v.optional(v.unknown()),
-  role: v.object({
-    name: v.string(),
-    ...RoleConfig.entries,
-    /** For a traversal's ask: its touch point's contract, in place of `answer`. */
-    answer_schema: v.optional(v.record(v.string(), v.unknown())),
-    /** For a generated traversal, in place of `run`. It is loaded only in the sandbox. */
-    program: v.optional(v.object({ source: v.string(), contracts: v.unknown() })),
-  }),
+  role: NamedRoleConfig,
   /** Set on the second try at a review. */
   reasoning: v.optional(v.literal("off")),
 });

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "@ancalagon/contracts";
-import { distinctWaiting, type Verified } from "@ancalagon/runtime";
+import { dedupeWaiting } from "@ancalagon/runtime";
 import { evidenceIn } from "@ancalagon/tools";
 import type { BareAnswer } from "../answer.ts";
 import { oneLine } from "../one-line.ts";
 import type { RunStatus } from "../status.ts";
+import type { VerifiedCitation } from "../verify.ts";
 import type { Walk } from "../walks.ts";
 import { citationTally, citationView } from "./citation.ts";
 import { html, type Html } from "./html.ts";
@@ -14,7 +15,7 @@ import { notice, prose, toneOf, verbatim } from "./parts.ts";
 const CITATION_KEYS = new Set(["path", "quote", "start_line", "end_line", "offset", "length", "encoding"]);
 
 /** What `verify` found of each object that is a citation. */
-type Findings = ReadonlyMap<unknown, Verified | undefined>;
+type Findings = ReadonlyMap<unknown, VerifiedCitation | undefined>;
 
 function fieldsView(fields: readonly [string, unknown][], findings: Findings): Html {
   const field = ([key, value]: [string, unknown]) => {
@@ -46,7 +47,7 @@ function valueView(value: unknown, findings: Findings): Html {
 /** An answer of any shape, with each citation where it stands. A traversal's coverage is left to its own section. */
 export function answerView(
   { summary, value }: BareAnswer,
-  verified: readonly Verified[] | undefined,
+  verified: readonly VerifiedCitation[] | undefined,
   walks: readonly Walk[],
 ): Html {
   const findings = new Map(evidenceIn(value).map((claim, index) => [claim.value, verified?.[index]]));
@@ -61,7 +62,7 @@ export function noAnswerView({ status, supervised, tasks, waiting }: RunStatus):
   const why = supervised
     ? "The run was still going when this report was made."
     : html`The run is ${status}: ${prose(tasks[0]?.summary ?? "")}`;
-  const steps = distinctWaiting(waiting).map(({ task, status: state, summary, commands }) =>
+  const steps = dedupeWaiting(waiting).map(({ task, status: state, summary, commands }) =>
     notice(
       toneOf(state),
       html`<p><b>${task}</b>, ${state}</p>

@@ -1,11 +1,11 @@
 import { counted } from "@ancalagon/contracts";
-import { describeRange, type Verified } from "@ancalagon/runtime";
-import type { Claim, Passage } from "@ancalagon/tools";
+import { describeRange, type Claim, type Passage } from "@ancalagon/tools";
 import { oneLine } from "../one-line.ts";
+import type { VerifiedCitation } from "../verify.ts";
 import { html, type Html } from "./html.ts";
 import { badge, notice, verbatim, type Tone } from "./parts.ts";
 
-const TONES: Readonly<Record<Verified["status"], Tone>> = {
+const TONES: Readonly<Record<VerifiedCitation["status"], Tone>> = {
   intact: "good",
   moved: "warn",
   changed: "bad",
@@ -26,7 +26,7 @@ function passageView({ lines, first, cited }: Passage): Html {
 }
 
 /** A quote with its mark, which opens onto the lines around it. */
-export function citationView({ path, quote }: Claim["value"], found: Verified | undefined): Html {
+export function citationView({ path, quote }: Claim["value"], found: VerifiedCitation | undefined): Html {
   const { status, evidence, fault, passage, actual } = found ?? {};
   const mark = status ? badge(TONES[status], status) : badge("calm", "unchecked");
   const bare =
@@ -41,7 +41,7 @@ export function citationView({ path, quote }: Claim["value"], found: Verified | 
 }
 
 /** How the citations fared, in a line. */
-export function citationTally(count: number, verified: readonly Verified[] | undefined): Html {
+export function citationTally(count: number, verified: readonly VerifiedCitation[] | undefined): Html {
   if (count === 0)
     return html`<p class="tally">This answer cites nothing, so no part of it was checked against a file.</p>`;
   if (!verified) {

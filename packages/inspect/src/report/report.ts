@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
 import { gist, timestamp } from "@ancalagon/contracts";
-import { describeCaveats, modelsIn, type Run, type VerifyOptions } from "@ancalagon/runtime";
+import { describeCaveats, listModels, type Run } from "@ancalagon/runtime";
 import { script, style } from "#page";
 import { answerIn, citationsIn } from "../answer.ts";
 import { caveatsOf, costColumns, costOf, expensesOf, MOST_GROUPS, type Cost } from "../cost.ts";
-import { headlines, nameState, survey, type RunStatus } from "../status.ts";
+import { headlines, nameState, readStatusAndStints, type RunStatus } from "../status.ts";
+import type { VerifyOptions } from "../verify.ts";
 import { walksOf } from "../walks.ts";
 import { answerView, noAnswerView } from "./answer.ts";
 import { walkView } from "./coverage.ts";
@@ -41,7 +42,7 @@ function heading({ stored }: Run, status: RunStatus): Html {
     `started ${minute(started)}`,
     ...(forked ? [`forked at message ${forked.at}`] : []),
   ];
-  const recorded = modelsIn(stored.config).filter(({ recording }) => recording !== undefined);
+  const recorded = listModels(stored.config).filter(({ recording }) => recording !== undefined);
   const rerun =
     status.rerun !== undefined &&
     html`<p>To ask only what is missing:</p>
@@ -68,7 +69,7 @@ function page(run: Run, status: RunStatus, sections: Readonly<Record<string, Con
       </head>
       <body>
         <header>
-          <span class="run"><b>Ancalagon</b> ${run.dir.name}</span>
+          <span class="run"><b>Ancalagon</b> ${run.folder.dir.name}</span>
           <nav>${shown.map(([title]) => html`<a href="#${title.toLowerCase()}">${title}</a>`)}</nav>
           <search>
             <output for="search" aria-live="polite"></output>
@@ -94,7 +95,7 @@ function page(run: Run, status: RunStatus, sections: Readonly<Record<string, Con
 
 /** A run as one HTML file. All of it can be read with scripts turned off; they add only the search and the theme's switch. */
 export async function reportOn(run: Run, { config, transcripts = true }: ReportOptions = {}): Promise<string> {
-  const [{ status, stints }, answer, walks] = [await survey(run), await answerIn(run), await walksOf(run)];
+  const [{ status, stints }, answer, walks] = [await readStatusAndStints(run), await answerIn(run), await walksOf(run)];
   const verified = answer && (await citationsIn(run, { config, margin: MARGIN }));
   return page(run, status, {
     Answer: answer ? answerView(answer, verified, walks) : noAnswerView(status),

@@ -2,7 +2,6 @@ import { counted, DamagedFile, shortName, type Message } from "@ancalagon/contra
 import type { Run } from "@ancalagon/runtime";
 import { duration, whole } from "../figures.ts";
 import { nameState, type RunStatus, type Stint, type TaskStatus } from "../status.ts";
-import { messagesOf } from "../trace.ts";
 import { html, type Content, type Html } from "./html.ts";
 import { badge, notice, prose, toneOf } from "./parts.ts";
 import { refusalsIn, transcriptView } from "./transcript.ts";
@@ -15,7 +14,7 @@ export function transcriptsOf(run: Run): Inside {
   return (task) => {
     let messages: readonly Message[];
     try {
-      messages = messagesOf(run, task);
+      messages = run.folder.task(task).transcript.read();
     } catch (error) {
       if (error instanceof DamagedFile) return { content: notice("bad", error.message), refusals: 0 };
       throw error;

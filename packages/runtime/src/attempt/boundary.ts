@@ -1,31 +1,29 @@
 import type { PurePath } from "@ancalagon/fs";
 import type { Boundary } from "@ancalagon/tools";
-import { runsFolder } from "../run/choose-run.ts";
-import type { Run } from "../run/open-run.ts";
+import type { Project } from "../contexts.ts";
+import { locateRuns } from "../run/choose-run.ts";
+import type { StoredConfig } from "../run/stored-config.ts";
 
-interface Bounded {
-  readonly dir: PurePath;
-  readonly stored: Pick<Run["stored"], "config" | "modules" | "reuse" | "logs"> &
-    Partial<Pick<Run["stored"], "started" | "first_started">> & { readonly base: { readonly file?: string } };
-}
-
-/** What the tools of a run's tasks may touch. */
-export function boundaryOf({ dir, stored }: Bounded, base: PurePath): Boundary {
-  const { config } = stored;
+/** Returns what the tools of the run in `dir` may touch. A run that is only planned has nothing `stored`. */
+export function makeBoundary(
+  project: Pick<Project, "config" | "base">,
+  dir: PurePath,
+  stored?: StoredConfig,
+): Boundary {
+  const { config, base } = project;
   const { home, read_roots, write_roots, exclude, encoding } = config.workspace;
-  const paths = (names: readonly string[]): PurePath[] => names.map((name) => base.join(name));
-  const code = Object.entries(stored.modules).map(([name, { folder }]) => folder ?? name);
-  const own = [...(stored.reuse ? [stored.reuse.path] : []), ...(stored.logs ?? [])];
-  const began = stored.first_started ?? stored.started;
+  const { modules = {}, logs = [], reuse, started, first_started: began = started } = stored ?? {};
+  const locate = (names: readonly string[]) => names.map((name) => base.join(name));
+  const code = Object.entries(modules).map(([name, { folder }]) => folder ?? name);
   return {
     began: began === undefined ? undefined : Date.parse(began),
     base,
-    readRoots: paths(read_roots),
-    writeRoots: paths(write_roots),
+    readRoots: locate(read_roots),
+    writeRoots: locate(write_roots),
     exclude,
     encoding,
     home: base.join(home),
-    sealed: [dir, runsFolder({ base, config }), ...own.map((path) => dir.join(path))],
-    readOnly: paths(stored.base.file === undefined ? code : [stored.base.file, ...code]),
+    sealed: [dir, locateRuns(project), ...logs.concat(reuse?.path ?? []).map((path) => dir.join(path))],
+    readOnly: locate(code.concat(stored?.base.file ?? [])),
   };
 }

@@ -1,11 +1,12 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { DISK, PurePath } from "@ancalagon/fs";
+import { openRunFolder } from "@ancalagon/store";
 import { fakeClock } from "@ancalagon/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { newBus } from "../../../../tests/support/bus.ts";
 import { LEASE_VARIABLE } from "./lease.ts";
-import { tether } from "./guard-attempt.ts";
+import { guardAttempt } from "./guard-attempt.ts";
 
 const CAUSE = { source: "supervisor", summary: "" };
 
@@ -21,9 +22,9 @@ async function leased() {
   const renew = () => DISK.write(file, String(clock.now() + 50));
   renew();
   const host = { fs: DISK, clock, env: { [LEASE_VARIABLE]: file.text } };
-  const tie = tether({ bus, host, dir }, task, { mustFinish: () => false });
-  onTestFinished(() => tie.release());
-  return { tie, clock, renew, write: () => tie.fs.append(dir.join("written"), "x") };
+  const guard = guardAttempt({ bus, host, folder: openRunFolder(DISK, dir) }, task, { mustFinish: () => false });
+  onTestFinished(() => guard[Symbol.asyncDispose]());
+  return { guard, clock, renew, write: () => guard.fs.append(dir.join("written"), "x") };
 }
 
 it("writes for as long as its host renews the lease, and never again once that has run out", async () => {
@@ -39,10 +40,10 @@ it("writes for as long as its host renews the lease, and never again once that h
 });
 
 it("stops at the check ahead of a tool call", async () => {
-  const { tie, clock } = await leased();
-  await tie.checkIn();
-  expect(tie.signal.aborted).toBe(false);
+  const { guard, clock } = await leased();
+  await guard.checkIn();
+  expect(guard.signal.aborted).toBe(false);
   await clock.advance(60);
-  await tie.checkIn();
-  expect(tie.signal.aborted).toBe(true);
+  await guard.checkIn();
+  expect(guard.signal.aborted).toBe(true);
 });

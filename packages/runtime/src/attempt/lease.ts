@@ -1,14 +1,14 @@
 import { PurePath } from "@ancalagon/fs";
-import type { Host } from "../host.ts";
+import type { Host } from "../contexts.ts";
 
 /** On an agent host, this names a local file in which the host keeps the time until which the worker may work. */
 export const LEASE_VARIABLE = "ANCALAGON_LEASE";
 
 /**
- * Gives a function that tells whether the worker's lease has run out. It asks no server, so a write can wait for it, and
+ * Returns a function that tells whether the worker's lease has run out. It asks no server, so a write can wait for it, and
  * it is right in a worker that was frozen and has just woken. A worker that no agent host started needs no lease.
  */
-export function leaseCheck({ fs, clock, env }: Host): () => boolean {
+export function watchLease({ fs, clock, env }: Host): () => boolean {
   const file = env[LEASE_VARIABLE];
   if (!file) return () => false;
   const path = PurePath.of(file);

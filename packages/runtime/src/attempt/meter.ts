@@ -1,9 +1,20 @@
-import type { Limits } from "@ancalagon/config";
-import { counted, type Bus, type Meter, type ModelSettings, type Totals, type Usage } from "@ancalagon/contracts";
+import type { RunLimits } from "@ancalagon/config";
+import {
+  counted,
+  type Bus,
+  type Meter,
+  type Model,
+  type ModelSettings,
+  type Totals,
+  type Usage,
+} from "@ancalagon/contracts";
 import { costOf } from "@ancalagon/llm";
+import { modelFor } from "@ancalagon/session";
+import type { Run } from "../contexts.ts";
+import { withRememberedAddress } from "../project/models.ts";
 
-/** Why no further model call may be made, if a run-wide limit has been reached. */
-function objectionTo(totals: Totals, limits: Limits): string | undefined {
+/** Says why no further model call may be made, if a run-wide limit has been reached. */
+export function findReachedLimit(totals: Totals, limits: RunLimits): string | undefined {
   const measures = [
     { key: "max_model_calls", used: totals.calls, words: `made ${counted(totals.calls, "model call")}` },
     { key: "max_total_tokens", used: totals.tokens, words: `used ${counted(totals.tokens, "token")}` },
@@ -16,12 +27,19 @@ function objectionTo(totals: Totals, limits: Limits): string | undefined {
 }
 
 /** Counts calls to one model against the run's limits. */
-export function meterFor(bus: Bus, limits: Limits, settings: ModelSettings): Meter {
+function createMeter(bus: Bus, limits: RunLimits, settings: ModelSettings): Meter {
   const price = (usage: Usage | undefined) => usage && settings.price && costOf(usage, settings.price);
   return {
-    open: (call) => bus.openCall(call, settings.name, (totals) => objectionTo(totals, limits)),
+    open: (call) => bus.openCall(call, settings.name, (totals) => findReachedLimit(totals, limits)),
     close: (call, usage, isLost) => bus.closeCall(call, usage, price(usage), isLost),
     hasAnsweredOthers: (call) => bus.hasAnsweredOthers(call, settings.name),
     estimate: (call, usage) => bus.estimateCall(call, usage, price(usage)),
   };
+}
+
+/** Connects to one of a run's models, and counts its calls against the run's limits. */
+export function openMeteredModel(run: Run, settings: ModelSettings): { model: Model; meter: Meter } {
+  const { host, project, bus } = run;
+  const model = modelFor(withRememberedAddress(run, settings), { ...host, base: project.base });
+  return { model, meter: createMeter(bus, project.config.limits, settings) };
 }

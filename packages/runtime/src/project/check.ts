@@ -1,119 +1,101 @@
-import { ConfigError, suggestion, type Fault } from "@ancalagon/config";
-import type { Spawner, Worker } from "@ancalagon/contracts";
+import { Config, ConfigError, suggestName, type Fault } from "@ancalagon/config";
+import type { Worker } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/session";
 import { encodingFault, SUBMIT } from "@ancalagon/tools";
-import { briefOf, type Brief } from "./root-task.ts";
-import type { Host, Setting } from "../host.ts";
-import { modelFaults } from "./models.ts";
-import { readProject, type Project, type ProjectOptions } from "./read-project.ts";
+import type { Project } from "../contexts.ts";
+import { findBusFaults } from "../run/bus.ts";
+import { findRole } from "./find-entry.ts";
 import { loadRole } from "./load-role.ts";
-import { busFaults } from "../run/bus.ts";
-import { entryOf, withSetting } from "./project.ts";
-import { spawnerFor } from "./spawner.ts";
-
-/** All that a config names, loaded, and all that is wrong with it. */
-export interface Survey {
-  readonly roles: ReadonlyMap<string, Role>;
-  readonly spawner?: Spawner;
-  readonly faults: readonly Fault[];
-}
+import { findModelFaults } from "./models.ts";
+import { readRootTask } from "./root-task.ts";
+import { loadSpawner } from "./spawner.ts";
 
 /** Finding a fault's nearest name takes longer the more names there are, so the search for faults ends somewhere. */
 const ENOUGH_FAULTS = 200;
 
-/** More than the key of any fault that loading finds. */
+/** No fault that loading finds has a key of more parts than this. */
 const MOST_KEY_PARTS = 10;
 
-function workspaceFaults({ host: { fs }, base, config: { workspace } }: Setting): Fault[] {
-  const absent = workspace.read_roots.flatMap((root, index) =>
-    fs.stat(base.join(root)).kind === "missing"
-      ? [
-          {
-            key: `workspace.read_roots[${index}]`,
-            message: `${root} does not exist; paths start at the config's folder`,
-          },
-        ]
-      : [],
-  );
-  const isHomeUsable = ["folder", "missing"].includes(fs.stat(base.join(workspace.home)).kind);
-  return isHomeUsable ? absent : [...absent, { key: "workspace.home", message: `${workspace.home} is not a folder` }];
+const MODEL_KEY = /^(model|models\..+)\.(api_key_env|headers_env\..+)$/;
+
+async function findWorkspaceFaults({ host: { fs }, base, config: { workspace } }: Project): Promise<Fault[]> {
+  const faults: Fault[] = [];
+  for (const [index, root] of workspace.read_roots.entries()) {
+    const message = `${root} does not exist; paths start at the config's folder`;
+    if (fs.stat(base.join(root)).kind === "missing") faults.push({ key: `workspace.read_roots[${index}]`, message });
+  }
+  if (!["folder", "missing"].includes(fs.stat(base.join(workspace.home)).kind)) {
+    faults.push({ key: "workspace.home", message: `${workspace.home} is not a folder` });
+  }
+  const message = await encodingFault(workspace.encoding);
+  return message === undefined ? faults : [...faults, { key: "workspace.encoding", message }];
 }
 
-async function encodingFaults({ config }: Setting): Promise<Fault[]> {
-  const message = await encodingFault(config.workspace.encoding);
-  return message === undefined ? [] : [{ key: "workspace.encoding", message }];
-}
-
-/** Why the role called `name` cannot review an answer. */
-function reviewerFault({ config }: Setting, roles: Survey["roles"], name: string): string | undefined {
+/** Says why the role called `name` cannot review an answer. */
+function findReviewerFault(config: Config, roles: ReadonlyMap<string, Role>, name: string): string | undefined {
   const reviewer = roles.get(name);
-  if (!entryOf(config.roles, name)) return `there is no role ${name}. ${suggestion(name, Object.keys(config.roles))}`;
+  if (!findRole(config, name)) return `there is no role ${name}. ${suggestName(name, Object.keys(config.roles))}`;
   if (!reviewer) return undefined;
   const givesVerdict = reviewer.supply.answer.parse({ approved: true, reason: "It is right." }).kind === "valid";
   if (!givesVerdict || !reviewer.tools.has(SUBMIT)) return `${name} gives no verdict; it needs profile = "Reviewing"`;
   return reviewer.review ? `${name} has a review of its own, and a verdict is not reviewed` : undefined;
 }
 
-function reviewFaults(setting: Setting, roles: Survey["roles"]): Fault[] {
+function findReviewFaults(config: Config, roles: ReadonlyMap<string, Role>): Fault[] {
   const faults: Fault[] = [];
   for (const [name, { review }] of roles) {
-    const message = review && faults.length < ENOUGH_FAULTS && reviewerFault(setting, roles, review.role);
+    const message = review && faults.length < ENOUGH_FAULTS && findReviewerFault(config, roles, review.role);
     if (message) faults.push({ key: `roles.${name}.review.role`, message });
   }
   return faults;
 }
 
-/** Which faults matter when the workers are on other machines. Each of those checks its own keys. */
-function remoteFaults({ config }: Setting, local: readonly Fault[]): Fault[] {
-  const faults = local.filter(({ key }) => !/^(model|models\..+)\.(api_key_env|headers_env\..+)$/.test(key));
+/** Returns the faults that matter when the workers are on other machines, each of which checks its own keys. */
+function adjustForRemote({ bus }: Config, local: readonly Fault[]): Fault[] {
+  const faults = local.filter(({ key }) => !MODEL_KEY.test(key));
   const message = 'missing; other machines cannot use SQLite, so add a [bus] table with url_env = "DATABASE_URL"';
-  return config.bus ? faults : [...faults, { key: "bus", message }];
+  return bus ? faults : [...faults, { key: "bus", message }];
 }
 
-/** Loads every role and the spawner. `run` is how that spawner would run an attempt in this process. */
-export async function survey(setting: Setting, run: Worker["run"]): Promise<Survey> {
+const runNoAttempt = () => Promise.reject(new Error("A check runs no attempt."));
+
+/** Loads every role and the spawner, and lists their faults. The spawner may call `run` to run an attempt in this process. */
+export async function loadProject(project: Project, run: Worker["run"] = runNoAttempt) {
+  const { host, config } = project;
   const roles = new Map<string, Role>();
-  const faults = [...workspaceFaults(setting), ...(await encodingFaults(setting)), ...(await busFaults(setting))];
-  for (const [name, config] of Object.entries(setting.config.roles)) {
+  const faults = [...(await findWorkspaceFaults(project)), ...(await findBusFaults(host, config))];
+  for (const [name, table] of Object.entries(config.roles)) {
     if (faults.length >= ENOUGH_FAULTS) break;
-    const { role, faults: own } = await loadRole(setting, { name, ...config });
+    const { role, faults: own } = await loadRole(project, { name, ...table });
     if (role) roles.set(name, role);
-    faults.push(...own.slice(0, ENOUGH_FAULTS).map(({ key, message }) => ({ key: `roles.${name}.${key}`, message })));
-    if (role?.supply.kind !== "function" && !config.run) faults.push(...modelFaults(setting, name, config));
+    faults.push(...own.slice(0, ENOUGH_FAULTS));
+    if (role?.supply.kind !== "function" && !table.run) faults.push(...findModelFaults(project, { name, ...table }));
   }
-  const made = await spawnerFor(setting, run);
-  faults.push(...reviewFaults(setting, roles), ...made.faults);
-  return { roles, spawner: made.spawner, faults: made.spawner?.isRemote ? remoteFaults(setting, faults) : faults };
+  const { spawner, faults: ofSpawner } = await loadSpawner(project, run);
+  faults.push(...findReviewFaults(config, roles), ...ofSpawner);
+  return { roles, spawner, faults: spawner?.isRemote ? adjustForRemote(config, faults) : faults };
 }
 
-/** A key and the tables that it is in: "a", "a.b" and "a.b.c" for "a.b.c". */
+/** Returns a key and the tables that it is in: "a", "a.b" and "a.b.c" for "a.b.c". */
 function listPrefixes(key: string): string[] {
   return [...key.matchAll(/\.|$/g)].slice(0, MOST_KEY_PARTS).map(({ index }) => key.slice(0, index));
 }
 
 /** Throws with every fault, each once. A table that was left out for a fault of its own is not also called missing. */
-export function refuseFaults(project: Pick<Project, "source" | "faults">, found: readonly Fault[]): void {
+export function refuseFaults(project: Pick<Project, "source" | "faults">, found: readonly Fault[] = []): void {
   const faulty = new Set(project.faults.flatMap(({ key }) => listPrefixes(key)));
-  const isEcho = ({ key }: Fault) => faulty.has(key);
-  const all = [...project.faults, ...found.filter((fault) => !isEcho(fault))];
+  const all = [...project.faults, ...found.filter(({ key }) => !faulty.has(key))];
   const distinct = new Map(all.map((fault) => [`${fault.key} ${fault.message}`, fault]));
   if (distinct.size > 0) throw new ConfigError(project.source, [...distinct.values()]);
 }
 
-/** A config that passed every check. It has no `brief` while it lacks a goal, which `run` can still be given. */
-export interface Checked {
-  readonly project: Project;
-  readonly roles: ReadonlyMap<string, Role>;
-  readonly brief?: Brief;
-}
-
-/** Checks a config as `run` would, and starts nothing. Throws a `ConfigError` that lists every fault. */
-export function check(host: Host, options: ProjectOptions): Promise<Checked> {
-  const project = readProject(host, options);
-  return withSetting(host, project, async (setting) => {
-    const { roles, faults } = await survey(setting, () => Promise.reject(new Error("A check runs no attempt.")));
-    const brief = briefOf(setting, roles);
-    refuseFaults(project, [...faults, ...brief.faults]);
-    return { project, roles, brief: brief.value };
-  });
+/**
+ * Checks a project as `run` would, and starts nothing. Throws a `ConfigError` that lists every fault. There is no
+ * `rootTask` while the config lacks a goal, which `run` can still be given.
+ */
+export async function checkProject(project: Project) {
+  const { roles, faults } = await loadProject(project);
+  const rootTask = readRootTask(project, roles);
+  refuseFaults(project, [...faults, ...rootTask.faults]);
+  return { roles, rootTask: rootTask.value };
 }

@@ -1,37 +1,29 @@
-import { digestOf, type Source } from "@ancalagon/config";
-import type { FileSystem, PurePath } from "@ancalagon/fs";
-import * as v from "valibot";
-import type { Setting } from "../host.ts";
-import { entryOf } from "./project.ts";
+import { hashFile, type CodeSource } from "@ancalagon/config";
+import type { Project } from "../contexts.ts";
+import type { Pins } from "../run/stored-config.ts";
+import { findEntry } from "./find-entry.ts";
 
-/** The user's code that a run started with: each file by its path from the config's folder, each package by name. */
-export const Pins = v.record(
-  v.string(),
-  v.object({ sha256: v.string(), version: v.optional(v.string()), folder: v.optional(v.string()) }),
-);
-export type Pins = v.InferOutput<typeof Pins>;
-
-/** The pins of all the code that a setting has loaded. */
-export function pinsOf({ host: { fs }, base, modules }: Setting): Pins {
-  const pin = ({ path, version, extent }: Source) => ({
-    sha256: digestOf(fs, path),
+/** Returns the pins of all the code that a project has loaded. */
+export function pinModules({ host: { fs }, base, modules }: Project): Pins {
+  const pin = ({ path, version, extent }: CodeSource) => ({
+    sha256: hashFile(fs, path),
     version,
     folder: extent.equals(path) ? undefined : extent.relativeTo(base),
   });
   return Object.fromEntries(modules.sources().map((source) => [source.name, pin(source)]));
 }
 
-/** The pinned files that differ. It loads nothing, so changed code is found before any of it has run. */
-export function changedFiles(fs: FileSystem, base: PurePath, pins: Pins): string[] {
+/** Returns the pinned files that differ. It loads nothing, so changed code is found before any of it has run. */
+export function findChangedFiles({ host: { fs }, base }: Project, pins: Pins): string[] {
   return Object.entries(pins).flatMap(([name, { sha256 }]) =>
-    name.startsWith(".") && digestOf(fs, base.join(name)) !== sha256 ? [name] : [],
+    name.startsWith(".") && hashFile(fs, base.join(name)) !== sha256 ? [name] : [],
   );
 }
 
-/** The loaded code that is not as it was pinned. */
-export function changedSources(pins: Pins, loaded: Pins): string[] {
+/** Returns the names of the loaded code that is not as it was pinned. */
+export function findChangedPins(pins: Pins, loaded: Pins): string[] {
   return Object.entries(loaded).flatMap(([name, { sha256, version }]) => {
-    const pin = entryOf(pins, name);
+    const pin = findEntry(pins, name);
     return pin?.sha256 === sha256 && pin.version === version ? [] : [name];
   });
 }

@@ -1,22 +1,22 @@
-import { probe, serverModel, type Finding } from "@ancalagon/llm";
-import type { Checked } from "./check.ts";
-import type { Host } from "../host.ts";
-import { settingsFor } from "./models.ts";
+import { probe, serverModel } from "@ancalagon/llm";
+import type { Role } from "@ancalagon/session";
+import type { Project } from "../contexts.ts";
+import { findModelSettings } from "./models.ts";
 
 /** What a live call showed of the model that the config's `table` describes. */
-export interface Probed {
+export interface ProbedModel {
   readonly table: string;
   readonly model: string;
-  readonly findings: readonly Finding[];
+  readonly findings: Awaited<ReturnType<typeof probe>>;
 }
 
 /** Makes a small real call to each server model that some role uses. A person is waiting, so it is retried only once. */
-export function probeModels(host: Host, { roles, project: { config } }: Checked): Promise<Probed[]> {
+export function probeModels({ host, config }: Project, roles: ReadonlyMap<string, Role>): Promise<ProbedModel[]> {
   const users = Object.entries(config.roles).filter(([name]) => roles.get(name)?.supply.kind === "model");
   const names = new Set(users.map(([, role]) => role.model));
   return Promise.all(
     [...names].flatMap((model) => {
-      const settings = settingsFor(config, { model });
+      const settings = findModelSettings(config, { model });
       if (!settings || settings.recording !== undefined) return [];
       const table = model === undefined ? "model" : `models.${model}`;
       const found = probe(serverModel({ ...settings, max_retries: 1 }, host));

@@ -1,22 +1,25 @@
-import { modulesAt } from "@ancalagon/config";
-import type { Host, Setting } from "../host.ts";
+import { openModules } from "@ancalagon/config";
+import type { Host, Project } from "../contexts.ts";
+import { readProjectSecrets } from "./secrets.ts";
 
-/** Lends `use` a setting, and afterwards releases whatever was opened in it. */
-export async function withSetting<T>(
+/** Returns the project of a parsed config. It reads no file and loads no module. */
+export function openProject(
   host: Host,
-  { config, base, attempt }: Pick<Setting, "config" | "base" | "attempt">,
-  use: (setting: Setting) => Promise<T>,
-): Promise<T> {
+  { config, faults, base, file, source }: Pick<Project, "config" | "faults" | "base" | "file" | "source">,
+): Project {
   const releases: (() => Promise<void>)[] = [];
-  const modules = modulesAt(host.fs, base, host.provider);
-  try {
-    return await use({ host, config, base, modules, attempt, defer: (release) => void releases.push(release) });
-  } finally {
-    await Promise.all(releases.map((release) => release()));
-  }
-}
-
-/** The entry of a config's table under a name that a user chose, which may be "constructor". */
-export function entryOf<T>(table: Readonly<Record<string, T>>, name: string): T | undefined {
-  return Object.hasOwn(table, name) ? table[name] : undefined;
+  return {
+    host,
+    config,
+    faults,
+    base,
+    file,
+    source,
+    secrets: readProjectSecrets(host, config),
+    modules: openModules(host.fs, base, host.provider),
+    defer: (release) => void releases.push(release),
+    async [Symbol.asyncDispose]() {
+      await Promise.all(releases.splice(0).map((release) => release()));
+    },
+  };
 }

@@ -1,9 +1,9 @@
 import { UsageError } from "@ancalagon/config";
-import { runFiles } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
-import type { Host } from "../host.ts";
-import { INVESTIGATOR } from "./investigator.ts";
+import { openRunFolder } from "@ancalagon/store";
+import type { Host } from "../contexts.ts";
 import type { RunOptions } from "../run/run-to-rest.ts";
+import { INVESTIGATOR } from "./investigator.ts";
 
 export interface QuestionOptions {
   /** The folder to investigate. The default is the current one. */
@@ -19,7 +19,7 @@ export function prepareQuestion({ fs, env }: Host, question: string, options: Qu
   const base = fs.realPath(PurePath.of(folder));
   if (fs.stat(base).kind !== "folder") throw new UsageError(`--in: ${folder.toString()} is not a folder.`);
   if (!model) throw new UsageError("Name a model with --model NAME, or in the variable ANCALAGON_MODEL.");
-  if (runDir !== undefined && fs.stat(runFiles(PurePath.of(runDir)).config).kind !== "missing") {
+  if (runDir !== undefined && openRunFolder(fs, PurePath.of(runDir)).isRun()) {
     throw new UsageError(`${runDir.toString()} holds a run already. Name a new folder, or continue it with \`run\`.`);
   }
   const home = fs.realPath(PurePath.of(".")).join(".ancalagon").relativeTo(base);

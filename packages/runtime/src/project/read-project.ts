@@ -1,10 +1,12 @@
-import { parseConfig, readToml, UsageError, type Config, type ConfigInput, type Fault } from "@ancalagon/config";
+import { parseConfig, readToml, UsageError, type ConfigInput } from "@ancalagon/config";
 import { isRecord } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
-import type { Host } from "../host.ts";
-import { INVESTIGATOR } from "./investigator.ts";
-import { entryOf } from "./project.ts";
+import type { Host, Project } from "../contexts.ts";
+import { collectTables } from "../host.ts";
 import { isRemembered, remember } from "../user-state.ts";
+import { findEntry } from "./find-entry.ts";
+import { INVESTIGATOR } from "./investigator.ts";
+import { openProject } from "./project.ts";
 
 export const CONFIG_FILE = "ancalagon.toml";
 
@@ -15,22 +17,11 @@ export interface ProjectOptions {
   /** Where the paths of an object start. By default the current folder. */
   readonly base?: PathLike;
   readonly goal?: string;
-  /** In place of `[model]`: one of `[models]`, or a name to ask the same server for. */
+  /** Replaces `[model]`: one of `[models]`, or a name to ask the same server for. */
   readonly model?: string;
 }
 
-/** A config as it was read. Whatever `faults` speaks of has been left out of it. */
-export interface Project {
-  readonly config: Config;
-  readonly base: PurePath;
-  /** The name of its file in `base`, if it has one. */
-  readonly file?: string;
-  /** What messages call it. */
-  readonly source: string;
-  readonly faults: readonly Fault[];
-}
-
-type Table = Readonly<Record<string, unknown>>;
+type ConfigTable = Readonly<Record<string, unknown>>;
 
 const NO_CONSENT = `There is an ${CONFIG_FILE} here that you have not used before. A config can run code and choose where your keys go, so it was not read.
 To investigate this folder without it:
@@ -44,7 +35,7 @@ export function findConfigHere({ fs }: Host): PurePath | undefined {
   return fs.stat(path).kind === "missing" ? undefined : path;
 }
 
-/** To run a folder's config as it stands is to consent to it. To bring a goal of one's own is not. */
+/** A user who runs a folder's config as it stands consents to it. One who brings a goal of their own may not know of it. */
 function chooseConfig(host: Host, { config, goal }: ProjectOptions): ProjectOptions["config"] {
   const here = config === undefined ? findConfigHere(host) : undefined;
   if (!here) return config;
@@ -57,7 +48,7 @@ function describeSource(config: ConfigInput | undefined): string {
   return config.roles === INVESTIGATOR.roles ? "The built-in investigator" : "The config";
 }
 
-function find(host: Host, options: ProjectOptions) {
+function readConfig(host: Host, options: ProjectOptions) {
   const given = chooseConfig(host, options);
   if (typeof given !== "string" && !(given instanceof PurePath)) {
     const source = describeSource(given);
@@ -72,14 +63,14 @@ function find(host: Host, options: ProjectOptions) {
   return { raw: readToml(host.fs, path, source), base, file: path.name, source };
 }
 
-/** `config` with `[model]` changed as `--model` asks. A recording stands in only until a model is named. */
-export function withModel(config: Table, name: string | undefined): Table {
+/** Returns `config` with `[model]` changed as `--model` asks. A recording stands in only until a model is named. */
+export function withModel(config: ConfigTable, name: string | undefined): ConfigTable {
   if (name === undefined) return config;
   const { recording: _, ...settings } = isRecord(config.model) ? config.model : {};
-  return { ...config, model: (isRecord(config.models) && entryOf(config.models, name)) || { ...settings, name } };
+  return { ...config, model: (isRecord(config.models) && findEntry(config.models, name)) || { ...settings, name } };
 }
 
-function withGoal(config: Table, goal: string | undefined): Table {
+function withGoal(config: ConfigTable, goal: string | undefined): ConfigTable {
   if (goal === undefined) return config;
   const { goal_file: _, ...run } = isRecord(config.run) ? config.run : {};
   return { ...config, run: { ...run, goal } };
@@ -87,7 +78,8 @@ function withGoal(config: Table, goal: string | undefined): Table {
 
 /** Reads a config and checks its shape, and remembers that the user consented to it. Nothing that it names is loaded yet. */
 export function readProject(host: Host, options: ProjectOptions): Project {
-  const { raw, ...place } = find(host, options);
+  const { raw, ...origin } = readConfig(host, options);
   const model = options.model ?? (host.env.ANCALAGON_MODEL || undefined);
-  return { ...place, ...parseConfig(withGoal(withModel(raw, model), options.goal)) };
+  const parsed = parseConfig(withGoal(withModel(raw, model), options.goal), collectTables(host));
+  return openProject(host, { ...origin, ...parsed });
 }

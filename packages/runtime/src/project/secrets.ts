@@ -1,28 +1,18 @@
 import type { Config } from "@ancalagon/config";
 import { DEFAULT_KEY, readSecrets, secretVariables } from "@ancalagon/llm";
-import { openRunFolder, type TaskFolder } from "@ancalagon/store";
-import type { Host } from "../host.ts";
+import type { Secrets } from "@ancalagon/store";
 import { LEASE_VARIABLE } from "../attempt/lease.ts";
-import { modelsIn } from "./models.ts";
-import type { Run } from "../run/open-run.ts";
+import type { Host } from "../contexts.ts";
+import { listModels } from "./models.ts";
 
 /** Returns the variables that hold the keys of a config's models and of its bus. */
 function listKeyVariables(config: Config): string[] {
-  return [DEFAULT_KEY, ...modelsIn(config).flatMap(secretVariables)].concat(config.bus?.url_env ?? []);
+  return [DEFAULT_KEY, ...listModels(config).flatMap(secretVariables)].concat(config.bus?.url_env ?? []);
 }
 
-/** The values that are masked in all that a task stores, or sends to a model. */
-export function secretsIn(config: Config, env: Host["env"]): string[] {
-  const ofServers = Object.values(config.mcp).flatMap(({ pass_env, headers_env }) => [
-    ...pass_env,
-    ...Object.values(headers_env),
-  ]);
-  return readSecrets([...listKeyVariables(config), ...ofServers], env);
-}
-
-/** Returns the files of one of a run's tasks, which mask the run's secrets in all that is written. */
-export function openTask({ stored, host, dir }: Pick<Run, "stored" | "host" | "dir">, name: string): TaskFolder {
-  return openRunFolder(host.fs, dir, secretsIn(stored.config, host.env)).task(name);
+export function readProjectSecrets({ addOns, env }: Host, config: Config): Secrets {
+  const ofAddOns = addOns.flatMap((addOn) => addOn.listSecretVariables?.(config) ?? []);
+  return readSecrets([...listKeyVariables(config), ...ofAddOns], env);
 }
 
 /** Takes the keys out of this process's environment, so that no tool or its children inherit one. A host keeps its copy. */

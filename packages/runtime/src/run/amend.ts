@@ -1,68 +1,59 @@
 import { isDeepStrictEqual } from "node:util";
-import { parseConfig, UsageError, type Config } from "@ancalagon/config";
+import { Config, parseConfig, UsageError } from "@ancalagon/config";
 import { timestamp } from "@ancalagon/contracts";
-import type { PurePath } from "@ancalagon/fs";
-import { refuseFaults } from "../project/check.ts";
-import type { Host } from "../host.ts";
-import { readProject, withModel, type Project, type ProjectOptions } from "../project/read-project.ts";
-import { baseRecord, findBase, listLogs, type StoredConfig } from "./stored-config.ts";
+import type { RunFolder } from "@ancalagon/store";
+import * as v from "valibot";
+import type { Project, Run } from "../contexts.ts";
+import { collectTables } from "../host.ts";
+import { findDefaultAddress } from "../project/models.ts";
+import { openProject } from "../project/project.ts";
+import { withModel } from "../project/read-project.ts";
+import { describeBase, findBase, listLogs, type Pins, type StoredConfig } from "./stored-config.ts";
 
 /** What a continued run takes from a config that is named again. Its roles and roots stay as they were. */
 const AMENDABLE = ["limits", "model", "models", "dispatcher"] as const;
 
 /** Refuses a new goal for an old run, whose answer would pass for an answer to it. */
-export function requireSameGoal(dir: PurePath, stored: StoredConfig, goal: string | undefined): void {
+export function requireSameGoal({ dir }: RunFolder, stored: StoredConfig, goal: string | undefined): void {
   if (goal === undefined || goal.trim() === stored.brief.goal) return;
   throw new UsageError(
     `The run in ${dir.text} has another goal. Steer it with \`ancalagon note\`, or start a new run in another folder.`,
   );
 }
 
-/** The config to go on with: the stored one, with whatever the operator now says of limits, models and the dispatcher. */
-export function continuedProject(host: Host, dir: PurePath, stored: StoredConfig, options: ProjectOptions): Project {
-  const given = options.config === undefined ? undefined : readProject(host, options);
-  if (given) refuseFaults(given, []);
+/** Opens a run's stored config afresh, with `model` in place of its own, and with the amendable tables of `given`. */
+export function reopenProject({ host, folder, stored }: Run, model?: string, given?: Project): Project {
   const config = given
     ? { ...stored.config, ...Object.fromEntries(AMENDABLE.map((key) => [key, given.config[key]])) }
-    : withModel(stored.config, options.model);
-  return {
-    ...parseConfig(config),
-    base: findBase(host.fs, dir, stored, given?.base),
+    : withModel(stored.config, model);
+  // The run may have been made with add-ons that this host lacks, and their tables are no fault of the user's.
+  const kept = Object.keys(config).flatMap((key) => (key in Config.entries ? [] : [[key, v.unknown()] as const]));
+  return openProject(host, {
+    ...parseConfig(config, { ...Object.fromEntries(kept), ...collectTables(host) }),
+    base: findBase(folder, stored, given?.base),
     file: stored.base.file,
     source: given?.source ?? "This run's stored config",
-  };
+  });
 }
 
-/** OPENAI_BASE_URL, if any of the config's models goes by it. */
-export function defaultAddress({ env }: Host, { model, models }: Config): string | undefined {
-  const isUsed = [model, ...Object.values(models)].some((settings) => settings && settings.base_url === undefined);
-  const url = isUsed ? URL.parse(env.OPENAI_BASE_URL ?? "") : null;
-  return url ? url.origin + url.pathname : undefined;
-}
-
-/** `stored` as it is from now on, with a record of each thing that differs. */
-export function amended(
-  host: Host,
-  dir: PurePath,
-  stored: StoredConfig,
-  now: Project & Pick<StoredConfig, "modules">,
-): StoredConfig {
-  const { config, modules } = now;
-  const address = defaultAddress(host, config) ?? stored.default_base_url;
-  const json = (value: unknown): unknown => JSON.parse(JSON.stringify(value ?? null));
+/** Returns the run's stored config as it is under `project`, with a record of each thing that differs. */
+export function amendStoredConfig({ host, folder, stored }: Run, project: Project, modules: Pins): StoredConfig {
+  const { config } = project;
+  const address = findDefaultAddress(project) ?? stored.default_base_url;
+  const asJson = (value: unknown): unknown => JSON.parse(JSON.stringify(value ?? null));
   const changes = [
     ...AMENDABLE.map((key) => ({ key, from: stored.config[key], to: config[key] })),
     { key: "default_base_url", from: stored.default_base_url, to: address },
     { key: "modules", from: stored.modules, to: modules },
   ]
-    .filter(({ from, to }) => !isDeepStrictEqual(json(from), json(to)))
+    .filter(({ from, to }) => !isDeepStrictEqual(asJson(from), asJson(to)))
     .map((change) => ({ ts: timestamp(host.clock), ...change }));
   return {
     ...stored,
-    base: baseRecord(dir, now.base, now.file),
+    base: describeBase(folder.dir, project),
     config,
     default_base_url: address,
-    logs: listLogs(host.fs, dir, stored.logs),
+    logs: listLogs(folder, stored.logs),
     modules,
     changes: [...stored.changes, ...changes],
   };

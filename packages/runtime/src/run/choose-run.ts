@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "@ancalagon/config";
-import { counted, inline, parseJson, ROOT, runFiles, timestamp } from "@ancalagon/contracts";
+import { counted, inline, parseJson, ROOT, timestamp } from "@ancalagon/contracts";
 import { PurePath, tryTo, type PathLike } from "@ancalagon/fs";
-import { wasMadeInPlace } from "@ancalagon/store";
+import { openRunFolder, wasMadeInPlace } from "@ancalagon/store";
 import * as v from "valibot";
-import { nearby } from "../commands.ts";
-import type { Host } from "../host.ts";
+import { shortenPath } from "../commands.ts";
+import type { Host, Project } from "../contexts.ts";
 import { INVESTIGATOR } from "../project/investigator.ts";
-import { CONFIG_FILE, findConfigHere, readProject, type Project, type ProjectOptions } from "../project/read-project.ts";
-import { baseRecord } from "./stored-config.ts";
+import { CONFIG_FILE, findConfigHere, readProject, type ProjectOptions } from "../project/read-project.ts";
 import { isRemembered } from "../user-state.ts";
+import { describeBase } from "./stored-config.ts";
 
 /** Which run is meant: the one in `runDir`, or else the user's latest under the config's `home`. */
 export interface RunChoice extends Pick<ProjectOptions, "config" | "base"> {
@@ -25,8 +25,8 @@ export interface FoundRuns {
   readonly others: readonly PurePath[];
 }
 
-/** Where a project's runs live. */
-export function runsFolder({ base, config }: Pick<Project, "base" | "config">): PurePath {
+/** Returns the folder in which a project's runs live. */
+export function locateRuns({ base, config }: Pick<Project, "base" | "config">): PurePath {
   return base.join(config.workspace.home, "runs");
 }
 
@@ -35,43 +35,45 @@ export function nameRun({ clock }: Host): string {
   return `r_${timestamp(clock).slice(0, 19).replaceAll(/[-:]/g, "").replace("T", "-")}`;
 }
 
-const startOf = ({ name }: PurePath) => /^r_\d{8}-\d{6}/.exec(name)?.[0] ?? "";
+const readStartFromName = ({ name }: PurePath) => /^r_\d{8}-\d{6}/.exec(name)?.[0] ?? "";
 
-/** With no config file the user has vouched for nothing here, and a link would choose where the runs are. */
-export function hasPlantedLink({ fs }: Host, project: Project): boolean {
-  const runs = runsFolder(project);
+/** Returns whether a link would choose where the runs are, although with no config file the user has vouched for nothing. */
+export function hasPlantedLink(project: Project): boolean {
+  const { fs } = project.host;
+  const runs = locateRuns(project);
   const unlinked = fs.realPath(runs.parent.parent).join(runs.parent.name, runs.name);
   return project.file === undefined && runs.parent.name === ".ancalagon" && !fs.realPath(runs).equals(unlinked);
 }
 
-function listRuns(host: Host, project: Project): PurePath[] {
-  const { fs } = host;
-  const runs = fs.realPath(runsFolder(project));
-  if (hasPlantedLink(host, project) || fs.stat(runs).kind !== "folder") return [];
+function listRuns(project: Project): PurePath[] {
+  const { fs } = project.host;
+  const runs = fs.realPath(locateRuns(project));
+  if (hasPlantedLink(project) || fs.stat(runs).kind !== "folder") return [];
   return fs
     .list(runs)
     .flatMap(({ name, kind }) => (kind === "folder" ? [runs.join(name)] : []))
-    .filter((dir) => fs.stat(runFiles(dir).config).kind === "file");
+    .filter((dir) => openRunFolder(fs, dir).isRun());
 }
 
-const Origin = v.object({
+const RunIdentity = v.object({
   started: v.string(),
   base: v.object({ digest: v.string(), file: v.optional(v.string()) }),
   config: v.object({ roles: v.unknown() }),
 });
 
 /** Reads only what tells whose a run is. The run may be damaged, or of any format. */
-function readOrigin({ fs }: Host, dir: PurePath): v.InferOutput<typeof Origin> | undefined {
-  const parsed = tryTo(() => parseJson(Origin, fs.readBytes(runFiles(dir).config).toString()));
+function readIdentity({ fs }: Host, dir: PurePath): v.InferOutput<typeof RunIdentity> | undefined {
+  const parsed = tryTo(() => parseJson(RunIdentity, fs.readBytes(openRunFolder(fs, dir).paths.config).toString()));
   return parsed?.kind === "valid" ? parsed.value : undefined;
 }
 
 /** Returns when a run says that it started, if it also says that it was made here with the roles of this config. */
 function readClaimedStart(host: Host, project: Project, dir: PurePath): string | undefined {
-  const origin = project.file === undefined || startOf(dir) > nameRun(host) ? undefined : readOrigin(host, dir);
-  if (origin?.base.digest !== baseRecord(dir, project.base, project.file).digest) return undefined;
+  const identity =
+    project.file === undefined || readStartFromName(dir) > nameRun(host) ? undefined : readIdentity(host, dir);
+  if (identity?.base.digest !== describeBase(dir, project).digest) return undefined;
   const roles: unknown = JSON.parse(JSON.stringify(project.config.roles));
-  return isDeepStrictEqual(origin.config.roles, roles) ? origin.started : undefined;
+  return isDeepStrictEqual(identity.config.roles, roles) ? identity.started : undefined;
 }
 
 /**
@@ -86,7 +88,9 @@ function pickOwn(host: Host, project: Project, dirs: readonly PurePath[]): PureP
     const started = readClaimedStart(host, project, dir);
     return started === undefined ? [] : [{ dir, started }];
   });
-  const areTrue = claims.every(({ dir, started }) => wasMadeInPlace(host.fs, runFiles(dir).task(ROOT), started));
+  const areTrue = claims.every(({ dir, started }) =>
+    wasMadeInPlace(host.fs, openRunFolder(host.fs, dir).paths.task(ROOT), started),
+  );
   return areTrue ? [...remembered, ...claims.map(({ dir }) => dir)] : remembered;
 }
 
@@ -101,10 +105,10 @@ function findProjects(host: Host, choice: RunChoice): Project[] {
 
 /** Finds the runs of the config that is named, or else those of this folder: its config's, and those of `ask`. */
 export function findRuns(host: Host, choice: RunChoice): FoundRuns {
-  const found = findProjects(host, choice).map((project) => ({ project, dirs: listRuns(host, project) }));
-  const keyOf = (dir: PurePath) => `${startOf(dir) === "" ? 0 : 1} ${dir.name}`;
+  const found = findProjects(host, choice).map((project) => ({ project, dirs: listRuns(project) }));
+  const makeSortKey = (dir: PurePath) => `${readStartFromName(dir) === "" ? 0 : 1} ${dir.name}`;
   const all = [...new Map(found.flatMap(({ dirs }) => dirs).map((dir) => [dir.text, dir])).values()].toSorted((a, b) =>
-    keyOf(a).localeCompare(keyOf(b), "en", { numeric: true }),
+    makeSortKey(a).localeCompare(makeSortKey(b), "en", { numeric: true }),
   );
   const own = new Set(found.flatMap(({ project, dirs }) => pickOwn(host, project, dirs)).map(({ text }) => text));
   return {
@@ -115,9 +119,9 @@ export function findRuns(host: Host, choice: RunChoice): FoundRuns {
 }
 
 /** Returns the user's latest run of the very config that `options` mean, and so never one of `ask` in place of it. */
-export function findLatestOf(host: Host, options: ProjectOptions): PurePath | undefined {
+export function findLatestRun(host: Host, options: ProjectOptions): PurePath | undefined {
   const { file } = readProject(host, options);
-  return findRuns(host, options).own.findLast((dir) => readOrigin(host, dir)?.base.file === file);
+  return findRuns(host, options).own.findLast((dir) => readIdentity(host, dir)?.base.file === file);
 }
 
 /** Says which runs were passed over, and how to open one. */
@@ -125,7 +129,7 @@ export function describeOthers({ others }: FoundRuns): string | undefined {
   const latest = others.at(-1);
   if (!latest) return undefined;
   return (
-    `Passed over ${counted(others.length, "run")} not known to be yours, such as ${inline(nearby(latest))}. ` +
+    `Passed over ${counted(others.length, "run")} not known to be yours, such as ${inline(shortenPath(latest))}. ` +
     "A run can name code to load, so such a one is opened only by --run-dir."
   );
 }

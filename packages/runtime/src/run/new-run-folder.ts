@@ -1,19 +1,26 @@
 import { UsageError } from "@ancalagon/config";
-import { runFiles } from "@ancalagon/contracts";
-import { messageOf, type PurePath } from "@ancalagon/fs";
-import { IGNORE_FILE, makePrivateFolder } from "@ancalagon/store";
-import { hasPlantedLink, nameRun, runsFolder } from "./choose-run.ts";
-import { refuseUnfinishedFork } from "../fork/plan.ts";
-import type { Host } from "../host.ts";
-import type { Project } from "../project/read-project.ts";
+import { messageOf, PurePath } from "@ancalagon/fs";
+import { IGNORE_FILE, makePrivateFolder, openRunFolder, type RunFolder } from "@ancalagon/store";
+import { formatRunCommand, shortenPath } from "../commands.ts";
+import type { Project } from "../contexts.ts";
 import { remember } from "../user-state.ts";
+import { hasPlantedLink, locateRuns, nameRun } from "./choose-run.ts";
+
+/** Refuses a folder in which a fork was cut short, and gives the command that finishes it. */
+function refuseUnfinishedFork(folder: RunFolder): void {
+  const plan = folder.unfinishedFork.find();
+  if (!plan) return;
+  const words = ["--from", shortenPath(PurePath.of(plan.from)), "--at", String(plan.at), ...plan.flags];
+  const command = formatRunCommand(folder, "fork", ...words);
+  throw new UsageError(`${folder.dir.text} holds a fork that did not finish. To finish it:\n  ${command}`);
+}
 
 /** Refuses a folder with anything in it but what a start that died at once would have left. */
-export function requireEmpty({ fs }: Host, dir: PurePath): void {
+export function requireEmpty(folder: RunFolder): void {
+  const { fs, dir, paths } = folder;
   if (!["folder", "missing"].includes(fs.stat(dir).kind)) throw new UsageError(`${dir.text} is not a folder.`);
-  refuseUnfinishedFork(fs, dir);
-  const isLeftover = (name: string) =>
-    [runFiles(dir).lock.name, IGNORE_FILE].includes(name) || /^\.\d+-\w+\.tmp$/.test(name);
+  refuseUnfinishedFork(folder);
+  const isLeftover = (name: string) => [paths.lock.name, IGNORE_FILE].includes(name) || /^\.\d+-\w+\.tmp$/.test(name);
   if (fs.list(dir).every(({ name }) => isLeftover(name))) return;
   throw new UsageError(
     `${dir.text} is neither empty nor a run's folder. Name a new folder, or one with a config.json.`,
@@ -21,24 +28,26 @@ export function requireEmpty({ fs }: Host, dir: PurePath): void {
 }
 
 /** Makes a folder under `home` that no other run has. */
-function allocate(host: Host, project: Project): PurePath {
-  const [{ fs }, runs] = [host, runsFolder(project)];
-  if (hasPlantedLink(host, project)) throw new Error(`${runs.text} leads elsewhere, through a link`);
-  makePrivateFolder(fs, runs.parent, project.config.workspace.shared);
+function allocate(project: Project): PurePath {
+  const { host, config } = project;
+  const runs = locateRuns(project);
+  if (hasPlantedLink(project)) throw new Error(`${runs.text} leads elsewhere, through a link`);
+  makePrivateFolder(host.fs, runs.parent, config.workspace.shared);
   const name = nameRun(host);
   for (let count = 1; ; count++) {
     const dir = runs.join(count === 1 ? name : `${name}-${count}`);
-    if (fs.makeNewFolder(dir)) return dir;
+    if (host.fs.makeNewFolder(dir)) return dir;
   }
 }
 
 /** Makes the folder of a new run: the one that was `given`, or else a new one under `home`. */
-export function makeRunFolder(host: Host, project: Project, given: PurePath | undefined): PurePath {
+export function makeRunFolder(project: Project, given: PurePath | undefined): RunFolder {
+  const { host, config, secrets } = project;
   try {
-    const dir = host.fs.realPath(given ?? allocate(host, project));
-    makePrivateFolder(host.fs, dir, project.config.workspace.shared);
+    const dir = host.fs.realPath(given ?? allocate(project));
+    makePrivateFolder(host.fs, dir, config.workspace.shared);
     remember(host, "started", dir);
-    return dir;
+    return openRunFolder(host.fs, dir, secrets);
   } catch (error) {
     const other = project.file === undefined ? "" : ", or change workspace.home";
     throw new UsageError(

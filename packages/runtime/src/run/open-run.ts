@@ -1,76 +1,65 @@
-import type { StoredBus } from "@ancalagon/bus";
 import { UsageError } from "@ancalagon/config";
-import { OLDEST_FORMAT, runFiles, type Bus } from "@ancalagon/contracts";
+import { OLDEST_FORMAT, type Bus } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
+import { openRunFolder, type RunFolder } from "@ancalagon/store";
+import { formatRunCommand } from "../commands.ts";
+import type { Host, Project, Run } from "../contexts.ts";
+import { openProject } from "../project/project.ts";
+import { hasTables, openRunBus, type BusAccess } from "./bus.ts";
 import { chooseRun, type RunChoice } from "./choose-run.ts";
-import { commandFor } from "../commands.ts";
-import type { Host } from "../host.ts";
-import { withLock } from "./lock.ts";
-import { openBusOf, peekBusOf, refuseIfMislaid } from "./bus.ts";
-import { formatOf, readStoredConfig, tooNew, tooOld, type StoredConfig } from "./stored-config.ts";
+import { lockRun } from "./lock.ts";
+import { readFormat, readStoredConfig, type StoredConfig } from "./stored-config.ts";
 
-/** A run's folder, open. */
-export interface Run {
-  readonly host: Host;
-  readonly dir: PurePath;
-  readonly stored: StoredConfig;
-  readonly bus: Bus;
+/** Returns the project of the run in `dir`, just as the run last stored it. */
+export function openStoredProject(host: Host, dir: PurePath, { config, base }: StoredConfig): Project {
+  const source = "This run's stored config";
+  return openProject(host, { config, faults: [], base: dir.join(base.path), file: base.file, source });
 }
 
-/** Lends `use` the bus of the run in `dir`, whatever the state of its schema. */
-export async function withBus<T>(
-  host: Host,
-  dir: PurePath,
-  use: (bus: StoredBus) => Promise<T>,
-  open = openBusOf,
-): Promise<T> {
-  const bus = await open(host, dir);
+/** Puts a run together around a bus that is open already, and that its caller closes. */
+export function createRun(host: Host, dir: PurePath, stored: StoredConfig, bus: Bus): Run {
+  const project = openStoredProject(host, dir, stored);
+  const folder = openRunFolder(host.fs, dir, project.secrets);
+  return { host, project, folder, stored, bus, [Symbol.asyncDispose]: () => project[Symbol.asyncDispose]() };
+}
+
+export function refuseUnstarted(folder: RunFolder): never {
+  throw new UsageError(`This run has not started yet. Start it with:\n  ${formatRunCommand(folder, "run")}`);
+}
+
+/** Opens a run that has started. A supervisor may be at work on it meanwhile. */
+export async function openRun(host: Host, choice: RunChoice, access: BusAccess = "steer"): Promise<Run> {
+  const folder = openRunFolder(host.fs, chooseRun(host, choice));
+  const stored = readStoredConfig(folder);
+  if (!folder.hasTasks()) refuseUnstarted(folder);
+  const bus = await openRunBus(host, folder, access);
   try {
-    return await use(bus);
-  } finally {
+    await hasTables(folder, bus);
+    const run = createRun(host, folder.dir, stored, bus);
+    return {
+      ...run,
+      [Symbol.asyncDispose]: () => Promise.resolve(run[Symbol.asyncDispose]()).finally(() => bus.close()),
+    };
+  } catch (error) {
     await bus.close();
+    throw error;
   }
 }
 
-/** Refuses a bus that this version cannot use as it is. False when it has no tables yet. */
-export async function hasTables(host: Host, dir: PurePath, bus: StoredBus): Promise<boolean> {
-  const vintage = await bus.vintage();
-  if (vintage === "newer") throw tooNew(dir, "has a bus with migrations that this version does not know");
-  if (vintage === "older") throw tooOld(dir);
-  if (vintage === "empty") refuseIfMislaid(host, dir);
-  return vintage === "current";
+/** Lends `use` a run as it is at this moment. Nothing in the run's folder is made or changed. */
+export async function lookAtRun<T>(host: Host, choice: RunChoice, use: (run: Run) => Promise<T>): Promise<T> {
+  await using run = await openRun(host, choice, "look");
+  return await use(run);
 }
 
-/** Lends `use` a run, to steer. A supervisor may be at work on it meanwhile. */
-export async function withRun<T>(
-  host: Host,
-  choice: RunChoice,
-  use: (run: Run) => Promise<T>,
-  open = openBusOf,
-): Promise<T> {
-  const dir = chooseRun(host, choice);
-  const stored = readStoredConfig(host.fs, dir);
-  const unstarted = new UsageError(`This run has not started yet. Start it with:\n  ${commandFor(dir, "run")}`);
-  if (host.fs.stat(runFiles(dir).task("")).kind === "missing") throw unstarted;
-  const lend = async (bus: StoredBus) => {
-    if (!(await hasTables(host, dir, bus))) throw unstarted;
-    return use({ host, dir, stored, bus });
-  };
-  return withBus(host, dir, lend, open);
-}
-
-/** As `withRun`, but with the bus as it is at this moment, and with nothing in the run's folder made or changed. */
-export function lookAtRun<T>(host: Host, choice: RunChoice, use: (run: Run) => Promise<T>): Promise<T> {
-  return withRun(host, choice, use, peekBusOf);
-}
-
-/** Brings a run's folder up to this version's format, and gives the names of the steps that it took. */
+/** Brings a run's folder up to this version's format, and returns the names of the steps that it took. */
 export async function migrateRun(host: Host, dir: PurePath): Promise<readonly string[]> {
-  const format = formatOf(host.fs, dir);
+  const folder = openRunFolder(host.fs, dir);
+  const format = readFormat(folder);
   if (format < OLDEST_FORMAT)
     throw new UsageError(`${dir.text} claims format ${format}, which no release has written.`);
-  return withBus(host, dir, async (bus) => {
-    const isCurrent = (await bus.vintage()) !== "older" && (await hasTables(host, dir, bus));
-    return isCurrent ? [] : withLock(dir, () => bus.migrate());
-  });
+  await using bus = await openRunBus(host, folder);
+  if ((await bus.vintage()) !== "older" && (await hasTables(folder, bus))) return [];
+  using _lock = lockRun(folder);
+  return await bus.migrate();
 }

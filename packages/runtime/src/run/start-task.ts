@@ -1,25 +1,65 @@
+import type { RunLimits } from "@ancalagon/config";
 import {
+  childName,
   Refusal,
-  runFiles,
-  taskFiles,
-  writeJson,
+  ROOT,
   type Cause,
   type Change,
   type NewTask,
   type Spec,
   type TaskState,
 } from "@ancalagon/contracts";
-import type { Run } from "./open-run.ts";
+import type { Run } from "../contexts.ts";
 
-export function requireUndispatched(task: TaskState): void {
-  if (task.dispatched) throw new Refusal("A dispatched task can neither delegate nor dispatch. Do this work yourself.");
+/** A task's name is its folder's, which few file systems let be longer. */
+const LONGEST_NAME = 255;
+
+/** The task that starts another, and the key under which a start that is repeated after a crash counts once. */
+interface Starter {
+  readonly by: TaskState;
+  readonly key: string;
 }
 
-/** Adds a task to a run. Its spec is on disk before any supervisor can see it queued. */
-export async function createTask(run: Run, task: Omit<NewTask, "role">, spec: Spec, cause: Cause): Promise<Change> {
-  // Whatever tool makes it. A review is never awaited.
-  const parent = task.awaited && task.parent !== undefined ? await run.bus.task(task.parent) : undefined;
-  if (parent) requireUndispatched(parent);
-  const prepare = () => writeJson(run.host.fs, taskFiles(runFiles(run.dir).task(task.name)).spec, spec);
-  return run.bus.create({ ...task, role: spec.role.name }, { ...cause, prepare });
+/** How a task comes about. A child's `summary` says why, and a job that no task sends is the operator's. */
+export type TaskStart =
+  | { readonly kind: "root" }
+  | ({ readonly kind: "child"; readonly id: string; readonly awaited: boolean; readonly summary: string } & Starter)
+  | ({ readonly kind: "review"; readonly id: string } & Starter)
+  | ({ readonly kind: "job"; readonly name: string } & Partial<Starter>);
+
+/** Returns the row of a new task and the cause of its first event. Throws a `Refusal` if the task may not be started. */
+export function planTask(start: TaskStart, { max_depth }: RunLimits): { task: Omit<NewTask, "role">; cause: Cause } {
+  if (start.kind === "root") {
+    const task = { name: ROOT, parent: undefined, awaited: true };
+    return { task, cause: { source: "operator", summary: "the run was started" } };
+  }
+  if (start.by?.dispatched && start.kind !== "review") {
+    throw new Refusal("A dispatched task can neither delegate nor dispatch. Do this work yourself.");
+  }
+  const cause = { source: start.by ? "parent" : "operator", key: start.key } as const;
+  if (start.kind === "job") {
+    const task = { name: start.name, parent: undefined, awaited: false, dispatched: true, sender: start.by?.name };
+    return { task, cause: { ...cause, summary: "it was dispatched" } };
+  }
+  const task = { name: childName(start.by.name, start.id), parent: start.by.name, awaited: false };
+  if (start.kind === "review") return { task, cause: { ...cause, summary: "an answer needs its review" } };
+  if (start.by.depth >= max_depth) {
+    throw new Refusal(`Tasks may nest only ${max_depth} deep (limits.max_depth). Do this work yourself.`);
+  }
+  if (task.name.length > LONGEST_NAME) throw new Refusal("That task_id is too long at this depth. Use a shorter one.");
+  return { task: { ...task, awaited: start.awaited }, cause: { ...cause, summary: start.summary } };
+}
+
+/**
+ * Adds a task to a run. Its spec is on disk before any supervisor can see it queued. A child's name must be new. The name
+ * of any other task is one that no model can give, so if that is taken, the task has been started already.
+ */
+export async function startTask({ bus, folder, stored }: Run, spec: Spec, start: TaskStart): Promise<Change> {
+  const { task, cause } = planTask(start, stored.config.limits);
+  const prepare = () => folder.task(task.name).spec.write(spec);
+  const change = await bus.create({ ...task, role: spec.role.name }, { ...cause, prepare });
+  if (change.kind === "refused" && start.kind === "child") {
+    throw new Refusal(`You have used the task_id ${start.id} before. Choose another.`);
+  }
+  return change;
 }

@@ -1,14 +1,24 @@
 import { createHash } from "node:crypto";
 import { Config, UsageError } from "@ancalagon/config";
-import { FORMAT, OLDEST_FORMAT, readJson, runFiles, Spec, writeJson } from "@ancalagon/contracts";
-import { PurePath, tryTo, type FileSystem } from "@ancalagon/fs";
+import { FORMAT, OLDEST_FORMAT, Spec } from "@ancalagon/contracts";
+import { PurePath, tryTo } from "@ancalagon/fs";
+import type { RunFolder } from "@ancalagon/store";
 import * as v from "valibot";
-import { Brief } from "../project/root-task.ts";
-import { commandFor } from "../commands.ts";
-import { Pins } from "../project/pins.ts";
+import { formatRunCommand } from "../commands.ts";
+
+/** What `[run]` asks of the root. */
+const RootTask = v.object({ role: v.string(), goal: v.string(), input: v.optional(v.unknown()) });
+export type RootTask = v.InferOutput<typeof RootTask>;
+
+/** The user's code that a run started with: each file by its path from the config's folder, and each package by name. */
+const Pins = v.record(
+  v.string(),
+  v.object({ sha256: v.string(), version: v.optional(v.string()), folder: v.optional(v.string()) }),
+);
+export type Pins = v.InferOutput<typeof Pins>;
 
 /** The content of config.json. */
-export const StoredConfig = v.object({
+const StoredConfig = v.object({
   format: v.number(),
   started: v.string(),
   /** For a fork: its source, as a path from the run's folder, and the last of the root's messages that it kept. */
@@ -20,8 +30,8 @@ export const StoredConfig = v.object({
   config: Config,
   /** OPENAI_BASE_URL as the run last saw it, so that continuing without it never turns to another server. */
   default_base_url: v.optional(v.string()),
-  brief: Brief,
-  /** For a rerun: the earlier run as a path from this one, and the generated traversal that is the root, if one is. */
+  brief: RootTask,
+  /** For a run that takes results from an earlier one: the path to that from this one, and a task to start with. */
   reuse: v.optional(v.object({ path: v.string(), root: v.optional(Spec) })),
   /** The files that supervisors have had as their output, as paths from the run's folder. Tools cannot see them. */
   logs: v.optional(v.array(v.string())),
@@ -33,51 +43,52 @@ export const StoredConfig = v.object({
 });
 export type StoredConfig = v.InferOutput<typeof StoredConfig>;
 
-/** The format of the run in `dir`. Refuses a folder that holds none, and one that is newer than this version. */
-export function formatOf(fs: FileSystem, dir: PurePath): number {
-  const path = runFiles(dir).config;
-  if (fs.stat(path).kind !== "file") throw new UsageError(`${dir.text} is not a run's folder: it has no ${path.name}.`);
-  const { format } = readJson(fs, path, v.object({ format: v.number() }));
-  if (format > FORMAT) throw tooNew(dir, `has format ${format}, and this version reads up to ${FORMAT}`);
+/** Reads a run's format. Refuses a folder that holds no run, and one that is newer than this version. */
+export function readFormat(folder: RunFolder): number {
+  const { dir, paths } = folder;
+  if (!folder.isRun()) throw new UsageError(`${dir.text} is not a run's folder: it has no ${paths.config.name}.`);
+  const { format } = folder.config(v.object({ format: v.number() })).read();
+  if (format > FORMAT) refuseNewer(folder, `has format ${format}, and this version reads up to ${FORMAT}`);
   return format;
 }
 
-export function tooNew(dir: PurePath, detail: string): UsageError {
-  return new UsageError(`${dir.text} was written by a newer Ancalagon: it ${detail}. Upgrade to open it.`);
+export function refuseNewer({ dir }: RunFolder, detail: string): never {
+  throw new UsageError(`${dir.text} was written by a newer Ancalagon: it ${detail}. Upgrade to open it.`);
 }
 
-export function tooOld(dir: PurePath): UsageError {
-  return new UsageError(`${dir.text} is in an older format. Bring it up to date:\n  ${commandFor(dir, "migrate")}`);
+export function refuseOlder(folder: RunFolder): never {
+  const command = formatRunCommand(folder, "migrate");
+  throw new UsageError(`${folder.dir.text} is in an older format. Bring it up to date:\n  ${command}`);
 }
 
-export function readStoredConfig(fs: FileSystem, dir: PurePath): StoredConfig {
-  if (formatOf(fs, dir) < OLDEST_FORMAT) throw tooOld(dir);
-  return readJson(fs, runFiles(dir).config, StoredConfig);
+export function readStoredConfig(folder: RunFolder): StoredConfig {
+  if (readFormat(folder) < OLDEST_FORMAT) refuseOlder(folder);
+  return folder.config(StoredConfig).read();
 }
 
-export function writeStoredConfig(fs: FileSystem, dir: PurePath, stored: StoredConfig): void {
-  writeJson(fs, runFiles(dir).config, { ...stored, format: FORMAT });
+export function writeStoredConfig(folder: RunFolder, stored: StoredConfig): void {
+  folder.config(StoredConfig).write({ ...stored, format: FORMAT });
 }
 
-const digestOf = (folder: PurePath) => createHash("sha256").update(folder.text).digest("hex").slice(0, 16);
+const hashPath = (folder: PurePath) => createHash("sha256").update(folder.text).digest("hex").slice(0, 16);
 
-/** How the run in `dir` remembers the config's folder. */
-export function baseRecord(dir: PurePath, base: PurePath, file: string | undefined): StoredConfig["base"] {
-  return { path: base.relativeTo(dir), digest: digestOf(base), file };
+/** Returns the record by which the run in `dir` remembers the config's folder. */
+export function describeBase(dir: PurePath, { base, file }: { base: PurePath; file?: string }): StoredConfig["base"] {
+  return { path: base.relativeTo(dir), digest: hashPath(base), file };
 }
 
 /** Returns `known` and the files that this process's output goes to. They hold a model's words, and grow as it works. */
-export function listLogs(fs: FileSystem, dir: PurePath, known: readonly string[] = []): string[] | undefined {
+export function listLogs({ fs, dir }: RunFolder, known: readonly string[] = []): string[] | undefined {
   const outputs = ["/dev/stdout", "/dev/stderr"].flatMap((name) => tryTo(() => fs.realPath(PurePath.of(name))) ?? []);
   const files = outputs.filter((path) => fs.stat(path).kind === "file").map((path) => path.relativeTo(dir));
   return known.length + files.length > 0 ? [...new Set([...known, ...files])] : undefined;
 }
 
-/** The config's folder: where it was, seen from the run, or for a run that was moved alone, `hint` or the current one. */
-export function findBase(fs: FileSystem, dir: PurePath, stored: StoredConfig, hint?: PurePath): PurePath {
+/** Finds the config's folder: where it was as seen from the run, or for a run that was moved alone, `hint` or the current one. */
+export function findBase({ fs, dir }: RunFolder, stored: StoredConfig, hint?: PurePath): PurePath {
   const { path, digest, file } = stored.base;
   const isIt = (folder: PurePath) =>
-    digestOf(folder) === digest ||
+    hashPath(folder) === digest ||
     folder.join(stored.config.workspace.home, "runs").equals(dir.parent) ||
     (file !== undefined && fs.stat(folder.join(file)).kind === "file");
   const base = [dir.join(path), ...(hint ? [hint] : []), fs.realPath(PurePath.of("."))].find(isIt);

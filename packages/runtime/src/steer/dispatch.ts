@@ -1,70 +1,50 @@
-import { createHash } from "node:crypto";
-import { suggestion, UsageError } from "@ancalagon/config";
-import {
-  JobKey,
-  readJson,
-  Refusal,
-  ROOT,
-  runFiles,
-  Spec,
-  taskFiles,
-  type Job,
-  type TaskState,
-} from "@ancalagon/contracts";
+import { suggestName, UsageError } from "@ancalagon/config";
+import { JobKey, NamedRoleConfig, Refusal, ROOT, type Job, type TaskState } from "@ancalagon/contracts";
 import { parseInput } from "@ancalagon/session";
 import { listFaults } from "@ancalagon/tools";
 import * as v from "valibot";
-import { createTask } from "../run/start-task.ts";
+import type { Run } from "../contexts.ts";
+import { findRole } from "../project/find-entry.ts";
 import { parseInputJson } from "../project/input-json.ts";
-import { changedFiles, describeChanged } from "../project/pins.ts";
-import { outlineOf } from "../project/load-role.ts";
-import type { Run } from "../run/open-run.ts";
-import { entryOf, withSetting } from "../project/project.ts";
+import { loadBareRole } from "../project/load-role.ts";
+import { describeChanged, findChangedFiles } from "../project/pins.ts";
+import { startTask } from "../run/start-task.ts";
+import { nameJob } from "./name-job.ts";
 
 /** A job that is on disk. Unless `isNew`, its key was used before and nothing was added. */
-export interface Accepted {
+export interface AcceptedJob {
   readonly task: TaskState;
   readonly isNew: boolean;
 }
 
-/** The task that a key names. No `task_id` has a "+", and keys that differ only in case still get two folders. */
-export function jobName(key: string): string {
-  if (/^[a-z\d_-]{1,64}$/.test(key)) return `job+${key}`;
-  const readable = key.replaceAll(/[^\w-]+/g, "-").slice(0, 40);
-  return `job+${readable}+${createHash("sha256").update(key).digest("hex").slice(0, 16)}`;
-}
-
-/** Queues a job, for the operator or for the call `from.key` of the task `from.sender`. A task's row is its key's record. */
+/** Queues a job, for the operator or for a call by another task. The task's row is the record that its key was used. */
 export async function submitJob(
   run: Run,
-  role: Spec["role"],
+  role: NamedRoleConfig,
   { key, goal, input }: Job,
-  from?: { readonly sender: string; readonly key: string },
-): Promise<Accepted> {
+  from?: { readonly by: TaskState; readonly key: string },
+): Promise<AcceptedJob> {
   if (!run.stored.config.dispatcher.enabled) {
     throw new Refusal(
       "The dispatcher is off. It needs [dispatcher] enabled = true, and the run continued with --config.",
     );
   }
-  const name = jobName(key);
-  const job = { name, parent: undefined, awaited: false, dispatched: true, sender: from?.sender };
-  const cause = { source: from ? "parent" : "operator", key: from?.key, summary: "it was dispatched" } as const;
-  const { kind, task } = await createTask(run, job, { goal, input, role }, cause);
+  const name = nameJob(key);
+  const { kind, task } = await startTask(run, { goal, input, role }, { kind: "job", name, ...from });
   if (kind === "done") return { task, isNew: true };
   if (task.name !== name) throw new Refusal(`Task ${task.name} is cancelled, and can dispatch nothing.`);
-  const earlier = readJson(run.host.fs, taskFiles(runFiles(run.dir).task(name)).spec, Spec);
+  const earlier = run.folder.task(name).spec.read();
   const isSame =
     JSON.stringify([earlier.role.name, earlier.goal, earlier.input]) === JSON.stringify([role.name, goal, input]);
   if (isSame) return { task, isNew: false };
   throw new Refusal(`That key belongs to ${name}, which has another role, goal or input. New work needs a new key.`);
 }
 
-async function requireFit({ host, dir, stored }: Run, role: Spec["role"], job: Job): Promise<void> {
-  const base = dir.join(stored.base.path);
-  const edited = changedFiles(host.fs, base, stored.modules);
+async function requireFit({ project, stored }: Run, role: NamedRoleConfig, job: Job): Promise<void> {
+  const edited = findChangedFiles(project, stored.modules);
   if (edited.length > 0) throw new UsageError(describeChanged(edited));
-  const outline = await withSetting(host, { config: stored.config, base }, (setting) => outlineOf(setting, role));
-  const parsed = outline && parseInput(outline, job);
+  const bare = await loadBareRole(project, role);
+  const parsed = bare && parseInput(bare, job);
   if (parsed?.kind === "invalid")
     throw new UsageError(
       `The role ${role.name} needs an --input that fits its contract:\n${listFaults(parsed.faults)}`,
@@ -82,16 +62,17 @@ function parseJob({ inputJson, ...job }: GivenJob): Job {
 }
 
 /** Checks the operator's job and queues it. It resolves once the job would survive a crash. */
-export async function dispatchJob(run: Run, roleName: string, given: GivenJob): Promise<Accepted> {
+export async function dispatchJob(run: Run, roleName: string, given: GivenJob): Promise<AcceptedJob> {
   const job = parseJob(given);
-  const { roles } = run.stored.config;
-  const config = entryOf(roles, roleName);
-  if (!config) throw new UsageError(`This run has no role ${roleName}. ${suggestion(roleName, Object.keys(roles))}`);
+  const { config } = run.project;
+  const role = findRole(config, roleName);
+  if (!role)
+    throw new UsageError(`This run has no role ${roleName}. ${suggestName(roleName, Object.keys(config.roles))}`);
   const key = v.safeParse(JobKey, job.key);
   if (!key.success) throw new UsageError(`The key ${key.issues[0].message}.`);
   if ((await run.bus.task(ROOT))?.status === "cancelled")
     throw new UsageError("This run was cancelled. Start another.");
-  const role = { name: roleName, ...config };
+
   await requireFit(run, role, job);
   return submitJob(run, role, job);
 }

@@ -25,10 +25,10 @@ fs.symlinkSync("../outside.txt", base.join("src/link").text);
 
 /** All that the model would be told. */
 function check(source, { input = {}, traversal = {} } = {}) {
-  const setting = { host: { fs: DISK, env: {} }, config: parseConfig({ traversal }).config };
+  const project = { host: { fs: DISK, env: {} }, secrets: [], config: { ...parseConfig({}).config, traversal } };
   const boundary = { base, readRoots: [base.join("src")], writeRoots: [] };
   return checkProgram(
-    setting,
+    project,
     { workspace: { boundary }, signal: new AbortController().signal },
     { source, input },
   ).then(

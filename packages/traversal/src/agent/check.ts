@@ -1,6 +1,6 @@
 import { counted, estimateTokens, gist, head, isRefusal, Refusal } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
-import type { Setting } from "@ancalagon/runtime";
+import type { Project } from "@ancalagon/runtime";
 import type { ToolContext } from "@ancalagon/tools";
 import { coverageOf, describeExcluded, describeShown } from "../host/coverage.ts";
 import { digest, pass, type Ask, type Walked } from "../host/pass.ts";
@@ -10,6 +10,7 @@ import { promptFor, type Prompt } from "../host/prompt.ts";
 import { sandboxed, type Program } from "../host/sandboxed.ts";
 import type { Territory } from "../host/territory.ts";
 import type { Contracts, Settled, Walker } from "../program/protocol.ts";
+import { readTraversalSettings } from "../settings.ts";
 
 const SAMPLE_LENGTH = 1200;
 
@@ -22,7 +23,7 @@ const REPLIES = {
 
 /** What the rehearsals of one program share. */
 interface Stage {
-  readonly setting: Setting;
+  readonly project: Project;
   readonly territory: Territory;
   readonly walker: Walker;
 }
@@ -46,8 +47,8 @@ export interface Passed {
 const describeAsk = ({ touchpoint, input }: Ask) => `${touchpoint} ${gist(JSON.stringify(input) ?? "")}`;
 
 /** Runs the walk to its end with no model. */
-async function rehearse({ setting, territory, walker }: Stage, replies: keyof typeof REPLIES): Promise<Rehearsal> {
-  const { max_asks } = setting.config.traversal;
+async function rehearse({ project, territory, walker }: Stage, replies: keyof typeof REPLIES): Promise<Rehearsal> {
+  const { max_asks } = readTraversalSettings(project.config);
   const prompts: Prompt[] = [];
   const doubts: string[] = [];
   let [count, hasReplied] = [0, false];
@@ -100,7 +101,7 @@ function differenceOf(first: Walked, second: Walked): string | undefined {
 
 const sample = (text: string) => (text.length > SAMPLE_LENGTH ? `${head(text, SAMPLE_LENGTH)}…` : text);
 
-async function report({ setting, territory }: Stage, rehearsal: Rehearsal): Promise<Passed> {
+async function report({ project, territory }: Stage, rehearsal: Rehearsal): Promise<Passed> {
   const { contracts, replies, rounds, prompts, doubts } = rehearsal;
   const seen = prompts.flatMap(({ shown }) => shown);
   const coverage = await coverageOf(territory, rehearsal, seen);
@@ -110,7 +111,7 @@ async function report({ setting, territory }: Stage, rehearsal: Rehearsal): Prom
   const tokens = estimateTokens(prompts.reduce((total, { length }) => total + length, 0));
   const forecast =
     `${counted(replies.length, "ask")}${counts.length > 0 ? ` (${counts.join(", ")})` : ""} in ${counted(rounds, "round")}, ` +
-    `of the ${setting.config.traversal.max_asks} allowed. They hold about ${counted(tokens, "token")}, and show ${describeShown(coverage)}.`;
+    `of the ${readTraversalSettings(project.config).max_asks} allowed. They hold about ${counted(tokens, "token")}, and show ${describeShown(coverage)}.`;
   const gaps = [...territory.unread.values(), ...territory.misread.values()];
   const [first, unread] = [replies[0]?.ask, gaps[0]];
   const details = [
@@ -132,12 +133,12 @@ async function report({ setting, territory }: Stage, rehearsal: Rehearsal): Prom
 }
 
 /** Tries a program out, spending nothing. Throws a `Refusal` that tells a model what to mend. */
-export async function checkProgram(setting: Setting, ctx: ToolContext, program: Program): Promise<Passed> {
+export async function checkProgram(project: Project, ctx: ToolContext, program: Program): Promise<Passed> {
   // A fence is valid syntax, two template strings, and would fail with nothing to show what is wrong.
   if (/^\s*```/.test(program.source))
     throw new Refusal("The program is refused.\nLine 1: give the source alone, with no Markdown fence around it.");
-  const territory = territoryIn(setting, ctx.workspace.boundary, ctx.signal);
-  const stage = { setting, territory, walker: sandboxed(program, setting.config, ctx.signal) };
+  const territory = territoryIn(project, ctx.workspace.boundary, ctx.signal);
+  const stage = { project, territory, walker: sandboxed(program, project.config, ctx.signal) };
   const first = await rehearse(stage, "placeholder");
   const difference = differenceOf(first, await rehearse(stage, "placeholder"));
   if (difference) {

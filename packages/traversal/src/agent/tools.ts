@@ -1,12 +1,12 @@
-import { callsIn, childName, contractOf, Refusal, runFiles, TASK_PREFIX, type Spec } from "@ancalagon/contracts";
-import { createTask, type Setting } from "@ancalagon/runtime";
+import { callsIn, childName, contractOf, NamedRoleConfig, Refusal, TASK_PREFIX } from "@ancalagon/contracts";
+import { startTask, type Project, type RoleContext } from "@ancalagon/runtime";
 import { sandboxFault } from "@ancalagon/sandbox";
 import { defineTool, omittable, parseArguments, TaskId, type Tool, type ToolContext } from "@ancalagon/tools";
-import { readTranscript } from "@ancalagon/transcript";
 import * as v from "valibot";
 import { generatedRole } from "../host/run-for.ts";
 import type { Program } from "../host/sandboxed.ts";
 import { touchRoleOf } from "../host/touch-role.ts";
+import { readTraversalSettings } from "../settings.ts";
 import { checkProgram } from "./check.ts";
 import { GUIDE } from "./guide.ts";
 
@@ -30,8 +30,8 @@ const RunArguments = v.object({
   input: omittable(Input, "The walk's input; the default is the one that was checked with the program"),
 });
 
-function checkTool(setting: Setting, role: Spec["role"]): Tool {
-  const { max_asks } = setting.config.traversal;
+function checkTool(project: Project, role: NamedRoleConfig): Tool {
+  const { max_asks } = readTraversalSettings(project.config);
   const tools = role.tools.map((tool) => (typeof tool === "string" ? tool : tool.name)).join(", ") || "none";
   return defineTool({
     name: CHECK,
@@ -41,15 +41,15 @@ function checkTool(setting: Setting, role: Spec["role"]): Tool {
     effect: "none",
     input: CheckArguments,
     async run({ program, input }, ctx) {
-      const { forecast, details } = await checkProgram(setting, ctx, { source: program, input: input ?? {} });
+      const { forecast, details } = await checkProgram(project, ctx, { source: program, input: input ?? {} });
       return [`The program passes. It would make ${forecast}`, ...details].join("\n\n");
     },
   });
 }
 
 /** Read from the transcript, so that the model need not write a program out twice and nothing else need be stored. */
-function lastChecked({ host: { fs }, attempt }: Setting, ctx: ToolContext): v.InferOutput<typeof CheckArguments> {
-  const messages = attempt ? readTranscript(fs, runFiles(attempt.run.dir).task(ctx.task)) : [];
+function lastChecked({ attempt }: RoleContext, ctx: ToolContext): v.InferOutput<typeof CheckArguments> {
+  const messages = attempt?.run.folder.task(ctx.task).transcript.read() ?? [];
   const returned = new Set(messages.flatMap((message) => (message.role === "tool" ? message.blocks[0].call : [])));
   const call = messages.flatMap(callsIn).findLast(({ id, name }) => name === CHECK && returned.has(id));
   const parsed = call && parseArguments(contractOf(CheckArguments), call.arguments);
@@ -57,10 +57,15 @@ function lastChecked({ host: { fs }, attempt }: Setting, ctx: ToolContext): v.In
   throw new Refusal(`Give a program, or call ${CHECK} first.`);
 }
 
-async function start(setting: Setting, ctx: ToolContext, id: string, program: Program): Promise<string> {
-  if (!setting.attempt) throw new Refusal("A traversal runs only inside a supervised run.");
-  const { run, task: parent } = setting.attempt;
-  const { max_depth } = setting.config.limits;
+async function start(
+  { project, attempt }: RoleContext,
+  ctx: ToolContext,
+  id: string,
+  program: Program,
+): Promise<string> {
+  if (!attempt) throw new Refusal("A traversal runs only inside a supervised run.");
+  const { run, task: parent } = attempt;
+  const { max_depth } = project.config.limits;
   const name = childName(parent.name, id);
   if (parent.depth + 2 > max_depth) {
     throw new Refusal(
@@ -68,16 +73,15 @@ async function start(setting: Setting, ctx: ToolContext, id: string, program: Pr
     );
   }
   if (name.length > LONGEST_NAME) throw new Refusal("That task_id is too long at this depth. Use a shorter one.");
-  const { contracts, forecast } = await checkProgram(setting, ctx, program);
+  const { contracts, forecast } = await checkProgram(project, ctx, program);
   const role = generatedRole({ source: program.source, contracts });
   const spec = { goal: "Run the traversal.", input: program.input, role };
-  const cause = { source: "parent", key: ctx.effectId, summary: "its program passed the check" } as const;
-  const change = await createTask(run, { name, parent: parent.name, awaited: true }, spec, cause);
-  if (change.kind === "refused") throw new Refusal(`You have used the task_id ${id} before. Choose another.`);
+  const summary = "its program passed the check";
+  await startTask(run, spec, { kind: "child", by: parent, key: ctx.effectId, id, awaited: true, summary });
   return `Task ${id} is queued. It will make ${forecast}\nCall idle to wait, and then collect_task.`;
 }
 
-function runTool(setting: Setting): Tool {
+function runTool(context: RoleContext): Tool {
   const tool = defineTool({
     name: RUN,
     description:
@@ -87,8 +91,8 @@ function runTool(setting: Setting): Tool {
     effect: "repeatable",
     input: RunArguments,
     run({ task_id, program, input }, ctx) {
-      const given = typeof program === "string" ? { program, input: undefined } : lastChecked(setting, ctx);
-      return start(setting, ctx, task_id, { source: given.program, input: input ?? given.input ?? {} });
+      const given = typeof program === "string" ? { program, input: undefined } : lastChecked(context, ctx);
+      return start(context, ctx, task_id, { source: given.program, input: input ?? given.input ?? {} });
     },
   });
   // One call makes one task, however often a crash has it run again.
@@ -96,12 +100,13 @@ function runTool(setting: Setting): Tool {
 }
 
 /** `check_traversal` or `run_traversal`, for a role. Throws what keeps the role from having it. */
-export async function traversalTool(name: string, setting: Setting, role: Spec["role"]): Promise<Tool> {
-  const touchRole = await touchRoleOf(setting);
-  const fault = setting.config.sandbox.strategy === "none" ? undefined : sandboxFault();
+export async function loadTraversalTool(name: string, context: RoleContext): Promise<Tool> {
+  const { project, role } = context;
+  const touchRole = await touchRoleOf(project);
+  const fault = project.config.sandbox.strategy === "none" ? undefined : sandboxFault();
   if (fault) throw new Error(`generated code runs only in a sandbox, and ${fault}`);
-  if (name === CHECK) return checkTool(setting, touchRole);
+  if (name === CHECK) return checkTool(project, touchRole);
   const lacking = [CHECK, "collect_task"].filter((tool) => !role.tools.includes(tool));
   if (lacking.length > 0) throw new Error(`this role also needs ${lacking.map((tool) => `"${tool}"`).join(" and ")}`);
-  return runTool(setting);
+  return runTool(context);
 }

@@ -1,44 +1,8 @@
-import { Count, counted, gist, grouped, inline } from "@ancalagon/contracts";
+import { counted, gist, grouped, inline } from "@ancalagon/contracts";
 import { someOf } from "@ancalagon/tools";
-import * as v from "valibot";
+import { Coverage, Seen } from "../stored/schemas.ts";
 import type { Walked } from "./pass.ts";
-import type { Seen } from "./prompt.ts";
 import type { Territory } from "./territory.ts";
-
-const Share = v.object({ shown: Count, total: Count });
-
-const AskGaps = v.array(v.object({ task: v.string(), input: v.optional(v.unknown()), reason: v.string() }));
-const PathGaps = v.array(v.object({ path: v.string(), reason: v.string() }));
-
-/** What a walk did and did not reach. The host counts it: the program has no say. A result in format 1 lacks the optional lists. */
-export const Coverage = v.object({
-  /** Distinct asks. */
-  asked: Count,
-  /** Those that are in none of `unanswered`, `forced` and `stale`. */
-  answered: Count,
-  /** Of those answered, how many were taken from an earlier run. */
-  reused: Count,
-  /** Shown to a model in an ask that was answered, out of all in the files that the walk listed or opened. */
-  lines: Share,
-  files: Share,
-  unanswered: AskGaps,
-  /** Answered only because the budget ran out. */
-  forced: v.optional(AskGaps),
-  /** Answered about files that have since changed. */
-  stale: v.optional(AskGaps),
-  unread: PathGaps,
-  /** Read, but not valid in the encoding that was used. */
-  misread: v.optional(PathGaps),
-  /** The files and folders that the walk would have taken, had `exclude` not hidden them. */
-  excluded: v.optional(v.array(v.string())),
-  passed_over: v.array(v.string()),
-});
-export type Coverage = v.InferOutput<typeof Coverage>;
-
-/** The value of a traversal's outcome, around the answer that its walk returned. */
-export function TraversalResult<Answer extends v.GenericSchema>(answer: Answer) {
-  return v.object({ summary: v.string(), complete: v.boolean(), coverage: Coverage, answer });
-}
 
 /** How many distinct lines some ranges of one file hold. */
 function linesIn(ranges: readonly Seen[]): number {
@@ -101,17 +65,6 @@ export async function listTaken(territory: Territory, seen: readonly Seen[]): Pr
   const counts = await territory.lineCounts(byFile.keys());
   const shown = [...byFile].flatMap(([path, ranges]) => (linesIn(ranges) >= (counts.get(path) ?? 0) ? [path] : []));
   return [...new Set([...territory.taken, ...shown])];
-}
-
-/**
- * Returns the coverage as format 1 counted it, for a replay to compare with what such a run `recorded`. That format had no
- * list of excluded paths: it counted one that was read as unread, and had other rules for what a listing passes over.
- */
-export function asFormatOne(coverage: Coverage, recorded: Coverage): Coverage {
-  const { asked, reused, lines, files, unanswered, excluded = [] } = coverage;
-  const unread = [...recorded.unread.filter(({ path }) => excluded.includes(path)), ...coverage.unread];
-  const { passed_over } = recorded;
-  return { asked, answered: asked - unanswered.length, reused, lines, files, unanswered, unread, passed_over };
 }
 
 /** "120 of 400 lines, in 3 of 5 files". */

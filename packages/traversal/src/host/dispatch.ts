@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
 import { childName, gist } from "@ancalagon/contracts";
-import { createTask, nameAskTask, type Setting } from "@ancalagon/runtime";
-import type { Coverage } from "./coverage.ts";
-import type { AskRecord } from "./files.ts";
+import { startTask, type RoleContext } from "@ancalagon/runtime";
+import { nameAskTask } from "../stored/files.ts";
+import { AskRecord, Coverage } from "../stored/schemas.ts";
 import type { Ask } from "./pass.ts";
 import { plannerFor, type Planner } from "./planner.ts";
 import { tryPrompt } from "./prompt.ts";
@@ -44,19 +44,19 @@ function fromRecord(planner: Planner, recorded: Coverage | undefined): Dispatche
 
 /** `recorded` is the coverage that a walk which is being replayed came to. */
 export async function dispatcherFor(
-  setting: Setting,
+  { project, attempt }: RoleContext,
   territory: Territory,
   signal: AbortSignal,
   recorded?: Coverage,
 ): Promise<Dispatcher> {
-  if (!setting.attempt) return fromRecord(await plannerFor({ setting, territory, signal }), recorded);
-  const { run, task: self } = setting.attempt;
-  const { max_depth } = setting.config.limits;
+  if (!attempt) return fromRecord(await plannerFor({ project, territory, signal }), recorded);
+  const { run, task: self } = attempt;
+  const { max_depth } = project.config.limits;
   if (self.depth >= max_depth) {
     throw new Error(`Its asks would be ${self.depth + 1} deep, and limits.max_depth is ${max_depth}.`);
   }
-  const earlier = run.stored.reuse && run.dir.join(run.stored.reuse.path);
-  const planner = await plannerFor({ setting, territory, earlier, signal });
+  const earlier = run.stored.reuse && run.folder.dir.join(run.stored.reuse.path);
+  const planner = await plannerFor({ project, territory, earlier, signal });
 
   return {
     async begin(ask, save, { edition, why } = {}) {
@@ -67,10 +67,9 @@ export async function dispatcherFor(
       // The record goes first: one with no task is begun again, but a task with no record would be lost to a rerun.
       save(record);
       if (!spec) return record;
-      const name = childName(self.name, nameAskTask(record));
-      const cause = { source: "parent", key: `ask ${name}`, summary: record.why ?? "" } as const;
-      const change = await createTask(run, { name, parent: self.name, awaited: true }, spec, cause);
-      if (change.kind === "refused") throw new Error(`The task ${name} could not be made.`);
+      const id = nameAskTask(record);
+      const key = `ask ${childName(self.name, id)}`;
+      await startTask(run, spec, { kind: "child", by: self, key, id, awaited: true, summary: record.why ?? "" });
       return record;
     },
 

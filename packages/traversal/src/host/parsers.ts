@@ -1,7 +1,9 @@
 import type { Config } from "@ancalagon/config";
 import type { ToolContext } from "@ancalagon/tools";
 import type { Parsed } from "@ancalagon/tools-code";
+import { readLineRules } from "@ancalagon/tools-code/add-on";
 import type { FileRequest } from "../program/protocol.ts";
+import { readTraversalSettings } from "../settings.ts";
 
 export type ParserRequest = Extract<FileRequest, { op: "outline" | "search" }>;
 
@@ -11,7 +13,7 @@ type Context = Pick<ToolContext, "workspace" | "signal">;
 
 async function parse(config: Config, ctx: Context, request: ParserRequest): Promise<Parsed<object>> {
   const { definitionsIn, matchesIn } = await import("@ancalagon/tools-code");
-  const options = { lineRules: Object.values(config.line_rules), limits: { seconds: config.traversal.timeout_s } };
+  const options = { lineRules: readLineRules(config), limits: { seconds: readTraversalSettings(config).timeout_s } };
   const where = { paths: [request.path], globs: [...request.globs] };
   return request.op === "outline"
     ? definitionsIn(ctx, where, options)

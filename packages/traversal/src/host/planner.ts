@@ -1,12 +1,13 @@
-import { isRefusal, type Spec } from "@ancalagon/contracts";
+import { isRefusal, NamedRoleConfig, type Spec } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
-import { entryOf, loadRole, secretsIn, type Setting } from "@ancalagon/runtime";
+import { findRole, loadRole, type Project } from "@ancalagon/runtime";
 import type { Role } from "@ancalagon/session";
+import { openRunFolder } from "@ancalagon/store";
 import { openWorkspace, type Boundary } from "@ancalagon/tools";
 import { precedentsIn, type Precedent } from "../reuse/earlier.ts";
-import type { Memory } from "../reuse/memory.ts";
 import { findChangedRead, makeOwnWorkTest, recheck, type Occasion } from "../reuse/recheck.ts";
-import type { AskRecord } from "./files.ts";
+import { readTraversalSettings } from "../settings.ts";
+import { AskRecord, Memory } from "../stored/schemas.ts";
 import { parsersFor } from "./parsers.ts";
 import { digest, type Ask } from "./pass.ts";
 import { promptFor, tryPrompt, type Prompt } from "./prompt.ts";
@@ -20,7 +21,7 @@ export interface Plan {
 }
 
 export interface PlannerOptions {
-  readonly setting: Setting;
+  readonly project: Project;
   readonly territory: Territory;
   /** A run whose answers may be reused. */
   readonly earlier?: PurePath;
@@ -43,12 +44,12 @@ const changeIn = (before: Digests, now: Digests) => CHANGES.find(([key]) => befo
 
 /** The roots and nothing else: a walk has no task files to read, and its reads go in no journal. */
 export function territoryIn(
-  { host: { fs, env }, config }: Setting,
+  { host: { fs }, config, secrets }: Project,
   boundary: Boundary,
   signal: AbortSignal,
 ): Territory {
   const taskDir = (boundary.home ?? boundary.base).join("runs", "no task");
-  const secrets = secretsIn(config, env);
+
   const workspace = openWorkspace({ fs, boundary, taskDir, secrets });
   return new Territory(workspace, () => parsersFor(config, { workspace, signal }), secrets);
 }
@@ -71,16 +72,16 @@ export interface Planner {
 }
 
 export async function plannerFor(options: PlannerOptions): Promise<Planner> {
-  const { setting, territory, earlier, signal } = options;
+  const { project, territory, earlier, signal } = options;
   const { workspace } = territory;
-  const touchRole = await touchRoleOf(setting);
-  const roleDigest = await digestOfRole(setting, touchRole);
-  const precedentsOf = earlier ? precedentsIn(workspace, earlier) : () => [];
-  const secrets = secretsIn(setting.config, setting.host.env);
+  const touchRole = await touchRoleOf(project);
+  const roleDigest = await digestOfRole(project, touchRole);
+  const precedentsOf = earlier ? precedentsIn(workspace, openRunFolder(workspace.fs, earlier)) : () => [];
+  const { secrets } = project;
   const loaded = new Map<string, Role | undefined>();
 
-  async function load(key: string, role: Spec["role"]): Promise<Role | undefined> {
-    if (!loaded.has(key)) loaded.set(key, (await loadRole(setting, role)).role);
+  async function load(key: string, role: NamedRoleConfig): Promise<Role | undefined> {
+    if (!loaded.has(key)) loaded.set(key, (await loadRole(project, role)).role);
     return loaded.get(key);
   }
 
@@ -98,8 +99,8 @@ export async function plannerFor(options: PlannerOptions): Promise<Planner> {
   ): Promise<Occasion | undefined> {
     const role = await load(digest(ask.contract), own);
     const name = touchRole.review?.role ?? "";
-    const table = memory.reviewed?.length ? entryOf(setting.config.roles, name) : undefined;
-    const reviewer = table && (await load("reviewer", { name, ...table }));
+    const table = memory.reviewed?.length ? findRole(project.config, name) : undefined;
+    const reviewer = table && (await load("reviewer", table));
     const read = memory.read.map(({ path }) => path);
     return role && { task: ask.task, goal, input, workspace, signal, read, role, reviewer, secrets };
   }
@@ -173,6 +174,6 @@ export async function plannerFor(options: PlannerOptions): Promise<Planner> {
 }
 
 /** Why an ask beyond the config's limit goes unanswered. */
-export function overLimit({ config }: Setting): string {
-  return `the walk had made its ${config.traversal.max_asks} asks (traversal.max_asks)`;
+export function overLimit({ config }: Project): string {
+  return `the walk had made its ${readTraversalSettings(config).max_asks} asks (traversal.max_asks)`;
 }

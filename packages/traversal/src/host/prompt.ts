@@ -1,15 +1,11 @@
-import { counted, isRefusal, Ordinal, Refusal } from "@ancalagon/contracts";
-import * as v from "valibot";
+import { counted, isRefusal, Refusal } from "@ancalagon/contracts";
 import type { Lines } from "../program/protocol.ts";
+import { Seen } from "../stored/schemas.ts";
 import { digest, type Ask } from "./pass.ts";
 import type { Territory } from "./territory.ts";
 
 /** About 50,000 tokens. */
 const LONGEST = 200_000;
-
-/** Lines of a file that a model has had before it. */
-export const Seen = v.object({ path: v.string(), start_line: Ordinal, end_line: Ordinal });
-export type Seen = v.InferOutput<typeof Seen>;
 
 /** What the model of one ask is given, beside the input. */
 export interface Prompt {

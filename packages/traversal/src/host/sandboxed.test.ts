@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { parseConfig } from "@ancalagon/config";
 import { runCommand } from "@ancalagon/sandbox";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { commandFor } from "./sandboxed.ts";
+import { makeGuestCommand } from "./sandboxed.ts";
 
 test("without the loader's guards, a program's process still reaches no file, process, key or server", async () => {
   const dir = mkdtempSync(`${tmpdir()}/guest-`);
@@ -31,7 +31,7 @@ test("without the loader's guards, a program's process still reaches no file, pr
   onTestFinished(() => rmSync(`${dir}.db`, { force: true }));
   const reached = async (command) => `${(await runCommand(command)).stdout}`.split("\n").filter(Boolean).toSorted();
 
-  const confined = commandFor(parseConfig({}).config);
+  const confined = makeGuestCommand(parseConfig({}).config);
   const plain = { ...confined, program: process.execPath, env: process.env, args: ["-e", script] };
   expect(await reached(plain)).toEqual(["connect", "database", "key", "read", "spawn", "write"]);
   const args = [...confined.args.slice(0, -1), "-e", `console.log("ran");${script}`];

@@ -7,6 +7,7 @@ import { DISK, PurePath } from "@ancalagon/fs";
 import { confine, runCommand, type Command, type CommandResult, type Mount } from "@ancalagon/sandbox";
 import * as v from "valibot";
 import { Request, type Serve, type Walker } from "../program/protocol.ts";
+import { readTraversalSettings } from "../settings.ts";
 
 /** The most that a program can send in one pass. */
 const MOST_SENT_MIB = 128;
@@ -25,23 +26,22 @@ export interface Program {
   readonly input: unknown;
 }
 
-type Limits = Pick<Config, "traversal" | "sandbox">;
-
 /** The program's process sees Node and its own loader, and not even the roots: the host reads for it. */
-export function commandFor({ traversal, sandbox }: Limits): Command {
+export function makeGuestCommand(config: Config): Command {
+  const { memory_mb } = readTraversalSettings(config);
   const guest = DISK.realPath(PurePath.of(createRequire(import.meta.url).resolve("#guest")));
   const node = DISK.realPath(PurePath.of(process.execPath));
   const flags = ["--permission", `--allow-fs-read=${guest.text}`, "--experimental-vm-modules", "--no-warnings"];
   const command = {
     program: node.text,
-    args: [...flags, `--max-old-space-size=${traversal.memory_mb}`, guest.text],
+    args: [...flags, `--max-old-space-size=${memory_mb}`, guest.text],
     cwd: PurePath.of("/"),
     env: { TZ: "UTC" },
     timeoutMs: NO_TIMEOUT_MS,
     maxBytes: MOST_SENT_MIB * 2 ** 20,
-    maxMemoryBytes: (traversal.memory_mb + NODE_OVERHEAD_MIB) * 2 ** 20,
+    maxMemoryBytes: (memory_mb + NODE_OVERHEAD_MIB) * 2 ** 20,
   };
-  if (sandbox.strategy === "none") return command;
+  if (config.sandbox.strategy === "none") return command;
   const libraries = node.parent.parent.join("lib");
   const isShared = DISK.list(libraries).some(({ name }) => name.startsWith("libnode."));
   const mounts = [node, guest, ...(isShared ? [libraries] : [])].map((path): Mount => ({
@@ -70,16 +70,11 @@ function allowance(ms: number, expire: () => void) {
 }
 
 /** Why a program ended without an answer: what it threw and on which line, or which limit it met. */
-function faultOf(
-  { source }: Program,
-  { traversal }: Limits,
-  result: CommandResult,
-  thrown: string | undefined,
-): string {
+function faultOf({ source }: Program, config: Config, result: CommandResult, thrown: string | undefined): string {
   const printed = result.stderr.toString("utf8", 0, 2 ** 20);
   if (result.kind === "overflowed") return `The program's asks and answer came to more than ${MOST_SENT_MIB} MiB.`;
   if (/out of memory|allocation failed|bad_alloc|Fatal JavaScript invalid size/i.test(`${thrown} ${printed}`)) {
-    return `The program was stopped: it needs more than ${traversal.memory_mb} MiB of memory (traversal.memory_mb).`;
+    return `The program was stopped: it needs more than ${readTraversalSettings(config).memory_mb} MiB of memory (traversal.memory_mb).`;
   }
   if (thrown === undefined) return `The program's process ended with code ${result.code}. ${gist(printed, 600)}`;
   const line = Number(/\bprogram\.ts:(\d+)/.exec(printed)?.[1]);
@@ -88,8 +83,8 @@ function faultOf(
   return text === undefined ? message : `Line ${line}: ${message}\n  ${line} | ${gist(text, 300)}`;
 }
 
-async function walkInSandbox(program: Program, limits: Limits, serve: Serve, signal?: AbortSignal): Promise<void> {
-  const { timeout_s } = limits.traversal;
+async function walkInSandbox(program: Program, limits: Config, serve: Serve, signal?: AbortSignal): Promise<void> {
+  const { timeout_s } = readTraversalSettings(limits);
   const stop = new AbortController();
   const late = `The program was stopped after ${timeout_s} s (traversal.timeout_s). Look for a loop that never ends.`;
   const time = allowance(timeout_s * 1000, () => stop.abort(new Error(late)));
@@ -115,7 +110,7 @@ async function walkInSandbox(program: Program, limits: Limits, serve: Serve, sig
 
   let talk = Promise.resolve();
   const result = await runCommand({
-    ...commandFor(limits),
+    ...makeGuestCommand(limits),
     signal: AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),
     attach: (input, output) => void (talk = converse(input, output).catch((error: unknown) => stop.abort(error))),
   }).finally(() => talk.then(time.end));
@@ -126,6 +121,6 @@ async function walkInSandbox(program: Program, limits: Limits, serve: Serve, sig
 }
 
 /** Runs a program's walk in a process of its own. All that comes back from it is checked, and none of it is code. */
-export function sandboxed(program: Program, limits: Limits, signal?: AbortSignal): Walker {
+export function sandboxed(program: Program, limits: Config, signal?: AbortSignal): Walker {
   return (serve) => walkInSandbox(program, limits, serve, signal);
 }

@@ -1,22 +1,21 @@
-import { modulesAt, suggestion } from "@ancalagon/config";
-import type { Spec } from "@ancalagon/contracts";
-import { entryOf, outlineOf, settingsFor, type Setting } from "@ancalagon/runtime";
+import { openModules, suggestName } from "@ancalagon/config";
+import { NamedRoleConfig } from "@ancalagon/contracts";
+import { findModelSettings, findRole, loadBareRole, type Project } from "@ancalagon/runtime";
 import { SUBMIT } from "@ancalagon/tools";
+import { readTraversalSettings } from "../settings.ts";
 import { digest } from "./pass.ts";
 
-type RoleSpec = Spec["role"];
-
 /** The role that touch points run as, without contracts of its own. Throws what is wrong with the config's choice. */
-export async function touchRoleOf(setting: Setting): Promise<RoleSpec> {
-  const { roles, traversal } = setting.config;
-  const { role: name } = traversal;
+export async function touchRoleOf(project: Project): Promise<NamedRoleConfig> {
+  const { roles } = project.config;
+  const { role: name } = readTraversalSettings(project.config);
   if (name === undefined)
     throw new Error('touch points need a role to run as; add a [traversal] table with role = "…"');
-  const config = entryOf(roles, name);
-  if (!config) throw new Error(`traversal.role names no role. ${suggestion(name, Object.keys(roles))}`);
-  const role = { name, ...config, input: undefined, answer: undefined };
+  const config = findRole(project.config, name);
+  if (!config) throw new Error(`traversal.role names no role. ${suggestName(name, Object.keys(roles))}`);
+  const role = { ...config, input: undefined, answer: undefined };
   // A role that cannot be loaded has that reported under its own name.
-  if (config.run || (await outlineOf(setting, role))?.tools.has(SUBMIT) === false) {
+  if (config.run || (await loadBareRole(project, role))?.tools.has(SUBMIT) === false) {
     throw new Error(
       `traversal.role must be one in which a model calls ${SUBMIT}, such as an Answering one; ${name} is not`,
     );
@@ -25,20 +24,20 @@ export async function touchRoleOf(setting: Setting): Promise<RoleSpec> {
 }
 
 /** A digest of all in a role that bears on its answers: its table, its model, the code of its tools and gates, and its reviewer. */
-export async function digestOfRole(setting: Setting, role: RoleSpec): Promise<string> {
-  const { host, base, config } = setting;
-  const modules = modulesAt(host.fs, base, host.provider);
+export async function digestOfRole(project: Project, role: NamedRoleConfig): Promise<string> {
+  const { host, base, config } = project;
+  const modules = openModules(host.fs, base, host.provider);
   const hooks = [role.before, role.after].flatMap((byTool) => Object.values(byTool).flat());
   for (const part of [role.profile, role.run, ...role.tools, ...hooks])
     if (typeof part === "object") await modules.load(part);
   const code = modules.sources().map(({ name, path, version }) => {
     return [name, [version, host.fs.readBytes(path).toString("latin1").replaceAll("\r\n", "\n")]] as const;
   });
-  const { name, reasoning_effort, extra_body } = settingsFor(config, role) ?? {};
-  const reviewer = role.review && entryOf(config.roles, role.review.role);
+  const { name, reasoning_effort, extra_body } = findModelSettings(config, role) ?? {};
+  const reviewer = role.review && findRole(config, role.review.role);
   return digest([
     { ...role, name: undefined, queue: undefined, model: { name, reasoning_effort, extra_body } },
     Object.fromEntries(code),
-    ...(reviewer ? [await digestOfRole(setting, { name: "", ...reviewer, review: undefined })] : []),
+    ...(reviewer ? [await digestOfRole(project, { ...reviewer, review: undefined })] : []),
   ]);
 }

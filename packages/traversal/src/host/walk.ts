@@ -1,14 +1,16 @@
-import { ANSWERED, ASKING, childName, isAmong, readJson, writeJson, type Collected } from "@ancalagon/contracts";
+import { ANSWERED, ASKING, childName, isAmong, type Collected } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import type { RunContext } from "@ancalagon/profiles";
-import { nameAskTask, walkFiles, type Setting } from "@ancalagon/runtime";
-import { openJournal } from "@ancalagon/store";
-import * as v from "valibot";
+import type { RoleContext } from "@ancalagon/runtime";
+import { openRunFolder, openTaskFolder } from "@ancalagon/store";
 import type { Contracts, Settled, Walker } from "../program/protocol.ts";
 import { listReadings, openMemories } from "../reuse/memory.ts";
-import { asFormatOne, Coverage, coverageOf, listTaken, resultOf } from "./coverage.ts";
+import { readTraversalSettings } from "../settings.ts";
+import { declareWalkFiles, nameAskTask } from "../stored/files.ts";
+import { asFormatOne } from "../stored/format-1.ts";
+import { AskRecord, Coverage } from "../stored/schemas.ts";
+import { coverageOf, listTaken, resultOf } from "./coverage.ts";
 import { dispatcherFor } from "./dispatch.ts";
-import { AskRecord } from "./files.ts";
 import { digest, pass, type Ask, type Walked } from "./pass.ts";
 import { overLimit, territoryIn } from "./planner.ts";
 import { showsOnlyExcluded } from "./prompt.ts";
@@ -17,7 +19,7 @@ import { showsOnlyExcluded } from "./prompt.ts";
 const MOST_EDITIONS = 3;
 
 /** A traversal to run as a task. */
-export interface Job {
+export interface WalkProgram {
   readonly walker: Walker;
   /** Those of a generated program, as they were when it was checked. */
   readonly contracts?: Contracts;
@@ -30,30 +32,31 @@ function settledBy(task: string, { kind, summary, value }: Collected): Settled |
 }
 
 /** In a replay, returns the coverage that the walk came to when it ran. */
-function readRecorded({ attempt, host: { fs } }: Setting, result: PurePath): Coverage | undefined {
-  if (attempt || fs.stat(result).kind !== "file") return undefined;
-  return readJson(fs, result, v.object({ coverage: Coverage })).coverage;
+function readRecorded({ project, attempt }: RoleContext, taskDir: PurePath): Coverage | undefined {
+  return attempt ? undefined : declareWalkFiles(openTaskFolder(project.host.fs, taskDir)).result.find()?.coverage;
 }
 
 /** The function of a traversal's task: passes over the walk, with a wait for the asks' tasks between each and the next. */
-export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): Promise<unknown> {
+export async function walkAsTask(context: RoleContext, job: WalkProgram, ctx: RunContext): Promise<unknown> {
+  const { project } = context;
   const { fs, boundary, taskDir } = ctx.workspace;
-  const { max_asks } = setting.config.traversal;
-  const files = walkFiles(taskDir);
+  const { max_asks } = readTraversalSettings(project.config);
+  const runFolder = openRunFolder(fs, taskDir.parent.parent);
+  const files = declareWalkFiles(runFolder.task(ctx.task));
   // Even with no ask in it, this file marks the task as a traversal.
-  fs.append(files.asks, "");
-  const recorded = readRecorded(setting, files.result);
+  fs.append(files.asks.path, "");
+  const recorded = readRecorded(context, taskDir);
   const isFormatOne = recorded !== undefined && recorded.forced === undefined;
-  const territory = territoryIn(setting, boundary, ctx.signal);
-  const dispatcher = await dispatcherFor(setting, territory, ctx.signal, recorded);
-  const journal = openJournal(fs, files.asks, AskRecord);
+  const territory = territoryIn(project, boundary, ctx.signal);
+  const dispatcher = await dispatcherFor(context, territory, ctx.signal, recorded);
+  const journal = files.asks.open();
   const records = new Map(journal.records.map((record) => [record.task, record]));
   /** Every edition of every ask. It is these that `max_asks` bounds. */
   const made = new Set(journal.records.map(nameAskTask));
   /** By round, the digest of asks that departed from the record. */
   const strayed = new Map<number, string>();
   let results = new Map<string, Collected>();
-  let memories = openMemories(territory.workspace, taskDir.parent.parent);
+  let memories = openMemories(territory.workspace, runFolder);
   /** The recorded asks that this pass has not made yet. */
   let notMet = new Set<string>();
   /** Why each answer that cannot be asked for again no longer holds. */
@@ -73,7 +76,7 @@ export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): P
     const result = results.get(nameAskTask(known ?? ask));
     if (result?.kind === "crashed" && (await dispatcher.retry(result.task))) return undefined;
     if (result) return settledBy(task, result);
-    if (!known && made.size >= max_asks) return { kind: "unanswered", task, reason: overLimit(setting) };
+    if (!known && made.size >= max_asks) return { kind: "unanswered", task, reason: overLimit(project) };
     return replyWithoutResult(ask, known);
   }
 
@@ -153,16 +156,16 @@ export async function walkAsTask(setting: Setting, job: Job, ctx: RunContext): P
     const inUse = [...records.values()].filter(({ task }) => !stale.has(task) && !notMet.has(task));
     const kept = new Set(inUse.map(nameAskTask));
     const outdated = [...made].filter((id) => !kept.has(id));
-    writeJson(fs, files.outdated, outdated);
-    writeJson(fs, files.taken, await listTaken(territory, seen));
-    writeJson(fs, files.result, result);
+    files.outdated.write(outdated);
+    files.taken.write(await listTaken(territory, seen));
+    files.result.write(result);
     return result;
   }
 
   for (;;) {
     await ctx.idle();
     results = new Map((await ctx.collect()).map((result) => [result.task, result]));
-    memories = openMemories(territory.workspace, taskDir.parent.parent);
+    memories = openMemories(territory.workspace, runFolder);
     notMet = new Set(records.keys());
     territory.forget();
     const walked = await pass({ ...job, territory, settle });

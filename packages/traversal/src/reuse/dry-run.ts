@@ -1,25 +1,25 @@
 import type { Spec } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import {
-  boundaryOf,
-  check,
-  entryOf,
-  runsFolder,
+  checkProject,
+  findRole,
+  locateRuns,
+  makeBoundary,
+  readProject,
   UsageError,
-  withSetting,
-  type Checked,
   type Host,
+  type Project,
   type RunOptions,
-  type Setting,
 } from "@ancalagon/runtime";
-import { parseInput } from "@ancalagon/session";
+import { parseInput, type Role } from "@ancalagon/session";
 import { pass, type Ask } from "../host/pass.ts";
 import { standIn } from "../host/placeholder.ts";
 import { overLimit, plannerFor, territoryIn } from "../host/planner.ts";
 import { generatedJob, writtenJob } from "../host/run-for.ts";
-import type { Job } from "../host/walk.ts";
+import type { WalkProgram } from "../host/walk.ts";
 import { isTraversal } from "../program/define.ts";
 import type { Settled } from "../program/protocol.ts";
+import { readTraversalSettings } from "../settings.ts";
 import { earlierWalks } from "./rerun.ts";
 
 /** An ask that would not be answered from the earlier run. */
@@ -39,11 +39,14 @@ export interface Forecast {
   estimated: number;
 }
 
-type Brief = Pick<Spec, "goal" | "input">;
-
-async function writtenAs(setting: Setting, { roles }: Checked, name: string, brief: Brief): Promise<Job[]> {
-  const [reference, role] = [entryOf(setting.config.roles, name)?.run, roles.get(name)];
-  const loaded = reference && (await setting.modules.load(reference));
+async function writtenAs(
+  project: Project,
+  roles: ReadonlyMap<string, Role>,
+  name: string,
+  brief: Pick<Spec, "goal" | "input">,
+): Promise<WalkProgram[]> {
+  const [reference, role] = [findRole(project.config, name)?.run, roles.get(name)];
+  const loaded = reference && (await project.modules.load(reference));
   if (!role || loaded?.kind !== "loaded" || !isTraversal(loaded.value)) return [];
   const input = parseInput(role, brief);
   if (input.kind === "valid") return [writtenJob(loaded.value, input.value)];
@@ -51,26 +54,23 @@ async function writtenAs(setting: Setting, { roles }: Checked, name: string, bri
 }
 
 /** The root, if it is a traversal. Otherwise those that the earlier run's root started, as it would likely do again. */
-async function jobsOf(setting: Setting, checked: Checked, { reuse }: RunOptions): Promise<Job[]> {
-  const { brief } = checked;
-  if (reuse?.root?.role.program) return [generatedJob(setting, reuse.root.role.program, reuse.root.input)];
-  const root = brief ? await writtenAs(setting, checked, brief.role, brief) : [];
+async function jobsOf(project: Project, { reuse }: RunOptions): Promise<WalkProgram[]> {
+  const { roles, rootTask: brief } = await checkProject(project);
+  if (reuse?.root?.role.program) return [generatedJob(project, reuse.root.role.program, reuse.root.input)];
+  const root = brief ? await writtenAs(project, roles, brief.role, brief) : [];
   if (root.length > 0 || !reuse) return root;
-  const below = earlierWalks(setting.host, reuse.dir).map(({ spec }) =>
-    writtenAs(setting, checked, spec.role.name, spec),
+  const below = earlierWalks(project.host, reuse.dir).map(({ spec }) =>
+    writtenAs(project, roles, spec.role.name, spec),
   );
   return (await Promise.all(below)).flat();
 }
 
-async function foresee(setting: Setting, job: Job, { reuse }: RunOptions, forecast: Forecast): Promise<void> {
-  const { config, base } = setting;
+async function foresee(project: Project, job: WalkProgram, { reuse }: RunOptions, forecast: Forecast): Promise<void> {
+  const { config } = project;
   const { signal } = new AbortController();
-  const boundary = boundaryOf(
-    { dir: reuse?.dir ?? runsFolder(setting), stored: { config, modules: {}, base: {} } },
-    base,
-  );
-  const territory = territoryIn(setting, boundary, signal);
-  const planner = await plannerFor({ setting, territory, earlier: reuse?.dir, signal });
+  const boundary = makeBoundary(project, reuse?.dir ?? locateRuns(project));
+  const territory = territoryIn(project, boundary, signal);
+  const planner = await plannerFor({ project, territory, earlier: reuse?.dir, signal });
   const known = forecast.asks.length;
   let count = 0;
 
@@ -80,7 +80,9 @@ async function foresee(setting: Setting, job: Job, { reuse }: RunOptions, foreca
       reused,
       refused,
       why = "",
-    } = ++count > config.traversal.max_asks ? { refused: overLimit(setting) } : (await planner.plan(ask)).record;
+    } = ++count > readTraversalSettings(config).max_asks
+      ? { refused: overLimit(project) }
+      : (await planner.plan(ask)).record;
     if (reused) {
       forecast.reused++;
       return { kind: "answered", task, answer: reused.answer };
@@ -114,16 +116,14 @@ async function foresee(setting: Setting, job: Job, { reuse }: RunOptions, foreca
 
 /** Lists what a run with these options would ask, and why. It makes no run, and calls no model. */
 export async function dryRun(host: Host, options: RunOptions): Promise<Forecast> {
-  const checked = await check(host, options);
-  return withSetting(host, checked.project, async (setting) => {
-    const jobs = await jobsOf(setting, checked, options);
-    if (jobs.length === 0) {
-      throw new UsageError(
-        "--dry-run needs a traversal: one as the config's root, or one in the run that --reuse names.",
-      );
-    }
-    const forecast = { asks: [], unanswered: [], reused: 0, estimated: 0 };
-    for (const job of jobs) await foresee(setting, job, options, forecast);
-    return forecast;
-  });
+  await using project = readProject(host, options);
+  const jobs = await jobsOf(project, options);
+  if (jobs.length === 0) {
+    throw new UsageError(
+      "--dry-run needs a traversal: one as the config's root, or one in the run that --reuse names.",
+    );
+  }
+  const forecast = { asks: [], unanswered: [], reused: 0, estimated: 0 };
+  for (const job of jobs) await foresee(project, job, options, forecast);
+  return forecast;
 }

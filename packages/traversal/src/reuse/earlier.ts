@@ -1,12 +1,12 @@
-import { childName, readJson, runFiles } from "@ancalagon/contracts";
-import type { FileSystem, PurePath } from "@ancalagon/fs";
-import { isWalk, nameAskTask, readWalkResult, walkFiles } from "@ancalagon/runtime";
-import { readJournal } from "@ancalagon/store";
+import { childName } from "@ancalagon/contracts";
+import type { PurePath } from "@ancalagon/fs";
+import { openRunFolder, type RunFolder } from "@ancalagon/store";
 import type { Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
-import { AskRecord } from "../host/files.ts";
 import { digest } from "../host/pass.ts";
-import { openMemories, type Memory } from "./memory.ts";
+import { declareWalkFiles, listWalks, nameAskTask, readAsks } from "../stored/files.ts";
+import { AskRecord, Memory } from "../stored/schemas.ts";
+import { openMemories } from "./memory.ts";
 
 /** One time that an earlier run made an ask. It has no memory if it went unanswered. */
 export interface Precedent {
@@ -18,37 +18,32 @@ type Precedents = (task: string) => Precedent[];
 
 const Rerun = v.object({ reuse: v.optional(v.object({ path: v.string() })) });
 
-/** The names of a run's tasks that are traversals. */
-export function walksIn(fs: FileSystem, run: PurePath): string[] {
-  const { task } = runFiles(run);
-  return fs.list(task("")).flatMap(({ name }) => (isWalk(fs, task(name)) ? [name] : []));
-}
-
-/** Returns the folder that the run in `run` was told to reuse, if it is a rerun. */
-export function findReusedRun(fs: FileSystem, run: PurePath): PurePath | undefined {
-  const { config } = runFiles(run);
-  const reuse = fs.stat(config).kind === "file" ? readJson(fs, config, Rerun).reuse : undefined;
-  return reuse && fs.realPath(run.join(reuse.path));
+/** Returns the folder that a run was told to reuse, if it is a rerun. */
+export function findReusedRun({ fs, dir, config }: RunFolder): PurePath | undefined {
+  const reuse = config(Rerun).find()?.reuse;
+  return reuse && fs.realPath(dir.join(reuse.path));
 }
 
 /** Looks asks up in an earlier run, finished or not. It reads only files, and changes none. */
-export function precedentsIn(workspace: Workspace, run: PurePath, later: readonly PurePath[] = []): Precedents {
-  const { fs } = workspace;
-  const { task: folderOf } = runFiles(run);
+export function precedentsIn(workspace: Workspace, run: RunFolder, later: readonly PurePath[] = []): Precedents {
   const recall = openMemories(workspace, run);
-  const walks = walksIn(fs, run).map((name) => ({
+  const walks = listWalks(run).map((name) => ({
     name,
-    records: new Map(readJournal(fs, walkFiles(folderOf(name)).asks, AskRecord).map((record) => [record.task, record])),
-    unanswered: new Set(readWalkResult(fs, folderOf(name))?.coverage.unanswered.map(({ task }) => task)),
+    records: readAsks(run.task(name)),
+    unanswered: new Set(
+      declareWalkFiles(run.task(name))
+        .result.find()
+        ?.coverage.unanswered.map(({ task }) => task),
+    ),
   }));
   let sources: Precedents | undefined;
 
   /** A rerun in format 1 kept only part of what a reused answer rested on. The run that it came from has the rest. */
   function complete(task: string, memory: Memory): Memory {
     if (memory.reviewed) return memory;
-    const source = findReusedRun(fs, run);
+    const source = findReusedRun(run);
     if (!source || later.some((other) => other.equals(source))) return memory;
-    sources ??= precedentsIn(workspace, source, [...later, run]);
+    sources ??= precedentsIn(workspace, openRunFolder(run.fs, source), [...later, run.dir]);
     const originals = sources(task).flatMap((precedent) => precedent.memory ?? []);
     return originals.find(({ answer }) => digest(answer) === digest(memory.answer)) ?? memory;
   }

@@ -1,50 +1,12 @@
-import {
-  Access,
-  ANSWERED,
-  isAmong,
-  parseJson,
-  runFiles,
-  shortName,
-  TASK_PREFIX,
-  type ToolCall,
-  type ToolResult,
-} from "@ancalagon/contracts";
-import type { PurePath } from "@ancalagon/fs";
-import { indexChildren } from "@ancalagon/runtime";
+import { Access, parseJson, shortName, TASK_PREFIX, type ToolCall, type ToolResult } from "@ancalagon/contracts";
+import { findAnswerOutcome, indexChildren } from "@ancalagon/runtime";
 import { exchangesIn } from "@ancalagon/session";
-import { openRunFolder, openTaskFolder } from "@ancalagon/store";
+import type { RunFolder, TaskFolder } from "@ancalagon/store";
 import { SUBMIT, type Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
 import { digest } from "../host/pass.ts";
-import { Seen } from "../host/prompt.ts";
 import type { Reading } from "../host/territory.ts";
-
-const Call = v.object({
-  name: v.string(),
-  arguments: v.string(),
-  output: v.string(),
-  /** Its result was an error. A memory from format 1 does not say. */
-  failed: v.optional(v.literal(true)),
-});
-export type Call = v.InferOutput<typeof Call>;
-
-/** An ask's answer, and all that its model learned on the way there. */
-export const Memory = v.object({
-  answer: v.optional(v.unknown()),
-  /** Each with the digest of its output. */
-  calls: v.array(Call),
-  /** Its reviewers' calls. A memory from format 1 lacks this, and its digests of `list_dir` leave the sizes out. */
-  reviewed: v.optional(v.array(Call)),
-  /** The digest of each access that it recorded, and of each that its reviewers did. A memory from format 1 lacks these. */
-  accesses: v.optional(v.object({ own: v.array(v.string()), reviewers: v.array(v.string()) })),
-  /** The answer was given only because the budget ran out. */
-  forced: v.optional(v.literal(true)),
-  /** The arguments of the submit that was accepted. */
-  submitted: v.optional(v.string()),
-  /** What read_file showed. */
-  read: v.array(Seen),
-});
-export type Memory = v.InferOutput<typeof Memory>;
+import { Memory, Seen } from "../stored/schemas.ts";
 
 /** A digest of a tool's output that is blind to line endings. */
 export function digestOfOutput(text: string): string {
@@ -82,11 +44,10 @@ function linesRead({ boundary: { base } }: Workspace, call: ToolCall, result: To
   return path && start_line && end_line ? [{ path: base.join(path).relativeTo(base), start_line, end_line }] : [];
 }
 
-/** Reads the memory of the task in `dir`, without its reviewers', if it has answered. */
-function readMemory(workspace: Workspace, dir: PurePath): Memory | undefined {
-  const folder = openTaskFolder(workspace.fs, dir);
-  const outcome = folder.outcome(folder.findLastAgent()).find();
-  if (!outcome || !isAmong(ANSWERED, outcome.kind)) return undefined;
+/** Reads a task's memory, without its reviewers', if it has answered. */
+function readMemory(workspace: Workspace, folder: TaskFolder): Memory | undefined {
+  const outcome = findAnswerOutcome(folder)?.outcome;
+  if (!outcome) return undefined;
 
   // A call that never ran told the model nothing of the files, and nor did an interrupted one that cannot have had an effect.
   const begun = new Set(folder.ledger.read().flatMap((entry) => (entry.kind === "intent" ? [entry.effect] : [])));
@@ -115,11 +76,11 @@ function readMemory(workspace: Workspace, dir: PurePath): Memory | undefined {
 }
 
 /** Returns a reader of the memory of any task in a run, by its full name. A task that has not answered has none. */
-export function openMemories(workspace: Workspace, run: PurePath): (task: string) => Memory | undefined {
-  const childrenOf = indexChildren(workspace.fs, run);
-  const read = (task: string) => readMemory(workspace, runFiles(run).task(task));
+export function openMemories(workspace: Workspace, run: RunFolder): (task: string) => Memory | undefined {
+  const childrenOf = indexChildren(run);
+  const read = (task: string) => readMemory(workspace, run.task(task));
   function readAccesses(task: string): string[] {
-    const accesses = openRunFolder(workspace.fs, run).task(task).access.read();
+    const accesses = run.task(task).access.read();
     return [...new Set(accesses.map(digestOfAccess))];
   }
   return (task) => {

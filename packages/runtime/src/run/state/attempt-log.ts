@@ -4,14 +4,14 @@ import { isAmong, LIVE, type AgentEvent, type Status } from "@ancalagon/contract
 export interface AttemptLog {
   readonly agent: number;
   readonly queued: AgentEvent;
-  /** Absent if it never had a process. */
+  /** This is absent if the attempt never had a process. */
   readonly running?: AgentEvent;
-  /** Absent while it is live. */
+  /** This is absent while the attempt is live. */
   readonly ended?: AgentEvent & { readonly status: Status };
 }
 
-/** Each task's attempts, oldest first. The tasks are in the order that they were made. */
-export function attemptsIn(events: readonly AgentEvent[]): ReadonlyMap<string, readonly AttemptLog[]> {
+/** Returns each task's attempts, oldest first. The tasks are in the order that they were made. */
+export function groupAttempts(events: readonly AgentEvent[]): ReadonlyMap<string, readonly AttemptLog[]> {
   const attempts = new Map<number, AttemptLog>();
   for (const event of events) {
     const { agent, status } = event;

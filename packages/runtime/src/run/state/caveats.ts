@@ -1,13 +1,13 @@
 import { Finding } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { reportOf, type Report } from "./run-state.ts";
-import type { Run } from "../open-run.ts";
+import type { Run } from "../../contexts.ts";
+import { readRunState, type RunState } from "./run-state.ts";
 
 /** What a reader must know before a run's answer. A key is there only when it applies. */
 export interface Caveats {
   /** What the answer leaves out, on one line. */
   readonly partial?: string;
-  /** The command that asks only what a partial traversal is missing. */
+  /** The command that asks only what a partial answer is missing. */
   readonly rerun?: string;
   /** The answer was given on the forced last turn. */
   readonly exhausted?: true;
@@ -18,7 +18,7 @@ export interface Caveats {
 const Unsupported = v.strictObject({ text: Finding.entries.text, evidence: v.strictTuple([]) });
 
 /** Returns the caveats of the root's answer. A run with no answer has none. */
-export function pickCaveats({ outcome, partial, rerun }: Report): Caveats {
+export function pickCaveats({ outcome, partial, rerun }: RunState): Caveats {
   return {
     ...(partial !== undefined && { partial }),
     ...(rerun !== undefined && { rerun }),
@@ -28,10 +28,10 @@ export function pickCaveats({ outcome, partial, rerun }: Report): Caveats {
 }
 
 export async function readCaveats(run: Run): Promise<Caveats> {
-  return pickCaveats(await reportOf(run));
+  return pickCaveats(await readRunState(run));
 }
 
-/** Gives one line for each caveat, the gravest first. */
+/** Returns one line for each caveat, the gravest first. */
 export function describeCaveats({ partial, exhausted, no_evidence }: Caveats): string[] {
   return [
     ...(partial === undefined ? [] : [`PARTIAL: ${partial}`]),

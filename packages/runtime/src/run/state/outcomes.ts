@@ -1,6 +1,7 @@
 import { isAmong, StoredOutcome, type HeldCall, type Spent, type Status, type TaskState } from "@ancalagon/contracts";
-import type { Run } from "../open-run.ts";
-import { openTask } from "../../project/secrets.ts";
+import { declareJson } from "@ancalagon/store";
+import * as v from "valibot";
+import type { Run } from "../../contexts.ts";
 
 /** How a task's latest attempt ended: in its own words, or the supervisor's for one that left none. */
 export type TaskOutcome = StoredOutcome | { readonly kind: Status; readonly summary: string; readonly spent?: Spent };
@@ -8,14 +9,22 @@ export type TaskOutcome = StoredOutcome | { readonly kind: Status; readonly summ
 /** The endings that only an attempt's own outcome file gives. */
 const OWN = ["completed", "exhausted", "failed", "needs_input", "idling", "blocked"] as const;
 
-export function outcomeOf(run: Run, { name, agent, status, summary }: TaskState): TaskOutcome {
-  const file = openTask(run, name).outcome(agent);
+export function readOutcome(run: Run, { name, agent, status, summary }: TaskState): TaskOutcome {
+  const file = run.folder.task(name).outcome(agent);
   const isWritten = isAmong(OWN, status) || (status === "paused" && file.exists());
   return isWritten ? file.read() : { kind: status, summary };
 }
 
-/** The call that a blocked task waits on. */
-export function heldCallOf(run: Run, task: TaskState): HeldCall | undefined {
-  const outcome = outcomeOf(run, task);
+/** Reads a task's answer, if it has one. For one that came as a file, that is the file's content. */
+export function readAnswer(run: Run, task: TaskState): unknown {
+  const outcome = readOutcome(run, task);
+  const { fs, dir } = run.folder.task(task.name);
+  if ("file" in outcome && outcome.file) return declareJson(fs, dir.join(outcome.file), { schema: v.unknown() }).read();
+  return "value" in outcome ? outcome.value : undefined;
+}
+
+/** Reads the call that a blocked task waits on. */
+export function readHeldCall(run: Run, task: TaskState): HeldCall | undefined {
+  const outcome = readOutcome(run, task);
   return "call" in outcome ? outcome.call : undefined;
 }

@@ -1,0 +1,51 @@
+import { Message, shortName, type AgentEvent } from "@ancalagon/contracts";
+import type { AttemptLog, Host } from "@ancalagon/runtime";
+import { exchangesIn, notesRead, type Exchange } from "@ancalagon/session";
+import { rewind, type CallAtCut, type TaskCut, type TaskFolder } from "@ancalagon/store";
+
+/** A task's past, and how much of it lies before a cut. */
+export interface CutRequest extends Pick<TaskCut, "purpose" | "moment"> {
+  readonly messages: readonly Message[];
+  /** How many of the messages are kept. */
+  readonly kept: number;
+  /** The task's attempts and its children's events, as they stood at the cut. */
+  readonly attempts: readonly AttemptLog[];
+  readonly childEvents: readonly AgentEvent[];
+}
+
+/** Describes a cut in the terms that the store rewinds a task's files by. */
+export function describeCut({ messages, kept, attempts, childEvents, ...rest }: CutRequest): TaskCut {
+  const before = messages.slice(0, kept);
+  const made = new Set(exchangesIn(before).map(({ effect }) => effect));
+  const placeCall = ({ effect, result }: Exchange): CallAtCut => {
+    if (!made.has(effect)) return "made later";
+    if (!result) return "open";
+    return result.seq <= kept ? "settled" : "settled later";
+  };
+  return {
+    ...rest,
+    messages: kept,
+    lastMessageAt: before.at(-1)?.ts ?? "",
+    notes: notesRead(before),
+    attempts: new Map(attempts.map(({ agent, ended }) => [agent, ended ? "ended" : "live"])),
+    calls: new Map(exchangesIn(messages).map((exchange) => [exchange.effect, placeCall(exchange)])),
+    turns: new Set(before.flatMap((message) => (message.role === "assistant" ? [message.turn] : []))),
+    keys: childEvents.flatMap(({ key }) => key ?? []),
+    collected: new Set(childEvents.flatMap(({ status, task }) => (status === "collected" ? [shortName(task)] : []))),
+  };
+}
+
+/** Makes `target` hold a task's folder as it was at `cut`, with the files that the host's add-ons keep there. */
+export function rewindTask(
+  { addOns }: Host,
+  source: TaskFolder,
+  target: Pick<TaskFolder, "fs" | "dir">,
+  cut: TaskCut,
+): void {
+  rewind(
+    source,
+    target,
+    cut,
+    addOns.flatMap((addOn) => addOn.declareFiles?.(source) ?? []),
+  );
+}

@@ -1,0 +1,21 @@
+import type { AddOn } from "@ancalagon/runtime";
+import { TRAVERSAL_TABLES } from "./settings.ts";
+import { declareWalkFiles } from "./stored/files.ts";
+import { makeGapRules } from "./stored/gaps.ts";
+
+// These let a reader of runs find their traversals without loading the code that runs one.
+export { listWalks } from "./stored/files.ts";
+export { WalkResult } from "./stored/schemas.ts";
+
+/** What this package adds to a host. */
+export const TRAVERSAL_ADD_ON: AddOn = {
+  tables: TRAVERSAL_TABLES,
+  tools: {
+    list: () => ["check_traversal", "run_traversal"],
+    load: async (name, context) => (await import("./agent/tools.ts")).loadTraversalTool(name, context),
+  },
+  loadRun: async (exported, context) => (await import("./host/run-for.ts")).loadTraversalRun(exported, context),
+  declareFiles: (folder) => Object.values(declareWalkFiles(folder)),
+  listDiscarded: (folder) => declareWalkFiles(folder).outdated.find() ?? [],
+  makeGapRules,
+};
