@@ -80,7 +80,7 @@ export const environment = defineTool({ name: "environment", description: "Lists
 
   const { code, stdout, stderr } = await p.run();
   expect(code, stderr).toBe(3);
-  expect(stderr).toContain("Bearer [key] [key]");
+  expect(stderr).toContain("Bearer [key withheld] [key withheld]");
   expect(p.results()).toEqual(["PATH=", "PATH=", "key: "].map((text) => expect.stringContaining(text)));
   expect(p.results().join()).not.toMatch(/OPENAI_API_KEY|CHEAP_KEY|GATE/);
   const stored = readdirSync(p.path("run"), { recursive: true, withFileTypes: true })

@@ -30,7 +30,7 @@ test.for([
 
 test("a number that is only spelled another way is accepted", async () => {
   const numbers = `[0.1, 1.50, 1E2, -0.0, 0e9, 9007199254740992, 100000000000000000000000, 5e-324, "9007199254740993"]`;
-  expect((await readInput(`{"text": "t", "numbers": ${numbers}}`)).brief.input.numbers).toEqual(JSON.parse(numbers));
+  expect((await readInput(`{"text": "t", "numbers": ${numbers}}`)).rootTask.input.numbers).toEqual(JSON.parse(numbers));
 });
 
 test("an input that is nested too deep to store is refused", async () => {
