@@ -4,7 +4,6 @@ import {
   describeMisread,
   describeSkipped,
   Encoding,
-  recordSearch,
   selectFiles,
   Where,
   type Misread,
@@ -13,6 +12,7 @@ import {
 } from "@ancalagon/tools";
 import * as v from "valibot";
 import { readSelected } from "../read-selected.ts";
+import { recordCall } from "../record-call.ts";
 
 const SECONDS = 60;
 const MOST_ROWS = 20;
@@ -64,23 +64,22 @@ export const codeStats = defineTool({
     const results: (Measured | Skipped)[] = selections.flatMap(({ skipped }) => skipped);
     for (const { place, files } of selections) {
       for (const file of files) {
+        const isLate = performance.now() > deadline;
         const late: Skipped = { kind: "unread", path: file.shown, why: `out of time after ${SECONDS} s` };
-        const read =
-          performance.now() > deadline ? late : await readSelected(ctx.workspace, file, MOST_MIB, args.encoding);
+        const read = isLate ? late : await readSelected(ctx.workspace, file, MOST_MIB, args.encoding);
         results.push(read.kind === "text" ? measure(place, file, read.text, read.misread) : read);
       }
     }
     const files = results.filter((result) => result.kind === "measured");
     const [, count, lines, , bytes] = sumRow("", files);
     const total = [counted(count, "file"), counted(lines, "line"), counted(bytes, "byte")].join(", ");
-    const tables =
-      count > 0 ? [formatTable(files, "extension"), formatTable(files, "folder"), formatTable(files, "path", 10)] : [];
+    const tables = [formatTable(files, "extension"), formatTable(files, "folder"), formatTable(files, "path", 10)];
     const output = [
-      [total, ...tables].join("\n\n"),
+      count > 0 ? [total, ...tables].join("\n\n") : total,
       ...describeMisread(files.flatMap(({ misread }) => misread)),
       ...describeSkipped(results.filter((result) => result.kind !== "measured")),
     ].join("\n");
-    for (const { place } of selections) recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
-    return output;
+    const places = selections.map(({ place }) => place);
+    return recordCall(ctx, places, args, output);
   },
 });

@@ -42,16 +42,11 @@ export function defineQueryJson({ limits }: CodeSettings): Tool {
         throw new Refusal(`${place.shown} holds NUL bytes, so it is binary or in another encoding.`);
       const depthFault = findDepthFault(text);
       if (depthFault) throw new Refusal(`${place.shown} is ${depthFault}. Use ripgrep or read_file.`);
-      const flags = [
-        "--compact-output",
-        ...(slurp ? ["--slurp"] : []),
-        ...(stream ? ["--stream", "--null-input"] : []),
-      ];
-      const [result = NO_ANSWER] = await prepareHelper(
-        signal,
-        limits,
-        ANSWERS.jq,
-      )([{ kind: "jq", text, filter, flags }]);
+      const flags = ["--compact-output"];
+      if (slurp) flags.push("--slurp");
+      if (stream) flags.push("--stream", "--null-input");
+      const runJobs = prepareHelper(signal, limits, ANSWERS.jq);
+      const [result = NO_ANSWER] = await runJobs([{ kind: "jq", text, filter, flags }]);
       if (result.kind !== "answered") {
         const advice = result.kind === "out of memory" ? ` ${STREAM_ADVICE}` : "";
         throw new Refusal(`jq was stopped: ${result.why}. Use a filter that does less.${advice}`);

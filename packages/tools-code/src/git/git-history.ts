@@ -5,11 +5,11 @@ import {
   listSome,
   omittable,
   Path,
-  recordSearch,
   type ResolvedPath,
   type Workspace,
 } from "@ancalagon/tools";
 import * as v from "valibot";
+import { recordCall } from "../record-call.ts";
 import { withRepository, type Repository } from "./repository.ts";
 
 const MOST_FILES = 200;
@@ -167,7 +167,6 @@ export const gitHistory = defineTool({
       answerQuery(locatePlace(ctx.workspace, place, repository), args),
     );
     const output = [...text.split("\n").map(shortenLine), ...describeDoubts(text, args)].join("\n");
-    recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
-    return output;
+    return recordCall(ctx, [place], args, output);
   },
 });

@@ -113,7 +113,7 @@ function needsSandbox({ fs, boundary }: Workspace, common: PurePath): boolean {
   );
 }
 
-/** Lends `use` the repository that holds `place`, through a bare stand-in that links to its history and nothing else. */
+/** Lends `use` the repository that holds `place`, through a bare stand-in that links only to its history. */
 export async function withRepository<T>(
   ctx: ToolContext,
   place: ResolvedPath,

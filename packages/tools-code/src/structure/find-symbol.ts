@@ -1,7 +1,8 @@
 import { counted } from "@ancalagon/contracts";
-import { defineTool, Encoding, listSome, recordSearch, Where, type Hit, type Tool } from "@ancalagon/tools";
+import { defineTool, Encoding, listSome, Where, type Hit, type Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
+import { recordCall } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
 import { Outline, SymbolDefinition } from "../syntax/definition.ts";
 import { describeSearch, describeSpan } from "./describe-search.ts";
@@ -62,8 +63,7 @@ export function defineFindSymbol(settings: CodeSettings): Tool {
       const faulty = listSome(parsed.answers.filter(({ answer }) => answer.hasErrors).map(({ path }) => path));
       const doubts = faulty ? [`[Syntax errors may hide one, or cut its lines short, in ${faulty}.]`] : [];
       const output = describeSearch(parsed, listHits(parsed, wanted, false), describeAbsence(parsed, wanted), doubts);
-      for (const place of parsed.places) recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
-      return output;
+      return recordCall(ctx, parsed.places, args, output);
     },
   });
 }

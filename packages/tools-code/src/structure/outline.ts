@@ -6,12 +6,12 @@ import {
   Encoding,
   omittable,
   Path,
-  recordSearch,
   RESULT_LENGTH,
   type Tool,
 } from "@ancalagon/tools";
 import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
+import { recordCall } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
 import { Outline, SymbolDefinition } from "../syntax/definition.ts";
 import { describeSpan } from "./describe-search.ts";
@@ -73,8 +73,7 @@ export function defineOutline(settings: CodeSettings): Tool {
       if (!answers[0])
         throw new Refusal(`No outline; use ripgrep or read_file. ${describeSkipped(unparsed).join(" ")}`);
       const output = [...describeMisread(misread), visible(render(answers[0].answer, args))].join("\n");
-      recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
-      return output;
+      return recordCall(ctx, [place], args, output);
     },
   });
 }

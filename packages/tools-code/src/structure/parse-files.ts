@@ -42,6 +42,7 @@ export interface ParsedFiles<T> {
 }
 
 const MOST_MIB = 16;
+const BATCH_MIB = 32;
 
 /** Returns a file's text with plain line endings, or why it cannot be parsed. */
 async function readSource({ workspace }: ParserContext, file: ResolvedPath, encoding?: string | null) {
@@ -84,12 +85,10 @@ export async function parseFiles<T>(ctx: ParserContext, settings: CodeSettings, 
     throw new Refusal(`Nothing was searched: ${describeForeign(parsed.foreign)}.`);
   }
 
-  // One batch is held in memory at a time, and is about twice the size of the largest file that is allowed.
+  // One batch is held in memory at a time. A file that is too large is never read, so it counts only as the limit.
   let mib = 0;
-  const batches = Map.groupBy(known, ({ file }) =>
-    Math.floor((mib += Math.min(file.stat.size / 2 ** 20, MOST_MIB)) / MOST_MIB / 2),
-  );
-  for (const batch of batches.values()) {
+  const addSize = ({ stat }: ResolvedPath) => (mib += Math.min(stat.size / 2 ** 20, MOST_MIB));
+  for (const batch of Map.groupBy(known, ({ file }) => Math.floor(addSize(file) / BATCH_MIB)).values()) {
     const sources = [];
     for (const { file, language } of batch) {
       const read = await readSource(ctx, file, request.encoding);

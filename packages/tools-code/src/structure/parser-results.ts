@@ -23,7 +23,7 @@ function gather<A, T>(parsed: ParsedFiles<A>, read: (answer: A) => { items: T[];
   };
 }
 
-/** Does for a program what `outline` does for a model. It gives all definitions in many files, except local variables. */
+/** Does for a program what `outline` does for a model, in many files at once. It leaves out local variables. */
 export async function findDefinitions(ctx: ParserContext, where: Where, options?: CodeToolOptions) {
   const job = { kind: "outline" } as const;
   const parsed = await parseFiles(ctx, parseSettings(options), { ...where, job, answer: ANSWERS.outline });

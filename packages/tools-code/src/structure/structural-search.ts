@@ -1,7 +1,8 @@
 import { counted, Refusal } from "@ancalagon/contracts";
-import { defineTool, Encoding, recordSearch, Where, type Tool } from "@ancalagon/tools";
+import { defineTool, Encoding, Where, type Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
+import { recordCall } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
 import type { Language } from "../syntax/languages.ts";
 import { describeSearch, describeSpan } from "./describe-search.ts";
@@ -46,8 +47,7 @@ export function defineStructuralSearch(settings: CodeSettings): Tool {
       );
       const files = counted(parsed.searched - unfit.length, "file");
       const output = describeSearch(parsed, hits, [`No code of that shape in ${files} that this tool can parse.`]);
-      for (const place of parsed.places) recordSearch(ctx.workspace, place, { tool: ctx.tool, ...args }, output);
-      return output;
+      return recordCall(ctx, parsed.places, args, output);
     },
   });
 }

@@ -39,7 +39,7 @@ const CONTEXTS: Readonly<Record<Grammar, readonly string[]>> = {
 /** Returns what stands for a wildcard's "$" while a pattern is parsed, because most languages allow none in a name. */
 const chooseExpando = (grammar: Grammar) => (CONTEXTS[grammar] === SCRIPT ? "$" : "µ");
 
-/** A wildcard that stands for statements is no statement to the parser, and has no semicolon. Nothing else may be amiss. */
+/** Allows only the errors that a wildcard for statements causes: it is no statement, and has no semicolon. */
 function isSound(root: Node): boolean {
   const errors = root.descendantsOfType("ERROR");
   return errors.every(({ text }) => /^[$µ]+\w*$/.test(text)) && !/\(MISSING (?!";")/.test(root.toString());

@@ -36,7 +36,7 @@ function checkArguments<T>(contract: Contract<T>, sent: unknown, unknownKeys: Un
   return { kind: "invalid", faults: [...unknown.map(describeUnknownKey), ...others] };
 }
 
-/** Checks the arguments that a model wrote. A string is decoded where the schema wants something else that it spells. */
+/** Checks the arguments that a model wrote. It decodes a string that spells what the schema wants. */
 export function parseArguments<T>(contract: Contract<T>, text: string, unknownKeys: UnknownKeys = "ignore"): Parsed<T> {
   const json = parseGivenJson(v.unknown(), text.trim() || "{}");
   if (json.kind === "invalid") return json;

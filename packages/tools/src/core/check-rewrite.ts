@@ -39,7 +39,7 @@ function undoTransforms(parsed: unknown, given: unknown): unknown {
   return isPlain(parsed) && isPlain(given) ? mapValues(parsed, (item, key) => undoTransforms(item, given[key])) : given;
 }
 
-/** Checks a hook's `value`, which takes the place of what `oldInput` gave, and transforms nothing in it a second time. */
+/** Checks the `value` that a hook put in place of what `oldInput` gave, and transforms nothing in it twice. */
 export function checkRewrite(contract: Contract, oldInput: unknown, value: unknown): Parsed<Sides> {
   // The old input is parsed again, since the hook may have changed the old output in place.
   const again = contract.parse(oldInput);

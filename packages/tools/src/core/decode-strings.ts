@@ -14,7 +14,7 @@ export function findRoundedNumber(json: string): string | undefined {
   return rounded;
 }
 
-/** Reads a decimal or 0x number, unless it would be rounded. One with a leading zero could be octal, so it is not read. */
+/** Reads a decimal or 0x number, unless it would be rounded or has a leading zero, which could mean octal. */
 function readNumber(text: string): number | undefined {
   const number = Number(text);
   if (/^(0x[\da-f]+|-?(0|[1-9]\d*)(\.0+)?)$/i.test(text)) return Number.isSafeInteger(number) ? number : undefined;
@@ -40,7 +40,7 @@ function decodeString(text: string, position: Position): unknown {
   return number ?? (types.includes("array") || types.includes("object") ? readStructure(text, position) : text);
 }
 
-/** Returns `value` with each string that its schema cannot take read as the number, boolean, array or object that it spells. */
+/** Reads each string in `value` that its schema cannot take as the number, boolean, array or object it spells. */
 export function decodeStrings(value: unknown, position: Position): unknown {
   if (position.schemas.length === 0) return value;
   const found = typeof value === "string" ? decodeString(value, position) : value;

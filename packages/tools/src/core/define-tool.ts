@@ -11,7 +11,7 @@ export interface ToolDefinition<Args> extends Pick<Tool, "name" | "description" 
 
 const EFFECTS: readonly unknown[] = [undefined, "none", "repeatable", "unsafe"];
 
-/** Says why `value` is not a tool's definition. It goes by shape, since that may come from another copy of this package. */
+/** Says why `value` is not a tool's definition. It goes by shape, as another copy of this package may have made it. */
 export function findToolFault(value: unknown): string | undefined {
   if (!isRecord(value)) return "expected an object, as defineTool({ name, description, input, run }) gives";
   const { name, description, input, effect, run } = value;
@@ -34,12 +34,12 @@ export function defineTool<Args>(definition: ToolDefinition<Args>): Tool<Args> {
   return { name, description, input: contractOf(input), effect, changes, findLines, whenCut, run };
 }
 
-/** Makes one of the harness's own tools. Its `run` must come to the same when it is repeated with one `ctx.effectId`. */
+/** Makes one of the harness's own tools. Its `run` must be safe to repeat with the same `ctx.effectId`. */
 export function defineHarnessTool<Args>(cost: "free" | "charged", definition: ToolDefinition<Args>): Tool<Args> {
   return { ...defineTool({ ...definition, effect: "repeatable" }), harness: cost };
 }
 
-/** Makes a tool that changes a file. The tasks of a run call `change` one at a time, so that none loses another's work. */
+/** Makes a tool that changes a file. A run's tasks call `change` one at a time, so none loses another's work. */
 export function defineWritingTool<Args>(
   definition: Omit<ToolDefinition<Args>, "run"> & { change(this: void, args: Args, workspace: Workspace): string },
 ): Tool<Args> {

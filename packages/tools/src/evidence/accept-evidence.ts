@@ -5,8 +5,8 @@ import { checkEvidence, nameEvidence } from "./check-evidence.ts";
 import { findEvidence } from "./find-evidence.ts";
 
 /**
- * Records what each range that `answer` cites holds now, for `verify` to compare with. A quote that differs from its file
- * only in white space is changed, in `answer` itself, to what the file has. Returns whether any was.
+ * Records what each range that `answer` cites holds now, for `verify` to compare with. A quote that differs from its
+ * file only in white space is changed, in `answer` itself, to what the file has. Returns whether any was.
  */
 export async function acceptEvidence(answer: unknown, workspace: Workspace): Promise<boolean> {
   const claims = findEvidence(answer);

@@ -7,8 +7,8 @@ import type { RangeContent, CitedFile } from "./cited-file.ts";
 /** This says how a piece of Evidence compares with its file. */
 export interface QuoteComparison {
   /**
-   * "intact": the range is as it was cited. "moved": what was cited is elsewhere in the file. "changed": it is not in the
-   * file. "missing": there is no such file to read, or the Evidence names no one place.
+   * "intact": the range is as it was cited. "moved": what was cited is elsewhere in the file. "changed": it is not in
+   * the file. "missing": there is no such file to read, or the Evidence names no one place.
    */
   readonly status: "intact" | "moved" | "changed" | "missing";
   /** This says what is wrong, in a sentence or two. */
@@ -31,9 +31,7 @@ const ACTUAL_LENGTH = 600;
 const MOST_PLACES = 100;
 const NOT_SEARCHED = "The rest of the file was not searched, because it is larger than 64 MiB.";
 
-/**
- * Returns whether `text` holds `quote` as it is written. A model quotes the mask that it was shown in place of a key.
- */
+/** Returns whether `text` holds `quote` as it is written. A model quotes the mask that it saw in place of a key. */
 function holds({ mask }: CitedFile, text: string, quote: string): boolean {
   return [text, mask(text)].some((version) => normaliseQuote(version).includes(normaliseQuote(quote)));
 }

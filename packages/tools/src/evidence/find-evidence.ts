@@ -14,7 +14,7 @@ export function joinPlace(at: string, key: string | number): string {
   return at === "" ? key : `${at}.${key}`;
 }
 
-/** Finds every object with a `path` and a `quote`, at any depth. It keeps one with a bad range, for a gate to refuse. */
+/** Finds each object with a `path` and a `quote`, at any depth. It keeps a bad one too, for a gate to refuse. */
 export function findEvidence(value: unknown, at = ""): UncheckedEvidence[] {
   if (Array.isArray(value)) return value.flatMap((item, index) => findEvidence(item, joinPlace(at, index)));
   if (!isRecord(value)) return [];

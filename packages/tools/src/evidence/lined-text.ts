@@ -35,8 +35,8 @@ export class LinedText {
 }
 
 /**
- * Reads a text that is too large to hold, as far as `ranges` reach. Every other line is left empty, so that those in the
- * ranges keep their numbers. Returns undefined when they come to more than `maxLength`.
+ * Reads a text that is too large to hold, as far as `ranges` reach. Every other line is left empty, so that those in
+ * the ranges keep their numbers. Returns undefined when they come to more than `maxLength`.
  */
 export async function keepRanges(
   pieces: AsyncIterable<string>,

@@ -113,7 +113,7 @@ export function measureValid(codec: Codec, bytes: Buffer): number | undefined {
   return ends.find((end) => codec.isValid(bytes.subarray(0, end)));
 }
 
-/** Passes a file's pieces on, and calls `onInvalid` once if they are not valid. A character may lie across two pieces. */
+/** Passes a file's pieces on, and calls `onInvalid` once if they are not valid. A character may span two. */
 export async function* checkPieces(
   codec: Codec,
   pieces: AsyncIterable<Buffer> | Iterable<Buffer>,

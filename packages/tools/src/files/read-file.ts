@@ -22,14 +22,13 @@ async function* hashPieces(pieces: AsyncIterable<Buffer>, hash: Hash | undefined
 /** Says what the model needs to know of an excerpt that starts at line `first`, beside its text. */
 function describeExcerpt({ lines, total, next }: Excerpt, first: number, size: number): string[] {
   const last = first + lines.length - 1;
-  const hasOnlyCr = total === 1 && lines[0]?.includes("\r");
-  return [
-    ...(hasOnlyCr ? ["[Its lines end in CR alone, so all tools count them as line 1.]"] : []),
-    ...(next ? [`[Cut here. Go on with start_line ${next.line} and start_column ${next.column}.]`] : []),
-    ...(first > 1 || last !== total
-      ? [`[Lines ${first}-${last} of ${total ?? `a file of ${counted(size, "byte")}`}.]`]
-      : []),
-  ];
+  const whole = total ?? `a file of ${counted(size, "byte")}`;
+  const remarks: string[] = [];
+  if (total === 1 && lines[0]?.includes("\r"))
+    remarks.push("[Its lines end in CR alone, so all tools count them as line 1.]");
+  if (next) remarks.push(`[Cut here. Go on with start_line ${next.line} and start_column ${next.column}.]`);
+  if (first > 1 || last !== total) remarks.push(`[Lines ${first}-${last} of ${whole}.]`);
+  return remarks;
 }
 
 function render(found: Excerpt, first: number, place: ResolvedPath, encoding: string, isValid: boolean): string {
@@ -41,12 +40,11 @@ function render(found: Excerpt, first: number, place: ResolvedPath, encoding: st
         "Give an encoding, such as utf-16le, or use read_bytes or extract_strings if you have them.",
     );
   }
-  const numbered = found.lines.map((line, index) => `${first + index}\t${line}`);
-  const isGarbled = !isValid && found.lines.some((line) => line.includes("\uFFFD"));
-  const advice = isGarbled
-    ? [`[\uFFFD stands for bytes that are not ${encoding}. Give an encoding, such as latin1.]`]
-    : [];
-  return [...numbered, ...advice, ...describeExcerpt(found, first, place.stat.size)].join("\n");
+  const shown = found.lines.map((line, index) => `${first + index}\t${line}`);
+  if (!isValid && shown.some((line) => line.includes("\uFFFD"))) {
+    shown.push(`[\uFFFD stands for bytes that are not ${encoding}. Give an encoding, such as latin1.]`);
+  }
+  return [...shown, ...describeExcerpt(found, first, place.stat.size)].join("\n");
 }
 
 /** Reads back the numbers that `render` puts before the lines. */

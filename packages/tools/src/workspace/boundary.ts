@@ -12,7 +12,7 @@ export interface Boundary {
   readonly sealed?: readonly PurePath[];
   /** These are never written, whatever the roots say. */
   readonly readOnly?: readonly PurePath[];
-  /** No tool sees what these globs match, from `base` or a root. They add to `DEFAULT_EXCLUDE`, and "!" takes one back. */
+  /** No tool sees what these globs match from `base` or a root. They add to `DEFAULT_EXCLUDE`; "!" takes one back. */
   readonly exclude?: readonly string[];
   /** The files under study have this encoding. The default is UTF-8. */
   readonly encoding?: string;

@@ -6,7 +6,7 @@ import { IGNORE_FILE, wasMadeInPlace } from "@ancalagon/store";
 
 const DEFAULT_HOME = ".ancalagon";
 
-/** Every report holds this, by which tools know it and hide it. Reports that exist already hold it too, so it is fixed. */
+/** Tools know a report by this, and hide it. It must not change, because the reports that exist hold it. */
 export const REPORT_MARK = '<span class="run"><b>Ancalagon</b>';
 
 /** A report's header follows its styles, and a session's start follows its goal. */

@@ -23,13 +23,11 @@ export interface ResolvedPath {
 /** A link that is a path's last name stands either for its target or for itself. */
 type LastName = "follow link" | "keep link";
 
-/**
- * A workspace is the files as one task may see them. Methods take a path as a model writes it, and throw a `Refusal`.
- */
+/** A workspace is the files as one task may see them. Methods take a model's path, and throw a `Refusal`. */
 export interface Workspace {
   /**
-   * Give it a place's `real` path. Inside the roots it follows no link, so what it opens is what was judged, even if a
-   * folder has been swapped for a link since.
+   * This file system takes a place's `real` path. Inside the roots it follows no link, so what it opens is what was
+   * judged, even if a folder has been swapped for a link since.
    */
   readonly fs: FileSystem;
   readonly boundary: Boundary;
@@ -169,10 +167,10 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   /** Lists what differs from a missing path only in letter case or extension, as a copybook or an import often does. */
   function listNamesakes({ shown, real }: ResolvedPath): string[] {
     if (confined.stat(real.parent).kind !== "folder") return [];
-    const stemOf = (name: string) => name.toLowerCase().replace(/(?<=.)\.[^.]*$/, "");
+    const getStem = (name: string) => name.toLowerCase().replace(/(?<=.)\.[^.]*$/, "");
     return confined
       .list(real.parent)
-      .filter(({ name }) => name !== real.name && stemOf(name) === stemOf(real.name))
+      .filter(({ name }) => name !== real.name && getStem(name) === getStem(real.name))
       .map(({ name }) => shown.replace(/[^/]*$/, () => name))
       .filter((other) => allowsReading(locate(other, "keep link").permission));
   }
