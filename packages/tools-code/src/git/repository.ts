@@ -101,9 +101,7 @@ function makeSafePath(workspace: Workspace): string {
   return [...(process.env.PATH ?? "").split(":").filter(isSafe), "/usr/bin", "/bin"].join(":");
 }
 
-/**
- * Returns whether another task's command could put a link into the repository, and a sandbox can make that harmless.
- */
+/** Returns whether another task's command could put a link into the repository, and a sandbox can guard Git. */
 function needsSandbox({ fs, boundary }: Workspace, common: PurePath): boolean {
   return (
     process.platform === "linux" &&

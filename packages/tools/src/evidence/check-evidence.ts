@@ -128,9 +128,7 @@ export function recheckEvidence(
   return checkAll(answer, workspace, compare, margin);
 }
 
-/**
- * `cite` quotes the whole of a range of lines, so the quote itself gives their digest, unless a key in it is masked.
- */
+/** `cite` quotes a whole range of lines, so the quote itself gives their digest, unless a key in it is masked. */
 function sealCitation({ evidence, sha256: kept }: Citation): Seal | undefined {
   const { quote } = evidence;
   const digest = kept ?? ("offset" in evidence || quote.includes(KEY_MASK) ? undefined : sha256(normaliseQuote(quote)));

@@ -31,7 +31,8 @@ function describeExcerpt({ lines, total, next }: Excerpt, first: number, size: n
   return remarks;
 }
 
-function render(found: Excerpt, first: number, place: ResolvedPath, encoding: string, isValid: boolean): string {
+function render(found: Excerpt, first: number, place: ResolvedPath, read: { encoding: string; isValid: boolean }) {
+  const { encoding, isValid } = read;
   if (found.total === 0) return `[${place.shown} is empty.]`;
   if (found.lines.length === 0) throw new Refusal(`${place.shown} has only ${counted(found.total ?? 0, "line")}.`);
   if (found.lines.some((line) => line.includes("\0"))) {
@@ -84,6 +85,6 @@ export const readFile = defineTool({
     });
     const lines: [number, number] = [first, first + found.lines.length - 1];
     workspace.record({ ...describeAccess("read", place), sha256: hash?.digest("hex"), lines });
-    return render(found, first, place, codec.name, isValid);
+    return render(found, first, place, { encoding: codec.name, isValid });
   },
 });

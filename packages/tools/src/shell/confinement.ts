@@ -61,9 +61,7 @@ function describeAccount(): Record<string, string> {
   return { "/etc/passwd": `${name}:x:${uid}:${gid}::/tmp:/bin/sh\n`, "/etc/group": `${name}:x:${gid}:\n` };
 }
 
-/**
- * Turns the boundary into what a sandbox shows. Every path in the roots is put to the judge that the file tools use.
- */
+/** Turns the boundary into what a sandbox shows. It puts every path in the roots to the file tools' own judge. */
 export function buildConfinement(workspace: Workspace): View {
   const { fs, boundary } = workspace;
   const base = fs.realPath(boundary.base);

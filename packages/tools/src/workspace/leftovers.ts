@@ -72,9 +72,7 @@ export function isGenuineLeftover(fs: FileSystem, path: PurePath): boolean {
   return wasMadeInPlace(fs, isWholeRun ? runFiles(folder).task(ROOT) : folder, started);
 }
 
-/**
- * Returns whether a folder is there only to hold runs or their tasks: a home, a run, or the `runs` or `tasks` in one.
- */
+/** Returns whether a folder only holds runs or their tasks: a home, a run, or the `runs` or `tasks` in one. */
 export function isForRuns(fs: FileSystem, folder: PurePath): boolean {
   if (isRun(fs, folder) || (folder.name === "tasks" && isRun(fs, folder.parent))) return true;
   const home = folder.name === "runs" ? folder.parent : folder;

@@ -14,9 +14,7 @@ import { selectFiles, Where, type FileSelection } from "./select-files.ts";
 const LINE_LENGTH = 400;
 const MOST_SNIPPETS = 10;
 
-/**
- * Returns the line, or the parts around the matches in a very long one. It gives byte offsets if they are the file's.
- */
+/** Returns the line, or the parts around the matches in a very long one, with byte offsets where known. */
 function cutSnippets({ data }: RipgrepLine, span: FileSpan): string[] {
   const text = data.lines.toString().replace(/\r?\n$/, "");
   if (text.length <= LINE_LENGTH) return [text];
@@ -51,7 +49,7 @@ function render(found: RipgrepLine, span: FileSpan): Hit[] {
 function groupHits(selections: readonly FileSelection[], input: SearchInput, result: CommandResult, context: number) {
   const hits = new Map(selections.map((one) => [one, new Array<Hit[]>()]));
   for (const [span, found] of Map.groupBy(parseRipgrepLines(result), ({ data }) => input.findSpan(data.line_number))) {
-    if (span) hits.get(span.selection)?.push(dropStrayContext(found, context).flatMap((found) => render(found, span)));
+    if (span) hits.get(span.selection)?.push(dropStrayContext(found, context).flatMap((line) => render(line, span)));
   }
   return hits;
 }
