@@ -27,7 +27,7 @@ export function readLineRules(config: unknown): LineRules[] {
 }
 
 async function loadTool(name: string, { project }: { readonly project: { readonly config: unknown } }): Promise<Tool> {
-  const { codeTools } = await import("./tools.ts");
+  const { codeTools } = await import("./code-tools.ts");
   const tool = codeTools({ lineRules: readLineRules(project.config) }).find((candidate) => candidate.name === name);
   if (!tool) throw new TypeError(`tools.ts has no tool ${name}.`);
   return tool;
