@@ -68,7 +68,7 @@ module.exports = {
       { path: library("kysely", "better-sqlite3", "pg") },
     ),
     forbid("only-llm-knows-a-wire-format", { pathNot: packageNamed("llm") }, { path: library("openai") }),
-    forbid("no-cycles", {}, { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } }),
+    forbid("no-cycles", {}, { circular: true }),
     forbid("no-missing-import", {}, { couldNotResolve: true }),
   ],
   options: {

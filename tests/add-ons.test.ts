@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { parseConfig } from "@ancalagon/config";
 import { collectTables, makeConfigJsonSchema } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
@@ -5,6 +7,7 @@ import { codeTools } from "@ancalagon/tools-code";
 import { CODE_ADD_ON } from "@ancalagon/tools-code/add-on";
 import { HOST } from "@ancalagon/worker";
 import { expect, test } from "vitest";
+import { REPOSITORY } from "./support/cli.ts";
 import { quickProject } from "./support/in-process.ts";
 
 const TABLES = collectTables(HOST);
@@ -51,4 +54,17 @@ test("a host with no add-ons continues a run that stored their tables, and keeps
   p.host.addOns = [];
   expect((await p.go()).outcome.kind).toBe("completed");
   expect(JSON.parse(p.read("run/config.json")).config.traversal.max_asks).toBe(7);
+});
+
+/** Returns the packages that a built file imports as it loads. */
+function listLoaded(file) {
+  return [...readFileSync(file, "utf8").matchAll(/^(?:import|\} from|import .* from) "(.+)";$/gm)].flatMap(([, name]) =>
+    name.startsWith(".") ? listLoaded(join(dirname(file), name)) : [name],
+  );
+}
+
+test.for(["mcp", "tools-code", "traversal"])("to declare %s loads nothing that the core does not", (name) => {
+  const loaded = listLoaded(join(REPOSITORY, "packages", name, "dist/add-on.js"));
+  expect(loaded).toContain("valibot");
+  expect(loaded.filter((one) => !/^(valibot|@ancalagon\/(contracts|runtime|store))$/.test(one))).toEqual([]);
 });

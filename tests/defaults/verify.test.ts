@@ -6,7 +6,7 @@ import { call, scriptedModel } from "@ancalagon/testing";
 import * as v from "valibot";
 import { expect, test } from "vitest";
 import { project } from "../support/cli.ts";
-import { quickProject } from "../support/in-process.ts";
+import { fingerprint, quickProject } from "../support/in-process.ts";
 
 const quoting = (quote, start_line, end_line = start_line, path = "src/a.py") => ({
   path,
@@ -134,4 +134,21 @@ test("verify needs no key to check a line whose quote withholds one", async () =
     p.write("src/a.py", text);
     expect(await p.statuses({ all: true })).toEqual([status, status]);
   }
+});
+
+test("verify, status and export change no file of the run, and run none of the user's code", async () => {
+  const code = `import { writeFileSync } from "node:fs";
+    writeFileSync(import.meta.dirname + "/loaded", "");
+    export const accept = () => ({ kind: "accept" });`;
+  const config = `model.name = "m"\nrun.goal = "Look."\n[roles.root]\nprofile = "Answering"
+    before.submit_answer = [{ module = "./mine.ts", name = "accept" }]`;
+  const p = await project({ "ancalagon.toml": config, "mine.ts": code }, [call("submit_answer", { text: "done" })]);
+  expect((await p.run()).code).toBe(0);
+  rmSync(p.path("loaded"));
+
+  const before = fingerprint(p.path("run"));
+  expect(before.join()).not.toMatch(/-wal|-shm/);
+  for (const words of [["verify"], ["verify", "--all"], ["status"], ["export"]])
+    expect((await p.on(...words)).code).toBe(0);
+  expect([fingerprint(p.path("run")), p.exists("loaded")]).toEqual([before, false]);
 });

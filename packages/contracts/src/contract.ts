@@ -20,19 +20,19 @@ export interface Contract<T = unknown> {
 /** A valibot schema, or a contract from any other source. */
 export type ContractLike<T = unknown> = v.GenericSchema<unknown, T> | Contract<T>;
 
-/** True for an object that is not an array. */
+/** Returns whether a value is an object and not an array. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Checked by shape, because the value may come from another copy of valibot. Async schemas do not count. */
+/** This goes by shape, because the value may come from another copy of valibot. Async schemas do not count. */
 export function isContractLike(value: unknown): value is ContractLike {
   if (!isRecord(value)) return false;
   if (value.kind === "schema") return value.async === false && typeof value["~run"] === "function";
   return isRecord(value.jsonSchema) && typeof value.parse === "function";
 }
 
-/** The contract that `source` describes. */
+/** Returns the contract that `source` describes. */
 export function contractOf<T>(source: ContractLike<T>): Contract<T> {
   if ("jsonSchema" in source) return source;
   let jsonSchema: JsonSchema | undefined;
@@ -47,7 +47,7 @@ export function contractOf<T>(source: ContractLike<T>): Contract<T> {
     parse(value) {
       const result = v.safeParse(source, value);
       if (result.success) return { kind: "valid", value: result.output };
-      return { kind: "invalid", faults: result.issues.map(faultOf) };
+      return { kind: "invalid", faults: result.issues.map(describeIssue) };
     },
   };
 }
@@ -67,7 +67,7 @@ function describe(schema: v.GenericSchema, overrideSchema?: ConversionConfig["ov
   return described;
 }
 
-function faultOf(issue: v.BaseIssue<unknown>): string {
+function describeIssue(issue: v.BaseIssue<unknown>): string {
   const place = v.getDotPath(issue) ?? "(top level)";
   if (issue.path?.at(-1)?.origin !== "key" || !issue.message.startsWith("Invalid key")) {
     return `${place}: ${issue.message}`;
@@ -103,7 +103,7 @@ export function findDepthFault(text: string, outerLevels = 0): string | undefine
   return level > MOST_JSON_LEVELS ? `nested more than ${MOST_JSON_LEVELS} levels deep, which is the limit` : undefined;
 }
 
-/** As `parseJson`, for text that comes from a model, a person or a file. JSON that nests too deep is a fault. */
+/** Parses as `parseJson` does, but text that comes from a model, a person or a file. JSON that nests too deep is a fault. */
 export function parseGivenJson<T>(source: ContractLike<T>, text: string): Parsed<T> {
   const fault = findDepthFault(text);
   return fault === undefined ? parseJson(source, text) : { kind: "invalid", faults: [fault] };

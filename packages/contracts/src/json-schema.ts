@@ -7,23 +7,24 @@ const CHECK_MS = 5000;
 /** Keywords whose fault says only that something below them has one. */
 const WRAPPERS = /^(properties|patternProperties|additionalProperties|items|prefixItems|allOf|\$ref)$/;
 
-function faultsOf(errors: readonly OutputUnit[]): string[] {
-  const placeOf = (error: OutputUnit) => decodeURI(error.instanceLocation).slice(2).replaceAll("/", ".");
+function describeErrors(errors: readonly OutputUnit[]): string[] {
+  const spellPlace = (error: OutputUnit) => decodeURI(error.instanceLocation).slice(2).replaceAll("/", ".");
   const own = errors.filter(({ keyword }) => !WRAPPERS.test(keyword));
   // A known key whose value is wrong is reported a second time, as a key that is not known.
   const isEcho = (error: OutputUnit) =>
     error.keyword === "false" &&
-    own.some((other) => other !== error && `${placeOf(other)}.`.startsWith(`${placeOf(error)}.`));
+    own.some((other) => other !== error && `${spellPlace(other)}.`.startsWith(`${spellPlace(error)}.`));
   const faults = own
     .slice(0, 200)
     .filter((error) => !isEcho(error))
     .map(
-      (error) => `${placeOf(error) || "(top level)"}: ${error.keyword === "false" ? "not a known key" : error.error}`,
+      (error) =>
+        `${spellPlace(error) || "(top level)"}: ${error.keyword === "false" ? "not a known key" : error.error}`,
     );
   return [...new Set(faults)];
 }
 
-/** Another language's pattern, such as one with Python's `\_`, would refuse every value. Its author still checks it. */
+/** Leaves out a pattern that JavaScript cannot compile, which would refuse every value. The schema's author still checks it. */
 function withoutForeignPattern(key: string, value: unknown): unknown {
   try {
     if (key === "pattern" && typeof value === "string") RegExp(value, "u");
@@ -33,7 +34,7 @@ function withoutForeignPattern(key: string, value: unknown): unknown {
   }
 }
 
-/** The contract of a JSON Schema that came from outside, such as an MCP server's or a generated program's. */
+/** Returns the contract of a JSON Schema that came from outside, such as an MCP server's or a generated program's. */
 export function contractFromSchema({ $schema, ...jsonSchema }: JsonSchema): Contract {
   const draft: SchemaDraft = String($schema).includes("draft-07") ? "7" : "2020-12";
   // The validator marks the schema that it is given, so it gets a copy.
@@ -48,7 +49,7 @@ export function contractFromSchema({ $schema, ...jsonSchema }: JsonSchema): Cont
       // A stranger's regular expression can backtrack for ever, and nothing else interrupts one.
       if (hasPattern) runInNewContext("check()", { check }, { timeout: CHECK_MS });
       else check();
-      return errors.length === 0 ? { kind: "valid", value } : { kind: "invalid", faults: faultsOf(errors) };
+      return errors.length === 0 ? { kind: "valid", value } : { kind: "invalid", faults: describeErrors(errors) };
     },
   };
 }

@@ -14,7 +14,7 @@ export const ROOT = "root";
 /** Where a model finds its task's own files. It is not a real folder, so a run can be moved. */
 export const TASK_PREFIX = ".task/";
 
-/** Where everything is in a task's folder. */
+/** Returns where everything is in a task's folder. */
 export function taskFiles(folder: PurePath) {
   return {
     spec: folder.join("spec.json"),
@@ -40,12 +40,12 @@ export function taskFiles(folder: PurePath) {
   };
 }
 
-/** Where everything is in a run's folder. */
+/** Returns where everything is in a run's folder. */
 export function runFiles(folder: PurePath) {
   return {
     config: folder.join("config.json"),
     bus: folder.join("bus.db"),
-    /** In place of `bus`, for a run whose bus is in Postgres. */
+    /** A run whose bus is in Postgres has this in place of `bus`. */
     busAddress: folder.join("bus.json"),
     lock: folder.join("supervisor.lock"),
     place: folder.join("place.json"),
@@ -55,12 +55,12 @@ export function runFiles(folder: PurePath) {
   };
 }
 
-/** The full name of the task that `parent` calls `id`. */
+/** Returns the full name of the task that `parent` calls `id`. */
 export function childName(parent: string, id: string): string {
   return parent === ROOT ? id : `${parent}.${id}`;
 }
 
-/** What a task's parent calls it. */
+/** Returns what a task's parent calls it. */
 export function shortName(name: string): string {
   return name.slice(name.lastIndexOf(".") + 1);
 }

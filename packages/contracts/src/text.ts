@@ -1,9 +1,9 @@
-/** At most `length` UTF-16 units from the start of `text`, never half a character. */
+/** Returns at most `length` UTF-16 units from the start of `text`, never half a character. */
 export function head(text: string, length: number): string {
   return text.length <= length ? text : text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "");
 }
 
-/** `text` on one line, ending in "…" if it was longer than `length`. */
+/** Returns `text` on one line, ending in "…" if it was longer than `length`. */
 export function gist(text: string, length = 200): string {
   const line = head(text, length * 4)
     .replaceAll(/\s+/g, " ")
@@ -11,17 +11,17 @@ export function gist(text: string, length = 200): string {
   return line.length > length || text.length > length * 4 ? `${head(line, length - 1)}…` : line;
 }
 
-/** A rough count for when no server has given one. */
+/** Returns a rough count, for when no server has given one. */
 export function estimateTokens(characters: number): number {
   return Math.ceil(characters / 4);
 }
 
-/** A whole number as "1,234". `toLocaleString` would do, but its first call loads the locale, which takes 10 ms. */
+/** Writes a whole number as "1,234". `toLocaleString` would do, but its first call loads the locale, which takes 10 ms. */
 export function grouped(count: number): string {
   return String(count).replaceAll(/\B(?=(\d{3})+$)/g, ",");
 }
 
-/** "1 turn", "2 turns". */
+/** Writes a count with its noun, as in "1 turn" and "2 turns". */
 export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -5,7 +5,7 @@ import type { Answer } from "./answer.ts";
 import { oneLine } from "./one-line.ts";
 
 /** One way in which two answers differ. `at` is a place in the later one, or for what was removed, in the earlier. */
-export type Change = { readonly at: string } & (
+export type AnswerChange = { readonly at: string } & (
   | { readonly kind: "added"; readonly after: unknown }
   | { readonly kind: "removed"; readonly before: unknown }
   | { readonly kind: "changed"; readonly before: unknown; readonly after: unknown }
@@ -40,7 +40,7 @@ function pairUp(before: readonly unknown[], after: readonly unknown[]): Map<numb
   return pairs;
 }
 
-function betweenLists(before: readonly unknown[], after: readonly unknown[], at: string): Change[] {
+function betweenLists(before: readonly unknown[], after: readonly unknown[], at: string): AnswerChange[] {
   const pairs = pairUp(before, after);
   const kept = new Set(pairs.values());
   const order = [...after.keys()].flatMap((index) => pairs.get(index) ?? []);
@@ -52,7 +52,7 @@ function betweenLists(before: readonly unknown[], after: readonly unknown[], at:
   ];
 }
 
-function between(before: unknown, after: unknown, at: string): Change[] {
+function between(before: unknown, after: unknown, at: string): AnswerChange[] {
   if (before === after) return [];
   if (before === undefined) return [{ at, kind: "added", after }];
   if (after === undefined) return [{ at, kind: "removed", before }];
@@ -64,7 +64,7 @@ function between(before: unknown, after: unknown, at: string): Change[] {
 }
 
 /** How two answers differ. Items of a list are matched by content, so one that is put in moves no other. */
-export function changesBetween(before: unknown, after: unknown): Change[] {
+export function changesBetween(before: unknown, after: unknown): AnswerChange[] {
   return between(before, after, "").map((change) => ({ ...change, at: change.at || "(top level)" }));
 }
 
@@ -74,7 +74,7 @@ const marked = (sign: string, value: unknown) =>
     .map((line) => `  ${sign} ${visible(line)}`);
 
 /** Each change with its values, and a count. */
-function describeChanges(changes: readonly Change[]): string {
+function describeChanges(changes: readonly AnswerChange[]): string {
   if (changes.length === 0) return "The answers are the same.";
   const lines = changes.flatMap((change) => [
     `${change.kind} ${oneLine(change.at, 200)}`,
@@ -91,7 +91,7 @@ export interface Comparison {
   /** All the caveats of each answer. It is there when either has one. */
   readonly caveats?: { readonly earlier: Caveats; readonly later: Caveats };
   readonly same: boolean;
-  readonly changes: readonly Change[];
+  readonly changes: readonly AnswerChange[];
 }
 
 export function compareAnswers(before: Answer, after: Answer): Comparison {

@@ -1,6 +1,6 @@
 export { requireAnswer, type Answer } from "./answer.ts";
 export { costOf, describeCost, expensesOf, type Cost, type Expense, type Grouping, type Tally } from "./cost.ts";
-export { compareAnswers, describeComparison, type Change, type Comparison } from "./diff.ts";
+export { compareAnswers, describeComparison, type AnswerChange, type Comparison } from "./diff.ts";
 export { exportOf, type ExportOptions } from "./export.ts";
 export { lineDiff } from "./line-diff.ts";
 export { mermaidOf } from "./mermaid.ts";

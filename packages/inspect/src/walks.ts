@@ -5,7 +5,7 @@ import * as v from "valibot";
 import { refuseIfTooDeep } from "./depth.ts";
 
 /** A traversal that a run ran. */
-export interface Walk {
+export interface WalkSummary {
   readonly task: string;
   /** The source and contracts of one that a model wrote, or the module of one that a person did. */
   readonly program: NamedRoleConfig["program"] | NamedRoleConfig["run"];
@@ -14,8 +14,8 @@ export interface Walk {
   readonly result?: WalkResult;
 }
 
-export async function walksOf(run: Run): Promise<Walk[]> {
-  const walks: Walk[] = [];
+export async function walksOf(run: Run): Promise<WalkSummary[]> {
+  const walks: WalkSummary[] = [];
   for (const name of listWalks(run.folder)) {
     // A live run may have made the folder since its bus was read.
     const task = await run.bus.task(name);

@@ -14,18 +14,21 @@ export interface Connection {
 const FAREWELL_MS = 2000;
 
 /** Where programs start, and where the variables that a server's table names are found. */
-export interface Surroundings {
+export interface ServerEnvironment {
   readonly cwd: PurePath;
   readonly env: Readonly<Record<string, string | undefined>>;
 }
 
-function variable({ env }: Surroundings, name: string): string {
+function variable({ env }: ServerEnvironment, name: string): string {
   const value = env[name];
   if (value) return value;
   throw new Error(`the variable ${name} is not set`);
 }
 
-function transportFor(server: McpServer, here: Surroundings): StdioClientTransport | StreamableHTTPClientTransport {
+function transportFor(
+  server: McpServer,
+  here: ServerEnvironment,
+): StdioClientTransport | StreamableHTTPClientTransport {
   const [command, ...args] = [server.command ?? []].flat();
   if (command !== undefined && server.url === undefined) {
     const env = { ...server.env, ...Object.fromEntries(server.pass_env.map((name) => [name, variable(here, name)])) };
@@ -50,7 +53,7 @@ export function reasonOf(error: unknown): string {
 }
 
 /** Starts or reaches a server and lists its tools. A failure carries the end of what the server printed. */
-export async function connect(server: McpServer, here: Surroundings): Promise<Connection> {
+export async function connect(server: McpServer, here: ServerEnvironment): Promise<Connection> {
   const transport = transportFor(server, here);
   let printed = "";
   if (transport instanceof StdioClientTransport) {

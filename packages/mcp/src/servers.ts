@@ -1,7 +1,7 @@
 import { messageOf, PurePath, type PathLike } from "@ancalagon/fs";
 import type { Tool } from "@ancalagon/tools";
 import * as v from "valibot";
-import { connect, type Connection, type Surroundings } from "./connect.ts";
+import { connect, type Connection, type ServerEnvironment } from "./connect.ts";
 import { McpServer } from "./settings.ts";
 import { nameOf, toolFor } from "./tool.ts";
 
@@ -15,7 +15,7 @@ export interface McpServers {
 /** `settings` are the `[mcp.<name>]` tables. Programs start in `cwd`, and are stopped by `close`. */
 export function mcpServers(
   settings: Readonly<Record<string, v.InferInput<typeof McpServer>>>,
-  { cwd = ".", env = process.env }: { readonly cwd?: PathLike; readonly env?: Surroundings["env"] } = {},
+  { cwd = ".", env = process.env }: { readonly cwd?: PathLike; readonly env?: ServerEnvironment["env"] } = {},
 ): McpServers {
   const servers = Object.entries(v.parse(v.record(v.string(), McpServer), settings));
   const connections = new Map<string, Promise<Connection>>();

@@ -82,7 +82,7 @@ export interface Brood {
   readonly working: boolean;
   /** A child has settled since, and is uncollected. */
   readonly news: boolean;
-  /** Such a child is asking or blocked. */
+  /** A child that is news is also asking or blocked. */
   readonly urgent: boolean;
 }
 
@@ -103,7 +103,7 @@ export interface Spending extends Totals {
   readonly task: string;
   readonly agent: number;
   readonly model: string;
-  /** `tokens`, split. `input` includes `cached`. */
+  /** These are the parts of `tokens`, where `input` includes `cached`. */
   readonly input: number;
   readonly output: number;
   readonly cached: number;
@@ -125,7 +125,7 @@ export interface Bus {
   create(task: NewTask, cause: Cause): Promise<Change>;
   /** Queues another attempt, if the task's status is among `from` and no attempt is live. */
   enqueue(name: string, from: readonly Status[], cause: Cause): Promise<Change>;
-  /** Runs `write` with all other changes held off, if `event` is still the task's latest. False when it is not. */
+  /** Runs `write` with all other changes held off, if `event` is still the task's latest. Returns false if not. */
   whileUnchanged(task: Pick<TaskState, "name" | "event">, write: () => void): Promise<boolean>;
   /** Takes up to `count` queued attempts, oldest first, of which at most `dispatched` are of dispatched tasks. */
   claim(count: number, dispatched?: number): Promise<readonly TaskState[]>;
@@ -133,23 +133,24 @@ export interface Bus {
   record(agent: number, status: Status, details: Cause & { handle?: unknown; wake?: Wake }): Promise<Change>;
   /** Marks settled attempts as collected, once. */
   collect(agents: readonly number[], key: string): Promise<void>;
-  /** Ends a task, all below it and all that they dispatched, where the status is among `from`. Gives those that it ended. */
+  /** Ends a task, all below it and all that they dispatched, where the status is among `from`. Returns those that it ended. */
   cancel(name: string, from: readonly Status[], cause: Cause, only?: TaskFilter): Promise<readonly TaskState[]>;
   /** Marks the dispatched tasks that answered or were cancelled before this time, and whose results were passed on. */
   archive(before: string): Promise<void>;
 
   task(name: string): Promise<TaskState | undefined>;
-  /** Oldest first. */
+  /** Lists tasks, oldest first. */
   tasks(filter?: TaskFilter): Promise<readonly TaskState[]>;
+  /** Sums up a task's children, of which the task has been told up to the event `newsThrough`. */
   brood(parent: string, newsThrough: number): Promise<Brood>;
   eventsAfter(id: number): Promise<readonly AgentEvent[]>;
-  /** The latest ids, from which to follow events and activity. */
+  /** Returns the latest ids, from which to follow events and activity. */
   cursors(): Promise<{ readonly event: number; readonly activity: number }>;
 
-  /** Clearing the pause also covers attempts still running: one that then ends as paused is queued again. */
+  /** Pauses or resumes the run. An attempt that ends as paused after the pause was lifted is queued again. */
   setPaused(paused: boolean): Promise<void>;
   isPaused(): Promise<boolean>;
-  /** The same for one task. While it is held, each attempt that is queued for it ends as paused at once. */
+  /** Pauses or resumes one task. While it is held, each attempt that is queued for it ends as paused at once. */
   setHeld(name: string, held: boolean): Promise<void>;
 
   /** Counts a call before it is made, unless `objection` has one to the totals so far, which is then returned. */
@@ -158,11 +159,12 @@ export interface Bus {
   estimateCall(call: CallId, usage: Usage, cost: number | undefined): Promise<void>;
   /** Settles an open call, as failed if it has no usage or its reply `isLost`. Settling it again does nothing. */
   closeCall(call: CallId, usage: Usage | undefined, cost: number | undefined, isLost?: boolean): Promise<void>;
-  /** Whether `model` has answered another agent since `call` was first opened. */
+  /** Returns whether `model` has answered another agent since `call` was first opened. */
   hasAnsweredOthers(call: CallId, model: string): Promise<boolean>;
   totals(): Promise<Totals>;
   spending(): Promise<readonly Spending[]>;
 
+  /** Adds lines of progress for the person watching. */
   report(agent: number, ...lines: readonly string[]): Promise<void>;
   activityAfter(id: number): Promise<readonly Activity[]>;
 

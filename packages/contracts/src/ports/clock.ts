@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers/promises";
 
 /** Time, as a port. */
 export interface Clock {
-  /** Milliseconds since 1970. */
+  /** Returns the milliseconds since 1970. */
   now(): number;
   /** Resolves after `ms`, or as soon as `signal` aborts. */
   sleep(ms: number, signal?: AbortSignal): Promise<void>;
@@ -17,7 +17,7 @@ export const SYSTEM_CLOCK: Clock = {
     }),
 };
 
-/** The time as stored records give it. */
+/** Returns the time as stored records give it. */
 export function timestamp(clock: Clock): string {
   return new Date(clock.now()).toISOString();
 }

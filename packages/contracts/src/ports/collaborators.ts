@@ -10,7 +10,7 @@ export class Refusal extends Error {
   override readonly name = "Refusal";
 }
 
-/** Checked by name, because it may come from another copy of this package. */
+/** This goes by the error's name, because the error may come from another copy of this package. */
 export function isRefusal(error: unknown): error is Refusal {
   return error instanceof Error && error.name === "Refusal";
 }
@@ -83,7 +83,7 @@ export interface Meter {
   close(call: CallId, usage: Usage | undefined, isLost?: boolean): Promise<void>;
   /** Records what an open call has used so far. */
   estimate?(call: CallId, usage: Usage): Promise<void>;
-  /** Whether the model has answered another agent since this call was first opened. */
+  /** Returns whether the model has answered another agent since this call was first opened. */
   hasAnsweredOthers?(call: CallId): Promise<boolean>;
 }
 
@@ -93,7 +93,7 @@ function alone(): never {
   );
 }
 
-/** No supervisor: delegating and idling are refused with the reason. */
+/** The bus of an agent with no supervisor, which refuses to delegate or idle and says why. */
 export const NO_BUS: AgentBus = {
   delegate: alone,
   answer: alone,
@@ -106,11 +106,11 @@ export const NO_BUS: AgentBus = {
   requireWaker: alone,
 };
 
-/** An agent that has delegated nothing. */
+/** The children of an agent that can delegate nothing. */
 export const NO_CHILDREN: Children = { list: () => Promise.resolve([]), find: alone, collect: alone };
 
-/** No notes ever arrive. */
+/** A letterbox in which no note ever arrives. */
 export const NO_LETTERBOX: Letterbox = { after: () => [] };
 
-/** No run-wide limit applies. */
+/** A meter under which no run-wide limit applies. */
 export const UNMETERED: Meter = { open: () => Promise.resolve(undefined), close: () => Promise.resolve() };

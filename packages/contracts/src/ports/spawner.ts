@@ -10,9 +10,9 @@ export interface Spawner<Handle = unknown> {
   kill(handle: Handle): Promise<void>;
   /** Resolves when an attempt that this spawner started ends, which saves waiting for the next poll. */
   exited?(handle: Handle): Promise<void>;
-  /** How many milliseconds the attempt has run, or undefined while it waits for a machine. The timeout then goes by this. */
+  /** Returns how many milliseconds the attempt has run, or undefined while it waits for a machine. The timeout then goes by this. */
   age?(handle: Handle): Promise<number | undefined>;
-  /** Why an attempt ended with no outcome, if the spawner knows. */
+  /** Says why an attempt ended with no outcome, if the spawner knows. */
   cause?(handle: Handle): Promise<string | undefined>;
   /** Set when Ancalagon's workers run on other machines. They need the bus in Postgres, and the keys there and not here. */
   readonly isRemote?: boolean;

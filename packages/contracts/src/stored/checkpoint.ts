@@ -11,7 +11,7 @@ export const Checkpoint = v.object({
 });
 export type Checkpoint = v.InferOutput<typeof Checkpoint>;
 
-/** A checkpoint as text. An entry is one line, so none can pass for a message of its own. */
+/** Returns a checkpoint as text. An entry is one line, so none can pass for a message of its own. */
 export function describeCheckpoint({ established, open, ruled_out }: Checkpoint): string {
   const section = (title: string, entries: readonly string[]) =>
     entries.length === 0 ? [] : [`${title}:`, ...entries.map((entry) => `- ${entry.replaceAll(/\s+/g, " ")}`)];

@@ -10,7 +10,7 @@ export class DamagedFile extends Error {
   }
 }
 
-/** JSON that loses nothing of what a contract may make of its input. */
+/** Writes JSON that keeps what a contract may make of its input: a bigint, a Set or a Map. */
 export function jsonOf(value: unknown, indent = 0): string {
   const plain = (_: string, item: unknown) =>
     typeof item === "bigint" ? String(item) : item instanceof Set || item instanceof Map ? [...item] : item;

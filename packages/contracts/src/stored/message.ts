@@ -130,12 +130,12 @@ export type Message = v.InferOutput<typeof Message>;
 /** A message before the transcript has stamped it. */
 export type Draft<M extends Message = Message> = M extends Message ? Omit<M, keyof typeof stamp> : never;
 
-/** The calls among a message's blocks. */
+/** Returns the calls among a message's blocks. */
 export function callsIn(message: { readonly blocks: readonly Message["blocks"][number][] }): ToolCall[] {
   return message.blocks.filter((block) => block.kind === "tool_call");
 }
 
-/** The prose among a message's blocks. */
+/** Returns the prose among a message's blocks. */
 export function textIn(message: { readonly blocks: readonly Message["blocks"][number][] }): string {
   return message.blocks
     .flatMap((block) =>
@@ -144,7 +144,7 @@ export function textIn(message: { readonly blocks: readonly Message["blocks"][nu
     .join("\n");
 }
 
-/** The rounds that `messages` close, oldest first. */
+/** Returns the rounds that `messages` close, oldest first. */
 export function roundsIn(messages: readonly Message[]): Round[] {
   return messages.flatMap((message) => (message.role === "user" && message.round) || []);
 }

@@ -63,7 +63,7 @@ export type Outcome<Answer = unknown> = { readonly summary: string; readonly spe
   | Exclude<Ending, { kind: "completed" | "exhausted" }>
 );
 
-/** The ending of an attempt that could not answer. */
+/** Returns the ending of an attempt that could not answer. */
 export function failure(error: string): Ending {
   return { kind: "failed", summary: error, error };
 }

@@ -22,9 +22,9 @@ export type Receipt = v.InferOutput<typeof Receipt>;
 export const Judgement = v.strictObject({
   kind: v.picklist(["continue", "wait", "stop"]),
   score: v.optional(v.pipe(v.number(), v.finite())),
-  /** On a receipt. The default is "inconclusive". */
+  /** What a receipt's hypothesis came to. The default is "inconclusive". */
   verdict: v.optional(v.picklist(["improved", "rejected", "inconclusive"])),
-  /** For the model to read. */
+  /** The model is shown this. */
   comment: v.optional(v.string()),
 });
 export type Judgement = v.InferOutput<typeof Judgement>;
@@ -33,7 +33,7 @@ export type Judgement = v.InferOutput<typeof Judgement>;
 export const Round = v.object({ number: Ordinal, receipt: v.optional(Receipt), judgement: v.optional(Judgement) });
 export type Round = v.InferOutput<typeof Round>;
 
-/** A hypothesis without its case, spacing and punctuation. Signs that carry meaning, as in "x < -1.5", are kept. */
+/** Returns a hypothesis without its case, spacing and punctuation. Signs that carry meaning, as in "x < -1.5", are kept. */
 export function normalised(hypothesis: string): string {
   const words = hypothesis
     .normalize("NFKC")

@@ -25,7 +25,7 @@ export const UNFINISHED = [...WORKING, ...RETRYABLE, ...ASKING] as const;
 export const Status = v.picklist([...WORKING, ...SETTLED]);
 export type Status = v.InferOutput<typeof Status>;
 
-/** Whether `status` is one of `group`. */
+/** Returns whether `status` is one of `group`. */
 export function isAmong<S extends Status>(group: readonly S[], status: Status): status is S {
   return group.some((member) => member === status);
 }

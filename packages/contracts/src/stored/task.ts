@@ -60,7 +60,7 @@ export const Access = v.object({
   kind: v.picklist(["read", "list", "search", "missing", "written"]),
   path: v.string(),
   mtime: v.optional(v.string()),
-  /** Of a file's bytes, or of what a listing or a search returned. */
+  /** The digest of a file's bytes, or of what a listing or a search returned. */
   sha256: v.optional(v.string()),
   lines: v.optional(v.tuple([Count, Count])),
   /** The arguments of a search. */

@@ -6,7 +6,7 @@ import type { BareAnswer } from "../answer.ts";
 import { oneLine } from "../one-line.ts";
 import type { RunStatus } from "../status.ts";
 import type { VerifiedCitation } from "../verify.ts";
-import type { Walk } from "../walks.ts";
+import type { WalkSummary } from "../walks.ts";
 import { citationTally, citationView } from "./citation.ts";
 import { html, type Html } from "./html.ts";
 import { notice, prose, toneOf, verbatim } from "./parts.ts";
@@ -48,7 +48,7 @@ function valueView(value: unknown, findings: Findings): Html {
 export function answerView(
   { summary, value }: BareAnswer,
   verified: readonly VerifiedCitation[] | undefined,
-  walks: readonly Walk[],
+  walks: readonly WalkSummary[],
 ): Html {
   const findings = new Map(evidenceIn(value).map((claim, index) => [claim.value, verified?.[index]]));
   const walked = walks.find(({ result }) => isDeepStrictEqual(result, value))?.result;

@@ -3,7 +3,7 @@ import type { Coverage } from "@ancalagon/traversal";
 import { whole } from "../figures.ts";
 import { oneLine } from "../one-line.ts";
 import type { Column } from "../table.ts";
-import type { Walk } from "../walks.ts";
+import type { WalkSummary } from "../walks.ts";
 import { html, type Content, type Html } from "./html.ts";
 import { badge, fold, grid, verbatim } from "./parts.ts";
 
@@ -57,13 +57,13 @@ function coverageView(coverage: Coverage): Html {
     ${gaps(coverage)}`;
 }
 
-function programView({ program }: Walk): Content {
+function programView({ program }: WalkSummary): Content {
   if (program && "source" in program) return fold("The program, which a model wrote", verbatim(program.source));
   return program && html`<p class="aside">The program is ${program.name} in ${program.module}.</p>`;
 }
 
 /** What a traversal did and did not reach, and its program. */
-export function walkView(walk: Walk): Html {
+export function walkView(walk: WalkSummary): Html {
   const { task, result } = walk;
   const mark = result?.complete ? badge("good", "complete") : badge("warn", result ? "partial" : "unfinished");
   return html`<div class="card walk">

@@ -4,6 +4,7 @@ import { PurePath } from "@ancalagon/fs";
 import { endingFor, NO_MODEL, runAttempt, type Role } from "@ancalagon/session";
 import { maskEnding, openRunFolder } from "@ancalagon/store";
 import type { AttemptContext, Host, Run } from "../contexts.ts";
+import { collectTables } from "../host.ts";
 import { loadRole } from "../project/load-role.ts";
 import { findModelSettings, withoutReasoning } from "../project/models.ts";
 import { describeChanged, findChangedFiles, findChangedPins, pinModules } from "../project/pins.ts";
@@ -122,7 +123,7 @@ export async function attemptTask(shared: Run, name: string, agent: number, kill
 export async function runWorker(host: Host, taskDir: string, agent: number): Promise<void> {
   const { name, parent } = PurePath.of(taskDir);
   const folder = openRunFolder(host.fs, parent.parent);
-  const stored = readStoredConfig(folder);
+  const stored = readStoredConfig(folder, collectTables(host));
   dropKeys(stored.config);
   await using bus = await openRunBus(host, folder);
   await attemptTask(createRun(host, folder.dir, stored, bus), name, agent);

@@ -11,9 +11,9 @@ const MOST_LINES = 100;
 
 /** Tells an attempt of a pause or a cancellation, and tells the run what the attempt is doing. */
 export interface AttemptGuard extends AsyncDisposable, Pick<Surroundings, "signal" | "checkIn" | "onEvent"> {
-  /** Refuses every write once the attempt is no longer its task's live one. */
+  /** This refuses every write once the attempt is no longer its task's live one. */
   readonly fs: FileSystem;
-  /** Aborts at the moment when the attempt is no longer the live one. */
+  /** This aborts at the moment when the attempt is no longer the live one. */
   readonly lost: AbortSignal;
 }
 
@@ -77,8 +77,8 @@ export function guardAttempt(
       await look(() => !isMidEffect);
     }
   }
-  const stopFor = (error: unknown) => paused.abort(error);
-  const polling = poll().catch(stopFor);
+  const pauseWith = (error: unknown) => paused.abort(error);
+  const polling = poll().catch(pauseWith);
 
   return {
     lost,
@@ -94,7 +94,7 @@ export function guardAttempt(
     },
     async [Symbol.asyncDispose]() {
       released.abort();
-      await polling.then(postActivity).catch(stopFor);
+      await polling.then(postActivity).catch(pauseWith);
     },
   };
 }

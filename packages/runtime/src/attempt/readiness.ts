@@ -1,6 +1,7 @@
 import type { PurePath } from "@ancalagon/fs";
 import { openRunFolder } from "@ancalagon/store";
 import type { Host } from "../contexts.ts";
+import { collectTables } from "../host.ts";
 import { findModelFaults, findModelSettings, withRememberedEnv } from "../project/models.ts";
 import { findChangedFiles } from "../project/pins.ts";
 import { openStoredProject } from "../run/open-run.ts";
@@ -24,7 +25,7 @@ export function checkReadiness(host: Host, taskDir: PurePath, schema: string): R
   if (address?.schema !== schema || !folder.isRun() || !spec.exists()) return unseen("the run's folder", folder.dir);
   if (!host.env[address.url_env]) return unready(`has no ${address.url_env}, where the run looks for its bus.`);
 
-  const stored = readStoredConfig(folder);
+  const stored = readStoredConfig(folder, collectTables(host));
   const project = openStoredProject(withRememberedEnv(host, stored), folder.dir, stored);
   const { config, base } = project;
   const { readRoots, writeRoots } = makeBoundary(project, folder.dir);

@@ -25,7 +25,7 @@ interface LoadedRole {
   readonly faults: readonly Fault[];
 }
 
-/** What a reference must lead to. */
+/** What a reference must lead to, and how a fault says so. */
 interface ExpectedExport<T> {
   fits(value: unknown): value is T;
   expected(value: unknown): string;

@@ -4,6 +4,7 @@ import type { PurePath } from "@ancalagon/fs";
 import { openRunFolder, type RunFolder } from "@ancalagon/store";
 import { formatRunCommand } from "../commands.ts";
 import type { Host, Project, Run } from "../contexts.ts";
+import { collectTables } from "../host.ts";
 import { openProject } from "../project/project.ts";
 import { hasTables, openRunBus, type BusAccess } from "./bus.ts";
 import { chooseRun, type RunChoice } from "./choose-run.ts";
@@ -30,7 +31,7 @@ export function refuseUnstarted(folder: RunFolder): never {
 /** Opens a run that has started. A supervisor may be at work on it meanwhile. */
 export async function openRun(host: Host, choice: RunChoice, access: BusAccess = "steer"): Promise<Run> {
   const folder = openRunFolder(host.fs, chooseRun(host, choice));
-  const stored = readStoredConfig(folder);
+  const stored = readStoredConfig(folder, collectTables(host));
   if (!folder.hasTasks()) refuseUnstarted(folder);
   const bus = await openRunBus(host, folder, access);
   try {

@@ -4,6 +4,7 @@ import { PurePath, type PathLike } from "@ancalagon/fs";
 import { openRunFolder, type RunFolder } from "@ancalagon/store";
 import { attemptTask } from "../attempt/attempt.ts";
 import type { Host, Project, Run } from "../contexts.ts";
+import { collectTables } from "../host.ts";
 import { loadProject, refuseFaults } from "../project/check.ts";
 import { findDefaultAddress, withRememberedEnv } from "../project/models.ts";
 import { describeChanged, findChangedFiles, findChangedPins, pinModules } from "../project/pins.ts";
@@ -103,7 +104,7 @@ async function isOver({ bus }: Run): Promise<boolean> {
 async function continueRun(host: Host, folder: RunFolder, options: RunOptions): Promise<RunResult> {
   const { dir } = folder;
   using _lock = lockRun(folder);
-  const before = readStoredConfig(folder);
+  const before = readStoredConfig(folder, collectTables(host));
   requireSameGoal(folder, before, options.goal);
   placeBus(folder, before.config);
   await using bus = await openRunBus(host, folder);

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { Config, UsageError } from "@ancalagon/config";
+import { Config, UsageError, type AddOnTables } from "@ancalagon/config";
 import { FORMAT, OLDEST_FORMAT, Spec } from "@ancalagon/contracts";
 import { PurePath, tryTo } from "@ancalagon/fs";
 import type { RunFolder } from "@ancalagon/store";
@@ -61,9 +61,11 @@ export function refuseOlder(folder: RunFolder): never {
   throw new UsageError(`${folder.dir.text} is in an older format. Bring it up to date:\n  ${command}`);
 }
 
-export function readStoredConfig(folder: RunFolder): StoredConfig {
+/** Reads config.json. The add-ons' `tables` are checked too, so that damage to one is reported as any other is. */
+export function readStoredConfig(folder: RunFolder, tables: AddOnTables): StoredConfig {
   if (readFormat(folder) < OLDEST_FORMAT) refuseOlder(folder);
-  return folder.config(StoredConfig).read();
+  const config: v.GenericSchema<unknown, Config> = v.looseObject({ ...Config.entries, ...tables });
+  return folder.config(v.object({ ...StoredConfig.entries, config })).read();
 }
 
 export function writeStoredConfig(folder: RunFolder, stored: StoredConfig): void {
