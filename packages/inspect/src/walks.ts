@@ -1,4 +1,4 @@
-import { ANSWERED, isAmong, NamedRoleConfig } from "@ancalagon/contracts";
+import { ANSWERED, isAmong, type NamedRoleConfig } from "@ancalagon/contracts";
 import { readAnswer, type Run } from "@ancalagon/runtime";
 import { listWalks, WalkResult } from "@ancalagon/traversal/add-on";
 import * as v from "valibot";

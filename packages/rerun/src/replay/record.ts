@@ -1,4 +1,11 @@
-import { Access, LedgerEntry, Spec, type AgentEvent, type Message, type TaskState } from "@ancalagon/contracts";
+import {
+  type Access,
+  type LedgerEntry,
+  type Spec,
+  type AgentEvent,
+  type Message,
+  type TaskState,
+} from "@ancalagon/contracts";
 import type { AttemptLog, Run } from "@ancalagon/runtime";
 import { exchangesIn, type Exchange } from "@ancalagon/session";
 import type { TaskFolder } from "@ancalagon/store";

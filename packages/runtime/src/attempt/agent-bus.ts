@@ -1,4 +1,12 @@
-import { NamedRoleConfig, Refusal, timestamp, UNFINISHED, Wake, WORKING, type AgentBus } from "@ancalagon/contracts";
+import {
+  type NamedRoleConfig,
+  Refusal,
+  timestamp,
+  UNFINISHED,
+  Wake,
+  WORKING,
+  type AgentBus,
+} from "@ancalagon/contracts";
 import { hasAlarm } from "@ancalagon/supervisor";
 import { SUBMIT, SUBMIT_AS_FILE } from "@ancalagon/tools";
 import * as v from "valibot";

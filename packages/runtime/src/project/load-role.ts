@@ -1,5 +1,11 @@
 import { suggestName, type Fault } from "@ancalagon/config";
-import { allowAnyKey, contractFromSchema, isContractLike, NamedRoleConfig, type Reference } from "@ancalagon/contracts";
+import {
+  allowAnyKey,
+  contractFromSchema,
+  isContractLike,
+  type NamedRoleConfig,
+  type Reference,
+} from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import { defineRun, isRunDefinition, type Fitness } from "@ancalagon/profiles";
 import { assembleRole, type Role } from "@ancalagon/session";

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "@ancalagon/config";
-import { ROOT, RunPlace } from "@ancalagon/contracts";
+import { ROOT, type RunPlace } from "@ancalagon/contracts";
 import { codeOf, PurePath } from "@ancalagon/fs";
 import { openRunFolder, pickCopiedAttempts, type RunFolder } from "@ancalagon/store";
 import { formatRunCommand } from "../commands.ts";

@@ -1,5 +1,5 @@
 import type { Config } from "@ancalagon/config";
-import { ROOT, Spec } from "@ancalagon/contracts";
+import { ROOT, type Spec } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
 import {
   findRole,

@@ -1,4 +1,11 @@
-import { isAmong, StoredOutcome, type HeldCall, type Spent, type Status, type TaskState } from "@ancalagon/contracts";
+import {
+  isAmong,
+  type StoredOutcome,
+  type HeldCall,
+  type Spent,
+  type Status,
+  type TaskState,
+} from "@ancalagon/contracts";
 import { declareJson } from "@ancalagon/store";
 import * as v from "valibot";
 import type { Run } from "../../contexts.ts";

@@ -1,4 +1,4 @@
-import { ANSWERED, isAmong, ROOT, StoredOutcome } from "@ancalagon/contracts";
+import { ANSWERED, isAmong, ROOT, type StoredOutcome } from "@ancalagon/contracts";
 import type { RunFolder, TaskFolder } from "@ancalagon/store";
 
 // A replay and a reuse have no bus to ask, so these go by a run's files alone.
