@@ -1,7 +1,7 @@
 import { isRecord } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { ConfigError, suggestName, type Fault } from "./faults.ts";
-import { type Config, makeConfigSchema, type AddOnTables } from "./schema.ts";
+import { makeConfigSchema, type Config, type AddOnTables } from "./schema.ts";
 import { findShape, listKeys, type SchemaShape } from "./shape.ts";
 
 /** A config's faults, and what is left of it without them, so that later checks can add theirs to the same list. */

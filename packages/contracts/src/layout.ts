@@ -1,4 +1,4 @@
-import { type PurePath } from "@ancalagon/fs";
+import type { PurePath } from "@ancalagon/fs";
 
 // These are the names of a run's files. `@ancalagon/store` says what each holds, and reads and writes it.
 

@@ -1,5 +1,5 @@
 import { described } from "@ancalagon/contracts";
-import { type PurePath } from "@ancalagon/fs";
+import type { PurePath } from "@ancalagon/fs";
 import type { Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import type { McpServers } from "./servers.ts";

@@ -2,7 +2,7 @@ import { gist } from "@ancalagon/contracts";
 import { messageOf, type PurePath } from "@ancalagon/fs";
 import { Client, StreamableHTTPClientTransport, type Tool } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { type McpServer } from "./settings.ts";
+import type { McpServer } from "./settings.ts";
 
 /** A server that has answered, with the tools that it has. */
 export interface Connection {

@@ -2,7 +2,7 @@ import { contractFromSchema, isRecord, Refusal } from "@ancalagon/contracts";
 import { defineTool, type Tool } from "@ancalagon/tools";
 import type { CallToolResult, Tool as Listed } from "@modelcontextprotocol/client";
 import { reasonOf, type Connection } from "./connect.ts";
-import { type McpServer } from "./settings.ts";
+import type { McpServer } from "./settings.ts";
 
 /** What a role calls a server's tool. Characters that a model's API refuses in a name become "_". */
 export function nameOf(server: string, tool: Listed): string {

@@ -1,4 +1,4 @@
-import { type Message, shortName, type AgentEvent } from "@ancalagon/contracts";
+import { shortName, type Message, type AgentEvent } from "@ancalagon/contracts";
 import type { AttemptLog, Host } from "@ancalagon/runtime";
 import { exchangesIn, notesRead, type Exchange } from "@ancalagon/session";
 import { rewind, type CallAtCut, type TaskCut, type TaskFolder } from "@ancalagon/store";

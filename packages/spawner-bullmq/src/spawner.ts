@@ -1,5 +1,5 @@
 import type { StoredBus } from "@ancalagon/bus";
-import { type BusAddress, SYSTEM_CLOCK, type Spawner, type Worker } from "@ancalagon/contracts";
+import { SYSTEM_CLOCK, type BusAddress, type Spawner, type Worker } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { readBusUrl } from "@ancalagon/runtime";
 import { openRunFolder } from "@ancalagon/store";

@@ -1,4 +1,4 @@
-import { type Config } from "@ancalagon/config";
+import type { Config } from "@ancalagon/config";
 import { Count, described, Ordinal, Seconds } from "@ancalagon/contracts";
 import * as v from "valibot";
 

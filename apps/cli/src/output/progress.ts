@@ -1,4 +1,4 @@
-import { ANSWERED, counted, gist, isAmong, RETRYABLE, type AgentEvent, type Bus, visible } from "@ancalagon/contracts";
+import { ANSWERED, counted, gist, isAmong, RETRYABLE, visible, type AgentEvent, type Bus } from "@ancalagon/contracts";
 import { styled, type Style } from "./terminal.ts";
 
 /** Where progress is shown. */

@@ -1,5 +1,5 @@
 import type { Usage } from "../stored/message.ts";
-import { type Wake } from "../stored/outcome.ts";
+import type { Wake } from "../stored/outcome.ts";
 import type { Status } from "../stored/status.ts";
 import type { Collected } from "../stored/step.ts";
 import type { Note, Spec } from "../stored/task.ts";

@@ -1,5 +1,5 @@
 import { UsageError } from "@ancalagon/config";
-import { ANSWERED, counted, type ForkPlan, isAmong, ROOT, timestamp, type Message } from "@ancalagon/contracts";
+import { ANSWERED, counted, isAmong, ROOT, timestamp, type ForkPlan, type Message } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
 import {
   describeBase,

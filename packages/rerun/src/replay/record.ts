@@ -1,11 +1,4 @@
-import {
-  type Access,
-  type LedgerEntry,
-  type Spec,
-  type AgentEvent,
-  type Message,
-  type TaskState,
-} from "@ancalagon/contracts";
+import type { Access, LedgerEntry, Spec, AgentEvent, Message, TaskState } from "@ancalagon/contracts";
 import type { AttemptLog, Run } from "@ancalagon/runtime";
 import { exchangesIn, type Exchange } from "@ancalagon/session";
 import type { TaskFolder } from "@ancalagon/store";

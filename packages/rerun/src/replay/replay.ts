@@ -1,4 +1,4 @@
-import { childName, type NamedRoleConfig, timestamp } from "@ancalagon/contracts";
+import { childName, timestamp, type NamedRoleConfig } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import {
   groupAttempts,

@@ -1,10 +1,10 @@
 import {
-  type NamedRoleConfig,
   Refusal,
   timestamp,
   UNFINISHED,
   Wake,
   WORKING,
+  type NamedRoleConfig,
   type AgentBus,
 } from "@ancalagon/contracts";
 import { hasAlarm } from "@ancalagon/supervisor";

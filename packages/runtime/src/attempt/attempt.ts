@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { failure, NOTHING_SPENT, ROOT, type Spec, timestamp, type Ending, type TaskState } from "@ancalagon/contracts";
+import { failure, NOTHING_SPENT, ROOT, timestamp, type Spec, type Ending, type TaskState } from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
 import { endingFor, NO_MODEL, runAttempt, type Role } from "@ancalagon/session";
 import { maskEnding, openRunFolder } from "@ancalagon/store";

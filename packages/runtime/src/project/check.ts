@@ -1,4 +1,4 @@
-import { type Config, ConfigError, suggestName, type Fault } from "@ancalagon/config";
+import { ConfigError, suggestName, type Config, type Fault } from "@ancalagon/config";
 import type { Worker } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/session";
 import { encodingFault, SUBMIT } from "@ancalagon/tools";

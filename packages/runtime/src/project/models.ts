@@ -1,5 +1,5 @@
 import { suggestName, type Config, type Fault } from "@ancalagon/config";
-import { type NamedRoleConfig, type ModelSettings, type RoleConfig } from "@ancalagon/contracts";
+import type { NamedRoleConfig, ModelSettings, RoleConfig } from "@ancalagon/contracts";
 import { settingsFaults } from "@ancalagon/llm";
 import { openRunFolder } from "@ancalagon/store";
 import type { Host, Project, Run } from "../contexts.ts";

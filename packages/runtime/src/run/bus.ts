@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { BusError, openPostgresBus, peekPostgresBus, type StoredBus } from "@ancalagon/bus";
 import { UsageError, type Config, type Fault } from "@ancalagon/config";
-import { type BusAddress } from "@ancalagon/contracts";
+import type { BusAddress } from "@ancalagon/contracts";
 import type { RunFolder } from "@ancalagon/store";
 import type { Host } from "../contexts.ts";
 import { refuseSharedBus } from "./place.ts";

@@ -1,5 +1,5 @@
 import { suggestName, UsageError } from "@ancalagon/config";
-import { JobKey, type NamedRoleConfig, Refusal, ROOT, type Job, type TaskState } from "@ancalagon/contracts";
+import { JobKey, Refusal, ROOT, type NamedRoleConfig, type Job, type TaskState } from "@ancalagon/contracts";
 import { parseInput } from "@ancalagon/session";
 import { listFaults } from "@ancalagon/tools";
 import * as v from "valibot";

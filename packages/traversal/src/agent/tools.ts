@@ -1,4 +1,4 @@
-import { callsIn, childName, contractOf, type NamedRoleConfig, Refusal, TASK_PREFIX } from "@ancalagon/contracts";
+import { callsIn, childName, contractOf, Refusal, TASK_PREFIX, type NamedRoleConfig } from "@ancalagon/contracts";
 import { startTask, type Project, type RoleContext } from "@ancalagon/runtime";
 import { sandboxFault } from "@ancalagon/sandbox";
 import { defineTool, omittable, parseArguments, TaskId, type Tool, type ToolContext } from "@ancalagon/tools";

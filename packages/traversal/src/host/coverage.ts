@@ -1,6 +1,6 @@
 import { counted, gist, grouped, inline } from "@ancalagon/contracts";
 import { someOf } from "@ancalagon/tools";
-import { type Coverage, type Seen } from "../stored/schemas.ts";
+import type { Coverage, Seen } from "../stored/schemas.ts";
 import type { Walked } from "./pass.ts";
 import type { Territory } from "./territory.ts";
 

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { childName, gist } from "@ancalagon/contracts";
 import { startTask, type RoleContext } from "@ancalagon/runtime";
 import { nameAskTask } from "../stored/files.ts";
-import { type AskRecord, type Coverage } from "../stored/schemas.ts";
+import type { AskRecord, Coverage } from "../stored/schemas.ts";
 import type { Ask } from "./pass.ts";
 import { plannerFor, type Planner } from "./planner.ts";
 import { tryPrompt } from "./prompt.ts";

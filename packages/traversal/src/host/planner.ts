@@ -7,7 +7,7 @@ import { openWorkspace, type Boundary } from "@ancalagon/tools";
 import { precedentsIn, type Precedent } from "../reuse/earlier.ts";
 import { findChangedRead, makeOwnWorkTest, recheck, type Occasion } from "../reuse/recheck.ts";
 import { readTraversalSettings } from "../settings.ts";
-import { type AskRecord, type Memory } from "../stored/schemas.ts";
+import type { AskRecord, Memory } from "../stored/schemas.ts";
 import { parsersFor } from "./parsers.ts";
 import { digest, type Ask } from "./pass.ts";
 import { promptFor, tryPrompt, type Prompt } from "./prompt.ts";

@@ -1,6 +1,6 @@
 import { counted, isRefusal, Refusal } from "@ancalagon/contracts";
 import type { Lines } from "../program/protocol.ts";
-import { type Seen } from "../stored/schemas.ts";
+import type { Seen } from "../stored/schemas.ts";
 import { digest, type Ask } from "./pass.ts";
 import type { Territory } from "./territory.ts";
 

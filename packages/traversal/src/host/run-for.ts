@@ -1,4 +1,4 @@
-import { isRecord, type NamedRoleConfig, RoleConfig } from "@ancalagon/contracts";
+import { isRecord, RoleConfig, type NamedRoleConfig } from "@ancalagon/contracts";
 import { defineRun, type Run } from "@ancalagon/profiles";
 import type { Project, RoleContext } from "@ancalagon/runtime";
 import { openTaskFolder } from "@ancalagon/store";

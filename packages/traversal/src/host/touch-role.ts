@@ -1,5 +1,5 @@
 import { openModules, suggestName } from "@ancalagon/config";
-import { type NamedRoleConfig } from "@ancalagon/contracts";
+import type { NamedRoleConfig } from "@ancalagon/contracts";
 import { findModelSettings, findRole, loadBareRole, type Project } from "@ancalagon/runtime";
 import { SUBMIT } from "@ancalagon/tools";
 import { readTraversalSettings } from "../settings.ts";

@@ -8,7 +8,7 @@ import { listReadings, openMemories } from "../reuse/memory.ts";
 import { readTraversalSettings } from "../settings.ts";
 import { declareWalkFiles, nameAskTask } from "../stored/files.ts";
 import { asFormatOne } from "../stored/format-1.ts";
-import { type AskRecord, type Coverage } from "../stored/schemas.ts";
+import type { AskRecord, Coverage } from "../stored/schemas.ts";
 import { coverageOf, listTaken, resultOf } from "./coverage.ts";
 import { dispatcherFor } from "./dispatch.ts";
 import { digest, pass, type Ask, type Walked } from "./pass.ts";

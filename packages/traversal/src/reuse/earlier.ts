@@ -5,7 +5,7 @@ import type { Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
 import { digest } from "../host/pass.ts";
 import { declareWalkFiles, listWalks, nameAskTask, readAsks } from "../stored/files.ts";
-import { type AskRecord, type Memory } from "../stored/schemas.ts";
+import type { AskRecord, Memory } from "../stored/schemas.ts";
 import { openMemories } from "./memory.ts";
 
 /** One time that an earlier run made an ask. It has no memory if it went unanswered. */

@@ -1,4 +1,4 @@
-import { type Access, parseJson, shortName, TASK_PREFIX, type ToolCall, type ToolResult } from "@ancalagon/contracts";
+import { parseJson, shortName, TASK_PREFIX, type Access, type ToolCall, type ToolResult } from "@ancalagon/contracts";
 import { findAnswerOutcome, indexChildren } from "@ancalagon/runtime";
 import { exchangesIn } from "@ancalagon/session";
 import type { RunFolder, TaskFolder } from "@ancalagon/store";
@@ -6,7 +6,7 @@ import { SUBMIT, type Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
 import { digest } from "../host/pass.ts";
 import type { Reading } from "../host/territory.ts";
-import { type Memory, type Seen } from "../stored/schemas.ts";
+import type { Memory, Seen } from "../stored/schemas.ts";
 
 /** A digest of a tool's output that is blind to line endings. */
 export function digestOfOutput(text: string): string {

@@ -2,7 +2,7 @@ import { gist, NO_BUS, NO_CHILDREN, TASK_PREFIX, type Access } from "@ancalagon/
 import type { Role } from "@ancalagon/session";
 import { mask } from "@ancalagon/store";
 import { callTool, checkEvidence, SUBMIT, type GatedTool, type ToolContext, type Workspace } from "@ancalagon/tools";
-import { type Memory, type Call } from "../stored/schemas.ts";
+import type { Memory, Call } from "../stored/schemas.ts";
 import { digestOfAccess, digestOfOutput, withoutSizes } from "./memory.ts";
 
 /** An ask as it would be made now. */

@@ -1,7 +1,7 @@
 import { counted, shortName } from "@ancalagon/contracts";
 import { findAnswerOutcome } from "@ancalagon/runtime";
 import type { RunFolder } from "@ancalagon/store";
-import { type Coverage, type WalkResult } from "./schemas.ts";
+import type { Coverage, WalkResult } from "./schemas.ts";
 
 /**
  * Returns the coverage as format 1 counted it, for a replay to compare with what such a run `recorded`. That format had no

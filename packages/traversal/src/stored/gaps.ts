@@ -1,5 +1,5 @@
 import { isAmong, RETRYABLE, visible, type TaskState } from "@ancalagon/contracts";
-import { type PurePath } from "@ancalagon/fs";
+import type { PurePath } from "@ancalagon/fs";
 import {
   findAnswerOutcome,
   indexChildren,
@@ -11,7 +11,7 @@ import {
 import type { TaskFolder } from "@ancalagon/store";
 import { declareWalkFiles, GENERATED_ROLE, isWalk, nameAskTask, readAsks } from "./files.ts";
 import { upgradeResult } from "./format-1.ts";
-import { type AskRecord, type Seen, type WalkResult } from "./schemas.ts";
+import type { AskRecord, Seen, WalkResult } from "./schemas.ts";
 
 /** A traversal that has answered. */
 interface EndedWalk {

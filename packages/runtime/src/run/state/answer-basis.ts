@@ -1,4 +1,4 @@
-import { type PurePath } from "@ancalagon/fs";
+import type { PurePath } from "@ancalagon/fs";
 
 /** A result that an answer is, or rests on. It has a `gap` if it is less than complete. */
 export interface AnswerBasis {

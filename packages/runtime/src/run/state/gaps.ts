@@ -1,5 +1,5 @@
 import { ANSWERED, counted, head, inline, isAmong, visibleJson, type TaskState } from "@ancalagon/contracts";
-import { type PurePath } from "@ancalagon/fs";
+import type { PurePath } from "@ancalagon/fs";
 import type { TaskFolder } from "@ancalagon/store";
 import * as v from "valibot";
 import type { Run } from "../../contexts.ts";

@@ -1,5 +1,5 @@
 import { ROOT, type TaskState } from "@ancalagon/contracts";
-import { type PurePath } from "@ancalagon/fs";
+import type { PurePath } from "@ancalagon/fs";
 import { formatCommand, formatRunCommand, shortenPath } from "../../commands.ts";
 import type { Run } from "../../contexts.ts";
 import { CONFIG_FILE } from "../../project/read-project.ts";
