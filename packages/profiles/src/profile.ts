@@ -9,7 +9,7 @@ import {
 } from "@ancalagon/contracts";
 import { DELEGATE, idling, SUBMIT, SUBMIT_AS_FILE, working, type Tool } from "@ancalagon/tools";
 import type { Fitness } from "./fitness.ts";
-import type { Run } from "./run.ts";
+import type { Run } from "./function.ts";
 
 /** A role as its author declared it. */
 export interface DeclaredRole {

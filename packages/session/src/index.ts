@@ -1,4 +1,4 @@
-export { sessionFor, type Session } from "./library/session-for.ts";
+export { sessionFor, type Session } from "./session-for.ts";
 export type { SessionOptions } from "./library/options.ts";
 
 export type { SessionEvent, Surroundings } from "./attempt.ts";

@@ -6,7 +6,7 @@ import { contextFor, left, type Attempt } from "./attempt.ts";
 import { isInterruption, repeatedEffect } from "./exchanges.ts";
 import { sinceLastReply, standingEnding } from "./history.ts";
 import { effectId } from "./ledger.ts";
-import { saveResult } from "./results.ts";
+import { saveResult } from "./save-result.ts";
 import { reviewed } from "./review.ts";
 
 /** A call gets a result, or stays open until a person or a reviewer has decided. */

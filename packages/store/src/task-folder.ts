@@ -14,7 +14,7 @@ import {
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import * as v from "valibot";
 import { declareAnswerFile } from "./files/answer-file.ts";
-import { rewindLedger } from "./files/ledger.ts";
+import { rewindLedger } from "./files/rewind-ledger.ts";
 import { declareNotes } from "./files/notes.ts";
 import { declareTranscript } from "./files/transcript.ts";
 import { declareWatches } from "./files/watches.ts";

@@ -4,7 +4,7 @@ import type { RunContext } from "@ancalagon/profiles";
 import { DELEGATE, uncollected } from "@ancalagon/tools";
 import type { Attempt } from "../attempt.ts";
 import { openBranches } from "./branches.ts";
-import { callForFunction } from "./function-call.ts";
+import { callForFunction } from "./call-for-function.ts";
 import { openSteps } from "./steps.ts";
 
 /** Every run of the function collects under this one key, so each gets all that the runs before it got. */

@@ -17,17 +17,17 @@ import { readSecrets } from "@ancalagon/llm";
 import { declareJson, makePrivateFolder, openTaskFolder } from "@ancalagon/store";
 import { parseArguments, type Boundary } from "@ancalagon/tools";
 import * as v from "valibot";
-import { exchangesIn } from "../exchanges.ts";
-import { standingEnding } from "../history.ts";
-import type { Decision } from "../ledger.ts";
-import { isSubmit, type Role } from "../role/check-role.ts";
-import { requireInput } from "../role/input.ts";
-import { runAttempt } from "../run-attempt.ts";
-import { appendAnswer, recordDecision } from "../steering.ts";
-import { Limits, openMeter } from "./limits.ts";
-import { lockFolder } from "./lock.ts";
-import { modelFrom, NO_MODEL } from "./model.ts";
-import { requireOptions, requireRole, type SessionOptions } from "./options.ts";
+import { exchangesIn } from "./exchanges.ts";
+import { standingEnding } from "./history.ts";
+import type { Decision } from "./ledger.ts";
+import { isSubmit, type Role } from "./role/check-role.ts";
+import { requireInput } from "./role/input.ts";
+import { runAttempt } from "./run-attempt.ts";
+import { appendAnswer, recordDecision } from "./steering.ts";
+import { Limits, openMeter } from "./library/limits.ts";
+import { lockFolder } from "./library/lock.ts";
+import { modelFrom, NO_MODEL } from "./library/model.ts";
+import { requireOptions, requireRole, type SessionOptions } from "./library/options.ts";
 
 /** One agent, in this process. */
 export interface Session<Answer> {

@@ -3,8 +3,8 @@ import { DISK, guardWrites } from "@ancalagon/fs";
 import { call } from "@ancalagon/testing";
 import * as v from "valibot";
 import { describe, expect, it, vi } from "vitest";
-import { look, newTask, runUntilKilled, submit, tool } from "../../test/rig.ts";
-import { Answering, defineRun, defineTool, NO_BUS, NO_CHILDREN, Refusal } from "../index.ts";
+import { look, newTask, runUntilKilled, submit, tool } from "../test/rig.ts";
+import { Answering, defineRun, defineTool, NO_BUS, NO_CHILDREN, Refusal } from "./index.ts";
 
 /** A parent's view of children that the test moves along. */
 function withChildren(...all) {
