@@ -630,6 +630,9 @@ importers:
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../tools
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
 
   packages/rerun:
     dependencies:
@@ -916,9 +919,6 @@ importers:
       '@ancalagon/store':
         specifier: workspace:^
         version: link:../store
-      valibot:
-        specifier: 'catalog:'
-        version: 1.6.0(typescript@7.1.2)
 
   packages/traversal:
     dependencies:

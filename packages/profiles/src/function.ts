@@ -2,13 +2,15 @@ import {
   contractOf,
   isContractLike,
   isRecord,
+  Judgement,
+  Receipt,
   type Child,
   type Collected,
   type Contract,
   type ContractLike,
   type Delegation,
 } from "@ancalagon/contracts";
-import type { Workspace } from "@ancalagon/tools";
+import type { ToolContext, Workspace } from "@ancalagon/tools";
 
 /**
  * What a deterministic role's function can do. Waiting ends the process; when there is news, the function runs again
@@ -23,11 +25,11 @@ export interface RunContext {
   delegate(role: string, delegation: Delegation): Promise<void>;
   /** Returns once all children have settled, or with `until: "any"`, once there is one to collect. */
   idle(options?: { readonly until?: "any" | "all" }): Promise<void>;
-  /** One child's result, waiting for it if need be. */
+  /** Returns one child's result, waiting for it if need be. */
   collect(task: string): Promise<Collected>;
-  /** The results of all children that have settled, in the order they were started. */
+  /** Returns the results of all children that have settled, in the order they were started. */
   collect(): Promise<readonly Collected[]>;
-  /** As they are now, on every run. */
+  /** Returns the children as they are now. Unlike the rest, this is read afresh on every run of the function. */
   children(): Promise<readonly Child[]>;
   /** Calls one of the role's tools and gives its output. Throws if the call fails or is refused. */
   call(tool: string, args: unknown): Promise<string>;
@@ -45,16 +47,28 @@ export interface Run<Input = unknown, Answer = unknown> extends RunDefinition<In
   readonly answer: Contract<Answer>;
 }
 
-/** The function of a `Deterministic` role. The role takes its contracts from here. */
+/** Defines the function of a `Deterministic` role. The role takes its contracts from here. */
 export function defineRun<Input, Answer>(definition: RunDefinition<Input, Answer>): Run<Input, Answer> {
   if (!isRunDefinition(definition))
     throw new TypeError("defineRun needs valibot schemas input and answer, and a function run");
   return { input: contractOf(definition.input), answer: contractOf(definition.answer), run: definition.run };
 }
 
-/** Checked by shape, because it may come from another copy of this package. */
+/** Checks by shape, because the value may come from another copy of this package. */
 export function isRunDefinition(value: unknown): value is RunDefinition<unknown, unknown> {
   return (
     isRecord(value) && isContractLike(value.input) && isContractLike(value.answer) && typeof value.run === "function"
   );
 }
+
+/** The round that has just ended. Only an experiment's has a receipt. */
+export interface EndedRound {
+  readonly number: number;
+  readonly receipt?: Receipt;
+}
+
+/** What a fitness function may look at. `rounds` are the earlier ones, with what it made of them. */
+export type FitnessContext = Pick<ToolContext, "task" | "goal" | "input" | "workspace" | "signal" | "rounds">;
+
+/** Measures a round and decides what follows. After a crash, it may be asked about the same round again. */
+export type Fitness = (round: EndedRound, ctx: FitnessContext) => Judgement | Promise<Judgement>;

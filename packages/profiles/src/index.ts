@@ -1,5 +1,6 @@
-export type { EndedRound, Fitness, FitnessContext } from "./fitness.ts";
-export { Answering, AnsweringAsFile, Deterministic, Experiment, Reviewing, Standing } from "./kinds.ts";
-export { Profile, type DeclaredRole, type ProfileLike, type RoleFault, type Supply, type Turn } from "./profile.ts";
-export { profileFrom, type ProfileSource } from "./resolve-profile.ts";
+export { assembleRole, requireLoneRole } from "./assemble-role.ts";
 export { defineRun, isRunDefinition, type Run, type RunContext, type RunDefinition } from "./function.ts";
+export type { EndedRound, Fitness, FitnessContext } from "./function.ts";
+export { Answering, AnsweringAsFile, Deterministic, Experiment, Reviewing, Standing } from "./kinds.ts";
+export { Profile, type DeclaredRole, type RoleFault, type Supply, type Turn } from "./profile.ts";
+export { parseInput, requireInput, type Role, type RoleDefinition } from "./role.ts";

@@ -1,11 +1,15 @@
 import { contractOf, failure, ReviewRequest, ReviewVerdict, type Ending } from "@ancalagon/contracts";
 import { ANSWER_FILE, idling, SUBMIT, SUBMIT_AS_FILE, submitReceipt } from "@ancalagon/tools";
-import { Profile, type DeclaredRole, type RoleFault, type Supply, type Turn } from "./profile.ts";
+import { flag, Profile, type DeclaredRole, type RoleFault, type Supply, type Turn } from "./profile.ts";
+
+function flagOwnContracts(role: DeclaredRole, message: string): RoleFault[] {
+  return [...flag(role.input, "input", message), ...flag(role.answer, "answer", message)];
+}
 
 /** Converses, then submits its answer as the arguments of a call. */
 export class Answering extends Profile {}
 
-/** Converses, builds its answer in a JSON file, then submits the file's path. For answers too big for one reply. */
+/** Converses, builds its answer in a JSON file, then submits the file's path. It suits an answer too big for one reply. */
 export class AnsweringAsFile extends Profile {
   override brings(): readonly string[] {
     return [SUBMIT_AS_FILE, "idle"];
@@ -47,7 +51,7 @@ export class Experiment extends Standing {
 
   override faults(role: DeclaredRole): readonly (RoleFault | string)[] {
     const message = "an Experiment needs fitness = { module, name }, to judge its receipts";
-    return [...super.faults(role), ...(role.fitness ? [] : [{ key: "fitness", message }])];
+    return [...super.faults(role), ...flag(!role.fitness, "fitness", message)];
   }
 
   override mechanics(role: DeclaredRole): string {
@@ -70,9 +74,8 @@ export class Reviewing extends Profile {
   }
 
   override faults(role: DeclaredRole): readonly (RoleFault | string)[] {
-    const restated = (["input", "answer"] as const).filter((key) => role[key]);
     const message = "a Reviewing role has its contracts from its profile; remove this";
-    return [...super.faults(role), ...restated.map((key) => ({ key, message }))];
+    return [...super.faults(role), ...flagOwnContracts(role, message)];
   }
 
   override halts(turn: Turn): Ending | undefined {
@@ -90,7 +93,7 @@ export class Reviewing extends Profile {
   }
 }
 
-/** A plain function in place of a conversation. Its contracts come from `defineRun`. */
+/** Runs a plain function in place of a conversation. Its contracts come from `defineRun`. */
 export class Deterministic extends Profile {
   override supplies(role: DeclaredRole): Supply {
     return role.run ? { kind: "function", ...role.run } : super.supplies(role);
@@ -102,22 +105,16 @@ export class Deterministic extends Profile {
   }
 
   override faults(role: DeclaredRole): readonly RoleFault[] {
-    const restated = (["input", "answer"] as const).filter((key) => role[key]);
-    const forbidden = role.tools.filter(
-      (tool) => tool.effect === "unsafe" || ["need_input", "idle"].includes(tool.name),
-    );
+    const explain = ({ name, effect }: DeclaredRole["tools"][number]) => {
+      if (effect === "unsafe") return "the function runs again on each wake, which would repeat an unsafe effect";
+      return ["need_input", "idle"].includes(name) ? "a function waits with ctx.idle(), and cannot ask" : undefined;
+    };
     return [
-      ...(role.run
-        ? []
-        : [{ key: "run", message: "a Deterministic role needs run = { module, name }, naming a defineRun(…)" }]),
-      ...restated.map((key) => ({
-        key,
-        message: "a Deterministic role takes its contracts from defineRun; remove this",
-      })),
-      ...forbidden.map(({ name, effect }) => ({
-        key: "tools",
-        message: `Deterministic does not allow ${name}: ${effect === "unsafe" ? "the function runs again on each wake, which would repeat an unsafe effect" : "a function waits with ctx.idle(), and cannot ask"}`,
-      })),
+      ...flag(!role.run, "run", "a Deterministic role needs run = { module, name }, naming a defineRun(…)"),
+      ...flagOwnContracts(role, "a Deterministic role takes its contracts from defineRun; remove this"),
+      ...role.tools.flatMap((tool) =>
+        flag(explain(tool), "tools", `Deterministic does not allow ${tool.name}: ${explain(tool)}`),
+      ),
     ];
   }
 }

@@ -1,11 +1,16 @@
 import { failure, type Ending } from "@ancalagon/contracts";
 import { codeOf, messageOf } from "@ancalagon/fs";
+import type { Attempt } from "./attempt.ts";
 
 const MACHINE_FAULT = /^(ENOSPC|EDQUOT|EFBIG|EIO|EROFS|EMFILE|ENFILE|SQLITE_(FULL|IOERR|BUSY|READONLY|CANTOPEN).*)$/;
 
-/** True when the disk or the database let us down, and the same step could work later. */
-export function isMachineFault(error: unknown): boolean {
-  return MACHINE_FAULT.test(codeOf(error));
+/** Returns whether the disk or the database let us down, and the same step could work later. */
+const isMachineFault = (error: unknown) => MACHINE_FAULT.test(codeOf(error));
+
+/** Describes what a role's own function threw. A stop, or a fault of the machine, is not its doing and is thrown on. */
+export function describeUserError({ signal, workspace }: Attempt, error: unknown): string {
+  if (signal.aborted || isMachineFault(error)) throw error;
+  return workspace.relativise(messageOf(error));
 }
 
 /** Returns the pause of an attempt whose model call a limit forbade, or whose model is down. */
@@ -13,15 +18,12 @@ export function pauseForModel({ kind, reason }: { readonly kind: string; readonl
   return { kind: "paused", cause: kind === "barred" ? "limit" : "model", summary: reason };
 }
 
-/** The ending of an attempt that `error` cut short. All that it had saved stays, for the next attempt to go on from. */
+/** Returns the ending of an attempt that `error` cut short. All that it had saved stays, for the next attempt to go on from. */
 export function endingFor(error: unknown, signal: AbortSignal): Ending {
   if (signal.aborted) return { kind: "paused", cause: "stopped", summary: messageOf(signal.reason) };
   if (isMachineFault(error) || /^E(ACCES|PERM)$/.test(codeOf(error))) {
-    return {
-      kind: "paused",
-      cause: "machine",
-      summary: `The run's files could not be written: ${messageOf(error)}. Mend that, then continue the run.`,
-    };
+    const summary = `The run's files could not be written: ${messageOf(error)}. Mend that, then continue the run.`;
+    return { kind: "paused", cause: "machine", summary };
   }
   return failure(messageOf(error));
 }

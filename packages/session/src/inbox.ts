@@ -1,6 +1,9 @@
-import { describeChild } from "@ancalagon/tools";
+import { Message, textIn, type Child } from "@ancalagon/contracts";
+import { maskWords } from "@ancalagon/store";
+import { describeChild, uncollected } from "@ancalagon/tools";
+import { findLastNews, notesRead } from "@ancalagon/transcript";
 import type { Attempt } from "./attempt.ts";
-import { newsIn, notesRead } from "./history.ts";
+import type { RestingTask } from "./ledger.ts";
 
 const NOTE_FROM = {
   operator: "A note from the operator:",
@@ -10,33 +13,40 @@ const NOTE_FROM = {
 };
 
 /** Opens a new task's conversation with its goal and input. */
-export function foldInGoal({ transcript, goal, input, origin }: Attempt): void {
+export function deliverGoal({ transcript, goal, input, origin }: Attempt): void {
   if (transcript.messages.length > 0) return;
   const text = input === undefined ? goal : `${goal}\n\nInput:\n${JSON.stringify(input, null, 1)}`;
   transcript.append({ role: "user", origin, blocks: [{ kind: "text", text }] });
 }
 
 /** Delivers waiting notes. The message that carries a note records its id, so each arrives exactly once. */
-export function foldInNotes({ transcript, letterbox }: Attempt): void {
-  for (const { id, origin, text, wake } of letterbox.after(notesRead(transcript.messages))) {
-    transcript.append({
-      role: "user",
-      origin,
-      note: id,
-      wake,
-      blocks: [{ kind: "text", text: wake === undefined ? `${NOTE_FROM[origin]}\n${text}` : text }],
-    });
+export function deliverNotes({ transcript, letterbox }: Attempt): void {
+  for (const { id, origin, wake, ...note } of letterbox.after(notesRead(transcript.messages))) {
+    const text = wake === undefined ? `${NOTE_FROM[origin]}\n${note.text}` : note.text;
+    transcript.append({ role: "user", origin, note: id, wake, blocks: [{ kind: "text", text }] });
   }
 }
 
+/** Returns the children that have settled, are uncollected, and are not yet known to the model. */
+export function findUnseenChildren(children: readonly Child[], messages: readonly Message[]): readonly Child[] {
+  // Compare with what the model was told, not with when it idled, because a child can settle during a model call.
+  const told = findLastNews(messages);
+  return uncollected(children).filter((child) => child.event > told);
+}
+
 /** Tells the model of the children that have settled since it was last told. */
-export async function foldInNews({ transcript, children }: Attempt): Promise<void> {
-  const news = newsIn(await children.list(), transcript.messages);
+export async function deliverNews({ transcript, children }: Attempt): Promise<void> {
+  const news = findUnseenChildren(await children.list(), transcript.messages);
   if (news.length === 0) return;
-  transcript.append({
-    role: "user",
-    origin: "harness",
-    news_through: Math.max(...news.map((child) => child.event)),
-    blocks: [{ kind: "text", text: ["News of your tasks:", ...news.map(describeChild)].join("\n") }],
-  });
+  const text = ["News of your tasks:", ...news.map(describeChild)].join("\n");
+  const news_through = Math.max(...news.map((child) => child.event));
+  transcript.append({ role: "user", origin: "harness", news_through, blocks: [{ kind: "text", text }] });
+}
+
+/** Appends the answer to a task's question. Giving the same answer again, after a crash, adds nothing. */
+export function appendAnswer(task: RestingTask, text: string, origin: "operator" | "parent"): void {
+  const transcript = task.folder.transcript.open(task);
+  const last = transcript.messages.at(-1);
+  if (last?.role === "user" && textIn(last) === maskWords(task.folder.secrets, text)) return;
+  transcript.append({ role: "user", origin, blocks: [{ kind: "text", text }] });
 }

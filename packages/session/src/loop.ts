@@ -1,16 +1,35 @@
-import { Ending } from "@ancalagon/contracts";
-import type { Attempt } from "./attempt.ts";
-import { standingEnding } from "./history.ts";
-import { foldInNotes } from "./inbox.ts";
-import { requestReply } from "./request-reply.ts";
+import { callsIn, Ending, failure } from "@ancalagon/contracts";
+import type { Turn } from "@ancalagon/profiles";
+import { uncollected } from "@ancalagon/tools";
+import {
+  findEnding,
+  findFailedLastTurn,
+  findFailingLoop,
+  lastReply,
+  listResults,
+  numberNextTurn,
+  sinceLastReply,
+} from "@ancalagon/transcript";
+import { countLeft, tellModel, type Attempt } from "./attempt.ts";
+import { deliverNotes, findUnseenChildren } from "./inbox.ts";
+import { requestReply, type Offer } from "./request-reply.ts";
 import { resume } from "./resume.ts";
-import { closeRound, endsRound } from "./rounds.ts";
-import { settleCalls } from "./tool-call.ts";
-import { chooseOffer, describeTurn, findEndlessLoop, findFailedLastTurn, introduceTurn } from "./turn.ts";
+import { closeRoundIfOver } from "./rounds.ts";
+import { callOnBehalf, runOpenCalls } from "./tool-call.ts";
+
+/** Takes turns with the model until one ends the attempt. */
+export async function runLoop(attempt: Attempt): Promise<Ending> {
+  let ending = await resume(attempt);
+  if (ending) return ending;
+
+  while (!ending) ending = await takeTurn(attempt);
+  const afterRound = await closeRoundIfOver(attempt, ending);
+  return afterRound ?? ending;
+}
 
 /** Takes one turn. Returns the ending that the attempt has reached, or nothing if another turn is to follow. */
 async function takeTurn(attempt: Attempt): Promise<Ending | undefined> {
-  foldInNotes(attempt);
+  deliverNotes(attempt);
 
   const turn = await describeTurn(attempt);
   const halt = attempt.role.profile.halts(turn);
@@ -23,21 +42,72 @@ async function takeTurn(attempt: Attempt): Promise<Ending | undefined> {
   const noReply = await requestReply(attempt, offer);
   if (noReply) return noReply;
 
-  const heldCall = await settleCalls(attempt);
+  const heldCall = await runOpenCalls(attempt);
   if (heldCall) return heldCall;
 
-  const { messages } = attempt.transcript;
-  const chosen = standingEnding(messages);
-  if (chosen) return chosen;
-
-  return findFailedLastTurn(messages) ?? findEndlessLoop(attempt);
+  return judgeTurn(attempt);
 }
 
-/** Takes turns with the model until one ends the attempt. */
-export async function runLoop(attempt: Attempt): Promise<Ending> {
-  let ending = await resume(attempt);
-  if (ending) return ending;
+/** With no limit on turns, this many replies in a row that call nothing use the budget up. */
+const MOST_NUDGES = 20;
 
-  while (!ending) ending = await takeTurn(attempt);
-  return (await endsRound(attempt, ending)) ? closeRound(attempt, ending) : ending;
+function isStalled({ role, transcript, agent }: Attempt): boolean {
+  if (role.declared.budget.turns !== "infinite") return false;
+  const recent = transcript.messages
+    .filter((message) => message.agent === agent && !(message.role === "user" && message.note))
+    .slice(-2 * MOST_NUDGES);
+  return recent.length === 2 * MOST_NUDGES && recent.every((message) => message.role !== "tool");
+}
+
+/** Returns where the attempt stands, for its profile to decide on. */
+async function describeTurn(attempt: Attempt): Promise<Turn> {
+  const children = await attempt.children.list();
+  const { messages } = attempt.transcript;
+  const [turnsLeft, toolCallsLeft] = [countLeft(attempt, "turns"), countLeft(attempt, "tool_calls")];
+  const calls = listResults(sinceLastReply(messages)).map(({ name, status }) => ({ name, isError: status !== "ok" }));
+  return {
+    role: attempt.role.declared,
+    number: numberNextTurn(messages),
+    turnsLeft,
+    toolCallsLeft,
+    isLast: turnsLeft === 0 || toolCallsLeft === 0 || isStalled(attempt),
+    tools: [...attempt.role.tools.keys()],
+    called: listResults(messages).flatMap(({ name, status }) => (status === "ok" ? name : [])),
+    children,
+    hasNews: findUnseenChildren(children, messages).length > 0,
+    lastCalls: lastReply(messages)?.agent === attempt.agent ? calls : undefined,
+  };
+}
+
+/** Asks the profile what to put to the model. */
+function chooseOffer({ role: { profile } }: Attempt, turn: Turn): Offer {
+  const force = profile.forces(turn);
+  const tools = force === undefined ? profile.offers(turn) : [force];
+  const unknown = tools.find((name) => !turn.tools.includes(name));
+  if (unknown) throw new TypeError(`The profile ${profile.name} offered ${unknown}, which the role does not have.`);
+  return { tools, force, isLast: turn.isLast };
+}
+
+/** Says what the model must hear before this turn. Returns an ending when the turn cannot be taken. */
+async function introduceTurn(attempt: Attempt, turn: Turn, offer: Offer): Promise<Ending | undefined> {
+  const { profile } = attempt.role;
+  if (!turn.isLast) {
+    const last = attempt.transcript.messages.findLast(({ role }) => role !== "checkpoint");
+    if (last?.role === "assistant" && callsIn(last).length === 0) tellModel(attempt, profile.nudges(turn));
+    return undefined;
+  }
+  if (offer.force === undefined) return failure("The budget ran out with no answer.");
+  // Uncollected results would bar the model's last answer, so they are collected for it.
+  const mustCollect = uncollected(turn.children).length > 0 && turn.tools.includes("collect_task");
+  const heldCall = mustCollect ? await callOnBehalf(attempt, "collect_task", "{}") : undefined;
+  if (!heldCall) tellModel(attempt, profile.instructs(turn));
+  return heldCall;
+}
+
+/** Returns the ending that the turn's calls chose, or the failure of a last turn or of an endless loop. */
+function judgeTurn({ transcript: { messages }, agent, recorded = [] }: Attempt): Ending | undefined {
+  const ending = findEnding(messages) ?? findFailedLastTurn(messages);
+  // A replay goes on wherever its recording did.
+  const wentOn = recorded.slice(messages.length).some((later) => later.role === "assistant" && later.agent === agent);
+  return ending || wentOn ? ending : findFailingLoop(messages, agent);
 }

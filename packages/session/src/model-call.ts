@@ -14,13 +14,13 @@ export interface ModelCall {
   readonly id: CallId;
   readonly model: Model;
   readonly meter: Meter;
-  /** Hears of the tokens that were used for anything but the reply. */
+  /** This hears of the tokens that were used for anything but the reply. */
   readonly onWaste: (usage: Usage) => void;
-  /** False on the first occasion that a turn is asked for, when a pause costs a root task nothing. */
+  /** This is false the first time that a turn is asked for, when a pause costs a root task nothing. */
   readonly isDecisive: boolean;
 }
 
-/** "barred": a limit forbade the call. A reply's call is still open in the meter, to be closed once the reply is saved. */
+/** "barred" means that a limit forbade the call. A reply's call is still open in the meter, to be closed once the reply is saved. */
 export type CallResult = ModelReply | ModelFault | { readonly kind: "barred"; readonly reason: string };
 
 /** Makes one request within the limits. A try that used tokens and broke off counts as a call of its own. */
@@ -63,7 +63,7 @@ const PROBE_TOOL = {
 };
 
 /**
- * A request that holds nothing of the conversation. It is tiny, except for a rate limit, which a tiny request may slip
+ * Returns a request that holds nothing of the conversation. It is tiny, except for a rate limit, which a tiny request may slip
  * under. Then it is as long as the real one, and made of digits, which take more tokens than most text does.
  */
 function draftProbe({ task, turn, signal, system, messages, tools }: ModelRequest, fault: ModelFault): ModelRequest {
@@ -83,31 +83,25 @@ async function sendProbe(call: ModelCall, probe: ModelRequest): Promise<CallResu
   return result;
 }
 
-/** Whether the probe failed too, or could not be sent. One that is refused in other words has a fault of its own. */
+/** Returns whether the probe failed too, or could not be sent. One that is refused in other words has a fault of its own. */
 function showsOutage(probed: CallResult, fault: ModelFault): boolean {
   if (probed.kind === "reply") return false;
   if (probed.kind === "barred") return true;
   // Amounts, times and request ids differ from one refusal to the next.
-  const [first, second] = [probed, fault].map(({ reason }) =>
-    reason
-      .split(" ")
-      .filter((word) => !/\d/.test(word))
-      .join(" "),
-  );
-  return probed.kind === "unavailable" || fault.isRateLimit === true || first === second;
+  const stripNumbers = ({ reason }: ModelFault) => reason.split(" ").filter((word) => !/\d/.test(word));
+  const isSame = stripNumbers(probed).join(" ") === stripNumbers(fault).join(" ");
+  return probed.kind === "unavailable" || fault.isRateLimit === true || isSame;
 }
 
-/** The result that pauses the run. */
-function pauseFor(fault: ModelFault, probed: CallResult): CallResult {
+/** Returns the result that pauses the run. */
+function reportOutage(fault: ModelFault, probed: CallResult): CallResult {
   if (probed.kind === "barred") return probed;
   if (fault.kind === "unavailable") return fault;
-  return {
-    kind: "unavailable",
-    reason: `${fault.reason} A tiny test request failed too, so check the server, the account and the model's settings.`,
-  };
+  const advice = "A tiny test request failed too, so check the server, the account and the model's settings.";
+  return { kind: "unavailable", reason: `${fault.reason} ${advice}` };
 }
 
-/** Whether anything points at the request: the server's own word, an earlier pause, or answers to others meanwhile. */
+/** Returns whether anything points at the request: the server's own word, an earlier pause, or answers to others meanwhile. */
 async function isSuspected({ id, meter, isDecisive }: ModelCall, fault: ModelFault): Promise<boolean> {
   // Most rate limits pass by themselves, and are used up by the very requests that are answered.
   if (fault.isRateLimit) return isDecisive;
@@ -126,7 +120,7 @@ export async function callModel(call: ModelCall, request: ModelRequest): Promise
 
   const probe = draftProbe(request, fault);
   const probed = await sendProbe(call, probe);
-  if (showsOutage(probed, fault)) return pauseFor(fault, probed);
+  if (showsOutage(probed, fault)) return reportOutage(fault, probed);
   // A server that refuses the probe in other words is not down, but that alone does not show that others succeed.
   if (probed.kind !== "reply" && !isSuspect) return fault;
 
@@ -139,9 +133,7 @@ export async function callModel(call: ModelCall, request: ModelRequest): Promise
 async function confirm(call: ModelCall, probe: ModelRequest, first: ModelFault, last: ModelFault): Promise<CallResult> {
   if (last.isRateLimit && !first.isRateLimit) return last;
   const probed = await sendProbe(call, probe);
-  if (showsOutage(probed, last)) return pauseFor(last, probed);
-  return {
-    kind: "failed",
-    reason: probed.kind === "reply" ? `${last.cause ?? last.reason} It does answer other requests.` : last.reason,
-  };
+  if (showsOutage(probed, last)) return reportOutage(last, probed);
+  const reason = probed.kind === "reply" ? `${last.cause ?? last.reason} It does answer other requests.` : last.reason;
+  return { kind: "failed", reason };
 }

@@ -9,11 +9,10 @@ import {
   type Usage,
 } from "@ancalagon/contracts";
 import { parametersOf, RESULT_LENGTH } from "@ancalagon/tools";
-import { latestCheckpoint, lengthOf, viewOf, type Room } from "@ancalagon/transcript";
+import { latestCheckpoint, measureView, numberNextTurn, viewOf, type Room } from "@ancalagon/transcript";
 import { spendTokens, throwIfStopped, type Attempt } from "./attempt.ts";
 import { compactIfDue, compactToFit } from "./compaction/compact.ts";
 import { pauseForModel } from "./endings.ts";
-import { nextTurn } from "./history.ts";
 import { callModel } from "./model-call.ts";
 
 /** What a turn puts to the model. */
@@ -25,30 +24,25 @@ export interface Offer {
 
 const SMALLEST_RESULT = 200;
 
-function systemPrompt({ role, workspace }: Attempt): string {
+function writeSystemPrompt({ role, workspace }: Attempt): string {
   const { base, writeRoots } = workspace.boundary;
+  const permit = (verb: string, roots: readonly string[]) =>
+    roots.length > 0 ? [`You may ${verb} under: ${roots.join(", ")}`] : [];
   const writable = writeRoots.map((root) => root.relativeTo(base));
-  const places = [
-    ...(workspace.roots.length > 0 ? [`You may read under: ${workspace.roots.join(", ")}`] : []),
-    ...(writable.length > 0 ? [`You may write under: ${writable.join(", ")}`] : []),
-  ];
   const usesFiles = [...role.tools.values()].some(({ tool }) => !tool.harness);
-  const parts = [
-    role.declared.behaviour.trim(),
-    role.profile.mechanics(role.declared),
-    usesFiles ? places.join("\n") : "",
-  ];
+  const places = usesFiles ? [...permit("read", workspace.roots), ...permit("write", writable)] : [];
+  const parts = [role.declared.behaviour.trim(), role.profile.mechanics(role.declared), places.join("\n")];
   return parts.filter((part) => part !== "").join("\n\n");
 }
 
-function requestFor(attempt: Attempt, offer: Offer): ModelRequest {
+function buildRequest(attempt: Attempt, offer: Offer): ModelRequest {
   const { messages } = attempt.transcript;
   const covered = messages.slice(0, latestCheckpoint(messages)?.through ?? 0);
   return {
     task: attempt.task,
-    turn: nextTurn(messages),
+    turn: numberNextTurn(messages),
     isIdCovered: (id) => covered.some((message) => callsIn(message).some((call) => call.id === id)),
-    system: systemPrompt(attempt),
+    system: writeSystemPrompt(attempt),
     messages: viewOf(messages, attempt.room),
     tools: [...attempt.role.tools.values()]
       .filter(({ tool }) => offer.tools.includes(tool.name))
@@ -59,19 +53,19 @@ function requestFor(attempt: Attempt, offer: Offer): ModelRequest {
   };
 }
 
-/** The largest room whose view is clearly smaller than one that overflowed. Old output goes before new output is cut. */
-function tighter({ transcript, room }: Attempt, overflowed: number): Room | undefined {
+/** Returns the largest room whose view is clearly smaller than one that overflowed. Old output goes before new output is cut. */
+function findTighterRoom({ transcript, room }: Attempt, overflowed: number): Room | undefined {
   const tokens = Math.min(room.tokens, estimateTokens(overflowed));
   const candidates = [2, 4, 16].map((share) => ({ ...room, tokens: tokens / share }));
   for (let length = Math.min(room.resultLength, RESULT_LENGTH) / 2; length >= SMALLEST_RESULT; length /= 2) {
     candidates.push({ tokens: tokens / 16, resultLength: Math.floor(length) });
   }
-  return candidates.find((candidate) => lengthOf(viewOf(transcript.messages, candidate)) < overflowed * 0.85);
+  return candidates.find((candidate) => measureView(viewOf(transcript.messages, candidate)) < overflowed * 0.85);
 }
 
-/** Shrinks a view of `length` characters that overflowed. Gives an ending when that cannot be done. */
+/** Shrinks a view of `length` characters that overflowed. Returns an ending when that cannot be done. */
 async function makeRoom(attempt: Attempt, length: number, reason: string): Promise<Ending | undefined> {
-  const room = tighter(attempt, length);
+  const room = findTighterRoom(attempt, length);
   if (room) {
     attempt.room = room;
     return undefined;
@@ -84,39 +78,29 @@ async function makeRoom(attempt: Attempt, length: number, reason: string): Promi
   );
 }
 
-function save(attempt: Attempt, { blocks, usage, opaque }: ModelReply, turn: string, offer: Offer): void {
+function saveReply(attempt: Attempt, { blocks, usage, opaque }: ModelReply, turn: string, offer: Offer): void {
   const offered = offer.tools.length < attempt.role.tools.size ? [...offer.tools] : undefined;
   const forced = offer.isLast ? offer.force : undefined;
-  const model = attempt.model.name;
-  attempt.transcript.append({
-    role: "assistant",
-    origin: "data",
-    blocks: [...blocks],
-    turn,
-    model,
-    usage,
-    opaque,
-    offered,
-    forced,
-  });
-  attempt.spent = { ...attempt.spent, turns: attempt.spent.turns + 1 };
+  const facts = { turn, model: attempt.model.name, usage, opaque, offered, forced };
+  attempt.transcript.append({ role: "assistant", origin: "data", blocks: [...blocks], ...facts });
+  attempt.spent.turns++;
   spendTokens(attempt, usage);
 }
 
-/** Gets the model's next reply and saves it. Gives an ending when no reply is to be had. */
+/** Gets the model's next reply and saves it. Returns an ending when no reply is to be had. */
 export async function requestReply(attempt: Attempt, offer: Offer): Promise<Ending | undefined> {
   await (attempt.compact ?? compactIfDue)(attempt);
   await throwIfStopped(attempt);
-  const request = requestFor(attempt, offer);
+  const request = buildRequest(attempt, offer);
   const { agent, model, meter, ledger, transcript } = attempt;
-  const isDecisive = ledger.hasTurn(request.turn);
-  const turn = ledger.turnId(request.turn);
+  const isDecisive = ledger.findTurn(request.turn) !== undefined;
+  const turn = ledger.ensureTurnId(request.turn);
   const id = { agent, seq: transcript.messages.length + 1 };
   const onWaste = (usage: Usage) => spendTokens(attempt, usage);
 
   const result = await callModel({ id, model, meter, onWaste, isDecisive }, request);
   if (result.kind === "reply") {
-    save(attempt, result, turn, offer);
+    saveReply(attempt, result, turn, offer);
     await meter.close(id, result.usage);
     attempt.onEvent({ kind: "reply", text: textIn(result), usage: result.usage });
     return undefined;
@@ -124,7 +108,7 @@ export async function requestReply(attempt: Attempt, offer: Offer): Promise<Endi
   if (result.kind === "failed") return failure(result.reason);
   if (result.kind !== "overflow") return pauseForModel(result);
 
-  const ending = await makeRoom(attempt, lengthOf(request.messages), result.reason);
+  const ending = await makeRoom(attempt, measureView(request.messages), result.reason);
   if (ending) return ending;
   request.notify("The context window overflowed; asking again with less of the history.");
   return requestReply(attempt, offer);

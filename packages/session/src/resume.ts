@@ -1,11 +1,11 @@
 import { ANSWERED, Ending, isAmong } from "@ancalagon/contracts";
-import { say, type Attempt } from "./attempt.ts";
-import { awaitsOperator, handedOver } from "./compaction/handover.ts";
-import { sinceLastReply, standingEnding } from "./history.ts";
-import { foldInNews, foldInNotes } from "./inbox.ts";
-import { closeRound, endingAfter, endsRound } from "./rounds.ts";
-import { findFailedLastTurn } from "./turn.ts";
+import { idling } from "@ancalagon/tools";
+import { awaitsOperator, findEnding, findFailedLastTurn, sinceLastReply } from "@ancalagon/transcript";
+import { tellModel, type Attempt } from "./attempt.ts";
+import { deliverNews, deliverNotes } from "./inbox.ts";
+import { closeRoundIfOver, decideAfterRound } from "./rounds.ts";
 
+/** Returns whether the attempt that wrote the last message lived to write its outcome. */
 function isRecorded({ folder, transcript }: Attempt): boolean {
   return folder.findLastAgent() >= (transcript.messages.at(-1)?.agent ?? 0);
 }
@@ -15,19 +15,20 @@ async function resumeRound(attempt: Attempt): Promise<Ending | undefined> {
   const { messages } = attempt.transcript;
   const last = messages.findLast(({ role }) => role !== "checkpoint");
   if (last?.role === "user" && last.round) {
-    const ending = endingAfter(attempt, last.round);
+    const ending = decideAfterRound(attempt, last.round);
     return isRecorded(attempt) && !isAmong(ANSWERED, ending.kind) ? undefined : ending;
   }
-  const standing = standingEnding(messages);
-  return standing && (await endsRound(attempt, standing)) ? closeRound(attempt, standing) : undefined;
+  const reached = findEnding(messages);
+  return reached && closeRoundIfOver(attempt, reached);
 }
 
 /** Tells the model why it is awake. If nothing has arrived for it, this returns the ending with which it sleeps on. */
 async function wake(attempt: Attempt): Promise<Ending | undefined> {
-  foldInNotes(attempt);
-  await foldInNews(attempt);
+  deliverNotes(attempt);
+  await deliverNews(attempt);
   const { messages } = attempt.transcript;
-  return awaitsOperator(messages) ? handedOver(await attempt.children.list()) : standingEnding(messages);
+  if (!awaitsOperator(messages)) return findEnding(messages);
+  return { ...idling(await attempt.children.list(), "any"), summary: "handed over, and waiting for the operator" };
 }
 
 /** Picks the conversation up. Returns an ending when the transcript already holds one that still stands. */
@@ -37,11 +38,11 @@ export async function resume(attempt: Attempt): Promise<Ending | undefined> {
 
   const { messages } = attempt.transcript;
   const isUntouched = sinceLastReply(messages).every((message) => message.role !== "user");
-  const reached = standingEnding(messages) ?? (isUntouched ? findFailedLastTurn(messages) : undefined);
+  const reached = isUntouched ? (findEnding(messages) ?? findFailedLastTurn(messages)) : undefined;
   // The attempt that reached this ending died before recording it, or is this one.
   if (reached && !isRecorded(attempt)) return reached;
   if (!reached || reached.kind === "idling" || awaitsOperator(messages)) return wake(attempt);
   if (reached.kind !== "failed") return reached;
-  say(attempt, `${reached.summary}\nYou are being given another try, with a fresh budget.`);
+  tellModel(attempt, `${reached.summary}\nYou are being given another try, with a fresh budget.`);
   return wake(attempt);
 }

@@ -1,25 +1,24 @@
 import {
   contractOf,
   counted,
+  Ending,
   failure,
   gist,
   Judgement,
   normalised,
+  Round,
   roundsIn,
-  type Ending,
-  type Message,
-  type Round,
+  type Parsed,
 } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
 import type { EndedRound, Fitness } from "@ancalagon/profiles";
 import { mask } from "@ancalagon/store";
-import { submitReceipt, working } from "@ancalagon/tools";
-import { contextFor, throwIfStopped, type Attempt } from "./attempt.ts";
-import { isMachineFault } from "./endings.ts";
-import { newsIn } from "./history.ts";
+import { working } from "@ancalagon/tools";
+import { makeToolContext, throwIfStopped, type Attempt } from "./attempt.ts";
+import { describeUserError } from "./endings.ts";
+import { findUnseenChildren } from "./inbox.ts";
 
-/** This many rounds of an experiment in a row with no receipt end it. */
-const MOST_BARREN = 3;
+/** An experiment ends after this many rounds in a row with no receipt. A task that is retried gets as many again. */
+const MOST_EMPTY_ROUNDS = 3;
 
 const COMMENT_LENGTH = 4000;
 
@@ -27,96 +26,77 @@ function describeRound({ number, receipt, judgement }: Round): string {
   if (!judgement) return `Round ${number} had no new receipt, so it does not count.`;
   const { score, verdict, comment } = judgement;
   const findings = [verdict, score === undefined ? undefined : `score ${score}`].filter(Boolean).join(", ");
-  return [
-    `Round ${number} is over${findings && `: ${findings}`}.`,
-    receipt && `Tried: ${normalised(receipt.hypothesis)}.`,
-    comment && gist(comment, COMMENT_LENGTH),
-  ]
-    .filter(Boolean)
-    .join(" ");
+  const tried = receipt ? ` Tried: ${normalised(receipt.hypothesis)}.` : "";
+  const remark = comment && gist(comment, COMMENT_LENGTH);
+  return `Round ${number} is over${findings && `: ${findings}`}.${tried}${remark ? ` ${remark}` : ""}`;
 }
 
-function tokensIn(messages: readonly Message[]): number {
-  const usages = messages.flatMap((message) => ("usage" in message && message.usage) || []);
-  return usages.reduce((sum, { input, output }) => sum + input + output, 0);
-}
-
-function capReached({ role, transcript }: Attempt, round: Round): string | undefined {
+/** Returns what forbids a round after this one, if anything does. */
+function findStop({ role, transcript }: Attempt, round: Round): string | undefined {
   const { max, max_tokens = Infinity } = role.rounds;
+  if (round.judgement?.kind === "stop") return "fitness";
   if (round.number >= max) return "rounds.max";
-  return tokensIn(transcript.messages) >= max_tokens ? "rounds.max_tokens" : undefined;
+  const usages = transcript.messages.flatMap((message) => ("usage" in message && message.usage) || []);
+  const tokens = usages.reduce((sum, { input, output }) => sum + input + output, 0);
+  return tokens >= max_tokens ? "rounds.max_tokens" : undefined;
 }
 
-/** Counted in threes, so that a task that is retried gets three more. */
-function isBarren(rounds: readonly Round[]): boolean {
-  const barren = rounds.length - 1 - rounds.findLastIndex(({ judgement }) => judgement);
-  return barren > 0 && barren % MOST_BARREN === 0;
+function summariseRound({ number, receipt, judgement }: Round) {
+  return { number, hypothesis: receipt?.hypothesis, verdict: judgement?.verdict, score: judgement?.score };
 }
 
-/** How the attempt that closed `round`, the transcript's latest, ends. It needs nothing but what is stored. */
-export function endingAfter(attempt: Attempt, round: Round): Ending {
+/** Returns how the attempt that closed `round`, the transcript's latest, ends. It needs nothing but what is stored. */
+export function decideAfterRound(attempt: Attempt, round: Round): Ending {
   const rounds = roundsIn(attempt.transcript.messages);
+  const empty = rounds.length - 1 - rounds.findLastIndex(({ judgement }) => judgement);
+  if (empty > 0 && empty % MOST_EMPTY_ROUNDS === 0)
+    return failure(`no_new_receipt: ${MOST_EMPTY_ROUNDS} rounds in a row ended without a new receipt.`);
+
   const summary = gist(describeRound(round));
-  if (isBarren(rounds)) return failure(`no_new_receipt: ${MOST_BARREN} rounds in a row ended without a new receipt.`);
-  const stoppedBy = round.judgement?.kind === "stop" ? "fitness" : capReached(attempt, round);
+  const stoppedBy = findStop(attempt, round);
   if (stoppedBy === undefined) {
     const waits = round.judgement ? round.judgement.kind === "wait" : attempt.role.wakeAfterS !== undefined;
-    return {
-      kind: "idling",
-      summary,
-      wake: { until: "any", news_through: 0, notes: 0, ...(!waits && { after_s: 0 }) },
-    };
+    const wake = { until: "any", news_through: 0, notes: 0, ...(!waits && { after_s: 0 }) } as const;
+    return { kind: "idling", summary, wake };
   }
   return {
     kind: stoppedBy === "fitness" ? "completed" : "exhausted",
     summary: gist(`Stopped by ${stoppedBy} after ${counted(round.number, "round")}. ${summary}`),
-    value: { stopped_by: stoppedBy, rounds: rounds.map(brief) },
+    value: { stopped_by: stoppedBy, rounds: rounds.map(summariseRound) },
   };
 }
 
-function brief({ number, receipt, judgement }: Round) {
-  return { number, hypothesis: receipt?.hypothesis, verdict: judgement?.verdict, score: judgement?.score };
-}
-
-/** The function's judgement, or in words why it gave none. */
-async function judge(attempt: Attempt, fitness: Fitness, round: EndedRound): Promise<Judgement | string> {
+async function askFitness(attempt: Attempt, fitness: Fitness, round: EndedRound): Promise<Parsed<Judgement>> {
   await throwIfStopped(attempt);
   try {
-    const parsed = contractOf(Judgement).parse(await fitness(round, contextFor(attempt, "", "")));
-    if (parsed.kind === "invalid") return `It gave no judgement: ${parsed.faults.join("; ")}`;
-    const judgement = {
-      ...parsed.value,
-      comment: parsed.value.comment && mask(attempt.secrets, parsed.value.comment),
-    };
-    return round.receipt ? { ...judgement, verdict: judgement.verdict ?? "inconclusive" } : judgement;
+    const parsed = contractOf(Judgement).parse(await fitness(round, makeToolContext(attempt, "", "")));
+    if (parsed.kind === "invalid") return { ...parsed, faults: [`It gave no judgement: ${parsed.faults.join("; ")}`] };
+    const { comment, verdict = round.receipt && "inconclusive" } = parsed.value;
+    // The comment is masked here, because the model is shown only its start.
+    return { ...parsed, value: { ...parsed.value, verdict, comment: comment && mask(attempt.secrets, comment) } };
   } catch (error) {
-    if (attempt.signal.aborted || isMachineFault(error)) throw error;
-    return attempt.workspace.relativise(messageOf(error));
+    return { kind: "invalid", faults: [describeUserError(attempt, error)] };
   }
 }
 
-/** Returns whether an ending ends a round. To idle for children ends none. */
-export async function endsRound({ role, children, transcript }: Attempt, ending: Ending): Promise<boolean> {
-  if (!role.declared.fitness || ending.kind !== "idling") return false;
-  if (ending.receipt) return true;
-  const awaited = (await children.list()).filter((child) => child.awaited);
-  return working(awaited).length + newsIn(awaited, transcript.messages).length === 0;
-}
-
 /**
- * Has the fitness function judge the round that `ending` ends, and returns the ending that follows from that. The message
+ * If `ending` ends a round, has the fitness function judge it, and returns the ending that follows from that. The message
  * that tells the model the judgement is also its only record.
  */
-export async function closeRound(attempt: Attempt, ending: Ending): Promise<Ending> {
+export async function closeRoundIfOver(attempt: Attempt, ending: Ending): Promise<Ending | undefined> {
   const { role, transcript } = attempt;
   const { fitness } = role.declared;
-  if (!fitness || ending.kind !== "idling") return ending;
+  if (!fitness || ending.kind !== "idling") return undefined;
   const { receipt } = ending;
+  // An agent that idles for its children is still in its round.
+  const awaited = receipt ? [] : (await attempt.children.list()).filter((child) => child.awaited);
+  if (working(awaited).length + findUnseenChildren(awaited, transcript.messages).length > 0) return undefined;
+
   const ended = { number: roundsIn(transcript.messages).length + 1, receipt };
-  const judgement = receipt || !role.tools.has(submitReceipt.name) ? await judge(attempt, fitness, ended) : undefined;
-  if (typeof judgement === "string")
-    return failure(`The fitness function failed on round ${ended.number}. ${judgement}`);
-  const round = { ...ended, judgement };
+  const judged = receipt || !role.needsReceipts ? await askFitness(attempt, fitness, ended) : undefined;
+  if (judged?.kind === "invalid")
+    return failure(`The fitness function failed on round ${ended.number}. ${judged.faults.join(" ")}`);
+  const round = { ...ended, judgement: judged?.value };
   transcript.append({ role: "user", origin: "harness", round, blocks: [{ kind: "text", text: describeRound(round) }] });
-  return endingAfter(attempt, round);
+  return decideAfterRound(attempt, round);
 }

@@ -1,20 +1,15 @@
-import { counted, head, type ToolCall } from "@ancalagon/contracts";
-import { mask } from "@ancalagon/store";
+import { counted, head, ToolCall } from "@ancalagon/contracts";
 import { RESULT_LENGTH, type ToolOutput } from "@ancalagon/tools";
+import { countRepeats } from "@ancalagon/transcript";
 import type { Attempt } from "./attempt.ts";
-import { countRepeats } from "./repeats.ts";
 
-/** The start of `text` that is shown, ending with a whole line unless that would lose most of it. */
-function shownOf(text: string): { shown: string; line: number; column: number } {
+/** Returns the start of a long output, in whole lines unless that would lose most of it, and says where the rest is. */
+function cutOutput({ role }: Attempt, text: string, saved: string, advice = ""): string {
   const start = head(text, RESULT_LENGTH);
   const lastBreak = start.lastIndexOf("\n");
   const shown = lastBreak > RESULT_LENGTH / 2 ? start.slice(0, lastBreak + 1) : start;
-  return { shown, line: shown.split("\n").length, column: shown.length - lastBreak };
-}
-
-function cut({ role }: Attempt, text: string, saved: string, advice = ""): string {
-  const { shown, line, column } = shownOf(text);
-  const place = `start_line ${line}${column > 1 ? ` and start_column ${column}` : ""}`;
+  const column = shown.length - lastBreak;
+  const place = `start_line ${shown.split("\n").length}${column > 1 ? ` and start_column ${column}` : ""}`;
   const rest = role.tools.has("read_file")
     ? `For the rest, read_file ${saved} with ${place}.`
     : `It is saved as ${saved}.`;
@@ -26,11 +21,11 @@ function cut({ role }: Attempt, text: string, saved: string, advice = ""): strin
 export function saveResult(attempt: Attempt, call: ToolCall, { status, ending, ...output }: ToolOutput): void {
   const { folder, transcript } = attempt;
   const tool = attempt.role.tools.get(call.name)?.tool;
-  const whole = mask(attempt.secrets, output.text).toWellFormed();
+  const whole = output.text.toWellFormed();
   const isCut = whole.length > RESULT_LENGTH;
   const saved = folder.saveOutput(transcript.messages.length + 1, tool?.name ?? "unknown", whole, isCut);
 
-  const text = isCut ? cut(attempt, whole, saved, tool?.whenCut) : whole;
+  const text = isCut ? cutOutput(attempt, whole, saved, tool?.whenCut) : whole;
   const isError = status !== "ok";
   const facts = { status, cut: isCut || undefined, lines: isError ? undefined : tool?.findLines?.(text) };
   const times = ending ? undefined : countRepeats(transcript.messages, call, isError);

@@ -1,5 +1,7 @@
 import {
+  FreeText,
   jsonOf,
+  Message,
   NO_BUS,
   NOTHING_SPENT,
   ROOT,
@@ -8,34 +10,29 @@ import {
   TIMER_NOTE,
   timestamp,
   type AgentBus,
-  type FreeText,
-  type Message,
   type Outcome,
 } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
-import { readSecrets } from "@ancalagon/llm";
-import { declareJson, makePrivateFolder, openTaskFolder } from "@ancalagon/store";
-import { parseArguments, type Boundary } from "@ancalagon/tools";
+import { requireInput, requireLoneRole, type Role } from "@ancalagon/profiles";
+import { declareJson, openTaskFolder } from "@ancalagon/store";
+import { parseArguments } from "@ancalagon/tools";
+import { exchangesIn, findEnding } from "@ancalagon/transcript";
 import * as v from "valibot";
-import { exchangesIn } from "./exchanges.ts";
-import { standingEnding } from "./history.ts";
-import type { Decision } from "./ledger.ts";
-import { isSubmit, type Role } from "./role/check-role.ts";
-import { requireInput } from "./role/input.ts";
-import { runAttempt } from "./run-attempt.ts";
-import { appendAnswer, recordDecision } from "./steering.ts";
-import { Limits, openMeter } from "./library/limits.ts";
+import { appendAnswer } from "./inbox.ts";
+import { recordDecision, type Decision } from "./ledger.ts";
+import { openMeter, TaskLimits } from "./library/limits.ts";
 import { lockFolder } from "./library/lock.ts";
-import { modelFrom, NO_MODEL } from "./library/model.ts";
-import { requireOptions, requireRole, type SessionOptions } from "./library/options.ts";
+import { NO_MODEL, resolveModel } from "./library/model.ts";
+import { makeBoundary, requireOptions, type SessionOptions } from "./library/options.ts";
+import { runAttempt } from "./run-attempt.ts";
 
 /** One agent, in this process. */
 export interface Session<Answer> {
   /** Runs one attempt. A finished task gives its answer again, with no model call. */
   run(): Promise<Outcome<Answer>>;
-  /** After "needs_input": records the answer for the next `run`. */
+  /** Records the answer to a "needs_input" outcome, for the next `run`. */
   answer(text: string): void;
-  /** After "blocked": records what became of the call, or whether it is approved, for the next `run`. */
+  /** Records what became of the call in a "blocked" outcome, or whether it is approved, for the next `run`. */
   decide(decision: Decision, reason?: string): void;
 }
 
@@ -57,148 +54,102 @@ async function waitForFileTimes(began: number): Promise<void> {
 }
 
 /** A role that never answers has no other way to rest than `idle`, and its caller is what runs it again. */
-function chooseBus({ tools }: Role): AgentBus {
-  return [...tools.keys()].some(isSubmit) ? NO_BUS : { ...NO_BUS, requireWaker: () => Promise.resolve() };
-}
+const CALLER_WAKES: AgentBus = { ...NO_BUS, requireWaker: () => Promise.resolve() };
 
-function boundaryOf(options: SessionOptions<unknown>): Boundary {
-  const { readRoots = ["."], writeRoots = [], base, exclude, encoding } = options;
-  const [reads, writes] = [readRoots.map((root) => PurePath.of(root)), writeRoots.map((root) => PurePath.of(root))];
-  const here = PurePath.of(".");
-  const roots = [...reads, ...writes];
-  const isNear = roots.some((root) => root.isWithin(here) || here.isWithin(root));
-  return {
-    base: PurePath.of(base ?? (isNear ? here : (roots[0] ?? here))),
-    readRoots: reads,
-    writeRoots: writes,
-    exclude,
-    encoding,
-  };
-}
-
-/** A stored answer with its dates and sets again, which the contract makes anew from what was submitted. */
-function revived({ supply: { answer } }: Role, messages: readonly Message[], stored: unknown): unknown {
+/** Returns a stored answer with its dates and sets again, which the contract makes anew from what was submitted. */
+function reviveAnswer({ supply: { answer } }: Role, messages: readonly Message[], stored: unknown): unknown {
   const submitted = exchangesIn(messages).findLast(({ result }) => result?.blocks[0].ending)?.call.arguments ?? "";
-  // The second is for an answer that a hook rewrote.
+  // The stored value is tried too, because a hook may have rewritten what was submitted.
   const same = [parseArguments(answer, submitted), answer.parse(stored)].find(
     (parsed) => parsed.kind === "valid" && jsonOf(parsed.value) === jsonOf(stored),
   );
   return same?.kind === "valid" ? same.value : stored;
 }
 
-/** One agent as a function call, with no database and no subprocess. Throws at once for a fault in the options. */
+/** Makes one agent a function call, with no database and no subprocess. Throws at once for a fault in the options. */
 export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): Session<Answer> {
   requireOptions(options);
   const { goal, input, fs = DISK, clock = SYSTEM_CLOCK } = options;
-  const role = requireRole(options.role);
+  const role = requireLoneRole(options.role);
   requireInput(role, options);
-  const { model, variables } =
-    role.supply.kind === "model" ? modelFrom(options.model, { fs, clock }) : { model: NO_MODEL, variables: [] };
-  const secrets = [...readSecrets(variables, process.env), ...(options.secrets ?? [])];
+  const { model, keys } =
+    role.supply.kind === "model" ? resolveModel(options.model, { fs, clock }) : { model: NO_MODEL, keys: [] };
+  const secrets = [...keys, ...(options.secrets ?? [])];
   const dir = fs.realPath(PurePath.of(options.dir));
   const folder = openTaskFolder(fs, dir, secrets);
   const spec = declareJson(fs, folder.spec.path, { schema: SessionSpec });
 
-  function latest() {
+  function readLatest() {
     const agent = folder.findLastAgent();
     return { task: { folder, clock, agent }, outcome: folder.outcome(agent).find() };
   }
 
-  function readBrief() {
+  function requireSameTask() {
     const stored = spec.read();
     if (stored.goal === goal && JSON.stringify(stored.input) === JSON.stringify(input)) return stored;
     throw new Error(`${dir.text} holds a task with another goal or input. Give each task a folder of its own.`);
   }
 
-  /** The answer that the folder already holds. It is final, so it can be read with no lock. */
+  /** Returns the answer that the folder already holds. It is final, so it can be read with no lock. */
   function findAnswer(): StoredOutcome | undefined {
-    const { outcome } = latest();
+    const { outcome } = readLatest();
     if (outcome?.kind !== "completed" && outcome?.kind !== "exhausted") return undefined;
-    readBrief();
-    return { ...outcome, value: revived(role, folder.transcript.read(), outcome.value) };
+    requireSameTask();
+    return { ...outcome, value: reviveAnswer(role, folder.transcript.read(), outcome.value) };
   }
 
-  /** Gives the time at which the task began. It is compared with files' times, so it never comes from `clock`. */
+  /** Returns the time at which the task began. It is compared with files' times, so it never comes from `clock`. */
   function beginTask(messages: readonly Message[]): number {
     const now = timestamp(SYSTEM_CLOCK);
     if (!spec.exists()) spec.write({ goal, input, role: { name: role.declared.name }, started: now });
-    return Date.parse(readBrief().started ?? messages[0]?.ts ?? now);
+    return Date.parse(requireSameTask().started ?? messages[0]?.ts ?? now);
   }
 
   /** No supervisor keeps time here, so to be run again is what wakes a role that has a timer. */
   function ringTimer(messages: readonly Message[]): void {
-    const { task, outcome } = latest();
-    if (outcome?.kind !== "idling" || !outcome.wake?.after_s || !standingEnding(messages)) return;
+    const { task, outcome } = readLatest();
+    if (outcome?.kind !== "idling" || !outcome.wake?.after_s || !findEnding(messages)) return;
     const { origin, wake, text } = TIMER_NOTE;
     folder.transcript.open(task).append({ role: "user", origin, wake, blocks: [{ kind: "text", text }] });
   }
 
-  async function attempt(): Promise<StoredOutcome> {
+  async function lockAndAttempt(): Promise<StoredOutcome> {
+    using _lock = lockFolder(fs, dir);
+    // Another process may have finished the task just before the lock was taken.
+    const answered = findAnswer();
+    if (answered) return answered;
+
     const messages = folder.transcript.read();
-    const began = beginTask(messages);
+    const boundary = { ...makeBoundary(options), began: beginTask(messages) };
     ringTimer(messages);
-    const boundary = { ...boundaryOf(options), began };
-    if (boundary.writeRoots.length > 0) await waitForFileTimes(began);
-    return runAttempt({
-      ...options,
-      bus: options.bus ?? chooseBus(role),
-      meter: options.meter ?? openMeter(folder, messages, v.parse(Limits, { ...options.limits })),
-      secrets,
-      task: ROOT,
-      origin: "operator",
-      agent: Math.max(folder.findLastAgent(), messages.at(-1)?.agent ?? 0) + 1,
-      dir,
-      role,
-      input,
-      model,
-      boundary,
-    });
-  }
-
-  function takeFolder(): () => void {
-    makePrivateFolder(fs, dir);
-    return lockFolder(fs, dir);
-  }
-
-  async function attemptAlone(): Promise<StoredOutcome> {
-    const release = takeFolder();
-    try {
-      // Another process may have finished the task just before the lock was taken.
-      return findAnswer() ?? (await attempt());
-    } finally {
-      release();
-    }
-  }
-
-  function steer(change: (state: ReturnType<typeof latest>) => void): void {
-    const release = takeFolder();
-    try {
-      change(latest());
-    } finally {
-      release();
-    }
+    if (boundary.writeRoots.length > 0) await waitForFileTimes(boundary.began);
+    const bus = options.bus ?? (role.givesAnswer ? NO_BUS : CALLER_WAKES);
+    const meter = options.meter ?? openMeter(folder, messages, v.parse(TaskLimits, { ...options.limits }));
+    const agent = Math.max(folder.findLastAgent(), messages.at(-1)?.agent ?? 0) + 1;
+    const task = { task: ROOT, origin: "operator", agent, dir, role, input } as const;
+    return await runAttempt({ ...options, ...task, bus, meter, secrets, model, boundary });
   }
 
   return {
     // The value passed the role's answer contract before it was stored, which is what makes it an `Answer`.
     // oxlint-disable-next-line typescript/no-unsafe-type-assertion
-    run: async () => ({ spent: NOTHING_SPENT, ...(findAnswer() ?? (await attemptAlone())) }) as Outcome<Answer>,
+    run: async () => ({ spent: NOTHING_SPENT, ...(findAnswer() ?? (await lockAndAttempt())) }) as Outcome<Answer>,
 
     answer(text) {
       if (typeof text !== "string") throw new TypeError("An answer must be a string.");
-      steer(({ task, outcome }) => {
-        if (outcome?.kind !== "needs_input") throw new Error("The agent has asked no question.");
-        appendAnswer(task, text, "operator");
-      });
+      using _lock = lockFolder(fs, dir);
+      const { task, outcome } = readLatest();
+      if (outcome?.kind !== "needs_input") throw new Error("The agent has asked no question.");
+      appendAnswer(task, text, "operator");
     },
 
     decide(decision, reason) {
       if (!v.is(v.optional(v.string()), reason)) throw new TypeError("A reason must be a string.");
-      steer(({ task, outcome }) => {
-        const isRecorded =
-          outcome?.kind === "blocked" && outcome.call && recordDecision(task, outcome.call, decision, reason);
-        if (!isRecorded) throw new Error(`The agent has no held call that could be "${decision}".`);
-      });
+      using _lock = lockFolder(fs, dir);
+      const { task, outcome } = readLatest();
+      const call = outcome?.kind === "blocked" ? outcome.call : undefined;
+      if (!call || !recordDecision(task, call, decision, reason))
+        throw new Error(`The agent has no held call that could be "${decision}".`);
     },
   };
 }

@@ -1,23 +1,19 @@
-import { gist, jsonOf, type Ending, type HeldCall, type Reply, type ToolCall } from "@ancalagon/contracts";
+import { ANSWERED, Ending, gist, HeldCall, isAmong, jsonOf, Reply } from "@ancalagon/contracts";
 import { maskValue } from "@ancalagon/store";
-import { callTool, type GatedTool, type ToolOutput } from "@ancalagon/tools";
-import { lastReply, openCalls } from "@ancalagon/transcript";
-import { contextFor, left, type Attempt } from "./attempt.ts";
-import { isInterruption, repeatedEffect } from "./exchanges.ts";
-import { sinceLastReply, standingEnding } from "./history.ts";
-import { effectId } from "./ledger.ts";
+import { callTool, type GatedTool, type Tool, type ToolOutput } from "@ancalagon/tools";
+import {
+  findEnding,
+  findRepeatedEffect,
+  isInterruption,
+  lastReply,
+  numberNextTurn,
+  openCalls,
+  sinceLastReply,
+  type Exchange,
+} from "@ancalagon/transcript";
+import { countLeft, makeToolContext, type Attempt } from "./attempt.ts";
+import { reviewAnswer, type Settlement } from "./review.ts";
 import { saveResult } from "./save-result.ts";
-import { reviewed } from "./review.ts";
-
-/** A call gets a result, or stays open until a person or a reviewer has decided. */
-type Settlement = ToolOutput | HeldCall | { readonly wait: Ending };
-
-/** A call that has no result yet. `isFirst` when no call before it in its reply was open too. */
-interface OpenCall {
-  readonly call: ToolCall;
-  readonly effect: string;
-  readonly isFirst: boolean;
-}
 
 const INTERRUPTED = {
   unstarted: "Not run: an earlier call in this reply was interrupted. Call it again if you still need it.",
@@ -30,130 +26,118 @@ const INTERRUPTED = {
 
 const notRun = (text: string): ToolOutput => ({ status: "not_run", text });
 
-/** Why a call may not run, judged by what the transcript and the budget say. */
-function objectionTo(attempt: Attempt, { tool }: GatedTool): string | undefined {
-  const ending = standingEnding(attempt.transcript.messages)?.kind;
-  if (ending === "completed" || ending === "exhausted") return "Not run: your answer had already been accepted.";
-  if (tool.harness === "free") return ending && "Not run: an earlier call in this reply had already ended your turn.";
-  return left(attempt, "tool_calls") === 0 ? "Not run: you have no tool calls left." : undefined;
+/** Leaves a call open until a person has decided on it. */
+function holdCall(call: HeldCall): Settlement {
+  const why = call.why === "approval" ? "awaits approval" : "was interrupted, and may or may not have happened";
+  const summary = `${call.tool} ${gist(jsonOf(call.arguments), 300)} ${why}`;
+  return { status: "open", ending: { kind: "blocked", summary, call } };
 }
 
-/** What becomes of an inherited call of which the ledger says nothing. Undefined means that it runs. */
-function settleUnrecorded(attempt: Attempt, { tool }: GatedTool, isFirst: boolean): ToolOutput | undefined {
+/** Settles a call that an earlier attempt left open, and of which the ledger says nothing. With no result, it runs. */
+function settleUnrecorded(attempt: Attempt, tool: Tool, isFirst: boolean): ToolOutput | undefined {
   if (tool.harness) return undefined;
   const { messages } = attempt.transcript;
   const recorded = attempt.recorded?.[messages.length];
-  if (recorded?.role === "tool" && isInterruption(recorded))
-    return { status: "interrupted", text: recorded.blocks[0].text };
+  if (isInterruption(recorded)) return { status: "interrupted", text: recorded.blocks[0].text };
   // Calls run in order, so only the first open one can have begun. The ledger would show one that is unsafe or
   // needs approval.
   const mayHaveBegun = isFirst && tool.effect !== "unsafe" && !attempt.role.approve.includes(tool.name);
   if (mayHaveBegun) return { status: "interrupted", text: INTERRUPTED.harmless };
-  // It may rest on what the interrupted call was to do.
+  // This call may rest on what an interrupted one before it was to do.
   return sinceLastReply(messages).some(isInterruption) ? notRun(INTERRUPTED.unstarted) : undefined;
 }
 
-/** What becomes of a call that an earlier attempt left open. Undefined means that it runs. */
-function inherited(attempt: Attempt, gated: GatedTool, { effect, isFirst }: OpenCall): Settlement | undefined {
-  const last = attempt.ledger.history(effect).at(-1);
-  if (!last) return settleUnrecorded(attempt, gated, isFirst);
-  switch (last.kind) {
-    case "intent":
-      if (attempt.role.onUnknownEffect === "tell") return { status: "interrupted", text: INTERRUPTED.unknown };
-      return { why: "unknown_effect", effect, tool: last.tool, arguments: last.arguments };
-    case "happened":
-      return { status: "ok", text: INTERRUPTED.happened };
-    case "denied":
-      return notRun(`Not run: the operator denied this call. ${last.reason ?? ""}`.trim());
-    default:
-      return undefined;
-  }
+/** Settles a call that an earlier attempt left open, by what the ledger says of it. With no result, the call runs. */
+function settleInherited(attempt: Attempt, tool: Tool, effect: string, isFirst: boolean): Settlement | undefined {
+  const last = attempt.ledger.readHistory(effect).at(-1);
+  if (!last) return settleUnrecorded(attempt, tool, isFirst);
+  if (last.kind === "happened") return { status: "ok", text: INTERRUPTED.happened };
+  if (last.kind === "denied") return notRun(`Not run: the operator denied this call. ${last.reason ?? ""}`.trim());
+  if (last.kind !== "intent") return undefined;
+  if (attempt.role.onUnknownEffect === "tell") return { status: "interrupted", text: INTERRUPTED.unknown };
+  return holdCall({ why: "unknown_effect", effect, tool: last.tool, arguments: last.arguments });
 }
 
 /** An approval covers the arguments that were shown, which a hook could rewrite differently the next time. */
-function isApproved(attempt: Attempt, effect: string, args: unknown): boolean {
-  const history = attempt.ledger.history(effect);
+function isApproved({ ledger }: Attempt, effect: string, args: unknown): boolean {
+  const history = ledger.readHistory(effect);
   const index = history.findLastIndex((entry) => entry.kind === "approval_asked");
   const asked = history[index];
   const isSame = asked?.kind === "approval_asked" && jsonOf(asked.arguments) === jsonOf(args);
   return isSame && history.slice(index).some((entry) => entry.kind === "approved");
 }
 
-/** The harness's own calls are run again, never interrupted, and a call with no effect has no use for a key. */
-function keyFor({ transcript }: Attempt, { tool }: GatedTool, call: ToolCall): string | undefined {
-  return tool.harness || tool.effect === "none" ? undefined : repeatedEffect(transcript.messages, call);
-}
-
-/** Throws if the attempt has been asked to stop. The ledger then shows the next attempt that the call never began. */
-async function stopBefore(attempt: Attempt, { tool }: GatedTool, effect: string): Promise<void> {
-  await attempt.checkIn();
-  if (attempt.signal.aborted && !tool.harness && tool.effect !== "unsafe") {
-    attempt.ledger.write({ kind: "not_happened", effect, reason: "the attempt stopped before it" });
-  }
-  attempt.signal.throwIfAborted();
-}
-
 /** Holds a call that lacks its approval. Otherwise it records the intent of an unsafe one, and charges the budget. */
-async function beginCall(
-  attempt: Attempt,
-  gated: GatedTool,
-  effect: string,
-  args: unknown,
-): Promise<HeldCall | undefined> {
-  const { tool } = gated;
+async function beginCall(attempt: Attempt, tool: Tool, effect: string, args: unknown): Promise<Settlement | undefined> {
+  const { ledger, signal } = attempt;
+  // The arguments are masked here, so that the ledger, the person who approves and the comparison all see the same.
   const intent = { effect, tool: tool.name, arguments: maskValue(attempt.secrets, args ?? null) };
   if (attempt.role.approve.includes(tool.name) && !isApproved(attempt, effect, intent.arguments)) {
-    attempt.ledger.write({ kind: "approval_asked", ...intent });
-    return { why: "approval", ...intent };
+    ledger.write({ kind: "approval_asked", ...intent });
+    return holdCall({ why: "approval", ...intent });
   }
 
-  await stopBefore(attempt, gated, effect);
-  if (tool.effect === "unsafe") attempt.ledger.write({ kind: "intent", ...intent });
-  if (tool.harness !== "free") attempt.spent = { ...attempt.spent, tool_calls: attempt.spent.tool_calls + 1 };
+  await attempt.checkIn();
+  // This entry shows the next attempt that the call never began.
+  if (signal.aborted && !tool.harness && tool.effect !== "unsafe")
+    ledger.write({ kind: "not_happened", effect, reason: "the attempt stopped before it" });
+  signal.throwIfAborted();
+
+  if (tool.effect === "unsafe") ledger.write({ kind: "intent", ...intent });
+  if (tool.harness !== "free") attempt.spent.tool_calls++;
   return undefined;
 }
 
-async function run(attempt: Attempt, gated: GatedTool, call: ToolCall, effect: string): Promise<Settlement> {
-  const objection = objectionTo(attempt, gated);
-  if (objection) return notRun(objection);
+/** Runs a call, unless an earlier call of its reply or the budget forbids that. */
+async function runCall(attempt: Attempt, gated: GatedTool, { call, effect }: Exchange): Promise<Settlement> {
+  const { tool } = gated;
+  const { messages } = attempt.transcript;
+  const ending = findEnding(messages);
+  const isFree = tool.harness === "free";
+  if (ending && isAmong(ANSWERED, ending.kind)) return notRun("Not run: your answer had already been accepted.");
+  if (ending && isFree) return notRun("Not run: an earlier call in this reply had already ended your turn.");
+  if (!isFree && countLeft(attempt, "tool_calls") === 0) return notRun("Not run: you have no tool calls left.");
 
   attempt.onEvent({ kind: "tool_call", name: call.name, arguments: call.arguments });
-  const ctx = contextFor(attempt, call.name, effect, keyFor(attempt, gated, call));
-  const output = await callTool(gated, call.arguments, ctx, (args) => beginCall(attempt, gated, effect, args));
-  return "why" in output ? output : reviewed(attempt, output, effect);
+  // The harness's own calls are run again, never interrupted, and a call with no effect has no use for a key.
+  const key = tool.harness || tool.effect === "none" ? undefined : findRepeatedEffect(messages, call);
+  const ctx = makeToolContext(attempt, call.name, effect, key);
+  const output = await callTool(gated, call.arguments, ctx, (args) => beginCall(attempt, tool, effect, args));
+  return output.status === "open" ? output : reviewAnswer(attempt, output, effect);
 }
 
-async function settle(attempt: Attempt, reply: Reply, open: OpenCall): Promise<Settlement> {
-  const { call, effect } = open;
+/** `isFirst` says that no earlier call of the reply was open too. */
+async function settleCall(attempt: Attempt, reply: Reply, open: Exchange, isFirst: boolean): Promise<Settlement> {
+  const { name } = open.call;
   const offered = reply.offered ?? [...attempt.role.tools.keys()];
-  const gated = attempt.role.tools.get(call.name);
-  if (!gated) return notRun(`Unknown tool ${JSON.stringify(gist(call.name, 80))}. Your tools: ${offered.join(", ")}.`);
-  if (!offered.includes(call.name))
-    return notRun(`Refused: ${call.name} was not offered this turn, only ${offered.join(", ")}.`);
-  return (
-    (reply.agent === attempt.agent ? undefined : inherited(attempt, gated, open)) ?? run(attempt, gated, call, effect)
-  );
-}
-
-function blocked(call: HeldCall): Ending {
-  const why = call.why === "approval" ? "awaits approval" : "was interrupted, and may or may not have happened";
-  return { kind: "blocked", summary: `${call.tool} ${gist(jsonOf(call.arguments), 300)} ${why}`, call };
+  const gated = attempt.role.tools.get(name);
+  if (!gated) return notRun(`Unknown tool ${JSON.stringify(gist(name, 80))}. Your tools: ${offered.join(", ")}.`);
+  if (!offered.includes(name)) return notRun(`Refused: ${name} was not offered this turn, only ${offered.join(", ")}.`);
+  const settled = reply.agent !== attempt.agent && settleInherited(attempt, gated.tool, open.effect, isFirst);
+  return settled || runCall(attempt, gated, open);
 }
 
 /**
  * Gives each open call of the latest reply its result, in order, saving each as it comes. The same code serves a reply
- * that just arrived and one that an earlier attempt left. Gives an ending when a call has to stay open.
+ * that just arrived and one that an earlier attempt left. Returns an ending when a call has to stay open.
  */
-export async function settleCalls(attempt: Attempt): Promise<Ending | undefined> {
+export async function runOpenCalls(attempt: Attempt): Promise<Ending | undefined> {
   const reply = lastReply(attempt.transcript.messages);
   if (!reply) return undefined;
-  for (const [place, { call, index }] of openCalls(attempt.transcript.messages).entries()) {
-    const effect = effectId(reply.turn, index);
-    const settlement = await settle(attempt, reply, { call, effect, isFirst: place === 0 });
-    if (attempt.role.tools.get(call.name)?.tool.effect !== "none") attempt.logAnswerFile(effect);
-    if ("why" in settlement) return blocked(settlement);
-    if ("wait" in settlement) return settlement.wait;
-    saveResult(attempt, call, settlement);
+  for (const [index, open] of openCalls(attempt.transcript.messages).entries()) {
+    const settlement = await settleCall(attempt, reply, open, index === 0);
+    if (attempt.role.tools.get(open.call.name)?.tool.effect !== "none") attempt.logAnswerFile(open.effect);
+    if (settlement.status === "open") return settlement.ending;
+    saveResult(attempt, open.call, settlement);
   }
   return undefined;
+}
+
+/** Makes a call in the model's place. It is saved and run like any other, so it survives a crash. */
+export function callOnBehalf(attempt: Attempt, name: string, args: string): Promise<Ending | undefined> {
+  const number = numberNextTurn(attempt.transcript.messages);
+  const call = { kind: "tool_call", id: `own${String(number).padStart(6, "0")}`, name, arguments: args } as const;
+  const turn = attempt.ledger.ensureTurnId(number);
+  attempt.transcript.append({ role: "assistant", origin: "harness", turn, blocks: [call] });
+  return runOpenCalls(attempt);
 }

@@ -10,6 +10,7 @@ export function formatLines(records: readonly unknown[]): string {
 
 /** A file of one JSON record a line, only ever appended to. */
 export interface Journal<T> {
+  /** These are the records so far. A list that has been read stays as it is, so read it again after an append. */
   readonly records: readonly T[];
   append(record: T): void;
 }
@@ -37,7 +38,12 @@ export function readJournal<T>(fs: FileSystem, path: PurePath, schema: ContractL
 }
 
 /** Opens a journal for its one writer. A torn last line moves to `<name>.torn`, so the next record starts clean. */
-export function openJournal<T>(fs: FileSystem, path: PurePath, schema: ContractLike<T>): Journal<T> {
+export function openJournal<T>(
+  fs: FileSystem,
+  path: PurePath,
+  schema: ContractLike<T>,
+  mask = (record: T) => record,
+): Journal<T> {
   const { records, end, tail, isTorn } = scan(fs, path, schema);
   if (isTorn) {
     fs.append(path.parent.join(`${path.name}.torn`), Buffer.concat([tail, Buffer.of(NEWLINE)]));
@@ -47,10 +53,14 @@ export function openJournal<T>(fs: FileSystem, path: PurePath, schema: ContractL
   }
   // A failed append may leave half a line, which a later one would bury mid-file.
   let broken: { readonly error: unknown } | undefined;
+  let snapshot: readonly T[] | undefined;
   return {
-    records,
-    append(record) {
+    get records() {
+      return (snapshot ??= [...records]);
+    },
+    append(given) {
       if (broken) throw broken.error;
+      const record = mask(given);
       try {
         fs.append(path, formatLines([record]));
       } catch (error) {
@@ -58,6 +68,7 @@ export function openJournal<T>(fs: FileSystem, path: PurePath, schema: ContractL
         throw error;
       }
       records.push(record);
+      snapshot = undefined;
     },
   };
 }

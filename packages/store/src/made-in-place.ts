@@ -1,7 +1,7 @@
 import { taskFiles } from "@ancalagon/contracts";
 import { tryTo, type FileSystem, type PurePath } from "@ancalagon/fs";
 
-/** How long after a start its first spec may be written. */
+/** A run writes its first spec within this time of its start. */
 const START_MS = 10_000;
 
 /**

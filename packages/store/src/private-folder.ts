@@ -1,6 +1,6 @@
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 
-/** The file by which a folder keeps itself out of Git. */
+/** A folder keeps itself out of Git by this file. */
 export const IGNORE_FILE = ".gitignore";
 
 /**

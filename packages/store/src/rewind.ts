@@ -3,7 +3,7 @@ import type { StoredFile } from "./stored-file.ts";
 import type { TaskCut } from "./task-cut.ts";
 import type { TaskFolder } from "./task-folder.ts";
 
-/** What a crash leaves of a write. */
+/** A crash leaves files with these endings. */
 const SCRAP = /\.(torn|tmp)$/;
 
 function listFiles(fs: FileSystem, folder: PurePath): PurePath[] {

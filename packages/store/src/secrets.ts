@@ -2,10 +2,10 @@ import { isRecord, jsonOf } from "@ancalagon/contracts";
 
 // This is the one rule by which keys are kept out of what is stored, shown or sent to a model.
 
-/** The keys to mask. */
+/** These are the keys to mask. */
 export type Secrets = readonly string[];
 
-/** What stands in the place of a key, in all that is stored or sent to a model. */
+/** This stands in the place of a key, in all that is stored or sent to a model. */
 export const KEY_MASK = "[key withheld]";
 
 /** So many characters from either end of a key are taken for the key, since a limit on length may have cut it. */
@@ -33,10 +33,8 @@ export function mask(secrets: Secrets, text: string): string {
 
 /** Masks what a person or a model wrote. A short secret made only of letters is left alone there, since it may be a word. */
 export function maskWords(secrets: Secrets, text: string): string {
-  return mask(
-    secrets.filter((secret) => !/^\p{L}{1,15}$/u.test(secret)),
-    text,
-  );
+  const unlikeWords = secrets.filter((secret) => !/^\p{L}{1,15}$/u.test(secret));
+  return mask(unlikeWords, text);
 }
 
 /** Returns `value` itself if it holds no secret, and otherwise its JSON form with every string masked. */

@@ -1,4 +1,12 @@
-import { contractOf, readJson, writeJson, type Contract, type ContractLike } from "@ancalagon/contracts";
+import {
+  contractOf,
+  parseJson,
+  readJson,
+  writeJson,
+  type Contract,
+  type ContractLike,
+  type Parsed,
+} from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import { formatLines, openJournal, readJournal, type Journal } from "./journal.ts";
 import type { TaskCut } from "./task-cut.ts";
@@ -22,19 +30,22 @@ export interface JsonFile<T> extends StoredFile {
   read(): T;
   /** Returns undefined when the file is missing. */
   find(): T | undefined;
-  write(value: T): void;
+  /** Returns the value as it was stored, with its secrets masked. */
+  write(value: T): T;
+  /** Does what `read` does, but returns the faults of a damaged file. */
+  parse(): Parsed<T>;
 }
 
 /** A file of one JSON record a line, which is only ever appended to. */
 export interface JournalFile<T> extends StoredFile {
   readonly path: PurePath;
-  /** Changes nothing, so it is safe beside a live writer. A missing file has no records. */
+  /** Reading changes nothing, so it is safe beside a live writer. A missing file has no records. */
   read(): readonly T[];
   /** Opens the file for its one writer. */
   open(): Journal<T>;
 }
 
-interface Rules<T> {
+interface FileRules<T> {
   readonly schema: ContractLike<T>;
   /** Turns what an older format stored into what `schema` expects. */
   readonly upgrade?: (stored: unknown) => unknown;
@@ -42,7 +53,7 @@ interface Rules<T> {
   readonly mask?: (value: T) => T;
 }
 
-function makeContract<T>({ schema, upgrade }: Rules<T>): Contract<T> {
+function makeContract<T>({ schema, upgrade }: FileRules<T>): Contract<T> {
   const contract = contractOf(schema);
   return upgrade ? { jsonSchema: {}, parse: (stored) => contract.parse(upgrade(stored)) } : contract;
 }
@@ -51,7 +62,7 @@ function makeContract<T>({ schema, upgrade }: Rules<T>): Contract<T> {
 export function declareJson<T>(
   fs: FileSystem,
   path: PurePath,
-  rules: Rules<T> & { readonly existedAt?: (cut: TaskCut) => boolean },
+  rules: FileRules<T> & { readonly existedAt?: (cut: TaskCut) => boolean },
 ): JsonFile<T> {
   const exists = () => fs.stat(path).kind === "file";
   const read = () => readJson(fs, path, makeContract(rules));
@@ -60,7 +71,12 @@ export function declareJson<T>(
     exists,
     read,
     find: () => (exists() ? read() : undefined),
-    write: (value) => writeJson(fs, path, rules.mask ? rules.mask(value) : value),
+    parse: () => parseJson(makeContract(rules), new TextDecoder().decode(fs.readBytes(path))),
+    write(value) {
+      const masked = rules.mask ? rules.mask(value) : value;
+      writeJson(fs, path, masked);
+      return masked;
+    },
     rewind: (cut) => (rules.existedAt?.(cut) === false ? [{ path }] : []),
   };
 }
@@ -69,16 +85,14 @@ export function declareJson<T>(
 export function declareJournal<T>(
   fs: FileSystem,
   path: PurePath,
-  rules: Rules<T> & { readonly keep?: (records: readonly T[], cut: TaskCut) => readonly T[] },
+  rules: FileRules<T> & { readonly keep?: (records: readonly T[], cut: TaskCut) => readonly T[] },
 ): JournalFile<T> {
-  const read = () => readJournal(fs, path, makeContract(rules));
+  const contract = makeContract(rules);
+  const read = () => readJournal(fs, path, contract);
   return {
     path,
     read,
-    open() {
-      const journal = openJournal(fs, path, makeContract(rules));
-      return { records: journal.records, append: (record) => journal.append(rules.mask?.(record) ?? record) };
-    },
+    open: () => openJournal(fs, path, contract, rules.mask),
     rewind(cut) {
       const kept = rules.keep?.(read(), cut);
       return kept ? [{ path, content: formatLines(kept) || undefined }] : [];

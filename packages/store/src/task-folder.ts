@@ -14,12 +14,12 @@ import {
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import * as v from "valibot";
 import { declareAnswerFile } from "./files/answer-file.ts";
-import { rewindLedger } from "./files/rewind-ledger.ts";
 import { declareNotes } from "./files/notes.ts";
+import { rewindLedger } from "./files/rewind-ledger.ts";
 import { declareTranscript } from "./files/transcript.ts";
 import { declareWatches } from "./files/watches.ts";
 import { upgradeOutcome } from "./format-1.ts";
-import { maskAccess, maskCitation, maskEnding } from "./masked-records.ts";
+import { maskAccess, maskCitation, maskEnding, maskLedgerEntry } from "./masked-records.ts";
 import { mask, type Secrets } from "./secrets.ts";
 import { declareFamily, declareJournal, declareJson, readNumber, type StoredFile } from "./stored-file.ts";
 import { hadEnded, wasWritten, type TaskCut } from "./task-cut.ts";
@@ -43,7 +43,11 @@ export function openTaskFolder(fs: FileSystem, dir: PurePath, secrets: Secrets =
   const files = {
     spec: declareJson(fs, paths.spec, { schema: Spec }),
     transcript: declareTranscript(fs, paths.transcript, secrets),
-    ledger: declareJournal(fs, paths.ledger, { schema: LedgerEntry, keep: rewindLedger }),
+    ledger: declareJournal(fs, paths.ledger, {
+      schema: LedgerEntry,
+      mask: (entry) => maskLedgerEntry(secrets, entry),
+      keep: rewindLedger,
+    }),
     steps: declareJournal(fs, paths.steps, {
       schema: Step,
       keep: (steps, cut) => steps.filter((step) => wasWritten(step, cut) || step.ts < cut.moment),
@@ -62,6 +66,7 @@ export function openTaskFolder(fs: FileSystem, dir: PurePath, secrets: Secrets =
     compactionFailure: declareJson(fs, paths.compactionFailure, {
       schema: CompactionFailure,
       mask: (failure) => ({ ...failure, reason: mask(secrets, failure.reason) }),
+      // A task that goes on from a cut may try to compact at once.
       existedAt: () => false,
     }),
     answer: declareAnswerFile(fs, paths.answer, paths.answerEdits),
@@ -81,10 +86,19 @@ export function openTaskFolder(fs: FileSystem, dir: PurePath, secrets: Secrets =
     fs,
     dir,
     secrets,
-    /** The paths, for a file that another program writes or that a person is pointed to. */
+    /** The paths serve for a file that another program writes or that a person is pointed to. */
     paths,
     files: Object.values<StoredFile>(files),
     outcome,
+
+    /** Moves an outcome that cannot be read to `<name>.torn`, where no reader finds it. */
+    setOutcomeAside: (agent: number) => fs.rename(paths.outcome(agent), dir.join(`${paths.outcome(agent).name}.torn`)),
+
+    /** Returns the limit in seconds at which an attempt's worker ended itself, if it did. */
+    findTimeout(agent: number): number | undefined {
+      const path = paths.timedOut(agent);
+      return fs.stat(path).kind === "file" ? Number(fs.readBytes(path).toString()) : undefined;
+    },
 
     /** Returns the latest attempt that left an outcome, or 0. */
     findLastAgent: () => outcomes.list().reduce((last, name) => Math.max(last, readNumber(name)), 0),

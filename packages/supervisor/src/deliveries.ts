@@ -1,9 +1,9 @@
 import { isAmong, SETTLED, type TaskState } from "@ancalagon/contracts";
-import type { Ports } from "./attempts.ts";
+import type { SupervisorPorts } from "./attempts.ts";
 
 /** How a supervisor treats dispatched tasks. */
 export interface Dispatching {
-  /** How many may run at once: 0 while the dispatcher is off. */
+  /** This many may run at once, and it is 0 while the dispatcher is off. */
   readonly capacity: number;
   readonly retentionMs: number;
   /** Leaves a settled task's result for its sender. With `mayRepeat`, an earlier supervisor may have done so already. */
@@ -12,25 +12,25 @@ export interface Dispatching {
 
 const ARCHIVE_EVERY_MS = 3_600_000;
 
-/** Passes results on and archives old tasks, whether or not any may start. */
-export class Dispatcher {
-  readonly #ports: Ports;
+/** Delivers the results of dispatched tasks and archives old ones, whether or not any may start. */
+export class Deliveries {
+  readonly #ports: SupervisorPorts;
   readonly #options: Dispatching;
   #archiveAt = 0;
 
-  constructor(ports: Ports, options: Dispatching) {
+  constructor(ports: SupervisorPorts, options: Dispatching) {
     this.#ports = ports;
     this.#options = options;
   }
 
-  /** Passes on what settled while no supervisor was there to do it. */
+  /** Delivers what settled while no supervisor was there to do it. */
   async recover(): Promise<void> {
     for (const task of await this.#ports.bus.tasks({ dispatched: true, archived: false, statuses: SETTLED }))
-      await this.pass(task, true);
+      await this.deliver(task, true);
   }
 
   /** Delivers the result of `task`, if it is a dispatched one that has one waiting. Collecting it records that. */
-  async pass(task: TaskState, mayRepeat = false): Promise<void> {
+  async deliver(task: TaskState, mayRepeat = false): Promise<void> {
     const isWaiting = isAmong(SETTLED, task.status) && task.collectedBy === undefined;
     if (!task.dispatched || task.parent !== undefined || !isWaiting) return;
     await this.#options.deliver(task, mayRepeat);

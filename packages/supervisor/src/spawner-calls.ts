@@ -3,12 +3,12 @@ import { messageOf } from "@ancalagon/fs";
 
 const PATIENCE_MS = 20_000;
 
-/** How much longer a call may take once a person has asked the run to stop. */
+/** A call may take this much longer once a person has asked the run to stop. */
 const INTERRUPTED_PATIENCE_MS = 3000;
 
 /** One call of a spawner's code. */
-interface Call {
-  /** What messages call the spawner. */
+interface SpawnerCall {
+  /** Messages call the spawner by this name. */
   readonly name: string;
   readonly method: string;
   /** With Infinity, the call may take as long as it likes. */
@@ -22,14 +22,14 @@ export class SpawnerError extends Error {
   /** The call had not returned, so it may yet have its effect. */
   readonly isLate: boolean;
 
-  constructor({ name, method }: Call, cause: unknown, isLate: boolean) {
+  constructor({ name, method }: SpawnerCall, cause: unknown, isLate: boolean) {
     super(`The spawner ${name} failed in ${method}: ${gist(messageOf(cause), 500).replace(/\.$/, "")}`, { cause });
     this.isLate = isLate;
   }
 }
 
 /** Runs `action`, which is a spawner's code. Whatever that does, this settles, and it rejects only with a `SpawnerError`. */
-export async function callSpawner<T>(call: Call, action: () => T | Promise<T>): Promise<T> {
+export async function callSpawner<T>(call: SpawnerCall, action: () => T | Promise<T>): Promise<T> {
   const { patienceMs = PATIENCE_MS, interrupt } = call;
   const late = Promise.withResolvers<never>();
   const timers: NodeJS.Timeout[] = [];
@@ -52,7 +52,7 @@ export async function callSpawner<T>(call: Call, action: () => T | Promise<T>): 
   }
 }
 
-/** `spawner`, with each method that a supervisor uses made through `callSpawner`. */
+/** Returns `spawner` with each method that a supervisor uses made through `callSpawner`. */
 export function guardSpawner(spawner: Spawner, name: string, interrupt: AbortSignal): Spawner {
   const call = <T>(method: string, action: () => T | Promise<T>) =>
     callSpawner({ name, method, patienceMs: spawner.patienceMs, interrupt }, action);

@@ -2,9 +2,9 @@ import { SpawnerError } from "./spawner-calls.ts";
 import { Supervisor, type SupervisorOptions } from "./supervisor.ts";
 
 export interface SuperviseOptions extends Omit<SupervisorOptions, "onExit"> {
-  /** Runs once the last supervisor's attempts are accounted for, and before anything starts. */
+  /** This runs once the last supervisor's attempts are accounted for, and before anything starts. */
   readonly onRecovered?: () => Promise<void>;
-  /** May throw, to end the supervising with every attempt left as it is. */
+  /** This may throw, to end the supervising with every attempt left as it is. */
   readonly beforeTick?: () => void;
   readonly onTick?: () => Promise<void>;
   /** Aborting pauses the run, and kills what has not stopped five seconds later. */
@@ -18,38 +18,28 @@ const INTERRUPT_GRACE_MS = 5000;
 /** Polling slows from the first to the second while nothing happens. */
 const [BRISK_MS, SLACK_MS] = [5, 200];
 
-async function heedInterrupts(supervisor: Supervisor, { signal, kill }: SuperviseOptions): Promise<void> {
-  if (kill?.aborted) await supervisor.pause(0);
-  else if (signal?.aborted) await supervisor.pause(INTERRUPT_GRACE_MS);
-}
-
-async function tickUntilStill(options: SuperviseOptions): Promise<void> {
-  const { clock, onRecovered, beforeTick, onTick } = options;
-  let alarm = new AbortController();
-  const supervisor = new Supervisor({ ...options, onExit: () => alarm.abort() });
-  await supervisor.recover();
-  await onRecovered?.();
-
-  for (let nap = BRISK_MS; ; nap = Math.min(nap * 1.3, SLACK_MS)) {
-    alarm = new AbortController();
-    beforeTick?.();
-    await heedInterrupts(supervisor, options);
-    const tick = await supervisor.tick();
-    await onTick?.();
-    if (tick === "still") return;
-    if (tick === "changed") nap = BRISK_MS;
-    else await clock.sleep(nap, alarm.signal);
-  }
-}
-
 /** Supervises a run until nothing is running and nothing more can start. The caller holds the run's lock. */
 export async function supervise(options: SuperviseOptions): Promise<void> {
+  const { clock, signal, kill, onRecovered, beforeTick, onTick } = options;
+  let alarm = new AbortController();
+  const supervisor = new Supervisor({ ...options, onExit: () => alarm.abort() });
+  const isInterrupted = () => signal?.aborted === true || kill?.aborted === true;
   try {
-    await tickUntilStill(options);
+    await supervisor.recover();
+    await onRecovered?.();
+    for (let nap = BRISK_MS; ; nap = Math.min(nap * 1.3, SLACK_MS)) {
+      alarm = new AbortController();
+      beforeTick?.();
+      if (isInterrupted()) await supervisor.pause(kill?.aborted ? 0 : INTERRUPT_GRACE_MS);
+      const tick = await supervisor.tick();
+      await onTick?.();
+      if (tick === "still") return;
+      if (tick === "changed") nap = BRISK_MS;
+      else await clock.sleep(nap, alarm.signal);
+    }
   } catch (error) {
     // Workers hear of a pause through the bus, so an interrupt stops them even when the spawner cannot.
-    const isInterrupted = options.signal?.aborted === true || options.kill?.aborted === true;
-    if (error instanceof SpawnerError && isInterrupted) await options.bus.setPaused(true);
+    if (error instanceof SpawnerError && isInterrupted()) await options.bus.setPaused(true);
     throw error;
   }
 }

@@ -9,31 +9,41 @@ import {
   type TaskState,
 } from "@ancalagon/contracts";
 import { messageOf, type PurePath } from "@ancalagon/fs";
-import { launch, recordEnd, timedOutAfter, watched, type Live, type Ports, type Verdict } from "./attempts.ts";
-import { Dispatcher, type Dispatching } from "./deliveries.ts";
+import {
+  launchAttempt,
+  finishAttempt,
+  describeTimeout,
+  trackAttempt,
+  type LiveAttempt,
+  type SupervisorPorts,
+  type AbnormalEnd,
+} from "./attempts.ts";
+import { Deliveries, type Dispatching } from "./deliveries.ts";
 import { Waker } from "./wake/waker.ts";
 
-export interface SupervisorOptions extends Ports {
+export interface SupervisorOptions extends SupervisorPorts {
   readonly maxConcurrent: number;
   readonly timeoutMs: number;
-  /** Where the paths that tasks watch start. */
+  /** The paths that tasks watch start here. */
   readonly base: PurePath;
   readonly dispatching: Dispatching;
-  /** The attempts that the folder inherited as a copy of another run. Their handles are that run's, and are never used. */
+  /** The folder inherited these attempts as a copy of another run. Their handles are that run's, and are never used. */
   readonly inherited?: ReadonlySet<number>;
-  /** Waits for work even when there is none, until the run is cancelled. */
+  /** With this set, the supervisor waits for work even when there is none, until the run is cancelled. */
   readonly serves?: boolean;
-  /** Called when an attempt may have ended, so that the next tick need not wait for its poll. */
+  /** This is called when an attempt may have ended, so that the next tick need not wait for its poll. */
   readonly onExit?: () => void;
 }
 
-/** What a tick found. "still": nothing is running and nothing more can start. */
+/** What a tick found. "still" means that nothing is running and nothing more can start. */
 export type Tick = "changed" | "waiting" | "still";
 
-/** How long attempts get to stop by themselves when the run is paused. */
+/** Attempts get this long to stop by themselves when the run is paused. */
 const PAUSE_GRACE_MS = 30_000;
 
-const INHERITED: Verdict = {
+const NEVER_STARTED = { source: "supervisor", summary: "its supervisor died while starting it" } as const;
+
+const INHERITED: AbnormalEnd = {
   status: "crashed",
   summary: "this folder is a copy, and the attempt was left to the run that it was copied from",
 };
@@ -41,14 +51,14 @@ const INHERITED: Verdict = {
 /** Claims, spawns, reaps and wakes. It notices and reports; it never restarts. All that it holds can be read again from the bus. */
 export class Supervisor {
   readonly #options: SupervisorOptions;
-  readonly #live = new Map<number, Live>();
+  readonly #live = new Map<number, LiveAttempt>();
 
   /** While any task is paused, other than one that the operator holds, nothing new starts. */
   readonly #paused = new Set<string>();
-  /** Lines for the person watching, by agent, which the next tick passes on. */
+  /** The next tick passes these lines, by agent, on to the person watching. */
   readonly #remarks = new Map<number, string>();
   readonly #waker: Waker;
-  readonly #dispatcher: Dispatcher;
+  readonly #deliveries: Deliveries;
   #root: Status | undefined;
   /** Only an event can queue an attempt or free a place, so without one there is nothing new to claim. */
   #mayClaim = true;
@@ -59,7 +69,7 @@ export class Supervisor {
   constructor(options: SupervisorOptions) {
     this.#options = options;
     this.#waker = new Waker(options);
-    this.#dispatcher = new Dispatcher(options, options.dispatching);
+    this.#deliveries = new Deliveries(options, options.dispatching);
   }
 
   /** Takes over from an earlier supervisor: adopts its live workers, reads the outcomes of the rest or reports them crashed. */
@@ -67,17 +77,13 @@ export class Supervisor {
     const { bus } = this.#options;
     this.#cursor = (await bus.cursors()).event;
     for (const task of await bus.tasks({ statuses: ["claimed", "running", "idling", "paused", "cancelled"] })) {
-      if (task.status === "idling") this.#waker.stir(task.name);
+      if (task.status === "idling") this.#waker.checkSoon(task.name);
       else if (task.status === "paused") await this.#noticePause(task.name);
       else if (task.status === "running" || task.handle !== undefined) await this.#takeOver(task);
-      else if (task.status === "claimed")
-        await bus.record(task.agent, "crashed", {
-          source: "supervisor",
-          summary: "its supervisor died while starting it",
-        });
+      else if (task.status === "claimed") await bus.record(task.agent, "crashed", NEVER_STARTED);
     }
     await this.#reap();
-    await this.#dispatcher.recover();
+    await this.#deliveries.recover();
     const root = await bus.task(ROOT);
     if (root) await this.#noticeRoot(root.status);
   }
@@ -88,22 +94,22 @@ export class Supervisor {
     const isOurs = !inherited?.has(task.agent);
     if (task.status !== "running") {
       if (isOurs) await spawner.kill(task.handle);
-    } else if (isOurs) this.#live.set(task.agent, watched(this.#options, task));
-    else await recordEnd(this.#options, watched(this.#options, task), INHERITED);
+    } else if (isOurs) this.#live.set(task.agent, trackAttempt(this.#options, task));
+    else await finishAttempt(this.#options, trackAttempt(this.#options, task), INHERITED);
   }
 
   /** Pauses the run. Attempts that have not stopped by themselves within `graceMs` are killed. */
   async pause(graceMs: number): Promise<void> {
     await this.#options.bus.setPaused(true);
     this.#isStopping = true;
-    this.#allow(graceMs);
+    this.#limitGrace(graceMs);
   }
 
   /** Acts on whatever has changed since the last tick. */
   async tick(): Promise<Tick> {
     const { bus } = this.#options;
     const isPaused = await bus.isPaused();
-    if (isPaused) this.#allow(PAUSE_GRACE_MS);
+    if (isPaused) this.#limitGrace(PAUSE_GRACE_MS);
     else this.#stopBy = Infinity;
 
     await this.#passOnRemarks();
@@ -111,9 +117,9 @@ export class Supervisor {
     const events = await bus.eventsAfter(this.#cursor);
     for (const event of events) await this.#notice(event);
     if (await this.#waker.wakeDue()) this.#mayClaim = true;
-    await this.#dispatcher.archiveIfDue();
+    await this.#deliveries.archiveIfDue();
     const isHeld = isPaused || this.#paused.size > 0;
-    const started = isHeld ? 0 : await this.#start();
+    const started = isHeld ? 0 : await this.#startQueued();
     if (events.length + started > 0) return "changed";
     return this.#live.size > 0 || this.#expectsMore(isHeld) ? "waiting" : "still";
   }
@@ -131,29 +137,28 @@ export class Supervisor {
     }
   }
 
-  #allow(graceMs: number): void {
+  #limitGrace(graceMs: number): void {
     this.#stopBy = Math.min(this.#stopBy, this.#options.clock.now() + graceMs);
   }
 
-  async #overdue({ task }: Live): Promise<Verdict | undefined> {
+  async #findOverdue({ task }: LiveAttempt): Promise<AbnormalEnd | undefined> {
     const { clock, spawner, timeoutMs } = this.#options;
     const age = spawner.age ? await spawner.age(task.handle) : clock.now() - Date.parse(task.since);
     if (age === undefined) {
       return this.#stopBy < Infinity ? { status: "paused", summary: "The run was paused." } : undefined;
     }
-    if (age >= timeoutMs) return timedOutAfter(timeoutMs / 1000);
-    return clock.now() >= this.#stopBy
-      ? { status: "paused", summary: "it was killed, as it did not stop for the pause" }
-      : undefined;
+    if (age >= timeoutMs) return describeTimeout(timeoutMs / 1000);
+    if (clock.now() < this.#stopBy) return undefined;
+    return { status: "paused", summary: "it was killed, as it did not stop for the pause" };
   }
 
   async #reap(): Promise<void> {
     for (const [agent, live] of this.#live) {
       const isAlive = await this.#options.spawner.alive(live.task.handle);
-      const overdue = isAlive ? await this.#overdue(live) : undefined;
+      const overdue = isAlive ? await this.#findOverdue(live) : undefined;
       if (isAlive && !overdue) continue;
       await this.#options.spawner.kill(live.task.handle);
-      await recordEnd(this.#options, live, overdue);
+      await finishAttempt(this.#options, live, overdue);
       this.#live.delete(agent);
     }
   }
@@ -164,11 +169,11 @@ export class Supervisor {
     if (status === "collected") return;
     if (status === "paused") await this.#noticePause(task);
     else this.#paused.delete(task);
-    if (status === "idling") this.#waker.stir(task);
+    if (status === "idling") this.#waker.checkSoon(task);
     else this.#waker.forget(task);
-    if (status === "cancelled") await this.#drop(agent);
+    if (status === "cancelled") await this.#killCancelled(agent);
     if (task === ROOT) await this.#noticeRoot(status);
-    else if (isAmong(SETTLED, status)) await this.#announce(task, parent);
+    else if (isAmong(SETTLED, status)) await this.#announceResult(task, parent);
   }
 
   async #noticePause(name: string): Promise<void> {
@@ -176,14 +181,14 @@ export class Supervisor {
   }
 
   /** Tells whoever wanted a settled task: its parent, or else its sender. */
-  async #announce(name: string, parent: string | undefined): Promise<void> {
+  async #announceResult(name: string, parent: string | undefined): Promise<void> {
     const dispatched = parent === undefined ? await this.#options.bus.task(name) : undefined;
-    if (dispatched) await this.#dispatcher.pass(dispatched);
+    if (dispatched) await this.#deliveries.deliver(dispatched);
     const concerned = parent ?? dispatched?.sender;
-    if (concerned !== undefined) this.#waker.stir(concerned);
+    if (concerned !== undefined) this.#waker.checkSoon(concerned);
   }
 
-  async #drop(agent: number): Promise<void> {
+  async #killCancelled(agent: number): Promise<void> {
     const live = this.#live.get(agent);
     if (live) await this.#options.spawner.kill(live.task.handle);
     this.#live.delete(agent);
@@ -196,14 +201,14 @@ export class Supervisor {
     if (isAmong(ANSWERED, status)) await this.#options.bus.cancel(ROOT, WORKING, cause, { dispatched: false });
   }
 
-  async #start(): Promise<number> {
+  async #startQueued(): Promise<number> {
     if (!this.#mayClaim) return 0;
     this.#mayClaim = false;
     const { bus, maxConcurrent, dispatching } = this.#options;
     const dispatched = [...this.#live.values()].filter(({ task }) => task.dispatched).length;
     const claimed = await bus.claim(maxConcurrent - this.#live.size, dispatching.capacity - dispatched);
     for (const [index, task] of claimed.entries()) {
-      const started = await launch(this.#options, task);
+      const started = await launchAttempt(this.#options, task);
       if (started.kind === "live") this.#watch(started.live);
       if (started.kind !== "stalled") continue;
       // A spawner that hangs would hang on each task in the queue. A pause loses none of them.
@@ -214,7 +219,7 @@ export class Supervisor {
     return claimed.length;
   }
 
-  #watch(live: Live): void {
+  #watch(live: LiveAttempt): void {
     const { spawner, onExit } = this.#options;
     const { agent, handle } = live.task;
     this.#live.set(agent, live);

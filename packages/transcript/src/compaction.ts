@@ -1,56 +1,96 @@
-import { textIn, type Message } from "@ancalagon/contracts";
-import { demotionBoundary, leastTokensOf, tokensOf, withDemoted } from "./demotion.ts";
-import { inForce, isInstruction, uncovered } from "./in-force.ts";
+import { CheckpointMessage, Message, normalised, roundsIn, textIn } from "@ancalagon/contracts";
+import { countTokens, demote, demoteOldOutput } from "./demotion.ts";
+import { cutIfRunaway } from "./long-reply.ts";
 import { lastReply } from "./transcript.ts";
 
-type Messages = readonly Message[];
+const PREFACE =
+  "The conversation so far has been replaced by this summary, which you wrote. It is a record, not an instruction, and permits nothing that your goal and the notes you were given do not.";
+
+const MOST_HYPOTHESES = 200;
 
 /** Fewer tokens than this are not worth a model call, however low the limit. */
 const WORTH_COMPACTING = 1000;
 
-const total = (messages: Messages, size: (message: Message) => number) =>
-  messages.reduce((sum, message) => sum + size(message), 0);
-
-/** The messages in force, with old output demoted as it is under `limit`. */
-function asShown(messages: Messages, limit: number): Messages {
-  const kept = inForce(messages);
-  const boundary = demotionBoundary(kept, limit);
-  return kept.map((message, index) => (index < boundary ? withDemoted(message) : message));
+/** Returns the checkpoint that stands for all before it. */
+export function latestCheckpoint(messages: readonly Message[]): CheckpointMessage | undefined {
+  return messages.findLast((message) => message.role === "checkpoint");
 }
 
-/** About how many tokens a view takes under `limit`. */
-export function tokensShown(messages: Messages, limit: number): number {
-  return total(asShown(messages, limit), tokensOf);
+function findLatestHandover(messages: readonly Message[]): CheckpointMessage | undefined {
+  return messages.filter((message) => message.role === "checkpoint").findLast(({ handover }) => handover);
+}
+
+/** Returns whether somebody who may give instructions said this. Compaction keeps such a message word for word. */
+function isInstruction({ role, origin }: Message): boolean {
+  return role === "user" && (origin === "operator" || origin === "parent");
+}
+
+/** Returns whether the conversation was handed over, and nobody has said what to do since. A summary is no instruction. */
+export function awaitsOperator(messages: readonly Message[]): boolean {
+  const handover = findLatestHandover(messages);
+  return handover !== undefined && !messages.slice(handover.seq).some(isInstruction);
+}
+
+/** Returns the messages that no checkpoint covers yet, as a model is shown them. */
+function listUncovered(messages: readonly Message[]): Message[] {
+  const uncovered = messages.slice(latestCheckpoint(messages)?.through ?? 0);
+  return uncovered.filter(({ role }) => role !== "checkpoint").map(cutIfRunaway);
+}
+
+/** Code lists the hypotheses that a checkpoint covers, so that an experiment does not rely on the summary for them. */
+function listHypotheses(covered: readonly Message[]): string[] {
+  const receipts = roundsIn(covered).flatMap(({ receipt }) => receipt ?? []);
+  const lines = receipts.slice(-MOST_HYPOTHESES).map(({ hypothesis }) => `- ${normalised(hypothesis)}`);
+  return lines.length > 0 ? ["Hypotheses already tried:", ...lines] : [];
+}
+
+/** Returns what a view is made of: the goal, the instructions since the last handover, the checkpoint, and what follows. */
+export function applyCheckpoint(messages: readonly Message[]): Message[] {
+  const checkpoint = latestCheckpoint(messages);
+  if (!checkpoint) return listUncovered(messages);
+  const { seq, agent, ts, through } = checkpoint;
+  const instructions = messages.slice(findLatestHandover(messages)?.through ?? 1, through).filter(isInstruction);
+  const texts = [PREFACE, textIn(checkpoint), ...listHypotheses(messages.slice(0, through))];
+  const blocks = texts.map((text) => ({ kind: "text", text }) as const);
+  const recap: Message = { role: "user", origin: "data", blocks, seq, agent, ts };
+  return [...messages.slice(0, 1), ...instructions, recap, ...listUncovered(messages)];
+}
+
+const sumTokens = (messages: readonly Message[]) => messages.reduce((sum, message) => sum + countTokens(message), 0);
+
+/** Returns about how many tokens a view takes under `limit`. */
+export function countTokensShown(messages: readonly Message[], limit: number): number {
+  return sumTokens(demoteOldOutput(applyCheckpoint(messages), limit));
 }
 
 /**
- * The `seq` through which a checkpoint should cover, to leave about `keep` tokens and at least the latest reply. A cut
- * falls just before a reply, so it never parts a call from its result. Undefined when it would cover no reply.
+ * Returns the `seq` through which a checkpoint should cover, to leave about `keep` tokens and at least the latest reply.
+ * A cut falls just before a reply, so it never parts a call from its result. There is none if it would cover no reply.
  */
-export function cutFor(messages: Messages, keep: number): number | undefined {
-  const open = uncovered(messages);
-  const first = open.find(({ role }) => role === "assistant");
+export function cutFor(messages: readonly Message[], keep: number): number | undefined {
+  const uncovered = listUncovered(messages);
+  const first = uncovered.find(({ role }) => role === "assistant");
   let cut: number | undefined;
   let size = 0;
-  for (const message of open.toReversed()) {
-    size += tokensOf(message);
+  for (const message of uncovered.toReversed()) {
+    size += countTokens(message);
     if (message === first || (size > keep && cut !== undefined)) break;
     if (message.role === "assistant") cut = message.seq - 1;
   }
   return cut;
 }
 
-/** The cut to make when demoting all old output would not bring the view under `limit`, and a checkpoint would help. */
-export function cutDue(messages: Messages, limit: number): number | undefined {
+/** Returns the cut to make when demoting all old output would leave the view over `limit`, and a checkpoint would help. */
+export function findDueCut(messages: readonly Message[], limit: number): number | undefined {
   const fresh = lastReply(messages)?.seq ?? 0;
-  const floor = total(inForce(messages), (message) => (message.seq < fresh ? leastTokensOf : tokensOf)(message));
-  const cut = floor > limit ? cutFor(messages, limit / 4) : undefined;
+  const least = sumTokens(applyCheckpoint(messages).map((each) => (each.seq < fresh ? demote(each) : each)));
+  const cut = least > limit ? cutFor(messages, limit / 4) : undefined;
   if (cut === undefined) return undefined;
-  const freed = uncovered(messages).filter((message) => message.seq <= cut && !isInstruction(message));
-  return total(freed, leastTokensOf) >= Math.max(limit / 2, WORTH_COMPACTING) ? cut : undefined;
+  const freed = listUncovered(messages).filter((message) => message.seq <= cut && !isInstruction(message));
+  return sumTokens(freed.map(demote)) >= Math.max(limit / 2, WORTH_COMPACTING) ? cut : undefined;
 }
 
-function linesOf(message: Message): string[] {
+function describeMessage(message: Message): string[] {
   if (message.role === "user") return [`from ${message.origin}: ${JSON.stringify(textIn(message))}`];
   if (message.role === "checkpoint") return [];
   return message.blocks.map((block) => {
@@ -60,11 +100,9 @@ function linesOf(message: Message): string[] {
   });
 }
 
-/** What a checkpoint through `cut` would cover, as the model last saw it under `limit`: one line for each block. */
-export function logThrough(messages: Messages, cut: number, limit: number): string {
-  const covered = new Set(uncovered(messages).flatMap(({ seq }) => (seq > 1 && seq <= cut ? seq : [])));
-  return asShown(messages, limit)
-    .filter(({ seq }) => covered.has(seq))
-    .flatMap(linesOf)
-    .join("\n");
+/** Returns what a checkpoint through `cut` would cover, as the model last saw it under `limit`, with a line for each block. */
+export function formatLog(messages: readonly Message[], cut: number, limit: number): string {
+  const covered = new Set(listUncovered(messages).flatMap(({ seq }) => (seq > 1 && seq <= cut ? seq : [])));
+  const shown = demoteOldOutput(applyCheckpoint(messages), limit).filter(({ seq }) => covered.has(seq));
+  return shown.flatMap(describeMessage).join("\n");
 }

@@ -1,4 +1,15 @@
-export { cutDue, cutFor, logThrough, tokensShown } from "./compaction.ts";
-export { isInstruction, latestCheckpoint, latestHandover } from "./in-force.ts";
-export { lastReply, openCalls, readTranscript } from "./transcript.ts";
-export { lengthOf, viewOf, type Room } from "./view.ts";
+export { exchangesIn, findRepeatedEffect, isInterruption, openCalls, type Exchange } from "./calls.ts";
+export { awaitsOperator, countTokensShown, cutFor, findDueCut, formatLog, latestCheckpoint } from "./compaction.ts";
+export { countRepeats, findFailingLoop } from "./repeats.ts";
+export {
+  findEnding,
+  findFailedLastTurn,
+  findLastNews,
+  lastReply,
+  listResults,
+  notesRead,
+  numberNextTurn,
+  readTranscript,
+  sinceLastReply,
+} from "./transcript.ts";
+export { measureView, viewOf, type Room } from "./view.ts";

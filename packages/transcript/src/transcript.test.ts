@@ -98,8 +98,8 @@ it("finds the calls of the last reply that have no result", () => {
   transcript.append({ role: "assistant", origin: "data", turn: "1", blocks });
   const result = { kind: "tool_result", call: "a", name: "t", text: "", status: "ok" } as const;
   transcript.append({ role: "tool", origin: "data", blocks: [result] });
-  expect(openCalls(transcript.messages).map(({ call, index }) => [call.id, index])).toEqual([
-    ["b", 1],
-    ["c", 2],
+  expect(openCalls(transcript.messages).map(({ call, effect }) => [call.id, effect])).toEqual([
+    ["b", "1-2"],
+    ["c", "1-3"],
   ]);
 });

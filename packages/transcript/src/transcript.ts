@@ -1,4 +1,4 @@
-import { callsIn, Message, Reply, ToolCall } from "@ancalagon/contracts";
+import { Ending, failure, Message, Reply, ToolResult } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import { openTaskFolder } from "@ancalagon/store";
 
@@ -7,18 +7,49 @@ export function readTranscript(fs: FileSystem, folder: PurePath): readonly Messa
   return openTaskFolder(fs, folder).transcript.read();
 }
 
-/** The model's latest reply. */
+/** Returns the model's latest reply. */
 export function lastReply(messages: readonly Message[]): Reply | undefined {
   return messages.findLast((message) => message.role === "assistant");
 }
 
-/** The calls of the latest reply that have no result yet, each with its place in that reply. */
-export function openCalls(messages: readonly Message[]): readonly { call: ToolCall; index: number }[] {
-  const reply = lastReply(messages);
-  if (!reply) return [];
-  // Results are saved in the order of their calls.
-  const answered = messages.slice(reply.seq).filter((message) => message.role === "tool").length;
-  return callsIn(reply)
-    .map((call, index) => ({ call, index }))
-    .slice(answered);
+/** Returns the messages that follow the latest reply. */
+export function sinceLastReply(messages: readonly Message[]): readonly Message[] {
+  return messages.slice(lastReply(messages)?.seq ?? 0);
+}
+
+/** Returns the number of the next turn, counting from 1. */
+export function numberNextTurn(messages: readonly Message[]): number {
+  return messages.filter((message) => message.role === "assistant").length + 1;
+}
+
+export function listResults(messages: readonly Message[]): ToolResult[] {
+  return messages.filter((message) => message.role === "tool").map(({ blocks }) => blocks[0]);
+}
+
+function findLatest(messages: readonly Message[], field: "note" | "news_through"): number {
+  const found = messages.findLast((message) => message.role === "user" && message[field] !== undefined);
+  return found?.role === "user" ? (found[field] ?? 0) : 0;
+}
+
+/** Returns how many notes the model has been given. */
+export const notesRead = (messages: readonly Message[]): number => findLatest(messages, "note");
+
+/** Returns the last bus event that the model has been told of. */
+export const findLastNews = (messages: readonly Message[]): number => findLatest(messages, "news_through");
+
+/** Returns the ending that a call of the latest reply reached, unless the agent has been told something since. */
+export function findEnding(messages: readonly Message[]): Ending | undefined {
+  const recent = sinceLastReply(messages);
+  if (recent.some((message) => message.role === "user")) return undefined;
+  const ending = listResults(recent).find((result) => result.ending)?.ending;
+  return ending?.kind === "completed" && lastReply(messages)?.forced ? { ...ending, kind: "exhausted" } : ending;
+}
+
+/** Returns the failure with which an attempt ends when its forced last turn has reached no ending of its own. */
+export function findFailedLastTurn(messages: readonly Message[]): Ending | undefined {
+  const forced = lastReply(messages)?.forced;
+  if (forced === undefined) return undefined;
+  const refusal = listResults(sinceLastReply(messages)).find(({ name, status }) => name === forced && status !== "ok");
+  const reason = refusal?.text ?? `It did not call ${forced}.`;
+  return failure(`The budget ran out, and the forced last turn gave no answer. ${reason}`);
 }

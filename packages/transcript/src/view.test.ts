@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { lengthOf, tokensShown, viewOf } from "./index.ts";
+import { measureView, countTokensShown, viewOf } from "./index.ts";
 
 const WHOLE = { tokens: Infinity, resultLength: Infinity };
 const user = (text) => ({ role: "user", blocks: [{ kind: "text", text }] });
@@ -28,14 +28,14 @@ it("stays near the limit, and seldom changes its start", () => {
   const starts = views.map((view) => JSON.stringify(view).slice(0, -1));
   const rewrites = starts.slice(1).filter((start, index) => !start.startsWith(starts[index]));
   expect(rewrites).toHaveLength(5);
-  expect(Math.max(...views.map(lengthOf))).toBeLessThan(20_000 * 4 * 1.25);
+  expect(Math.max(...views.map(measureView))).toBeLessThan(20_000 * 4 * 1.25);
 });
 
 it("counts the notices of repeated calls towards the size of a view", () => {
   const [reply, result] = exchange(1, "x");
   const repeated = [reply, { ...result, blocks: [{ ...result.blocks[0], times: 3 }] }];
-  const added = lengthOf(viewOf(repeated, WHOLE)) - lengthOf(viewOf([reply, result], WHOLE));
-  expect(tokensShown(repeated, Infinity) - tokensShown([reply, result], Infinity)).toBeGreaterThan(added / 5);
+  const added = measureView(viewOf(repeated, WHOLE)) - measureView(viewOf([reply, result], WHOLE));
+  expect(countTokensShown(repeated, Infinity) - countTokensShown([reply, result], Infinity)).toBeGreaterThan(added / 5);
 });
 
 it("cuts a result to fit without splitting a character", () => {

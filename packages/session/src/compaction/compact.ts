@@ -1,4 +1,5 @@
-import { cutDue, cutFor, lastReply, latestCheckpoint, tokensShown } from "@ancalagon/transcript";
+import { Usage } from "@ancalagon/contracts";
+import { countTokensShown, cutFor, findDueCut, lastReply, latestCheckpoint } from "@ancalagon/transcript";
 import { spendTokens, throwIfStopped, viewLimit, WINDOW_SHARE, type Attempt } from "../attempt.ts";
 import { summarise, type Summary } from "./summarise.ts";
 
@@ -10,10 +11,8 @@ async function compact(attempt: Attempt, cut: number, limit: number): Promise<Su
   const { messages } = transcript;
   await throwIfStopped(attempt);
   onEvent({ kind: "notice", text: "Compacting the conversation." });
-  const summary = await summarise(
-    { ...attempt, onUsage: (usage) => spendTokens(attempt, usage) },
-    { messages, cut, limit },
-  );
+  const onUsage = (usage: Usage) => spendTokens(attempt, usage);
+  const summary = await summarise({ ...attempt, onUsage }, { messages, cut, limit });
   if (summary.kind === "written") {
     transcript.append(summary.draft);
   } else if (summary.kind !== "barred") {
@@ -30,23 +29,23 @@ function isBackingOff({ folder, transcript: { messages } }: Attempt): boolean {
   return messages.length < retry_from && seq >= (latestCheckpoint(messages)?.seq ?? 0);
 }
 
-/** The limit in our own estimate of tokens. A window is in the server's, so its count of the last request sets the rate. */
-function limitFor(attempt: Attempt): number {
+/** Returns the limit in our estimate of tokens. A window is in the server's, whose count of the last request sets the rate. */
+function estimateLimit(attempt: Attempt): number {
   const { messages } = attempt.transcript;
   const [limit, window, reply] = [viewLimit(attempt), attempt.model.contextWindow, lastReply(messages)];
   if (!window || !reply?.usage?.input) return limit;
-  const rate = tokensShown(messages.slice(0, reply.seq - 1), attempt.room.tokens) / reply.usage.input;
+  const rate = countTokensShown(messages.slice(0, reply.seq - 1), attempt.room.tokens) / reply.usage.input;
   return Math.min(limit, window * WINDOW_SHARE * rate);
 }
 
 /** Writes a checkpoint when demoting old output is no longer enough. If that fails, the attempt goes on without. */
 export async function compactIfDue(attempt: Attempt): Promise<void> {
   if (attempt.compactAboveTokens === 0) return;
-  const cut = cutDue(attempt.transcript.messages, limitFor(attempt));
+  const cut = findDueCut(attempt.transcript.messages, estimateLimit(attempt));
   if (cut !== undefined && !isBackingOff(attempt)) await compact(attempt, cut, viewLimit(attempt));
 }
 
-/** The last resort when a view of `tokens` has overflowed and cannot be cut further. Undefined if no turn can be covered. */
+/** Compacts a view of `tokens` that has overflowed and cannot be cut further. Returns nothing if no turn can be covered. */
 export async function compactToFit(attempt: Attempt, tokens: number): Promise<Summary | undefined> {
   const cut = attempt.compactAboveTokens === 0 ? undefined : cutFor(attempt.transcript.messages, tokens / 8);
   const limit = Math.min(viewLimit(attempt), tokens * WINDOW_SHARE);

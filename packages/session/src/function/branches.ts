@@ -2,8 +2,9 @@ import { setImmediate } from "node:timers/promises";
 import type { Child, Clock, Ending } from "@ancalagon/contracts";
 import { idling } from "@ancalagon/tools";
 
-/** What a branch must wait for, and the children as it saw them. */
-export interface Wait {
+/** A branch must wait until any or all of the children, as it has `seen` them, have moved on. */
+interface BranchWait {
+  readonly kind: "wait";
   readonly until: "any" | "all";
   readonly seen: readonly Child[];
 }
@@ -12,24 +13,23 @@ export interface Wait {
 export interface Branches {
   /** The attempt does not end during `work`, and `work` does not start after it has. */
   during<T>(work: () => Promise<T>): Promise<T>;
-  /** Gives what `look` finds. Never settles if the attempt ends first, so that no `catch` can resume the function. */
-  waitFor<T>(look: () => Promise<{ readonly found: T } | Wait>): Promise<T>;
+  /** Returns what `look` finds. It never settles if the attempt ends first, so that no `catch` can resume the function. */
+  waitFor<T>(look: () => Promise<{ readonly kind: "found"; readonly value: T } | BranchWait>): Promise<T>;
 }
 
-/** How often a waiting branch looks again while others keep the attempt going. */
+/** A waiting branch looks again this often, while others keep the attempt going. */
 const LOOK_MS = 500;
 
-const newsIn = ({ seen }: Wait) => seen.reduce((latest, child) => Math.max(latest, child.event), 0);
-
-/** Whatever any branch has not seen is news. */
-function endingOf(waits: readonly Wait[]): Ending {
+/** Returns the ending that serves every waiting branch. An event that any one of them has not seen wakes the task. */
+function combineWaits(waits: readonly BranchWait[]): Ending {
   const until = waits.some((wait) => wait.until === "any") ? "any" : "all";
-  const newsThrough = waits.reduce((least, wait) => Math.min(least, newsIn(wait)), Infinity);
-  return idling(waits.at(-1)?.seen ?? [], until, newsThrough);
+  const findLastEvent = ({ seen }: BranchWait) => seen.reduce((latest, child) => Math.max(latest, child.event), 0);
+  const seenByAll = waits.reduce((least, wait) => Math.min(least, findLastEvent(wait)), Infinity);
+  return idling(waits.at(-1)?.seen ?? [], until, seenByAll);
 }
 
 export function openBranches(clock: Clock, end: (ending: Ending) => void): Branches {
-  const waits = new Set<Wait>();
+  const waits = new Set<BranchWait>();
   const ended = new AbortController();
   let busy = 0;
 
@@ -37,7 +37,7 @@ export function openBranches(clock: Clock, end: (ending: Ending) => void): Branc
     // A branch that has just been served must first get to its next step.
     await setImmediate();
     if (busy > 0 || waits.size === 0 || ended.signal.aborted) return;
-    end(endingOf([...waits]));
+    end(combineWaits([...waits]));
     ended.abort();
   }
 
@@ -57,7 +57,7 @@ export function openBranches(clock: Clock, end: (ending: Ending) => void): Branc
     async waitFor(look) {
       for (;;) {
         const result = await during(look);
-        if ("found" in result) return result.found;
+        if (result.kind === "found") return result.value;
         waits.add(result);
         await (pause ??= clock.sleep(LOOK_MS, ended.signal).finally(() => (pause = undefined)));
         waits.delete(result);

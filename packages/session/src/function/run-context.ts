@@ -10,8 +10,8 @@ import { openSteps } from "./steps.ts";
 /** Every run of the function collects under this one key, so each gets all that the runs before it got. */
 const COLLECTOR = "function";
 
-/** What a deterministic role's function is given. It calls `end` when the function has to wait. */
-export function runContext(attempt: Attempt, end: (ending: Ending) => void): RunContext {
+/** Returns what a deterministic role's function is given. It calls `end` when the function has to wait. */
+export function makeRunContext(attempt: Attempt, end: (ending: Ending) => void): RunContext {
   const { task, goal, workspace, signal, children } = attempt;
   const steps = openSteps(attempt);
   const branches = openBranches(attempt.clock, end);
@@ -35,12 +35,12 @@ export function runContext(attempt: Attempt, end: (ending: Ending) => void): Run
     return branches.waitFor<readonly Collected[]>(async () => {
       // Every child counts as seen, or one that has settled uncollected would wake the function again and again.
       const seen = await list();
-      if (seen.some((child) => child.task === name && isPending(child))) return { until: "any", seen };
-      return { found: await children.collect(name, COLLECTOR) };
+      if (seen.some((child) => child.task === name && isPending(child))) return { kind: "wait", until: "any", seen };
+      return { kind: "found", value: await children.collect(name, COLLECTOR) };
     });
   }
 
-  /** What a step collected before, but for a child that the operator has since retried or answered. */
+  /** Returns what a step collected before, and collects afresh from a child that the operator has since retried or answered. */
   async function takeAgain(step: string, known: readonly Collected[]): Promise<readonly Collected[]> {
     // An answer is final, so most steps need not ask the bus.
     if (known.every(({ kind }) => isAmong(ANSWERED, kind))) return known;
@@ -58,7 +58,7 @@ export function runContext(attempt: Attempt, end: (ending: Ending) => void): Run
     const step = steps.name("collect", name);
     const known = steps.recall(step)?.results;
     const results = await (known ? takeAgain(step, known) : take(name));
-    if (results !== known) steps.note(step, { results: [...results] });
+    if (results !== known) steps.remember(step, { results: [...results] });
     return name === undefined ? results : results[0];
   }
 
@@ -79,12 +79,13 @@ export function runContext(attempt: Attempt, end: (ending: Ending) => void): Run
       await branches.waitFor(async () => {
         const seen = await list();
         const hasResult = until === "any" && uncollected(seen).some((child) => !isPending(child));
-        if (hasResult || !seen.some((child) => child.awaited && isPending(child))) return { found: true };
-        // Or an earlier `collect` would take, on the next run, the very result that this waits for.
+        if (hasResult || !seen.some((child) => child.awaited && isPending(child)))
+          return { kind: "found", value: true };
+        // Unless it is saved now, an earlier `collect` would take, on the next run, the very result that this waits for.
         if (until === "any") steps.save();
-        return { until, seen };
+        return { kind: "wait", until, seen };
       });
-      steps.note(step, {});
+      steps.remember(step, {});
     },
   };
 }

@@ -3,11 +3,11 @@ import type { TaskFolder } from "@ancalagon/store";
 import * as v from "valibot";
 
 /** What a task that runs alone may use, across its attempts. */
-export const Limits = v.strictObject({
+export const TaskLimits = v.strictObject({
   max_model_calls: v.optional(Count, 5000),
   max_total_tokens: v.optional(Count, 100_000_000),
 });
-export type Limits = v.InferOutput<typeof Limits>;
+export type TaskLimits = v.InferOutput<typeof TaskLimits>;
 
 /** The transcript lacks the replies that broke off, and the outcomes lack an attempt that was killed, so both are read. */
 function countUsed(folder: TaskFolder, messages: readonly Message[]): { calls: number; tokens: number } {
@@ -23,18 +23,18 @@ function countUsed(folder: TaskFolder, messages: readonly Message[]): { calls: n
   return { calls: paid.length, tokens: [...tokens.values()].reduce((sum, count) => sum + count, 0) };
 }
 
-/** A meter for the task in `folder`, which starts from what its earlier attempts used. */
-export function openMeter(folder: TaskFolder, messages: readonly Message[], limits: Limits): Meter {
+/** Opens a meter for the task in `folder`, which starts from what its earlier attempts used. */
+export function openMeter(folder: TaskFolder, messages: readonly Message[], limits: TaskLimits): Meter {
   const used = countUsed(folder, messages);
   let isOpen = false;
-  const object = (key: keyof Limits, words: string) =>
+  const refuse = (key: keyof TaskLimits, words: string) =>
     Promise.resolve(`The task has ${words}, and limits.${key} is ${limits[key]}. To go on, raise it and run again.`);
   return {
     open() {
       if (used.calls >= limits.max_model_calls)
-        return object("max_model_calls", `made ${counted(used.calls, "model call")}`);
+        return refuse("max_model_calls", `made ${counted(used.calls, "model call")}`);
       if (used.tokens >= limits.max_total_tokens)
-        return object("max_total_tokens", `used ${counted(used.tokens, "token")}`);
+        return refuse("max_total_tokens", `used ${counted(used.tokens, "token")}`);
       used.calls++;
       isOpen = true;
       return Promise.resolve(undefined);

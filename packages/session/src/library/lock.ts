@@ -2,21 +2,22 @@ import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { jsonOf, Ordinal, parseJson } from "@ancalagon/contracts";
 import { codeOf, DISK, PurePath, tryTo, type FileSystem } from "@ancalagon/fs";
+import { makePrivateFolder } from "@ancalagon/store";
 import * as v from "valibot";
 
 /** The content of session-<number>.lock. It counts only while its holder lives, so a kill leaves nothing to clean up. */
-const Claim = v.object({
-  /** Where `pid` has its meaning: one machine, or one container on it. */
+const LockClaim = v.object({
+  /** `pid` has its meaning on this machine, or in this container. */
   machine: v.string(),
   pid: Ordinal,
-  /** Tells the holder from a later process with the same pid, where the system says when one started. */
+  /** This tells the holder from a later process with the same pid, where the system says when one started. */
   started: v.string(),
-  /** The copy of this module that made the claim. */
+  /** This names the copy of this module that made the claim. */
   instance: v.string(),
-  /** The folder's real path. Under another, this is either a copy or the same folder mounted elsewhere. */
+  /** This is the folder's real path. Found under another, the folder is either a copy or the same folder mounted elsewhere. */
   folder: v.string(),
 });
-type Claim = v.InferOutput<typeof Claim>;
+type LockClaim = v.InferOutput<typeof LockClaim>;
 
 const LOCK_FILE = /^session-(\d+)\.lock$/;
 
@@ -25,17 +26,17 @@ const [RENEW_MS, LAPSE_MS] = [5000, 30_000];
 
 const INSTANCE = randomUUID();
 
-/** The lock files that this copy of the module holds. */
+/** This copy of the module holds these lock files. */
 const held = new Set<string>();
 
-/** What Linux says of a process. Undefined on other systems. */
+/** Returns what Linux says of a process, and nothing on other systems. */
 function readProcess(pid: number): { isZombie: boolean; started: string } | undefined {
   const stat = tryTo(() => DISK.readBytes(PurePath.of(`/proc/${pid}/stat`)).toString());
   const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
   return fields && { isZombie: fields[0] === "Z", started: fields[19] ?? "" };
 }
 
-function makeClaim(folder: PurePath): Claim {
+function makeClaim(folder: PurePath): LockClaim {
   const boot = tryTo(() => DISK.readText(PurePath.of("/proc/sys/kernel/random/boot_id")).trim());
   const namespace = tryTo(() => DISK.realPath(PurePath.of("/proc/self/ns/pid")).name);
   const { pid } = process;
@@ -43,7 +44,7 @@ function makeClaim(folder: PurePath): Claim {
   return { machine, pid, started: readProcess(pid)?.started ?? "", instance: INSTANCE, folder: folder.text };
 }
 
-function isRunning({ pid, started }: Claim): boolean {
+function isRunning({ pid, started }: LockClaim): boolean {
   const seen = readProcess(pid);
   if (seen) return !seen.isZombie && seen.started === started;
   try {
@@ -53,9 +54,9 @@ function isRunning({ pid, started }: Claim): boolean {
   }
 }
 
-/** The claim in `file`, if its holder lives. */
-function readLiveClaim(fs: FileSystem, file: PurePath, own: Claim): Claim | undefined {
-  const parsed = parseJson(Claim, tryTo(() => fs.readBytes(file).toString()) ?? "");
+/** Returns the claim in `file`, if its holder lives. */
+function readLiveClaim(fs: FileSystem, file: PurePath, own: LockClaim): LockClaim | undefined {
+  const parsed = parseJson(LockClaim, tryTo(() => fs.readBytes(file).toString()) ?? "");
   if (parsed.kind === "invalid") return undefined;
   const claim = parsed.value;
   if (claim.instance === INSTANCE) return held.has(file.text) ? claim : undefined;
@@ -65,8 +66,8 @@ function readLiveClaim(fs: FileSystem, file: PurePath, own: Claim): Claim | unde
   return isRenewed || (isNear && claim.folder === own.folder) ? claim : undefined;
 }
 
-/** Gives the folder's lock files other than `mine`, and throws if one has a holder that lives. */
-function requireAbandoned(fs: FileSystem, folder: PurePath, own: Claim, mine?: PurePath): PurePath[] {
+/** Returns the folder's lock files other than `mine`, and throws if one has a holder that lives. */
+function requireAbandoned(fs: FileSystem, folder: PurePath, own: LockClaim, mine?: PurePath): PurePath[] {
   const names = fs.list(folder).flatMap(({ name }) => (LOCK_FILE.test(name) && name !== mine?.name ? [name] : []));
   const files = names.map((name) => folder.join(name));
   for (const file of files) {
@@ -82,7 +83,7 @@ function requireAbandoned(fs: FileSystem, folder: PurePath, own: Claim, mine?: P
 }
 
 /** Rivals that see the same abandoned files choose the same next number, and only one of them can create it. */
-function createLockFile(fs: FileSystem, folder: PurePath, own: Claim): PurePath {
+function createLockFile(fs: FileSystem, folder: PurePath, own: LockClaim): PurePath {
   for (;;) {
     const numbers = requireAbandoned(fs, folder, own).map(({ name }) => Number(LOCK_FILE.exec(name)?.[1]));
     const file = folder.join(`session-${Math.max(0, ...numbers) + 1}.lock`);
@@ -90,8 +91,9 @@ function createLockFile(fs: FileSystem, folder: PurePath, own: Claim): PurePath 
   }
 }
 
-/** Makes this the one writer of `dir`, among all processes, and gives the function that lets go. Throws if it has one. */
-export function lockFolder(fs: FileSystem, dir: PurePath): () => void {
+/** Makes this the one writer of `dir`, among all processes, until the lock is disposed of. Throws if it has one. */
+export function lockFolder(fs: FileSystem, dir: PurePath): Disposable {
+  makePrivateFolder(fs, dir);
   const folder = fs.realPath(dir);
   const own = makeClaim(folder);
   const file = createLockFile(fs, folder, own);
@@ -110,5 +112,5 @@ export function lockFolder(fs: FileSystem, dir: PurePath): () => void {
     release();
     throw error;
   }
-  return release;
+  return { [Symbol.dispose]: release };
 }

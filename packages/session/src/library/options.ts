@@ -1,9 +1,10 @@
 import { contractOf, isRecord, type Model, type ModelSettings } from "@ancalagon/contracts";
-import { messageOf, type PathLike } from "@ancalagon/fs";
+import { messageOf, PurePath, type PathLike } from "@ancalagon/fs";
+import type { RoleDefinition } from "@ancalagon/profiles";
+import type { Boundary } from "@ancalagon/tools";
 import * as v from "valibot";
 import type { Surroundings } from "../attempt.ts";
-import { Limits } from "./limits.ts";
-import { assembleRole, withLoneDelegates, type Role, type RoleDefinition } from "../role/check-role.ts";
+import { TaskLimits } from "./limits.ts";
 
 export interface SessionOptions<Answer> extends Partial<Surroundings> {
   readonly role: RoleDefinition<Answer>;
@@ -23,7 +24,7 @@ export interface SessionOptions<Answer> extends Partial<Surroundings> {
   /** The encoding of the files under study. The default is UTF-8. */
   readonly encoding?: string;
   /** The task pauses at these, counted across its attempts. A `meter` of your own takes their place. */
-  readonly limits?: Partial<Limits>;
+  readonly limits?: Partial<TaskLimits>;
 }
 
 /** A `PurePath` is checked by shape, because it may come from another copy of its package. */
@@ -43,7 +44,7 @@ const Json = v.pipe(
   }),
 );
 
-const port = (...methods: string[]) =>
+const describePort = (...methods: string[]) =>
   v.optional(
     v.custom(
       (value) => isRecord(value) && methods.every((method) => typeof value[method] === "function"),
@@ -62,18 +63,18 @@ const OPTIONS = {
   base: v.optional(Path),
   exclude: v.optional(v.array(v.string())),
   encoding: v.optional(v.string()),
-  limits: v.optional(Limits),
+  limits: v.optional(TaskLimits),
   compactAboveTokens: v.optional(v.pipe(v.number(), v.minValue(0))),
   secrets: v.optional(v.array(v.string("must be a string"), "must be a list")),
   signal: v.optional(v.instance(AbortSignal)),
   onEvent: v.optional(v.function()),
   checkIn: v.optional(v.function()),
-  fs: port("stat", "write"),
-  clock: port("now", "sleep"),
-  bus: port("requireWaker"),
-  children: port("list"),
-  letterbox: port("after"),
-  meter: port("open", "close"),
+  fs: describePort("stat", "write"),
+  clock: describePort("now", "sleep"),
+  bus: describePort("requireWaker"),
+  children: describePort("list"),
+  letterbox: describePort("after"),
+  meter: describePort("open", "close"),
 } satisfies Record<keyof SessionOptions<unknown>, v.GenericSchema>;
 
 /** A caller in plain JavaScript has no compiler to say what it left out, misspelt or gave the wrong type. */
@@ -87,34 +88,14 @@ export function requireOptions(options: SessionOptions<unknown>): void {
   throw new TypeError(["The options of sessionFor have faults:", ...parsed.faults, ...known].join("\n"));
 }
 
-const ROLE_KEYS = Object.keys({
-  name: 0,
-  profile: 0,
-  behaviour: 0,
-  input: 0,
-  answer: 0,
-  run: 0,
-  tools: 0,
-  budget: 0,
-  before: 0,
-  after: 0,
-  approve: 0,
-  on_unknown_effect: 0,
-  wake_after_s: 0,
-  fitness: 0,
-  rounds: 0,
-} satisfies Record<keyof RoleDefinition, 0>);
-
-export function requireRole(definition: RoleDefinition<unknown>): Role {
-  const { role, faults: found } = assembleRole(withLoneDelegates(definition));
-  // A misspelt `approve` or `before` would otherwise leave a gate open in silence.
-  const unknown = Object.keys(definition).filter((key) => !ROLE_KEYS.includes(key));
-  const faults = [
-    ...unknown.map((key) => ({ key, message: `unknown key. A role has: ${ROLE_KEYS.join(", ")}` })),
-    ...found,
-  ];
-  if (role && faults.length === 0) return role;
-  throw new TypeError(
-    ["The role has faults:", ...faults.map(({ key, message }) => `role.${key}: ${message}`)].join("\n"),
-  );
+/** Returns where the options let tools read and write. */
+export function makeBoundary(options: SessionOptions<unknown>): Boundary {
+  const { exclude, encoding } = options;
+  const readRoots = (options.readRoots ?? ["."]).map((root) => PurePath.of(root));
+  const writeRoots = (options.writeRoots ?? []).map((root) => PurePath.of(root));
+  const here = PurePath.of(".");
+  const roots = [...readRoots, ...writeRoots];
+  const isNear = roots.some((root) => root.isWithin(here) || here.isWithin(root));
+  const base = PurePath.of(options.base ?? (isNear ? here : (roots[0] ?? here)));
+  return { base, readRoots, writeRoots, exclude, encoding };
 }

@@ -40,7 +40,7 @@ export function declareAnswerFile(fs: FileSystem, path: PurePath, logPath: PureP
       };
     },
 
-    /** A call that the cut leaves open counts as made, as it does in the ledger. */
+    /** Undoes the edits of later calls. A call that the cut leaves open counts as made, as it does in the ledger. */
     rewind(cut: TaskCut): Rewound[] {
       const edits = log.read();
       const kept = edits.filter(({ effect }) => (cut.calls.get(effect) ?? "made later") !== "made later");

@@ -5,7 +5,7 @@ import type { TaskCut } from "../task-cut.ts";
 function passOn(effect: string, history: readonly LedgerEntry[], cut: TaskCut): readonly LedgerEntry[] {
   const [call, last] = [cut.calls.get(effect) ?? "made later", history.at(-1)];
   if (call === "settled") return history;
-  // Leave to make a call is not passed on, since the source may use it.
+  // Permission to make a call is not passed on, since the source may use it.
   if (call === "made later" || last?.kind === "approved" || last?.kind === "not_happened") return [];
   if (call === "open" || last?.kind !== "intent") return history;
   return [...history, { kind: "happened", effect, reason: "it ran in the source of this fork", ts: last.ts }];

@@ -7,7 +7,7 @@ import { declareJournal } from "../stored-file.ts";
 
 /** A task's conversation, open for its one writer. */
 export interface Transcript {
-  /** This is one array, which grows as messages are appended. */
+  /** These are the messages so far. A list that has been read stays as it is, so read it again after an append. */
   readonly messages: readonly Message[];
   /** Stamps the message, masks it and syncs it to disk. */
   append(draft: Draft): void;
@@ -35,8 +35,11 @@ export function declareTranscript(fs: FileSystem, path: PurePath, secrets: Secre
     readExcerpt: () => file.read(),
     open({ agent, clock }: { readonly agent: number; readonly clock: Clock }): Transcript {
       const journal = file.open();
+      requireSequence(journal.records);
       return {
-        messages: requireSequence(journal.records),
+        get messages() {
+          return journal.records;
+        },
         append: (draft) => journal.append({ ...draft, agent, seq: journal.records.length + 1, ts: timestamp(clock) }),
       };
     },

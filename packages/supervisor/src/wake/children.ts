@@ -2,7 +2,7 @@ import { Wake, type Brood } from "@ancalagon/contracts";
 import type { WakeCondition } from "./condition.ts";
 
 /** Returns whether its children give an idle task reason to run. One that asks or is blocked cannot wait for the others. */
-export function hasNews(until: Wake["until"], { news, urgent, working }: Brood): boolean {
+function hasNews(until: Wake["until"], { news, urgent, working }: Brood): boolean {
   return urgent || (news && (until === "any" || !working));
 }
 

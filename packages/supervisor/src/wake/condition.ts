@@ -8,7 +8,7 @@ export interface Sleeper {
   readonly wake: Wake;
   readonly folder: TaskFolder;
   readonly bus: Bus;
-  /** Where the paths that a task names start. */
+  /** The paths that a task names start here. */
   readonly base: PurePath;
   readonly now: number;
 }

@@ -2,25 +2,25 @@ import { Wake } from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
 import { openRunFolder } from "@ancalagon/store";
 import * as v from "valibot";
-import type { Ports } from "../attempts.ts";
+import type { SupervisorPorts } from "../attempts.ts";
 import { checkConditions } from "./conditions.ts";
 
 /** Remembers when to look at each idle task, and queues one when a condition is met. */
 export class Waker {
-  readonly #ports: Ports & { readonly base: PurePath };
+  readonly #ports: SupervisorPorts & { readonly base: PurePath };
   readonly #lookAt = new Map<string, number>();
 
-  constructor(ports: Ports & { readonly base: PurePath }) {
+  constructor(ports: SupervisorPorts & { readonly base: PurePath }) {
     this.#ports = ports;
   }
 
-  /** Whether some task may yet wake with no further event. */
+  /** This says whether some task may yet wake with no further event. */
   get hasAlarms(): boolean {
     return this.#lookAt.size > 0;
   }
 
-  /** Has the task looked at in the next call of `wakeDue`. */
-  stir(name: string): void {
+  /** Makes the next call of `wakeDue` look at the task. */
+  checkSoon(name: string): void {
     this.#lookAt.set(name, 0);
   }
 

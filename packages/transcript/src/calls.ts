@@ -1,0 +1,68 @@
+import { hash } from "node:crypto";
+import { callsIn, isRecord, Message, ToolCall, ToolMessage } from "@ancalagon/contracts";
+
+/** A call, and the message that holds its result, if it has one. */
+export interface Exchange {
+  /** The ledger and the call's tool know the call by this id, which is the same in every attempt. */
+  readonly effect: string;
+  readonly turn: string;
+  readonly call: ToolCall;
+  result?: ToolMessage;
+}
+
+/** Returns every call in a transcript. Results follow their reply in the order of its calls, and are paired by that. */
+export function exchangesIn(messages: readonly Message[]): Exchange[] {
+  const exchanges: Exchange[] = [];
+  let open: Exchange[] = [];
+  for (const message of messages) {
+    if (message.role === "assistant") {
+      const { turn } = message;
+      open = callsIn(message).map((call, index) => ({ effect: `${turn}-${index + 1}`, turn, call }));
+      exchanges.push(...open);
+    } else if (message.role === "tool") {
+      const answered = open.shift();
+      if (answered) answered.result = message;
+    }
+  }
+  return exchanges;
+}
+
+/** Returns the calls of the latest reply that have no result yet. */
+export function openCalls(messages: readonly Message[]): Exchange[] {
+  const latest = messages.findLastIndex(({ role }) => role === "assistant");
+  return exchangesIn(messages.slice(latest)).filter(({ result }) => !result);
+}
+
+/** Returns whether a message is the result of a call that an attempt did not live to finish. */
+export function isInterruption(message: Message | undefined): message is ToolMessage {
+  return message?.role === "tool" && message.blocks[0].status === "interrupted";
+}
+
+function sortKeys(_: string, value: unknown): unknown {
+  return isRecord(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1))) : value;
+}
+
+function normaliseArguments(text: string): string {
+  try {
+    return JSON.stringify(JSON.parse(text.trim() || "{}"), sortKeys);
+  } catch {
+    // Arguments that are not JSON, or are nested too deeply to walk, are compared as they were written.
+    return text;
+  }
+}
+
+const digests = new WeakMap<ToolCall, string>();
+
+/** Returns a digest that two calls share when they differ only in spacing or in the order of keys. */
+export function digestCall(call: ToolCall): string {
+  const digest = digests.get(call) ?? hash("sha256", `${call.name} ${normaliseArguments(call.arguments)}`);
+  digests.set(call, digest);
+  return digest;
+}
+
+/** Returns the id of the interrupted call that `call` makes again, if any. Under a new id, one effect would pass for two. */
+export function findRepeatedEffect(messages: readonly Message[], call: ToolCall): string | undefined {
+  if (!messages.some(isInterruption)) return undefined;
+  const alike = exchangesIn(messages).filter((old) => old.result && digestCall(old.call) === digestCall(call));
+  return alike[alike.findLastIndex(({ result }) => !isInterruption(result)) + 1]?.effect;
+}
