@@ -113,12 +113,7 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     folder.transcript.open(task).append({ role: "user", origin, wake, blocks: [{ kind: "text", text }] });
   }
 
-  async function lockAndAttempt(): Promise<StoredOutcome> {
-    using _lock = lockFolder(fs, dir);
-    // Another process may have finished the task just before the lock was taken.
-    const answered = findAnswer();
-    if (answered) return answered;
-
+  async function attempt(): Promise<StoredOutcome> {
     const messages = folder.transcript.read();
     const boundary = { ...makeBoundary(options), began: beginTask(messages) };
     ringTimer(messages);
@@ -127,7 +122,26 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     const meter = options.meter ?? openMeter(folder, messages, v.parse(TaskLimits, { ...options.limits }));
     const agent = Math.max(folder.findLastAgent(), messages.at(-1)?.agent ?? 0) + 1;
     const task = { task: ROOT, origin: "operator", agent, dir, role, input } as const;
-    return await runAttempt({ ...options, ...task, bus, meter, secrets, model, boundary });
+    return runAttempt({ ...options, ...task, bus, meter, secrets, model, boundary });
+  }
+
+  async function lockAndAttempt(): Promise<StoredOutcome> {
+    const release = lockFolder(fs, dir);
+    try {
+      // Another process may have finished the task just before the lock was taken.
+      return findAnswer() ?? (await attempt());
+    } finally {
+      release();
+    }
+  }
+
+  function steer(change: (latest: ReturnType<typeof readLatest>) => void): void {
+    const release = lockFolder(fs, dir);
+    try {
+      change(readLatest());
+    } finally {
+      release();
+    }
   }
 
   return {
@@ -137,19 +151,19 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
 
     answer(text) {
       if (typeof text !== "string") throw new TypeError("An answer must be a string.");
-      using _lock = lockFolder(fs, dir);
-      const { task, outcome } = readLatest();
-      if (outcome?.kind !== "needs_input") throw new Error("The agent has asked no question.");
-      appendAnswer(task, text, "operator");
+      steer(({ task, outcome }) => {
+        if (outcome?.kind !== "needs_input") throw new Error("The agent has asked no question.");
+        appendAnswer(task, text, "operator");
+      });
     },
 
     decide(decision, reason) {
       if (!v.is(v.optional(v.string()), reason)) throw new TypeError("A reason must be a string.");
-      using _lock = lockFolder(fs, dir);
-      const { task, outcome } = readLatest();
-      const call = outcome?.kind === "blocked" ? outcome.call : undefined;
-      if (!call || !recordDecision(task, call, decision, reason))
-        throw new Error(`The agent has no held call that could be "${decision}".`);
+      steer(({ task, outcome }) => {
+        const call = outcome?.kind === "blocked" ? outcome.call : undefined;
+        if (!call || !recordDecision(task, call, decision, reason))
+          throw new Error(`The agent has no held call that could be "${decision}".`);
+      });
     },
   };
 }

@@ -106,6 +106,13 @@ describe("an attempt that ends badly", () => {
     expect(DISK.readText(run.runDir.join("tasks/a/outcome-2.json.torn"))).toBe('{"kind":"comp');
   });
 
+  it("is reported though its ledger is damaged", async () => {
+    await using run = await withChild();
+    DISK.write(run.files("a").ledger, "{\n");
+    run.processes.delete(2);
+    expect(await run.settle()).toEqual({ root: "running", a: "crashed" });
+  });
+
   it("is crashed, with the cause, when it cannot be spawned", async () => {
     await using run = await newRun();
     vi.spyOn(run.spawner, "spawn").mockRejectedValue(new Error("no such program"));

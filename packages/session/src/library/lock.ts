@@ -91,8 +91,8 @@ function createLockFile(fs: FileSystem, folder: PurePath, own: LockClaim): PureP
   }
 }
 
-/** Makes this the one writer of `dir`, among all processes, until the lock is disposed of. Throws if it has one. */
-export function lockFolder(fs: FileSystem, dir: PurePath): Disposable {
+/** Makes this the one writer of `dir`, among all processes, and returns the function that lets go. Throws if it has one. */
+export function lockFolder(fs: FileSystem, dir: PurePath): () => void {
   makePrivateFolder(fs, dir);
   const folder = fs.realPath(dir);
   const own = makeClaim(folder);
@@ -112,5 +112,5 @@ export function lockFolder(fs: FileSystem, dir: PurePath): Disposable {
     release();
     throw error;
   }
-  return { [Symbol.dispose]: release };
+  return release;
 }
