@@ -126,7 +126,6 @@ export function openAttempt(options: AttemptOptions & Surroundings, folder: Task
     signal: AbortSignal.any([options.signal, unwritable.signal]),
     // A tool's call and result have been masked on their way into the transcript.
     onEvent: (event) => options.onEvent("name" in event ? event : { ...event, text: mask(secrets, event.text) }),
-
     folder,
     transcript,
     ledger: openLedger(folder, clock),
@@ -142,17 +141,12 @@ export function openAttempt(options: AttemptOptions & Surroundings, folder: Task
 /** Returns what one call's tool and hooks are given. */
 export function makeToolContext(attempt: Attempt, tool: string, callId: string, effectId = callId): ToolContext {
   const { task, goal, parsedInput: input, workspace, signal, bus, children } = attempt;
+  const shared = { task, goal, input, workspace, signal, bus, children };
   return {
-    task,
-    goal,
-    input,
+    ...shared,
     tool,
     callId,
     effectId,
-    workspace,
-    signal,
-    bus,
-    children,
     get read() {
       return [...new Set(attempt.accesses.records.filter(({ kind }) => kind === "read").map(({ path }) => path))];
     },

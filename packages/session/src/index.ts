@@ -23,7 +23,7 @@ export { defineTool, type Hook, type Tool, type ToolContext, type Verdict } from
 export { assembleRole, parseInput, type Role } from "@ancalagon/profiles";
 export { awaitsOperator, exchangesIn, notesRead, type Exchange } from "@ancalagon/transcript";
 export { viewLimit } from "./attempt.ts";
-export { summarise, type Scribe } from "./compaction/summarise.ts";
+export { summarise, type SummaryContext } from "./compaction/summarise.ts";
 export { endingFor } from "./endings.ts";
 export { appendAnswer } from "./inbox.ts";
 export { recordDecision } from "./ledger.ts";

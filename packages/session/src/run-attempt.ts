@@ -1,5 +1,5 @@
 import { Ending, NOTHING_SPENT, Spent } from "@ancalagon/contracts";
-import { openTaskFolder } from "@ancalagon/store";
+import { maskEnding, openTaskFolder } from "@ancalagon/store";
 import { awaitsOperator, findLastNews, lastReply, notesRead, openCalls } from "@ancalagon/transcript";
 import { fillDefaults, openAttempt, type Attempt, type AttemptOptions } from "./attempt.ts";
 import { endingFor } from "./endings.ts";
@@ -46,5 +46,6 @@ export async function runAttempt(given: AttemptOptions): Promise<Ending & { read
   }
   // This is a copy, because a function that was left behind may still spend.
   const spent = { ...(attempt?.spent ?? NOTHING_SPENT) };
-  return { ...folder.outcome(options.agent).write({ ...ending, spent }), spent };
+  folder.outcome(options.agent).write({ ...ending, spent });
+  return { ...maskEnding(options.secrets, ending), spent };
 }

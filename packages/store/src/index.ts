@@ -1,13 +1,13 @@
 export type { Transcript } from "./files/transcript.ts";
 export { takeStamp } from "./files/watches.ts";
 export { pickCopiedAttempts } from "./format-1.ts";
-export { openJournal, readJournal, type Journal } from "./journal.ts";
+export { declareJournal, type Journal, type JournalFile } from "./journal.ts";
 export { wasMadeInPlace } from "./made-in-place.ts";
 export { maskEnding } from "./masked-records.ts";
 export { IGNORE_FILE, makePrivateFolder } from "./private-folder.ts";
 export { rewind } from "./rewind.ts";
 export { openRunFolder, type RunFolder } from "./run-folder.ts";
 export { KEY_MASK, mask, maskValue, maskWords, type Secrets } from "./secrets.ts";
-export { declareJournal, declareJson, type JournalFile, type JsonFile, type StoredFile } from "./stored-file.ts";
+export { declareJson, type JsonFile, type StoredFile } from "./stored-file.ts";
 export type { CallAtCut, TaskCut } from "./task-cut.ts";
 export { openTaskFolder, type TaskFolder } from "./task-folder.ts";

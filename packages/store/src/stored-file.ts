@@ -8,7 +8,6 @@ import {
   type Parsed,
 } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
-import { formatLines, openJournal, readJournal, type Journal } from "./journal.ts";
 import type { TaskCut } from "./task-cut.ts";
 
 /** What rewinding makes of one file. With no `content`, the file was not there yet. */
@@ -30,22 +29,12 @@ export interface JsonFile<T> extends StoredFile {
   read(): T;
   /** Returns undefined when the file is missing. */
   find(): T | undefined;
-  /** Returns the value as it was stored, with its secrets masked. */
-  write(value: T): T;
+  write(value: T): void;
   /** Does what `read` does, but returns the faults of a damaged file. */
   parse(): Parsed<T>;
 }
 
-/** A file of one JSON record a line, which is only ever appended to. */
-export interface JournalFile<T> extends StoredFile {
-  readonly path: PurePath;
-  /** Reading changes nothing, so it is safe beside a live writer. A missing file has no records. */
-  read(): readonly T[];
-  /** Opens the file for its one writer. */
-  open(): Journal<T>;
-}
-
-interface FileRules<T> {
+export interface FileRules<T> {
   readonly schema: ContractLike<T>;
   /** Turns what an older format stored into what `schema` expects. */
   readonly upgrade?: (stored: unknown) => unknown;
@@ -53,7 +42,7 @@ interface FileRules<T> {
   readonly mask?: (value: T) => T;
 }
 
-function makeContract<T>({ schema, upgrade }: FileRules<T>): Contract<T> {
+export function makeContract<T>({ schema, upgrade }: FileRules<T>): Contract<T> {
   const contract = contractOf(schema);
   return upgrade ? { jsonSchema: {}, parse: (stored) => contract.parse(upgrade(stored)) } : contract;
 }
@@ -72,31 +61,8 @@ export function declareJson<T>(
     read,
     find: () => (exists() ? read() : undefined),
     parse: () => parseJson(makeContract(rules), new TextDecoder().decode(fs.readBytes(path))),
-    write(value) {
-      const masked = rules.mask ? rules.mask(value) : value;
-      writeJson(fs, path, masked);
-      return masked;
-    },
+    write: (value) => writeJson(fs, path, rules.mask ? rules.mask(value) : value),
     rewind: (cut) => (rules.existedAt?.(cut) === false ? [{ path }] : []),
-  };
-}
-
-/** Declares a journal. `keep` returns the records that it held at a cut, and by default it held them all. */
-export function declareJournal<T>(
-  fs: FileSystem,
-  path: PurePath,
-  rules: FileRules<T> & { readonly keep?: (records: readonly T[], cut: TaskCut) => readonly T[] },
-): JournalFile<T> {
-  const contract = makeContract(rules);
-  const read = () => readJournal(fs, path, contract);
-  return {
-    path,
-    read,
-    open: () => openJournal(fs, path, contract, rules.mask),
-    rewind(cut) {
-      const kept = rules.keep?.(read(), cut);
-      return kept ? [{ path, content: formatLines(kept) || undefined }] : [];
-    },
   };
 }
 

@@ -1,5 +1,5 @@
 import { SYSTEM_CLOCK } from "@ancalagon/contracts";
-import { DISK } from "@ancalagon/fs";
+
 import { expect, it } from "vitest";
 import { newFolder } from "../test/folder.ts";
 import { KEY_MASK } from "./index.ts";
@@ -19,9 +19,8 @@ it("masks a key in the reason for a decision", () => {
   expect(ledger.read()).toMatchObject([{ reason: `not with ${KEY_MASK}` }]);
 });
 
-it("masks a key in a question, and returns the outcome as it was stored", () => {
+it("masks a key in a question", () => {
   const file = newFolder([KEY]).outcome(1);
-  const stored = file.write({ kind: "needs_input", summary: KEY, question: KEY });
-  expect(stored).toEqual({ kind: "needs_input", summary: KEY_MASK, question: KEY_MASK });
-  expect(JSON.parse(DISK.readText(file.path))).toEqual(stored);
+  file.write({ kind: "needs_input", summary: KEY, question: KEY });
+  expect(file.read()).toEqual({ kind: "needs_input", summary: KEY_MASK, question: KEY_MASK });
 });

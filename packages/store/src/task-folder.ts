@@ -19,9 +19,10 @@ import { rewindLedger } from "./files/rewind-ledger.ts";
 import { declareTranscript } from "./files/transcript.ts";
 import { declareWatches } from "./files/watches.ts";
 import { upgradeOutcome } from "./format-1.ts";
+import { declareJournal } from "./journal.ts";
 import { maskAccess, maskCitation, maskEnding, maskLedgerEntry } from "./masked-records.ts";
 import { mask, type Secrets } from "./secrets.ts";
-import { declareFamily, declareJournal, declareJson, readNumber, type StoredFile } from "./stored-file.ts";
+import { declareFamily, declareJson, readNumber, type StoredFile } from "./stored-file.ts";
 import { hadEnded, wasWritten, type TaskCut } from "./task-cut.ts";
 
 /** The files of one task. Whatever is written through it has the secrets masked. */

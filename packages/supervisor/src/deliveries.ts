@@ -1,8 +1,8 @@
 import { isAmong, SETTLED, type TaskState } from "@ancalagon/contracts";
 import type { SupervisorPorts } from "./attempts.ts";
 
-/** How a supervisor treats dispatched tasks. */
-export interface Dispatching {
+/** These say how a supervisor treats dispatched tasks. */
+export interface DeliveryOptions {
   /** This many may run at once, and it is 0 while the dispatcher is off. */
   readonly capacity: number;
   readonly retentionMs: number;
@@ -15,10 +15,10 @@ const ARCHIVE_EVERY_MS = 3_600_000;
 /** Delivers the results of dispatched tasks and archives old ones, whether or not any may start. */
 export class Deliveries {
   readonly #ports: SupervisorPorts;
-  readonly #options: Dispatching;
+  readonly #options: DeliveryOptions;
   #archiveAt = 0;
 
-  constructor(ports: SupervisorPorts, options: Dispatching) {
+  constructor(ports: SupervisorPorts, options: DeliveryOptions) {
     this.#ports = ports;
     this.#options = options;
   }

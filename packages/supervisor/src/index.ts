@@ -1,5 +1,5 @@
 export { supervise, type SuperviseOptions } from "./supervise.ts";
 export { Supervisor, type SupervisorOptions, type Tick } from "./supervisor.ts";
-export type { Dispatching } from "./deliveries.ts";
+
 export { callSpawner, guardSpawner, SpawnerError } from "./spawner-calls.ts";
 export { hasAlarm } from "./wake/conditions.ts";

@@ -18,7 +18,7 @@ import {
   type SupervisorPorts,
   type AbnormalEnd,
 } from "./attempts.ts";
-import { Deliveries, type Dispatching } from "./deliveries.ts";
+import { Deliveries, type DeliveryOptions } from "./deliveries.ts";
 import { Waker } from "./wake/waker.ts";
 
 export interface SupervisorOptions extends SupervisorPorts {
@@ -26,7 +26,7 @@ export interface SupervisorOptions extends SupervisorPorts {
   readonly timeoutMs: number;
   /** The paths that tasks watch start here. */
   readonly base: PurePath;
-  readonly dispatching: Dispatching;
+  readonly dispatching: DeliveryOptions;
   /** The folder inherited these attempts as a copy of another run. Their handles are that run's, and are never used. */
   readonly inherited?: ReadonlySet<number>;
   /** With this set, the supervisor waits for work even when there is none, until the run is cancelled. */

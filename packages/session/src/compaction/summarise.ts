@@ -21,7 +21,7 @@ import type { Attempt } from "../attempt.ts";
 import { callModel, type CallResult } from "../model-call.ts";
 
 /** A summary is written through these parts of an attempt. */
-export type Scribe = Pick<Attempt, "task" | "agent" | "model" | "meter" | "clock" | "signal" | "onEvent"> & {
+export type SummaryContext = Pick<Attempt, "task" | "agent" | "model" | "meter" | "clock" | "signal" | "onEvent"> & {
   /** This hears of every token that is used, whether or not a summary comes of it. */
   readonly onUsage?: (usage: Usage) => void;
 };
@@ -110,7 +110,7 @@ function mergeCheckpoint(earlier: Checkpoint, reply: ModelReply, limit: number):
   };
 }
 
-async function askModel(context: Scribe, messages: readonly Message[], text: string): Promise<CallResult> {
+async function askModel(context: SummaryContext, messages: readonly Message[], text: string): Promise<CallResult> {
   const { task, agent, model, meter, signal, onUsage = () => undefined } = context;
   const id = { agent, seq: messages.length + 1 };
   const request: ModelRequest = {
@@ -138,7 +138,7 @@ function takePiece(log: string, length: number): string {
 }
 
 /** Folds the log into the checkpoint a piece at a time. A piece is half the window, and is halved if it overflows. */
-async function foldLog(context: Scribe, request: SummaryRequest): Promise<Summary> {
+async function foldLog(context: SummaryContext, request: SummaryRequest): Promise<Summary> {
   const { messages, cut, limit } = request;
   let log = formatLog(messages, cut, limit);
   let length = (context.model.contextWindow || Infinity) * 2;
@@ -164,7 +164,7 @@ async function foldLog(context: Scribe, request: SummaryRequest): Promise<Summar
 }
 
 /** Has the model write a checkpoint, and saves nothing. Rejects only when the context's signal aborts. */
-export async function summarise(context: Scribe, request: SummaryRequest): Promise<Summary> {
+export async function summarise(context: SummaryContext, request: SummaryRequest): Promise<Summary> {
   const [late, over] = [new AbortController(), new AbortController()];
   const timer = context.clock.sleep(DEADLINE_MS, over.signal).then(() => late.abort());
   try {

@@ -9,13 +9,7 @@ interface BranchWait {
   readonly seen: readonly Child[];
 }
 
-/** The concurrent branches of a function, such as those of a `Promise.all`. The attempt ends when none can go on. */
-export interface Branches {
-  /** The attempt does not end during `work`, and `work` does not start after it has. */
-  during<T>(work: () => Promise<T>): Promise<T>;
-  /** Returns what `look` finds. It never settles if the attempt ends first, so that no `catch` can resume the function. */
-  waitFor<T>(look: () => Promise<{ readonly kind: "found"; readonly value: T } | BranchWait>): Promise<T>;
-}
+type LookResult<T> = { readonly kind: "found"; readonly value: T } | BranchWait;
 
 /** A waiting branch looks again this often, while others keep the attempt going. */
 const LOOK_MS = 500;
@@ -28,10 +22,12 @@ function combineWaits(waits: readonly BranchWait[]): Ending {
   return idling(waits.at(-1)?.seen ?? [], until, seenByAll);
 }
 
-export function openBranches(clock: Clock, end: (ending: Ending) => void): Branches {
+/** Follows a function's concurrent branches, such as those of a `Promise.all`, and calls `end` when none can go on. */
+export function openBranches(clock: Clock, end: (ending: Ending) => void) {
   const waits = new Set<BranchWait>();
   const ended = new AbortController();
   let busy = 0;
+  let pause: Promise<void> | undefined;
 
   async function endIfStuck(): Promise<void> {
     // A branch that has just been served must first get to its next step.
@@ -41,6 +37,7 @@ export function openBranches(clock: Clock, end: (ending: Ending) => void): Branc
     ended.abort();
   }
 
+  /** The attempt does not end during `work`, and `work` does not start after it has. */
   async function during<T>(work: () => Promise<T>): Promise<T> {
     if (ended.signal.aborted) return new Promise<never>(() => undefined);
     busy++;
@@ -51,17 +48,16 @@ export function openBranches(clock: Clock, end: (ending: Ending) => void): Branc
     }
   }
 
-  let pause: Promise<void> | undefined;
-  return {
-    during,
-    async waitFor(look) {
-      for (;;) {
-        const result = await during(look);
-        if (result.kind === "found") return result.value;
-        waits.add(result);
-        await (pause ??= clock.sleep(LOOK_MS, ended.signal).finally(() => (pause = undefined)));
-        waits.delete(result);
-      }
-    },
-  };
+  /** Returns what `look` finds. It never settles if the attempt ends first, so that no `catch` can resume the function. */
+  async function waitFor<T>(look: () => Promise<LookResult<T>>): Promise<T> {
+    for (;;) {
+      const result = await during(look);
+      if (result.kind === "found") return result.value;
+      waits.add(result);
+      await (pause ??= clock.sleep(LOOK_MS, ended.signal).finally(() => (pause = undefined)));
+      waits.delete(result);
+    }
+  }
+
+  return { during, waitFor };
 }

@@ -11,10 +11,8 @@ export type TaskLimits = v.InferOutput<typeof TaskLimits>;
 
 /** The transcript lacks the replies that broke off, and the outcomes lack an attempt that was killed, so both are read. */
 function countUsed(folder: TaskFolder, messages: readonly Message[]): { calls: number; tokens: number } {
+  const paid = messages.flatMap((each) => ("usage" in each && each.usage ? { ...each.usage, agent: each.agent } : []));
   const tokens = new Map<number, number>();
-  const paid = messages.flatMap((message) =>
-    "usage" in message && message.usage ? [{ ...message.usage, agent: message.agent }] : [],
-  );
   for (const { agent, input, output } of paid) tokens.set(agent, (tokens.get(agent) ?? 0) + input + output);
   for (let agent = folder.findLastAgent(); agent > 0; agent--) {
     const spent = folder.outcome(agent).find()?.spent;

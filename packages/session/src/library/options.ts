@@ -6,33 +6,13 @@ import * as v from "valibot";
 import type { Surroundings } from "../attempt.ts";
 import { TaskLimits } from "./limits.ts";
 
-export interface SessionOptions<Answer> extends Partial<Surroundings> {
-  readonly role: RoleDefinition<Answer>;
-  readonly goal: string;
-  readonly input?: unknown;
-  /** A model, or the settings of a server. A Deterministic role needs none. */
-  readonly model?: Model | ModelSettings;
-  /** The task's own folder. One that holds an earlier attempt is continued. */
-  readonly dir: PathLike;
-  /** The default is the current folder. */
-  readonly readRoots?: readonly PathLike[];
-  readonly writeRoots?: readonly PathLike[];
-  /** Where the model's relative paths start: by default the current folder, or the first root when that is far from it. */
-  readonly base?: PathLike;
-  /** Globs of what no tool may see, beside the credential files that are hidden by default. */
-  readonly exclude?: readonly string[];
-  /** The encoding of the files under study. The default is UTF-8. */
-  readonly encoding?: string;
-  /** The task pauses at these, counted across its attempts. A `meter` of your own takes their place. */
-  readonly limits?: Partial<TaskLimits>;
-}
-
 /** A `PurePath` is checked by shape, because it may come from another copy of its package. */
-const Path = v.custom(
+const Path = v.custom<PathLike>(
   (value) => (typeof value === "string" && value !== "") || (isRecord(value) && typeof value.text === "string"),
   "must be a path",
 );
-const Table = v.custom(isRecord, "must be an object");
+const Paths: v.GenericSchema<readonly PathLike[]> = v.array(Path);
+const Globs: v.GenericSchema<readonly string[]> = v.array(v.string());
 const Json = v.pipe(
   v.unknown(),
   v.rawCheck(({ dataset, addIssue }) => {
@@ -52,18 +32,33 @@ const describePort = (...methods: string[]) =>
     ),
   );
 
-const OPTIONS = {
-  role: Table,
+const TaskOptions = v.object({
+  role: v.custom<RoleDefinition<unknown>>(isRecord, "must be an object"),
   goal: v.string(),
   input: v.optional(Json),
-  model: v.optional(Table),
+  /** This is a model, or the settings of a server. A Deterministic role needs none. */
+  model: v.optional(v.custom<Model | ModelSettings>(isRecord, "must be an object")),
+  /** This is the task's own folder. One that holds an earlier attempt is continued. */
   dir: Path,
-  readRoots: v.optional(v.array(Path)),
-  writeRoots: v.optional(v.array(Path)),
+  /** The default is the current folder. */
+  readRoots: v.optional(Paths),
+  writeRoots: v.optional(Paths),
+  /** The model's relative paths start here: by default the current folder, or the first root when that is far from it. */
   base: v.optional(Path),
-  exclude: v.optional(v.array(v.string())),
+  /** No tool may see what these match, nor the credential files that are hidden by default. */
+  exclude: v.optional(Globs),
+  /** The files under study have this encoding. The default is UTF-8. */
   encoding: v.optional(v.string()),
+  /** The task pauses at these, counted across its attempts. A `meter` of your own takes their place. */
   limits: v.optional(TaskLimits),
+});
+
+export interface SessionOptions<Answer> extends Readonly<v.InferInput<typeof TaskOptions>>, Partial<Surroundings> {
+  readonly role: RoleDefinition<Answer>;
+}
+
+const OPTIONS = {
+  ...TaskOptions.entries,
   compactAboveTokens: v.optional(v.pipe(v.number(), v.minValue(0))),
   secrets: v.optional(v.array(v.string("must be a string"), "must be a list")),
   signal: v.optional(v.instance(AbortSignal)),

@@ -1,8 +1,8 @@
 import { AnswerEdit } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import * as v from "valibot";
-import { formatLines } from "../journal.ts";
-import { declareJournal, declareJson, type Rewound } from "../stored-file.ts";
+import { declareJournal } from "../journal.ts";
+import { declareJson, type Rewound } from "../stored-file.ts";
 import type { TaskCut } from "../task-cut.ts";
 
 /** Returns what an answer file holds after `edits`, or undefined if they leave none. */
@@ -22,9 +22,13 @@ function findEdit(old: string, now: string): Omit<AnswerEdit, "effect"> {
   return { head, text: now.slice(head, now.length - tail), tail };
 }
 
+/** A call that the cut leaves open counts as made, as it does in the ledger. */
+const keepEdits = (edits: readonly AnswerEdit[], cut: TaskCut) =>
+  edits.filter(({ effect }) => (cut.calls.get(effect) ?? "made later") !== "made later");
+
 /** Declares answer.json with the log of what each call did to it, by which it can be rewound. */
 export function declareAnswerFile(fs: FileSystem, path: PurePath, logPath: PurePath) {
-  const log = declareJournal(fs, logPath, { schema: AnswerEdit });
+  const log = declareJournal(fs, logPath, { schema: AnswerEdit, keep: keepEdits });
   return {
     ...declareJson(fs, path, { schema: v.unknown() }),
 
@@ -40,15 +44,10 @@ export function declareAnswerFile(fs: FileSystem, path: PurePath, logPath: PureP
       };
     },
 
-    /** Undoes the edits of later calls. A call that the cut leaves open counts as made, as it does in the ledger. */
     rewind(cut: TaskCut): Rewound[] {
       const edits = log.read();
-      const kept = edits.filter(({ effect }) => (cut.calls.get(effect) ?? "made later") !== "made later");
-      if (kept.length === edits.length) return [];
-      return [
-        { path, content: applyEdits(kept) },
-        { path: logPath, content: formatLines(kept) || undefined },
-      ];
+      const kept = keepEdits(edits, cut);
+      return kept.length === edits.length ? [] : [{ path, content: applyEdits(kept) }, ...log.rewind(cut)];
     },
   };
 }

@@ -1,9 +1,9 @@
 import { DamagedFile, Message, timestamp, type Clock, type Draft } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import { upgradeMessage } from "../format-1.ts";
+import { declareJournal } from "../journal.ts";
 import { maskMessage } from "../masked-records.ts";
 import type { Secrets } from "../secrets.ts";
-import { declareJournal } from "../stored-file.ts";
 
 /** A task's conversation, open for its one writer. */
 export interface Transcript {

@@ -1,7 +1,7 @@
 import { jsonOf, Refusal, taskFiles, WatchChange, Watches } from "@ancalagon/contracts";
 import { codeOf, PurePath, type FileSystem } from "@ancalagon/fs";
-import { formatLines } from "../journal.ts";
-import { declareJournal, declareJson, type Rewound } from "../stored-file.ts";
+import { declareJournal } from "../journal.ts";
+import { declareJson, type Rewound } from "../stored-file.ts";
 import type { TaskCut } from "../task-cut.ts";
 import type { Notes } from "./notes.ts";
 
@@ -26,11 +26,17 @@ function wasMade({ effect = "", note, ts }: WatchChange, cut: TaskCut): boolean 
   return cut.calls.has(effect) ? cut.calls.get(effect) === "settled" : ts < cut.moment;
 }
 
+/** Each change builds on the one before it, so the first that had not been made ends the list. */
+function keepChanges(changes: readonly WatchChange[], cut: TaskCut): readonly WatchChange[] {
+  const firstLater = changes.findIndex((change) => !wasMade(change, cut));
+  return firstLater === -1 ? changes : changes.slice(0, firstLater);
+}
+
 /** Declares watches.json with the log of its changes, by which it can be rewound. Watched paths start at `base`. */
 export function declareWatches(fs: FileSystem, dir: PurePath, notes: Notes) {
   const paths = taskFiles(dir);
   const file = declareJson(fs, paths.watches, { schema: Watches });
-  const log = declareJournal(fs, paths.watchChanges, { schema: WatchChange });
+  const log = declareJournal(fs, paths.watchChanges, { schema: WatchChange, keep: keepChanges });
   const read = () => file.find() ?? [];
 
   function replace(watches: Watches, change: WatchChange): void {
@@ -64,13 +70,10 @@ export function declareWatches(fs: FileSystem, dir: PurePath, notes: Notes) {
     },
 
     rewind(cut: TaskCut): Rewound[] {
-      const changes = log.read();
-      const firstLater = changes.find((change) => !wasMade(change, cut));
-      if (!firstLater) return [];
-      return [
-        { path: file.path, content: firstLater.before.length > 0 ? `${jsonOf(firstLater.before, 2)}\n` : undefined },
-        { path: log.path, content: formatLines(changes.slice(0, changes.indexOf(firstLater))) || undefined },
-      ];
+      const before = log.read().find((change) => !wasMade(change, cut))?.before;
+      if (!before) return [];
+      const content = before.length > 0 ? `${jsonOf(before, 2)}\n` : undefined;
+      return [{ path: file.path, content }, ...log.rewind(cut)];
     },
   };
 }
