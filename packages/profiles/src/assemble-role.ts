@@ -20,7 +20,7 @@ import { resolveProfile, type CheckedProfile } from "./resolve-profile.ts";
 import { RoleDefinition, type Role } from "./role.ts";
 
 /** `role` is absent only when the faults are too basic to put one together. */
-export interface Assembly {
+interface AssembledRole {
   readonly role?: Role;
   readonly faults: readonly RoleFault[];
 }
@@ -102,7 +102,7 @@ function buildRole(
   profile: CheckedProfile,
   own: readonly Tool[],
   review?: Review,
-): Assembly {
+): AssembledRole {
   const declared = declareRole(definition, own);
   const supply = profile.supplies(declared);
   const names = profile.brings(declared);
@@ -136,7 +136,7 @@ function buildRole(
 export function assembleRole(
   given: { readonly [Key in keyof RoleDefinition]?: unknown } & { readonly review?: Review },
   otherTools: readonly string[] = [],
-): Assembly {
+): AssembledRole {
   const profile = resolveProfile(given.profile);
   const entries: readonly (string | Tool)[] = Array.isArray(given.tools) ? given.tools : [];
   const own = entries.map((entry) => resolveTool(entry, otherTools));

@@ -33,7 +33,7 @@ export function makeRunContext(attempt: Attempt, end: (ending: Ending) => void):
 
   function take(name: string | undefined): Promise<readonly Collected[]> {
     return branches.waitFor<readonly Collected[]>(async () => {
-      // Every child counts as seen, or one that has settled uncollected would wake the function again and again.
+      // Every child counts as seen. Otherwise one that has settled uncollected would wake the function again and again.
       const seen = await list();
       if (seen.some((child) => child.task === name && isPending(child))) return { kind: "wait", until: "any", seen };
       return { kind: "found", value: await children.collect(name, COLLECTOR) };
@@ -81,7 +81,7 @@ export function makeRunContext(attempt: Attempt, end: (ending: Ending) => void):
         const hasResult = until === "any" && uncollected(seen).some((child) => !isPending(child));
         if (hasResult || !seen.some((child) => child.awaited && isPending(child)))
           return { kind: "found", value: true };
-        // Unless it is saved now, an earlier `collect` would take, on the next run, the very result that this waits for.
+        // The steps so far are saved, or on the next run an earlier `collect` would take the result that this waits for.
         if (until === "any") steps.save();
         return { kind: "wait", until, seen };
       });

@@ -14,7 +14,7 @@ const LockClaim = v.object({
   started: v.string(),
   /** This names the copy of this module that made the claim. */
   instance: v.string(),
-  /** This is the folder's real path. Found under another, the folder is either a copy or the same folder mounted elsewhere. */
+  /** This is the folder's real path. A claim that is found under another path is in a copy, or in a second mount. */
   folder: v.string(),
 });
 type LockClaim = v.InferOutput<typeof LockClaim>;
