@@ -1,5 +1,6 @@
 import { toJsonSchema, type ConversionConfig } from "@valibot/to-json-schema";
 import * as v from "valibot";
+import { TOP_LEVEL } from "./faults.ts";
 
 /** A JSON Schema document. */
 export type JsonSchema = Readonly<Record<string, unknown>>;
@@ -68,7 +69,7 @@ function describe(schema: v.GenericSchema, overrideSchema?: ConversionConfig["ov
 }
 
 function describeIssue(issue: v.BaseIssue<unknown>): string {
-  const place = v.getDotPath(issue) ?? "(top level)";
+  const place = v.getDotPath(issue) ?? TOP_LEVEL;
   if (issue.path?.at(-1)?.origin !== "key" || !issue.message.startsWith("Invalid key")) {
     return `${place}: ${issue.message}`;
   }

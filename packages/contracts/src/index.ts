@@ -4,6 +4,7 @@ export * from "./config/line-rules.ts";
 export * from "./config/model-settings.ts";
 export * from "./config/role-config.ts";
 export * from "./contract.ts";
+export * from "./faults.ts";
 export * from "./json-schema.ts";
 export * from "./layout.ts";
 export * from "./ports/bus.ts";

@@ -1,6 +1,7 @@
 import { runInNewContext } from "node:vm";
 import { Validator, type OutputUnit, type SchemaDraft } from "@cfworker/json-schema";
 import { isRecord, type Contract, type JsonSchema } from "./contract.ts";
+import { TOP_LEVEL } from "./faults.ts";
 
 const CHECK_MS = 5000;
 
@@ -18,8 +19,7 @@ function describeErrors(errors: readonly OutputUnit[]): string[] {
     .slice(0, 200)
     .filter((error) => !isEcho(error))
     .map(
-      (error) =>
-        `${spellPlace(error) || "(top level)"}: ${error.keyword === "false" ? "not a known key" : error.error}`,
+      (error) => `${spellPlace(error) || TOP_LEVEL}: ${error.keyword === "false" ? "not a known key" : error.error}`,
     );
   return [...new Set(faults)];
 }

@@ -36,6 +36,7 @@ export function taskFiles(folder: PurePath) {
     note: (id: number) => folder.join("notes", `${String(id).padStart(4, "0")}.json`),
     outcome: (agent: number) => folder.join(`outcome-${agent}.json`),
     timedOut: (agent: number) => folder.join(`timed-out-${agent}`),
+    sessionLock: (number: number) => folder.join(`session-${number}.lock`),
     stderr: (agent: number) => folder.join(`stderr-${agent}.log`),
   };
 }

@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from "node:http";
+import { BRIDGE_TEXT } from "@ancalagon/contracts";
 import * as v from "valibot";
 
 /** A request to the scripted server: as it came, and in a form that is the same for both APIs. */
@@ -73,13 +74,13 @@ function readConversation(items: readonly RequestItem[]): ConversationItem[] {
   return conversation;
 }
 
-/** The harness puts "Noted." between a tool result and a user message. No model wrote it. */
+/** The harness puts a reply of its own between a tool result and a user message. No model wrote it. */
 function isModelReply(
   { role, text, hasCalls }: ConversationItem,
   index: number,
   all: readonly ConversationItem[],
 ): boolean {
-  return role === "assistant" && (hasCalls || text !== "Noted." || all[index - 1]?.role !== "tool");
+  return role === "assistant" && (hasCalls || text !== BRIDGE_TEXT || all[index - 1]?.role !== "tool");
 }
 
 function findForcedTool(choice: string, tools: readonly string[]): string | undefined {

@@ -2,7 +2,7 @@ import { described, LineRules } from "@ancalagon/contracts";
 import type { Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 
-/** The names of the tools in tools.ts. They are listed here so that a role which names none of them loads none. */
+/** The names of the tools in code-tools.ts. They are listed here so that a role which names none of them loads none. */
 const NAMES = [
   "find_symbol",
   "outline",
@@ -29,7 +29,7 @@ export function readLineRules(config: unknown): LineRules[] {
 async function loadTool(name: string, { project }: { readonly project: { readonly config: unknown } }): Promise<Tool> {
   const { codeTools } = await import("./code-tools.ts");
   const tool = codeTools({ lineRules: readLineRules(project.config) }).find((candidate) => candidate.name === name);
-  if (!tool) throw new TypeError(`tools.ts has no tool ${name}.`);
+  if (!tool) throw new TypeError(`code-tools.ts has no tool ${name}.`);
   return tool;
 }
 

@@ -4,7 +4,7 @@ export { parseArguments } from "./core/arguments.ts";
 export { callTool, type GatedTool, type ToolOutput } from "./core/call-tool.ts";
 export { defineTool, defineWritingTool, findToolFault, isToolDefinition } from "./core/define-tool.ts";
 export type { ToolDefinition } from "./core/define-tool.ts";
-export { listFaults } from "./core/faults.ts";
+export { listFaults } from "@ancalagon/contracts";
 export type { Hook, Verdict } from "./core/hook.ts";
 export { describeParameters, formatArguments } from "./core/parameters.ts";
 export { Finish, type Effect, type Tool, type ToolContext } from "./core/tool.ts";

@@ -1,4 +1,4 @@
-import { head, textIn, type Message, type ToolResult, type ViewMessage } from "@ancalagon/contracts";
+import { BRIDGE_TEXT, head, textIn, type Message, type ToolResult, type ViewMessage } from "@ancalagon/contracts";
 import { applyCheckpoint } from "./compaction.ts";
 import { demoteOldOutput, WORTH_DEMOTING } from "./demotion.ts";
 import { cutReply } from "./long-reply.ts";
@@ -12,8 +12,7 @@ export interface Room {
   readonly resultLength: number;
 }
 
-/** Some servers refuse a user message straight after a tool result. */
-const BRIDGE: ViewMessage = { role: "assistant", blocks: [{ kind: "text", text: "Noted." }] };
+const BRIDGE: ViewMessage = { role: "assistant", blocks: [{ kind: "text", text: BRIDGE_TEXT }] };
 
 /** However little room there is, a part of a reply is sent whole up to this many characters. */
 const LONG_REPLY = 4000;

@@ -14,6 +14,9 @@ export type ViewMessage =
   | { readonly role: "assistant"; readonly blocks: readonly (TextBlock | ToolCall)[]; readonly opaque?: Opaque }
   | { readonly role: "tool"; readonly result: ToolResult };
 
+/** Some servers refuse a user message straight after a tool result, so a view has this reply between the two. */
+export const BRIDGE_TEXT = "Noted.";
+
 export interface ModelRequest {
   /** The task's name, and which of its replies this is, from 1. Neither is sent to a server. */
   readonly task: string;

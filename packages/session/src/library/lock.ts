@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import { jsonOf, Ordinal, parseJson } from "@ancalagon/contracts";
+import { jsonOf, Ordinal, parseJson, taskFiles } from "@ancalagon/contracts";
 import { codeOf, DISK, PurePath, tryTo, type FileSystem } from "@ancalagon/fs";
 import { makePrivateFolder } from "@ancalagon/store";
 import * as v from "valibot";
@@ -86,7 +86,7 @@ function requireAbandoned(fs: FileSystem, folder: PurePath, own: LockClaim, mine
 function createLockFile(fs: FileSystem, folder: PurePath, own: LockClaim): PurePath {
   for (;;) {
     const numbers = requireAbandoned(fs, folder, own).map(({ name }) => Number(LOCK_FILE.exec(name)?.[1]));
-    const file = folder.join(`session-${Math.max(0, ...numbers) + 1}.lock`);
+    const file = taskFiles(folder).sessionLock(Math.max(0, ...numbers) + 1);
     if (fs.writeNew(file, jsonOf(own))) return file;
   }
 }

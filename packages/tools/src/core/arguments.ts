@@ -1,7 +1,15 @@
-import { isRecord, isRefusal, parseGivenJson, type Contract, type JsonSchema, type Parsed } from "@ancalagon/contracts";
+import {
+  isRecord,
+  isRefusal,
+  nestFaults,
+  parseGivenJson,
+  TOP_LEVEL,
+  type Contract,
+  type JsonSchema,
+  type Parsed,
+} from "@ancalagon/contracts";
 import * as v from "valibot";
 import { decodeStrings, findRoundedNumber } from "./decode-strings.ts";
-import { nestFaults, TOP_LEVEL } from "./faults.ts";
 import { isWrapped } from "./parameters.ts";
 import type { Position } from "./position.ts";
 import { describeUnknownKey, findUnknownKeys } from "./unknown-keys.ts";

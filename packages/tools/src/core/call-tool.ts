@@ -1,8 +1,7 @@
-import { CallStatus, Ending, isRefusal, jsonOf } from "@ancalagon/contracts";
+import { CallStatus, Ending, isRefusal, jsonOf, listFaults } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import { parseArguments } from "./arguments.ts";
 import { checkRewrite, keepBothSides } from "./check-rewrite.ts";
-import { listFaults } from "./faults.ts";
 import { runHook, type Hook } from "./hook.ts";
 import { Finish, type Tool, type ToolContext } from "./tool.ts";
 

@@ -1,6 +1,5 @@
-import { findDepthFault, gist, isRecord, parseJson, Refusal } from "@ancalagon/contracts";
+import { findDepthFault, gist, isRecord, parseJson, Refusal, TOP_LEVEL } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { TOP_LEVEL } from "./faults.ts";
 import { findParts, hasShape, listTypes, stepInto, type Position } from "./position.ts";
 
 /** Finds a whole number in some JSON that parsing would round, as it does a 64-bit address. */

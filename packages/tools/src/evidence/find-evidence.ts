@@ -1,5 +1,4 @@
-import { isRecord } from "@ancalagon/contracts";
-import { TOP_LEVEL } from "../core/faults.ts";
+import { isRecord, TOP_LEVEL } from "@ancalagon/contracts";
 
 /** This part of an answer looks like Evidence, and has not been parsed yet. */
 export interface UncheckedEvidence {

@@ -2,6 +2,7 @@ import {
   contractOf,
   isRecord,
   JobKey,
+  nestFaults,
   ROOT,
   type Contract,
   type Delegation,
@@ -11,7 +12,6 @@ import {
 import * as v from "valibot";
 import { NonEmpty } from "../core/argument-schemas.ts";
 import { defineHarnessTool } from "../core/define-tool.ts";
-import { nestFaults } from "../core/faults.ts";
 import { describeObject } from "../core/parameters.ts";
 import type { Tool } from "../core/tool.ts";
 

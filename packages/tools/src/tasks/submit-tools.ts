@@ -2,6 +2,7 @@ import {
   gist,
   isRecord,
   jsonOf,
+  listFaults,
   normalised,
   parseGivenJson,
   Receipt,
@@ -12,7 +13,6 @@ import {
 import * as v from "valibot";
 import { Path } from "../core/argument-schemas.ts";
 import { defineHarnessTool } from "../core/define-tool.ts";
-import { listFaults } from "../core/faults.ts";
 import { Finish, type Tool, type ToolContext } from "../core/tool.ts";
 import { acceptEvidence } from "../evidence/accept-evidence.ts";
 import { decodeExactly } from "../files/codec.ts";

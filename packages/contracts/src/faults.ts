@@ -1,4 +1,4 @@
-import { gist } from "@ancalagon/contracts";
+import { gist } from "./text.ts";
 
 /** A contract's fault starts with a place. This one stands for the whole value. */
 export const TOP_LEVEL = "(top level)";

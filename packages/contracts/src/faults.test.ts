@@ -1,4 +1,4 @@
-import { contractFromSchema, contractOf } from "@ancalagon/contracts";
+import { contractFromSchema, contractOf } from "./index.ts";
 import * as v from "valibot";
 import { expect, test } from "vitest";
 import { nestFaults } from "./faults.ts";
