@@ -12,9 +12,9 @@ export const TRAVERSAL_ADD_ON: AddOn = {
   tables: TRAVERSAL_TABLES,
   tools: {
     list: () => ["check_traversal", "run_traversal"],
-    load: async (name, context) => (await import("./agent/tools.ts")).loadTraversalTool(name, context),
+    load: async (name, context) => (await import("./tools/traversal-tools.ts")).loadTraversalTool(name, context),
   },
-  loadRun: async (exported, context) => (await import("./host/run-for.ts")).loadTraversalRun(exported, context),
+  loadRun: async (exported, context) => (await import("./engine/load-run.ts")).loadTraversalRun(exported, context),
   declareFiles: (folder) => Object.values(declareWalkFiles(folder)),
   listDiscarded: (folder) => declareWalkFiles(folder).outdated.find() ?? [],
   makeGapRules,

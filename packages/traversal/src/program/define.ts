@@ -2,7 +2,7 @@ import { contractOf, isContractLike, isRecord, type ContractLike, type JsonSchem
 import { messageOf } from "@ancalagon/fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import type { Contracts, Lines } from "./protocol.ts";
-import type { Files } from "./files.ts";
+import type { Files } from "./file-calls.ts";
 
 /** What comes of an ask. */
 export type Reply<Answer = unknown> =

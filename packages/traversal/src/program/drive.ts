@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { contractOf, type ContractLike } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { contractsOf, type Reply, type Traversal, type Walk } from "./define.ts";
-import { filesOver } from "./files.ts";
+import { filesOver } from "./file-calls.ts";
 import { Lines, Settled, type Asked, type FileRequest, type Misfit, type Response, type Serve } from "./protocol.ts";
 
 const MOST_FAULTS = 10;

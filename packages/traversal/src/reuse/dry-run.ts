@@ -12,11 +12,11 @@ import {
   type RunOptions,
 } from "@ancalagon/runtime";
 import { parseInput, type Role } from "@ancalagon/session";
-import { pass, type Ask } from "../host/pass.ts";
-import { standIn } from "../host/placeholder.ts";
-import { overLimit, plannerFor, territoryIn } from "../host/planner.ts";
-import { generatedJob, writtenJob } from "../host/run-for.ts";
-import type { WalkProgram } from "../host/walk.ts";
+import { pass, type Ask } from "../engine/pass.ts";
+import { standIn } from "../engine/trial.ts";
+import { overLimit, plannerFor, territoryIn } from "./planner.ts";
+import { generatedJob, writtenJob } from "../engine/load-run.ts";
+import type { WalkProgram } from "../engine/run-walk.ts";
 import { isTraversal } from "../program/define.ts";
 import type { Settled } from "../program/protocol.ts";
 import { readTraversalSettings } from "../settings.ts";

@@ -3,7 +3,7 @@ import type { Role } from "@ancalagon/session";
 import { mask } from "@ancalagon/store";
 import { callTool, checkEvidence, SUBMIT, type GatedTool, type ToolContext, type Workspace } from "@ancalagon/tools";
 import type { Memory, Call } from "../stored/schemas.ts";
-import { digestOfAccess, digestOfOutput, withoutSizes } from "./memory.ts";
+import { digestOfAccess, digestOfOutput, withoutSizes } from "./saved-answers.ts";
 
 /** An ask as it would be made now. */
 export interface Occasion extends Pick<ToolContext, "task" | "goal" | "input" | "workspace" | "signal" | "read"> {

@@ -11,10 +11,10 @@ import {
   type Reuse,
 } from "@ancalagon/runtime";
 import { openRunFolder, openTaskFolder, type TaskFolder } from "@ancalagon/store";
-import { generatedRole } from "../host/run-for.ts";
+import { generatedRole } from "../engine/load-run.ts";
 import { readTraversalSettings } from "../settings.ts";
 import { isWalk, listWalks } from "../stored/files.ts";
-import { findReusedRun } from "./earlier.ts";
+import { findReusedRun } from "./earlier-asks.ts";
 
 /** A traversal that an earlier run ran. */
 export interface EarlierWalk {

@@ -8,9 +8,9 @@ import { drive } from "../program/drive.ts";
 import { Contracts } from "../program/protocol.ts";
 import { declareWalkFiles, GENERATED_ROLE } from "../stored/files.ts";
 import { WalkResult } from "../stored/schemas.ts";
-import { sandboxed } from "./sandboxed.ts";
-import { touchRoleOf } from "./touch-role.ts";
-import { walkAsTask, type WalkProgram } from "./walk.ts";
+import { sandboxed } from "./sandbox.ts";
+import { touchRoleOf } from "./ask-role.ts";
+import { walkAsTask, type WalkProgram } from "./run-walk.ts";
 
 type Frozen = NonNullable<NamedRoleConfig["program"]>;
 

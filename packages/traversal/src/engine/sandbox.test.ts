@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { parseConfig } from "@ancalagon/config";
 import { runCommand } from "@ancalagon/sandbox";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { makeGuestCommand } from "./sandboxed.ts";
+import { makeGuestCommand } from "./sandbox.ts";
 
 test("without the loader's guards, a program's process still reaches no file, process, key or server", async () => {
   const dir = mkdtempSync(`${tmpdir()}/guest-`);

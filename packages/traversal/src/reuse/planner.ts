@@ -4,15 +4,15 @@ import { findRole, loadRole, type Project } from "@ancalagon/runtime";
 import type { Role } from "@ancalagon/session";
 import { openRunFolder } from "@ancalagon/store";
 import { openWorkspace, type Boundary } from "@ancalagon/tools";
-import { precedentsIn, type Precedent } from "../reuse/earlier.ts";
-import { findChangedRead, makeOwnWorkTest, recheck, type Occasion } from "../reuse/recheck.ts";
+import { precedentsIn, type Precedent } from "./earlier-asks.ts";
+import { findChangedRead, makeOwnWorkTest, recheck, type Occasion } from "./recheck.ts";
 import { readTraversalSettings } from "../settings.ts";
 import type { AskRecord, Memory } from "../stored/schemas.ts";
-import { parsersFor } from "./parsers.ts";
-import { digest, type Ask } from "./pass.ts";
-import { promptFor, tryPrompt, type Prompt } from "./prompt.ts";
-import { Territory } from "./territory.ts";
-import { digestOfRole, touchRoleOf } from "./touch-role.ts";
+import { parsersFor } from "../engine/parsers.ts";
+import { digest, type Ask } from "../engine/pass.ts";
+import { promptFor, tryPrompt, type Prompt } from "../engine/prompt.ts";
+import { Territory } from "../engine/traversal-files.ts";
+import { digestOfRole, touchRoleOf } from "../engine/ask-role.ts";
 
 /** What to do about an ask. There is a `spec` when a model must be asked. */
 export interface Plan {

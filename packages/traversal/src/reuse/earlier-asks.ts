@@ -3,10 +3,10 @@ import type { PurePath } from "@ancalagon/fs";
 import { openRunFolder, type RunFolder } from "@ancalagon/store";
 import type { Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
-import { digest } from "../host/pass.ts";
+import { digest } from "../engine/pass.ts";
 import { declareWalkFiles, listWalks, nameAskTask, readAsks } from "../stored/files.ts";
 import type { AskRecord, Memory } from "../stored/schemas.ts";
-import { openMemories } from "./memory.ts";
+import { openMemories } from "./saved-answers.ts";
 
 /** One time that an earlier run made an ask. It has no memory if it went unanswered. */
 export interface Precedent {

@@ -4,8 +4,8 @@ import { exchangesIn } from "@ancalagon/session";
 import type { RunFolder, TaskFolder } from "@ancalagon/store";
 import { SUBMIT, type Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
-import { digest } from "../host/pass.ts";
-import type { Reading } from "../host/territory.ts";
+import { digest } from "../engine/pass.ts";
+import type { Reading } from "../engine/traversal-files.ts";
 import type { Memory, Seen } from "../stored/schemas.ts";
 
 /** A digest of a tool's output that is blind to line endings. */

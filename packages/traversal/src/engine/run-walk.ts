@@ -4,7 +4,7 @@ import type { RunContext } from "@ancalagon/profiles";
 import type { RoleContext } from "@ancalagon/runtime";
 import { openRunFolder, openTaskFolder } from "@ancalagon/store";
 import type { Contracts, Settled, Walker } from "../program/protocol.ts";
-import { listReadings, openMemories } from "../reuse/memory.ts";
+import { listReadings, openMemories } from "../reuse/saved-answers.ts";
 import { readTraversalSettings } from "../settings.ts";
 import { declareWalkFiles, nameAskTask } from "../stored/files.ts";
 import { asFormatOne } from "../stored/format-1.ts";
@@ -12,7 +12,7 @@ import type { AskRecord, Coverage } from "../stored/schemas.ts";
 import { coverageOf, listTaken, resultOf } from "./coverage.ts";
 import { dispatcherFor } from "./dispatch.ts";
 import { digest, pass, type Ask, type Walked } from "./pass.ts";
-import { overLimit, territoryIn } from "./planner.ts";
+import { overLimit, territoryIn } from "../reuse/planner.ts";
 import { showsOnlyExcluded } from "./prompt.ts";
 
 /** How often one ask is made in all, if its files keep changing. */

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { isRecord } from "@ancalagon/contracts";
 import type { Asked, Contracts, Misfit, Settled, Touchpoint, Walker } from "../program/protocol.ts";
-import type { Territory } from "./territory.ts";
+import type { Territory } from "./traversal-files.ts";
 
 /** One distinct question. */
 export interface Ask extends Asked {

@@ -2,7 +2,7 @@ import { counted, gist, grouped, inline } from "@ancalagon/contracts";
 import { someOf } from "@ancalagon/tools";
 import type { Coverage, Seen } from "../stored/schemas.ts";
 import type { Walked } from "./pass.ts";
-import type { Territory } from "./territory.ts";
+import type { Territory } from "./traversal-files.ts";
 
 /** How many distinct lines some ranges of one file hold. */
 function linesIn(ranges: readonly Seen[]): number {

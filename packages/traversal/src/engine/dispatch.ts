@@ -4,9 +4,9 @@ import { startTask, type RoleContext } from "@ancalagon/runtime";
 import { nameAskTask } from "../stored/files.ts";
 import type { AskRecord, Coverage } from "../stored/schemas.ts";
 import type { Ask } from "./pass.ts";
-import { plannerFor, type Planner } from "./planner.ts";
+import { plannerFor, type Planner } from "../reuse/planner.ts";
 import { tryPrompt } from "./prompt.ts";
-import type { Territory } from "./territory.ts";
+import type { Territory } from "./traversal-files.ts";
 
 /** An ask whose process died is started again this often. It keeps its saved replies, so none is paid for twice. */
 const RETRIES = 2;

@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { parseConfig } from "@ancalagon/config";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { afterAll, describe, expect, test } from "vitest";
-import { checkProgram } from "./check.ts";
+import { checkProgram } from "./check-program.ts";
 import { GUIDE } from "./guide.ts";
 
 const base = PurePath.of(fs.mkdtempSync(`${tmpdir()}/check é-`));

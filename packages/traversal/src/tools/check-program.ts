@@ -2,13 +2,13 @@ import { counted, estimateTokens, gist, head, isRefusal, Refusal } from "@ancala
 import { messageOf } from "@ancalagon/fs";
 import type { Project } from "@ancalagon/runtime";
 import type { ToolContext } from "@ancalagon/tools";
-import { coverageOf, describeExcluded, describeShown } from "../host/coverage.ts";
-import { digest, pass, type Ask, type Walked } from "../host/pass.ts";
-import { standIn } from "../host/placeholder.ts";
-import { territoryIn } from "../host/planner.ts";
-import { promptFor, type Prompt } from "../host/prompt.ts";
-import { sandboxed, type Program } from "../host/sandboxed.ts";
-import type { Territory } from "../host/territory.ts";
+import { coverageOf, describeExcluded, describeShown } from "../engine/coverage.ts";
+import { digest, pass, type Ask, type Walked } from "../engine/pass.ts";
+import { standIn } from "../engine/trial.ts";
+import { territoryIn } from "../reuse/planner.ts";
+import { promptFor, type Prompt } from "../engine/prompt.ts";
+import { sandboxed, type Program } from "../engine/sandbox.ts";
+import type { Territory } from "../engine/traversal-files.ts";
 import type { Contracts, Settled, Walker } from "../program/protocol.ts";
 import { readTraversalSettings } from "../settings.ts";
 

@@ -2,7 +2,7 @@ import { counted, inline, isRefusal, MissingPath, Refusal } from "@ancalagon/con
 import { codeOf, messageOf } from "@ancalagon/fs";
 import { mask } from "@ancalagon/store";
 import { codecOf, isUnvouched, survey, type Codec, type Place, type Workspace } from "@ancalagon/tools";
-import type { ByteRange } from "../program/files.ts";
+import type { ByteRange } from "../program/file-calls.ts";
 import type { FileRequest, Response } from "../program/protocol.ts";
 import type { ParserRequest, Parsers } from "./parsers.ts";
 

@@ -3,11 +3,11 @@ import { startTask, type Project, type RoleContext } from "@ancalagon/runtime";
 import { sandboxFault } from "@ancalagon/sandbox";
 import { defineTool, omittable, parseArguments, TaskId, type Tool, type ToolContext } from "@ancalagon/tools";
 import * as v from "valibot";
-import { generatedRole } from "../host/run-for.ts";
-import type { Program } from "../host/sandboxed.ts";
-import { touchRoleOf } from "../host/touch-role.ts";
+import { generatedRole } from "../engine/load-run.ts";
+import type { Program } from "../engine/sandbox.ts";
+import { touchRoleOf } from "../engine/ask-role.ts";
 import { readTraversalSettings } from "../settings.ts";
-import { checkProgram } from "./check.ts";
+import { checkProgram } from "./check-program.ts";
 import { GUIDE } from "./guide.ts";
 
 const CHECK = "check_traversal";

@@ -2,7 +2,7 @@ import { counted, isRefusal, Refusal } from "@ancalagon/contracts";
 import type { Lines } from "../program/protocol.ts";
 import type { Seen } from "../stored/schemas.ts";
 import { digest, type Ask } from "./pass.ts";
-import type { Territory } from "./territory.ts";
+import type { Territory } from "./traversal-files.ts";
 
 /** About 50,000 tokens. */
 const LONGEST = 200_000;
