@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import { compareAnswers, describeComparison, mermaidOf, reportOn, requireAnswer, traceOf } from "@ancalagon/inspect";
 import { forkRun, replayRun } from "@ancalagon/rerun";
@@ -311,4 +312,27 @@ test("a result in format 1 replays although .git is now excluded, and is partial
   expect(summary).toContain("1 path excluded (src/.git)");
   expect((await p.replay()).differences).toEqual([]);
   expect((await p.walk()).partial).toMatch(/^1 answer forced by the budget; /);
+});
+
+test("a rerun in format 1 replays, and its listings are reused only while the run that it came from is there", async () => {
+  const files = { ...written(), "src/lists": "a", "src/reads": "b", "lib/x": "1" };
+  const p = await walkProject(files, (request) => {
+    if (request.turn > 1) return word("w");
+    return fileOf(request) === "lists" ? call("list_dir", { path: "lib" }) : call("read_file", { path: "lib/x" });
+  });
+  await p.walk();
+  await p.rerun();
+  const sizeBlind = createHash("sha256").update('"x"').digest("hex").slice(0, 16);
+  const records = p.lines("rerun/tasks/root/asks.jsonl");
+  for (const { reused } of records) {
+    delete reused.reviewed;
+    delete reused.accesses;
+    for (const made of reused.calls) if (made.name === "list_dir") made.output = sizeBlind;
+  }
+  p.write("rerun/tasks/root/asks.jsonl", records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+
+  expect((await replayRun(p.host, { runDir: p.path("rerun") })).differences).toEqual([]);
+  expect(await p.forecast("rerun")).toMatchObject({ asks: [], reused: 2 });
+  rmSync(p.path("run"), { recursive: true });
+  expect(await p.forecast("rerun")).toMatchObject({ asks: [{ input: { path: "src/lists" } }], reused: 1 });
 });

@@ -103,3 +103,40 @@ test("a rerun asks again when the reviewer has changed", async () => {
   p.write("ancalagon.toml", reviewed("A stricter CRITIC"));
   expect(await asks()).toMatchObject([{ why: "its role or model changed" }]);
 });
+
+test("an ask that read a file with a key in it is reused", async () => {
+  const key = "sk-made-up-for-this-test";
+  const looks = [call("read_file", { path: "lib/keys" }), call("ripgrep", { pattern: "key", paths: ["lib"] })];
+  const evidence = { path: "lib/keys", start_line: 2, end_line: 2, quote: "plain" };
+  const files = { ...written(), "src/a": `shown ${key}`, "lib/keys": `key = ${key}\nplain\n` };
+  const p = await project(files, [looks, word("a", { evidence })]);
+  p.env.OPENAI_API_KEY = key;
+  expect((await p.run()).json.value.complete).toBe(true);
+  expect(JSON.stringify(p.server.requests[1].messages)).toContain("key = [key withheld]");
+
+  expect((await p.cli("run", "--reuse", "run", "--dry-run", "--json")).json).toMatchObject({ asks: [], reused: 1 });
+  expect((await p.cli("run", "--reuse", "run", "--run-dir", "rerun")).json.coverage.reused).toBe(1);
+  expect(p.server.requests).toHaveLength(2);
+  expect(p.read("rerun/tasks/root/asks.jsonl")).not.toContain(key);
+});
+
+test.each(["Refused: ", "Not run: "])("a tool's own failure that starts with %j is rechecked", async (start) => {
+  const files = written();
+  files["ancalagon.toml"] = files["ancalagon.toml"].replace('"need_input"', '{ module = "./door.ts", name = "door" }');
+  files["door.ts"] = `import { readFileSync } from "node:fs";
+import * as v from "valibot";
+import { Refusal } from "@ancalagon/contracts";
+import { defineTool } from "@ancalagon/tools";
+function run(_, { workspace }) {
+  throw new Refusal("${start}" + readFileSync(workspace.boundary.base.join("state").text, "utf8"));
+}
+export const door = defineTool({ name: "door", description: "A door.", effect: "none", input: v.object({}), run });`;
+  const p = await project({ ...files, "src/a": "a", state: "locked" }, [call("door"), word("a")]);
+  const forecast = async () => (await p.cli("run", "--reuse", "run", "--dry-run", "--json")).json;
+  expect((await p.run()).json.value.complete).toBe(true);
+  expect(p.server.requests[1].messages.at(-1).text).toBe(`${start}locked`);
+
+  expect(await forecast()).toMatchObject({ asks: [], reused: 1 });
+  p.write("state", "bolted");
+  expect((await forecast()).asks).toMatchObject([{ why: "door {} now gives something else" }]);
+});

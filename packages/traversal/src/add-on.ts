@@ -1,13 +1,12 @@
 import type { AddOn } from "@ancalagon/runtime";
 import { TRAVERSAL_TABLES } from "./settings.ts";
-import { declareWalkFiles } from "./stored/files.ts";
+import { declareWalkFiles, isWalk } from "./stored/files.ts";
 import { makeGapRules } from "./stored/gaps.ts";
 
 // These let a reader of runs find their traversals without loading the code that runs one.
 export { listWalks } from "./stored/files.ts";
 export { WalkResult } from "./stored/schemas.ts";
 
-/** What this package adds to a host. */
 export const TRAVERSAL_ADD_ON: AddOn = {
   tables: TRAVERSAL_TABLES,
   tools: {
@@ -15,7 +14,7 @@ export const TRAVERSAL_ADD_ON: AddOn = {
     load: async (name, context) => (await import("./tools/traversal-tools.ts")).loadTraversalTool(name, context),
   },
   loadRun: async (exported, context) => (await import("./engine/load-run.ts")).loadTraversalRun(exported, context),
-  declareFiles: (folder) => Object.values(declareWalkFiles(folder)),
+  declareFiles: (folder) => (isWalk(folder) ? Object.values(declareWalkFiles(folder)) : []),
   listDiscarded: (folder) => declareWalkFiles(folder).outdated.find() ?? [],
   makeGapRules,
 };

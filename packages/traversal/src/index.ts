@@ -1,11 +1,7 @@
-// What a traversal's own code uses. A generated one may import the values here and nothing else.
+// A traversal's own code uses these. A generated one may import only these values.
 export { ByteEvidence, Evidence, LineEvidence } from "@ancalagon/contracts";
-export { defineTraversal, type Reply, type Traversal, type Walk } from "./program/define.ts";
-
-export { Coverage, TraversalResult } from "./stored/schemas.ts";
-
-// What a host uses.
+export { defineTraversal, type AskReply, type Traversal, type Walk } from "./program/define.ts";
 
 export { dryRun, type Forecast } from "./reuse/dry-run.ts";
-
 export { reuseOf } from "./reuse/rerun.ts";
+export { Coverage, TraversalResult } from "./stored/schemas.ts";

@@ -3,10 +3,10 @@ import type { NamedRoleConfig } from "@ancalagon/contracts";
 import { findModelSettings, findRole, loadBareRole, type Project } from "@ancalagon/runtime";
 import { SUBMIT } from "@ancalagon/tools";
 import { readTraversalSettings } from "../settings.ts";
-import { digest } from "./pass.ts";
+import { digest } from "../stored/digest.ts";
 
-/** The role that touch points run as, without contracts of its own. Throws what is wrong with the config's choice. */
-export async function touchRoleOf(project: Project): Promise<NamedRoleConfig> {
+/** Returns the role that asks run as, without contracts of its own. Throws what is wrong with the config's choice. */
+export async function loadAskRole(project: Project): Promise<NamedRoleConfig> {
   const { roles } = project.config;
   const { role: name } = readTraversalSettings(project.config);
   if (name === undefined)
@@ -23,8 +23,8 @@ export async function touchRoleOf(project: Project): Promise<NamedRoleConfig> {
   return role;
 }
 
-/** A digest of all in a role that bears on its answers: its table, its model, the code of its tools and gates, and its reviewer. */
-export async function digestOfRole(project: Project, role: NamedRoleConfig): Promise<string> {
+/** Digests all in a role that bears on its answers: its table, its model, the code of its tools and gates, and its reviewer. */
+export async function digestRole(project: Project, role: NamedRoleConfig): Promise<string> {
   const { host, base, config } = project;
   const modules = openModules(host.fs, base, host.provider);
   const hooks = [role.before, role.after].flatMap((byTool) => Object.values(byTool).flat());
@@ -38,6 +38,6 @@ export async function digestOfRole(project: Project, role: NamedRoleConfig): Pro
   return digest([
     { ...role, name: undefined, queue: undefined, model: { name, reasoning_effort, extra_body } },
     Object.fromEntries(code),
-    ...(reviewer ? [await digestOfRole(project, { ...reviewer, review: undefined })] : []),
+    ...(reviewer ? [await digestRole(project, { ...reviewer, review: undefined })] : []),
   ]);
 }

@@ -1,63 +1,51 @@
-import { createHash } from "node:crypto";
-import { isRecord } from "@ancalagon/contracts";
-import type { Asked, Contracts, Misfit, Settled, Touchpoint, Walker } from "../program/protocol.ts";
-import type { Territory } from "./traversal-files.ts";
+import type { AskRequest, ServeWalk, SettledAsk, TraversalContracts, WalkRequest } from "../program/protocol.ts";
+import { digest } from "../stored/digest.ts";
+import type { TraversalFiles } from "./traversal-files.ts";
 
-/** One distinct question. */
-export interface Ask extends Asked {
-  /** The name of its task. It comes from the touch point's name, the input and the ranges, so it is the same in every run. */
+/** An ask is one distinct question. */
+export interface Ask extends AskRequest {
+  /** This names its task. It comes from the touch point's name, the input and the ranges, so it is the same in every run. */
   readonly task: string;
-  readonly contract: Touchpoint;
+  readonly contract: TraversalContracts["touchpoints"][string];
 }
 
-/** A digest of JSON that ignores the order of keys. */
-export function digest(value: unknown): string {
-  const sorted = (_: string, item: unknown) =>
-    isRecord(item) ? Object.fromEntries(Object.entries(item).toSorted(([a], [b]) => (a < b ? -1 : 1))) : item;
-  return createHash("sha256")
-    .update(JSON.stringify(value, sorted) ?? "")
-    .digest("hex")
-    .slice(0, 16);
+export interface WalkProgram {
+  /** Runs the walk from the top, wherever its code is. It resolves once the answer has been served. */
+  walk(serve: ServeWalk, signal: AbortSignal): Promise<void>;
+  /** A generated program is held to the contracts that it had when it was checked, whatever it declares now. */
+  readonly contracts?: TraversalContracts;
 }
 
-/** Replies to the asks of one round that are new to this pass, in their order. Undefined means that some must be waited for. */
-export type Settle = (asks: readonly Ask[], round: number) => Promise<readonly Settled[] | undefined>;
-
-/** A walk that reached its end. */
-export interface Walked {
-  readonly contracts: Contracts;
+export interface FinishedPass {
+  readonly contracts: TraversalContracts;
   readonly answer: unknown;
-  /** In the order in which they were first asked. */
-  readonly replies: readonly (Settled & { readonly ask: Ask })[];
+  /** These are in the order in which they were first asked. */
+  readonly replies: readonly (SettledAsk & { readonly ask: Ask })[];
   readonly rounds: number;
 }
 
-export interface PassOptions {
-  readonly walker: Walker;
-  readonly territory: Territory;
-  readonly settle: Settle;
-  /** In place of those that the walk declares. */
-  readonly contracts?: Contracts;
-}
+/** Replies to the asks of one round that are new to this pass, in their order. Undefined means that some must be waited for. */
+type SettleRound = (asks: readonly Ask[], round: number) => Promise<readonly SettledAsk[] | undefined>;
 
 const WAITING = new Error("The walk has asks pending.");
 
-function identify(asked: Asked, contracts: Contracts | undefined): Ask {
-  const { touchpoint } = asked;
+function identifyAsk(request: AskRequest, contracts: TraversalContracts | undefined): Ask {
+  const { touchpoint } = request;
   const contract = Object.entries(contracts?.touchpoints ?? {}).find(([name]) => name === touchpoint)?.[1];
   // The name becomes part of a folder's, and it came from the program.
   if (!contract || !/^\w{1,40}$/.test(touchpoint)) throw new Error(`The touch point ${touchpoint} was not declared.`);
-  return { ...asked, contract, task: `${touchpoint}-${digest(asked)}` };
+  return { ...request, contract, task: `${touchpoint}-${digest(request)}` };
 }
 
-/** Runs a walk once from the top. Gives undefined if it stopped at asks that are pending, and throws its fault. */
-export async function pass({ walker, territory, settle, contracts }: PassOptions): Promise<Walked | undefined> {
-  const replies = new Map<string, Walked["replies"][number]>();
+/** Runs a walk once from the top. Returns undefined if it stopped at asks that are pending, and throws its fault. */
+export async function runPass(program: WalkProgram, files: TraversalFiles, settle: SettleRound) {
+  const replies = new Map<string, FinishedPass["replies"][number]>();
+  let { contracts } = program;
   let rounds = 0;
-  let answer: unknown;
+  let ending: Extract<WalkRequest, { op: "answer" }> | undefined;
 
-  async function round(asked: readonly Asked[]): Promise<unknown> {
-    const asks = asked.map((one) => identify(one, contracts));
+  async function serveRound(requests: readonly AskRequest[]): Promise<unknown> {
+    const asks = requests.map((request) => identifyAsk(request, contracts));
     const fresh = [...new Map(asks.map((ask) => [ask.task, ask])).values()].filter(({ task }) => !replies.has(task));
     const settled = fresh.length === 0 ? [] : await settle(fresh, ++rounds);
     if (!settled) throw WAITING;
@@ -65,26 +53,24 @@ export async function pass({ walker, territory, settle, contracts }: PassOptions
     return asks.map(({ task }) => ({ ...replies.get(task), ask: undefined }));
   }
 
-  function retract({ task, reason }: Misfit): void {
-    const ask = replies.get(task)?.ask;
-    if (ask) replies.set(task, { kind: "unanswered", task, reason, ask });
+  async function serve(request: WalkRequest): ReturnType<ServeWalk> {
+    if (request.op === "ask") return { value: await serveRound(request.asks) };
+    if (request.op === "declare") contracts ??= request.contracts;
+    else if (request.op === "answer") ending = request;
+    else return files.serve(request);
+    return {};
   }
 
   try {
-    await walker(async (request) => {
-      if (request.op === "ask") return { value: await round(request.asks) };
-      if (request.op === "declare") contracts ??= request.contracts;
-      else if (request.op !== "answer") return territory.serve(request);
-      else {
-        answer = request.answer;
-        request.misfits.forEach(retract);
-      }
-      return {};
-    });
+    await program.walk(serve, files.signal);
   } catch (error) {
     if (error === WAITING) return undefined;
     throw error;
   }
   if (!contracts) throw new Error("The program declared no contracts.");
-  return { contracts, answer, replies: [...replies.values()], rounds };
+  for (const { task, reason } of ending?.rejected ?? []) {
+    const ask = replies.get(task)?.ask;
+    if (ask) replies.set(task, { kind: "unanswered", task, reason, ask });
+  }
+  return { contracts, answer: ending?.answer, replies: [...replies.values()], rounds } satisfies FinishedPass;
 }

@@ -6,27 +6,27 @@ import { gist, parseJson } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { confine, runCommand, type Command, type CommandResult, type Mount } from "@ancalagon/sandbox";
 import * as v from "valibot";
-import { Request, type Serve, type Walker } from "../program/protocol.ts";
+import { WalkRequest, type ServeWalk } from "../program/protocol.ts";
 import { readTraversalSettings } from "../settings.ts";
 
-/** The most that a program can send in one pass. */
+/** A program can send at most this much in one pass. */
 const MOST_SENT_MIB = 128;
 
-/** What Node takes for itself, counted against the limit on data: code, stacks and reserved heap. */
+/** Node takes this much of the limit on data for its own code, stacks and reserved heap. */
 const NODE_OVERHEAD_MIB = 600;
 
-/** The longest that a timer can hold. The pass keeps its own time, which stops while the host arranges asks. */
+/** No timer can be longer. A pass keeps its own time, which stops while the engine arranges asks. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
-const Message = v.variant("op", [Request, v.object({ op: v.literal("fault"), message: v.string() })]);
+const GuestMessage = v.variant("op", [WalkRequest, v.object({ op: v.literal("fault"), message: v.string() })]);
 
-/** Source that nobody trusts, and what to run it on. */
-export interface Program {
+/** A model wrote this source, so it is not trusted. */
+export interface GeneratedProgram {
   readonly source: string;
   readonly input: unknown;
 }
 
-/** The program's process sees Node and its own loader, and not even the roots: the host reads for it. */
+/** The program's process sees Node and its own loader, and not even the roots: the engine reads for it. */
 export function makeGuestCommand(config: Config): Command {
   const { memory_mb } = readTraversalSettings(config);
   const guest = DISK.realPath(PurePath.of(createRequire(import.meta.url).resolve("#guest")));
@@ -52,8 +52,8 @@ export function makeGuestCommand(config: Config): Command {
   return confine(command, { mounts, scratch: false });
 }
 
-/** A time limit whose clock can be stopped. */
-function allowance(ms: number, expire: () => void) {
+/** Starts a time limit whose clock can be stopped. */
+function startTimeLimit(ms: number, expire: () => void) {
   let [left, since] = [ms, performance.now()];
   let timer = setTimeout(expire, left);
   return {
@@ -69,8 +69,13 @@ function allowance(ms: number, expire: () => void) {
   };
 }
 
-/** Why a program ended without an answer: what it threw and on which line, or which limit it met. */
-function faultOf({ source }: Program, config: Config, result: CommandResult, thrown: string | undefined): string {
+/** Says why a program ended without an answer: what it threw and on which line, or which limit it met. */
+function describeFault(
+  { source }: GeneratedProgram,
+  config: Config,
+  result: CommandResult,
+  thrown: string | undefined,
+): string {
   const printed = result.stderr.toString("utf8", 0, 2 ** 20);
   if (result.kind === "overflowed") return `The program's asks and answer came to more than ${MOST_SENT_MIB} MiB.`;
   if (/out of memory|allocation failed|bad_alloc|Fatal JavaScript invalid size/i.test(`${thrown} ${printed}`)) {
@@ -79,25 +84,25 @@ function faultOf({ source }: Program, config: Config, result: CommandResult, thr
   if (thrown === undefined) return `The program's process ended with code ${result.code}. ${gist(printed, 600)}`;
   const line = Number(/\bprogram\.ts:(\d+)/.exec(printed)?.[1]);
   const text = source.split("\n")[line - 1];
-  const message = thrown.replace(/^Error: /, "");
-  return text === undefined ? message : `Line ${line}: ${message}\n  ${line} | ${gist(text, 300)}`;
+  return text === undefined ? thrown : `Line ${line}: ${thrown}\n  ${line} | ${gist(text, 300)}`;
 }
 
-async function walkInSandbox(program: Program, limits: Config, serve: Serve, signal?: AbortSignal): Promise<void> {
-  const { timeout_s } = readTraversalSettings(limits);
+/** Runs a program's walk in a process of its own. All that comes back from it is checked, and none of it is code. */
+export async function walkInSandbox(program: GeneratedProgram, config: Config, serve: ServeWalk, signal: AbortSignal) {
+  const { timeout_s } = readTraversalSettings(config);
   const stop = new AbortController();
   const late = `The program was stopped after ${timeout_s} s (traversal.timeout_s). Look for a loop that never ends.`;
-  const time = allowance(timeout_s * 1000, () => stop.abort(new Error(late)));
+  const time = startTimeLimit(timeout_s * 1000, () => stop.abort(new Error(late)));
   let thrown: string | undefined;
   let hasAnswered = false;
 
-  async function converse(input: Writable, output: Readable): Promise<void> {
-    // Waiting for each write keeps a program that never reads from filling the host's memory.
+  async function serveRequests(input: Writable, output: Readable): Promise<void> {
+    // Waiting for each write keeps a program that never reads from filling the engine's memory.
     const send = (value: unknown) => new Promise((resolve) => input.write(`${JSON.stringify(value)}\n`, resolve));
     const lines = createInterface({ input: output })[Symbol.asyncIterator]();
     await send(program);
     for await (const line of lines) {
-      const message = parseJson(Message, line);
+      const message = parseJson(GuestMessage, line);
       if (stop.signal.aborted || message.kind === "invalid") return;
       const request = message.value;
       if (request.op === "fault") return void (thrown = request.message);
@@ -110,17 +115,12 @@ async function walkInSandbox(program: Program, limits: Config, serve: Serve, sig
 
   let talk = Promise.resolve();
   const result = await runCommand({
-    ...makeGuestCommand(limits),
-    signal: AbortSignal.any([stop.signal, ...(signal ? [signal] : [])]),
-    attach: (input, output) => void (talk = converse(input, output).catch((error: unknown) => stop.abort(error))),
+    ...makeGuestCommand(config),
+    signal: AbortSignal.any([stop.signal, signal]),
+    attach: (input, output) => void (talk = serveRequests(input, output).catch((error: unknown) => stop.abort(error))),
   }).finally(() => talk.then(time.end));
-  signal?.throwIfAborted();
+  signal.throwIfAborted();
   if (hasAnswered) return;
   stop.signal.throwIfAborted();
-  throw new Error(faultOf(program, limits, result, thrown));
-}
-
-/** Runs a program's walk in a process of its own. All that comes back from it is checked, and none of it is code. */
-export function sandboxed(program: Program, limits: Config, signal?: AbortSignal): Walker {
-  return (serve) => walkInSandbox(program, limits, serve, signal);
+  throw new Error(describeFault(program, config, result, thrown));
 }

@@ -1,16 +1,17 @@
 import { isRecord, type JsonSchema } from "@ancalagon/contracts";
-import type { Settled } from "../program/protocol.ts";
-import type { Ask } from "./pass.ts";
+import type { SettledAsk } from "../program/protocol.ts";
+import { runPass, type Ask, type WalkProgram } from "./pass.ts";
+import type { TraversalFiles } from "./traversal-files.ts";
 
 /** Below this depth, only what the schema requires is filled in, so that a recursive one comes to an end. */
 const FULL_DEPTH = 4;
 const MOST_VALUES = 10_000;
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 const numberOr = (value: unknown, otherwise: number) => (typeof value === "number" ? value : otherwise);
 
-/** A value in the shape of a JSON Schema. It does not try to match a pattern or a format. */
-export function placeholderFor(root: JsonSchema): unknown {
+/** Makes a value in the shape of a JSON Schema. It does not try to match a pattern or a format. */
+function makePlaceholder(root: JsonSchema): unknown {
   let room = MOST_VALUES;
 
   const makers: Record<string, (schema: JsonSchema, depth: number) => unknown> = {
@@ -21,22 +22,22 @@ export function placeholderFor(root: JsonSchema): unknown {
     integer: (schema, depth) => make({ ...schema, type: "number" }, depth),
     array({ items, prefixItems, minItems }, depth) {
       const length = Math.min(Math.max(numberOr(minItems, 0), depth < FULL_DEPTH ? 1 : 0), 100);
-      const tuple = listOf(prefixItems ?? items);
+      const tuple = asList(prefixItems ?? items);
       return (tuple.length > 0 ? tuple : Array.from({ length }, () => items)).map((item) => make(item, depth + 1));
     },
     object({ properties, required }, depth) {
       const entries = Object.entries(isRecord(properties) ? properties : {});
-      const wanted = entries.filter(([key]) => depth < FULL_DEPTH || listOf(required).includes(key));
+      const wanted = entries.filter(([key]) => depth < FULL_DEPTH || asList(required).includes(key));
       return Object.fromEntries(wanted.map(([key, schema]) => [key, make(schema, depth + 1)]));
     },
   };
 
-  function composed(schema: JsonSchema, depth: number): unknown {
+  function makeComposed(schema: JsonSchema, depth: number): unknown {
     const { $ref, anyOf, oneOf, allOf } = schema;
     if (typeof $ref === "string") return make(isRecord(root.$defs) ? root.$defs[$ref.slice(8)] : {}, depth + 1);
-    const choices = listOf(anyOf ?? oneOf);
+    const choices = asList(anyOf ?? oneOf);
     if (choices.length > 0) return make(choices.at(depth < FULL_DEPTH * 2 ? 0 : -1), depth);
-    const parts = listOf(allOf).map((part) => make(part, depth));
+    const parts = asList(allOf).map((part) => make(part, depth));
     return parts.every(isRecord) ? Object.fromEntries(parts.flatMap(Object.entries)) : parts[0];
   }
 
@@ -44,7 +45,7 @@ export function placeholderFor(root: JsonSchema): unknown {
     if (!isRecord(schema) || --room < 0 || depth > FULL_DEPTH * 8) return null;
     if ("const" in schema) return schema.const;
     if (Array.isArray(schema.enum)) return schema.enum[0];
-    if (schema.type === undefined) return composed(schema, depth);
+    if (schema.type === undefined) return makeComposed(schema, depth);
     const type = [schema.type].flat()[0];
     return Object.entries(makers).find(([name]) => name === type)?.[1](schema, depth) ?? null;
   }
@@ -52,7 +53,29 @@ export function placeholderFor(root: JsonSchema): unknown {
   return make(root, 0);
 }
 
-/** A reply that stands in for a model's. */
-export function standIn({ task, contract }: Ask): Settled {
-  return { kind: "placeholder", task, answer: placeholderFor(contract.answer) };
+/** `isGuess` says that an earlier round had placeholders. `total` counts the asks so far, with all of this round's. */
+type TrialReplier = (ask: Ask, round: { isGuess: boolean; total: number }) => Promise<SettledAsk | undefined>;
+
+/** Runs a walk to its end with no model, for a check or a dry run. An ask that `reply` leaves open gets a placeholder. */
+export async function runTrial(program: WalkProgram, files: TraversalFiles, reply: TrialReplier) {
+  const round = { isGuess: false, total: 0 };
+
+  async function settle(asks: readonly Ask[]): Promise<SettledAsk[]> {
+    round.total += asks.length;
+    const settled: SettledAsk[] = [];
+    for (const ask of asks) {
+      const given = await reply(ask, round);
+      settled.push(given ?? { kind: "placeholder", task: ask.task, answer: makePlaceholder(ask.contract.answer) });
+    }
+    round.isGuess ||= settled.some(({ kind }) => kind === "placeholder");
+    return settled;
+  }
+
+  try {
+    const pass = await runPass(program, files, settle);
+    if (!pass) throw new TypeError("A trial never waits.");
+    return { kind: "finished", pass } as const;
+  } catch (error) {
+    return { kind: "failed", error, isGuess: round.isGuess } as const;
+  }
 }

@@ -1,41 +1,41 @@
 import { contractOf, isContractLike, isRecord, type ContractLike, type JsonSchema } from "@ancalagon/contracts";
 import { messageOf } from "@ancalagon/fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
-import type { Contracts, Lines } from "./protocol.ts";
-import type { Files } from "./file-calls.ts";
+import type { LineSelection, TraversalContracts } from "./protocol.ts";
+import type { FileCalls } from "./file-calls.ts";
 
-/** What comes of an ask. */
-export type Reply<Answer = unknown> =
+/** A walk gets this for each ask. */
+export type AskReply<Answer = unknown> =
   | { readonly kind: "answered"; readonly answer: Answer }
   | { readonly kind: "unanswered"; readonly reason: string };
 
-/** The half of a touch point that says what a model is given. */
-interface Question<Input> {
+/** This half of a touch point says what a model is given. */
+interface TouchpointQuestion<Input> {
   readonly input: ContractLike<Input>;
   readonly instructions: string;
-  /** Lines to put before the model, with their numbers. They count as shown, and a change in them asks again. */
-  show?(this: void, input: NoInfer<Input>): readonly Lines[];
+  /** Names the lines that the model is shown, with their numbers. If they change, the ask is made again. */
+  show?(this: void, input: NoInfer<Input>): readonly LineSelection[];
 }
 
-/** The places where a walk may ask a model, by name. */
-export type Touchpoints<Inputs, Answers> = { readonly [Name in keyof Inputs]: Question<Inputs[Name]> } & {
+/** A walk may ask a model only at these places, which it calls by name. */
+type Touchpoints<Inputs, Answers> = { readonly [Name in keyof Inputs]: TouchpointQuestion<Inputs[Name]> } & {
   readonly [Name in keyof Answers]: { readonly answer: ContractLike<Answers[Name]> };
 };
 
-/** All that a walk can do. */
-export interface Walk<Inputs = Record<string, unknown>, Answers = Record<string, unknown>> extends Files {
+/** A walk can do these things and no others. */
+export interface Walk<Inputs = Record<string, unknown>, Answers = Record<string, unknown>> extends FileCalls {
   /** Asks one question. Those asked before any is awaited go out together, and identical ones are asked once. */
   ask<Name extends keyof Inputs & keyof Answers & string>(
     this: void,
     touchpoint: Name,
     input: Inputs[Name],
-  ): Promise<Reply<Answers[Name]>>;
+  ): Promise<AskReply<Answers[Name]>>;
   /** Asks many questions together. The replies are in the order of the inputs. */
   askAll<Name extends keyof Inputs & keyof Answers & string>(
     this: void,
     touchpoint: Name,
     inputs: readonly Inputs[Name][],
-  ): Promise<Reply<Answers[Name]>[]>;
+  ): Promise<AskReply<Answers[Name]>[]>;
 }
 
 export interface Traversal<
@@ -51,12 +51,12 @@ export interface Traversal<
   walk(this: void, input: Input, walk: NoInfer<Walk<Inputs, Answers>>): NoInfer<Answer> | Promise<NoInfer<Answer>>;
 }
 
-type Need = readonly [isMet: boolean, fault: string];
+type Requirement = readonly [isMet: boolean, fault: string];
 
 const SCHEMA = "must be a valibot schema, and not an async one";
 
 /** A model is held only to the JSON Schema of its answer, so a rule that does not fit in one would go unenforced. */
-function expressible(at: string, answer: unknown): Need {
+function checkAnswerContract(at: string, answer: unknown): Requirement {
   if (!isContractLike(answer)) return [false, `${at} ${SCHEMA}`];
   try {
     if (!("jsonSchema" in answer)) toJsonSchema(answer);
@@ -66,53 +66,53 @@ function expressible(at: string, answer: unknown): Need {
   }
 }
 
-function needsOf([name, touchpoint]: [string, unknown]): Need[] {
+function checkTouchpoint([name, touchpoint]: [string, unknown]): Requirement[] {
   const at = `touchpoints.${name}`;
   const { input, answer, instructions, show } = isRecord(touchpoint) ? touchpoint : {};
   return [
     [/^[A-Za-z]\w{0,39}$/.test(name), `${at}: a name is a letter, then up to 39 letters, digits or _`],
     [isContractLike(input), `${at}.input ${SCHEMA}`],
-    expressible(`${at}.answer`, answer),
+    checkAnswerContract(`${at}.answer`, answer),
     [typeof instructions === "string" && instructions.trim() !== "", `${at}.instructions must say what to do`],
     [show === undefined || typeof show === "function", `${at}.show must be a function of the input`],
   ];
 }
 
-/** All that keeps `value` from being a traversal. */
-export function traversalFaults(value: unknown): string[] {
+/** Lists all that keeps `value` from being a traversal. */
+export function listTraversalFaults(value: unknown): string[] {
   const { input, answer, touchpoints, walk } = isRecord(value) ? value : {};
-  const needs: Need[] = [
+  const needs: Requirement[] = [
     [isContractLike(input), `input ${SCHEMA}`],
     [isContractLike(answer), `answer ${SCHEMA}`],
     [isRecord(touchpoints), "touchpoints must be an object, by name"],
-    ...Object.entries(isRecord(touchpoints) ? touchpoints : {}).flatMap(needsOf),
+    ...Object.entries(isRecord(touchpoints) ? touchpoints : {}).flatMap(checkTouchpoint),
     [typeof walk === "function", "walk must be a function"],
   ];
   return needs.flatMap(([isMet, fault]) => (isMet ? [] : [fault]));
 }
 
-/** Checked by shape, because it may come from another copy of this package. */
+/** This goes by shape, because a traversal may come from another copy of this package. */
 export function isTraversal(value: unknown): value is Traversal {
-  return traversalFaults(value).length === 0;
+  return listTraversalFaults(value).length === 0;
 }
 
-/** A program that walks a structure by itself, and asks a model only at its touch points. */
+/** Defines a program that walks a structure by itself, and asks a model only at its touch points. */
 export function defineTraversal<Input, Answer, Inputs, Answers>(
   definition: Traversal<Input, Answer, Inputs, Answers>,
 ): Traversal<Input, Answer, Inputs, Answers> {
-  const faults = traversalFaults(definition);
+  const faults = listTraversalFaults(definition);
   if (faults.length > 0) throw new TypeError(`defineTraversal: ${faults.join("; ")}.`);
   return definition;
 }
 
-/** A traversal's contracts as plain data. */
-export function contractsOf({ input, answer, touchpoints }: Traversal): Contracts {
-  const schemaOf = (contract: ContractLike): JsonSchema => contractOf(contract).jsonSchema;
+/** Returns a traversal's contracts as plain data. */
+export function describeContracts({ input, answer, touchpoints }: Traversal): TraversalContracts {
+  const toSchema = (contract: ContractLike): JsonSchema => contractOf(contract).jsonSchema;
   const described = Object.keys(touchpoints).flatMap((name) => {
     const point = touchpoints[name];
     if (!point) return [];
-    const contract = { instructions: point.instructions, input: schemaOf(point.input), answer: schemaOf(point.answer) };
+    const contract = { instructions: point.instructions, input: toSchema(point.input), answer: toSchema(point.answer) };
     return [[name, contract] as const];
   });
-  return { input: schemaOf(input), answer: schemaOf(answer), touchpoints: Object.fromEntries(described) };
+  return { input: toSchema(input), answer: toSchema(answer), touchpoints: Object.fromEntries(described) };
 }

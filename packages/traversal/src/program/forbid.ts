@@ -1,4 +1,4 @@
-// The sandbox is what confines a program. This is so that an honest mistake is told on the line that made it.
+// The sandbox is what confines a program. These guards only report an honest mistake on the line that made it.
 
 const CLOCK = "reads the clock, and a walk must go the same way on every run. Pass a date in the input";
 const CHANCE = "is random, and a walk must go the same way on every run";

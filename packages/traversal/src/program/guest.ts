@@ -1,5 +1,5 @@
-// The program that runs in the sandbox, bundled into one file. Generated code is loaded here and nowhere else.
-// Whatever goes wrong is left uncaught: Node then prints the place, also of a syntax error, for the host to read.
+// This program runs in the sandbox, bundled into one file. Generated code is loaded here and nowhere else.
+// Whatever goes wrong is left uncaught: Node then prints the place, also of a syntax error, for the engine to read.
 import { stripTypeScriptTypes } from "node:module";
 import process from "node:process";
 import { createInterface } from "node:readline";
@@ -7,9 +7,9 @@ import { SourceTextModule, SyntheticModule } from "node:vm";
 import { ByteEvidence, Evidence, isRecord, LineEvidence } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { defineTraversal, isTraversal } from "./define.ts";
-import { drive, fitted } from "./drive.ts";
+import { driveWalk, parseStrictly } from "./drive.ts";
 import { forbidNondeterminism } from "./forbid.ts";
-import { Response } from "./protocol.ts";
+import { WalkResponse } from "./protocol.ts";
 
 const FILE = "program.ts";
 
@@ -58,15 +58,16 @@ async function receive(): Promise<unknown> {
 }
 
 Error.stackTraceLimit = 50;
-process.on("uncaughtExceptionMonitor", (error: unknown) =>
-  send({ op: "fault", message: String(error).slice(0, 4000) }),
-);
+process.on("uncaughtExceptionMonitor", (error: unknown) => {
+  const message = error instanceof Error && error.name === "Error" ? error.message : String(error);
+  send({ op: "fault", message: message.slice(0, 4000) });
+});
 process.once("beforeExit", () => send({ op: "fault", message: "walk awaits a promise that nothing will ever settle" }));
 
-const job = v.parse(v.object({ source: v.string(), input: v.optional(v.unknown()) }), await receive());
-const traversal = await load(job.source);
+const program = v.parse(v.object({ source: v.string(), input: v.optional(v.unknown()) }), await receive());
+const traversal = await load(program.source);
 if (!isTraversal(traversal)) throw new Error("The program must have: export default defineTraversal({ … })");
-await drive(traversal, fitted(traversal.input, job.input, "The traversal's input"), async (request) => {
+await driveWalk(traversal, parseStrictly(traversal.input, program.input, "The traversal's input"), async (request) => {
   send(request);
-  return v.parse(Response, await receive());
+  return v.parse(WalkResponse, await receive());
 });

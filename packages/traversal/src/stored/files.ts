@@ -1,24 +1,50 @@
-import { declareJournal, declareJson, type RunFolder, type TaskFolder } from "@ancalagon/store";
+import { childName } from "@ancalagon/contracts";
+import { declareJournal, declareJson, type RunFolder, type TaskCut, type TaskFolder } from "@ancalagon/store";
 import * as v from "valibot";
+import { upgradeAskRecord } from "./format-1.ts";
 import { AskRecord, WalkResult } from "./schemas.ts";
 
-/** The role of a task that runs a generated traversal. No config's role can have this name. */
+/** A task that runs a generated traversal has this role. No config's role can have such a name. */
 export const GENERATED_ROLE = "generated.traversal";
 
 const Names = v.array(v.string());
 
-/** Declares the files that a traversal keeps in its task's folder. A fork and a replay take each as it is. */
+/** Returns the id of the child that answers an ask. Each time that the ask is made again, it gets a new child. */
+export function nameAskTask({ task, edition }: Pick<AskRecord, "task" | "edition">): string {
+  return edition === undefined ? task : `${task}-${edition}`;
+}
+
+/** Returns the key under which the traversal called `walk` starts an ask's child. */
+export const makeAskKey = (walk: string, record: AskRecord) => `ask ${childName(walk, nameAskTask(record))}`;
+
+/** A record has no time, so a fork keeps those before the first child that was started later. A replay needs them all. */
+function rewindAsks(walk: string, records: readonly AskRecord[], cut: TaskCut): readonly AskRecord[] {
+  const keys = new Set(cut.keys);
+  const lastStarted = records.findLastIndex((record) => keys.has(makeAskKey(walk, record)));
+  const end = records.findIndex(({ why }, index) => index > lastStarted && why !== undefined);
+  return cut.purpose === "replay" || end === -1 ? records : records.slice(0, end);
+}
+
+/** A walk's only call submits its result, just after it has written its last files. */
+const hadSubmitted = ({ calls }: TaskCut) => calls.size > 0 && ![...calls.values()].includes("made later");
+
+/** Declares the files that a traversal keeps in its task's folder. */
 export function declareWalkFiles({ fs, dir, answer }: TaskFolder) {
+  const asks = declareJournal(fs, dir.join("asks.jsonl"), {
+    schema: AskRecord,
+    upgrade: upgradeAskRecord,
+    keep: (records, cut) => rewindAsks(dir.name, records, cut),
+  });
   return {
-    asks: declareJournal(fs, dir.join("asks.jsonl"), { schema: AskRecord }),
-    /** A copy of a generated program's contracts, for people to read. */
+    /** This file marks the task as a traversal, so it stays even with no ask in it. */
+    asks: { ...asks, rewind: (cut: TaskCut) => asks.rewind(cut).map(({ path, content = "" }) => ({ path, content })) },
+    /** This is a copy of a generated program's contracts, for people to read. */
     contracts: declareJson(fs, dir.join("contracts.json"), { schema: v.unknown() }),
-    /** The ids of the asks that were found out of date. */
-    outdated: declareJson(fs, dir.join("outdated.json"), { schema: Names }),
-    /** The files that were read, outlined or shown from end to end. */
-    taken: declareJson(fs, dir.join("taken.json"), { schema: Names }),
-    /** This is missing until the traversal has reached its end. */
-    result: declareJson(fs, answer.path, { schema: WalkResult }),
+    /** This has the ids of the asks that were found out of date. */
+    outdated: declareJson(fs, dir.join("outdated.json"), { schema: Names, existedAt: hadSubmitted }),
+    /** This names the files that were read, outlined or shown from end to end. */
+    taken: declareJson(fs, dir.join("taken.json"), { schema: Names, existedAt: hadSubmitted }),
+    result: declareJson(fs, answer.path, { schema: WalkResult, existedAt: hadSubmitted }),
   };
 }
 
@@ -34,14 +60,6 @@ export function listWalks(run: RunFolder): string[] {
 
 /** Reads the last line about each of a traversal's asks, by the ask's name. */
 export function readAsks(folder: TaskFolder): Map<string, AskRecord> {
-  return new Map(
-    declareWalkFiles(folder)
-      .asks.read()
-      .map((ask) => [ask.task, ask]),
-  );
-}
-
-/** Returns the id of the child that answers an ask. Each time that the ask is made again, it gets a new child. */
-export function nameAskTask({ task, edition }: Pick<AskRecord, "task" | "edition">): string {
-  return edition === undefined ? task : `${task}-${edition}`;
+  const records = declareWalkFiles(folder).asks.read();
+  return new Map(records.map((record) => [record.task, record]));
 }

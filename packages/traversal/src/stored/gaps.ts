@@ -11,45 +11,37 @@ import {
 import type { TaskFolder } from "@ancalagon/store";
 import { declareWalkFiles, GENERATED_ROLE, isWalk, nameAskTask, readAsks } from "./files.ts";
 import { upgradeResult } from "./format-1.ts";
-import type { AskRecord, Seen, WalkResult } from "./schemas.ts";
+import { countDistinctLines, listAskGaps } from "./result.ts";
+import type { AskRecord, ShownLines, WalkResult } from "./schemas.ts";
 
-/** A traversal that has answered. */
-interface EndedWalk {
+/** This traversal has answered. */
+interface EndedWalk extends Pick<WalkResult, "complete" | "coverage"> {
+  readonly description: string;
   readonly name: string;
-  /** The attempt that answered. A later attempt has a higher number. */
+  /** This attempt answered. A later attempt has a higher number. */
   readonly agent: number;
   readonly folder: TaskFolder;
-  readonly result: WalkResult;
-}
-
-function listMissingAsks({ result: { coverage } }: EndedWalk): string[] {
-  return [...coverage.unanswered, ...(coverage.forced ?? []), ...(coverage.stale ?? [])].map(({ task }) => task);
 }
 
 /** Returns whether a rerun would have something to ask. An ask whose lines could not be shown would only be refused again. */
 function canAskAgain(walk: EndedWalk): boolean {
   const asks = readAsks(walk.folder);
-  return listMissingAsks(walk).some((task) => asks.get(task)?.refused === undefined);
+  return listAskGaps(walk.coverage).some(({ task }) => asks.get(task)?.refused === undefined);
 }
 
 /** Returns whether `ranges`, which are of the same file, hold every one of the `wanted` lines. */
-function holdsLines(ranges: readonly Seen[], wanted: Seen): boolean {
-  let next = wanted.start_line;
-  for (const { start_line, end_line } of ranges.toSorted((a, b) => a.start_line - b.start_line)) {
-    if (start_line <= next) next = Math.max(next, end_line + 1);
-  }
-  return next > wanted.end_line;
+function holdsLines(ranges: readonly ShownLines[], wanted: ShownLines): boolean {
+  return countDistinctLines([...ranges, wanted]) === countDistinctLines(ranges);
 }
 
-const groupShown = (asks: readonly AskRecord[]) =>
-  Map.groupBy(
-    asks.flatMap((ask) => ask.shown),
-    ({ path }) => path,
-  );
+function groupShown(asks: readonly AskRecord[]): Map<string, ShownLines[]> {
+  const shown = asks.flatMap((ask) => ask.shown);
+  return Map.groupBy(shown, ({ path }) => path);
+}
 
 /** Returns whether `later` is complete, and its files show that it covered each gap of `earlier`. */
 function standsInFor(later: EndedWalk, earlier: EndedWalk): boolean {
-  if (!later.result.complete || later.agent < earlier.agent) return false;
+  if (!later.complete || later.agent < earlier.agent) return false;
   const files = declareWalkFiles(later.folder);
   const [outdated, taken] = [new Set(files.outdated.find()), new Set(files.taken.find())];
   const answered = [...readAsks(later.folder).values()].filter(
@@ -57,14 +49,14 @@ function standsInFor(later: EndedWalk, earlier: EndedWalk): boolean {
   );
   const tasks = new Set(answered.map(({ task }) => task));
   const shown = groupShown(answered);
-  const wasShown = (wanted: readonly Seen[] = []) =>
+  const wasShown = (wanted: readonly ShownLines[] = []) =>
     wanted.length > 0 && wanted.every((lines) => holdsLines(shown.get(lines.path) ?? [], lines));
 
   const asks = readAsks(earlier.folder);
   const shownEarlier = groupShown([...asks.values()]);
-  const { unread, misread = [] } = earlier.result.coverage;
+  const { unread, misread = [] } = earlier.coverage;
   return (
-    listMissingAsks(earlier).every((task) => tasks.has(task) || wasShown(asks.get(task)?.shown)) &&
+    listAskGaps(earlier.coverage).every(({ task }) => tasks.has(task) || wasShown(asks.get(task)?.shown)) &&
     unread.every(({ path }) => taken.has(path)) &&
     misread.every(({ path }) => taken.has(path) || wasShown(shownEarlier.get(path)))
   );
@@ -77,10 +69,10 @@ export function makeGapRules({ folder: run }: Run, tasks: readonly TaskState[]):
   const ended = new Map<AnswerBasis, EndedWalk>();
 
   function describeGap(walk: EndedWalk): AnswerBasis["gap"] {
-    const description = visible(walk.result.summary.replace(/^PARTIAL: /, "")).replaceAll("\n", String.raw`\n`);
+    const description = visible(walk.description).replaceAll("\n", String.raw`\n`);
     function findReusable(): PurePath | undefined {
       if (!canAskAgain(walk)) return undefined;
-      // Of several generated programs, `--reuse` must be told the one.
+      // If the run has several generated programs, `--reuse` must be told which.
       const generated = tasks.filter(({ role }) => role === GENERATED_ROLE);
       return generated.length > 1 && generated.some(({ name }) => name === walk.name) ? walk.folder.dir : run.dir;
     }
@@ -93,8 +85,8 @@ export function makeGapRules({ folder: run }: Run, tasks: readonly TaskState[]):
     const agent = findAnswerOutcome(folder)?.agent;
     const stored = agent === undefined ? undefined : declareWalkFiles(folder).result.find();
     if (agent === undefined || !stored) return [];
-    const walk = { name, agent, folder, result: upgradeResult(run, listChildren(name), stored) };
-    const basis = { task: name, gap: walk.result.complete ? undefined : describeGap(walk) };
+    const walk = { name, agent, folder, ...upgradeResult(run, listChildren(name), stored) };
+    const basis = { task: name, gap: walk.complete ? undefined : describeGap(walk) };
     ended.set(basis, walk);
     return [basis];
   }

@@ -1,4 +1,4 @@
-/** The worked example in the guide. A test runs it. */
+/** A test runs this example. */
 const EXAMPLE = `import { defineTraversal, Evidence } from "@ancalagon/traversal";
 import * as v from "valibot";
 
@@ -23,7 +23,7 @@ export default defineTraversal({
   },
 });`;
 
-/** All that a model needs in order to write a traversal. */
+/** This tells a model all that it needs in order to write a traversal. */
 export const GUIDE = `A traversal is a TypeScript program that walks a big structure by itself, and asks a model only at declared touch points. Write one when there are more items than you could read. Let code find and count; ask only what takes judgement.
 
 ${EXAMPLE}

@@ -3,9 +3,9 @@ import { startTask, type Project, type RoleContext } from "@ancalagon/runtime";
 import { sandboxFault } from "@ancalagon/sandbox";
 import { defineTool, omittable, parseArguments, TaskId, type Tool, type ToolContext } from "@ancalagon/tools";
 import * as v from "valibot";
-import { generatedRole } from "../engine/load-run.ts";
-import type { Program } from "../engine/sandbox.ts";
-import { touchRoleOf } from "../engine/ask-role.ts";
+import { loadAskRole } from "../engine/ask-role.ts";
+import { makeGeneratedRole } from "../engine/load-run.ts";
+import type { GeneratedProgram } from "../engine/sandbox.ts";
 import { readTraversalSettings } from "../settings.ts";
 import { checkProgram } from "./check-program.ts";
 import { GUIDE } from "./guide.ts";
@@ -16,21 +16,24 @@ const RUN = "run_traversal";
 /** A task's name is its folder's, and an ask adds up to 60 characters to its traversal's. */
 const LONGEST_NAME = 255 - 60;
 
-const Source = v.pipe(v.string(), v.maxLength(200_000, "must be at most 200,000 characters"));
+const ProgramSource = v.pipe(v.string(), v.maxLength(200_000, "must be at most 200,000 characters"));
 const Input = v.record(v.string(), v.unknown());
 
 const CheckArguments = v.object({
-  program: v.pipe(Source, v.description("The program's whole source")),
+  program: v.pipe(ProgramSource, v.description("The program's whole source")),
   input: omittable(Input, "The walk's input; the default is {}"),
 });
 
 const RunArguments = v.object({
   task_id: TaskId,
-  program: omittable(Source, `The program's whole source; leave it out to run the one that you last gave ${CHECK}`),
+  program: omittable(
+    ProgramSource,
+    `The program's whole source; leave it out to run the one that you last gave ${CHECK}`,
+  ),
   input: omittable(Input, "The walk's input; the default is the one that was checked with the program"),
 });
 
-function checkTool(project: Project, role: NamedRoleConfig): Tool {
+function defineCheckTool(project: Project, role: NamedRoleConfig): Tool {
   const { max_asks } = readTraversalSettings(project.config);
   const tools = role.tools.map((tool) => (typeof tool === "string" ? tool : tool.name)).join(", ") || "none";
   return defineTool({
@@ -47,8 +50,8 @@ function checkTool(project: Project, role: NamedRoleConfig): Tool {
   });
 }
 
-/** Read from the transcript, so that the model need not write a program out twice and nothing else need be stored. */
-function lastChecked({ attempt }: RoleContext, ctx: ToolContext): v.InferOutput<typeof CheckArguments> {
+/** Reads the transcript, so that the model need not write a program out twice and nothing else need be stored. */
+function findLastChecked({ attempt }: RoleContext, ctx: ToolContext): v.InferOutput<typeof CheckArguments> {
   const messages = attempt?.run.folder.task(ctx.task).transcript.read() ?? [];
   const returned = new Set(messages.flatMap((message) => (message.role === "tool" ? message.blocks[0].call : [])));
   const call = messages.flatMap(callsIn).findLast(({ id, name }) => name === CHECK && returned.has(id));
@@ -57,31 +60,27 @@ function lastChecked({ attempt }: RoleContext, ctx: ToolContext): v.InferOutput<
   throw new Refusal(`Give a program, or call ${CHECK} first.`);
 }
 
-async function start(
-  { project, attempt }: RoleContext,
-  ctx: ToolContext,
-  id: string,
-  program: Program,
-): Promise<string> {
+async function startWalk({ project, attempt }: RoleContext, ctx: ToolContext, id: string, program: GeneratedProgram) {
   if (!attempt) throw new Refusal("A traversal runs only inside a supervised run.");
   const { run, task: parent } = attempt;
   const { max_depth } = project.config.limits;
-  const name = childName(parent.name, id);
+
   if (parent.depth + 2 > max_depth) {
     throw new Refusal(
       `A traversal and its asks need two levels below you, and tasks may nest only ${max_depth} deep (limits.max_depth).`,
     );
   }
-  if (name.length > LONGEST_NAME) throw new Refusal("That task_id is too long at this depth. Use a shorter one.");
+  if (childName(parent.name, id).length > LONGEST_NAME)
+    throw new Refusal("That task_id is too long at this depth. Use a shorter one.");
   const { contracts, forecast } = await checkProgram(project, ctx, program);
-  const role = generatedRole({ source: program.source, contracts });
+  const role = makeGeneratedRole({ source: program.source, contracts });
   const spec = { goal: "Run the traversal.", input: program.input, role };
   const summary = "its program passed the check";
   await startTask(run, spec, { kind: "child", by: parent, key: ctx.effectId, id, awaited: true, summary });
   return `Task ${id} is queued. It will make ${forecast}\nCall idle to wait, and then collect_task.`;
 }
 
-function runTool(context: RoleContext): Tool {
+function defineRunTool(context: RoleContext): Tool {
   const tool = defineTool({
     name: RUN,
     description:
@@ -91,22 +90,22 @@ function runTool(context: RoleContext): Tool {
     effect: "repeatable",
     input: RunArguments,
     run({ task_id, program, input }, ctx) {
-      const given = typeof program === "string" ? { program, input: undefined } : lastChecked(context, ctx);
-      return start(context, ctx, task_id, { source: given.program, input: input ?? given.input ?? {} });
+      const given = typeof program === "string" ? { program, input: undefined } : findLastChecked(context, ctx);
+      return startWalk(context, ctx, task_id, { source: given.program, input: input ?? given.input ?? {} });
     },
   });
   // One call makes one task, however often a crash has it run again.
   return { ...tool, harness: "charged" };
 }
 
-/** `check_traversal` or `run_traversal`, for a role. Throws what keeps the role from having it. */
+/** Loads `check_traversal` or `run_traversal` for a role. Throws what keeps the role from having it. */
 export async function loadTraversalTool(name: string, context: RoleContext): Promise<Tool> {
   const { project, role } = context;
-  const touchRole = await touchRoleOf(project);
+  const askRole = await loadAskRole(project);
   const fault = project.config.sandbox.strategy === "none" ? undefined : sandboxFault();
   if (fault) throw new Error(`generated code runs only in a sandbox, and ${fault}`);
-  if (name === CHECK) return checkTool(project, touchRole);
+  if (name === CHECK) return defineCheckTool(project, askRole);
   const lacking = [CHECK, "collect_task"].filter((tool) => !role.tools.includes(tool));
   if (lacking.length > 0) throw new Error(`this role also needs ${lacking.map((tool) => `"${tool}"`).join(" and ")}`);
-  return runTool(context);
+  return defineRunTool(context);
 }
