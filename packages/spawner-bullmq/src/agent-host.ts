@@ -4,8 +4,8 @@ import { UsageError, type Config } from "@ancalagon/config";
 import { findBusFaults, readBusUrl, type Host } from "@ancalagon/runtime";
 import { Worker } from "bullmq";
 import * as v from "valibot";
-import { attend, type Post } from "./attend.ts";
-import { Buses } from "./buses.ts";
+import { attend, type Post } from "./run-job.ts";
+import { Buses } from "./pool.ts";
 import { DEFAULT_QUEUE, QueuedAttempt, PREFIX } from "./job.ts";
 import { connectRedis, optionsFrom } from "./redis.ts";
 

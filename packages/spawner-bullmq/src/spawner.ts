@@ -3,10 +3,10 @@ import { SYSTEM_CLOCK, type BusAddress, type Spawner, type Worker } from "@ancal
 import { DISK, PurePath } from "@ancalagon/fs";
 import { readBusUrl } from "@ancalagon/runtime";
 import { openRunFolder } from "@ancalagon/store";
-import { Buses } from "./buses.ts";
+import { Buses } from "./pool.ts";
 import { Dispatcher } from "./dispatcher.ts";
 import { DEFAULT_QUEUE } from "./job.ts";
-import { Lookout, type Sighting } from "./lookout.ts";
+import { Lookout, type Sighting } from "./lease-monitor.ts";
 import { connectRedis, optionsFrom } from "./redis.ts";
 
 /** Enough for a later supervisor to watch the attempt, and to send its job again. `task` is a path from the config's folder. */

@@ -2,7 +2,7 @@ import { ROOT, Status, Wake, type AgentEvent, type Bus, type Change, type TaskSt
 import { openRunBus, readOutcome, type Run } from "@ancalagon/runtime";
 import type { RunFolder } from "@ancalagon/store";
 import * as v from "valibot";
-import type { RunCut } from "./cut.ts";
+import type { RunCut } from "./run-cut.ts";
 
 const Sleeper = v.object({ wake: v.optional(Wake) });
 

@@ -26,10 +26,10 @@ import {
 } from "@ancalagon/runtime";
 import { openRunFolder, type RunFolder, type TaskFolder } from "@ancalagon/store";
 import { openCalls } from "@ancalagon/transcript";
-import { chooseProject, recastSpec } from "../recast.ts";
+import { chooseProject, recastSpec } from "../choose-project.ts";
 import { describeCut, rewindTask } from "../task-cut.ts";
 import { copyBus } from "./copy-bus.ts";
-import { findRunCut } from "./cut.ts";
+import { findRunCut } from "./run-cut.ts";
 
 export interface ForkOptions extends Omit<ProjectOptions, "goal"> {
   /** The run to fork. By default the latest. */

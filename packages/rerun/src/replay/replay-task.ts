@@ -6,10 +6,10 @@ import { runAttempt, type Role } from "@ancalagon/session";
 import { openRunFolder } from "@ancalagon/store";
 import type { Boundary } from "@ancalagon/tools";
 import { describeCut, rewindTask } from "../task-cut.ts";
-import { ReplayChecker } from "./checker.ts";
-import { childrenAsTheyEnded, childrenAsTheyWere, recordedBus } from "./children.ts";
-import { withRecordedEffects } from "./effects.ts";
-import { findSpan, type TaskRecord } from "./record.ts";
+import { ReplayChecker } from "./replay-checker.ts";
+import { childrenAsTheyEnded, childrenAsTheyWere, recordedBus } from "./recorded-children.ts";
+import { withRecordedEffects } from "./recorded-effects.ts";
+import { findSpan, type TaskRecord } from "./task-record.ts";
 
 /** What the replays of all a run's tasks share. */
 export interface ReplayContext {

@@ -12,10 +12,10 @@ import {
   type RunChoice,
 } from "@ancalagon/runtime";
 import type { Role } from "@ancalagon/session";
-import { chooseProject, recastSpec } from "../recast.ts";
+import { chooseProject, recastSpec } from "../choose-project.ts";
 import type { Difference } from "./difference.ts";
-import { writtenBy } from "./effects.ts";
-import { readRecord, type TaskRecord } from "./record.ts";
+import { writtenBy } from "./recorded-effects.ts";
+import { readRecord, type TaskRecord } from "./task-record.ts";
 import { replayTask } from "./replay-task.ts";
 
 /** What a replay found. */

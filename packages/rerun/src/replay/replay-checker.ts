@@ -4,8 +4,8 @@ import type { AttemptLog } from "@ancalagon/runtime";
 import type { Transcript } from "@ancalagon/store";
 import * as v from "valibot";
 import { between, compareAsJson, describe, type Contrast, type Difference } from "./difference.ts";
-import type { ReplayedAttempt } from "./effects.ts";
-import { findSpan, type TaskRecord } from "./record.ts";
+import type { ReplayedAttempt } from "./recorded-effects.ts";
+import { findSpan, type TaskRecord } from "./task-record.ts";
 
 /** The endings that an attempt comes to by itself. Any other could have struck at any step. */
 const REACHED = ["completed", "exhausted", "needs_input", "idling", "blocked", "failed"] as const;

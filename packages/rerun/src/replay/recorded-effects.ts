@@ -14,7 +14,7 @@ import {
 } from "@ancalagon/tools";
 import * as v from "valibot";
 import { compareAsJson, type Contrast } from "./difference.ts";
-import type { TaskRecord } from "./record.ts";
+import type { TaskRecord } from "./task-record.ts";
 
 /** Returns whether a tool changes only the file that it names, and does so through the workspace. */
 const changesFile = ({ changes }: Tool) =>

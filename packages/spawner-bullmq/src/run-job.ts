@@ -3,7 +3,7 @@ import { messageOf, PurePath } from "@ancalagon/fs";
 import { checkReadiness, LEASE_VARIABLE, type Host } from "@ancalagon/runtime";
 import { subprocessSpawner } from "@ancalagon/spawner";
 import type { QueuedAttempt } from "./job.ts";
-import { Tenure } from "./tenure.ts";
+import { Tenure } from "./lease-holder.ts";
 
 /** What an agent host brings to each of its jobs. */
 export interface Post {

@@ -11,7 +11,7 @@ import {
 } from "@ancalagon/contracts";
 import { createChildren, type AttemptContext, type AttemptLog } from "@ancalagon/runtime";
 import { compareAsJson, type Contrast } from "./difference.ts";
-import type { TaskRecord } from "./record.ts";
+import type { TaskRecord } from "./task-record.ts";
 
 /** The children as they stood after `events`, which are the start of their log. */
 function statesAfter(children: readonly TaskState[], events: readonly AgentEvent[]): Map<string, TaskState> {
