@@ -2,7 +2,7 @@ import { forkRun, replayRun } from "@ancalagon/rerun";
 import { answerTask, findTask } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
-import { until } from "./support/cli.ts";
+import { project, until } from "./support/cli.ts";
 import { fingerprint, quickProject } from "./support/in-process.ts";
 import { answer, delegate, tree } from "./support/tree.ts";
 
@@ -99,4 +99,59 @@ test("an effect that the source went on to have is not had again, and a later an
   expect((await p.go("asking")).outcome).toMatchObject({ kind: "needs_input", question: "Which?" });
   await fork(p, 6, "answered");
   expect((await p.go("answered")).outcome.kind).toBe("completed");
+});
+
+test("a fork gets the watches as they were at the cut", async () => {
+  const watch = (path, stop?) => call("watch_file", { path, stop });
+  const p = await project({ "ancalagon.toml": tree({ leadTools: '"watch_file"' }) }, [
+    watch("a.txt"),
+    [watch("a.txt", true), watch("b.txt")],
+    answer("done"),
+  ]);
+  expect((await p.run()).code).toBe(0);
+  for (const [at, paths] of [
+    [1, []],
+    [3, ["a.txt"]],
+    [5, []],
+    [6, ["b.txt"]],
+  ]) {
+    expect((await p.cli("fork", "--from", "run", "--at", `${at}`, "--run-dir", `at-${at}`)).code).toBe(0);
+    const file = `at-${at}/tasks/root/watches.json`;
+    expect(p.exists(file) ? JSON.parse(p.read(file)).map(({ path }) => path) : [], `at ${at}`).toEqual(paths);
+  }
+});
+
+test("a fork gets the answer files that had been collected by the cut", async () => {
+  const config = tree({ helperTools: '"write_file"' }).replace(
+    'helper]\nprofile = "Answering"',
+    'helper]\nprofile = "AnsweringAsFile"',
+  );
+  const path = ".task/answer.json";
+  const write = [
+    call("write_file", { path, content: '{"text":"in a file"}' }),
+    call("submit_answer_as_file", { status: "complete", summary: "written", path }),
+  ];
+  const p = await project(
+    { "ancalagon.toml": config },
+    {
+      LEAD: [
+        [delegate("a"), delegate("b"), call("idle", { until: "all" })],
+        [call("collect_task", { task: "a" }), call("collect_task", { task: "b" }), answer("done")],
+      ],
+      job: [write],
+    },
+  );
+  expect((await p.run()).code).toBe(0);
+  const { seq } = p.transcript().find(({ role, blocks }) => role === "tool" && blocks[0].name === "collect_task");
+  for (const [at, ids] of [
+    [seq - 1, []],
+    [seq, ["a"]],
+    [seq + 1, ["a", "b"]],
+  ]) {
+    expect((await p.cli("fork", "--from", "run", "--at", `${at}`, "--run-dir", `at-${at}`)).code).toBe(0);
+    expect(
+      ["a", "b"].filter((id) => p.exists(`at-${at}/tasks/root/collected/${id}.json`)),
+      `at ${at}`,
+    ).toEqual(ids);
+  }
 });

@@ -176,3 +176,22 @@ test("the command makes a run a regression test for hooks and functions, and for
   expect((await p.cli("run", "--run-dir", forked.stdout.trim(), "--json")).json.value).toEqual({ text: "abcd+b" });
   expect(p.server.requests).toHaveLength(asked);
 });
+
+test("a tool's own error is not taken for a hook's refusal, whatever its words", async () => {
+  const tool = `import { Refusal } from "@ancalagon/contracts";
+import * as v from "valibot";
+export const push = { name: "push", description: "Pushes.", input: v.object({}), run() {
+  throw new Refusal("Refused: the remote is read-only.");
+} };`;
+  const config = tree({ leadTools: '{ module = "./tool.ts", name = "push" }' });
+  const p = await project({ "ancalagon.toml": config, "tool.ts": tool }, [call("push"), answer("done")]);
+  expect((await p.run()).code).toBe(0);
+  expect(p.results()[0]).toBe("Refused: the remote is read-only.");
+  expect(await p.on("replay")).toMatchObject({ code: 0, stdout: expect.stringMatching(/^No difference/) });
+
+  // Format 1 stored no status, so there the ledger has to tell.
+  const path = "run/tasks/root/transcript.jsonl";
+  p.write(path, p.read(path).replace('"status":"failed"', '"is_error":true'));
+  expect(p.transcript()[2].blocks[0].is_error).toBe(true);
+  expect((await p.on("replay")).code).toBe(0);
+});

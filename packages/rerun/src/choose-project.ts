@@ -8,12 +8,12 @@ export function chooseProject(run: Run, options: Omit<ProjectOptions, "goal">): 
 }
 
 /** Returns `spec` with its role as `project` declares it. */
-export function recastSpec({ config, source }: Project, spec: Spec): Spec {
+export function withProjectRole({ config, source }: Project, spec: Spec): Spec {
   const { name, program, answer_schema } = spec.role;
   // A program's role has no table in any config.
   if (program) return spec;
   const role = findRole(config, name);
-  // A task that was given its contract as a schema keeps that.
+  // A task that was given its contract as a schema keeps that schema.
   const contract = answer_schema && { input: undefined, answer: undefined, answer_schema };
   if (role) return { ...spec, role: { ...role, ...contract } };
   throw new UsageError(

@@ -1,20 +1,18 @@
-import { shortName, type Message, type AgentEvent } from "@ancalagon/contracts";
+import { shortName, type AgentEvent, type Message } from "@ancalagon/contracts";
 import type { AttemptLog, Host } from "@ancalagon/runtime";
 import { exchangesIn, notesRead, type Exchange } from "@ancalagon/session";
 import { rewind, type CallAtCut, type TaskCut, type TaskFolder } from "@ancalagon/store";
 
-/** A task's past, and how much of it lies before a cut. */
-export interface CutRequest extends Pick<TaskCut, "purpose" | "moment"> {
+/** A task's whole transcript, of which `kept` messages lie before a cut, and the events that lie before that cut. */
+interface CutRequest extends Pick<TaskCut, "purpose" | "moment"> {
   readonly messages: readonly Message[];
-  /** How many of the messages are kept. */
   readonly kept: number;
-  /** The task's attempts and its children's events, as they stood at the cut. */
   readonly attempts: readonly AttemptLog[];
   readonly childEvents: readonly AgentEvent[];
 }
 
 /** Describes a cut in the terms that the store rewinds a task's files by. */
-export function describeCut({ messages, kept, attempts, childEvents, ...rest }: CutRequest): TaskCut {
+export function describeCut({ purpose, moment, messages, kept, attempts, childEvents }: CutRequest): TaskCut {
   const before = messages.slice(0, kept);
   const made = new Set(exchangesIn(before).map(({ effect }) => effect));
   const placeCall = ({ effect, result }: Exchange): CallAtCut => {
@@ -23,7 +21,8 @@ export function describeCut({ messages, kept, attempts, childEvents, ...rest }: 
     return result.seq <= kept ? "settled" : "settled later";
   };
   return {
-    ...rest,
+    purpose,
+    moment,
     messages: kept,
     lastMessageAt: before.at(-1)?.ts ?? "",
     notes: notesRead(before),
@@ -35,17 +34,8 @@ export function describeCut({ messages, kept, attempts, childEvents, ...rest }: 
   };
 }
 
-/** Makes `target` hold a task's folder as it was at `cut`, with the files that the host's add-ons keep there. */
-export function rewindTask(
-  { addOns }: Host,
-  source: TaskFolder,
-  target: Pick<TaskFolder, "fs" | "dir">,
-  cut: TaskCut,
-): void {
-  rewind(
-    source,
-    target,
-    cut,
-    addOns.flatMap((addOn) => addOn.declareFiles?.(source) ?? []),
-  );
+/** Makes `to` hold a task's folder as it was at `cut`, with the files that the host's add-ons keep there. */
+export function rewindTask(host: Host, from: TaskFolder, to: Pick<TaskFolder, "fs" | "dir">, cut: TaskCut): void {
+  const addOnFiles = host.addOns.flatMap((addOn) => addOn.declareFiles?.(from) ?? []);
+  rewind(from, to, cut, addOnFiles);
 }

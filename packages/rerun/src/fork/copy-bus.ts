@@ -1,45 +1,13 @@
-import { ROOT, Status, Wake, type AgentEvent, type Bus, type Change, type TaskState } from "@ancalagon/contracts";
+import { ROOT, Status, Wake, type AgentEvent, type Change, type TaskState } from "@ancalagon/contracts";
 import { openRunBus, readOutcome, type Run } from "@ancalagon/runtime";
 import type { RunFolder } from "@ancalagon/store";
 import * as v from "valibot";
-import type { RunCut } from "./run-cut.ts";
 
-const Sleeper = v.object({ wake: v.optional(Wake) });
+const WithWake = v.object({ wake: v.optional(Wake) });
 
 const FORKED = { source: "operator", summary: "the run was forked" } as const;
 
-/** Makes the source's changes again, in order and under the same rules, so that agents and events keep their numbers. */
-function makeReenactor(source: Run, tasks: readonly TaskState[], bus: Bus, done: readonly AgentEvent[]) {
-  const byName = new Map(tasks.map((task) => [task.name, task]));
-  const queued = done.filter(({ status }) => status === "queued");
-  const [made, keys] = [new Set(queued.map(({ task }) => task)), new Set(queued.map(({ key }) => key))];
-
-  function queue(task: TaskState, event: AgentEvent): Promise<Change> {
-    // One cancellation queues many tasks under one key, which would pass for a repeat here.
-    const cause = { ...event, key: keys.has(event.key) ? undefined : event.key };
-    const isNew = !made.has(task.name);
-    made.add(task.name);
-    keys.add(event.key);
-    return isNew ? bus.create(task, cause) : bus.enqueue(task.name, Status.options, cause);
-  }
-
-  function move(task: TaskState, event: AgentEvent, status: Status): Promise<Change> {
-    const outcome = status === "idling" ? readOutcome(source, { ...task, agent: event.agent, status }) : {};
-    return bus.record(event.agent, status, { ...event, wake: v.parse(Sleeper, outcome).wake });
-  }
-
-  return async (event: AgentEvent): Promise<void> => {
-    const { id, agent, status, key = "" } = event;
-    if (status === "collected") return bus.collect([agent], key);
-    const task = byName.get(event.task);
-    const change = task && (await (status === "queued" ? queue(task, event) : move(task, event, status)));
-    if (change?.task.event !== id || change.task.agent !== agent) {
-      throw new Error(`Event ${id} of ${source.folder.dir.text} does not follow from those before it.`);
-    }
-  };
-}
-
-/** The last event of the root, and of each task that was at work, unless the task is queued. */
+/** Returns the last event of each task that was at work, and that of the root unless the root is queued. */
 function findStopped(events: readonly AgentEvent[]): AgentEvent[] {
   const latest = new Map(events.filter(({ status }) => status !== "collected").map((event) => [event.task, event]));
   return [...latest.values()].filter(
@@ -48,25 +16,45 @@ function findStopped(events: readonly AgentEvent[]): AgentEvent[] {
 }
 
 /**
- * Makes the bus of a fork: the source's history up to the cut, with the root and all that was at work queued again.
- * It goes on from wherever an earlier try stopped.
+ * Makes the bus of a fork. It makes the changes behind `events` again, in order, so that agents and events keep their
+ * numbers, and then queues the root and every task that was at work. It goes on from wherever an earlier try stopped.
  */
-export async function copyBus(source: Run, cut: RunCut, target: RunFolder): Promise<void> {
-  let time = cut.moment;
+export async function copyBus(source: Run, events: readonly AgentEvent[], moment: string, to: RunFolder) {
+  let time = moment;
   const clock = { ...source.host.clock, now: () => Date.parse(time) };
-  const tasks = await source.bus.tasks();
-  target.fs.makeFolder(target.paths.tasks);
-  await using bus = await openRunBus({ ...source.host, clock }, target);
+  const tasks = new Map((await source.bus.tasks()).map((task) => [task.name, task]));
+  to.fs.makeFolder(to.paths.tasks);
+  await using bus = await openRunBus({ ...source.host, clock }, to);
   await bus.migrate();
-  const done = cut.events.slice(0, (await bus.cursors()).event);
-  const reenact = makeReenactor(source, tasks, bus, done);
-  for (const event of cut.events.slice(done.length)) {
-    time = event.ts;
-    await reenact(event);
+  const queued = events.filter(({ status }) => status === "queued");
+  const [byTask, byKey] = [Map.groupBy(queued, ({ task }) => task), Map.groupBy(queued, ({ key }) => key)];
+
+  function repeatChange(task: TaskState, event: AgentEvent, status: Status): Promise<Change> {
+    if (status !== "queued") {
+      const outcome = status === "idling" ? readOutcome(source, { ...task, agent: event.agent, status }) : {};
+      return bus.record(event.agent, status, { ...event, wake: v.parse(WithWake, outcome).wake });
+    }
+    // One cancellation queues many tasks under one key, and the bus would take all but the first for repeats.
+    const cause = { ...event, key: byKey.get(event.key)?.[0] === event ? event.key : undefined };
+    const isNew = byTask.get(task.name)?.[0] === event;
+    return isNew ? bus.create(task, cause) : bus.enqueue(task.name, Status.options, cause);
   }
+
+  async function repeatEvent(event: AgentEvent): Promise<void> {
+    const { id, agent, status, key = "" } = event;
+    time = event.ts;
+    if (status === "collected") return bus.collect([agent], key);
+    const task = tasks.get(event.task);
+    const change = task && (await repeatChange(task, event, status));
+    if (change?.task.event !== id || change.task.agent !== agent) {
+      throw new Error(`Event ${id} of ${source.folder.dir.text} does not follow from those before it.`);
+    }
+  }
+
+  for (const event of events.slice((await bus.cursors()).event)) await repeatEvent(event);
   // The bus refuses each of the changes below when it has been made already.
-  const stopped = findStopped(cut.events);
-  time = cut.moment;
+  const stopped = findStopped(events);
+  time = moment;
   for (const { agent } of stopped) await bus.record(agent, "paused", FORKED);
   clock.now = () => source.host.clock.now();
   for (const { task } of stopped) await bus.enqueue(task, Status.options, FORKED);

@@ -1,42 +1,37 @@
-import { ANSWERED, isAmong, ROOT, type AgentEvent, type Message } from "@ancalagon/contracts";
+import { ANSWERED, isAmong, ROOT, type AgentEvent, type ForkPlan, type Message } from "@ancalagon/contracts";
+import type { AttemptLog } from "@ancalagon/runtime";
 import { exchangesIn } from "@ancalagon/session";
 
-/** The part of a run that a fork keeps. */
-export interface RunCut {
-  /** The start of the source's event log. */
-  readonly events: readonly AgentEvent[];
-  /** What tasks other than the root wrote before this time is kept. */
-  readonly moment: string;
-}
-
-function isFinal({ task, status }: AgentEvent): boolean {
-  return task === ROOT && status !== "collected" && isAmong([...ANSWERED, "cancelled"], status);
-}
-
 /**
- * The run as it was just before the root's message `seq + 1`. Whatever the root's later calls did is left out by its key,
- * and whatever its earlier ones did is kept by its key, since times can tie.
+ * Finds where a run stood just before the root's message `seq + 1`: how many of its events had happened, and the moment.
+ * Times can tie, so an event that one of the root's calls caused is kept or left out by its key.
  */
 export function findRunCut(
-  messages: readonly Message[],
+  root: readonly Message[],
   seq: number,
   events: readonly AgentEvent[],
   now: string,
-): RunCut {
-  const isKept = new Map(exchangesIn(messages).map(({ effect, result }) => [effect, (result?.seq ?? Infinity) <= seq]));
-  const kept = messages.slice(0, seq);
-  const told = kept.reduce(
-    (last, message) => Math.max(last, (message.role === "user" && message.news_through) || 0),
-    0,
-  );
+): Pick<ForkPlan, "events" | "moment"> {
+  const isKept = new Map(exchangesIn(root).map(({ effect, result }) => [effect, (result?.seq ?? Infinity) <= seq]));
+  const told = new Set(root.slice(0, seq).map((message) => message.role === "user" && message.news_through));
   const isNeeded = ({ id, agent, status, key = "" }: AgentEvent) =>
-    id === told || isKept.get(key) === true || (agent === kept.at(-1)?.agent && status === "running");
+    told.has(id) || isKept.get(key) === true || (agent === root[seq - 1]?.agent && status === "running");
   const needed = events.findLastIndex(isNeeded);
 
-  const until = messages[seq]?.ts ?? now;
-  const isLater = (event: AgentEvent) => event.ts >= until || isKept.get(event.key ?? "") === false || isFinal(event);
+  const until = root[seq]?.ts ?? now;
+  const isLater = ({ task, status, ts, key = "" }: AgentEvent) =>
+    ts >= until ||
+    isKept.get(key) === false ||
+    (task === ROOT && status !== "collected" && isAmong([...ANSWERED, "cancelled"], status));
   const end = events.findIndex((event, index) => index > needed && isLater(event));
-  const first = events[end];
-  if (!first) return { events, moment: until };
-  return { events: events.slice(0, end), moment: first.ts < until ? first.ts : until };
+  const firstLater = events[end];
+  if (!firstLater) return { events: events.length, moment: until };
+  return { events: end, moment: firstLater.ts < until ? firstLater.ts : until };
+}
+
+/** Counts the messages that a task other than the root had written by `moment`. `attempts` are as they stood then. */
+export function countWritten(messages: readonly Message[], attempts: readonly AttemptLog[], moment: string): number {
+  const ended = new Set(attempts.map((attempt) => attempt.ended?.agent));
+  // An answer to a question is stored under the attempt that asked it, though it comes after that attempt's end.
+  return messages.findLastIndex(({ ts, role, agent }) => ts < moment || (role !== "user" && ended.has(agent))) + 1;
 }

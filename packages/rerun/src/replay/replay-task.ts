@@ -1,61 +1,35 @@
 import { ANSWERED, isAmong } from "@ancalagon/contracts";
-import { overlayOn, type Overlay } from "@ancalagon/fs";
+import { overlayOn } from "@ancalagon/fs";
 import { recordedModel } from "@ancalagon/llm";
-import { findGoalOrigin, type AttemptLog, type Host, type Run } from "@ancalagon/runtime";
+import { findGoalOrigin, type Run } from "@ancalagon/runtime";
 import { runAttempt, type Role } from "@ancalagon/session";
 import { openRunFolder } from "@ancalagon/store";
 import type { Boundary } from "@ancalagon/tools";
 import { describeCut, rewindTask } from "../task-cut.ts";
-import { ReplayChecker } from "./replay-checker.ts";
-import { childrenAsTheyEnded, childrenAsTheyWere, recordedBus } from "./recorded-children.ts";
+import { createRecordedBus, showChildrenToFunction, showChildrenToModel } from "./recorded-children.ts";
 import { withRecordedEffects } from "./recorded-effects.ts";
-import { findSpan, type TaskRecord } from "./task-record.ts";
+import { ReplayChecker } from "./replay-checker.ts";
+import type { RecordedAttempt, TaskRecord } from "./task-record.ts";
 
 /** What the replays of all a run's tasks share. */
-export interface ReplayContext {
+interface ReplayContext {
   /** The run, with the project that it is replayed under. */
   readonly run: Run;
   readonly boundary: Boundary;
-  readonly isOwnWork: (path: string) => boolean;
+  readonly mayHaveWritten: (path: string) => boolean;
 }
 
-/** Shows the task's folder as the attempt found it. */
-function rewindTo(host: Host, fs: Overlay, record: TaskRecord, attempt: AttemptLog): void {
-  const { folder, messages } = record;
-  const cut = describeCut({
-    purpose: "replay",
-    moment: attempt.queued.ts,
-    messages,
-    kept: findSpan(record, attempt).start,
-    attempts: record.attempts.filter(({ agent }) => agent < attempt.agent),
-    childEvents: record.childEvents.filter(({ id }) => id < attempt.queued.id),
-  });
-  rewindTask(host, folder, { fs, dir: folder.dir }, cut);
-}
+/** Rewinds the task's folder, in memory, to how the attempt found it, and runs the attempt from there. */
+async function replayAttempt({ run: source, boundary }: ReplayContext, checker: ReplayChecker, role: Role) {
+  const { record, attempt, fs } = checker;
+  const { task, spec, folder, messages } = record;
+  const { host, project } = source;
+  const attempts = record.attempts.filter(({ agent }) => agent < attempt.agent);
+  const childEvents = record.childEvents.filter(({ id }) => id < attempt.queued.id);
+  const past = { moment: attempt.queued.ts, messages, kept: attempt.start, attempts, childEvents };
+  rewindTask(host, folder, { fs, dir: folder.dir }, describeCut({ purpose: "replay", ...past }));
 
-/** A function runs from the top each time, so only the attempts in which it came to an end are worth running. */
-function isWorthRunning(record: TaskRecord, role: Role, attempt: AttemptLog): boolean {
-  if (role.supply.kind === "function") return isAmong([...ANSWERED, "failed"], attempt.ended?.status ?? "running");
-  const { start, end } = findSpan(record, attempt);
-  return end > start;
-}
-
-async function replayAttempt(
-  context: ReplayContext,
-  checker: ReplayChecker,
-  role: Role,
-  attempt: AttemptLog,
-): Promise<void> {
-  const { run, boundary } = context;
-  const { record } = checker;
-  const { task, spec } = record;
-  const { host, folder } = run;
-  const fs = checker.watchedFs();
-  const attemptContext = {
-    run: { ...run, host: { ...host, fs }, folder: openRunFolder(fs, folder.dir, folder.secrets) },
-    task,
-  };
-
+  const run = { ...source, host: { ...host, fs }, folder: openRunFolder(fs, source.folder.dir, source.folder.secrets) };
   const refused = record.accesses.filter(({ kind, agent }) => kind === "written" && agent === attempt.agent);
   const written = new Set(refused.map(({ path }) => fs.realPath(boundary.base.join(path)).text));
   const ending = await runAttempt({
@@ -64,44 +38,35 @@ async function replayAttempt(
     origin: findGoalOrigin(task),
     goal: spec.goal,
     input: spec.input,
-    dir: record.folder.dir,
+    dir: folder.dir,
     role: withRecordedEffects(role, checker),
-    model: recordedModel(host.fs, folder.dir),
+    model: recordedModel(host.fs, run.folder.dir),
     // Files have been edited or copied since, so only the record knows which of them an agent had written by then.
     boundary: { ...boundary, began: Number.MAX_SAFE_INTEGER },
-    fs: {
-      ...fs,
-      stat: (path) => ({ ...fs.stat(path), ...(written.has(path.text) && { ctimeMs: Infinity }) }),
-    },
+    fs: { ...fs, stat: (path) => ({ ...fs.stat(path), ...(written.has(path.text) && { ctimeMs: Infinity }) }) },
     clock: host.clock,
     signal: checker.signal,
-    bus: recordedBus(attemptContext, (contrast) => checker.differ(contrast)),
-    children:
-      role.supply.kind === "model"
-        ? childrenAsTheyWere(attemptContext, record, attempt, () => checker.done)
-        : childrenAsTheyEnded(attemptContext, record, attempt),
-    letterbox: checker.letterbox(),
+    bus: createRecordedBus(run, checker),
+    children: role.supply.kind === "model" ? showChildrenToModel(run, checker) : showChildrenToFunction(run, checker),
+    letterbox: { after: (id) => checker.listNotes(id) },
     compact: ({ transcript }) => checker.restoreCheckpoints(transcript),
-    recorded: record.messages,
-    secrets: run.project.secrets,
+    recorded: messages,
+    secrets: project.secrets,
   });
-  checker.finish(ending);
+  checker.checkEnding(ending);
 }
 
-/** Runs a task's attempts again, in memory, until one differs. Gives a checker for each that it ran. */
-export async function replayTask(
-  context: ReplayContext,
-  record: TaskRecord,
-  role: Role,
-): Promise<readonly ReplayChecker[]> {
+/** Runs a task's attempts again, in memory, until one differs. Returns the checker of each attempt that it ran. */
+export async function replayTask(context: ReplayContext, record: TaskRecord, role: Role): Promise<ReplayChecker[]> {
+  // A function runs from the top each time, so only the attempts in which it came to an end are worth running.
+  const isWorthRunning = ({ ended, start, end }: RecordedAttempt) =>
+    role.supply.kind === "function" ? isAmong([...ANSWERED, "failed"], ended?.status ?? "running") : end > start;
   const fs = overlayOn(context.run.host.fs);
-
   const checkers: ReplayChecker[] = [];
-  for (const attempt of record.attempts.filter((candidate) => isWorthRunning(record, role, candidate))) {
-    const checker = new ReplayChecker(record, attempt, fs, context.isOwnWork);
+  for (const attempt of record.attempts.filter(isWorthRunning)) {
+    const checker = new ReplayChecker(record, attempt, fs, context.mayHaveWritten);
     checkers.push(checker);
-    rewindTo(context.run.host, fs, record, attempt);
-    await replayAttempt(context, checker, role, attempt);
+    await replayAttempt(context, checker, role);
     if (checker.difference ?? checker.skipped) break;
   }
   return checkers;

@@ -1,22 +1,13 @@
-import { childName, timestamp, type NamedRoleConfig } from "@ancalagon/contracts";
+import { childName, timestamp } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
-import {
-  groupAttempts,
-  loadRole,
-  lookAtRun,
-  makeBoundary,
-  refuseFaults,
-  type Host,
-  type Project,
-  type Run,
-  type RunChoice,
-} from "@ancalagon/runtime";
+import { loadRole, makeBoundary, openRun, refuseFaults } from "@ancalagon/runtime";
+import type { Host, Project, RunChoice } from "@ancalagon/runtime";
 import type { Role } from "@ancalagon/session";
-import { chooseProject, recastSpec } from "../choose-project.ts";
+import { chooseProject, withProjectRole } from "../choose-project.ts";
 import type { Difference } from "./difference.ts";
-import { writtenBy } from "./recorded-effects.ts";
-import { readRecord, type TaskRecord } from "./task-record.ts";
+import { listWritten } from "./recorded-effects.ts";
 import { replayTask } from "./replay-task.ts";
+import { readRecords, type TaskRecord } from "./task-record.ts";
 
 /** What a replay found. */
 export interface Replay {
@@ -31,90 +22,70 @@ export interface Replay {
   readonly skipped: readonly { readonly task: string; readonly reason: string }[];
 }
 
-const OUTDATED = "the files that it was asked about changed during the run";
+const DISCARDED = "the files that it was asked about changed during the run";
 
-async function readRecords(run: Run, now: string): Promise<TaskRecord[]> {
-  const [tasks, events] = [await run.bus.tasks(), await run.bus.eventsAfter(0)];
-  const attempts = groupAttempts(events);
-  const [children, childEvents] = [
-    Map.groupBy(tasks, ({ parent }) => parent),
-    Map.groupBy(events, ({ parent }) => parent),
-  ];
-  return tasks.map((task) => {
-    const own = <T>(groups: ReadonlyMap<string | undefined, readonly T[]>) => groups.get(task.name) ?? [];
-    return readRecord(
-      run,
-      { task, attempts: own(attempts), children: own(children), childEvents: own(childEvents) },
-      now,
-    );
-  });
+/** Returns the names of the tasks whose answers a parent has discarded, and of all below them, such as their reviews. */
+function findDiscarded({ addOns }: Host, records: readonly TaskRecord[]): Set<string> {
+  const discarded = new Set<string>();
+  for (const { task, folder } of records) {
+    if (discarded.has(task.parent ?? "")) discarded.add(task.name);
+    for (const id of addOns.flatMap((addOn) => addOn.listDiscarded?.(folder) ?? []))
+      discarded.add(childName(task.name, id));
+  }
+  return discarded;
 }
 
-/** Returns the full names of the children whose answers a task has discarded. */
-function listDiscarded({ host, folder }: Run, task: string): string[] {
-  return host.addOns
-    .flatMap((addOn) => addOn.listDiscarded?.(folder.task(task)) ?? [])
-    .map((id) => childName(task, id));
-}
-
-/** Loads each role once, from the code as it is today. */
-function makeRoleLoader(project: Project): (spec: NamedRoleConfig) => Promise<Role> {
-  const loaded = new Map<string, Role>();
-  return async (spec) => {
-    const known = loaded.get(JSON.stringify(spec));
-    if (known) return known;
-    const { role, faults } = await loadRole(project, spec);
+/** Pairs each record with its role, which is loaded once, from the code as it is today. */
+async function loadRoles(project: Project, records: readonly TaskRecord[], isOtherConfig: boolean) {
+  const loaded = new Map<string, Awaited<ReturnType<typeof loadRole>>>();
+  const roles = new Map<TaskRecord, Role>();
+  for (const record of records) {
+    const { role: config } = isOtherConfig ? withProjectRole(project, record.spec) : record.spec;
+    const { role, faults } = loaded.get(JSON.stringify(config)) ?? (await loadRole(project, config));
+    loaded.set(JSON.stringify(config), { role, faults });
     refuseFaults(project, faults);
     if (!role) throw new TypeError("A role with no faults can be put together.");
-    loaded.set(JSON.stringify(spec), role);
-    return role;
-  };
-}
-
-async function replay(run: Run, choice: RunChoice, now: string): Promise<Replay> {
-  await using project = chooseProject(run, choice);
-  const all = await readRecords(run, now);
-  const outdated = new Set(all.flatMap(({ task }) => listDiscarded(run, task.name)));
-  // A parent comes before its children, so this takes in all that lies below a discarded task, such as its reviews.
-  for (const { task } of all) if (outdated.has(task.parent ?? "")) outdated.add(task.name);
-  const records = all.filter(({ task }) => !outdated.has(task.name));
-
-  const roleOf = makeRoleLoader(project);
-  const cast: { record: TaskRecord; role: Role }[] = [];
-  for (const record of records.filter(({ messages }) => messages.length > 0)) {
-    const { role } = choice.config === undefined ? record.spec : recastSpec(project, record.spec);
-    cast.push({ record, role: await roleOf(role) });
+    roles.set(record, role);
   }
-  const boundary = makeBoundary(project, run.folder.dir, run.stored);
-  const written = cast.flatMap(({ record, role }) => writtenBy(record, role, boundary));
-  const isOwnWork = (shown: string) => {
-    const path = project.base.join(shown);
-    return written.some((place) => path.isWithin(place) || place.isWithin(path));
-  };
-  const checkers = [];
-  for (const { record, role } of cast)
-    checkers.push(...(await replayTask({ run: { ...run, project }, boundary, isOwnWork }, record, role)));
-
-  const foreign = records.filter(({ messages, task }) => messages.length === 0 && task.status === "completed");
-  return {
-    dir: run.folder.dir,
-    tasks: new Set(checkers.map(({ record }) => record)).size,
-    messages: checkers.reduce((sum, { counts }) => sum + counts.messages, 0),
-    served: checkers.reduce((sum, { counts }) => sum + counts.served, 0),
-    differences: checkers.flatMap(({ difference }) => difference ?? []).toSorted((a, b) => a.ts.localeCompare(b.ts)),
-    skipped: [
-      ...all.flatMap(({ task }) => (outdated.has(task.name) ? [{ task: task.name, reason: OUTDATED }] : [])),
-      ...foreign.map(({ task }) => ({ task: task.name, reason: "it left no transcript" })),
-      ...checkers.flatMap(({ record, skipped }) => (skipped ? [{ task: record.task.name, reason: skipped }] : [])),
-    ],
-  };
+  return [...roles];
 }
 
 /**
  * Runs a recorded run again with no model, and writes nothing. With `config`, that file's roles stand in for the run's.
  * Each task runs alone, among its children as the record had them at each step, so no order of finishing can come into it.
  */
-export function replayRun(host: Host, choice: RunChoice): Promise<Replay> {
+export async function replayRun(host: Host, choice: RunChoice): Promise<Replay> {
   const now = timestamp(host.clock);
-  return lookAtRun(host, choice, (run) => replay(run, choice, now));
+  await using run = await openRun(host, choice, "look");
+  await using project = chooseProject(run, choice);
+  const records = await readRecords(run, now);
+  const discarded = findDiscarded(host, records);
+  const runnable = records.filter(({ task, messages }) => !discarded.has(task.name) && messages.length > 0);
+  const roles = await loadRoles(project, runnable, choice.config !== undefined);
+
+  const boundary = makeBoundary(project, run.folder.dir, run.stored);
+  const written = roles.flatMap(([record, role]) => listWritten(record, role, boundary));
+  const mayHaveWritten = (shown: string) => {
+    const path = project.base.join(shown);
+    return written.some((place) => path.isWithin(place) || place.isWithin(path));
+  };
+  const context = { run: { ...run, project }, boundary, mayHaveWritten };
+  const checkers = [];
+  for (const [record, role] of roles) checkers.push(...(await replayTask(context, record, role)));
+
+  const leftOut = records.flatMap(({ task: { name: task, status }, messages }) => {
+    if (discarded.has(task)) return [{ task, reason: DISCARDED }];
+    return messages.length === 0 && status === "completed" ? [{ task, reason: "it left no transcript" }] : [];
+  });
+  const givenUp = checkers.flatMap(({ record, skipped: reason }) =>
+    reason ? [{ task: record.task.name, reason }] : [],
+  );
+  return {
+    dir: run.folder.dir,
+    tasks: new Set(checkers.map(({ record }) => record)).size,
+    messages: checkers.reduce((sum, { done, attempt }) => sum + done - attempt.start, 0),
+    served: checkers.reduce((sum, { served }) => sum + served, 0),
+    differences: checkers.flatMap(({ difference }) => difference ?? []).toSorted((a, b) => a.ts.localeCompare(b.ts)),
+    skipped: [...leftOut, ...givenUp],
+  };
 }

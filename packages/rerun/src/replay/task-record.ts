@@ -1,5 +1,5 @@
-import type { Access, LedgerEntry, Spec, AgentEvent, Message, TaskState } from "@ancalagon/contracts";
-import type { AttemptLog, Run } from "@ancalagon/runtime";
+import type { Access, AgentEvent, LedgerEntry, Message, Spec, TaskState } from "@ancalagon/contracts";
+import { groupAttempts, type AttemptLog, type Run } from "@ancalagon/runtime";
 import { exchangesIn, type Exchange } from "@ancalagon/session";
 import type { TaskFolder } from "@ancalagon/store";
 
@@ -9,48 +9,56 @@ export interface TaskRecord {
   readonly folder: TaskFolder;
   readonly spec: Spec;
   readonly messages: readonly Message[];
-  /** By effect id. */
+  /** The calls in `messages`, by effect id. */
   readonly exchanges: ReadonlyMap<string, Exchange>;
   readonly ledger: readonly LedgerEntry[];
-
   readonly accesses: readonly Access[];
-  readonly attempts: readonly AttemptLog[];
+  readonly attempts: readonly RecordedAttempt[];
   readonly children: readonly TaskState[];
   readonly childEvents: readonly AgentEvent[];
 }
 
-/** Adds a task's files to what the bus says of it. What a live run wrote after `now` is left out. */
-export function readRecord(
-  run: Run,
-  known: Pick<TaskRecord, "task" | "attempts" | "children" | "childEvents">,
-  now: string,
-): TaskRecord {
-  const folder = run.folder.task(known.task.name);
-  const ended = new Set(known.attempts.flatMap(({ agent, ended: ending }) => (ending ? [agent] : [])));
-  const all = folder.transcript.read();
-  const messages = all.slice(0, all.findLastIndex(({ agent, ts }) => ended.has(agent) || ts < now) + 1);
-  return {
-    ...known,
-    folder,
-    messages,
-    spec: folder.spec.read(),
-    exchanges: new Map(exchangesIn(messages).map((exchange) => [exchange.effect, exchange])),
-    ledger: folder.ledger.read(),
-    accesses: folder.access.read(),
-  };
-}
+/** An attempt, with the indexes of the messages that it wrote itself: from `start` up to `end`. */
+export type RecordedAttempt = AttemptLog & { readonly start: number; readonly end: number };
 
-/** The messages that an attempt wrote itself lie from `start` up to `end`. Steering or compacting may have added more under its number. */
-export function findSpan({ messages }: TaskRecord, { agent, ended }: AttemptLog): { start: number; end: number } {
-  // Word of a wake that came by no note was there before the attempt took its first step.
-  const isWord = (message: Message) =>
+/** Finds an attempt's own messages. Steering or compacting may have added others under its number. */
+export function findSpan(messages: readonly Message[], attempt: AttemptLog): RecordedAttempt {
+  const { agent, ended } = attempt;
+  // The message that says why a task woke is written before the attempt's first step, unless a note woke it.
+  const isWake = (message: Message) =>
     message.role === "user" && message.wake !== undefined && message.note === undefined;
-  const start =
-    messages.findLastIndex((message) => message.agent < agent || (message.agent === agent && isWord(message))) + 1;
-  const isAside = (message: Message) =>
+  const isBefore = (message: Message) => message.agent < agent || (message.agent === agent && isWake(message));
+  const isFromOutside = (message: Message) =>
     message.role === "checkpoint" ||
     (message.role === "user" && message.origin !== "harness" && message.note === undefined && message.seq > 1);
   const isOwn = (message: Message) =>
-    message.agent === agent && !isAside(message) && (!ended || message.ts <= ended.ts);
-  return { start, end: Math.max(start, messages.findLastIndex(isOwn) + 1) };
+    message.agent === agent && !isFromOutside(message) && (!ended || message.ts <= ended.ts);
+  const start = messages.findLastIndex(isBefore) + 1;
+  return { ...attempt, start, end: Math.max(start, messages.findLastIndex(isOwn) + 1) };
+}
+
+/** Reads the record of each task, parents first. It leaves out what a live run wrote after `now`. */
+export async function readRecords(run: Run, now: string): Promise<TaskRecord[]> {
+  const [tasks, events] = [await run.bus.tasks(), await run.bus.eventsAfter(0)];
+  const attemptsByTask = groupAttempts(events);
+  const children = Map.groupBy(tasks, ({ parent }) => parent);
+  const childEvents = Map.groupBy(events, ({ parent }) => parent);
+  return tasks.map((task) => {
+    const [folder, attempts] = [run.folder.task(task.name), attemptsByTask.get(task.name) ?? []];
+    const ended = new Set(attempts.map((attempt) => attempt.ended?.agent));
+    const all = folder.transcript.read();
+    const messages = all.slice(0, all.findLastIndex(({ agent, ts }) => ended.has(agent) || ts < now) + 1);
+    return {
+      task,
+      folder,
+      messages,
+      attempts: attempts.map((attempt) => findSpan(messages, attempt)),
+      children: children.get(task.name) ?? [],
+      childEvents: childEvents.get(task.name) ?? [],
+      spec: folder.spec.read(),
+      exchanges: new Map(exchangesIn(messages).map((exchange) => [exchange.effect, exchange])),
+      ledger: folder.ledger.read(),
+      accesses: folder.access.read(),
+    };
+  });
 }
