@@ -5,16 +5,11 @@ import * as v from "valibot";
 import type { McpServers } from "./servers.ts";
 import { McpServer } from "./settings.ts";
 
-const ServerName = v.pipe(
-  v.string(),
-  v.regex(/^[A-Za-z\d-]{1,24}$/, "a server's name is 1 to 24 letters, digits or -"),
-);
+const NAME_RULE = "a server's name is 1 to 24 letters, digits or -";
+const Servers = v.record(v.pipe(v.string(), v.regex(/^[A-Za-z\d-]{1,24}$/, NAME_RULE)), McpServer);
 
 const tables = {
-  mcp: described(
-    "Model Context Protocol servers, whose tools a role can name.",
-    v.optional(v.record(ServerName, McpServer), {}),
-  ),
+  mcp: described("Model Context Protocol servers, whose tools a role can name.", v.optional(Servers, {})),
 };
 
 const readServers = (config: unknown) => v.parse(v.object(tables), config).mcp;

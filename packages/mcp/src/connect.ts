@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { gist } from "@ancalagon/contracts";
 import { messageOf, type PurePath } from "@ancalagon/fs";
 import { Client, StreamableHTTPClientTransport, type Tool } from "@modelcontextprotocol/client";
@@ -5,13 +6,13 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { McpServer } from "./settings.ts";
 
 /** A server that has answered, with the tools that it has. */
-export interface Connection {
+export interface McpConnection {
   readonly client: Client;
   readonly tools: readonly Tool[];
   close(): Promise<void>;
 }
 
-const FAREWELL_MS = 2000;
+const END_SESSION_MS = 2000;
 
 /** Where programs start, and where the variables that a server's table names are found. */
 export interface ServerEnvironment {
@@ -19,42 +20,32 @@ export interface ServerEnvironment {
   readonly env: Readonly<Record<string, string | undefined>>;
 }
 
-function variable({ env }: ServerEnvironment, name: string): string {
-  const value = env[name];
-  if (value) return value;
-  throw new Error(`the variable ${name} is not set`);
-}
-
-function transportFor(
-  server: McpServer,
-  here: ServerEnvironment,
-): StdioClientTransport | StreamableHTTPClientTransport {
+function createTransport(server: McpServer, { cwd, env }: ServerEnvironment) {
+  function readVariable(name: string): string {
+    if (!env[name]) throw new Error(`the variable ${name} is not set`);
+    return env[name];
+  }
   const [command, ...args] = [server.command ?? []].flat();
   if (command !== undefined && server.url === undefined) {
-    const env = { ...server.env, ...Object.fromEntries(server.pass_env.map((name) => [name, variable(here, name)])) };
-    return new StdioClientTransport({
-      command,
-      args: args.concat(server.args ?? []),
-      env,
-      cwd: here.cwd.text,
-      stderr: "pipe",
-    });
+    const passed = Object.fromEntries(server.pass_env.map((name) => [name, readVariable(name)]));
+    const program = { command, args: args.concat(server.args ?? []), env: { ...server.env, ...passed } };
+    return new StdioClientTransport({ ...program, cwd: cwd.text, stderr: "pipe" });
   }
   if (command !== undefined || server.url === undefined) throw new Error("it needs either command or url, not both");
-  const headers = Object.entries(server.headers_env).map(([header, name]) => [header, variable(here, name)] as const);
+  const headers = Object.entries(server.headers_env).map(([header, name]) => [header, readVariable(name)] as const);
   // A redirect would carry the headers to an address that the config does not name.
   const requestInit = { headers: Object.fromEntries(headers), redirect: "error" } as const;
   return new StreamableHTTPClientTransport(new URL(server.url), { requestInit });
 }
 
-/** An error's words, with those of its cause: fetch says only "fetch failed". */
-export function reasonOf(error: unknown): string {
+/** Returns an error's message with that of its cause, because fetch itself says only "fetch failed". */
+export function describeError(error: unknown): string {
   return messageOf(error) + (error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : "");
 }
 
 /** Starts or reaches a server and lists its tools. A failure carries the end of what the server printed. */
-export async function connect(server: McpServer, here: ServerEnvironment): Promise<Connection> {
-  const transport = transportFor(server, here);
+export async function connect(server: McpServer, environment: ServerEnvironment): Promise<McpConnection> {
+  const transport = createTransport(server, environment);
   let printed = "";
   if (transport instanceof StdioClientTransport) {
     transport.stderr?.on("data", (chunk: Buffer) => (printed = (printed + chunk.toString()).slice(-1000)));
@@ -63,8 +54,8 @@ export async function connect(server: McpServer, here: ServerEnvironment): Promi
 
   async function close(): Promise<void> {
     if (transport instanceof StreamableHTTPClientTransport) {
-      // A courtesy: a server that is gone or silent has no session left to end.
-      const patience = new Promise((resolve) => setTimeout(resolve, FAREWELL_MS).unref());
+      // A server that is gone or silent has no session left to end, so its failure or silence is passed over.
+      const patience = setTimeout(END_SESSION_MS, undefined, { ref: false });
       await Promise.race([Promise.allSettled([transport.terminateSession()]), patience]);
     }
     await client.close();
@@ -76,6 +67,6 @@ export async function connect(server: McpServer, here: ServerEnvironment): Promi
     return { client, tools: (await client.listTools(undefined, options)).tools, close };
   } catch (error) {
     await close();
-    throw new Error(reasonOf(error) + (printed && `. It printed: ${gist(printed, 1000)}`), { cause: error });
+    throw new Error(describeError(error) + (printed && `. It printed: ${gist(printed, 1000)}`), { cause: error });
   }
 }

@@ -1,13 +1,13 @@
 import { messageOf, PurePath, type PathLike } from "@ancalagon/fs";
 import type { Tool } from "@ancalagon/tools";
 import * as v from "valibot";
-import { connect, type Connection, type ServerEnvironment } from "./connect.ts";
+import { connect, type McpConnection, type ServerEnvironment } from "./connect.ts";
 import { McpServer } from "./settings.ts";
-import { nameOf, toolFor } from "./tool.ts";
+import { nameTool, adaptTool } from "./tool.ts";
 
 /** Some MCP servers. Each is connected to once, when the first of its tools is asked for. */
 export interface McpServers {
-  /** The tool called `<server>_<tool>`. Rejects with the reason when it cannot be had. */
+  /** Returns the tool called `<server>_<tool>`, or rejects with the reason when it cannot be had. */
   tool(name: string): Promise<Tool>;
   close(this: void): Promise<void>;
 }
@@ -18,34 +18,30 @@ export function mcpServers(
   { cwd = ".", env = process.env }: { readonly cwd?: PathLike; readonly env?: ServerEnvironment["env"] } = {},
 ): McpServers {
   const servers = Object.entries(v.parse(v.record(v.string(), McpServer), settings));
-  const connections = new Map<string, Promise<Connection>>();
-
-  async function connectionTo(name: string, server: McpServer): Promise<Connection> {
-    const connection = connections.get(name) ?? connect(server, { cwd: PurePath.of(cwd), env });
-    connections.set(name, connection);
-    try {
-      return await connection;
-    } catch (error) {
-      throw new Error(`the server [mcp.${name}] cannot be used: ${messageOf(error)}`, { cause: error });
-    }
-  }
+  const connections = new Map<string, Promise<McpConnection>>();
 
   return {
     async tool(wanted) {
       const found = servers.find(([name]) => wanted.startsWith(`${name}_`));
       if (!found) throw new Error(`no [mcp.<name>] table has a name that ${wanted} starts with`);
       const [name, server] = found;
-      const connection = await connectionTo(name, server);
+      const connecting = connections.get(name) ?? connect(server, { cwd: PurePath.of(cwd), env });
+      connections.set(name, connecting);
+      const connection = await connecting.catch((error: unknown) => {
+        throw new Error(`the server [mcp.${name}] cannot be used: ${messageOf(error)}`, { cause: error });
+      });
       const { tools } = connection;
       const stray = Object.keys(server.effects).find((key) => key !== "*" && !tools.some((tool) => tool.name === key));
       if (stray !== undefined) {
         const known = tools.map((tool) => tool.name).join(", ");
         throw new Error(`mcp.${name}.effects names ${stray}, which the server does not have. It has: ${known}`);
       }
-      const [listed, twin] = tools.filter((tool) => nameOf(name, tool) === wanted);
+      const [listed, twin] = tools.filter((tool) => nameTool(name, tool) === wanted);
       if (listed && twin) throw new Error(`${wanted} could mean the server's ${listed.name} or its ${twin.name}`);
-      if (listed) return toolFor(wanted, listed, server, connection);
-      throw new Error(`there is no tool "${wanted}". Available: ${tools.map((tool) => nameOf(name, tool)).join(", ")}`);
+      if (listed) return adaptTool(wanted, listed, server, connection);
+      throw new Error(
+        `there is no tool "${wanted}". Available: ${tools.map((tool) => nameTool(name, tool)).join(", ")}`,
+      );
     },
 
     async close() {

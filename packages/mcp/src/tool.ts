@@ -1,15 +1,15 @@
 import { contractFromSchema, isRecord, Refusal } from "@ancalagon/contracts";
 import { defineTool, type Tool } from "@ancalagon/tools";
 import type { CallToolResult, Tool as Listed } from "@modelcontextprotocol/client";
-import { reasonOf, type Connection } from "./connect.ts";
+import { describeError, type McpConnection } from "./connect.ts";
 import type { McpServer } from "./settings.ts";
 
-/** What a role calls a server's tool. Characters that a model's API refuses in a name become "_". */
-export function nameOf(server: string, tool: Listed): string {
+/** Returns what a role calls a server's tool. Characters that a model's API refuses in a name become "_". */
+export function nameTool(server: string, tool: Listed): string {
   return `${server}_${tool.name.replaceAll(/[^\w-]/g, "_")}`.slice(0, 64);
 }
 
-function textOf(block: CallToolResult["content"][number]): string {
+function formatBlock(block: CallToolResult["content"][number]): string {
   if (block.type === "text") return block.text;
   if (block.type === "resource_link") return `[A link to ${block.name}: ${block.uri}]`;
   if (block.type === "resource" && "text" in block.resource) return block.resource.text;
@@ -17,8 +17,8 @@ function textOf(block: CallToolResult["content"][number]): string {
   return `[Left out: ${type ?? "binary"} data, which cannot be shown as text.]`;
 }
 
-/** One of a server's tools as one of ours. Its effect comes from the config: a server's own hints are not trusted. */
-export function toolFor(name: string, listed: Listed, server: McpServer, { client }: Connection): Tool {
+/** Makes one of a server's tools one of ours. Its effect comes from the config, as a server's hints are not trusted. */
+export function adaptTool(name: string, listed: Listed, server: McpServer, { client }: McpConnection): Tool {
   const effects = new Map(Object.entries(server.effects));
   const effect = effects.get(listed.name) ?? effects.get("*") ?? "unsafe";
   return defineTool({
@@ -31,9 +31,9 @@ export function toolFor(name: string, listed: Listed, server: McpServer, { clien
       const request = { name: listed.name, arguments: isRecord(args) ? args : {} };
       const result = await client.callTool(request, { signal, timeout: server.timeout_s * 1000 }).catch((error) => {
         const doubt = effect === "unsafe" ? " It may or may not have taken effect; find out before you repeat it." : "";
-        throw new Refusal(`${name} gave no result: ${reasonOf(error)}.${doubt}`, { cause: error });
+        throw new Refusal(`${name} gave no result: ${describeError(error)}.${doubt}`, { cause: error });
       });
-      const text = result.content.map(textOf).join("\n") || (JSON.stringify(result.structuredContent) ?? "");
+      const text = result.content.map(formatBlock).join("\n") || (JSON.stringify(result.structuredContent) ?? "");
       if (result.isError) throw new Refusal(`${name} failed: ${text}`);
       return text;
     },

@@ -1,2 +1,2 @@
-export { hostAgents, type HostOptions } from "./agent-host.ts";
+export { hostAgents, type AgentHostOptions } from "./agent-host.ts";
 export { bullmqSpawner, bullmqSpawner as default } from "./spawner.ts";

@@ -3,72 +3,58 @@ import { tmpdir } from "node:os";
 import { BusError, type Leases } from "@ancalagon/bus";
 import { PurePath } from "@ancalagon/fs";
 import type { Host } from "@ancalagon/runtime";
-import type { QueuedAttempt } from "./job.ts";
+import type { QueuedAttempt } from "./redis.ts";
 
-/** A host gives up this far into the supervisor's patience, so that its worker has stopped before it is called crashed. */
-const TERM = 0.8;
+/** An agent host gives up after this share of a lease, so that its worker has stopped before it is called crashed. */
+const USABLE_SHARE = 0.8;
 
-/** Renewing is also how a host hears that it must kill, so it happens at least this often. */
-const MOST_BEAT_MS = 1000;
-const BEATS_A_LEASE = 8;
+/** Renewing is also how an agent host hears that it must kill a worker, so it happens at least this often. */
+const MOST_RENEWAL_MS = 1000;
+const RENEWALS_A_LEASE = 8;
 
-/** A host's side of one lease. It counts from when it asked, which is before the supervisor can have seen the answer. */
-export class Tenure {
-  /** Where the worker reads until when it may work. */
-  readonly file = PurePath.of(tmpdir()).join(`ancalagon-lease-${randomUUID()}`);
-  readonly #host: Host;
-  readonly #job: QueuedAttempt;
-  readonly #begun = performance.now();
-  readonly #over = new AbortController();
-  #until: number;
+export type LeaseHolder = ReturnType<typeof createLeaseHolder>;
 
-  /** Make it before taking the lease. */
-  constructor(host: Host, job: QueuedAttempt) {
-    this.#host = host;
-    this.#job = job;
-    this.#until = host.clock.now() + job.leaseMs * TERM;
+/** Makes an agent host's side of one lease. Call it before taking the lease, so that it runs out here first. */
+export function createLeaseHolder({ fs, clock }: Host, leases: Leases, { agent, leaseMs }: QueuedAttempt) {
+  /** The worker reads here until when it may work. */
+  const file = PurePath.of(tmpdir()).join(`ancalagon-lease-${randomUUID()}`);
+  const [begun, released] = [performance.now(), new AbortController()];
+  let until = clock.now() + leaseMs * USABLE_SHARE;
+  const hasLapsed = () => clock.now() >= until;
+  const isOver = () => released.signal.aborted || hasLapsed();
+
+  async function awaitLapse(): Promise<void> {
+    while (!isOver()) await clock.sleep(until - clock.now(), released.signal);
   }
 
-  get hasLapsed(): boolean {
-    return this.#host.clock.now() >= this.#until;
-  }
-
-  /** Keeps the lease, and resolves when it is revoked, has lapsed or is given up. */
-  keep(leases: Leases): Promise<void> {
-    this.#extend(this.#until);
-    // A renewal may hang, so the time is watched apart from it.
-    return Promise.race([this.#renew(leases), this.#lapse()]);
-  }
-
-  giveUp(): void {
-    this.#over.abort();
-    if (this.#host.fs.stat(this.file).kind === "file") this.#host.fs.remove(this.file);
-  }
-
-  #extend(until: number): void {
-    this.#until = until;
-    this.#host.fs.write(this.file, String(until));
-  }
-
-  async #lapse(): Promise<void> {
-    const [{ clock }, { signal }] = [this.#host, this.#over];
-    while (!signal.aborted && !this.hasLapsed) await clock.sleep(this.#until - clock.now(), signal);
-  }
-
-  async #renew(leases: Leases): Promise<void> {
-    const [{ clock }, { agent, leaseMs }, { signal }] = [this.#host, this.#job, this.#over];
-    const isOver = () => signal.aborted || this.hasLapsed;
+  async function renew(): Promise<void> {
     for (;;) {
-      await clock.sleep(Math.min(leaseMs / BEATS_A_LEASE, MOST_BEAT_MS), signal);
+      await clock.sleep(Math.min(leaseMs / RENEWALS_A_LEASE, MOST_RENEWAL_MS), released.signal);
       if (isOver()) return;
       const asked = clock.now();
       try {
-        if (!(await leases.renew(agent, Math.round(performance.now() - this.#begun))) || isOver()) return;
-        this.#extend(asked + leaseMs * TERM);
+        if (!(await leases.renew(agent, Math.round(performance.now() - begun))) || isOver()) return;
+        until = asked + leaseMs * USABLE_SHARE;
+        fs.write(file, String(until));
       } catch (error) {
         // The database may be back before the lease runs out.
         if (!(error instanceof BusError)) throw error;
       }
     }
   }
+
+  return {
+    file,
+    hasLapsed,
+    /** Keeps the lease, and resolves when it is revoked, has lapsed or is released. */
+    keep(): Promise<void> {
+      fs.write(file, String(until));
+      // A renewal may hang, so the time is watched apart from it.
+      return Promise.race([renew(), awaitLapse()]);
+    },
+    release(): void {
+      released.abort();
+      if (fs.stat(file).kind === "file") fs.remove(file);
+    },
+  };
 }

@@ -1,16 +1,16 @@
-import { openPostgresBus, type PostgresPlace, type StoredBus } from "@ancalagon/bus";
+type Closable = { close(): Promise<void> };
 
-/** One open bus for each run. It lets go of its connection by itself while it is not used. */
-export class Buses {
-  readonly #open = new Map<string, Promise<StoredBus>>();
+/** Opens one thing for each key, when it is first asked for, and closes them all together. */
+export class Pool<T extends Closable | Promise<Closable>> {
+  readonly #items = new Map<string, T>();
 
-  at(place: PostgresPlace): Promise<StoredBus> {
-    const bus = this.#open.get(place.schema) ?? openPostgresBus(place);
-    this.#open.set(place.schema, bus);
-    return bus;
+  get(key: string, open: () => T): T {
+    const item = this.#items.get(key) ?? open();
+    this.#items.set(key, item);
+    return item;
   }
 
   async close(): Promise<void> {
-    for (const bus of this.#open.values()) await (await bus).close();
+    for (const item of await Promise.all(this.#items.values())) await item.close();
   }
 }
