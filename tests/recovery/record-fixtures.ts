@@ -1,5 +1,5 @@
-// Writes the finished and the interrupted run of this version's format to fixtures/. Those of a released format stay
-// as they are for good: they are what later versions must open.
+// Writes a finished, a waiting and an interrupted run of this version's format to fixtures/. Those of a released format
+// stay as they are for good: they are what later versions must open.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -24,6 +24,12 @@ async function finished(trial) {
   if (code !== 0) throw new Error("The run did not finish.");
 }
 
+/** Child b has answered, and the root has passed a's question on to the operator. */
+async function waiting(trial) {
+  const [code] = await once(start(trial), "exit");
+  if (code !== 3) throw new Error("The run did not come to wait.");
+}
+
 /** Child a has asked its question. The supervisor and b die once b's effect has happened, and b's result is torn. */
 async function interrupted(trial) {
   const [hold, log] = [`${trial.base}/hold-b`, `${trial.base}/out/effects.log`];
@@ -41,7 +47,7 @@ async function interrupted(trial) {
   rmSync(hold);
 }
 
-for (const play of [finished, interrupted]) {
+for (const play of [finished, waiting, interrupted]) {
   await using trial = await newTrial({});
   writeProject(trial.base, 1);
   await play(trial);
