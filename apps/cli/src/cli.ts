@@ -5,7 +5,7 @@ import { addAsk } from "./commands/ask.ts";
 import { addBackground } from "./commands/background.ts";
 import { addCheck } from "./commands/check.ts";
 import { addCompaction } from "./commands/compact.ts";
-import { addInit } from "./commands/init.ts";
+import { addInit } from "./commands/set-up.ts";
 import { addLooking } from "./commands/look.ts";
 import { addMigrate } from "./commands/migrate.ts";
 import { addRerunning } from "./commands/rerun.ts";

@@ -33,7 +33,7 @@ import {
   type Run,
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
-import type { RunFlags } from "./options.ts";
+import type { RunFlags } from "./define-command.ts";
 import { describeWaiting } from "./output/result.ts";
 import { print, printJson, tell } from "./output/terminal.ts";
 

@@ -4,7 +4,7 @@ import { lineDiff } from "@ancalagon/inspect";
 import { forkRun, replayRun, type ForkOptions, type Replay } from "@ancalagon/rerun";
 import { formatRunCommand } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
-import type { RunFlags } from "./options.ts";
+import type { RunFlags } from "./define-command.ts";
 import { EXIT } from "./output/exit.ts";
 import { print, printJson, tell } from "./output/terminal.ts";
 

@@ -3,7 +3,7 @@ import { ANSWERED, counted, inline, isAmong, RETRYABLE, ROOT } from "@ancalagon/
 import { describeRange, verifyRun, type VerifiedCitation, type VerifyOptions } from "@ancalagon/inspect";
 import { findTask, makeGapFinder, openRun } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
-import type { RunFlags } from "./options.ts";
+import type { RunFlags } from "./define-command.ts";
 import { EXIT } from "./output/exit.ts";
 import { print, printJson, tell } from "./output/terminal.ts";
 

@@ -1,6 +1,6 @@
 import { counted, type Spending } from "@ancalagon/contracts";
 import type { Run } from "@ancalagon/runtime";
-import { money, sum, whole } from "./figures.ts";
+import { money, sum, whole } from "./format.ts";
 import { oneLine } from "./one-line.ts";
 import { table, type Column } from "./table.ts";
 

@@ -5,7 +5,7 @@ import { evidenceIn } from "@ancalagon/tools";
 import { citationsIn, requireAnswer } from "./answer.ts";
 import { refuseIfTooDeep } from "./depth.ts";
 import type { VerifyOptions } from "./verify.ts";
-import { walksOf } from "./walks.ts";
+import { walksOf } from "./traversals.ts";
 
 export interface ExportOptions extends Pick<VerifyOptions, "config"> {
   readonly transcripts?: boolean;

@@ -23,7 +23,7 @@ import {
   type Waiting,
 } from "@ancalagon/runtime";
 import { tally, type Tally } from "./cost.ts";
-import { duration, money, sum, whole } from "./figures.ts";
+import { duration, money, sum, whole } from "./format.ts";
 import { oneLine } from "./one-line.ts";
 import { table, type Column } from "./table.ts";
 import { onWorkingClock, type Span } from "./working-time.ts";

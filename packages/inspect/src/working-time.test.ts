@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { duration } from "./figures.ts";
+import { duration } from "./format.ts";
 import { onWorkingClock } from "./working-time.ts";
 
 const spans = (...pairs) => pairs.map(([start, end]) => ({ start, end }));

@@ -4,7 +4,7 @@ import { HOST } from "@ancalagon/worker";
 import { InvalidArgumentError, type Command } from "commander";
 import * as v from "valibot";
 import { catchInterrupts } from "../interrupts.ts";
-import { command, ordinal, someText } from "../options.ts";
+import { command, ordinal, someText } from "../define-command.ts";
 import { tell } from "../output/terminal.ts";
 
 interface Flags {

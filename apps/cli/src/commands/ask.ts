@@ -1,7 +1,7 @@
 import { prepareQuestion, UsageError, type QuestionOptions } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
-import { command, someText } from "../options.ts";
+import { command, someText } from "../define-command.ts";
 import { runAndReport } from "./run.ts";
 
 function ask(words: readonly string[], { json, ...options }: QuestionOptions & { json?: boolean }): Promise<void> {

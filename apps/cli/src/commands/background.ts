@@ -10,7 +10,7 @@ import {
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
-import { commandOnRun, someText, type RunFlags } from "../options.ts";
+import { commandOnRun, someText, type RunFlags } from "../define-command.ts";
 import { print, printJson, tell } from "../output/terminal.ts";
 import { runAndReport } from "./run.ts";
 

@@ -10,7 +10,7 @@ import {
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
-import { command, someText } from "../options.ts";
+import { command, someText } from "../define-command.ts";
 import { EXIT } from "../output/exit.ts";
 import { print, printJson } from "../output/terminal.ts";
 

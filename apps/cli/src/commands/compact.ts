@@ -10,7 +10,7 @@ import {
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
-import { commandOnRun, type RunFlags } from "../options.ts";
+import { commandOnRun, type RunFlags } from "../define-command.ts";
 import { EXIT } from "../output/exit.ts";
 import { print, tell } from "../output/terminal.ts";
 

@@ -1,7 +1,7 @@
 import { chooseRun, migrateRun, shortenPath } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
-import { commandOnRun, type RunFlags } from "../options.ts";
+import { commandOnRun, type RunFlags } from "../define-command.ts";
 import { print, printJson } from "../output/terminal.ts";
 
 async function migrate(flags: RunFlags): Promise<void> {

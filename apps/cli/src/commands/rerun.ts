@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { command, lazily, ordinal, someText, tellPassedOver } from "../options.ts";
+import { command, lazily, ordinal, someText, tellPassedOver } from "../define-command.ts";
 
 const action = lazily(() => import("../rerun.ts"));
 

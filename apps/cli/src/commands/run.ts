@@ -4,7 +4,7 @@ import type { Command } from "commander";
 import { EXIT, exitCodeOf } from "../output/exit.ts";
 import { printForecast } from "../output/forecast.ts";
 import { catchInterrupts, type Interrupts } from "../interrupts.ts";
-import { command, someText } from "../options.ts";
+import { command, someText } from "../define-command.ts";
 import { progressOf, type Progress } from "../output/progress.ts";
 import { printResult } from "../output/result.ts";
 import { tell } from "../output/terminal.ts";

@@ -1,7 +1,7 @@
 import { collectTables, makeConfigJsonSchema } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import type { Command } from "commander";
-import { command } from "../options.ts";
+import { command } from "../define-command.ts";
 import { printJson } from "../output/terminal.ts";
 
 export function addSchema(program: Command): void {

@@ -19,7 +19,7 @@ import {
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import { Option, type Command } from "commander";
-import { commandOnRun, ordinal, someText, type RunFlags } from "../options.ts";
+import { commandOnRun, ordinal, someText, type RunFlags } from "../define-command.ts";
 import { print, tell } from "../output/terminal.ts";
 
 interface Flags extends RunFlags {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { commandOnRun, lazily, someText } from "../options.ts";
+import { commandOnRun, lazily, someText } from "../define-command.ts";
 
 const action = lazily(() => import("../verify.ts"));
 

@@ -6,7 +6,7 @@ import type { BareAnswer } from "../answer.ts";
 import { oneLine } from "../one-line.ts";
 import type { RunStatus } from "../status.ts";
 import type { VerifiedCitation } from "../verify.ts";
-import type { WalkSummary } from "../walks.ts";
+import type { WalkSummary } from "../traversals.ts";
 import { citationTally, citationView } from "./citation.ts";
 import { html, type Html } from "./html.ts";
 import { notice, prose, toneOf, verbatim } from "./parts.ts";

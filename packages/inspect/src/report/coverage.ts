@@ -1,9 +1,9 @@
 import { counted, inline } from "@ancalagon/contracts";
 import type { Coverage } from "@ancalagon/traversal";
-import { whole } from "../figures.ts";
+import { whole } from "../format.ts";
 import { oneLine } from "../one-line.ts";
 import type { Column } from "../table.ts";
-import type { WalkSummary } from "../walks.ts";
+import type { WalkSummary } from "../traversals.ts";
 import { html, type Content, type Html } from "./html.ts";
 import { badge, fold, grid, verbatim } from "./parts.ts";
 

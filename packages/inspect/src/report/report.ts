@@ -6,7 +6,7 @@ import { answerIn, citationsIn } from "../answer.ts";
 import { caveatsOf, costColumns, costOf, expensesOf, MOST_GROUPS, type Cost } from "../cost.ts";
 import { headlines, nameState, readStatusAndStints, type RunStatus } from "../status.ts";
 import type { VerifyOptions } from "../verify.ts";
-import { walksOf } from "../walks.ts";
+import { walksOf } from "../traversals.ts";
 import { answerView, noAnswerView } from "./answer.ts";
 import { walkView } from "./coverage.ts";
 import { html, trusted, type Content, type Html } from "./html.ts";

@@ -1,6 +1,6 @@
 import { counted, DamagedFile, shortName, type Message } from "@ancalagon/contracts";
 import type { Run } from "@ancalagon/runtime";
-import { duration, whole } from "../figures.ts";
+import { duration, whole } from "../format.ts";
 import { nameState, type RunStatus, type Stint, type TaskStatus } from "../status.ts";
 import { html, type Content, type Html } from "./html.ts";
 import { badge, notice, prose, toneOf } from "./parts.ts";
