@@ -559,6 +559,9 @@ importers:
       '@ancalagon/session':
         specifier: workspace:^
         version: link:../session
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../store
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../tools

@@ -28,7 +28,7 @@ test.for(manifests.filter(({ exports }) => exports))("$name passes are-the-types
 
 test.for([
   ["@ancalagon/cli", /## openai [^#]+Apache License/],
-  ["@ancalagon/llm", /## openai [^#]+Apache License/],
+
   ["@ancalagon/traversal", /## valibot [^#]+MIT License/],
 ])("%s carries the licence of what it bundles", ([name, licence]) => {
   expect(String(execFileSync("tar", ["-xzOf", tarballOf(name), "package/dist/THIRD-PARTY.md"]))).toMatch(licence);

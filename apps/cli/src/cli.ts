@@ -1,42 +1,32 @@
 import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
-import { addAgentHost } from "./commands/agent-host.ts";
-import { addAsk } from "./commands/ask.ts";
-import { addBackground } from "./commands/background.ts";
-import { addCheck } from "./commands/check.ts";
-import { addCompaction } from "./commands/compact.ts";
-import { addInit } from "./commands/set-up.ts";
-import { addLooking } from "./commands/look.ts";
-import { addMigrate } from "./commands/migrate.ts";
-import { addRerunning } from "./commands/rerun.ts";
-import { addRun } from "./commands/run.ts";
-import { addSchema } from "./commands/schema.ts";
-import { addSteering } from "./commands/steer.ts";
-import { addVerify } from "./commands/verify.ts";
+import { agentHostCommand } from "./commands/agent-host.ts";
+import { backgroundCommands } from "./commands/background.ts";
 
-/** Every command and its flags. */
+import { compactCommands } from "./commands/compact.ts";
+import { lookCommands } from "./commands/look.ts";
+import { rerunCommands } from "./commands/rerun.ts";
+import { runCommands } from "./commands/run.ts";
+import { setUpCommands } from "./commands/set-up.ts";
+import { steerCommands } from "./commands/steer.ts";
+import { verifyCommand } from "./commands/verify.ts";
+
+/** Every start loads all of these, so a command imports an add-on only once it runs. */
+const COMMANDS_BY_HEADING = {
+  "Run:": runCommands,
+  "Set up:": setUpCommands,
+  "Steer (these only record; a live supervisor or the next run acts):": steerCommands,
+  "Long runs:": [...compactCommands, ...backgroundCommands, agentHostCommand],
+  "Look:": [...lookCommands, verifyCommand],
+  "Rerun:": rerunCommands,
+};
+
 export const program = new Command("ancalagon")
   .description("Runs agents over code and data, and returns typed answers whose evidence is checked by code.")
   .version(manifest.version)
   .showHelpAfterError("Add --help to see how.")
   .exitOverride();
 
-program.commandsGroup("Run:");
-addAsk(program);
-addRun(program);
-program.commandsGroup("Set up:");
-addInit(program);
-addCheck(program);
-addSchema(program);
-addMigrate(program);
-program.commandsGroup("Steer (these only record; a live supervisor or the next run acts):");
-addSteering(program);
-program.commandsGroup("Long runs:");
-addCompaction(program);
-addBackground(program);
-addAgentHost(program);
-program.commandsGroup("Look:");
-addLooking(program);
-addVerify(program);
-program.commandsGroup("Rerun:");
-addRerunning(program);
+for (const [heading, commands] of Object.entries(COMMANDS_BY_HEADING)) {
+  for (const command of commands) program.addCommand(command.copyInheritedSettings(program).helpGroup(heading));
+}

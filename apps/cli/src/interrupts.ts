@@ -4,26 +4,24 @@ import { tell } from "./output/terminal.ts";
 /** A launcher such as npm passes Ctrl-C on, so one press can arrive twice. */
 const SAME_PRESS_MS = 500;
 
-const STOPPING = "Stopping where the run can be continued. Press Ctrl-C again not to wait.";
-
-export interface Interrupts {
-  /** What a shell expects after the signal, if there was one. */
-  exitCode(): number | undefined;
-}
-
-/** Turns Ctrl-C, a plain `kill` and a closed terminal into aborting `stop`, and a second of them into aborting `kill`. */
-export function catchInterrupts(stop: AbortController, kill: AbortController, notice = STOPPING): Interrupts {
+/** Makes the signals that end a supervisor or an agent host. `notice` is shown when the first of them aborts. */
+export function createInterrupts(notice: string) {
+  const [stop, kill] = [new AbortController(), new AbortController()];
   let first: { readonly code: number; readonly at: number } | undefined;
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    process.on(name, () => {
-      if (first) {
-        if (performance.now() - first.at > SAME_PRESS_MS) kill.abort();
-        return;
-      }
+
+  function interrupt(name: NodeJS.Signals): void {
+    if (!first) {
       first = { code: 128 + constants.signals[name], at: performance.now() };
       tell(`\n${notice}`);
       stop.abort();
-    });
+    } else if (performance.now() - first.at > SAME_PRESS_MS) kill.abort();
   }
-  return { exitCode: () => first?.code };
+
+  return {
+    signals: { signal: stop.signal, kill: kill.signal },
+    /** From now on Ctrl-C, a plain `kill` or a closed terminal aborts `signal`, and a second one aborts `kill`. */
+    listen: () => ["SIGINT", "SIGTERM", "SIGHUP"].forEach((name) => process.on(name, interrupt)),
+    /** Returns what a shell expects after the interrupt, if there was one. */
+    findExitCode: () => first?.code,
+  };
 }

@@ -1,6 +1,6 @@
 import { enableSearch } from "./search.ts";
 
-function element<E extends Element>(selector: string, kind: new () => E): E {
+function findElement<E extends Element>(selector: string, kind: new () => E): E {
   const found = document.querySelector(selector);
   if (found instanceof kind) return found;
   throw new TypeError(`The report has no ${selector}.`);
@@ -9,9 +9,13 @@ function element<E extends Element>(selector: string, kind: new () => E): E {
 const root = document.documentElement;
 root.classList.add("scripted");
 
-enableSearch(element("#search", HTMLInputElement), element("output", HTMLOutputElement), element("main", HTMLElement));
+enableSearch(
+  findElement("#search", HTMLInputElement),
+  findElement("output", HTMLOutputElement),
+  findElement("main", HTMLElement),
+);
 
-element("#theme", HTMLButtonElement).addEventListener("click", () => {
+findElement("#theme", HTMLButtonElement).addEventListener("click", () => {
   const now = root.style.colorScheme || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
   root.style.colorScheme = now === "dark" ? "light" : "dark";
 });

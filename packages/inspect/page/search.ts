@@ -1,7 +1,7 @@
 /** Every match costs the browser time on each change to the page, so only the first so many are kept. */
 const MOST_MATCHES = 2000;
 
-function matchesIn(content: HTMLElement, words: string): Range[] {
+function findMatches(content: HTMLElement, words: string): Range[] {
   const pattern = new RegExp(words.replaceAll(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`), "gi");
   const walker = document.createTreeWalker(content, NodeFilter.SHOW_TEXT);
   const matches: Range[] = [];
@@ -16,8 +16,8 @@ function matchesIn(content: HTMLElement, words: string): Range[] {
   return matches;
 }
 
-/** The folds that hide a match. One whose own summary holds it does not. */
-function foldsAround({ startContainer }: Range): HTMLDetailsElement[] {
+/** Returns the folds that can hide a match. A fold cannot hide one that is in its own summary. */
+function findFolds({ startContainer }: Range): HTMLDetailsElement[] {
   const folds: HTMLDetailsElement[] = [];
   for (let inner = startContainer.parentElement; inner; inner = inner.parentElement) {
     const outer = inner.parentElement;
@@ -27,7 +27,7 @@ function foldsAround({ startContainer }: Range): HTMLDetailsElement[] {
 }
 
 function bringIntoView(match: Range): void {
-  // The element first, which scrolls every box that it is in; then the match, which may lie deep inside a long one.
+  // Scrolling to the element moves every box around it. The match may still lie far down a long element.
   match.startContainer.parentElement?.scrollIntoView({ block: "center" });
   scrollBy(0, match.getBoundingClientRect().top - innerHeight / 2);
 }
@@ -42,7 +42,7 @@ export function enableSearch(input: HTMLInputElement, count: HTMLOutputElement, 
     current = (index + matches.length) % matches.length;
     const match = matches[current];
     for (const fold of opened) fold.open = false;
-    opened = match ? foldsAround(match).filter((fold) => !fold.open) : [];
+    opened = match ? findFolds(match).filter((fold) => !fold.open) : [];
     for (const fold of opened) fold.open = true;
     CSS.highlights.set("current", new Highlight(...(match ? [match] : [])));
     const total = `${matches.length}${matches.length === MOST_MATCHES ? "+" : ""}`;
@@ -51,7 +51,7 @@ export function enableSearch(input: HTMLInputElement, count: HTMLOutputElement, 
   }
 
   function search(): void {
-    matches = input.value ? matchesIn(content, input.value) : [];
+    matches = input.value ? findMatches(content, input.value) : [];
     CSS.highlights.set("match", new Highlight(...matches));
     const holders = new Set(matches.map(({ startContainer }) => startContainer.parentElement?.closest(".task")));
     const isNarrowed = matches.length > 0 && matches.length < MOST_MATCHES;

@@ -10,52 +10,35 @@ import {
   type Run,
 } from "@ancalagon/runtime";
 import { refuseIfTooDeep } from "./depth.ts";
-import { verifyRun, type VerifiedCitation, type VerifyOptions } from "./verify.ts";
 
-/** The root's answer. One that came as a file is that file's content. */
-export interface BareAnswer {
+/** The root's answer. For one that came as a file, `value` is the file's content. */
+export interface RootAnswer {
   readonly status: Status;
   /** What the model said of an answer that came as a file. */
   readonly summary?: string;
   readonly value: unknown;
 }
 
-export interface Answer extends BareAnswer {
-  readonly caveats: Caveats;
-}
+export type AnswerWithCaveats = RootAnswer & { readonly caveats: Caveats };
 
-/** An outcome's own summary is cut short, so the whole one is taken from the arguments of the submit. */
-function readSummary({ summary, value }: { summary: string; value?: unknown }): string {
-  return isRecord(value) && typeof value.summary === "string" ? value.summary : summary;
-}
-
-/** Undefined while the root has not answered. */
-export async function answerIn(run: Run): Promise<BareAnswer | undefined> {
+/** Returns undefined while the root has not answered. */
+export async function findAnswer(run: Run): Promise<RootAnswer | undefined> {
   const root = await findTask(run, ROOT);
   if (!isAmong(ANSWERED, root.status)) return undefined;
-  const value = readAnswer(run, root) ?? { text: root.summary };
-  refuseIfTooDeep(run, "The answer", value);
+  const answer = { status: root.status, value: readAnswer(run, root) ?? { text: root.summary } };
+  refuseIfTooDeep(run, "The answer", answer.value);
   const outcome = readOutcome(run, root);
-  const summary = "file" in outcome && outcome.file !== undefined ? readSummary(outcome) : undefined;
-  return { status: root.status, summary, value };
+  if (!("file" in outcome) || outcome.file === undefined) return answer;
+  // An outcome's own summary is cut short, so the whole one is taken from the arguments of the submit.
+  const whole = isRecord(outcome.value) ? outcome.value.summary : undefined;
+  return { ...answer, summary: typeof whole === "string" ? whole : outcome.summary };
 }
 
-/** As `answerIn`, but adds the caveats, and refuses a run that has none. */
-export async function requireAnswer(run: Run): Promise<Answer> {
-  const answer = await answerIn(run);
+/** Returns the root's answer with its caveats, and refuses a run that has not answered. */
+export async function requireAnswer(run: Run): Promise<AnswerWithCaveats> {
+  const answer = await findAnswer(run);
   if (answer) return { caveats: await readCaveats(run), ...answer };
   const { status } = await findTask(run, ROOT);
-  throw new UsageError(
-    `${shortenPath(run.folder.dir)} has no answer: its root is ${status}. \`ancalagon status\` says what is next.`,
-  );
-}
-
-/** The answer's citations as `verify` finds them. Undefined for a run that has been moved away from its files. */
-export async function citationsIn(run: Run, options: VerifyOptions): Promise<VerifiedCitation[] | undefined> {
-  try {
-    return await verifyRun(run, options);
-  } catch (error) {
-    if (error instanceof UsageError) return undefined;
-    throw error;
-  }
+  const advice = "`ancalagon status` says what is next.";
+  throw new UsageError(`${shortenPath(run.folder.dir)} has no answer: its root is ${status}. ${advice}`);
 }

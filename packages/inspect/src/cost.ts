@@ -1,32 +1,25 @@
-import { counted, type Spending } from "@ancalagon/contracts";
+import { counted, grouped, type Spending } from "@ancalagon/contracts";
 import type { Run } from "@ancalagon/runtime";
-import { money, sum, whole } from "./format.ts";
-import { oneLine } from "./one-line.ts";
-import { table, type Column } from "./table.ts";
+import { formatLine, formatMoney, formatTable, type Column } from "./format.ts";
 
 /** What some model calls came to. `cost` is null unless the user gave a price, and leaves out the `unpriced` calls. */
 export interface Tally extends Omit<Spending, "task" | "agent" | "model" | "cost"> {
   readonly cost: number | null;
 }
 
-/** The ways in which spending is grouped. */
-export const GROUPINGS = ["run", "model", "role", "task"] as const;
+const GROUPINGS = ["run", "model", "role", "task"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 /** What one attempt spent on one model. */
 export type Expense = Spending & Readonly<Record<Grouping, string>>;
 
-export interface Group extends Tally {
-  readonly name: string;
-}
+type CostGroup = Tally & { readonly name: string };
 
 /** Each grouping has its dearest group first. */
-export interface Cost extends Readonly<Record<`by_${Grouping}`, readonly Group[]>> {
-  readonly total: Tally;
-}
+export type Cost = { readonly total: Tally } & Readonly<Record<`by_${Grouping}`, readonly CostGroup[]>>;
 
-export function tally(spending: readonly Spending[]): Tally {
-  const total = (key: keyof Tally) => sum(spending, (entry) => entry[key]);
+export function addUp(spending: readonly Spending[]): Tally {
+  const total = (key: keyof Tally) => spending.reduce((sum, entry) => sum + entry[key], 0);
   const isPriced = spending.some(({ cost, tokens, unpriced }) => cost > 0 || (tokens > 0 && unpriced === 0));
   return {
     calls: total("calls"),
@@ -40,7 +33,7 @@ export function tally(spending: readonly Spending[]): Tally {
   };
 }
 
-/** All that a run has spent. */
+/** Reads all that a run has spent. */
 export async function expensesOf({ bus, folder }: Run): Promise<Expense[]> {
   const spending = await bus.spending();
   const roles = new Map((await bus.tasks()).map(({ name, role }) => [name, role]));
@@ -49,56 +42,53 @@ export async function expensesOf({ bus, folder }: Run): Promise<Expense[]> {
 
 /** Adds up the expenses of one run or of several. Among several, a task is called `<run>/<task>`. */
 export function costOf(expenses: readonly Expense[]): Cost {
-  const groups = (nameOf: (expense: Expense) => string) =>
-    [...Map.groupBy(expenses, nameOf)]
-      .map(([name, own]): Group => ({ name, ...tally(own) }))
+  const groupBy = (pickName: (expense: Expense) => string) =>
+    [...Map.groupBy(expenses, pickName)]
+      .map(([name, own]): CostGroup => ({ name, ...addUp(own) }))
       .toSorted((a, b) => (b.cost ?? 0) - (a.cost ?? 0) || b.tokens - a.tokens);
-  const runs = groups(({ run }) => run);
+  const runs = groupBy(({ run }) => run);
   return {
-    total: tally(expenses),
+    total: addUp(expenses),
     by_run: runs,
-    by_model: groups(({ model }) => model),
-    by_role: groups(({ role }) => role),
-    by_task: groups(({ run, task }) => (runs.length > 1 ? `${run}/${task}` : task)),
+    by_model: groupBy(({ model }) => model),
+    by_role: groupBy(({ role }) => role),
+    by_task: groupBy(({ run, task }) => (runs.length > 1 ? `${run}/${task}` : task)),
   };
 }
 
-/** The columns of a table of groups. Money has one only if some call had a price. */
-export function costColumns({ total }: Cost, title: string): Column<Group>[] {
+/** Returns the columns of a table of groups. There is one for money only if some call had a price. */
+export function makeCostColumns({ total }: Cost, title: string): Column<CostGroup>[] {
   const counts = ["calls", "input", "cached", "output", "tokens"] as const;
-  const priced = { title: "cost", isFigure: true, cell: ({ cost }: Group) => money(cost) };
+  const priced = { title: "cost", isFigure: true, cell: ({ cost }: CostGroup) => formatMoney(cost) };
   return [
-    { title, cell: ({ name }) => oneLine(name, 200) },
-    ...counts.map((key) => ({ title: key, isFigure: true, cell: (group: Group) => whole(group[key]) })),
+    { title, cell: ({ name }) => formatLine(name, 200) },
+    ...counts.map((key) => ({ title: key, isFigure: true, cell: (group: CostGroup) => grouped(group[key]) })),
     ...(total.cost === null ? [] : [priced]),
   ];
 }
 
-/** What a reader must know before trusting the figures. */
-export function caveatsOf({ cost, unpriced, estimated }: Tally): string[] {
-  const lacking =
-    cost === null
-      ? "No money is shown, because no model had a price."
-      : `The cost leaves out ${counted(unpriced, "call")} to a model with no price.`;
-  return [
-    ...(unpriced > 0 ? [lacking] : []),
-    ...(estimated > 0 ? [`Tokens are estimated for ${counted(estimated, "call")}, which came with no count.`] : []),
-  ];
+/** Says what a reader must know before trusting the figures. */
+export function describeCostLimits({ cost, unpriced, estimated }: Tally): string[] {
+  const lines: string[] = [];
+  if (unpriced > 0 && cost === null) lines.push("No money is shown, because no model had a price.");
+  else if (unpriced > 0) lines.push(`The cost leaves out ${counted(unpriced, "call")} to a model with no price.`);
+  if (estimated > 0) lines.push(`Tokens are estimated for ${counted(estimated, "call")}, which came with no count.`);
+  return lines;
 }
 
-/** How many groups a table has when it is one of several. */
+/** A table that is one of several shows at most this many groups. */
 export const MOST_GROUPS = 20;
 
-/** The dearest groups of each grouping, or all the groups of one. */
-export function describeCost(cost: Cost, only?: Grouping): string[] {
-  if (cost.total.calls === 0) return ["No model has been called."];
+/** Returns a table of the dearest groups for each grouping, or of all the groups for `only`. */
+export function describeCost(cost: Cost, only?: Grouping): string {
+  if (cost.total.calls === 0) return "No model has been called.";
   const tables = (only ? [only] : GROUPINGS).map((grouping) => {
     const groups = cost[`by_${grouping}`];
     const shown = only ? groups : groups.slice(0, MOST_GROUPS);
     const total = groups.length > 1 && (only ?? grouping === "run") ? [{ name: "total", ...cost.total }] : [];
     const left = groups.length - shown.length;
-    const more = left > 0 ? [`…and ${whole(left)} more, which --by ${grouping} lists.`] : [];
-    return [...table(costColumns(cost, grouping), [...shown, ...total]), ...more].join("\n");
+    const more = left > 0 ? [`…and ${grouped(left)} more, which --by ${grouping} lists.`] : [];
+    return [...formatTable(makeCostColumns(cost, grouping), [...shown, ...total]), ...more].join("\n");
   });
-  return [...tables, ...caveatsOf(cost.total)];
+  return [...tables, ...describeCostLimits(cost.total)].join("\n\n");
 }

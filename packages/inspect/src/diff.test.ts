@@ -1,8 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { changesBetween } from "./diff.ts";
+import { listChanges } from "./diff.ts";
 
-const brief = (before, after) => changesBetween(before, after).map(({ kind, at }) => `${kind} ${at}`);
+const brief = (before, after) => listChanges(before, after).map(({ kind, at }) => `${kind} ${at}`);
 const finding = (name, risk = "low") => ({ name, risk });
 const [a, b, c] = ["a", "b", "c"].map((name) => finding(name));
 

@@ -1,18 +1,15 @@
 import { createHash } from "node:crypto";
 import { FORMAT, ROOT, TASK_PREFIX, type TaskState } from "@ancalagon/contracts";
+import type { PathLike } from "@ancalagon/fs";
 import type { Run } from "@ancalagon/runtime";
-import { evidenceIn } from "@ancalagon/tools";
-import { citationsIn, requireAnswer } from "./answer.ts";
+import { findEvidence } from "@ancalagon/tools";
+import { requireAnswer } from "./answer.ts";
 import { refuseIfTooDeep } from "./depth.ts";
-import type { VerifyOptions } from "./verify.ts";
-import { walksOf } from "./traversals.ts";
+import { readTraversals } from "./traversals.ts";
+import { tryVerifyRun } from "./verify.ts";
 
-export interface ExportOptions extends Pick<VerifyOptions, "config"> {
-  readonly transcripts?: boolean;
-}
-
-/** Each file that was read, with a hash for each content that it was read with. */
-function filesRead({ folder }: Run, tasks: readonly TaskState[]): Record<string, string[]> {
+/** Returns each file that a task read, with a hash of every content that it had when it was read. */
+function hashFilesRead({ folder }: Run, tasks: readonly TaskState[]): Record<string, string[]> {
   const reads = tasks
     .flatMap(({ name }) => folder.task(name).access.read())
     .filter(({ kind, path }) => kind === "read" && !path.startsWith(TASK_PREFIX));
@@ -22,14 +19,14 @@ function filesRead({ folder }: Run, tasks: readonly TaskState[]): Record<string,
   );
 }
 
-/** A run's answer and what it rests on, for another program or another team. It holds no source but the answer's quotes. */
-export async function exportOf(run: Run, options: ExportOptions = {}) {
+/** Returns a run's answer and what it rests on. Without transcripts, it holds no source but the answer's quotes. */
+export async function exportOf(run: Run, options: { config?: PathLike; transcripts?: boolean } = {}) {
   const { folder, stored, bus } = run;
-  const [{ caveats, status, summary, value }, tasks] = [await requireAnswer(run), await bus.tasks()];
-
-  const verified = await citationsIn(run, { config: options.config });
+  const { caveats, status, summary, value } = await requireAnswer(run);
+  const tasks = await bus.tasks();
+  const verified = await tryVerifyRun(run, { config: options.config });
   const transcripts = options.transcripts
-    ? Object.fromEntries(tasks.map(({ name }) => [name, run.folder.task(name).transcript.read()]))
+    ? Object.fromEntries(tasks.map(({ name }) => [name, folder.task(name).transcript.read()]))
     : undefined;
   refuseIfTooDeep(run, "An input or an answer", [stored.brief.input, transcripts]);
   return {
@@ -44,7 +41,7 @@ export async function exportOf(run: Run, options: ExportOptions = {}) {
     summary,
     answer: value,
     schema: folder.task(ROOT).answerSchema.find() ?? null,
-    citations: evidenceIn(value).map(({ at, value: evidence }, index) => ({
+    citations: findEvidence(value).map(({ at, value: evidence }, index) => ({
       at,
       evidence,
       status: verified?.[index]?.status ?? "unchecked",
@@ -52,9 +49,9 @@ export async function exportOf(run: Run, options: ExportOptions = {}) {
     hashes: {
       answer: createHash("sha256").update(JSON.stringify(value)).digest("hex"),
       modules: Object.fromEntries(Object.entries(stored.modules).map(([name, { sha256 }]) => [name, sha256])),
-      files: filesRead(run, tasks),
+      files: hashFilesRead(run, tasks),
     },
-    traversals: (await walksOf(run)).map(({ result, ...walk }) => ({
+    traversals: (await readTraversals(run)).map(({ result, ...walk }) => ({
       ...walk,
       complete: result?.complete ?? false,
       coverage: result?.coverage,

@@ -1,11 +1,11 @@
 import { counted, head, visible } from "@ancalagon/contracts";
 import { structuredPatch } from "diff";
-import { oneLine } from "./one-line.ts";
+import { formatLine } from "./format.ts";
 
 const [MOST_LINES, LONGEST_LINE, MOST_EDITS] = [40, 200, 2000];
 
-/** A long line, from a little before the place where it parts from `other`. */
-function around(line: string, other: string): string {
+/** Cuts a long line so that it starts a little before the place where it first differs from `other`. */
+function cutAtDifference(line: string, other: string): string {
   let same = 1;
   while (same < line.length && line[same] === other[same]) same++;
   const start = line.length > LONGEST_LINE && same > LONGEST_LINE / 2 ? same - LONGEST_LINE / 4 : 1;
@@ -13,14 +13,15 @@ function around(line: string, other: string): string {
   return `${line[0]} ${start > 1 ? "…" : ""}${visible(head(rest, LONGEST_LINE))}${rest.length > LONGEST_LINE ? "…" : ""}`;
 }
 
-/** The lines that differ between two texts, marked "-" and "+", each change with a line either side. */
-export function lineDiff(before: string, after: string): string[] {
+/** Returns the lines that differ, marked "-" and "+", with one unchanged line on either side of each change. */
+export function diffLines(before: string, after: string): string[] {
   const options = { context: 1, maxEditLength: MOST_EDITS };
   const patch = structuredPatch("", "", before && `${before}\n`, after && `${after}\n`, "", "", options);
-  if (!patch) return [`- ${oneLine(before, LONGEST_LINE)}`, `+ ${oneLine(after, LONGEST_LINE)}`];
+  if (!patch) return [`- ${formatLine(before, LONGEST_LINE)}`, `+ ${formatLine(after, LONGEST_LINE)}`];
   const lines = patch.hunks.flatMap(({ lines: own }, index) => {
-    const rival = (line: string) => own.find((other) => other[0] === { "-": "+", "+": "-" }[line.charAt(0)]) ?? "";
-    return [...(index > 0 ? ["  …"] : []), ...own.map((line) => around(line, rival(line)))];
+    const findOpposite = (line: string) =>
+      own.find((other) => other[0] === { "-": "+", "+": "-" }[line.charAt(0)]) ?? "";
+    return [...(index > 0 ? ["  …"] : []), ...own.map((line) => cutAtDifference(line, findOpposite(line)))];
   });
   const more = lines.length > MOST_LINES ? [`  …and ${counted(lines.length - MOST_LINES, "more line")}`] : [];
   return [...lines.slice(0, MOST_LINES), ...more];

@@ -1,69 +1,58 @@
-import {
-  ANSWERED,
-  ASKING,
-  callsIn,
-  isAmong,
-  LIVE,
-  SETTLED,
-  type AgentEvent,
-  type Message,
-  type Status,
-} from "@ancalagon/contracts";
+import { ANSWERED, ASKING, callsIn, gist, isAmong, LIVE, SETTLED, type AgentEvent } from "@ancalagon/contracts";
 import { describeCaveats } from "@ancalagon/runtime";
-import { oneLine } from "./one-line.ts";
-import type { Trace } from "./trace.ts";
+import { formatLine } from "./format.ts";
+import { nameState } from "./status.ts";
+import type { Trace, TracedTask } from "./trace.ts";
 
-/** Text that Mermaid can only show: all but letters, digits and mild punctuation become its numbered entities. */
-function label(text: string, length = 60): string {
-  return oneLine(text, length).replaceAll(
-    /[^\p{L}\p{N} ,.'()?/_…×-]/gu,
-    (character) => `#${character.codePointAt(0)};`,
-  );
+/** Keeps Mermaid from reading text as syntax: all but letters, digits and mild punctuation become numbered entities. */
+function escapeLabel(text: string, length = 60): string {
+  return formatLine(text, length).replaceAll(/[^\p{L}\p{N} ,.'()?/_…×-]/gu, (sign) => `#${sign.codePointAt(0)};`);
 }
 
-/** "ripgrep, read_file ×2". */
-function toolsCalled(messages: readonly Message[], agent: number): string {
-  const calls = messages.filter((message) => message.agent === agent).flatMap(callsIn);
+/** Lists the tools that an attempt called, one a line, as in "read_file ×2". */
+function describeCalls(task: TracedTask | undefined, agent: number): string {
+  const calls = (task?.messages ?? []).filter((message) => message.agent === agent).flatMap(callsIn);
   return [...Map.groupBy(calls, ({ name }) => name)]
-    .map(([name, { length }]) => label(length > 1 ? `${name} ×${length}` : name))
+    .map(([name, { length }]) => escapeLabel(length > 1 ? `${name} ×${length}` : name))
     .join("<br>");
 }
 
-/** A run as a sequence diagram: who started whom, what each attempt called, and how it ended. */
+/** Returns whether a summary only repeats the start of the answer's JSON, which would say nothing in a diagram. */
+function repeatsJson(summary: string, answer: unknown): boolean {
+  return typeof answer === "object" && summary === gist(JSON.stringify(answer), summary.length);
+}
+
+/** Draws a run as a sequence diagram: who started whom, what each attempt called, and how it ended. */
 export function mermaidOf(trace: Trace): string {
-  const { tasks, events } = trace;
-  const byName = new Map(tasks.map((task) => [task.name, task]));
-  const actor = (name = "") => (byName.has(name) ? `t${byName.get(name)?.id}` : "operator");
-  const superior = (name: string) => actor(byName.get(name)?.parent ?? byName.get(name)?.sender);
+  const byName = new Map(trace.tasks.map((task) => [task.name, task]));
+  const nameActor = (name = "") => (byName.has(name) ? `t${byName.get(name)?.id}` : "operator");
+  const nameSender = (name: string) => nameActor(byName.get(name)?.parent ?? byName.get(name)?.sender);
   const started = new Set<string>();
 
-  function queued({ task, source, summary }: AgentEvent): string[] {
+  function drawStart({ task, source, summary }: AgentEvent): string[] {
     const isFirst = !started.has(task);
     started.add(task);
     if (!isFirst && source === "supervisor") return [];
     const words = isFirst ? (byName.get(task)?.goal ?? "") : summary;
-    return [`${source === "operator" ? source : superior(task)}->>${actor(task)}: ${label(words) || "…"}`];
+    return [`${source === "operator" ? source : nameSender(task)}->>${nameActor(task)}: ${escapeLabel(words) || "…"}`];
   }
 
-  function ended({ task, agent, summary }: AgentEvent, status: Status): string[] {
-    const called = toolsCalled(byName.get(task)?.messages ?? [], agent);
-    const arrow = isAmong([...ANSWERED, ...ASKING], status) ? "-->>" : "--x";
-    const state = isAmong(ANSWERED, status) && byName.get(task)?.partial !== undefined ? "partial" : status;
-    // The start of an answer's JSON would say nothing.
-    const words = /^[[{]/.test(summary) ? state : `${state}, ${label(summary)}`;
-    const ending = isAmong(SETTLED, status)
-      ? `${actor(task)}${arrow}${superior(task)}: ${words}`
-      : `Note over ${actor(task)}: ${status}`;
-    return [...(called ? [`Note over ${actor(task)}: ${called}`] : []), ending];
+  function drawEvent(event: AgentEvent): string[] {
+    const { task: name, agent, status, summary } = event;
+    if (status === "queued") return drawStart(event);
+    if (status === "collected" || isAmong(LIVE, status)) return [];
+    const [task, actor, isAnswer] = [byName.get(name), nameActor(name), isAmong(ANSWERED, status)];
+    const arrow = isAnswer || isAmong(ASKING, status) ? "-->>" : "--x";
+    const state = isAnswer ? nameState({ partial: task?.partial, status }) : status;
+    const words = repeatsJson(summary, task?.answer) ? state : `${state}, ${escapeLabel(summary)}`;
+    const end = isAmong(SETTLED, status)
+      ? `${actor}${arrow}${nameSender(name)}: ${words}`
+      : `Note over ${actor}: ${status}`;
+    const calls = describeCalls(task, agent);
+    return calls ? [`Note over ${actor}: ${calls}`, end] : [end];
   }
 
-  function linesOf(event: AgentEvent): string[] {
-    const { status } = event;
-    if (status === "queued") return queued(event);
-    return status === "collected" || isAmong(LIVE, status) ? [] : ended(event, status);
-  }
-
-  const cast = tasks.map(({ name }) => `participant ${actor(name)} as ${label(name)}`);
-  const caveats = describeCaveats(trace).map((line) => `Note over operator: ${label(line, 300)}`);
-  return ["sequenceDiagram", "actor operator", ...caveats, ...cast, ...events.flatMap(linesOf)].join("\n  ");
+  const actors = trace.tasks.map(({ name }) => `participant ${nameActor(name)} as ${escapeLabel(name)}`);
+  const caveats = describeCaveats(trace).map((line) => `Note over operator: ${escapeLabel(line, 300)}`);
+  return ["sequenceDiagram", "actor operator", ...caveats, ...actors, ...trace.events.flatMap(drawEvent)].join("\n  ");
 }

@@ -5,17 +5,17 @@ import * as v from "valibot";
 import { refuseIfTooDeep } from "./depth.ts";
 
 /** A traversal that a run ran. */
-export interface WalkSummary {
+export interface TraversalSummary {
   readonly task: string;
   /** The source and contracts of one that a model wrote, or the module of one that a person did. */
   readonly program: NamedRoleConfig["program"] | NamedRoleConfig["run"];
   readonly input: unknown;
-  /** Absent until it has reached its end. */
+  /** This is absent until the traversal has reached its end. */
   readonly result?: WalkResult;
 }
 
-export async function walksOf(run: Run): Promise<WalkSummary[]> {
-  const walks: WalkSummary[] = [];
+export async function readTraversals(run: Run): Promise<TraversalSummary[]> {
+  const traversals: TraversalSummary[] = [];
   for (const name of listWalks(run.folder)) {
     // A live run may have made the folder since its bus was read.
     const task = await run.bus.task(name);
@@ -23,7 +23,7 @@ export async function walksOf(run: Run): Promise<WalkSummary[]> {
     const { role, input } = run.folder.task(name).spec.read();
     const result = isAmong(ANSWERED, task.status) ? v.parse(WalkResult, readAnswer(run, task)) : undefined;
     refuseIfTooDeep(run, `The traversal ${name}`, [input, result?.coverage]);
-    walks.push({ task: name, program: role.program ?? role.run, input, result });
+    traversals.push({ task: name, program: role.program ?? role.run, input, result });
   }
-  return walks;
+  return traversals;
 }

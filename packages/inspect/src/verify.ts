@@ -1,7 +1,14 @@
 import { inline, ROOT, type TaskState } from "@ancalagon/contracts";
 import { PurePath, type FileSystem, type PathLike } from "@ancalagon/fs";
 import { findBase, findTask, makeBoundary, readAnswer, UsageError, type Run } from "@ancalagon/runtime";
-import { openWorkspace, recheckCitations, recheckEvidence, type Checked, type Workspace } from "@ancalagon/tools";
+import {
+  describeRange,
+  openWorkspace,
+  recheckCitations,
+  recheckEvidence,
+  type CheckedEvidence,
+  type Workspace,
+} from "@ancalagon/tools";
 
 export interface VerifyOptions {
   /** Whose answer to check. The default is the root's. */
@@ -19,34 +26,29 @@ export interface VerifyOptions {
 }
 
 /** What became of one citation of a run. `at` starts with "citations.jsonl" for one that is a note of `cite`. */
-export interface VerifiedCitation extends Checked {
+export interface VerifiedCitation extends CheckedEvidence {
   readonly task: string;
   /** Set when the file lies outside the `root` that was replaced, so that the original was read. */
   readonly in_original?: true;
 }
 
-/** The disk with `to` in the place of `from`. A workspace resolves every path before it uses it, so this is enough. */
-function substituted(fs: FileSystem, from: PurePath, to: PurePath): FileSystem {
+/** Puts `to` in the place of `from`. A workspace resolves every path before it uses it, so only `realPath` changes. */
+function substitute(fs: FileSystem, from: PurePath, to: PurePath): FileSystem {
   if (fs.stat(to).kind !== "folder") throw new UsageError(`--against: ${to.text} is not a folder.`);
   return { ...fs, realPath: (path) => fs.realPath(path.isWithin(from) ? to.join(path.relativeTo(from)) : path) };
 }
 
-function workspaceOf(run: Run, { against, root, config }: VerifyOptions): Workspace {
+function openCheckout(run: Run, { against, root, config }: VerifyOptions): Workspace {
   const { host, project, folder, stored } = run;
   if (root !== undefined && against === undefined)
     throw new UsageError("--root says what --against stands for; give both.");
   const hint = config === undefined ? undefined : PurePath.of(config).parent;
   // The first checkout need not exist any more when all of it is replaced.
   const base = against && !root ? project.base : findBase(folder, stored, hint);
-  const fs = against ? substituted(host.fs, base.join(root ?? "."), PurePath.of(against)) : host.fs;
-  // What an agent wrote was told apart when its answer was accepted. By now every file may have been copied.
+  const fs = against ? substitute(host.fs, base.join(root ?? "."), PurePath.of(against)) : host.fs;
+  // The files that an agent wrote were ruled out when its answer was accepted. Times cannot tell them now, after a copy.
   const boundary = { ...makeBoundary({ ...project, base }, folder.dir, stored), began: undefined };
-  return openWorkspace({
-    fs,
-    boundary,
-    secrets: project.secrets,
-    taskDir: folder.task(ROOT).dir,
-  });
+  return openWorkspace({ fs, boundary, secrets: project.secrets, taskDir: folder.task(ROOT).dir });
 }
 
 async function checkTask(run: Run, task: TaskState, workspace: Workspace, { all, margin }: VerifyOptions) {
@@ -58,11 +60,7 @@ async function checkTask(run: Run, task: TaskState, workspace: Workspace, { all,
 }
 
 /** A file that `against` does not replace was read in the original, and must not pass for the other checkout's. */
-function markOriginals(
-  verified: VerifiedCitation[],
-  base: PurePath,
-  { against, root }: VerifyOptions,
-): VerifiedCitation[] {
+function markOriginals(verified: VerifiedCitation[], base: PurePath, { against, root }: VerifyOptions) {
   if (against === undefined) return verified;
   const isOriginal = ({ evidence }: VerifiedCitation) =>
     evidence !== undefined && !base.join(evidence.path).isWithin(base.join(root ?? "."));
@@ -74,12 +72,12 @@ function markOriginals(
         "Add --root with the read root that holds it, as the config writes it.",
     );
   }
-  return verified.map((one) => (isOriginal(one) ? { ...one, in_original: true } : one));
+  return verified.map((one): VerifiedCitation => (isOriginal(one) ? { ...one, in_original: true } : one));
 }
 
 /** Checks a run's evidence against the files as they are now. It calls no model and loads none of the config's modules. */
 export async function verifyRun(run: Run, options: VerifyOptions = {}): Promise<VerifiedCitation[]> {
-  const workspace = workspaceOf(run, options);
+  const workspace = openCheckout(run, options);
   const tasks = options.all && !options.task ? await run.bus.tasks() : [await findTask(run, options.task ?? ROOT)];
   const verified: VerifiedCitation[][] = [];
   for (const task of tasks) {
@@ -87,4 +85,22 @@ export async function verifyRun(run: Run, options: VerifyOptions = {}): Promise<
     verified.push(checked.map((one) => ({ task: task.name, ...one })));
   }
   return markOriginals(verified.flat(), workspace.boundary.base, options);
+}
+
+/** Does as `verifyRun`, but returns undefined for a run that has been moved away from its files. */
+export async function tryVerifyRun(run: Run, options: VerifyOptions): Promise<VerifiedCitation[] | undefined> {
+  try {
+    return await verifyRun(run, options);
+  } catch (error) {
+    if (error instanceof UsageError) return undefined;
+    throw error;
+  }
+}
+
+/** Returns a citation's status and place on one line, and its fault on a second. */
+export function describeCitation({ task, at, status, evidence, fault, in_original }: VerifiedCitation): string {
+  const original = in_original ? " (outside --root, so read in the original)" : "";
+  const place = evidence ? `  ${inline(evidence.path)}, ${describeRange(evidence)}${original}` : "";
+  const line = `${status.padEnd(8)} ${task === ROOT ? "" : `${task}: `}${at}${place}`;
+  return fault ? `${line}\n         ${inline(fault)}` : line;
 }

@@ -5,23 +5,23 @@ import {
   inline,
   isAmong,
   LIVE,
+  Message,
   setApart,
   textIn,
+  ToolResult,
   visibleJson,
   wasTurnedAway,
-  type Message,
   type TaskState,
 } from "@ancalagon/contracts";
 import { findTask, isSupervised, lookAtRun, type Run } from "@ancalagon/runtime";
-import { oneLine } from "./one-line.ts";
+import { formatLine } from "./format.ts";
 
-/** A message, and whose it is. */
-export type Said = { readonly task: string } & Message;
+export type TaskMessage = { readonly task: string } & Message;
 
 const POLL_MS = 250;
 
-/** Gives each task's messages that it has not given before. A task at rest is not looked at until it moves. */
-function newMessages({ folder }: Run): (task: TaskState) => Said[] {
+/** Makes a function that returns a task's new messages. It skips a task at rest until that task has another event. */
+function makeMessageReader({ folder }: Run): (task: TaskState) => TaskMessage[] {
   const seen = new Map<string, { event: number; size: number; count: number }>();
   return ({ name, event, status }) => {
     const known = seen.get(name) ?? { event: 0, size: 0, count: 0 };
@@ -34,28 +34,28 @@ function newMessages({ folder }: Run): (task: TaskState) => Said[] {
   };
 }
 
-/** The messages of a run, or of one task: those so far, then each as it is written, until no supervisor is at work. */
-export async function* watchRun(run: Run, only?: string): AsyncGenerator<Said> {
+/** Yields the messages of a run or of one task, and then each as it is written, until no supervisor is at work. */
+export async function* watchRun(run: Run, only?: string): AsyncGenerator<TaskMessage> {
   const { host, folder } = run;
   const name = only === undefined ? undefined : (await findTask(run, only)).name;
-  const unseen = newMessages(run);
+  const readUnseen = makeMessageReader(run);
   for (;;) {
-    // Asked first, so that the last look comes after the last write.
+    // This is asked first, so that the last look comes after the last write.
     const isOver = !isSupervised(folder);
     const tasks = await lookAtRun(host, { runDir: folder.dir }, ({ bus }) => bus.tasks());
-    yield* inOrder(tasks.filter((task) => name === undefined || task.name === name).map(unseen));
+    yield* sortByTime(tasks.filter((task) => name === undefined || task.name === name).map(readUnseen));
     if (isOver) return;
     await host.clock.sleep(POLL_MS);
   }
 }
 
-/** By time, but with each task's own order kept even if the clock was set back. */
-function inOrder(tasks: readonly (readonly Said[])[]): Said[] {
+/** Merges the tasks' messages by time, and keeps each task's own order even if the clock was set back. */
+function sortByTime(tasks: readonly (readonly TaskMessage[])[]): TaskMessage[] {
   const timed = tasks.flatMap((messages) => {
     let time = 0;
-    return messages.map((said) => ({ said, time: (time = Math.max(time, Date.parse(said.ts))) }));
+    return messages.map((message) => ({ message, time: (time = Math.max(time, Date.parse(message.ts))) }));
   });
-  return timed.toSorted((a, b) => a.time - b.time).map(({ said }) => said);
+  return timed.toSorted((a, b) => a.time - b.time).map(({ message }) => message);
 }
 
 /** Returns a tool's name as a model wrote it: in quotes, unless it has the form of a real one. */
@@ -63,19 +63,20 @@ export function nameTool(name: string): string {
   return /^[\w-]{1,64}$/.test(name) ? name : visibleJson(head(name, 64));
 }
 
-/** Who speaks in a message, or which tool gives it and how that went. */
-export function speakerOf(message: Message): string {
+/** Returns the word for what became of a call. Both kinds of call that never reached their tool count as refused. */
+export const nameResult = (result: ToolResult): string => (wasTurnedAway(result) ? "refused" : result.status);
+
+/** Says who speaks in a message, or which tool gave it and how that went. */
+export function nameSpeaker(message: Message): string {
   if (message.role === "checkpoint")
     return `${message.handover ? "handover" : "checkpoint"} of messages 1 to ${message.through}`;
   if (message.role !== "tool")
     return message.role === "assistant" && message.origin === "data" ? "model" : message.origin;
   const [result] = message.blocks;
-  const verdict = wasTurnedAway(result) ? "refused" : result.status === "ok" ? "result" : "failed";
-  return `${nameTool(result.name)} ${verdict}`;
+  return `${nameTool(result.name)} ${result.status === "ok" ? "result" : nameResult(result)}${result.cut ? " (cut)" : ""}`;
 }
 
 const SHOWN = { lines: 4, length: 160 };
-
 const GUTTER = "    > ";
 
 /** Returns `text` behind the gutter. Unless it is to be whole, what is left out of it is counted outside the gutter. */
@@ -89,12 +90,12 @@ function quoteBlock(text: string, isWhole: boolean): string[] {
   return [start, ...(left > 0 ? [`    …and ${counted(left, "more line")}`] : [])];
 }
 
-/** A heading, and below it the message, set apart so that none of its lines can pass for a heading or a call. */
-export function describeSaid(said: Said, isWhole: boolean): string {
-  const heading = `${said.ts.slice(11, 19)} ${inline(said.task)} #${said.seq} ${speakerOf(said)}`;
-  const text = said.role === "tool" ? said.blocks[0].text : textIn(said);
-  const calls = callsIn(said).map(
-    (call) => `    → ${nameTool(call.name)} ${oneLine(call.arguments, isWhole ? Infinity : SHOWN.length)}`,
+/** Returns a heading with the message set apart below it, so that none of its lines can pass for a heading or a call. */
+export function describeSaid(message: TaskMessage, isWhole: boolean): string {
+  const heading = `${message.ts.slice(11, 19)} ${inline(message.task)} #${message.seq} ${nameSpeaker(message)}`;
+  const text = message.role === "tool" ? message.blocks[0].text : textIn(message);
+  const calls = callsIn(message).map(
+    (call) => `    → ${nameTool(call.name)} ${formatLine(call.arguments, isWhole ? Infinity : SHOWN.length)}`,
   );
   return [heading, ...quoteBlock(text, isWhole), ...calls].join("\n");
 }

@@ -1,50 +1,154 @@
-import { Option, type Command } from "commander";
-import { commandOnRun, lazily, someText } from "../define-command.ts";
+import { PurePath } from "@ancalagon/fs";
+import type { Expense, Grouping } from "@ancalagon/inspect";
+import {
+  describeCaveats,
+  describeOthers,
+  findRuns,
+  lookAtRun,
+  openRun,
+  readCaveats,
+  shortenPath,
+  UsageError,
+  type Caveats,
+  type Run,
+} from "@ancalagon/runtime";
+import { HOST } from "@ancalagon/worker";
+import { Option } from "commander";
+import { defineRunCommand, parseText, type RunFlags, type TaskFlags } from "../define-command.ts";
+import { describeWaiting } from "../output/next-steps.ts";
+import { print, printJson, tell } from "../output/terminal.ts";
 
-const action = lazily(() => import("../look.ts"));
+/** Writes a file that the user asked for, unless that would replace one of the run's own. */
+function save({ folder: { fs, dir } }: Run, name: string | undefined, content: string): PurePath {
+  // A link is followed only where the user named it. One that merely lies beside the run is replaced.
+  const path = name === undefined ? dir.parent.join(`${dir.name}.html`) : fs.realPath(PurePath.of(name));
+  const { kind } = fs.stat(path);
+  if (kind === "folder" || kind === "other")
+    throw new UsageError(`--output: ${shortenPath(path)} is not a file. Name one.`);
+  if (path.isWithin(dir) && kind === "file" && path.suffix !== ".html") {
+    throw new UsageError(`--output: ${name} is one of the run's own files. Name another.`);
+  }
+  fs.write(path, content);
+  return path;
+}
 
-export function addLooking(program: Command): void {
-  commandOnRun(program, "status", "show the tree of tasks, and what would move those that wait", "status --json")
+async function showStatus(flags: RunFlags): Promise<void> {
+  const { describeStatus, statusOf } = await import("@ancalagon/inspect");
+  await using run = await openRun(HOST, flags, "look");
+  const status = await statusOf(run);
+  if (flags.json) printJson(status);
+  else print([describeStatus(run, status), ...describeWaiting(status.waiting)].join("\n\n"));
+}
+
+function printCaveats(caveats: Caveats, { json }: RunFlags): void {
+  const lines = describeCaveats(caveats);
+  if (lines.length > 0) print(json ? JSON.stringify(caveats) : lines.join("\n"));
+}
+
+async function watch(flags: TaskFlags & { full?: boolean }): Promise<void> {
+  const { describeSaid, statusOf, watchRun } = await import("@ancalagon/inspect");
+  await using run = await openRun(HOST, flags, "look");
+  const known = await readCaveats(run);
+  printCaveats(known, flags);
+  for await (const message of watchRun(run, flags.task)) {
+    print(flags.json ? JSON.stringify(message) : describeSaid(message, flags.full ?? false));
+  }
+  // A run that is open only to be read need not show later changes, so it is opened again.
+  await using rested = await openRun(HOST, { runDir: run.folder.dir }, "look");
+  const { status, partial, waiting } = await statusOf(rested);
+  // A run that answered while it was watched had no caveats at the start.
+  if (describeCaveats(known).length === 0) printCaveats(await readCaveats(rested), flags);
+  tell(`The run is at rest: ${partial === undefined ? status : "answered in part"}.`, ...describeWaiting(waiting));
+}
+
+/** Reads the expenses of all the user's runs. One that never started, or is in another format, is named and left out. */
+async function readAllExpenses(flags: RunFlags, read: (run: Run) => Promise<Expense[]>): Promise<Expense[]> {
+  const expenses: Expense[][] = [];
+  const found = findRuns(HOST, flags);
+  const others = describeOthers(found);
+  if (others !== undefined) tell(others);
+  else if (found.own.length === 0) tell("There is no run here. For one that is elsewhere, give --run-dir alone.");
+  for (const runDir of found.own) {
+    try {
+      expenses.push(await lookAtRun(HOST, { runDir }, read));
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      tell(`Left out ${runDir.name}: ${error.message}`);
+    }
+  }
+  return expenses.flat();
+}
+
+async function showCost(flags: RunFlags & { all?: boolean; by?: Grouping }): Promise<void> {
+  const { costOf, describeCost, expensesOf } = await import("@ancalagon/inspect");
+  const cost = costOf(await (flags.all ? readAllExpenses(flags, expensesOf) : lookAtRun(HOST, flags, expensesOf)));
+  print(flags.json ? JSON.stringify(cost) : describeCost(cost, flags.by));
+}
+
+async function writeReport(flags: RunFlags & { output?: string; transcripts: boolean }): Promise<void> {
+  const { reportOn } = await import("@ancalagon/inspect");
+  await using run = await openRun(HOST, flags, "look");
+  const path = save(run, flags.output, await reportOn(run, flags));
+  const caveats = await readCaveats(run);
+  tell(...describeCaveats(caveats));
+  if (flags.json) printJson({ ...caveats, run_dir: run.folder.dir.text, output: path.text });
+  else print(shortenPath(path));
+}
+
+async function showTrace(flags: RunFlags & { mermaid?: boolean }): Promise<void> {
+  const { mermaidOf, traceOf } = await import("@ancalagon/inspect");
+  const trace = await lookAtRun(HOST, flags, traceOf);
+  print(flags.mermaid ? mermaidOf(trace) : JSON.stringify(trace));
+}
+
+async function exportAnswer(flags: RunFlags & { output?: string; transcripts?: boolean }): Promise<void> {
+  const { exportOf } = await import("@ancalagon/inspect");
+  await using run = await openRun(HOST, flags, "look");
+  const exported = await exportOf(run, flags);
+  tell(...describeCaveats(exported));
+  if (flags.output === undefined) printJson(exported, 2);
+  else tell(`Wrote ${shortenPath(save(run, flags.output, `${JSON.stringify(exported, null, 2)}\n`))}`);
+}
+
+async function showDiff(earlier: string, later: string | undefined, flags: RunFlags): Promise<void> {
+  const { compareAnswers, describeComparison, requireAnswer } = await import("@ancalagon/inspect");
+  const before = await lookAtRun(HOST, { runDir: earlier }, requireAnswer);
+  const after = await lookAtRun(HOST, { ...flags, runDir: later ?? flags.runDir }, requireAnswer);
+  const comparison = compareAnswers(before, after);
+  print(flags.json ? JSON.stringify(comparison) : describeComparison(comparison));
+}
+
+export const lookCommands = [
+  defineRunCommand("status", "show the tree of tasks, and what would move those that wait", "--json")
     .option("--json", "print it as JSON")
-    .action(action(({ status }) => status));
-
-  commandOnRun(program, "watch", "show every agent's messages as they are written", "watch --task root --full")
-    .option("--task <task>", "only this task's", someText)
+    .action(showStatus),
+  defineRunCommand("watch", "show every agent's messages as they are written", "--task root --full")
+    .option("--task <task>", "only this task's", parseText)
     .option("--full", "show long messages whole")
     .option("--json", "print each message as a line of JSON")
-    .action(action(({ watch }) => watch));
-
-  commandOnRun(program, "cost", "show tokens and money by run, model, role and task", "cost --all --by model")
+    .action(watch),
+  defineRunCommand("cost", "show tokens and money by run, model, role and task", "--all --by model")
     .addOption(new Option("--all", "over every run of the config").conflicts("runDir"))
     .addOption(new Option("--by <what>", "only this table, in full").choices(["run", "model", "role", "task"]))
     .option("--json", "print it all as JSON")
-    .action(action(({ cost }) => cost));
-
-  commandOnRun(program, "report", "write the run as one HTML file", "report --output review.html")
-    .option("--output <file>", "where to write it (default: beside the run's folder)", someText)
+    .action(showCost),
+  defineRunCommand("report", "write the run as one HTML file", "--output review.html")
+    .option("--output <file>", "where to write it (default: beside the run's folder)", parseText)
     .option("--no-transcripts", "leave the transcripts out, and the source that they hold")
     .option("--json", "print where it is as JSON")
-    .action(action(({ report }) => report));
-
-  commandOnRun(program, "trace", "print the whole run as JSON, or as a diagram", "trace --mermaid > run.mmd")
+    .action(writeReport),
+  defineRunCommand("trace", "print the whole run as JSON, or as a diagram", "--mermaid > run.mmd")
     .option("--json", "as JSON, which is the default")
     .addOption(new Option("--mermaid", "as a Mermaid sequence diagram").conflicts("json"))
-    .action(action(({ trace }) => trace));
-
-  commandOnRun(
-    program,
-    "export",
-    "print the answer with its schema, citations and hashes",
-    "export --output answer.json",
-  )
-    .option("--output <file>", "write it there instead", someText)
+    .action(showTrace),
+  defineRunCommand("export", "print the answer with its schema, citations and hashes", "--output answer.json")
+    .option("--output <file>", "write it there instead", parseText)
     .option("--transcripts", "add the transcripts, which hold the source that was read")
     .option("--json", "as JSON, which it always is")
-    .action(action(({ exportRun }) => exportRun));
-
-  commandOnRun(program, "diff", "show what changed between two runs' answers", "diff my-run my-fork")
-    .argument("<earlier>", "a run's folder", someText)
-    .argument("[later]", "another (default: --run-dir, or the latest run)", someText)
+    .action(exportAnswer),
+  defineRunCommand("diff", "show what changed between two runs' answers", "my-run my-fork")
+    .argument("<earlier>", "a run's folder", parseText)
+    .argument("[later]", "another (default: --run-dir, or the latest run)", parseText)
     .option("--json", "print the changes as JSON")
-    .action(action(({ diff }) => diff));
-}
+    .action(showDiff),
+];

@@ -1,65 +1,99 @@
-import { dropKeys, listModels, shortenPath, runToRest, type Run, type RunOptions } from "@ancalagon/runtime";
+import { counted, gist, inline } from "@ancalagon/contracts";
+import {
+  dropKeys,
+  listModels,
+  prepareQuestion,
+  runToRest,
+  shortenPath,
+  UsageError,
+  type QuestionOptions,
+  type RunOptions,
+} from "@ancalagon/runtime";
+import type { Forecast } from "@ancalagon/traversal";
 import { HOST } from "@ancalagon/worker";
-import type { Command } from "commander";
-import { EXIT, exitCodeOf } from "../output/exit.ts";
-import { printForecast } from "../output/forecast.ts";
-import { catchInterrupts, type Interrupts } from "../interrupts.ts";
-import { command, someText } from "../define-command.ts";
-import { progressOf, type Progress } from "../output/progress.ts";
+import { defineCommand, parseText } from "../define-command.ts";
+import { createInterrupts } from "../interrupts.ts";
+import { chooseExitCode } from "../output/exit.ts";
+import { showProgress, type ProgressView } from "../output/progress.ts";
 import { printResult } from "../output/result.ts";
-import { tell } from "../output/terminal.ts";
-
-function announce({ folder, stored }: Run): void {
-  for (const { name, recording } of listModels(stored.config)) {
-    if (recording === undefined) continue;
-    tell(`Using recorded replies (${name}), not a live model. Processes, tools and gates are the real ones.`);
-  }
-  tell(`Running in ${shortenPath(folder.dir)}`);
-}
+import { print, printJson, tell } from "../output/terminal.ts";
 
 /** Supervises a run with progress on stderr, prints how it came to rest, and sets the exit code. */
-export async function runAndReport({ json = false, ...options }: RunOptions & { json?: boolean }): Promise<void> {
-  const [stop, kill] = [new AbortController(), new AbortController()];
-  let progress: Progress | undefined;
-  let interrupts: Interrupts | undefined;
+export async function superviseAndPrint({ json = false, ...options }: RunOptions & { json?: boolean }): Promise<void> {
+  const interrupts = createInterrupts("Stopping where the run can be continued. Press Ctrl-C again not to wait.");
+  let progress: ProgressView | undefined;
   const result = await runToRest(HOST, {
     ...options,
-    signal: stop.signal,
-    kill: kill.signal,
-    async onStart(run) {
+    ...interrupts.signals,
+    async onStart({ folder, stored: { config }, bus }) {
       // Until now nothing had started, and Ctrl-C could simply end the process.
-      interrupts = catchInterrupts(stop, kill);
-      announce(run);
-      if (run.stored.config.spawner?.name === "inProcessSpawner") dropKeys(run.stored.config);
-      progress = await progressOf(run.bus);
+      interrupts.listen();
+      for (const { name } of listModels(config).filter(({ recording }) => recording !== undefined)) {
+        tell(`Using recorded replies (${name}), not a live model. Processes, tools and gates are the real ones.`);
+      }
+      tell(`Running in ${shortenPath(folder.dir)}`);
+      if (config.spawner?.name === "inProcessSpawner") dropKeys(config);
+      progress = await showProgress(bus);
     },
     onTick: async () => progress?.update(),
   }).finally(() => progress?.end());
   await printResult(result, json);
-  const code = exitCodeOf(result);
-  process.exitCode = code === EXIT.answered || code === EXIT.partial ? code : (interrupts?.exitCode() ?? code);
+  process.exitCode = chooseExitCode(result, interrupts.findExitCode());
 }
 
-type RunFlags = Omit<RunOptions, "reuse"> & { json?: boolean; reuse?: string; dryRun?: boolean };
+function printForecast({ asks, unanswered, reused, estimated }: Forecast): void {
+  for (const { task, input, why } of [...asks, ...unanswered]) {
+    print(`${task} ${gist(JSON.stringify(input) ?? "")}`, `  ${inline(why)}`);
+  }
+  const total = [`${counted(asks.length, "ask")} would be made, and ${counted(reused, "answer")} reused.`];
+  if (unanswered.length > 0) total.push(`${counted(unanswered.length, "ask")} could not be made.`);
+  if (estimated > 0)
+    total.push(`${estimated} of the asks come after answers that are not known yet, so they may differ.`);
+  print(total.join(" "));
+}
 
-async function runCommand({ reuse: earlier, dryRun, ...flags }: RunFlags): Promise<void> {
-  if (earlier === undefined && !dryRun) return runAndReport(flags);
+type StartFlags = Omit<RunOptions, "reuse"> & { json?: boolean; reuse?: string; dryRun?: boolean };
+
+async function run({ reuse: earlier, dryRun, ...flags }: StartFlags): Promise<void> {
+  if (earlier === undefined && !dryRun) return superviseAndPrint(flags);
   const traversal = await import("@ancalagon/traversal");
   const reuse = earlier === undefined ? undefined : traversal.reuseOf(HOST, earlier, flags);
   if (reuse?.root) tell(`The program is the one that a model wrote in ${shortenPath(reuse.dir)}.`);
-  if (dryRun) printForecast(await traversal.dryRun(HOST, { ...flags, reuse }), flags.json);
-  else await runAndReport({ ...flags, reuse });
+  if (!dryRun) return superviseAndPrint({ ...flags, reuse });
+  const forecast = await traversal.dryRun(HOST, { ...flags, reuse });
+  return flags.json ? printJson(forecast) : printForecast(forecast);
 }
 
-export function addRun(program: Command): void {
-  command(program, "run", "start a run, or continue one", 'run --goal "How are sessions stored?" --model some-model')
-    .option("--config <file>", "default: ./ancalagon.toml, or a read-only investigator of this folder", someText)
-    .option("--run-dir <folder>", "a run to continue, or a missing or empty folder to start one in", someText)
-    .option("--goal <text>", "in place of the config's goal", someText)
-    .option("--model <name>", "in place of the config's model (default: $ANCALAGON_MODEL)", someText)
+function ask(words: readonly string[], { json, ...options }: QuestionOptions & { json?: boolean }): Promise<void> {
+  const question = words.join(" ").trim();
+  if (question === "") throw new UsageError("The question is empty.");
+  return superviseAndPrint({ ...prepareQuestion(HOST, question, options), json });
+}
+
+export const runCommands = [
+  defineCommand(
+    "ask",
+    "put a question to a read-only investigator of a folder",
+    '"Where are passwords checked?" --model some-model',
+  )
+    .argument("<question...>", "what to find out. No config in the folder is read")
+    .option("--in <folder>", "the folder to investigate (default: the current one)", parseText)
+    .option("--model <name>", "the model to ask (default: $ANCALAGON_MODEL)", parseText)
+    .option(
+      "--run-dir <folder>",
+      "a missing or empty folder for the run (default: a new one in ./.ancalagon)",
+      parseText,
+    )
+    .option("--json", "print the outcome as one JSON object")
+    .action(ask),
+  defineCommand("run", "start a run, or continue one", '--goal "How are sessions stored?" --model some-model')
+    .option("--config <file>", "default: ./ancalagon.toml, or a read-only investigator of this folder", parseText)
+    .option("--run-dir <folder>", "a run to continue, or a missing or empty folder to start one in", parseText)
+    .option("--goal <text>", "in place of the config's goal", parseText)
+    .option("--model <name>", "in place of the config's model (default: $ANCALAGON_MODEL)", parseText)
     .option("--accept-changes", "continue although your code has changed since the run started")
-    .option("--reuse <folder>", "run an earlier run's traversal again, and ask only about what has changed", someText)
+    .option("--reuse <folder>", "run an earlier run's traversal again, and ask only about what has changed", parseText)
     .option("--dry-run", "list what a traversal would ask and why, and start nothing")
     .option("--json", "print the root's outcome as one JSON object")
-    .action(runCommand);
-}
+    .action(run),
+];

@@ -7,10 +7,10 @@ import { tell } from "./terminal.ts";
 
 export const EXIT = { answered: 0, failed: 1, usage: 2, waiting: 3, partial: 4 } as const;
 
-/** The exit code of a run whose root ended so. */
-export function exitCodeOf({ outcome: { kind }, partial }: RunState): number {
+/** Returns the exit code of a run that has come to rest. An answer counts for more than the code of an interrupt. */
+export function chooseExitCode({ outcome: { kind }, partial }: RunState, interrupted?: number): number {
   if (isAmong(ANSWERED, kind)) return partial === undefined ? EXIT.answered : EXIT.partial;
-  return isAmong([...RETRYABLE, "cancelled"], kind) ? EXIT.failed : EXIT.waiting;
+  return interrupted ?? (isAmong([...RETRYABLE, "cancelled"], kind) ? EXIT.failed : EXIT.waiting);
 }
 
 const KEPT =
@@ -27,13 +27,10 @@ function describeFailure(error: unknown): string {
   return error instanceof Error && ["DamagedFile", "SpawnerError"].includes(error.name) ? message : inspect(error);
 }
 
-/** Says what went wrong, and gives the exit code. */
-export function exitCodeFor(error: unknown): number {
+/** Says what went wrong, unless Commander has, and returns the exit code. */
+export function explainFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
-  if (error instanceof UsageError || isRefusal(error)) {
-    tell(error.message);
-    return EXIT.usage;
-  }
-  tell(describeFailure(error));
-  return EXIT.failed;
+  const isUsage = error instanceof UsageError || isRefusal(error);
+  tell(isUsage ? error.message : describeFailure(error));
+  return isUsage ? EXIT.usage : EXIT.failed;
 }

@@ -1,79 +1,62 @@
+import { styleText } from "node:util";
 import { ANSWERED, counted, gist, isAmong, RETRYABLE, visible, type AgentEvent, type Bus } from "@ancalagon/contracts";
-import { styled, type Style } from "./terminal.ts";
+import { tell } from "./terminal.ts";
 
-/** Where progress is shown. */
-interface Display {
-  /** A line that stays. */
-  keep(line: string): void;
-  /** What a task is doing just now. */
-  pass(line: string): void;
-  /** Who is working, in place of the last such list. */
-  show(lines: readonly string[]): void;
-}
+type Colour = Parameters<typeof styleText>[0];
 
-function plainLines(): Display {
-  const write = (line: string) => void process.stderr.write(`${line}\n`);
-  return { keep: write, pass: write, show: () => undefined };
-}
+const paint = (colour: Colour, text: string) => styleText(colour, visible(text), { stream: process.stderr });
 
-async function liveLines(): Promise<Display> {
-  const { createLogUpdate } = await import("log-update");
-  const update = createLogUpdate(process.stderr, { showCursor: true });
-  return {
-    keep: (line) => update.persist(line),
-    pass: () => undefined,
-    show: (lines) => (lines.length > 0 ? update(lines.join("\n")) : update.clear()),
-  };
-}
-
-function colourOf({ status }: AgentEvent): Style {
+function chooseColour({ status }: AgentEvent): Colour {
   if (status === "running" || status === "idling" || status === "collected") return "dim";
   if (isAmong(ANSWERED, status)) return "green";
   return isAmong([...RETRYABLE, "cancelled"], status) ? "red" : "yellow";
 }
 
-function lineOf(event: AgentEvent, tokens: number): string {
+function describeEvent(event: AgentEvent, tokens: number): string {
   const { task, agent, status, summary } = event;
   const what = status === "running" ? `working, as agent ${agent}` : `${status}: ${gist(summary, 120)}`;
-  return `${visible(task)}: ${styled(colourOf(event), what)}${tokens > 0 ? styled("dim", ` [${counted(tokens, "token")} so far]`) : ""}`;
+  const spent = tokens > 0 ? paint("dim", ` [${counted(tokens, "token")} so far]`) : "";
+  return `${visible(task)}: ${paint(chooseColour(event), what)}${spent}`;
 }
 
-/** Follows a run on stderr. */
-export interface Progress {
-  update(): Promise<void>;
-  end(): void;
-}
+export type ProgressView = Awaited<ReturnType<typeof showProgress>>;
 
-/** Shows what happens on `bus` from now on: redrawn in place on a terminal, and as plain lines anywhere else. */
-export async function progressOf(bus: Bus): Promise<Progress> {
-  const display = process.stderr.isTTY && process.env.TERM !== "dumb" ? await liveLines() : plainLines();
+/**
+ * Shows on stderr what happens on `bus` from now on. A terminal keeps a line for each attempt that ends, above a list of
+ * who is working that is redrawn in place. Anything else gets a plain line for every step.
+ */
+export async function showProgress(bus: Bus) {
+  const isTerminal = process.stderr.isTTY && process.env.TERM !== "dumb";
+  const redraw = isTerminal
+    ? (await import("log-update")).createLogUpdate(process.stderr, { showCursor: true })
+    : undefined;
   let { event: lastEvent, activity: lastActivity } = await bus.cursors();
   const doing = new Map((await bus.tasks({ statuses: ["running"] })).map(({ name }) => [name, "working"]));
 
-  function notice(event: AgentEvent, tokens: number): void {
+  function showEvent(event: AgentEvent, tokens: number): void {
     lastEvent = event.id;
     if (["queued", "claimed", "collected"].includes(event.status)) return;
     if (event.status === "running") doing.set(event.task, "thinking");
     else doing.delete(event.task);
-    display[event.status === "running" ? "pass" : "keep"](lineOf(event, tokens));
+    if (!redraw) process.stderr.write(`${describeEvent(event, tokens)}\n`);
+    else if (event.status !== "running") redraw.persist(describeEvent(event, tokens));
   }
 
-  return {
-    async update() {
-      // Read in this order, an attempt's last activity is never shown after its end.
-      const [events, activity] = [await bus.eventsAfter(lastEvent), await bus.activityAfter(lastActivity)];
-      if (events.length + activity.length === 0) return;
-      const { tokens, calls } = await bus.totals();
-      for (const { id, task, text } of activity) {
-        lastActivity = id;
-        if (doing.has(task)) doing.set(task, text);
-        display.pass(visible(`${task}: ${gist(text, 400)}`));
-      }
-      for (const event of events) notice(event, tokens);
-      const total = `${doing.size} working, ${counted(calls, "model call")}, ${counted(tokens, "token")}`;
-      const working = [...doing].map(([task, text]) => `  ${styled("cyan", task)} ${visible(gist(text, 160))}`);
-      display.show([...working, styled("dim", total)]);
-    },
-    end: () => display.show([]),
-  };
+  async function update(): Promise<void> {
+    // Events are read first, so that an attempt's last activity is never shown after its end.
+    const [events, activity] = [await bus.eventsAfter(lastEvent), await bus.activityAfter(lastActivity)];
+    if (events.length + activity.length === 0) return;
+    const { tokens, calls } = await bus.totals();
+    for (const { id, task, text } of activity) {
+      lastActivity = id;
+      if (doing.has(task)) doing.set(task, text);
+      if (!redraw) tell(`${task}: ${gist(text, 400)}`);
+    }
+    for (const event of events) showEvent(event, tokens);
+    const total = `${doing.size} working, ${counted(calls, "model call")}, ${counted(tokens, "token")}`;
+    const working = [...doing].map(([task, text]) => `  ${paint("cyan", task)} ${visible(gist(text, 160))}`);
+    redraw?.([...working, paint("dim", total)].join("\n"));
+  }
+
+  return { update, end: () => redraw?.clear() };
 }

@@ -1,68 +1,84 @@
-import { ANSWERED, isAmong, ROOT, setApart, visible, visibleJson } from "@ancalagon/contracts";
-import { DISK } from "@ancalagon/fs";
 import {
-  dedupeWaiting,
-  describeCaveats,
-  pickCaveats,
-  shortenPath,
-  type RunResult,
-  type Waiting,
-} from "@ancalagon/runtime";
+  ANSWERED,
+  Finding,
+  FreeText,
+  inline,
+  isAmong,
+  isRecord,
+  ROOT,
+  setApart,
+  type Evidence,
+} from "@ancalagon/contracts";
+import { PurePath } from "@ancalagon/fs";
+import { describeCaveats, lookAtRun, pickCaveats, shortenPath, type RunResult } from "@ancalagon/runtime";
 import { openRunFolder } from "@ancalagon/store";
-import { isProse, printAnswer } from "./answer.ts";
-import { printJson, tell } from "./terminal.ts";
+import { HOST } from "@ancalagon/worker";
+import * as v from "valibot";
+import { describeWaiting } from "./next-steps.ts";
+import { print, printJson, tell } from "./terminal.ts";
+
+/** An answer that is only words, with or without evidence, reads better as words than as JSON. */
+const Words = v.strictObject(FreeText.entries);
+const WordsWithEvidence = v.strictObject(Finding.entries);
 
 const LOG_TAIL = { bytes: 4000, lines: 15 };
 
-/** What holds a task up, and the commands that would move it. */
-export function describeWaiting({ task, status, summary, call, commands }: Waiting): string {
-  const verbs: Partial<Record<typeof status, string>> = {
-    needs_input: "asks",
-    idling: "is idle",
-    blocked: "is blocked",
-    paused: "is paused",
-    timed_out: "timed out",
-  };
-  // A question is all a model's, and a summary of several lines may quote one.
-  const words = status === "needs_input" || summary.includes("\n") ? `\n${setApart(summary)}` : ` ${summary}`;
-  const args = visibleJson(call?.arguments);
-  const whole = call && !visible(summary).includes(args) ? [`In full: ${call.tool} ${args}`] : [];
-  return [`${task} ${verbs[status] ?? status}:${words}`, ...whole, ...commands.map((line) => `  ${line}`)].join("\n");
+function describeQuote(cited: Evidence, status: string): string {
+  const range =
+    "offset" in cited ? ` (${cited.length} bytes at ${cited.offset})` : `:${cited.start_line}-${cited.end_line}`;
+  return `${inline(cited.path)}${range} (${status})\n${setApart(cited.quote, "  | ")}`;
 }
 
-/** The end of what the root's last process wrote, which is all there is to go on after a crash. */
-function tellLog({ dir, agent }: RunResult): void {
-  const log = openRunFolder(DISK, dir).task(ROOT).paths.stderr(agent);
-  const { size } = DISK.stat(log);
+/** Checks the quotes again, because a role need have no gate. Only our own lines start at the margin. */
+async function describeFinding({ dir }: RunResult, finding: Finding): Promise<string[]> {
+  if (finding.evidence.length === 0) return [setApart(finding.text)];
+  const { verifyRun } = await import("@ancalagon/inspect");
+  const verified = await lookAtRun(HOST, { runDir: dir }, verifyRun);
+  const quotes = verified.flatMap(({ evidence, status }) => (evidence ? [describeQuote(evidence, status)] : []));
+  return [setApart(finding.text), "Evidence, checked against the files:", ...quotes];
+}
+
+/** Prints the root's answer on stdout, after what it leaves out. */
+async function printAnswer(result: RunResult, value: unknown, caveats: readonly string[]): Promise<void> {
+  const { partial } = result;
+  const finding = v.safeParse(WordsWithEvidence, value);
+  if (v.is(Words, value)) {
+    // A pipe that gets nothing but the model's words has none of ours to confuse them with.
+    const isAlone = partial === undefined && !process.stdout.isTTY;
+    print(isAlone ? value.text.replaceAll("\r\n", "\n") : [...caveats, setApart(value.text)].join("\n\n"));
+  } else if (finding.success) print([...caveats, ...(await describeFinding(result, finding.output))].join("\n\n"));
+  else if (partial === undefined) printJson(value, 2);
+  else printJson({ partial, ...(isRecord(value) && !("partial" in value) ? value : { answer: value }) }, 2);
+}
+
+/** Shows the end of what a process wrote, which is all that there is to go on after a crash. */
+function tellLog(log: PurePath): void {
+  const { size } = HOST.fs.stat(log);
   if (size === 0) return;
-  const tail = DISK.readBytes(log, { offset: Math.max(0, size - LOG_TAIL.bytes), length: LOG_TAIL.bytes }).toString();
-  tell(`${shortenPath(log)} ends:\n${setApart(tail.trimEnd().split("\n").slice(-LOG_TAIL.lines).join("\n"))}`);
+  const tail = HOST.fs.readBytes(log, { offset: Math.max(0, size - LOG_TAIL.bytes), length: LOG_TAIL.bytes });
+  const lines = tail.toString().trimEnd().split("\n").slice(-LOG_TAIL.lines);
+  tell(`${shortenPath(log)} ends:`, setApart(lines.join("\n")));
 }
 
-function tellEnding(result: RunResult): void {
-  const { outcome, dir } = result;
+function tellEnding({ outcome, dir, agent }: RunResult): void {
+  const root = openRunFolder(HOST.fs, dir).task(ROOT);
   if (outcome.kind === "cancelled") tell(`The run was cancelled: ${outcome.summary}.`);
-  if (outcome.kind === "crashed") tellLog(result);
-  if ("file" in outcome && outcome.file !== undefined) {
-    tell(`The checked answer is in ${shortenPath(openRunFolder(DISK, dir).task(ROOT).dir.join(outcome.file))}`);
-  }
-}
-
-/** Words on a terminal start with the caveats themselves. A pipe or a JSON value may hide them from the person. */
-function showsCaveats(result: RunResult, asJson: boolean): boolean {
-  return !asJson && process.stdout.isTTY && isProse(result);
+  if (outcome.kind === "crashed") tellLog(root.paths.stderr(agent));
+  if ("file" in outcome && outcome.file) tell(`The checked answer is in ${shortenPath(root.dir.join(outcome.file))}`);
 }
 
 /** Prints how a run came to rest: the answer on stdout, and on stderr whatever a person must do. */
 export async function printResult(result: RunResult, asJson: boolean): Promise<void> {
   const { outcome, rerun, waiting, unread, dir } = result;
+  const value = "value" in outcome ? outcome.value : { text: outcome.summary };
   const caveats = pickCaveats(result);
-  if (!showsCaveats(result, asJson)) for (const line of describeCaveats(caveats)) tell(line);
+  // Words on a terminal start with the caveats. A pipe or a JSON value may hide them, so then stderr has them too.
+  if (asJson || !process.stdout.isTTY || !v.is(WordsWithEvidence, value)) tell(...describeCaveats(caveats));
   if (asJson) printJson({ ...caveats, ...outcome, ...(waiting.length > 0 && { waiting }), run_dir: dir.text });
-  else if (isAmong(ANSWERED, outcome.kind)) await printAnswer(result);
+  else if (isAmong(ANSWERED, outcome.kind)) await printAnswer(result, value, describeCaveats(caveats));
   tellEnding(result);
   for (const task of unread) tell(`${task} answered before a note reached it, so the note was never read.`);
-  for (const entry of dedupeWaiting(waiting)) tell(describeWaiting(entry));
-  if (rerun !== undefined) tell(`To ask only what is missing:\n  ${rerun}`);
+  tell(...describeWaiting(waiting));
+  if (rerun !== undefined) tell("To ask only what is missing:", `  ${rerun}`);
   tell(`Run folder: ${shortenPath(dir)}`);
 }

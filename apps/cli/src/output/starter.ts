@@ -1,8 +1,8 @@
-/** Beside the config, so that editors complete its keys with no network. */
+/** This file lies beside the config, so that editors complete its keys with no network. */
 export const SCHEMA_FILE = "ancalagon.schema.json";
 
-/** The config that `init` writes. */
-export function starterConfig(model: string): string {
+/** Returns the config that `init` writes. */
+export function makeStarterConfig(model: string): string {
   return `#:schema ./${SCHEMA_FILE}
 # Paths start at this file's folder. \`ancalagon check\` lists any faults.
 

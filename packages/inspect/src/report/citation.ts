@@ -1,20 +1,15 @@
 import { counted } from "@ancalagon/contracts";
-import { describeRange, type Claim, type Passage } from "@ancalagon/tools";
-import { oneLine } from "../one-line.ts";
+import { describeRange, type Passage, type UncheckedEvidence } from "@ancalagon/tools";
+import { formatLine } from "../format.ts";
 import type { VerifiedCitation } from "../verify.ts";
 import { html, type Html } from "./html.ts";
-import { badge, notice, verbatim, type Tone } from "./parts.ts";
+import { badge, notice, verbatim } from "./parts.ts";
 
-const TONES: Readonly<Record<VerifiedCitation["status"], Tone>> = {
-  intact: "good",
-  moved: "warn",
-  changed: "bad",
-  missing: "bad",
-};
+const TONES = { intact: "good", moved: "warn", changed: "bad", missing: "bad" } as const;
 
-const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
+const toText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
 
-function passageView({ lines, first, cited }: Passage): Html {
+function renderPassage({ lines, first, cited }: Passage): Html {
   const rows = lines.map((text, index) => {
     const line = first + index;
     const isCited = line >= cited.start_line && line <= cited.end_line;
@@ -25,23 +20,23 @@ function passageView({ lines, first, cited }: Passage): Html {
     ${left > 0 && html`<p class="aside">The range has ${counted(left, "more line")}.</p>`}`;
 }
 
-/** A quote with its mark, which opens onto the lines around it. */
-export function citationView({ path, quote }: Claim["value"], found: VerifiedCitation | undefined): Html {
+/** Renders a quote with its mark, which opens onto the lines around it. */
+export function renderCitation({ path, quote }: UncheckedEvidence["value"], found: VerifiedCitation | undefined): Html {
   const { status, evidence, fault, passage, actual } = found ?? {};
   const mark = status ? badge(TONES[status], status) : badge("calm", "unchecked");
   const bare =
     actual === undefined ? html`<p class="aside">There are no lines to show around this quote.</p>` : verbatim(actual);
   return html`<details class="citation">
     <summary>
-      ${mark}<span class="place">${oneLine(asText(path))}${evidence && html`, ${describeRange(evidence)}`}</span
-      ><code>${asText(quote)}</code>
+      ${mark}<span class="place">${formatLine(toText(path))}${evidence && html`, ${describeRange(evidence)}`}</span
+      ><code>${toText(quote)}</code>
     </summary>
-    ${status && fault && notice(TONES[status], fault)}${passage ? passageView(passage) : bare}
+    ${status && fault && notice(TONES[status], fault)}${passage ? renderPassage(passage) : bare}
   </details>`;
 }
 
-/** How the citations fared, in a line. */
-export function citationTally(count: number, verified: readonly VerifiedCitation[] | undefined): Html {
+/** Says in one line how the citations fared. */
+export function renderCitationTally(count: number, verified: readonly VerifiedCitation[] | undefined): Html {
   if (count === 0)
     return html`<p class="tally">This answer cites nothing, so no part of it was checked against a file.</p>`;
   if (!verified) {

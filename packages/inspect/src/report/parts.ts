@@ -1,12 +1,11 @@
 import { ANSWERED, isAmong, LIVE, RETRYABLE, type Status } from "@ancalagon/contracts";
-import { oneLine } from "../one-line.ts";
-import type { Column } from "../table.ts";
+import { formatLine, type Column } from "../format.ts";
 import { html, type Content, type Html } from "./html.ts";
 
-/** The class that colours something. */
+/** The CSS class that colours a badge, a notice or a bar. */
 export type Tone = "good" | "bad" | "warn" | "live" | "calm";
 
-export function toneOf(status: Status | "partial"): Tone {
+export function chooseTone(status: Status | "partial"): Tone {
   if (status === "partial") return "warn";
   if (isAmong(ANSWERED, status)) return "good";
   if (isAmong([...RETRYABLE, "cancelled"], status)) return "bad";
@@ -18,10 +17,10 @@ export const badge = (tone: Tone, text: string): Html => html`<span class="badge
 
 export const notice = (tone: Tone, content: Content): Html => html`<div class="notice ${tone}">${content}</div>`;
 
-/** Text as it is. A browser drops a newline that comes first, so it is given one to drop. */
+/** Shows text as it is. A browser drops a newline that comes first, so this gives it one to drop. */
 export const verbatim = (text: string): Html => html`<pre>${"\n"}${text}</pre>`;
 
-/** A model's or a person's words, with their line breaks. */
+/** Shows a model's or a person's words, with their line breaks. */
 export const prose = (text: string): Html => html`<span class="prose">${text}</span>`;
 
 export const fold = (title: string, content: Content): Html =>
@@ -31,10 +30,12 @@ export const fold = (title: string, content: Content): Html =>
   </details>`;
 
 export function grid<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): Html {
-  const side = ({ isFigure }: Column<Row>) => (isFigure ? "figure" : "words");
-  const titles = columns.map((column) => html`<th scope="col" class="${side(column)}">${column.title}</th>`);
-  const cells = (row: Row) =>
-    columns.map((column) => html`<td class="${side(column)}">${oneLine(column.cell(row))}</td>`);
+  const align = ({ isFigure }: Column<Row>) => (isFigure ? "figure" : "words");
+  const titles = columns.map((column) => html`<th scope="col" class="${align(column)}">${column.title}</th>`);
+  const renderRow = (row: Row) =>
+    html`<tr>
+      ${columns.map((column) => html`<td class="${align(column)}">${formatLine(column.cell(row))}</td>`)}
+    </tr>`;
   return html`<div class="card scroll">
     <table>
       <thead>
@@ -43,12 +44,7 @@ export function grid<Row>(columns: readonly Column<Row>[], rows: readonly Row[])
         </tr>
       </thead>
       <tbody>
-        ${rows.map(
-          (row) =>
-            html`<tr>
-              ${cells(row)}
-            </tr>`,
-        )}
+        ${rows.map(renderRow)}
       </tbody>
     </table>
   </div>`;
