@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, cpSync } from "node:fs";
-import { costOf, expensesOf, exportOf, mermaidOf, reportOn, statusOf, traceOf } from "@ancalagon/inspect";
+import { costOf, describeSaid, expensesOf, exportOf, mermaidOf, reportOn, statusOf, traceOf } from "@ancalagon/inspect";
 import { call } from "@ancalagon/testing";
+import { REPORT_MARK } from "@ancalagon/tools";
 import { expect, test } from "vitest";
 import { program } from "../apps/cli/src/cli.ts";
 import { gate, project, until } from "./support/cli.ts";
@@ -53,6 +54,39 @@ test("status, cost and trace agree with the transcripts, and price only what has
   expect(trace.tasks[1]).toMatchObject({ goal: "job a", messages: p.transcript("a") });
   expect(trace.events).toHaveLength(p.events().length);
   expect(mermaidOf(trace)).toMatch(/t1->>t2: job a\n[^]*t2: read_file<br>submit_answer\n {2}t2-->>t1: completed, A\n/);
+});
+
+test("a diagram leaves out a summary that is the answer's JSON, and keeps words that only look like it", async () => {
+  const files = { "contracts.ts": 'import * as v from "valibot";\nexport const Count = v.object({ n: v.number() });' };
+  const config = `${tree()}answer = { module = "./contracts.ts", name = "Count" }`;
+  const p = await quickProject(
+    { ...files, "ancalagon.toml": config },
+    {
+      LEAD: [
+        [delegate("a"), call("idle", { until: "all" })],
+        [call("collect_task"), answer("[1] is it")],
+      ],
+      "job a": [call("submit_answer", { n: 1 })],
+    },
+  );
+  await p.go();
+  expect(mermaidOf(await p.look(traceOf))).toMatch(
+    /t2-->>t1: completed\n[^]*t1-->>operator: completed, #91;1#93; is it$/,
+  );
+});
+
+test.for([
+  [{ status: "ok" }, "result"],
+  [{ status: "ok", cut: true }, "result (cut)"],
+  [{ status: "failed" }, "failed"],
+  [{ status: "refused" }, "refused"],
+  [{ status: "not_run" }, "refused"],
+  [{ status: "interrupted" }, "interrupted"],
+  [{ status: "rejected" }, "rejected"],
+])("watch heads a result with %j as %s, whatever its text says", ([facts, words]) => {
+  const blocks = [{ kind: "tool_result", call: "c", name: "shell", text: "Refused: no", ...facts }];
+  const message = { task: "root", role: "tool", seq: 3, agent: 1, ts: "2026-01-01T10:00:00.000Z", blocks };
+  expect(describeSaid(message, false)).toBe(`10:00:00 root #3 shell ${words}\n    > Refused: no`);
 });
 
 test("export holds the schema, citations and hashes but no transcript, also with the code and the files gone", async () => {
@@ -133,6 +167,7 @@ test("a report is made around a damaged transcript, and names the command that m
   await p.go();
   p.write("run/tasks/root/transcript.jsonl", `oops\n${p.read("run/tasks/root/transcript.jsonl")}`);
   expect(await p.look(reportOn)).toMatch(/Which one\?[^]*ancalagon answer --run-dir[^]*line 1, is damaged/);
+  expect(await p.look(reportOn)).toContain(`${REPORT_MARK} run</span>`);
 });
 
 test("any run's folder is a recording, which plays back to the same answer with no request", async () => {

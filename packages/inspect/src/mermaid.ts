@@ -1,8 +1,18 @@
-import { ANSWERED, ASKING, callsIn, gist, isAmong, LIVE, SETTLED, type AgentEvent } from "@ancalagon/contracts";
+import {
+  ANSWERED,
+  ASKING,
+  callsIn,
+  gist,
+  isAmong,
+  LIVE,
+  SETTLED,
+  type AgentEvent,
+  type Message,
+} from "@ancalagon/contracts";
 import { describeCaveats } from "@ancalagon/runtime";
 import { formatLine } from "./format.ts";
 import { nameState } from "./status.ts";
-import type { Trace, TracedTask } from "./trace.ts";
+import type { Trace } from "./trace.ts";
 
 /** Keeps Mermaid from reading text as syntax: all but letters, digits and mild punctuation become numbered entities. */
 function escapeLabel(text: string, length = 60): string {
@@ -10,16 +20,20 @@ function escapeLabel(text: string, length = 60): string {
 }
 
 /** Lists the tools that an attempt called, one a line, as in "read_file ×2". */
-function describeCalls(task: TracedTask | undefined, agent: number): string {
-  const calls = (task?.messages ?? []).filter((message) => message.agent === agent).flatMap(callsIn);
+function describeCalls(messages: readonly Message[], agent: number): string {
+  const calls = messages.filter((message) => message.agent === agent).flatMap(callsIn);
   return [...Map.groupBy(calls, ({ name }) => name)]
     .map(([name, { length }]) => escapeLabel(length > 1 ? `${name} ×${length}` : name))
     .join("<br>");
 }
 
-/** Returns whether a summary only repeats the start of the answer's JSON, which would say nothing in a diagram. */
-function repeatsJson(summary: string, answer: unknown): boolean {
-  return typeof answer === "object" && summary === gist(JSON.stringify(answer), summary.length);
+/** Returns whether a summary only repeats the JSON of a submitted answer, which would say nothing in a diagram. */
+function repeatsAnswer(summary: string, messages: readonly Message[]): boolean {
+  return messages.some((message) => {
+    const ending = message.role === "tool" ? message.blocks[0].ending : undefined;
+    const answer = ending && "value" in ending ? ending.value : undefined;
+    return typeof answer === "object" && summary === gist(JSON.stringify(answer), summary.length);
+  });
 }
 
 /** Draws a run as a sequence diagram: who started whom, what each attempt called, and how it ended. */
@@ -41,14 +55,15 @@ export function mermaidOf(trace: Trace): string {
     const { task: name, agent, status, summary } = event;
     if (status === "queued") return drawStart(event);
     if (status === "collected" || isAmong(LIVE, status)) return [];
-    const [task, actor, isAnswer] = [byName.get(name), nameActor(name), isAmong(ANSWERED, status)];
+    const { partial, messages = [] } = byName.get(name) ?? {};
+    const [actor, isAnswer] = [nameActor(name), isAmong(ANSWERED, status)];
     const arrow = isAnswer || isAmong(ASKING, status) ? "-->>" : "--x";
-    const state = isAnswer ? nameState({ partial: task?.partial, status }) : status;
-    const words = repeatsJson(summary, task?.answer) ? state : `${state}, ${escapeLabel(summary)}`;
+    const state = isAnswer ? nameState({ partial, status }) : status;
+    const words = repeatsAnswer(summary, messages) ? state : `${state}, ${escapeLabel(summary)}`;
     const end = isAmong(SETTLED, status)
       ? `${actor}${arrow}${nameSender(name)}: ${words}`
       : `Note over ${actor}: ${status}`;
-    const calls = describeCalls(task, agent);
+    const calls = describeCalls(messages, agent);
     return calls ? [`Note over ${actor}: ${calls}`, end] : [end];
   }
 

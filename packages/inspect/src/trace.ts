@@ -1,14 +1,13 @@
-import { ANSWERED, isAmong, type AgentEvent, type Message } from "@ancalagon/contracts";
+import type { AgentEvent, Message } from "@ancalagon/contracts";
 import type { Run } from "@ancalagon/runtime";
 import { refuseIfTooDeep } from "./depth.ts";
 import { statusOf, type RunStatus, type TaskStatus } from "./status.ts";
 
-/** A task with what it was asked, all that was said in it, and what it answered. */
-export interface TracedTask extends TaskStatus {
+/** A task with what it was asked, and all that was said in it. */
+interface TracedTask extends TaskStatus {
   readonly goal: string;
   readonly input?: unknown;
   readonly messages: readonly Message[];
-  readonly answer?: unknown;
 }
 
 /** A whole run, as data. */
@@ -20,13 +19,11 @@ export interface Trace extends RunStatus {
 export async function traceOf(run: Run): Promise<Trace> {
   const status = await statusOf(run);
   const tasks = status.tasks.map((task) => {
-    const { spec, transcript, outcome } = run.folder.task(task.name);
+    const { spec, transcript } = run.folder.task(task.name);
     const { goal, input } = spec.read();
-    const ending = isAmong(ANSWERED, task.status) ? outcome(task.agent).find() : undefined;
-    const answer = ending && "value" in ending ? ending.value : undefined;
-    const traced = { ...task, goal, input, messages: transcript.read(), answer };
-    refuseIfTooDeep(run, `The input or the answer of ${task.name}`, traced);
-    return traced;
+    const conversation = { goal, input, messages: transcript.read() };
+    refuseIfTooDeep(run, `The input or the answer of ${task.name}`, conversation);
+    return { ...task, ...conversation };
   });
   return { ...status, tasks, events: await run.bus.eventsAfter(0) };
 }
