@@ -76,14 +76,14 @@ test("a diagram leaves out a summary that is the answer's JSON, and keeps words 
 });
 
 test.for([
-  [{ status: "ok" }, "result"],
-  [{ status: "ok", cut: true }, "result (cut)"],
-  [{ status: "failed" }, "failed"],
-  [{ status: "refused" }, "refused"],
-  [{ status: "not_run" }, "refused"],
-  [{ status: "interrupted" }, "interrupted"],
-  [{ status: "rejected" }, "rejected"],
-])("watch heads a result with %j as %s, whatever its text says", ([facts, words]) => {
+  { facts: { status: "ok" }, words: "result" },
+  { facts: { status: "ok", cut: true }, words: "result (cut)" },
+  { facts: { status: "failed" }, words: "failed" },
+  { facts: { status: "refused" }, words: "refused" },
+  { facts: { status: "not_run" }, words: "refused" },
+  { facts: { status: "interrupted" }, words: "interrupted" },
+  { facts: { status: "rejected" }, words: "rejected" },
+])("watch heads a result with $facts as $words, whatever its text says", ({ facts, words }) => {
   const blocks = [{ kind: "tool_result", call: "c", name: "shell", text: "Refused: no", ...facts }];
   const message = { task: "root", role: "tool", seq: 3, agent: 1, ts: "2026-01-01T10:00:00.000Z", blocks };
   expect(describeSaid(message, false)).toBe(`10:00:00 root #3 shell ${words}\n    > Refused: no`);

@@ -8,9 +8,9 @@ export function refuseIfTooDeep({ folder: { dir } }: Run, what: string, value: u
   let level = [value].filter(isNested);
   for (let depth = 1; level.length > 0; depth++) {
     if (depth > MOST_JSON_LEVELS) {
+      const fault = `${what} in ${shortenPath(dir)} is nested more than ${MOST_JSON_LEVELS} deep`;
       throw new UsageError(
-        `${what} in ${shortenPath(dir)} is nested more than ${MOST_JSON_LEVELS} deep, which is the limit for this command. ` +
-          "Read it from the task's folder, under tasks/.",
+        `${fault}, which is the limit for this command. Read it from the task's folder, under tasks/.`,
       );
     }
     level = level.flatMap((item) => Object.values(item).filter(isNested));

@@ -46,7 +46,7 @@ function openCheckout(run: Run, { against, root, config }: VerifyOptions): Works
   // The first checkout need not exist any more when all of it is replaced.
   const base = against && !root ? project.base : findBase(folder, stored, hint);
   const fs = against ? substitute(host.fs, base.join(root ?? "."), PurePath.of(against)) : host.fs;
-  // The files that an agent wrote were ruled out when its answer was accepted. Times cannot tell them now, after a copy.
+  // The files that an agent wrote were ruled out when its answer was accepted. By now any file may be a copy.
   const boundary = { ...makeBoundary({ ...project, base }, folder.dir, stored), began: undefined };
   return openWorkspace({ fs, boundary, secrets: project.secrets, taskDir: folder.task(ROOT).dir });
 }
