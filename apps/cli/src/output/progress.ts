@@ -26,7 +26,8 @@ export type ProgressView = Awaited<ReturnType<typeof showProgress>>;
  * who is working that is redrawn in place. Anything else gets a plain line for every step.
  */
 export async function showProgress(bus: Bus) {
-  const isTerminal = process.stderr.isTTY && process.env.TERM !== "dumb";
+  // A terminal that gives no width would have every line wrapped after one character.
+  const isTerminal = process.stderr.isTTY && process.stderr.columns > 0 && process.env.TERM !== "dumb";
   const redraw = isTerminal
     ? (await import("log-update")).createLogUpdate(process.stderr, { showCursor: true })
     : undefined;
