@@ -29,24 +29,9 @@ export interface ByteRange {
 }
 
 /** A walk reads the roots through these. They take paths as the tools do, and throw if they cannot read one. */
-export interface FileCalls {
-  /** Lists every file below a folder, sorted. Links and node_modules are passed over unless `path` names them. */
-  files(this: void, path?: string, globs?: readonly string[]): Promise<string[]>;
-  /** Lists one folder's entries, sorted. */
-  list(this: void, path: string): Promise<v.InferOutput<typeof ListedEntry>[]>;
-  /** Reads a file's text, with "\n" for "\r\n". A range of bytes is decoded as it is. */
-  read(this: void, path: string, options?: ByteRange & { readonly encoding?: string }): Promise<string>;
-  bytes(this: void, path: string, range?: ByteRange): Promise<Uint8Array>;
-  /** Lists the definitions in a file, or below a folder. One call for a folder is far faster than one for each file. */
-  outline(this: void, path: string, globs?: readonly string[]): Promise<v.InferOutput<typeof OutlineEntry>[]>;
-  /** Lists the matches of an ast-grep pattern, in which `$X` stands for one node and `$$$` for any number. */
-  search(
-    this: void,
-    pattern: string,
-    path: string,
-    globs?: readonly string[],
-  ): Promise<v.InferOutput<typeof SearchMatch>[]>;
-}
+export type FileCalls = ReturnType<typeof makeFileCalls>;
+
+type Globs = readonly string[];
 
 const Base64 = v.pipe(
   v.string(),
@@ -54,7 +39,7 @@ const Base64 = v.pipe(
 );
 
 /** Makes each call a request to the engine. */
-export function makeFileCalls(send: (request: FileRequest) => Promise<WalkResponse>): FileCalls {
+export function makeFileCalls(send: (request: FileRequest) => Promise<WalkResponse>) {
   async function call<T>(request: FileRequest, schema: v.GenericSchema<unknown, T>): Promise<T> {
     // This is made before the wait, so that its stack has the line of the walk that called.
     const here = new Error();
@@ -65,11 +50,18 @@ export function makeFileCalls(send: (request: FileRequest) => Promise<WalkRespon
     throw Object.assign(here, { message: refusal, stack: here.stack?.replace("Error", () => `Error: ${refusal}`) });
   }
   return {
-    files: (path = ".", globs = []) => call({ op: "files", path, globs }, v.array(v.string())),
-    list: (path) => call({ op: "list", path }, v.array(ListedEntry)),
-    read: (path, options) => call({ ...options, op: "read", path }, v.string()),
-    bytes: (path, range) => call({ ...range, op: "bytes", path }, Base64),
-    outline: (path, globs = []) => call({ op: "outline", path, globs }, v.array(OutlineEntry)),
-    search: (pattern, path, globs = []) => call({ op: "search", pattern, path, globs }, v.array(SearchMatch)),
+    /** Lists every file below a folder, sorted. Links and node_modules are passed over unless `path` names them. */
+    files: (path = ".", globs: Globs = []) => call({ op: "files", path, globs }, v.array(v.string())),
+    /** Lists one folder's entries, sorted. */
+    list: (path: string) => call({ op: "list", path }, v.array(ListedEntry)),
+    /** Reads a file's text, with "\n" for "\r\n". A range of bytes is decoded as it is. */
+    read: (path: string, options?: ByteRange & { readonly encoding?: string }) =>
+      call({ ...options, op: "read", path }, v.string()),
+    bytes: (path: string, range?: ByteRange) => call({ ...range, op: "bytes", path }, Base64),
+    /** Lists the definitions in a file, or below a folder. One call for a folder is far faster than one for each file. */
+    outline: (path: string, globs: Globs = []) => call({ op: "outline", path, globs }, v.array(OutlineEntry)),
+    /** Lists the matches of an ast-grep pattern, in which `$X` stands for one node and `$$$` for any number. */
+    search: (pattern: string, path: string, globs: Globs = []) =>
+      call({ op: "search", pattern, path, globs }, v.array(SearchMatch)),
   };
 }

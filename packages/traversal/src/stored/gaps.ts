@@ -40,7 +40,7 @@ function groupShown(asks: readonly AskRecord[]): Map<string, ShownLines[]> {
 }
 
 /** Returns whether `later` is complete, and its files show that it covered each gap of `earlier`. */
-function standsInFor(later: EndedWalk, earlier: EndedWalk): boolean {
+function coversGaps(later: EndedWalk, earlier: EndedWalk): boolean {
   if (!later.complete || later.agent < earlier.agent) return false;
   const files = declareWalkFiles(later.folder);
   const [outdated, taken] = [new Set(files.outdated.find()), new Set(files.taken.find())];
@@ -96,7 +96,7 @@ export function makeGapRules({ folder: run }: Run, tasks: readonly TaskState[]):
     const walks = below.flatMap((basis) => ended.get(basis) ?? []);
     const remaining = below.filter((basis) => {
       const earlier = basis.gap && ended.get(basis);
-      return !earlier || !walks.some((later) => standsInFor(later, earlier));
+      return !earlier || !walks.some((later) => coversGaps(later, earlier));
     });
     const unfinished = children
       .flatMap((name) => stopped.get(name) ?? [])
