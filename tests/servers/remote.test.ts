@@ -1,14 +1,16 @@
 import { execFileSync } from "node:child_process";
 import { renameSync } from "node:fs";
+import { createRequire } from "node:module";
 import { DISK } from "@ancalagon/fs";
 import { hostAgents } from "@ancalagon/spawner-bullmq";
 import { call } from "@ancalagon/testing";
 import { HOST } from "@ancalagon/worker";
 import { describe, expect, inject, it } from "vitest";
-import { Dispatcher } from "../../packages/spawner-bullmq/src/dispatcher.ts";
-import { connectRedis } from "../../packages/spawner-bullmq/src/redis.ts";
+import { connectRedis, PREFIX } from "../../packages/spawner-bullmq/src/redis.ts";
 import { gate, until } from "../support/cli.ts";
 import { cluster, isGone } from "./cluster.ts";
+
+const { Queue } = createRequire(new URL("../../packages/spawner-bullmq/package.json", import.meta.url))("bullmq");
 
 const configWith = ({ model = "", limits = "" } = {}) => `
 [workspace]
@@ -107,11 +109,12 @@ it("does nothing on a second delivery, and lets the next supervisor adopt the at
   await run.ended;
 
   const redis = await connectRedis(c.env, "REDIS_URL", {});
-  const dispatcher = new Dispatcher(redis);
+  const queue = new Queue("other", { connection: redis, prefix: PREFIX });
   const { schema } = JSON.parse(c.read("run/bus.json"));
-  dispatcher.send("other", { schema, taskDir: c.path("run/tasks/root"), agent: 1, leaseMs: 30_000 });
+  await queue.add("attempt", { schema, taskDir: c.path("run/tasks/root"), agent: 1, leaseMs: 30_000 });
   await until(async () => JSON.stringify(await redis.xrange("ancalagon:other:events", "-", "+")).includes("completed"));
-  await dispatcher.close();
+  await queue.close();
+  redis.disconnect();
   expect(host.workers()).toHaveLength(1);
 
   const next = c.startRun();
