@@ -12,6 +12,7 @@ const SLOW_REPLIES = {
 };
 const STOPS = {
   pause: (p) => p.on("pause"),
+  cancel: (p) => p.on("cancel", "--task", "root"),
 
   "Ctrl-C": (_, run) => run.child.kill("SIGINT"),
 };

@@ -259,6 +259,12 @@ export function createChanges(db: Db, clock: Clock): TaskChanges {
           // An attempt ends only once, so a task at rest gets a new one to carry the cancellation.
           const attempt = isAmong(LIVE, task.status) ? task : await queueAttempt(tx, task.id, cause);
           ended.push(await move(tx, attempt, "cancelled", cause));
+          // Its worker is killed and no later attempt follows, so nothing else would close a call that it has open.
+          await tx
+            .updateTable("model_calls")
+            .set({ ended: timestamp(clock), status: "failed" })
+            .where((is) => is.and({ agent: task.agent, status: "open" }))
+            .execute();
         }
         return ended;
       }),
