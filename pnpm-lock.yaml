@@ -556,15 +556,15 @@ importers:
       '@ancalagon/runtime':
         specifier: workspace:^
         version: link:../runtime
-      '@ancalagon/session':
-        specifier: workspace:^
-        version: link:../session
       '@ancalagon/store':
         specifier: workspace:^
         version: link:../store
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../tools
+      '@ancalagon/transcript':
+        specifier: workspace:^
+        version: link:../transcript
       '@ancalagon/traversal':
         specifier: workspace:^
         version: link:../traversal
@@ -651,6 +651,9 @@ importers:
       '@ancalagon/llm':
         specifier: workspace:^
         version: link:../llm
+      '@ancalagon/profiles':
+        specifier: workspace:^
+        version: link:../profiles
       '@ancalagon/runtime':
         specifier: workspace:^
         version: link:../runtime
@@ -943,9 +946,6 @@ importers:
       '@ancalagon/sandbox':
         specifier: workspace:^
         version: link:../sandbox
-      '@ancalagon/session':
-        specifier: workspace:^
-        version: link:../session
       '@ancalagon/store':
         specifier: workspace:^
         version: link:../store
@@ -955,6 +955,9 @@ importers:
       '@ancalagon/tools-code':
         specifier: workspace:^
         version: link:../tools-code
+      '@ancalagon/transcript':
+        specifier: workspace:^
+        version: link:../transcript
       '@valibot/to-json-schema':
         specifier: 'catalog:'
         version: 1.8.1(valibot@1.6.0(typescript@7.1.2))

@@ -1,6 +1,15 @@
 import { createHash } from "node:crypto";
 import { appendFileSync, cpSync } from "node:fs";
-import { costOf, describeSaid, expensesOf, exportOf, mermaidOf, reportOn, statusOf, traceOf } from "@ancalagon/inspect";
+import {
+  costOf,
+  describeSaid,
+  expensesOf,
+  exportRun,
+  drawMermaid,
+  reportOn,
+  statusOf,
+  traceRun,
+} from "@ancalagon/inspect";
 import { call } from "@ancalagon/testing";
 import { REPORT_MARK } from "@ancalagon/tools";
 import { expect, test } from "vitest";
@@ -50,10 +59,12 @@ test("status, cost and trace agree with the transcripts, and price only what has
     { name: "lead", tokens: tokens("root") },
   ]);
 
-  const trace = await p.look(traceOf);
+  const trace = await p.look(traceRun);
   expect(trace.tasks[1]).toMatchObject({ goal: "job a", messages: p.transcript("a") });
   expect(trace.events).toHaveLength(p.events().length);
-  expect(mermaidOf(trace)).toMatch(/t1->>t2: job a\n[^]*t2: read_file<br>submit_answer\n {2}t2-->>t1: completed, A\n/);
+  expect(drawMermaid(trace)).toMatch(
+    /t1->>t2: job a\n[^]*t2: read_file<br>submit_answer\n {2}t2-->>t1: completed, A\n/,
+  );
 });
 
 test("a diagram leaves out a summary that is the answer's JSON, and keeps words that only look like it", async () => {
@@ -70,7 +81,7 @@ test("a diagram leaves out a summary that is the answer's JSON, and keeps words 
     },
   );
   await p.go();
-  expect(mermaidOf(await p.look(traceOf))).toMatch(
+  expect(drawMermaid(await p.look(traceRun))).toMatch(
     /t2-->>t1: completed\n[^]*t1-->>operator: completed, #91;1#93; is it$/,
   );
 });
@@ -111,7 +122,7 @@ answer = { module = "./contracts.ts", name = "Finding" }`;
 
   const elsewhere = await quickProject({});
   cpSync(p.path("run"), elsewhere.path("run"), { recursive: true });
-  const moved = await elsewhere.look((run) => exportOf(run, { transcripts: true }));
+  const moved = await elsewhere.look((run) => exportRun(run, { transcripts: true }));
   expect(moved).toMatchObject({ schema: json.schema, citations: [{ status: "unchecked" }] });
   expect(moved.transcripts).toEqual({ root: p.transcript() });
   expect(await elsewhere.look(reportOn)).toContain("1 unchecked");

@@ -1,7 +1,7 @@
-import { callsIn, contractOf, SYSTEM_CLOCK } from "@ancalagon/contracts";
+import { listCalls, toContract, SYSTEM_CLOCK } from "@ancalagon/contracts";
 import { serverModel } from "@ancalagon/llm";
 import { call, httpError } from "@ancalagon/testing";
-import { BUILT_IN_TOOLS, fetchUrl, parametersOf } from "@ancalagon/tools";
+import { BUILT_IN_TOOLS, fetchUrl, describeParameters } from "@ancalagon/tools";
 import { codeTools } from "@ancalagon/tools-code";
 import * as v from "valibot";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
@@ -79,12 +79,12 @@ budget = { turns = 5 }
       ...made,
       ...[...BUILT_IN_TOOLS, ...codeTools(), fetchUrl(["localhost"])].map(({ input, ...tool }) => ({
         ...tool,
-        parameters: parametersOf(input),
+        parameters: describeParameters(input),
       })),
       ...Object.entries(AWKWARD).map(([name, schema]) => ({
         name,
         description: "",
-        parameters: parametersOf(contractOf(schema)),
+        parameters: describeParameters(toContract(schema)),
       })),
     ];
     const byName = new Map(tools.map(({ name, description, parameters }) => [name, { name, description, parameters }]));
@@ -99,7 +99,7 @@ budget = { turns = 5 }
       const request = { task: "t", turn: 1, system: "", messages, tools: [tool], force: name };
       const reply = await model.complete({ ...request, signal: new AbortController().signal, notify() {} });
       expect(reply, name).toMatchObject({ kind: "reply" });
-      expect(callsIn(reply)[0]?.name).toBe(name);
+      expect(listCalls(reply)[0]?.name).toBe(name);
     }
   });
 

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { renameSync, rmSync, writeFileSync } from "node:fs";
-import { compareAnswers, describeComparison, mermaidOf, reportOn, requireAnswer, traceOf } from "@ancalagon/inspect";
+import { compareAnswers, describeComparison, drawMermaid, reportOn, requireAnswer, traceRun } from "@ancalagon/inspect";
 import { forkRun, replayRun } from "@ancalagon/rerun";
 import { call } from "@ancalagon/testing";
-import { dryRun, reuseOf } from "@ancalagon/traversal";
+import { dryRun, prepareReuse } from "@ancalagon/traversal";
 import { expect, test } from "vitest";
 import { quickProject } from "../support/in-process.ts";
 import { fileOf, program, word, written } from "../traversal/support.ts";
@@ -12,7 +12,7 @@ import { fileOf, program, word, written } from "../traversal/support.ts";
 async function walkProject(files, script) {
   const p = await quickProject(files, script);
   const config = p.path("ancalagon.toml");
-  const reusing = (earlier) => ({ config, reuse: reuseOf(p.host, p.path(earlier), { config }) });
+  const reusing = (earlier) => ({ config, reuse: prepareReuse(p.host, p.path(earlier), { config }) });
   async function walk(name = "run", options = {}) {
     const { outcome, partial, rerun } = await p.go(name, options);
     return { kind: outcome.kind, partial, rerun, ...outcome.value };
@@ -118,7 +118,7 @@ test("a reused answer is asked for again when its file changes during the rerun"
   expect(await p.rerun()).toMatchObject({ complete: true, answer: ["new", "b"], coverage: { reused: 0 } });
 
   const reuse = (earlier, runDir) => () =>
-    reuseOf(p.host, p.path(earlier), { runDir: p.path(runDir), config: p.path("ancalagon.toml") });
+    prepareReuse(p.host, p.path(earlier), { runDir: p.path(runDir), config: p.path("ancalagon.toml") });
   expect(reuse("rerun", "run")).toThrow(/holds a run already/);
   expect(reuse("run", "rerun")).not.toThrow();
 });
@@ -171,7 +171,7 @@ test("a forced answer is given to the walk but makes it partial, every output sa
   const [status, watch] = await Promise.all([p.on("status"), p.on("watch")]);
   for (const { stdout } of [status, watch]) expect(stdout).toMatch(/^PARTIAL: 1 of 2 asks answered; 1 answer forced/);
   expect(status.stdout).toMatch(/^run: partial;[^]*\n {2}ancalagon run --reuse run\n/m);
-  expect(mermaidOf(await p.look(traceOf))).toMatch(/actor operator\n {2}Note over operator: PARTIAL/);
+  expect(drawMermaid(await p.look(traceRun))).toMatch(/actor operator\n {2}Note over operator: PARTIAL/);
   expect(await p.look(reportOn)).toMatch(
     /<main>\s*<div class="notice warn">PARTIAL: [^]*1 answer forced by the budget<\/b>/,
   );

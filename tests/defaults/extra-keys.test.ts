@@ -1,5 +1,5 @@
-import { submitAnswerAsFile } from "@ancalagon/tools";
-import { contractOf } from "@ancalagon/contracts";
+import { defineSubmitAnswerAsFile } from "@ancalagon/tools";
+import { toContract } from "@ancalagon/contracts";
 import { call } from "@ancalagon/testing";
 import * as v from "valibot";
 import { expect, test } from "vitest";
@@ -27,7 +27,7 @@ test("an ask whose answer is a loose object takes other keys", async () => {
 
 test("an answer file may be UTF-16, and may not nest too deep", async () => {
   const files = { wide: Buffer.from('\uFEFF"é"', "utf16le"), deep: "[".repeat(3000) + "]".repeat(3000) };
-  const bench = workbench(files, { tools: [submitAnswerAsFile(contractOf(v.unknown()))] });
+  const bench = workbench(files, { tools: [defineSubmitAnswerAsFile(toContract(v.unknown()))] });
   const args = (path) => ({ status: "complete", summary: "s", path });
   expect(await bench.refusal("submit_answer_as_file", args("deep"))).toContain("nested more than 256 levels");
   await bench.call("submit_answer_as_file", args("wide"));

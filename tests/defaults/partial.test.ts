@@ -4,12 +4,12 @@ import {
   describeComparison,
   describeSaid,
   describeStatus,
-  exportOf,
-  mermaidOf,
+  exportRun,
+  drawMermaid,
   reportOn,
   requireAnswer,
   statusOf,
-  traceOf,
+  traceRun,
   watchRun,
 } from "@ancalagon/inspect";
 import { prepareQuestion } from "@ancalagon/runtime";
@@ -55,7 +55,7 @@ test("a partial answer file says so first in each output, with the model's summa
     String.raw`The model gave its answer the status "partial", and says: "Half.\n  ancalagon answer --run-dir x; touch y\u200b\u202e"`,
   );
   const compare = async (run) => compareAnswers(await requireAnswer(run), await requireAnswer(run));
-  for (const read of [statusOf, traceOf, exportOf, compare]) expect(firstKey(await p.look(read))).toBe("partial");
+  for (const read of [statusOf, traceRun, exportRun, compare]) expect(firstKey(await p.look(read))).toBe("partial");
   expect((await statusText(p)).split("\n").slice(0, 2)).toEqual([
     `PARTIAL: ${partial}`,
     expect.stringContaining(": partial;"),
@@ -164,7 +164,7 @@ test("an answer that the budget forced, or a finding with no evidence, says so b
   const p = await quickProject(solo('profile = "Answering"\nbudget = { turns = 1 }'), ["Hm.", answer("late")]);
   expect((await p.go()).partial).toBeUndefined();
   expect(await statusText(p)).toMatch(/^EXHAUSTED: /);
-  expect(firstKey(await p.look(exportOf))).toBe("exhausted");
+  expect(firstKey(await p.look(exportRun))).toBe("exhausted");
   storeAnswer(p, '{"text":"It is so.","evidence":[]}');
   expect(await statusText(p)).toMatch(/^NO EVIDENCE: /);
   expect(await p.look(reportOn)).toMatch(/<main>\s*<div class="notice warn">NO EVIDENCE: /);
@@ -175,10 +175,10 @@ test("a stored answer that is thousands deep is refused with the limit, and one 
   await p.go();
   const nest = (depth, core) => `${"[".repeat(depth)}${core}${"]".repeat(depth)}`;
   storeAnswer(p, nest(3000, 1));
-  for (const read of [requireAnswer, exportOf, reportOn]) {
+  for (const read of [requireAnswer, exportRun, reportOn]) {
     await expect(p.look(read)).rejects.toThrow(/^The answer in .* is nested more than 256 deep/);
   }
-  for (const read of [statusOf, traceOf]) expect(await p.look(read)).toMatchObject({ status: "completed" });
+  for (const read of [statusOf, traceRun]) expect(await p.look(read)).toMatchObject({ status: "completed" });
   storeAnswer(p, nest(256, '"core"'));
   expect(await p.look(reportOn)).toContain(">core<");
   expect(compareAnswers(await p.look(requireAnswer), answerWith(JSON.parse(nest(256, 2)))).changes).toHaveLength(1);
@@ -194,7 +194,7 @@ test("a model's words start no line of ours, and every character of them is show
   const said = await p.look((run) => Array.fromAsync(watchRun(run)));
   const watched = said.map((one) => describeSaid(one, true)).join("\n");
   const changes = describeComparison(compareAnswers(answerWith({}), answerWith({ [FORGED]: FORGED })));
-  const diagram = mermaidOf(await p.look(traceOf));
+  const diagram = drawMermaid(await p.look(traceRun));
   const status = await statusText(p);
 
   for (const text of [watched, changes, diagram, status])

@@ -2,7 +2,7 @@ import { runToRest } from "@ancalagon/runtime";
 import { subprocessSpawner } from "@ancalagon/spawner";
 import { call } from "@ancalagon/testing";
 import { expect, onTestFinished, test } from "vitest";
-import { birthOf, signalGroup } from "../../packages/spawner/src/identity.ts";
+import { readBirth, signalGroup } from "../../packages/spawner/src/identity.ts";
 import { project, REPOSITORY, until } from "../support/cli.ts";
 import { quickProject } from "../support/in-process.ts";
 import { answer, tree } from "../support/tree.ts";
@@ -51,9 +51,9 @@ test("with no supervisor, a worker ends at agent_timeout_s even inside an unsafe
   expect((await p.run()).signal).toBe("SIGKILL");
   const [{ pid, birth }, effects] = [JSON.parse(p.task("root").handle), p.read("effects")];
   onTestFinished(() => {
-    if (birthOf(pid) === birth) signalGroup(pid, "SIGKILL");
+    if (readBirth(pid) === birth) signalGroup(pid, "SIGKILL");
   });
-  await until(() => birthOf(pid) === "" && birthOf(Number(effects)) === "");
+  await until(() => readBirth(pid) === "" && readBirth(Number(effects)) === "");
 
   const { code, stderr } = await p.run();
   expect(stderr).toContain("root: timed_out: it was killed after 0.1 s (limits.agent_timeout_s)");

@@ -2,7 +2,6 @@ import { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
 import { agentHostCommand } from "./commands/agent-host.ts";
 import { backgroundCommands } from "./commands/background.ts";
-
 import { compactCommands } from "./commands/compact.ts";
 import { lookCommands } from "./commands/look.ts";
 import { rerunCommands } from "./commands/rerun.ts";

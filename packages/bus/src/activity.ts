@@ -1,4 +1,4 @@
-import { codeOf } from "@ancalagon/fs";
+import { errorCode } from "@ancalagon/fs";
 import { sql } from "kysely";
 import { BusError } from "./errors.ts";
 import { nextId, type Db } from "./schema.ts";
@@ -14,7 +14,7 @@ export async function addActivity(db: Db, agent: number, ts: string, lines: read
   try {
     await db.insertInto("activity").values(rows).execute();
   } catch (error) {
-    if (!(error instanceof BusError && codeOf(error.cause) === UNIQUE_VIOLATION)) throw error;
+    if (!(error instanceof BusError && errorCode(error.cause) === UNIQUE_VIOLATION)) throw error;
     await addActivity(db, agent, ts, lines);
   }
 }

@@ -179,11 +179,11 @@ describe("an attempt that ends as paused", () => {
 it("tells an empty database, a current one and a newer one apart", async () => {
   const place = newPlace();
   const bus = await connect(place);
-  expect(await bus.vintage()).toBe("empty");
+  expect(await bus.schemaState()).toBe("empty");
   expect(await bus.migrate()).not.toEqual([]);
-  expect([await bus.vintage(), await bus.migrate()]).toEqual(["current", []]);
+  expect([await bus.schemaState(), await bus.migrate()]).toEqual(["current", []]);
   execute(place, "insert into kysely_migration values ('9999-later', '')");
-  expect(await bus.vintage()).toBe("newer");
+  expect(await bus.schemaState()).toBe("newer");
 });
 
 describe("with many writers", () => {
@@ -227,7 +227,7 @@ describe("with many writers", () => {
     const bus = await newBus(place);
     await create(bus, "before");
     const look = await peek(place);
-    expect(await look.vintage()).toBe("current");
+    expect(await look.schemaState()).toBe("current");
     await create(bus, "after");
     expect(await statuses(look)).toEqual({ before: "queued" });
     await expect(create(look, "third")).rejects.toThrow(/read.?only/);
@@ -236,7 +236,7 @@ describe("with many writers", () => {
   it("creates nothing for a reader of a bus that is not there", async () => {
     const place = newPlace();
     const look = await peek(place);
-    expect(await look.vintage()).toBe("empty");
+    expect(await look.schemaState()).toBe("empty");
     await expect(look.migrate()).rejects.toThrow(/readonly|Postgres failed/);
     if (place.path) expect(readdirSync(place.path.parent.text)).toEqual([]);
     else expect(() => execute(place, "create table probe ()")).toThrow(/no schema/);
@@ -251,5 +251,9 @@ it("takes whatever a model or a server may send", async () => {
   const { task } = await bus.record(agent, "failed", { ...CAUSE, summary: "a\0b'; drop table tasks; -- \ud83d" });
   expect(task.summary).toMatch(/^a.b'; drop table tasks; -- /);
   expect(await bus.spending()).toMatchObject([{ tokens: 2 ** 40 + 1, cost: 0, estimated: 1, unpriced: 1 }]);
-  expect(await bus.brood("root", Number.MAX_SAFE_INTEGER)).toEqual({ working: false, news: false, urgent: false });
+  expect(await bus.summariseChildren("root", Number.MAX_SAFE_INTEGER)).toEqual({
+    working: false,
+    news: false,
+    urgent: false,
+  });
 });

@@ -1,10 +1,10 @@
-import { timestamp, type Bus, type CallId, type Clock, type Totals, type Usage } from "@ancalagon/contracts";
+import { timestamp, type Bus, type CallId, type CallTotals, type Clock, type Usage } from "@ancalagon/contracts";
 import { sql } from "kysely";
 import { nextId, type Db } from "./schema.ts";
 
 type CallLog = Pick<Bus, "openCall" | "closeCall" | "hasAnsweredOthers" | "totals" | "spending" | "estimateCall">;
 
-const readTotals = (db: Db): Promise<Totals> =>
+const readTotals = (db: Db): Promise<CallTotals> =>
   db.selectFrom("run").select(["calls", "tokens", "cost"]).executeTakeFirstOrThrow();
 
 /** Replaces the usage of an open call, in its row and in the totals. Does nothing to a call that is closed. */

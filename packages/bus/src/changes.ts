@@ -1,6 +1,6 @@
 import {
   ANSWERED,
-  counted,
+  formatCount,
   HELD,
   isAmong,
   LIVE,
@@ -21,7 +21,7 @@ import {
   type Wake,
 } from "@ancalagon/contracts";
 import { sql } from "kysely";
-import { toTaskState, findTask, selectTasks } from "./reads.ts";
+import { selectTask, selectTasks, toTaskState } from "./reads.ts";
 import { nextId, type Db } from "./schema.ts";
 import { mayFollow } from "./transitions.ts";
 
@@ -45,7 +45,7 @@ async function isRepeat(tx: Db, { key }: Cause): Promise<boolean> {
 }
 
 async function requireTask(tx: Db, name: string): Promise<TaskState> {
-  const task = await findTask(tx, name);
+  const task = await selectTask(tx, name);
   if (!task) throw new RangeError(`There is no task ${name}`);
   return task;
 }
@@ -91,7 +91,7 @@ async function requireRoom(tx: Db): Promise<void> {
     .executeTakeFirst();
   if (!last) return;
   throw new Refusal(
-    `${counted(MOST_DISPATCHED, "dispatched task")} are unfinished, which is the most. Wait for some, or cancel some.`,
+    `${formatCount(MOST_DISPATCHED, "dispatched task")} are unfinished, which is the most. Wait for some, or cancel some.`,
   );
 }
 
@@ -168,7 +168,7 @@ export function createChanges(db: Db, clock: Clock): TaskChanges {
           .executeTakeFirst();
         if (taken) return ((await isRepeat(tx, cause)) ? done : refused)(toTaskState(taken));
         const maker = parent ?? sender;
-        const above = maker === undefined ? undefined : await findTask(tx, maker);
+        const above = maker === undefined ? undefined : await selectTask(tx, maker);
         if (above?.status === "cancelled") return refused(above);
         if (dispatched && parent === undefined) await requireRoom(tx);
         const { id } = await tx
@@ -217,7 +217,7 @@ export function createChanges(db: Db, clock: Clock): TaskChanges {
 
     whileUnchanged: ({ name, event }, write) =>
       atomically(async (tx) => {
-        const isUnchanged = (await findTask(tx, name))?.event === event;
+        const isUnchanged = (await selectTask(tx, name))?.event === event;
         if (isUnchanged) write();
         return isUnchanged;
       }),

@@ -1,6 +1,5 @@
 export { BusError } from "./errors.ts";
 export type { Lease, Leases } from "./leases.ts";
 export { isLocked, tryLock } from "./lock.ts";
-export type { SchemaState } from "./migrations.ts";
 export { openBus, openPostgresBus, peekBus, peekPostgresBus, type StoredBus } from "./open.ts";
 export type { PostgresPlace } from "./postgres.ts";

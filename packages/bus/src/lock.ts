@@ -1,4 +1,4 @@
-import { codeOf, type PurePath } from "@ancalagon/fs";
+import { errorCode, type PurePath } from "@ancalagon/fs";
 import Database from "better-sqlite3";
 
 /** A connection that is garbage-collected silently drops its lock, so each is kept here. */
@@ -18,7 +18,7 @@ export function tryLock(path: PurePath, waitMs = LOCK_WAIT_MS): (() => void) | u
     database.exec("pragma journal_mode = memory; begin exclusive");
   } catch (error) {
     database.close();
-    if (codeOf(error) === "SQLITE_BUSY") return undefined;
+    if (errorCode(error) === "SQLITE_BUSY") return undefined;
     throw error;
   }
   held.add(database);
@@ -35,7 +35,7 @@ export function isLocked(path: PurePath): boolean {
     database.pragma("schema_version");
     return false;
   } catch (error) {
-    if (codeOf(error) === "SQLITE_BUSY") return true;
+    if (errorCode(error) === "SQLITE_BUSY") return true;
     throw error;
   } finally {
     database.close();

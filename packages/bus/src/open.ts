@@ -14,7 +14,7 @@ import { connect, connectToCopy } from "./sqlite.ts";
 export interface StoredBus extends Bus {
   /** The leases of attempts that run on other machines. */
   readonly leases: Leases;
-  vintage(): Promise<SchemaState>;
+  schemaState(): Promise<SchemaState>;
   /** Brings the schema up to date, and gives the names of the migrations applied. */
   migrate(): Promise<readonly string[]>;
 }
@@ -63,7 +63,7 @@ function createBus(db: Db, clock: Clock): StoredBus {
       }),
     report: (agent, ...lines) => addActivity(db, agent, timestamp(clock), lines),
     // Workers never need these, and so do not load them.
-    vintage: async () => (await import("./migrations.ts")).readSchemaState(db),
+    schemaState: async () => (await import("./migrations.ts")).readSchemaState(db),
     migrate: async () => (await import("./migrations.ts")).migrate(db),
     close: () => db.destroy(),
   };

@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "@ancalagon/fs";
+import { errorCode, errorMessage } from "@ancalagon/fs";
 import {
   CompiledQuery,
   Kysely,
@@ -48,8 +48,9 @@ for (const type of [types.builtins.INT8, types.builtins.NUMERIC]) NUMBERS.setTyp
 const toStorable = (value: unknown) => (typeof value === "string" ? value.replaceAll("\0", "\uFFFD") : value);
 
 function throwBusError(cause: unknown): never {
-  const hint = codeOf(cause) === "ERR_INVALID_URL" ? " In a password, percent-encode characters such as / and #." : "";
-  throw new BusError(`The bus in Postgres failed: ${messageOf(cause) || codeOf(cause)}.${hint}`, { cause });
+  const hint =
+    errorCode(cause) === "ERR_INVALID_URL" ? " In a password, percent-encode characters such as / and #." : "";
+  throw new BusError(`The bus in Postgres failed: ${errorMessage(cause) || errorCode(cause)}.${hint}`, { cause });
 }
 
 class PostgresConnection implements DatabaseConnection {

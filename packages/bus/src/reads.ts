@@ -27,7 +27,7 @@ export function toTaskState({ collected_by, handle, wake, ...row }: Selectable<T
   };
 }
 
-export async function findTask(db: Db, name: string): Promise<TaskState | undefined> {
+export async function selectTask(db: Db, name: string): Promise<TaskState | undefined> {
   const row = await db.selectFrom("tasks").selectAll().where("name", "=", name).executeTakeFirst();
   return row && toTaskState(row);
 }
@@ -41,16 +41,19 @@ export function selectTasks(db: Db, { parent, statuses, dispatched, archived }: 
   return archived === undefined ? query : query.where("archived", "=", Number(archived));
 }
 
-type BusReads = Pick<Bus, "task" | "tasks" | "brood" | "eventsAfter" | "activityAfter" | "cursors" | "isPaused">;
+type BusReads = Pick<
+  Bus,
+  "task" | "tasks" | "summariseChildren" | "eventsAfter" | "activityAfter" | "cursors" | "isPaused"
+>;
 
 /** Makes the methods that only read. Those called on every tick use an index, so a tick costs what has changed. */
 export function createReads(db: Db): BusReads {
   return {
-    task: (name) => findTask(db, name),
+    task: (name) => selectTask(db, name),
 
     tasks: async (filter = {}) => (await selectTasks(db, filter).execute()).map(toTaskState),
 
-    async brood(parent, newsThrough) {
+    async summariseChildren(parent, newsThrough) {
       const among = (statuses: readonly Status[]) =>
         db
           .selectFrom("tasks")

@@ -1,4 +1,4 @@
-import type { Source, Status } from "@ancalagon/contracts";
+import type { Actor, Status } from "@ancalagon/contracts";
 import { sql, type Generated, type Kysely, type RawBuilder } from "kysely";
 
 /** The tables. `agent_events` is the record; the state columns of `tasks` and `run` change with it, in one transaction. */
@@ -31,7 +31,7 @@ export interface Tables {
     agent: number;
     ts: string;
     status: Status | "collected";
-    source: Source;
+    source: Actor;
     summary: string;
     key: string | null;
   };

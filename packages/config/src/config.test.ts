@@ -1,6 +1,5 @@
 import { contractFromSchema } from "@ancalagon/contracts";
 import { expect, test } from "vitest";
-
 import { makeConfigJsonSchema, parseConfig } from "./index.ts";
 
 const schema = JSON.parse(JSON.stringify(makeConfigJsonSchema()));
@@ -30,4 +29,12 @@ test("every unknown key of a table is listed, each with the nearest real one", (
     { key: "limits.agent_timeout", message: "unknown key. Did you mean agent_timeout_s?" },
   ]);
   expect(config.limits).toMatchObject({ max_depth: 3, max_model_calls: 7 });
+});
+
+test.for([
+  [{ mcp: { ghidra: { command: ["python"] } }, line_rules: {}, traversal: {} }, undefined, []],
+  [{ limit: { max_depth: 1 }, goal: "Find it." }, undefined, ["limit", "goal"]],
+  [{ mcp: {} }, {}, ["mcp"]],
+])("%j with the add-on tables %j has the faults %j", ([config, tables, keys]) => {
+  expect(parseConfig(config, tables).faults.map(({ key }) => key)).toEqual(keys);
 });

@@ -1,4 +1,4 @@
-import { counted, grouped, head } from "@ancalagon/contracts";
+import { formatCount, formatNumber, head } from "@ancalagon/contracts";
 import { closest, distance } from "fastest-levenshtein";
 
 /** Something wrong in a config: its key path, and what to do about it. */
@@ -28,18 +28,22 @@ export class ConfigError extends UsageError {
 
   constructor(source: string, faults: readonly Fault[]) {
     const lines = faults.slice(0, MOST_PRINTED).map(describeFault);
-    if (faults.length > MOST_PRINTED) lines.push(`  and ${grouped(faults.length - MOST_PRINTED)} more`);
-    super([`${source} has ${counted(faults.length, "fault")}:`, ...lines].join("\n"));
+    if (faults.length > MOST_PRINTED) lines.push(`  and ${formatNumber(faults.length - MOST_PRINTED)} more`);
+    super([`${source} has ${formatCount(faults.length, "fault")}:`, ...lines].join("\n"));
     this.faults = faults;
   }
+}
+
+/** Returns whether `name` could be `known` mistyped. */
+export function isNear(name: string, known: string): boolean {
+  return distance(name, known) <= Math.max(2, name.length / 2);
 }
 
 /** Points from an unknown name to the nearest known one, or lists them all when none is near. */
 export function suggestName(name: string, known: readonly string[]): string {
   if (known.length === 0) return "There are none.";
   const nearest = closest(name, [...known]);
-  const isNear = distance(name, nearest) <= Math.max(2, name.length / 2);
-  if (isNear) return `Did you mean ${nearest}?`;
+  if (isNear(name, nearest)) return `Did you mean ${nearest}?`;
   const choices = known.length > MOST_CHOICES ? [...known.slice(0, MOST_CHOICES), "…"] : known;
   return `The nearest is ${nearest}; the choices are ${choices.join(", ")}.`;
 }

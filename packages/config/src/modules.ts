@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url";
-import { isRecord, type Reference } from "@ancalagon/contracts";
-import { codeOf, messageOf, type FileSystem, type PurePath } from "@ancalagon/fs";
+import { isRecord, type ModuleReference } from "@ancalagon/contracts";
+import { errorCode, errorMessage, type FileSystem, type PurePath } from "@ancalagon/fs";
 import { suggestName } from "./faults.ts";
 import { importOrFail } from "./import-or-fail.ts";
 import { PROVIDED, resolveFrom } from "./module-hooks.ts";
@@ -12,15 +12,15 @@ export type LoadedExport =
 
 /** The modules that one config names. */
 export interface Modules {
-  load(reference: Reference): Promise<LoadedExport>;
+  load(reference: ModuleReference): Promise<LoadedExport>;
   /** Returns the users' code behind all that has been loaded so far. */
   sources(): readonly CodeSource[];
 }
 
 function suggestRemedy(error: unknown): string {
-  if (codeOf(error) === "ERR_MODULE_NOT_FOUND")
+  if (errorCode(error) === "ERR_MODULE_NOT_FOUND")
     return "\nPaths start at the config's folder, and a package must be installed there.";
-  const name = /does not provide an export named '(.+)'/.exec(messageOf(error))?.[1];
+  const name = /does not provide an export named '(.+)'/.exec(errorMessage(error))?.[1];
   return name ? `\nIf ${name} is a type, pass it on with \`export type { ${name} }\`.` : "";
 }
 
@@ -40,7 +40,7 @@ export function openModules(fs: FileSystem, base: PurePath, provider: string): M
   }
 
   function explain(module: string, error: unknown): string {
-    const reason = messageOf(error)
+    const reason = errorMessage(error)
       .replaceAll(`${fs.realPath(base).text}/`, "./")
       .replace(" imported from ./ancalagon.toml", "");
     return `cannot load ${module}: ${reason}${suggestRemedy(error)}`;

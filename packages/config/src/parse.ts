@@ -1,7 +1,7 @@
 import { isRecord } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { ConfigError, suggestName, type Fault } from "./faults.ts";
-import { makeConfigSchema, type Config, type AddOnTables } from "./schema.ts";
+import { ConfigError, isNear, suggestName, type Fault } from "./faults.ts";
+import { Config, makeConfigSchema, type AddOnTables } from "./schema.ts";
 import { findShape, listKeys, type SchemaShape } from "./shape.ts";
 
 /** A config's faults, and what is left of it without them, so that later checks can add theirs to the same list. */
@@ -115,11 +115,18 @@ function closeHoles(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, closeHoles(inner)]));
 }
 
+/** A caller that names no add-ons may still have some, so a table passes unchecked unless it looks like one of the core's. */
+function allowOtherTables(raw: Readonly<Record<string, unknown>>): AddOnTables {
+  const coreKeys = Object.keys(Config.entries);
+  const others = Object.keys(raw).filter((key) => isRecord(raw[key]) && !coreKeys.some((known) => isNear(key, known)));
+  return Object.fromEntries(others.map((key) => [key, v.unknown()]));
+}
+
 /**
  * Checks a config's shape, against the core's tables and the add-ons' `tables`. What is left once the faults are pruned
  * may lack something, so it is checked again.
  */
-export function parseConfig(raw: Readonly<Record<string, unknown>>, tables: AddOnTables = {}): ParsedConfig {
+export function parseConfig(raw: Readonly<Record<string, unknown>>, tables = allowOtherTables(raw)): ParsedConfig {
   const schema = makeConfigSchema(tables);
   const root = { ...schema };
   const faults = new Map<string, Fault>();

@@ -1,4 +1,4 @@
-import { Count, described, ModelSettings, Ordinal, Reference, RoleConfig, Seconds } from "@ancalagon/contracts";
+import { Count, described, ModelSettings, ModuleReference, Ordinal, RoleConfig, Seconds } from "@ancalagon/contracts";
 import * as v from "valibot";
 
 const Path = v.pipe(
@@ -58,7 +58,7 @@ const Dispatcher = v.strictObject({
 });
 
 const Spawner = v.strictObject({
-  module: v.optional(Reference.entries.module, "@ancalagon/spawner"),
+  module: v.optional(ModuleReference.entries.module, "@ancalagon/spawner"),
   name: described(
     "The export to take. Default: subprocessSpawner, or a module's default export.",
     v.optional(v.string()),

@@ -1,4 +1,4 @@
-import { codeOf, messageOf, type FileSystem, type PurePath } from "@ancalagon/fs";
+import { errorCode, errorMessage, type FileSystem, type PurePath } from "@ancalagon/fs";
 import { parse, TomlError } from "smol-toml";
 import { UsageError } from "./faults.ts";
 
@@ -26,8 +26,8 @@ export function readUserFile(fs: FileSystem, path: PurePath): UserFile {
     if (text.includes("\0")) return unreadable(`holds a NUL character, so it is not text. ${SAVE_AS_UTF8}`);
     return { kind: "text", text };
   } catch (error) {
-    const isEncoding = codeOf(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
-    return unreadable(isEncoding ? `is not UTF-8 text. ${SAVE_AS_UTF8}` : `cannot be read: ${messageOf(error)}`);
+    const isEncoding = errorCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA";
+    return unreadable(isEncoding ? `is not UTF-8 text. ${SAVE_AS_UTF8}` : `cannot be read: ${errorMessage(error)}`);
   }
 }
 

@@ -34,7 +34,7 @@ export function isContractLike(value: unknown): value is ContractLike {
 }
 
 /** Returns the contract that `source` describes. */
-export function contractOf<T>(source: ContractLike<T>): Contract<T> {
+export function toContract<T>(source: ContractLike<T>): Contract<T> {
   if ("jsonSchema" in source) return source;
   let jsonSchema: JsonSchema | undefined;
   let keysSchema: JsonSchema | undefined;
@@ -84,7 +84,7 @@ export function parseJson<T>(source: ContractLike<T>, text: string): Parsed<T> {
   } catch (error) {
     return { kind: "invalid", faults: [`not valid JSON: ${String(error).replace(/^SyntaxError: /, "")}`] };
   }
-  return contractOf(source).parse(value);
+  return toContract(source).parse(value);
 }
 
 /** How deep arrays and objects may nest in JSON that comes from a model, a person or a file. What is stored has no limit. */

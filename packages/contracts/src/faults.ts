@@ -1,4 +1,4 @@
-import { gist } from "./text.ts";
+import { toOneLine } from "./text.ts";
 
 /** A contract's fault starts with a place. This one stands for the whole value. */
 export const TOP_LEVEL = "(top level)";
@@ -13,5 +13,5 @@ export function nestFaults(key: string, faults: readonly string[]): string[] {
 /** Returns faults as text, one a line. */
 export function listFaults(faults: readonly string[]): string {
   const more = faults.length > MOST_FAULTS ? [`…and ${faults.length - MOST_FAULTS} more`] : [];
-  return [...faults.slice(0, MOST_FAULTS).map((fault) => gist(fault, 400)), ...more].join("\n");
+  return [...faults.slice(0, MOST_FAULTS).map((fault) => toOneLine(fault, 400)), ...more].join("\n");
 }

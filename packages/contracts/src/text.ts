@@ -4,7 +4,7 @@ export function head(text: string, length: number): string {
 }
 
 /** Returns `text` on one line, ending in "…" if it was longer than `length`. */
-export function gist(text: string, length = 200): string {
+export function toOneLine(text: string, length = 200): string {
   const line = head(text, length * 4)
     .replaceAll(/\s+/g, " ")
     .trim();
@@ -17,11 +17,11 @@ export function estimateTokens(characters: number): number {
 }
 
 /** Writes a whole number as "1,234". `toLocaleString` would do, but its first call loads the locale, which takes 10 ms. */
-export function grouped(count: number): string {
+export function formatNumber(count: number): string {
   return String(count).replaceAll(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** Writes a count with its noun, as in "1 turn" and "2 turns". */
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+export function formatCount(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,12 +1,12 @@
 import { inspect } from "node:util";
 
 /** Returns the system's code for an error, such as "ENOSPC", or "" if it has none. */
-export function codeOf(error: unknown): string {
+export function errorCode(error: unknown): string {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : "";
 }
 
 /** Returns the message of whatever was thrown, even if that is no Error. */
-export function messageOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   if (error instanceof Error) return error.message;
   return typeof error === "string" ? error : inspect(error);
 }
@@ -16,7 +16,7 @@ export function catchCodes<T, U>(codes: readonly string[], action: () => T, othe
   try {
     return action();
   } catch (error) {
-    if (codes.includes(codeOf(error))) return otherwise;
+    if (codes.includes(errorCode(error))) return otherwise;
     throw error;
   }
 }
@@ -26,7 +26,7 @@ export function tryTo<T>(action: () => T): T | undefined {
   try {
     return action();
   } catch (error) {
-    if (codeOf(error) === "") throw error;
+    if (errorCode(error) === "") throw error;
     return undefined;
   }
 }

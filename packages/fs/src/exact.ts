@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { codeOf } from "./errors.ts";
+import { errorCode } from "./errors.ts";
 import { PurePath } from "./pure-path.ts";
 
 const { O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
@@ -73,7 +73,7 @@ export function openFile(path: PurePath, flags: number): number {
   try {
     return withName(path, (name) => fs.openSync(name, flags | noLink | O_NONBLOCK));
   } catch (error) {
-    throw codeOf(error) === "ELOOP" ? createLinkError(path) : error;
+    throw errorCode(error) === "ELOOP" ? createLinkError(path) : error;
   }
 }
 

@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, it } from "vitest";
-import { DISK, overlayOn, withScratchFolder } from "./index.ts";
+import { createOverlay, DISK, withScratchFolder } from "./index.ts";
 
 it("shows its own changes over the disk's files, and leaves the disk as it was", () => {
   const used = withScratchFolder((folder) => {
     const [a, b, c, d] = ["a", "b", "c", "d"].map((name) => folder.join(name));
     for (const path of [a, b]) writeFileSync(path.text, "old");
-    const fs = overlayOn(DISK);
+    const fs = createOverlay(DISK);
     fs.append(a, " and");
     fs.append(a, " new");
     fs.rename(b, c);

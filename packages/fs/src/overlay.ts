@@ -15,7 +15,7 @@ function throwMissing(path: PurePath): never {
 }
 
 /** Reads through to `below`, and never writes to it. Only files are kept: a folder made here is not seen. */
-export function overlayOn(below: FileSystem): Overlay {
+export function createOverlay(below: FileSystem): Overlay {
   // A file is kept in pieces, so that appending to it does not copy it.
   const files = new Map<string, Uint8Array[] | typeof REMOVED>();
 

@@ -1,4 +1,4 @@
-import { counted, grouped, type Spending } from "@ancalagon/contracts";
+import { formatCount, formatNumber, type Spending } from "@ancalagon/contracts";
 import type { Run } from "@ancalagon/runtime";
 import { formatLine, formatMoney, formatTable, type Column } from "./format.ts";
 
@@ -62,7 +62,7 @@ export function makeCostColumns({ total }: Cost, title: string): Column<CostGrou
   const priced = { title: "cost", isFigure: true, cell: ({ cost }: CostGroup) => formatMoney(cost) };
   return [
     { title, cell: ({ name }) => formatLine(name, 200) },
-    ...counts.map((key) => ({ title: key, isFigure: true, cell: (group: CostGroup) => grouped(group[key]) })),
+    ...counts.map((key) => ({ title: key, isFigure: true, cell: (group: CostGroup) => formatNumber(group[key]) })),
     ...(total.cost === null ? [] : [priced]),
   ];
 }
@@ -71,8 +71,9 @@ export function makeCostColumns({ total }: Cost, title: string): Column<CostGrou
 export function describeCostLimits({ cost, unpriced, estimated }: Tally): string[] {
   const lines: string[] = [];
   if (unpriced > 0 && cost === null) lines.push("No money is shown, because no model had a price.");
-  else if (unpriced > 0) lines.push(`The cost leaves out ${counted(unpriced, "call")} to a model with no price.`);
-  if (estimated > 0) lines.push(`Tokens are estimated for ${counted(estimated, "call")}, which came with no count.`);
+  else if (unpriced > 0) lines.push(`The cost leaves out ${formatCount(unpriced, "call")} to a model with no price.`);
+  if (estimated > 0)
+    lines.push(`Tokens are estimated for ${formatCount(estimated, "call")}, which came with no count.`);
   return lines;
 }
 
@@ -87,7 +88,7 @@ export function describeCost(cost: Cost, only?: Grouping): string {
     const shown = only ? groups : groups.slice(0, MOST_GROUPS);
     const total = groups.length > 1 && (only ?? grouping === "run") ? [{ name: "total", ...cost.total }] : [];
     const left = groups.length - shown.length;
-    const more = left > 0 ? [`…and ${grouped(left)} more, which --by ${grouping} lists.`] : [];
+    const more = left > 0 ? [`…and ${formatNumber(left)} more, which --by ${grouping} lists.`] : [];
     return [...formatTable(makeCostColumns(cost, grouping), [...shown, ...total]), ...more].join("\n");
   });
   return [...tables, ...describeCostLimits(cost.total)].join("\n\n");

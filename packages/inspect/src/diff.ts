@@ -1,4 +1,4 @@
-import { counted, isRecord, visible } from "@ancalagon/contracts";
+import { formatCount, isRecord, visible } from "@ancalagon/contracts";
 import { describeCaveats, type Caveats } from "@ancalagon/runtime";
 import { joinPlace } from "@ancalagon/tools";
 import type { AnswerWithCaveats } from "./answer.ts";
@@ -97,14 +97,12 @@ export function compareAnswers(before: AnswerWithCaveats, after: AnswerWithCavea
 
 /** Returns the caveats of both answers, each change with its values, and a count. */
 export function describeComparison({ caveats, changes }: Comparison): string {
-  const warnings = Object.entries(caveats ?? {}).flatMap(([side, own]) =>
-    describeCaveats(own).map((line) => line.replace(":", () => ` (the ${side} answer):`)),
-  );
+  const warnings = Object.entries(caveats ?? {}).flatMap(([side, own]) => describeCaveats(own, `the ${side} answer`));
   const lines = changes.flatMap((change) => [
     `${change.kind} ${formatLine(change.at, 200)}`,
     ...("before" in change ? markLines("-", change.before) : []),
     ...("after" in change ? markLines("+", change.after) : []),
   ]);
-  const total = changes.length === 0 ? "The answers are the same." : `${counted(changes.length, "change")}.`;
+  const total = changes.length === 0 ? "The answers are the same." : `${formatCount(changes.length, "change")}.`;
   return [...warnings, ...lines, total].join("\n");
 }

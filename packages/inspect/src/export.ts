@@ -20,7 +20,7 @@ function hashFilesRead({ folder }: Run, tasks: readonly TaskState[]): Record<str
 }
 
 /** Returns a run's answer and what it rests on. Without transcripts, it holds no source but the answer's quotes. */
-export async function exportOf(run: Run, options: { config?: PathLike; transcripts?: boolean } = {}) {
+export async function exportRun(run: Run, options: { config?: PathLike; transcripts?: boolean } = {}) {
   const { folder, stored, bus } = run;
   const { caveats, status, summary, value } = await requireAnswer(run);
   const tasks = await bus.tasks();

@@ -1,11 +1,11 @@
 export { requireAnswer } from "./answer.ts";
 export { costOf, describeCost, expensesOf, type Cost, type Expense, type Grouping } from "./cost.ts";
 export { compareAnswers, describeComparison } from "./diff.ts";
-export { exportOf } from "./export.ts";
+export { exportRun } from "./export.ts";
 export { diffLines } from "./line-diff.ts";
-export { mermaidOf } from "./mermaid.ts";
+export { drawMermaid } from "./mermaid.ts";
 export { reportOn, type ReportOptions } from "./report/report.ts";
 export { describeStatus, statusOf, type RunStatus, type TaskStatus } from "./status.ts";
-export { traceOf } from "./trace.ts";
+export { traceRun } from "./trace.ts";
 export { describeCitation, verifyRun, type VerifiedCitation, type VerifyOptions } from "./verify.ts";
 export { describeSaid, watchRun } from "./watch.ts";

@@ -1,4 +1,4 @@
-import { counted, head, visible } from "@ancalagon/contracts";
+import { formatCount, head, visible } from "@ancalagon/contracts";
 import { structuredPatch } from "diff";
 import { formatLine } from "./format.ts";
 
@@ -23,6 +23,6 @@ export function diffLines(before: string, after: string): string[] {
       own.find((other) => other[0] === { "-": "+", "+": "-" }[line.charAt(0)]) ?? "";
     return [...(index > 0 ? ["  …"] : []), ...own.map((line) => cutAtDifference(line, findOpposite(line)))];
   });
-  const more = lines.length > MOST_LINES ? [`  …and ${counted(lines.length - MOST_LINES, "more line")}`] : [];
+  const more = lines.length > MOST_LINES ? [`  …and ${formatCount(lines.length - MOST_LINES, "more line")}`] : [];
   return [...lines.slice(0, MOST_LINES), ...more];
 }

@@ -1,11 +1,11 @@
 import {
   ANSWERED,
   ASKING,
-  callsIn,
-  gist,
   isAmong,
+  listCalls,
   LIVE,
   SETTLED,
+  toOneLine,
   type AgentEvent,
   type Message,
 } from "@ancalagon/contracts";
@@ -21,7 +21,7 @@ function escapeLabel(text: string, length = 60): string {
 
 /** Lists the tools that an attempt called, one a line, as in "read_file ×2". */
 function describeCalls(messages: readonly Message[], agent: number): string {
-  const calls = messages.filter((message) => message.agent === agent).flatMap(callsIn);
+  const calls = messages.filter((message) => message.agent === agent).flatMap(listCalls);
   return [...Map.groupBy(calls, ({ name }) => name)]
     .map(([name, { length }]) => escapeLabel(length > 1 ? `${name} ×${length}` : name))
     .join("<br>");
@@ -32,12 +32,12 @@ function repeatsAnswer(summary: string, messages: readonly Message[]): boolean {
   return messages.some((message) => {
     const ending = message.role === "tool" ? message.blocks[0].ending : undefined;
     const answer = ending && "value" in ending ? ending.value : undefined;
-    return typeof answer === "object" && summary === gist(JSON.stringify(answer), summary.length);
+    return typeof answer === "object" && summary === toOneLine(JSON.stringify(answer), summary.length);
   });
 }
 
 /** Draws a run as a sequence diagram: who started whom, what each attempt called, and how it ended. */
-export function mermaidOf(trace: Trace): string {
+export function drawMermaid(trace: Trace): string {
   const byName = new Map(trace.tasks.map((task) => [task.name, task]));
   const nameActor = (name = "") => (byName.has(name) ? `t${byName.get(name)?.id}` : "operator");
   const nameSender = (name: string) => nameActor(byName.get(name)?.parent ?? byName.get(name)?.sender);

@@ -1,6 +1,6 @@
 import {
-  counted,
-  grouped,
+  formatCount,
+  formatNumber,
   inline,
   isAmong,
   LIVE,
@@ -61,7 +61,7 @@ function sortAsTree(tasks: readonly TaskState[]): TaskState[] {
 function findAbandoned({ folder }: Run, tasks: readonly TaskState[]): Waiting[] {
   const live = tasks.filter(({ status }) => isAmong(LIVE, status));
   if (live.length === 0) return [];
-  const summary = `no supervisor is running, and ${counted(live.length, "task")} cannot finish without one`;
+  const summary = `no supervisor is running, and ${formatCount(live.length, "task")} cannot finish without one`;
   return [{ task: ROOT, status: "paused", summary, commands: [formatRunCommand(folder, "run")] }];
 }
 
@@ -115,9 +115,9 @@ export async function statusOf(run: Run): Promise<RunStatus> {
 /** Returns a run's size and cost in a few phrases. */
 export function describeTotals({ tasks, totals, seconds }: RunStatus): string[] {
   return [
-    counted(tasks.length, "task"),
-    counted(totals.calls, "model call"),
-    counted(totals.tokens, "token"),
+    formatCount(tasks.length, "task"),
+    formatCount(totals.calls, "model call"),
+    formatCount(totals.tokens, "token"),
     ...(totals.cost === null ? [] : [`cost ${totals.unpriced > 0 ? "at least " : ""}${formatMoney(totals.cost)}`]),
     formatDuration(seconds),
   ];
@@ -136,7 +136,7 @@ const COLUMNS: readonly Column<TaskStatus>[] = [
   { title: "state", cell: nameState },
   { title: "agent", isFigure: true, cell: ({ agent }) => String(agent) },
   { title: "attempts", isFigure: true, cell: ({ attempts }) => String(attempts) },
-  { title: "tokens", isFigure: true, cell: ({ tokens }) => grouped(tokens) },
+  { title: "tokens", isFigure: true, cell: ({ tokens }) => formatNumber(tokens) },
   { title: "time", isFigure: true, cell: ({ seconds }) => formatDuration(seconds) },
   { title: "summary", cell: ({ summary }) => formatLine(summary, 40) },
 ];
@@ -150,7 +150,7 @@ export function describeStatus({ folder }: Run, status: RunStatus): string {
     `${inline(shortenPath(folder.dir))}: ${nameState(status)}; ${describeTotals(status).join(", ")}`,
     "",
     ...formatTable(COLUMNS, current),
-    ...(archived > 0 ? [`…and ${counted(archived, "archived task")}, which --json lists.`] : []),
+    ...(archived > 0 ? [`…and ${formatCount(archived, "archived task")}, which --json lists.`] : []),
     ...(status.rerun === undefined ? [] : ["", "To ask only what is missing:", `  ${status.rerun}`]),
   ].join("\n");
 }

@@ -16,7 +16,7 @@ export interface Trace extends RunStatus {
   readonly events: readonly AgentEvent[];
 }
 
-export async function traceOf(run: Run): Promise<Trace> {
+export async function traceRun(run: Run): Promise<Trace> {
   const status = await statusOf(run);
   const tasks = status.tasks.map((task) => {
     const { spec, transcript } = run.folder.task(task.name);

@@ -1,13 +1,13 @@
 import {
-  callsIn,
-  counted,
+  formatCount,
   head,
   inline,
   isAmong,
+  joinText,
+  listCalls,
   LIVE,
   Message,
   setApart,
-  textIn,
   ToolResult,
   visibleJson,
   wasTurnedAway,
@@ -87,14 +87,14 @@ function quoteBlock(text: string, isWhole: boolean): string[] {
   const left = lines.length - SHOWN.lines;
   const cut = (line: string) => (line.length > SHOWN.length ? `${head(line, SHOWN.length)}…` : line);
   const start = setApart(lines.slice(0, SHOWN.lines).map(cut).join("\n"), GUTTER);
-  return [start, ...(left > 0 ? [`    …and ${counted(left, "more line")}`] : [])];
+  return [start, ...(left > 0 ? [`    …and ${formatCount(left, "more line")}`] : [])];
 }
 
 /** Returns a heading with the message set apart below it, so that none of its lines can pass for a heading or a call. */
 export function describeSaid(message: TaskMessage, isWhole: boolean): string {
   const heading = `${message.ts.slice(11, 19)} ${inline(message.task)} #${message.seq} ${nameSpeaker(message)}`;
-  const text = message.role === "tool" ? message.blocks[0].text : textIn(message);
-  const calls = callsIn(message).map(
+  const text = message.role === "tool" ? message.blocks[0].text : joinText(message);
+  const calls = listCalls(message).map(
     (call) => `    → ${nameTool(call.name)} ${formatLine(call.arguments, isWhole ? Infinity : SHOWN.length)}`,
   );
   return [heading, ...quoteBlock(text, isWhole), ...calls].join("\n");

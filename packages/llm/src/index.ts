@@ -1,7 +1,7 @@
-export { costOf } from "./usage.ts";
+export { priceUsage } from "./usage.ts";
 export type { Network } from "./transport/http-fetch.ts";
-export { probe, type Finding } from "./probe.ts";
+export { probe } from "./probe.ts";
 export { recordedModel } from "./recording.ts";
 export { readSecrets } from "./secrets.ts";
 export { loadClient, serverModel } from "./model.ts";
-export { DEFAULT_KEY, secretVariables, settingsFaults } from "./settings.ts";
+export { DEFAULT_KEY, listKeyVariables, findSettingsFaults } from "./settings.ts";

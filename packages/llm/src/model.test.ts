@@ -1,4 +1,4 @@
-import { callsIn, textIn } from "@ancalagon/contracts";
+import { joinText, listCalls } from "@ancalagon/contracts";
 import { call, httpError } from "@ancalagon/testing";
 import { describe, expect, it } from "vitest";
 import { after, delta, frames, GOAL, json, modelAt, NOW, raw, READ, rig, sse } from "../test/rig.ts";
@@ -71,7 +71,7 @@ describe.each([
     const { ask, requests } = await start([reply(fields), "Done."]);
     const saved = await ask();
     await ask({ turn: 2, messages: after(saved) });
-    return { saved, calls: callsIn(saved), body: requests[1].body };
+    return { saved, calls: listCalls(saved), body: requests[1].body };
   }
 
   describe("replies", () => {
@@ -79,7 +79,7 @@ describe.each([
       const { ask, requests } = await start([["Looking.", call("read", { p: "é😀" })], "Done."]);
       const first = await ask();
       expect(first.blocks).toMatchObject([{ text: "Looking." }, { name: "read", arguments: '{"p":"é😀"}' }]);
-      expect(textIn(await ask({ messages: after(first) }))).toBe("Done.");
+      expect(joinText(await ask({ messages: after(first) }))).toBe("Done.");
       expect(requests[1]).toMatchObject({ url: dialect.path, system: "Be exact.", tools: ["read"], force: undefined });
       expect(requests[1].messages.map(({ text }) => text)).toEqual(["Look.", "Looking.", "ok"]);
       expect(requests[1].body.stream ?? false).toBe(stream);
@@ -114,7 +114,7 @@ describe.each([
       const first = await ask();
       const second = await ask({ turn: 2, messages: after(first) });
       await ask({ turn: 3, messages: after(second, after(first)) });
-      const ids = [...callsIn(first), ...callsIn(second)].map(({ id }) => id);
+      const ids = [...listCalls(first), ...listCalls(second)].map(({ id }) => id);
       expect(new Set(ids).size).toBe(10);
       expect(ids.filter((id) => !/^[a-z\d]{9}$/.test(id))).toEqual(["same", "7"]);
       expect(dialect.sentCalls(requests[2].body).map(({ id }) => id)).toEqual(ids);
@@ -162,7 +162,7 @@ describe.each([
 
     it("reads a reply in the form that was not asked for", async () => {
       const { ask } = await start([dialect.reply({ text: "Hi." }, !stream)]);
-      expect(textIn(await ask())).toBe("Hi.");
+      expect(joinText(await ask())).toBe("Hi.");
     });
   });
 
@@ -199,7 +199,7 @@ describe.each([
       refusal("Bad request"),
     ])("falls back through the ways to force, and remembers (%#)", async (no) => {
       const { ask, requests, waits } = await start([({ body }) => (body.tool_choice ? no : call("read"))]);
-      expect(callsIn(await ask({ force: "read" }))).toHaveLength(1);
+      expect(listCalls(await ask({ force: "read" }))).toHaveLength(1);
       await ask({ force: "read" });
       expect(requests.map(({ body }) => body.tool_choice)).toEqual(["required", dialect.named, undefined, undefined]);
       expect(waits).toEqual([]);
@@ -228,13 +228,13 @@ describe.each([
       );
       const picky = ({ body }) => (JSON.stringify(body).includes("private") ? no : "Done.");
       const { ask } = await start([reply({ thought: "private", calls: [read()] }), picky]);
-      expect(textIn(await ask({ messages: after(await ask()) }))).toBe("Done.");
+      expect(joinText(await ask({ messages: after(await ask()) }))).toBe("Done.");
     });
 
     it("stops streaming for a server that refuses it", async () => {
       const no = refusal("Your organization must be verified to stream this model.");
       const { ask } = await start([({ body }) => (body.stream ? no : "Done.")]);
-      expect(textIn(await ask())).toBe("Done.");
+      expect(joinText(await ask())).toBe("Done.");
     });
 
     it("folds the system prompt into the goal for a model with no system role", async () => {
@@ -386,7 +386,7 @@ describe.each([
     it("keeps text that holds a line separator and a colon", async () => {
       const text = "a\u2028: kept\u2028b";
       const { ask } = await start([dialect.reply({ text }, false)]);
-      expect(textIn(await ask())).toBe(text);
+      expect(joinText(await ask())).toBe(text);
     });
 
     it("does not take our own words for a fault as a refusal to stream", async () => {
@@ -453,5 +453,5 @@ it.each([
   const write = (response) =>
     response.write(frames(delta({ content: "Whole" }, "stop")), () => setTimeout(end, 200, response));
   const { ask, requests } = await rig([{ write }], { idle_timeout_s: 1 });
-  expect([textIn(await ask()), requests.length]).toEqual(["Whole", 1]);
+  expect([joinText(await ask()), requests.length]).toEqual(["Whole", 1]);
 });

@@ -1,5 +1,5 @@
 import {
-  gist,
+  toOneLine,
   type Clock,
   type Model,
   type ModelFault,
@@ -178,7 +178,7 @@ export function serverModel(settings: ModelSettings, ports: Network & { clock: C
     writeBody: createBodyWriter(),
     address: url.origin + url.pathname,
     keyVariable: findKeyVariable(settings, env),
-    quote: (text) => gist(maskServerError(text, settings, env).replaceAll(/[\s\p{Cc}]+/gu, " "), 500),
+    quote: (text) => toOneLine(maskServerError(text, settings, env).replaceAll(/[\s\p{Cc}]+/gu, " "), 500),
     quirks: new Set<Quirk>(settings.stream === false ? ["no-stream"] : []),
     hasWarnedOfCutPrompt: false,
   };

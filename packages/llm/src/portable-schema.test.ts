@@ -1,10 +1,10 @@
-import { contractOf } from "@ancalagon/contracts";
+import { toContract } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { expect, it } from "vitest";
 import { toPortableSchema } from "./portable-schema.ts";
 
 const sent = (schema) => JSON.parse(JSON.stringify(toPortableSchema(schema)));
-const field = (schema) => sent(contractOf(v.object({ x: schema })).jsonSchema).properties.x;
+const field = (schema) => sent(toContract(v.object({ x: schema })).jsonSchema).properties.x;
 
 it.each([
   [v.literal("a"), { type: "string", enum: ["a"] }],
@@ -41,7 +41,7 @@ it("makes one object of a union at the root", () => {
     v.object({ kind: v.literal("a"), n: v.number() }),
     v.object({ kind: v.literal("b"), s: v.optional(v.string()) }),
   ];
-  expect(sent(contractOf(v.variant("kind", options)).jsonSchema)).toEqual({
+  expect(sent(toContract(v.variant("kind", options)).jsonSchema)).toEqual({
     type: "object",
     properties: { kind: { type: "string", enum: ["a", "b"] }, n: { type: "number" }, s: { type: "string" } },
     required: ["kind"],

@@ -1,8 +1,8 @@
-import { callsIn, counted, parseJson, type Model, type ModelFault, type ModelReply } from "@ancalagon/contracts";
+import { formatCount, listCalls, parseJson, type Model, type ModelFault, type ModelReply } from "@ancalagon/contracts";
 import * as v from "valibot";
 
 /** One thing that `probe` looked at. A run can do without what is only a "warning". */
-export interface Finding {
+export interface ProbeCheck {
   readonly check: "address" | "key" | "tool calls" | "forcing" | "usage";
   readonly verdict: "ok" | "warning" | "failed" | "untested";
   readonly detail: string;
@@ -18,11 +18,11 @@ const TOOL = {
 const ToolArguments = v.object({ word: v.string() });
 
 function hasToolCall(reply: ModelReply | ModelFault): boolean {
-  const calls = reply.kind === "reply" ? callsIn(reply) : [];
+  const calls = reply.kind === "reply" ? listCalls(reply) : [];
   return calls.some((call) => call.name === TOOL.name && parseJson(ToolArguments, call.arguments).kind === "valid");
 }
 
-function explainFault({ blame, reason }: ModelFault): Finding[] {
+function explainFault({ blame, reason }: ModelFault): ProbeCheck[] {
   const failed = blame ?? "tool calls";
   return CHECKS.map((check) => {
     if (check === failed) return { check, verdict: "failed", detail: reason };
@@ -31,13 +31,13 @@ function explainFault({ blame, reason }: ModelFault): Finding[] {
   });
 }
 
-function judge(check: Finding["check"], isOk: boolean, detail: { ok: string; not: string }): Finding {
+function judge(check: ProbeCheck["check"], isOk: boolean, detail: { ok: string; not: string }): ProbeCheck {
   if (isOk) return { check, verdict: "ok", detail: detail.ok };
   return { check, verdict: check === "tool calls" ? "failed" : "warning", detail: detail.not };
 }
 
 /** Finds what works with one small call, and a second only if that brings no tool call. */
-export async function probe(model: Model, signal: AbortSignal = new AbortController().signal): Promise<Finding[]> {
+export async function probe(model: Model, signal: AbortSignal = new AbortController().signal): Promise<ProbeCheck[]> {
   const ask = (text: string, force?: string) => {
     const messages = [{ role: "user" as const, text }];
     return model.complete({
@@ -68,7 +68,7 @@ export async function probe(model: Model, signal: AbortSignal = new AbortControl
       not: "the forced tool was not called, so an agent that runs out of turns may end with no answer.",
     }),
     judge("usage", !estimated, {
-      ok: `${counted(input, "token")} in, ${output} out`,
+      ok: `${formatCount(input, "token")} in, ${output} out`,
       not: "the server gives no counts, so limits and costs rest on estimates.",
     }),
   ];

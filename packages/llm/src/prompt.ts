@@ -8,11 +8,11 @@ import {
   type ViewMessage,
 } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { toWellFormedJson } from "./transport/body.ts";
-import { toPortableSchema } from "./portable-schema.ts";
-import type { Quirks } from "./quirks.ts";
 import type { ModelPrompt, PromptMessage } from "./apis/api.ts";
 import { Fields } from "./apis/fields.ts";
+import { toPortableSchema } from "./portable-schema.ts";
+import type { Quirks } from "./quirks.ts";
+import { toWellFormedJson } from "./transport/body.ts";
 
 /** A saved reply's `opaque.data`: the fields to send back with the reply, and with each of its blocks. */
 export const CarriedFields = v.object({ reply: Fields, blocks: v.array(Fields) });

@@ -1,7 +1,7 @@
-import { callsIn, type ModelReply, type ModelRequest, type TextBlock, type ToolCall } from "@ancalagon/contracts";
-import { makePlainId, type CarriedFields } from "./prompt.ts";
-import { diagnose, RequestError } from "./errors.ts";
+import { listCalls, type ModelReply, type ModelRequest, type TextBlock, type ToolCall } from "@ancalagon/contracts";
 import type { RawReply, ReplyPart } from "./apis/api.ts";
+import { diagnose, RequestError } from "./errors.ts";
+import { makePlainId, type CarriedFields } from "./prompt.ts";
 
 const OUT_OF_TOKENS = /length|max_(output_)?tokens/i;
 
@@ -25,7 +25,7 @@ function assignUniqueIds(parts: readonly ReplyPart[], request: ModelRequest): (T
   const taken = new Set([""]);
   const isTaken = (id: string) =>
     taken.has(id) ||
-    messages.some((message) => message.role === "assistant" && callsIn(message).some((call) => call.id === id)) ||
+    messages.some((message) => message.role === "assistant" && listCalls(message).some((call) => call.id === id)) ||
     isIdCovered?.(id);
   return parts.map((part) => {
     if (part.kind === "text") return { kind: "text", text: part.text };

@@ -1,6 +1,6 @@
 import type { ModelSettings } from "@ancalagon/contracts";
 import { mask } from "@ancalagon/store";
-import { DEFAULT_KEY, secretVariables, readVariable, type Environment } from "./settings.ts";
+import { DEFAULT_KEY, listKeyVariables, readVariable, type Environment } from "./settings.ts";
 
 /** A shorter value, such as "1" or "ollama", is no secret, and taking it out would garble other text. */
 const SHORTEST_SECRET = 8;
@@ -25,7 +25,7 @@ export function readSecrets(variables: readonly string[], env: Environment): str
 
 /** Masks the keys of these settings in a server's error, since servers echo them, and drops the login of any address. */
 export function maskServerError(text: string, settings: ModelSettings, env: Environment): string {
-  const keys = secretVariables(settings)
+  const keys = listKeyVariables(settings)
     .map((name) => findKey(readVariable(env, name)))
     .filter((key) => key.length >= SHORTEST_IN_ERROR);
   return mask(keys, text.replaceAll(ADDRESS_LOGIN, "//"));

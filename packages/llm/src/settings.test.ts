@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { costOf, secretVariables, settingsFaults } from "./index.ts";
+import { findSettingsFaults, listKeyVariables, priceUsage } from "./index.ts";
 import { resolveAddress } from "./settings.ts";
 
 // These addresses are only ever read as text.
@@ -20,7 +20,7 @@ it.each([
   [{ base_url: REMOTE, headers_env: { "api-key": "H" } }, { H: "k" }],
   [{ recording: "run" }, {}],
 ])("finds no fault in %j", (settings, env) => {
-  expect(settingsFaults({ name: "m", ...settings }, env)).toEqual([]);
+  expect(findSettingsFaults({ name: "m", ...settings }, env)).toEqual([]);
 });
 
 it.each([
@@ -36,18 +36,18 @@ it.each([
   [{ headers_env: { a: "H" } }, {}, "headers_env.a", "export H="],
   [{ headers_env: { a: "H" } }, { H: "hush\nhush" }, "headers_env.a", "one line"],
 ])("names the fault in %j without showing a secret", (settings, env, key, words) => {
-  const faults = settingsFaults({ name: "m", base_url: REMOTE, ...settings }, env);
+  const faults = findSettingsFaults({ name: "m", base_url: REMOTE, ...settings }, env);
   expect(faults).toEqual([{ key, message: expect.stringContaining(words) }]);
   expect(faults[0].message).not.toContain("hush");
 });
 
 it("lists every variable that holds a secret", () => {
-  expect(secretVariables({ name: "m", api_key_env: "K", headers_env: { a: "H", b: "K" } })).toEqual(["K", "H"]);
+  expect(listKeyVariables({ name: "m", api_key_env: "K", headers_env: { a: "H", b: "K" } })).toEqual(["K", "H"]);
 });
 
 it("prices cached tokens apart, or as input", () => {
   const usage = { input: 3e6, cached: 2e6, output: 1e6 };
-  expect(costOf(usage, { input: 2, output: 10, cached: 0.5 })).toBe(13);
-  expect(costOf(usage, { input: 2, output: 10 })).toBe(16);
-  expect(costOf(usage, undefined)).toBe(0);
+  expect(priceUsage(usage, { input: 2, output: 10, cached: 0.5 })).toBe(13);
+  expect(priceUsage(usage, { input: 2, output: 10 })).toBe(16);
+  expect(priceUsage(usage, undefined)).toBe(0);
 });

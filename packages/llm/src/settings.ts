@@ -63,7 +63,7 @@ export function findKeyVariable(settings: ModelSettings, env: Environment): stri
 }
 
 /** Lists the environment variables whose values must stay secret. */
-export function secretVariables(settings: ModelSettings): string[] {
+export function listKeyVariables(settings: ModelSettings): string[] {
   return [...new Set([settings.api_key_env ?? DEFAULT_KEY, ...Object.values(settings.headers_env ?? {})])];
 }
 
@@ -101,7 +101,7 @@ function checkHeaders({ headers = {}, headers_env = {} }: ModelSettings, env: En
 }
 
 /** Lists everything that keeps these settings from reaching a server, without calling one. */
-export function settingsFaults(settings: ModelSettings, env: Environment): SettingsFault[] {
+export function findSettingsFaults(settings: ModelSettings, env: Environment): SettingsFault[] {
   if (settings.recording !== undefined) return [];
   const address = v.safeParse(Address, resolveAddress(settings, env));
   if (!address.success) return [{ key: "base_url", message: `OPENAI_BASE_URL ${address.issues[0].message}.` }];

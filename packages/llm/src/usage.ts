@@ -1,4 +1,4 @@
-import { counted, grouped, estimateTokens, type ModelSettings, type Usage } from "@ancalagon/contracts";
+import { estimateTokens, formatCount, formatNumber, type ModelSettings, type Usage } from "@ancalagon/contracts";
 import type { ModelPrompt, PromptMessage, TokenCounts } from "./apis/api.ts";
 
 function countCharacters(message: PromptMessage): number {
@@ -26,11 +26,11 @@ export function fillUsage({ input, output, cached }: TokenCounts, sentTokens: nu
 /** Returns a warning if a server counted so few tokens that it cannot have read the whole prompt. */
 export function checkForCutPrompt({ input }: Usage, sentTokens: number): string | undefined {
   if (sentTokens < 2000 || input * 2.5 > sentTokens) return undefined;
-  return `The server counted ${counted(input, "token")} in a prompt of about ${grouped(sentTokens)}, so it may be cutting the prompt. Raise its context size, or set context_window to match it.`;
+  return `The server counted ${formatCount(input, "token")} in a prompt of about ${formatNumber(sentTokens)}, so it may be cutting the prompt. Raise its context size, or set context_window to match it.`;
 }
 
 /** Returns the cost in the currency of `price`, or 0 with no price. Cached tokens with no price of their own cost as input. */
-export function costOf({ input, output, cached }: TokenCounts, price: ModelSettings["price"]): number {
+export function priceUsage({ input, output, cached }: TokenCounts, price: ModelSettings["price"]): number {
   if (price === undefined) return 0;
   return ((input - cached) * price.input + cached * (price.cached ?? price.input) + output * price.output) / 1e6;
 }

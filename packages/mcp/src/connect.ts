@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
-import { gist } from "@ancalagon/contracts";
-import { messageOf, type PurePath } from "@ancalagon/fs";
+import { toOneLine } from "@ancalagon/contracts";
+import { errorMessage, type PurePath } from "@ancalagon/fs";
 import { Client, StreamableHTTPClientTransport, type Tool } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { McpServer } from "./settings.ts";
@@ -39,8 +39,8 @@ function createTransport(server: McpServer, { cwd, env }: ServerEnvironment) {
 }
 
 /** Returns an error's message with that of its cause, because fetch itself says only "fetch failed". */
-export function describeError(error: unknown): string {
-  return messageOf(error) + (error instanceof Error && error.cause ? ` (${messageOf(error.cause)})` : "");
+export function describeMcpError(error: unknown): string {
+  return errorMessage(error) + (error instanceof Error && error.cause ? ` (${errorMessage(error.cause)})` : "");
 }
 
 /** Starts or reaches a server and lists its tools. A failure carries the end of what the server printed. */
@@ -67,6 +67,8 @@ export async function connect(server: McpServer, environment: ServerEnvironment)
     return { client, tools: (await client.listTools(undefined, options)).tools, close };
   } catch (error) {
     await close();
-    throw new Error(describeError(error) + (printed && `. It printed: ${gist(printed, 1000)}`), { cause: error });
+    throw new Error(describeMcpError(error) + (printed && `. It printed: ${toOneLine(printed, 1000)}`), {
+      cause: error,
+    });
   }
 }

@@ -1,9 +1,9 @@
-import { messageOf, PurePath, type PathLike } from "@ancalagon/fs";
+import { errorMessage, PurePath, type PathLike } from "@ancalagon/fs";
 import type { Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { connect, type McpConnection, type ServerEnvironment } from "./connect.ts";
 import { McpServer } from "./settings.ts";
-import { nameTool, adaptTool } from "./tool.ts";
+import { adaptTool, nameTool } from "./tool.ts";
 
 /** Some MCP servers. Each is connected to once, when the first of its tools is asked for. */
 export interface McpServers {
@@ -28,7 +28,7 @@ export function mcpServers(
       const connecting = connections.get(name) ?? connect(server, { cwd: PurePath.of(cwd), env });
       connections.set(name, connecting);
       const connection = await connecting.catch((error: unknown) => {
-        throw new Error(`the server [mcp.${name}] cannot be used: ${messageOf(error)}`, { cause: error });
+        throw new Error(`the server [mcp.${name}] cannot be used: ${errorMessage(error)}`, { cause: error });
       });
       const { tools } = connection;
       const stray = Object.keys(server.effects).find((key) => key !== "*" && !tools.some((tool) => tool.name === key));

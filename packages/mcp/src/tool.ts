@@ -1,7 +1,7 @@
 import { contractFromSchema, isRecord, Refusal } from "@ancalagon/contracts";
 import { defineTool, type Tool } from "@ancalagon/tools";
 import type { CallToolResult, Tool as Listed } from "@modelcontextprotocol/client";
-import { describeError, type McpConnection } from "./connect.ts";
+import { describeMcpError, type McpConnection } from "./connect.ts";
 import type { McpServer } from "./settings.ts";
 
 /** Returns what a role calls a server's tool. Characters that a model's API refuses in a name become "_". */
@@ -31,7 +31,7 @@ export function adaptTool(name: string, listed: Listed, server: McpServer, { cli
       const request = { name: listed.name, arguments: isRecord(args) ? args : {} };
       const result = await client.callTool(request, { signal, timeout: server.timeout_s * 1000 }).catch((error) => {
         const doubt = effect === "unsafe" ? " It may or may not have taken effect; find out before you repeat it." : "";
-        throw new Refusal(`${name} gave no result: ${describeError(error)}.${doubt}`, { cause: error });
+        throw new Refusal(`${name} gave no result: ${describeMcpError(error)}.${doubt}`, { cause: error });
       });
       const text = result.content.map(formatBlock).join("\n") || (JSON.stringify(result.structuredContent) ?? "");
       if (result.isError) throw new Refusal(`${name} failed: ${text}`);

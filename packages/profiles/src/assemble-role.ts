@@ -1,16 +1,16 @@
-import { allowAnyKey, Budget, contractOf, Review, RoundCaps, type Parsed } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
+import { allowAnyKey, Budget, Review, RoundCaps, toContract, type Parsed } from "@ancalagon/contracts";
+import { errorMessage } from "@ancalagon/fs";
 import {
   BUILT_IN_TOOLS,
+  defineSubmitAnswer,
+  defineSubmitAnswerAsFile,
   defineTool,
+  findRoleTool,
+  findToolFault,
   isToolDefinition,
-  roleToolNamed,
   SUBMIT,
   SUBMIT_AS_FILE,
-  submitAnswer,
-  submitAnswerAsFile,
   submitReceipt,
-  toolFault,
   type GatedTool,
   type Tool,
 } from "@ancalagon/tools";
@@ -37,7 +37,7 @@ const listFaultsAt = (key: string, results: readonly Parsed<unknown>[], preface 
 function resolveTool(entry: string | Tool, otherNames: readonly string[]): Parsed<Tool> {
   const refuse = (fault: string) => ({ kind: "invalid", faults: [fault] }) as const;
   if (typeof entry !== "string") {
-    if (!isToolDefinition(entry)) return refuse(`not a tool: ${toolFault(entry)}`);
+    if (!isToolDefinition(entry)) return refuse(`not a tool: ${findToolFault(entry)}`);
     return { kind: "valid", value: entry.harness ? entry : defineTool(entry) };
   }
   if (isSubmit(entry) || entry === submitReceipt.name)
@@ -51,8 +51,8 @@ function resolveTool(entry: string | Tool, otherNames: readonly string[]): Parse
 
 /** Finds a tool that a profile brings, which may also be one that no role can name. */
 function resolveBroughtTool(name: string, { answer }: Supply): Parsed<Tool> {
-  if (name === SUBMIT) return { kind: "valid", value: submitAnswer(answer) };
-  if (name === SUBMIT_AS_FILE) return { kind: "valid", value: submitAnswerAsFile(answer) };
+  if (name === SUBMIT) return { kind: "valid", value: defineSubmitAnswer(answer) };
+  if (name === SUBMIT_AS_FILE) return { kind: "valid", value: defineSubmitAnswerAsFile(answer) };
   return name === submitReceipt.name ? { kind: "valid", value: submitReceipt } : resolveTool(name, []);
 }
 
@@ -93,7 +93,7 @@ function gateTool(tool: Tool, { before = {}, after = {} }: RoleDefinition<unknow
 
 function declareRole(definition: RoleDefinition<unknown>, tools: readonly Tool[]): DeclaredRole {
   const { name = "agent", behaviour = "", budget = {}, input, answer, run, fitness } = definition;
-  const contracts = { input: input && contractOf(input), answer: answer && contractOf(answer) };
+  const contracts = { input: input && toContract(input), answer: answer && toContract(answer) };
   return { name, behaviour, budget: v.parse(Budget, budget), ...contracts, run, fitness, tools };
 }
 
@@ -145,7 +145,7 @@ export function assembleRole(
     const [issue] = v.safeParse(schema, given[key]).issues ?? [];
     // A contract names the place of a fault inside the value, which a fault of the whole value does not need.
     return issue?.path
-      ? listFaultsAt(key, [contractOf(schema).parse(given[key])])
+      ? listFaultsAt(key, [toContract(schema).parse(given[key])])
       : flag(issue, key, `${issue?.message}`);
   });
   const faults = [...listFaultsAt("profile", [profile]), ...misfits, ...listFaultsAt("tools", own)];
@@ -155,7 +155,7 @@ export function assembleRole(
     const built = buildRole(given, profile.value, listValid(own), review);
     return { role: built.role, faults: [...faults, ...built.faults] };
   } catch (error) {
-    return { faults: [{ key: "profile", message: messageOf(error) }, ...faults] };
+    return { faults: [{ key: "profile", message: errorMessage(error) }, ...faults] };
   }
 }
 
@@ -163,7 +163,7 @@ export function assembleRole(
 export function requireLoneRole(definition: RoleDefinition<unknown>): Role {
   // With no other roles to look up, `delegate_<role>` takes a goal and nothing else.
   const makeDelegate = (entry: unknown) => {
-    const found = typeof entry === "string" ? roleToolNamed(entry) : undefined;
+    const found = typeof entry === "string" ? findRoleTool(entry) : undefined;
     return found ? found.make({ name: found.role, behaviour: "" }) : entry;
   };
   const tools = Array.isArray(definition.tools) ? definition.tools.map(makeDelegate) : definition.tools;

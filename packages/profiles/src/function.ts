@@ -1,9 +1,9 @@
 import {
-  contractOf,
   isContractLike,
   isRecord,
   Judgement,
   Receipt,
+  toContract,
   type Child,
   type Collected,
   type Contract,
@@ -42,16 +42,16 @@ export interface RunDefinition<Input, Answer> {
 }
 
 /** A function with its contracts. */
-export interface Run<Input = unknown, Answer = unknown> extends RunDefinition<Input, Answer> {
+export interface RoleFunction<Input = unknown, Answer = unknown> extends RunDefinition<Input, Answer> {
   readonly input: Contract<Input>;
   readonly answer: Contract<Answer>;
 }
 
 /** Defines the function of a `Deterministic` role. The role takes its contracts from here. */
-export function defineRun<Input, Answer>(definition: RunDefinition<Input, Answer>): Run<Input, Answer> {
+export function defineRun<Input, Answer>(definition: RunDefinition<Input, Answer>): RoleFunction<Input, Answer> {
   if (!isRunDefinition(definition))
     throw new TypeError("defineRun needs valibot schemas input and answer, and a function run");
-  return { input: contractOf(definition.input), answer: contractOf(definition.answer), run: definition.run };
+  return { input: toContract(definition.input), answer: toContract(definition.answer), run: definition.run };
 }
 
 /** Checks by shape, because the value may come from another copy of this package. */

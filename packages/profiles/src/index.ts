@@ -1,5 +1,5 @@
 export { assembleRole, requireLoneRole } from "./assemble-role.ts";
-export { defineRun, isRunDefinition, type Run, type RunContext, type RunDefinition } from "./function.ts";
+export { defineRun, isRunDefinition, type RoleFunction, type RunContext, type RunDefinition } from "./function.ts";
 export type { EndedRound, Fitness, FitnessContext } from "./function.ts";
 export { Answering, AnsweringAsFile, Deterministic, Experiment, Reviewing, Standing } from "./kinds.ts";
 export { Profile, type DeclaredRole, type RoleFault, type Supply, type Turn } from "./profile.ts";

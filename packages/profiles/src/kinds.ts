@@ -1,5 +1,5 @@
-import { contractOf, failure, ReviewRequest, ReviewVerdict, type Ending } from "@ancalagon/contracts";
-import { ANSWER_FILE, idling, SUBMIT, SUBMIT_AS_FILE, submitReceipt } from "@ancalagon/tools";
+import { makeFailure, ReviewRequest, ReviewVerdict, toContract, type Ending } from "@ancalagon/contracts";
+import { ANSWER_FILE, makeIdleEnding, SUBMIT, SUBMIT_AS_FILE, submitReceipt } from "@ancalagon/tools";
 import { flag, Profile, type DeclaredRole, type RoleFault, type Supply, type Turn } from "./profile.ts";
 
 function flagOwnContracts(role: DeclaredRole, message: string): RoleFault[] {
@@ -32,7 +32,7 @@ export class Standing extends Profile {
   }
 
   override halts(turn: Turn): Ending | undefined {
-    return turn.isLast ? idling(turn.children, "any") : undefined;
+    return turn.isLast ? makeIdleEnding(turn.children, "any") : undefined;
   }
 
   override mechanics(role: DeclaredRole): string {
@@ -70,7 +70,7 @@ export class Experiment extends Standing {
 /** Approves or rejects another role's answer. A reply that is empty, or an invalid verdict, ends it at once. */
 export class Reviewing extends Profile {
   override supplies(): Supply {
-    return { kind: "model", input: contractOf(ReviewRequest), answer: contractOf(ReviewVerdict) };
+    return { kind: "model", input: toContract(ReviewRequest), answer: toContract(ReviewVerdict) };
   }
 
   override faults(role: DeclaredRole): readonly (RoleFault | string)[] {
@@ -79,9 +79,9 @@ export class Reviewing extends Profile {
   }
 
   override halts(turn: Turn): Ending | undefined {
-    if (turn.lastCalls?.length === 0) return failure("It replied with no verdict.");
+    if (turn.lastCalls?.length === 0) return makeFailure("It replied with no verdict.");
     const isInvalid = turn.lastCalls?.some(({ name, isError }) => name === SUBMIT && isError);
-    return isInvalid ? failure("Its verdict was not valid.") : super.halts(turn);
+    return isInvalid ? makeFailure("Its verdict was not valid.") : super.halts(turn);
   }
 
   override mechanics(role: DeclaredRole): string {

@@ -1,14 +1,14 @@
 import {
-  contractOf,
-  counted,
+  formatCount,
   FreeText,
+  toContract,
   type Budget,
   type Child,
   type Contract,
   type Ending,
 } from "@ancalagon/contracts";
-import { DELEGATE, idling, SUBMIT, SUBMIT_AS_FILE, working, type Tool } from "@ancalagon/tools";
-import type { Fitness, Run } from "./function.ts";
+import { DELEGATE, findWorking, makeIdleEnding, SUBMIT, SUBMIT_AS_FILE, type Tool } from "@ancalagon/tools";
+import type { Fitness, RoleFunction } from "./function.ts";
 
 /** A role as its author declared it. */
 export interface DeclaredRole {
@@ -17,7 +17,7 @@ export interface DeclaredRole {
   readonly budget: Budget;
   readonly input?: Contract;
   readonly answer?: Contract;
-  readonly run?: Run;
+  readonly run?: RoleFunction;
   readonly fitness?: Fitness;
   /** The tools that the role names, without those that its profile brings. */
   readonly tools: readonly Pick<Tool, "name" | "effect">[];
@@ -26,7 +26,7 @@ export interface DeclaredRole {
 /** Who does a role's work, and under which contracts. A role with no `input` takes only a goal. */
 export type Supply = { readonly input?: Contract; readonly answer: Contract } & (
   | { readonly kind: "model" }
-  | { readonly kind: "function"; readonly run: Run["run"] }
+  | { readonly kind: "function"; readonly run: RoleFunction["run"] }
 );
 
 /** Where an attempt stands before a turn. */
@@ -67,14 +67,14 @@ export const isSubmit = (name: string) => name === SUBMIT || name === SUBMIT_AS_
 const canDelegate = ({ tools }: DeclaredRole) => tools.some((tool) => tool.name.startsWith(DELEGATE));
 
 function describeAllowance(amount: number | "infinite", noun: string): string {
-  return amount === "infinite" ? `any number of ${noun}s` : counted(amount, noun);
+  return amount === "infinite" ? `any number of ${noun}s` : formatCount(amount, noun);
 }
 
 /** A kind of agent. The defaults describe one that converses and then submits an answer; override what differs. */
 export class Profile {
   /** Says whether a model or a function does the work. */
   supplies(role: DeclaredRole): Supply {
-    return { kind: "model", input: role.input, answer: role.answer ?? contractOf(FreeText) };
+    return { kind: "model", input: role.input, answer: role.answer ?? toContract(FreeText) };
   }
 
   /** Returns the built-in tools that the role has without naming them. */
@@ -93,8 +93,8 @@ export class Profile {
 
   /** Returns the ending that comes before the model is called, if any. */
   halts(turn: Turn): Ending | undefined {
-    const mustWait = working(turn.children).length > 0 || turn.hasNews;
-    return turn.isLast && mustWait ? idling(turn.children, "all") : undefined;
+    const mustWait = findWorking(turn.children).length > 0 || turn.hasNews;
+    return turn.isLast && mustWait ? makeIdleEnding(turn.children, "all") : undefined;
   }
 
   /** Returns the tool that this turn must call, if any. */

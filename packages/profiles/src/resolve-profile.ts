@@ -1,5 +1,5 @@
-import { Ending, gist, isContractLike, isRecord, type Parsed } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
+import { Ending, isContractLike, isRecord, toOneLine, type Parsed } from "@ancalagon/contracts";
+import { errorMessage } from "@ancalagon/fs";
 import * as v from "valibot";
 import { Answering, AnsweringAsFile, Deterministic, Experiment, Reviewing, Standing } from "./kinds.ts";
 import { Profile } from "./profile.ts";
@@ -47,7 +47,9 @@ function checkProfile(profile: ProfileLike): CheckedProfile {
       if (issue) throw new TypeError(`it gave the wrong kind of value. ${issue.message}`);
       return result;
     } catch (error) {
-      throw new Error(`The profile ${name} failed in ${method}(): ${gist(messageOf(error), 500)}`, { cause: error });
+      throw new Error(`The profile ${name} failed in ${method}(): ${toOneLine(errorMessage(error), 500)}`, {
+        cause: error,
+      });
     }
   }
 
@@ -85,6 +87,6 @@ export function resolveProfile(source: unknown): Parsed<CheckedProfile> {
     const missing = listMissing(made).join(", ");
     return refuse(`${name} is not a profile: it lacks the methods ${missing}. Extend Profile from @ancalagon/profiles`);
   } catch (error) {
-    return refuse(`${name} is not a profile: it must be a class that takes no arguments (${messageOf(error)})`);
+    return refuse(`${name} is not a profile: it must be a class that takes no arguments (${errorMessage(error)})`);
   }
 }

@@ -10,7 +10,7 @@ import {
 } from "@ancalagon/contracts";
 import type { GatedTool, Hook, Tool } from "@ancalagon/tools";
 import * as v from "valibot";
-import { isRunDefinition, type Fitness, type Run } from "./function.ts";
+import { isRunDefinition, type Fitness, type RoleFunction } from "./function.ts";
 import type { DeclaredRole, Supply } from "./profile.ts";
 import type { CheckedProfile, ProfileSource } from "./resolve-profile.ts";
 
@@ -30,7 +30,7 @@ export const RoleDefinition = v.object({
   behaviour: v.optional(v.string()),
   input: v.optional(Schema),
   answer: v.optional(Schema),
-  run: v.optional(v.custom<Run>(isRunDefinition, "must be what defineRun(…) gives")),
+  run: v.optional(v.custom<RoleFunction>(isRunDefinition, "must be what defineRun(…) gives")),
   /** Built-in tools are given by name, and your own as values. */
   tools: v.optional(v.custom<readonly (string | Tool)[]>(Array.isArray, "must be a list")),
   budget: v.optional(Budget),
@@ -50,7 +50,7 @@ export const RoleDefinition = v.object({
 /** A role as a program declares it. */
 export interface RoleDefinition<Answer = FreeText> extends Readonly<v.InferInput<typeof RoleDefinition>> {
   readonly answer?: ContractLike<Answer>;
-  readonly run?: Run<unknown, Answer>;
+  readonly run?: RoleFunction<unknown, Answer>;
 }
 
 /** A role that has been checked and put together. */

@@ -1,3 +1,2 @@
-export { forkRun, type Fork, type ForkOptions } from "./fork/fork.ts";
-export type { Difference } from "./replay/difference.ts";
+export { forkRun, type ForkOptions } from "./fork/fork.ts";
 export { replayRun, type Replay } from "./replay/replay.ts";

@@ -1,4 +1,4 @@
-import { exchangesIn } from "@ancalagon/session";
+import { pairCalls } from "@ancalagon/transcript";
 import { expect, test } from "vitest";
 import { log, reply, result, time, transcript, user } from "../fixtures/records.ts";
 import { describeCut } from "./task-cut.ts";
@@ -22,7 +22,7 @@ test.for([
   [6, ["settled", "settled", "open"], ["t1", "t2"], 1],
 ])("a cut after message %i leaves the calls %j", ([kept, calls, turns, notes]) => {
   const cut = cutAt(kept);
-  expect(exchangesIn(messages).map(({ effect }) => cut.calls.get(effect))).toEqual(calls);
+  expect(pairCalls(messages).map(({ effect }) => cut.calls.get(effect))).toEqual(calls);
   expect(cut).toMatchObject({ messages: kept, lastMessageAt: time(kept), turns: new Set(turns), notes });
 });
 

@@ -1,7 +1,7 @@
 import { shortName, type AgentEvent, type Message } from "@ancalagon/contracts";
 import type { AttemptLog, Host } from "@ancalagon/runtime";
-import { exchangesIn, notesRead, type Exchange } from "@ancalagon/session";
 import { rewind, type CallAtCut, type TaskCut, type TaskFolder } from "@ancalagon/store";
+import { countNotesRead, pairCalls, type PairedCall } from "@ancalagon/transcript";
 
 /** A task's whole transcript, of which `kept` messages lie before a cut, and the events that lie before that cut. */
 interface CutRequest extends Pick<TaskCut, "purpose" | "moment"> {
@@ -14,8 +14,8 @@ interface CutRequest extends Pick<TaskCut, "purpose" | "moment"> {
 /** Describes a cut in the terms that the store rewinds a task's files by. */
 export function describeCut({ purpose, moment, messages, kept, attempts, childEvents }: CutRequest): TaskCut {
   const before = messages.slice(0, kept);
-  const made = new Set(exchangesIn(before).map(({ effect }) => effect));
-  const placeCall = ({ effect, result }: Exchange): CallAtCut => {
+  const made = new Set(pairCalls(before).map(({ effect }) => effect));
+  const placeCall = ({ effect, result }: PairedCall): CallAtCut => {
     if (!made.has(effect)) return "made later";
     if (!result) return "open";
     return result.seq <= kept ? "settled" : "settled later";
@@ -25,9 +25,9 @@ export function describeCut({ purpose, moment, messages, kept, attempts, childEv
     moment,
     messages: kept,
     lastMessageAt: before.at(-1)?.ts ?? "",
-    notes: notesRead(before),
+    notes: countNotesRead(before),
     attempts: new Map(attempts.map(({ agent, ended }) => [agent, ended ? "ended" : "live"])),
-    calls: new Map(exchangesIn(messages).map((exchange) => [exchange.effect, placeCall(exchange)])),
+    calls: new Map(pairCalls(messages).map((paired) => [paired.effect, placeCall(paired)])),
     turns: new Set(before.flatMap((message) => (message.role === "assistant" ? [message.turn] : []))),
     keys: childEvents.flatMap(({ key }) => key ?? []),
     collected: new Set(childEvents.flatMap(({ status, task }) => (status === "collected" ? [shortName(task)] : []))),

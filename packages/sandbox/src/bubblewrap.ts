@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { FIRST_EXTRA_DESCRIPTOR, type Command } from "./run-command.ts";
-import { sortOuterFirst, type Mount, type View } from "./view.ts";
+import { sortOuterFirst, type Mount, type VisibleFiles } from "./visible-files.ts";
 
 // The rest of /usr stays hidden, because a container keeps projects and their keys in /usr/src.
 const PROGRAMS = ["", "/usr", "/usr/local"].flatMap((prefix) =>
@@ -51,7 +51,7 @@ function toMountArguments({ path, access, isFolder }: Mount, descriptor: number 
  * Confines a command on Linux, in new namespaces of every kind around an empty root. There is no `--new-session`, because
  * `runCommand` has already left the terminal, and killing its group must reach the sandbox's first process.
  */
-export function confineWithBubblewrap(command: Command, view: View): Command {
+export function confineWithBubblewrap(command: Command, view: VisibleFiles): Command {
   const { mounts, links = [], files = {}, scratch = true } = view;
   const held = mounts.filter(({ path, access }) => path.isExact && access !== "none");
   const descriptors = new Map(held.map((mount, index) => [mount, FIRST_EXTRA_DESCRIPTOR + index]));

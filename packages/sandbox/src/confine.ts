@@ -1,12 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { codeOf, PurePath } from "@ancalagon/fs";
+import { errorCode, PurePath } from "@ancalagon/fs";
 import { confineWithBubblewrap } from "./bubblewrap.ts";
 import type { Command } from "./run-command.ts";
 import { confineWithSeatbelt } from "./seatbelt.ts";
-import type { View } from "./view.ts";
+import type { VisibleFiles } from "./visible-files.ts";
 
 /** Changes `command` so that it sees only `view` and the system's programs, and has no network. */
-export function confine(command: Command, view: View): Command {
+export function confine(command: Command, view: VisibleFiles): Command {
   return (process.platform === "darwin" ? confineWithSeatbelt : confineWithBubblewrap)(command, view);
 }
 
@@ -17,7 +17,7 @@ function checkBubblewrapVersion(): string | undefined {
 }
 
 /** Tries to confine a command that does nothing. If that fails, returns why and what to do about it. */
-export function sandboxFault(): string | undefined {
+export function findSandboxFault(): string | undefined {
   if (process.platform !== "linux" && process.platform !== "darwin") {
     return `there is no sandbox for ${process.platform}. Run on Linux (WSL 2 will do) or macOS`;
   }
@@ -30,7 +30,7 @@ export function sandboxFault(): string | undefined {
     encoding: "utf8",
   });
   if (status === 0) return process.platform === "linux" ? checkBubblewrapVersion() : undefined;
-  if (codeOf(error) === "ENOENT") {
+  if (errorCode(error) === "ENOENT") {
     return "bubblewrap is not installed. Install it, as with `apt install bubblewrap` or `dnf install bubblewrap`";
   }
   const remedy =

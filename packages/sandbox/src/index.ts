@@ -1,3 +1,3 @@
-export { confine, sandboxFault } from "./confine.ts";
+export { confine, findSandboxFault } from "./confine.ts";
 export { runCommand, type Command, type CommandResult } from "./run-command.ts";
-export type { Link, Mount, View } from "./view.ts";
+export type { Link, Mount, VisibleFiles } from "./visible-files.ts";

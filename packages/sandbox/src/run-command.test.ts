@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node
 import { tmpdir } from "node:os";
 import { PurePath } from "@ancalagon/fs";
 import { afterAll, describe, expect, test, vi } from "vitest";
-import { confine, runCommand, sandboxFault } from "./index.ts";
+import { confine, findSandboxFault, runCommand } from "./index.ts";
 
 const cwd = PurePath.of(mkdtempSync(`${tmpdir()}/run-command-`));
 afterAll(() => rmSync(cwd.text, { recursive: true }));
@@ -122,8 +122,8 @@ test("a missing folder is named", async () => {
 });
 
 test("a machine without bubblewrap is told how to get it", () => {
-  expect(sandboxFault()).toBeUndefined();
+  expect(findSandboxFault()).toBeUndefined();
   vi.stubEnv("PATH", cwd.text);
-  expect(sandboxFault()).toContain("apt install bubblewrap");
+  expect(findSandboxFault()).toContain("apt install bubblewrap");
   vi.unstubAllEnvs();
 });

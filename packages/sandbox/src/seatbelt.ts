@@ -1,5 +1,5 @@
 import type { Command } from "./run-command.ts";
-import { sortOuterFirst, type Mount, type View } from "./view.ts";
+import { sortOuterFirst, type Mount, type VisibleFiles } from "./visible-files.ts";
 
 const PROGRAMS = [
   "/bin /sbin /usr/bin /usr/sbin /usr/lib /usr/libexec /usr/share /System/Library /System/Cryptexes",
@@ -33,7 +33,7 @@ function writeRules({ access }: Mount, index: number): string[] {
 }
 
 /** Confines a command with macOS's own sandbox. This has never been run on a Mac. */
-export function confineWithSeatbelt(command: Command, view: View): Command {
+export function confineWithSeatbelt(command: Command, view: VisibleFiles): Command {
   const mounts = sortOuterFirst(view.mounts);
   const parameters = mounts.flatMap(({ path }, index) => ["-D", `P${index}=${path.text}`]);
   const profile = [BASE, ...mounts.flatMap(writeRules)].join("\n");

@@ -1,10 +1,10 @@
 import {
   Access,
+  listRounds,
   NO_BUS,
   NO_CHILDREN,
   NO_LETTERBOX,
   NOTHING_SPENT,
-  roundsIn,
   SYSTEM_CLOCK,
   timestamp,
   UNMETERED,
@@ -22,7 +22,7 @@ import { DISK, type FileSystem, type PurePath } from "@ancalagon/fs";
 import { requireInput, type Role } from "@ancalagon/profiles";
 import { mask, type Journal, type TaskFolder, type Transcript } from "@ancalagon/store";
 import { openWorkspace, type Boundary, type ToolContext, type Workspace } from "@ancalagon/tools";
-import { findLastNews, type Room } from "@ancalagon/transcript";
+import { findLastNews, type ViewLimits } from "@ancalagon/transcript";
 import { openLedger, type Ledger } from "./ledger.ts";
 
 /** An event tells whoever is watching of an attempt's progress. */
@@ -80,7 +80,7 @@ export interface Attempt extends Omit<AttemptOptions, keyof Surroundings>, Surro
   readonly parsedInput: unknown;
   readonly accesses: Journal<Access>;
   readonly spent: Spent;
-  room: Room;
+  room: ViewLimits;
 }
 
 /** The history may fill this share of a known context window, which leaves the rest for tools, new output and a reply. */
@@ -154,7 +154,7 @@ export function makeToolContext(attempt: Attempt, tool: string, callId: string, 
       return findLastNews(attempt.transcript.messages);
     },
     get rounds() {
-      return roundsIn(attempt.transcript.messages);
+      return listRounds(attempt.transcript.messages);
     },
   };
 }

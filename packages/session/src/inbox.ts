@@ -1,7 +1,7 @@
-import { Message, textIn, type Child } from "@ancalagon/contracts";
+import { joinText, Message, type Child } from "@ancalagon/contracts";
 import { maskWords } from "@ancalagon/store";
-import { describeChild, uncollected } from "@ancalagon/tools";
-import { findLastNews, notesRead } from "@ancalagon/transcript";
+import { describeChild, findUncollected } from "@ancalagon/tools";
+import { countNotesRead, findLastNews } from "@ancalagon/transcript";
 import type { Attempt } from "./attempt.ts";
 import type { RestingTask } from "./ledger.ts";
 
@@ -21,7 +21,7 @@ export function deliverGoal({ transcript, goal, input, origin }: Attempt): void 
 
 /** Delivers waiting notes. The message that carries a note records its id, so each arrives exactly once. */
 export function deliverNotes({ transcript, letterbox }: Attempt): void {
-  for (const { id, origin, wake, ...note } of letterbox.after(notesRead(transcript.messages))) {
+  for (const { id, origin, wake, ...note } of letterbox.after(countNotesRead(transcript.messages))) {
     const text = wake === undefined ? `${NOTE_FROM[origin]}\n${note.text}` : note.text;
     transcript.append({ role: "user", origin, note: id, wake, blocks: [{ kind: "text", text }] });
   }
@@ -31,7 +31,7 @@ export function deliverNotes({ transcript, letterbox }: Attempt): void {
 export function findUnseenChildren(children: readonly Child[], messages: readonly Message[]): readonly Child[] {
   // Compare with what the model was told, not with when it idled, because a child can settle during a model call.
   const told = findLastNews(messages);
-  return uncollected(children).filter((child) => child.event > told);
+  return findUncollected(children).filter((child) => child.event > told);
 }
 
 /** Tells the model of the children that have settled since it was last told. */
@@ -47,6 +47,6 @@ export async function deliverNews({ transcript, children }: Attempt): Promise<vo
 export function appendAnswer(task: RestingTask, text: string, origin: "operator" | "parent"): void {
   const transcript = task.folder.transcript.open(task);
   const last = transcript.messages.at(-1);
-  if (last?.role === "user" && textIn(last) === maskWords(task.folder.secrets, text)) return;
+  if (last?.role === "user" && joinText(last) === maskWords(task.folder.secrets, text)) return;
   transcript.append({ role: "user", origin, blocks: [{ kind: "text", text }] });
 }

@@ -4,28 +4,20 @@ export type { SessionEvent, Surroundings } from "./attempt.ts";
 export type { Decision } from "./ledger.ts";
 
 // A one-agent program needs these from the packages below this one.
-export { Evidence, FreeText, NO_BUS, NO_CHILDREN, NO_LETTERBOX, Refusal, UNMETERED } from "@ancalagon/contracts";
+export { Evidence, FreeText, Refusal } from "@ancalagon/contracts";
 export type { Contract, Model, ModelSettings, Outcome } from "@ancalagon/contracts";
 export { recordedModel, serverModel } from "@ancalagon/llm";
 export { Answering, AnsweringAsFile, Deterministic, Experiment, Profile, Standing } from "@ancalagon/profiles";
-export {
-  defineRun,
-  type DeclaredRole,
-  type Fitness,
-  type RoleDefinition,
-  type RunContext,
-  type Turn,
-} from "@ancalagon/profiles";
+export { defineRun } from "@ancalagon/profiles";
+export type { DeclaredRole, Fitness, RoleDefinition, RunContext, Turn } from "@ancalagon/profiles";
 export { asksForEvidence, citedFilesExist, evidenceResolves, fetchUrl, unconfinedShell } from "@ancalagon/tools";
 export { defineTool, type Hook, type Tool, type ToolContext, type Verdict } from "@ancalagon/tools";
 
 // A host that supervises many attempts needs these.
-export { assembleRole, parseInput, type Role } from "@ancalagon/profiles";
-export { awaitsOperator, exchangesIn, notesRead, type Exchange } from "@ancalagon/transcript";
 export { viewLimit } from "./attempt.ts";
-export { summarise, type SummaryContext } from "./compaction/summarise.ts";
-export { endingFor } from "./endings.ts";
+export { summarise } from "./compaction/summarise.ts";
+export { toEnding } from "./endings.ts";
 export { appendAnswer } from "./inbox.ts";
 export { recordDecision } from "./ledger.ts";
-export { modelFor, NO_MODEL } from "./library/model.ts";
+export { createModel, NO_MODEL } from "./library/model.ts";
 export { runAttempt } from "./run-attempt.ts";

@@ -1,6 +1,6 @@
-import { callsIn, Ending, failure } from "@ancalagon/contracts";
+import { Ending, listCalls, makeFailure } from "@ancalagon/contracts";
 import type { Turn } from "@ancalagon/profiles";
-import { uncollected } from "@ancalagon/tools";
+import { findUncollected } from "@ancalagon/tools";
 import {
   findEnding,
   findFailedLastTurn,
@@ -93,12 +93,12 @@ async function introduceTurn(attempt: Attempt, turn: Turn, offer: Offer): Promis
   const { profile } = attempt.role;
   if (!turn.isLast) {
     const last = attempt.transcript.messages.findLast(({ role }) => role !== "checkpoint");
-    if (last?.role === "assistant" && callsIn(last).length === 0) tellModel(attempt, profile.nudges(turn));
+    if (last?.role === "assistant" && listCalls(last).length === 0) tellModel(attempt, profile.nudges(turn));
     return undefined;
   }
-  if (offer.force === undefined) return failure("The budget ran out with no answer.");
+  if (offer.force === undefined) return makeFailure("The budget ran out with no answer.");
   // Uncollected results would bar the model's last answer, so they are collected for it.
-  const mustCollect = uncollected(turn.children).length > 0 && turn.tools.includes("collect_task");
+  const mustCollect = findUncollected(turn.children).length > 0 && turn.tools.includes("collect_task");
   const heldCall = mustCollect ? await callOnBehalf(attempt, "collect_task", "{}") : undefined;
   if (!heldCall) tellModel(attempt, profile.instructs(turn));
   return heldCall;

@@ -1,15 +1,15 @@
 import {
-  callsIn,
   estimateTokens,
-  failure,
-  textIn,
+  joinText,
+  listCalls,
+  makeFailure,
   type Ending,
   type ModelReply,
   type ModelRequest,
   type Usage,
 } from "@ancalagon/contracts";
-import { parametersOf, RESULT_LENGTH } from "@ancalagon/tools";
-import { latestCheckpoint, measureView, numberNextTurn, viewOf, type Room } from "@ancalagon/transcript";
+import { describeParameters, RESULT_LENGTH } from "@ancalagon/tools";
+import { latestCheckpoint, measureView, numberNextTurn, viewOf, type ViewLimits } from "@ancalagon/transcript";
 import { spendTokens, throwIfStopped, type Attempt } from "./attempt.ts";
 import { compactIfDue, compactToFit } from "./compaction/compact.ts";
 import { pauseForModel } from "./endings.ts";
@@ -41,12 +41,16 @@ function buildRequest(attempt: Attempt, offer: Offer): ModelRequest {
   return {
     task: attempt.task,
     turn: numberNextTurn(messages),
-    isIdCovered: (id) => covered.some((message) => callsIn(message).some((call) => call.id === id)),
+    isIdCovered: (id) => covered.some((message) => listCalls(message).some((call) => call.id === id)),
     system: writeSystemPrompt(attempt),
     messages: viewOf(messages, attempt.room),
     tools: [...attempt.role.tools.values()]
       .filter(({ tool }) => offer.tools.includes(tool.name))
-      .map(({ tool }) => ({ name: tool.name, description: tool.description, parameters: parametersOf(tool.input) })),
+      .map(({ tool }) => ({
+        name: tool.name,
+        description: tool.description,
+        parameters: describeParameters(tool.input),
+      })),
     force: offer.force,
     signal: attempt.signal,
     notify: (text) => attempt.onEvent({ kind: "notice", text }),
@@ -54,7 +58,7 @@ function buildRequest(attempt: Attempt, offer: Offer): ModelRequest {
 }
 
 /** Returns the largest room whose view is clearly smaller than one that overflowed. Old output goes before new output is cut. */
-function findTighterRoom({ transcript, room }: Attempt, overflowed: number): Room | undefined {
+function findTighterRoom({ transcript, room }: Attempt, overflowed: number): ViewLimits | undefined {
   const tokens = Math.min(room.tokens, estimateTokens(overflowed));
   const candidates = [2, 4, 16].map((share) => ({ ...room, tokens: tokens / share }));
   for (let length = Math.min(room.resultLength, RESULT_LENGTH) / 2; length >= SMALLEST_RESULT; length /= 2) {
@@ -73,7 +77,7 @@ async function makeRoom(attempt: Attempt, length: number, reason: string): Promi
   const summary = await compactToFit(attempt, estimateTokens(length));
   if (summary?.kind === "written") return undefined;
   if (summary && summary.kind !== "failed") return pauseForModel(summary);
-  return failure(
+  return makeFailure(
     `The conversation does not fit the model's context window, even with its tool output set aside. ${reason}`,
   );
 }
@@ -102,10 +106,10 @@ export async function requestReply(attempt: Attempt, offer: Offer): Promise<Endi
   if (result.kind === "reply") {
     saveReply(attempt, result, turn, offer);
     await meter.close(id, result.usage);
-    attempt.onEvent({ kind: "reply", text: textIn(result), usage: result.usage });
+    attempt.onEvent({ kind: "reply", text: joinText(result), usage: result.usage });
     return undefined;
   }
-  if (result.kind === "failed") return failure(result.reason);
+  if (result.kind === "failed") return makeFailure(result.reason);
   if (result.kind !== "overflow") return pauseForModel(result);
 
   const ending = await makeRoom(attempt, measureView(request.messages), result.reason);

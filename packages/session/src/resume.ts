@@ -1,5 +1,5 @@
 import { ANSWERED, Ending, isAmong } from "@ancalagon/contracts";
-import { idling } from "@ancalagon/tools";
+import { makeIdleEnding } from "@ancalagon/tools";
 import { awaitsOperator, findEnding, findFailedLastTurn, sinceLastReply } from "@ancalagon/transcript";
 import { tellModel, type Attempt } from "./attempt.ts";
 import { deliverNews, deliverNotes } from "./inbox.ts";
@@ -28,7 +28,10 @@ async function wake(attempt: Attempt): Promise<Ending | undefined> {
   await deliverNews(attempt);
   const { messages } = attempt.transcript;
   if (!awaitsOperator(messages)) return findEnding(messages);
-  return { ...idling(await attempt.children.list(), "any"), summary: "handed over, and waiting for the operator" };
+  return {
+    ...makeIdleEnding(await attempt.children.list(), "any"),
+    summary: "handed over, and waiting for the operator",
+  };
 }
 
 /** Picks the conversation up. Returns an ending when the transcript already holds one that still stands. */

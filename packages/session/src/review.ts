@@ -1,17 +1,17 @@
 import {
   ASKING,
   CallStatus,
-  counted,
   Ending,
-  failure,
+  formatCount,
   isAmong,
-  jsonOf,
+  makeFailure,
   ReviewVerdict,
+  toJson,
   WORKING,
   type Child,
 } from "@ancalagon/contracts";
 import { sha256, type ToolOutput } from "@ancalagon/tools";
-import { lastReply, listResults, notesRead } from "@ancalagon/transcript";
+import { countNotesRead, lastReply, listResults } from "@ancalagon/transcript";
 import * as v from "valibot";
 import type { Attempt } from "./attempt.ts";
 
@@ -23,7 +23,7 @@ const GOAL = "Review the answer below against its goal. Approve it, or say what 
 /** A review that gives no verdict is tried once more, since a model may have spent its whole reply on reasoning. */
 const TRIES = [{ suffix: "" }, { suffix: "-again", reasoning: "off" }] as const;
 
-const failTask = (status: CallStatus, text: string): ToolOutput => ({ status, text, ending: failure(text) });
+const failTask = (status: CallStatus, text: string): ToolOutput => ({ status, text, ending: makeFailure(text) });
 
 function rejectAnswer({ transcript }: Attempt, maxRejections: number, reason: string): ToolOutput {
   const results = listResults(transcript.messages);
@@ -32,12 +32,15 @@ function rejectAnswer({ transcript }: Attempt, maxRejections: number, reason: st
   const rejections = since.filter(({ status }) => status === "rejected").length + 1;
   const text = `The reviewer rejected this answer: ${JSON.stringify(reason)}`;
   if (rejections < maxRejections) return { status: "rejected", text: `${text}\nMend it and submit again.` };
-  return failTask("rejected", `${text}\nThat makes ${counted(maxRejections, "rejection")} (review.max_rejections).`);
+  return failTask(
+    "rejected",
+    `${text}\nThat makes ${formatCount(maxRejections, "rejection")} (review.max_rejections).`,
+  );
 }
 
 /** No note or news can be delivered while the submit is open, so what has arrived so far must not wake the task. */
 function waitForReview({ transcript, letterbox }: Attempt, task: string, children: readonly Child[]): Settlement {
-  const read = notesRead(transcript.messages);
+  const read = countNotesRead(transcript.messages);
   const news_through = children.reduce((latest, { event }) => Math.max(latest, event), 0);
   const wake = { until: "any", news_through, notes: read + letterbox.after(read).length } as const;
   return { status: "open", ending: { kind: "idling", summary: `waiting for ${task}`, wake } };
@@ -51,7 +54,7 @@ export async function reviewAnswer(attempt: Attempt, output: ToolOutput, effect:
   const { role, goal, input, bus, transcript } = attempt;
   if (!role.review || output.ending?.kind !== "completed") return output;
   const answer = output.ending.file === undefined ? (output.ending.value ?? null) : attempt.folder.answer.read();
-  const name = `review+${lastReply(transcript.messages)?.seq}-${sha256(jsonOf(answer)).slice(0, 12)}`;
+  const name = `review+${lastReply(transcript.messages)?.seq}-${sha256(toJson(answer)).slice(0, 12)}`;
   const faults = ["The review failed: there was no valid verdict, so the answer is not approved."];
   for (const { suffix, ...manner } of TRIES) {
     const task = name + suffix;

@@ -1,6 +1,6 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { normalised } from "@ancalagon/contracts";
+import { normaliseHypothesis } from "@ancalagon/contracts";
 import { call, scriptedModel } from "@ancalagon/testing";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { NO_BUS, sessionFor } from "./index.ts";
@@ -54,8 +54,8 @@ it("takes the verdict from the function, counts no repeat, and names three empty
 
 it("tells hypotheses apart by their signs, in any script", () => {
   const distinct = ["x < 1", "x > 1", "x < -1", "x < 1.5", "x < 15", "缓存表", "排序表"];
-  expect(new Set(distinct.map(normalised)).size).toBe(distinct.length);
-  expect(normalised("Ｃafe\u0301,  well-made.")).toBe("café well made");
+  expect(new Set(distinct.map(normaliseHypothesis)).size).toBe(distinct.length);
+  expect(normaliseHypothesis("Ｃafe\u0301,  well-made.")).toBe("café well made");
 });
 
 it.each([

@@ -1,18 +1,18 @@
 import {
-  contractOf,
-  counted,
   Ending,
-  failure,
-  gist,
+  formatCount,
   Judgement,
-  normalised,
+  listRounds,
+  makeFailure,
+  normaliseHypothesis,
   Round,
-  roundsIn,
+  toContract,
+  toOneLine,
   type Parsed,
 } from "@ancalagon/contracts";
 import type { EndedRound, Fitness } from "@ancalagon/profiles";
 import { mask } from "@ancalagon/store";
-import { working } from "@ancalagon/tools";
+import { findWorking } from "@ancalagon/tools";
 import { makeToolContext, throwIfStopped, type Attempt } from "./attempt.ts";
 import { describeUserError } from "./endings.ts";
 import { findUnseenChildren } from "./inbox.ts";
@@ -26,8 +26,8 @@ function describeRound({ number, receipt, judgement }: Round): string {
   if (!judgement) return `Round ${number} had no new receipt, so it does not count.`;
   const { score, verdict, comment } = judgement;
   const findings = [verdict, score === undefined ? undefined : `score ${score}`].filter(Boolean).join(", ");
-  const tried = receipt ? ` Tried: ${normalised(receipt.hypothesis)}.` : "";
-  const remark = comment && gist(comment, COMMENT_LENGTH);
+  const tried = receipt ? ` Tried: ${normaliseHypothesis(receipt.hypothesis)}.` : "";
+  const remark = comment && toOneLine(comment, COMMENT_LENGTH);
   return `Round ${number} is over${findings && `: ${findings}`}.${tried}${remark ? ` ${remark}` : ""}`;
 }
 
@@ -47,12 +47,12 @@ function summariseRound({ number, receipt, judgement }: Round) {
 
 /** Returns how the attempt that closed `round`, the transcript's latest, ends. It needs nothing but what is stored. */
 export function decideAfterRound(attempt: Attempt, round: Round): Ending {
-  const rounds = roundsIn(attempt.transcript.messages);
+  const rounds = listRounds(attempt.transcript.messages);
   const empty = rounds.length - 1 - rounds.findLastIndex(({ judgement }) => judgement);
   if (empty > 0 && empty % MOST_EMPTY_ROUNDS === 0)
-    return failure(`no_new_receipt: ${MOST_EMPTY_ROUNDS} rounds in a row ended without a new receipt.`);
+    return makeFailure(`no_new_receipt: ${MOST_EMPTY_ROUNDS} rounds in a row ended without a new receipt.`);
 
-  const summary = gist(describeRound(round));
+  const summary = toOneLine(describeRound(round));
   const stoppedBy = findStop(attempt, round);
   if (stoppedBy === undefined) {
     const waits = round.judgement ? round.judgement.kind === "wait" : attempt.role.wakeAfterS !== undefined;
@@ -61,7 +61,7 @@ export function decideAfterRound(attempt: Attempt, round: Round): Ending {
   }
   return {
     kind: stoppedBy === "fitness" ? "completed" : "exhausted",
-    summary: gist(`Stopped by ${stoppedBy} after ${counted(round.number, "round")}. ${summary}`),
+    summary: toOneLine(`Stopped by ${stoppedBy} after ${formatCount(round.number, "round")}. ${summary}`),
     value: { stopped_by: stoppedBy, rounds: rounds.map(summariseRound) },
   };
 }
@@ -69,7 +69,7 @@ export function decideAfterRound(attempt: Attempt, round: Round): Ending {
 async function askFitness(attempt: Attempt, fitness: Fitness, round: EndedRound): Promise<Parsed<Judgement>> {
   await throwIfStopped(attempt);
   try {
-    const parsed = contractOf(Judgement).parse(await fitness(round, makeToolContext(attempt, "", "")));
+    const parsed = toContract(Judgement).parse(await fitness(round, makeToolContext(attempt, "", "")));
     if (parsed.kind === "invalid") return { ...parsed, faults: [`It gave no judgement: ${parsed.faults.join("; ")}`] };
     const { comment, verdict = round.receipt && "inconclusive" } = parsed.value;
     // The comment is masked here, because the model is shown only its start.
@@ -90,12 +90,12 @@ export async function closeRoundIfOver(attempt: Attempt, ending: Ending): Promis
   const { receipt } = ending;
   // An agent that idles for its children is still in its round.
   const awaited = receipt ? [] : (await attempt.children.list()).filter((child) => child.awaited);
-  if (working(awaited).length + findUnseenChildren(awaited, transcript.messages).length > 0) return undefined;
+  if (findWorking(awaited).length + findUnseenChildren(awaited, transcript.messages).length > 0) return undefined;
 
-  const ended = { number: roundsIn(transcript.messages).length + 1, receipt };
+  const ended = { number: listRounds(transcript.messages).length + 1, receipt };
   const judged = receipt || !role.needsReceipts ? await askFitness(attempt, fitness, ended) : undefined;
   if (judged?.kind === "invalid")
-    return failure(`The fitness function failed on round ${ended.number}. ${judged.faults.join(" ")}`);
+    return makeFailure(`The fitness function failed on round ${ended.number}. ${judged.faults.join(" ")}`);
   const round = { ...ended, judgement: judged?.value };
   transcript.append({ role: "user", origin: "harness", round, blocks: [{ kind: "text", text: describeRound(round) }] });
   return decideAfterRound(attempt, round);

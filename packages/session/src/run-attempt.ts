@@ -1,8 +1,8 @@
 import { Ending, NOTHING_SPENT, Spent } from "@ancalagon/contracts";
 import { maskEnding, openTaskFolder } from "@ancalagon/store";
-import { awaitsOperator, findLastNews, lastReply, notesRead, openCalls } from "@ancalagon/transcript";
+import { awaitsOperator, countNotesRead, findLastNews, lastReply, listOpenCalls } from "@ancalagon/transcript";
 import { fillDefaults, openAttempt, type Attempt, type AttemptOptions } from "./attempt.ts";
-import { endingFor } from "./endings.ts";
+import { toEnding } from "./endings.ts";
 import { runFunction } from "./function/run-function.ts";
 import { deliverGoal } from "./inbox.ts";
 import { runLoop } from "./loop.ts";
@@ -24,10 +24,10 @@ async function work(attempt: Attempt): Promise<Ending> {
 /** Adds to an idle ending what the task has seen, so that the supervisor can tell what would be news. */
 function addWake(ending: Ending, { role, spent, transcript: { messages } }: Attempt): Ending {
   if (ending.kind !== "idling") return ending;
-  const timer = awaitsOperator(messages) || openCalls(messages).length > 0 ? undefined : role.wakeAfterS;
+  const timer = awaitsOperator(messages) || listOpenCalls(messages).length > 0 ? undefined : role.wakeAfterS;
   const { until = "any", news_through = 0, notes = 0, after_s = timer } = ending.wake ?? {};
   // A note that came after the last turn has reached no model. With no turn at all, waking again would change nothing.
-  const heard = notesRead(spent.turns > 0 ? messages.slice(0, lastReply(messages)?.seq) : messages);
+  const heard = countNotesRead(spent.turns > 0 ? messages.slice(0, lastReply(messages)?.seq) : messages);
   const seen = { news_through: Math.max(news_through, findLastNews(messages)), notes: Math.max(notes, heard) };
   return { ...ending, wake: { ...ending.wake, until, ...seen, after_s } };
 }
@@ -42,7 +42,7 @@ export async function runAttempt(given: AttemptOptions): Promise<Ending & { read
     attempt = openAttempt(options, folder);
     ending = addWake(await work(attempt), attempt);
   } catch (error) {
-    ending = endingFor(error, options.signal);
+    ending = toEnding(error, options.signal);
   }
   // This is a copy, because a function that was left behind may still spend.
   const spent = { ...(attempt?.spent ?? NOTHING_SPENT) };

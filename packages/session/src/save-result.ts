@@ -1,4 +1,4 @@
-import { counted, head, ToolCall } from "@ancalagon/contracts";
+import { formatCount, head, ToolCall } from "@ancalagon/contracts";
 import { RESULT_LENGTH, type ToolOutput } from "@ancalagon/tools";
 import { countRepeats } from "@ancalagon/transcript";
 import type { Attempt } from "./attempt.ts";
@@ -13,7 +13,7 @@ function cutOutput({ role }: Attempt, text: string, saved: string, advice = ""):
   const rest = role.tools.has("read_file")
     ? `For the rest, read_file ${saved} with ${place}.`
     : `It is saved as ${saved}.`;
-  const notice = `Output cut: it has ${counted(text.length, "character")}. ${rest} ${advice}`;
+  const notice = `Output cut: it has ${formatCount(text.length, "character")}. ${rest} ${advice}`;
   return `${shown.replace(/\n$/, "")}\n[${notice.trim()}]`;
 }
 

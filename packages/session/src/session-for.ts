@@ -1,6 +1,5 @@
 import {
   FreeText,
-  jsonOf,
   Message,
   NO_BUS,
   NOTHING_SPENT,
@@ -9,6 +8,7 @@ import {
   SYSTEM_CLOCK,
   TIMER_NOTE,
   timestamp,
+  toJson,
   type AgentBus,
   type Outcome,
 } from "@ancalagon/contracts";
@@ -16,14 +16,14 @@ import { DISK, PurePath } from "@ancalagon/fs";
 import { requireInput, requireLoneRole, type Role } from "@ancalagon/profiles";
 import { declareJson, openTaskFolder } from "@ancalagon/store";
 import { parseArguments } from "@ancalagon/tools";
-import { exchangesIn, findEnding } from "@ancalagon/transcript";
+import { findEnding, pairCalls } from "@ancalagon/transcript";
 import * as v from "valibot";
 import { appendAnswer } from "./inbox.ts";
 import { recordDecision, type Decision } from "./ledger.ts";
 import { openMeter, TaskLimits } from "./library/limits.ts";
 import { lockFolder } from "./library/lock.ts";
 import { NO_MODEL, resolveModel } from "./library/model.ts";
-import { makeBoundary, requireOptions, type SessionOptions } from "./library/options.ts";
+import { makeLoneBoundary, requireOptions, type SessionOptions } from "./library/options.ts";
 import { runAttempt } from "./run-attempt.ts";
 
 /** One agent, in this process. */
@@ -58,10 +58,10 @@ const CALLER_WAKES: AgentBus = { ...NO_BUS, requireWaker: () => Promise.resolve(
 
 /** Returns a stored answer with its dates and sets again, which the contract makes anew from what was submitted. */
 function reviveAnswer({ supply: { answer } }: Role, messages: readonly Message[], stored: unknown): unknown {
-  const submitted = exchangesIn(messages).findLast(({ result }) => result?.blocks[0].ending)?.call.arguments ?? "";
+  const submitted = pairCalls(messages).findLast(({ result }) => result?.blocks[0].ending)?.call.arguments ?? "";
   // The stored value is tried too, because a hook may have rewritten what was submitted.
   const same = [parseArguments(answer, submitted), answer.parse(stored)].find(
-    (parsed) => parsed.kind === "valid" && jsonOf(parsed.value) === jsonOf(stored),
+    (parsed) => parsed.kind === "valid" && toJson(parsed.value) === toJson(stored),
   );
   return same?.kind === "valid" ? same.value : stored;
 }
@@ -115,7 +115,7 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
 
   async function attempt(): Promise<StoredOutcome> {
     const messages = folder.transcript.read();
-    const boundary = { ...makeBoundary(options), began: beginTask(messages) };
+    const boundary = { ...makeLoneBoundary(options), began: beginTask(messages) };
     ringTimer(messages);
     if (boundary.writeRoots.length > 0) await waitForFileTimes(boundary.began);
     const bus = options.bus ?? (role.givesAnswer ? NO_BUS : CALLER_WAKES);

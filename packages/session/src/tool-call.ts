@@ -1,4 +1,4 @@
-import { ANSWERED, Ending, gist, HeldCall, isAmong, jsonOf, Reply } from "@ancalagon/contracts";
+import { ANSWERED, Ending, HeldCall, isAmong, Reply, toJson, toOneLine } from "@ancalagon/contracts";
 import { maskValue } from "@ancalagon/store";
 import { callTool, type GatedTool, type Tool, type ToolOutput } from "@ancalagon/tools";
 import {
@@ -6,10 +6,10 @@ import {
   findRepeatedEffect,
   isInterruption,
   lastReply,
+  listOpenCalls,
   numberNextTurn,
-  openCalls,
   sinceLastReply,
-  type Exchange,
+  type PairedCall,
 } from "@ancalagon/transcript";
 import { countLeft, makeToolContext, type Attempt } from "./attempt.ts";
 import { reviewAnswer, type Settlement } from "./review.ts";
@@ -29,7 +29,7 @@ const notRun = (text: string): ToolOutput => ({ status: "not_run", text });
 /** Leaves a call open until a person has decided on it. */
 function holdCall(call: HeldCall): Settlement {
   const why = call.why === "approval" ? "awaits approval" : "was interrupted, and may or may not have happened";
-  const summary = `${call.tool} ${gist(jsonOf(call.arguments), 300)} ${why}`;
+  const summary = `${call.tool} ${toOneLine(toJson(call.arguments), 300)} ${why}`;
   return { status: "open", ending: { kind: "blocked", summary, call } };
 }
 
@@ -63,7 +63,7 @@ function isApproved({ ledger }: Attempt, effect: string, args: unknown): boolean
   const history = ledger.readHistory(effect);
   const index = history.findLastIndex((entry) => entry.kind === "approval_asked");
   const asked = history[index];
-  const isSame = asked?.kind === "approval_asked" && jsonOf(asked.arguments) === jsonOf(args);
+  const isSame = asked?.kind === "approval_asked" && toJson(asked.arguments) === toJson(args);
   return isSame && history.slice(index).some((entry) => entry.kind === "approved");
 }
 
@@ -89,7 +89,7 @@ async function beginCall(attempt: Attempt, tool: Tool, effect: string, args: unk
 }
 
 /** Runs a call, unless an earlier call of its reply or the budget forbids that. */
-async function runCall(attempt: Attempt, gated: GatedTool, { call, effect }: Exchange): Promise<Settlement> {
+async function runCall(attempt: Attempt, gated: GatedTool, { call, effect }: PairedCall): Promise<Settlement> {
   const { tool } = gated;
   const { messages } = attempt.transcript;
   const ending = findEnding(messages);
@@ -107,11 +107,11 @@ async function runCall(attempt: Attempt, gated: GatedTool, { call, effect }: Exc
 }
 
 /** `isFirst` says that no earlier call of the reply was open too. */
-async function settleCall(attempt: Attempt, reply: Reply, open: Exchange, isFirst: boolean): Promise<Settlement> {
+async function settleCall(attempt: Attempt, reply: Reply, open: PairedCall, isFirst: boolean): Promise<Settlement> {
   const { name } = open.call;
   const offered = reply.offered ?? [...attempt.role.tools.keys()];
   const gated = attempt.role.tools.get(name);
-  if (!gated) return notRun(`Unknown tool ${JSON.stringify(gist(name, 80))}. Your tools: ${offered.join(", ")}.`);
+  if (!gated) return notRun(`Unknown tool ${JSON.stringify(toOneLine(name, 80))}. Your tools: ${offered.join(", ")}.`);
   if (!offered.includes(name)) return notRun(`Refused: ${name} was not offered this turn, only ${offered.join(", ")}.`);
   const settled = reply.agent !== attempt.agent && settleInherited(attempt, gated.tool, open.effect, isFirst);
   return settled || runCall(attempt, gated, open);
@@ -124,7 +124,7 @@ async function settleCall(attempt: Attempt, reply: Reply, open: Exchange, isFirs
 export async function runOpenCalls(attempt: Attempt): Promise<Ending | undefined> {
   const reply = lastReply(attempt.transcript.messages);
   if (!reply) return undefined;
-  for (const [index, open] of openCalls(attempt.transcript.messages).entries()) {
+  for (const [index, open] of listOpenCalls(attempt.transcript.messages).entries()) {
     const settlement = await settleCall(attempt, reply, open, index === 0);
     if (attempt.role.tools.get(open.call.name)?.tool.effect !== "none") attempt.logAnswerFile(open.effect);
     if (settlement.status === "open") return settlement.ending;

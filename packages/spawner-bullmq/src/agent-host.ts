@@ -49,7 +49,7 @@ export async function hostAgents(host: Host, options: AgentHostOptions): Promise
     if (signal.aborted) return;
     const bus = await buses.get(job.schema, () => openPostgresBus({ url, schema: job.schema }));
     await runJob({ host, name, redisEnv: url_env, kill, log }, job, bus).catch(async (error: unknown) => {
-      if ((await bus.vintage()) !== "empty") throw error;
+      if ((await bus.schemaState()) !== "empty") throw error;
       throw new Error(`this host's database has no schema ${job.schema}. Give it the same one as the supervisor.`);
     });
   }
@@ -62,7 +62,7 @@ export async function hostAgents(host: Host, options: AgentHostOptions): Promise
 
   /** A server that is down fails every try, and once is enough to say so. */
   function logOnce({ message }: Error): void {
-    if (!logged.has(message)) log(`Trouble, and trying on: ${message}`);
+    if (!logged.has(message)) log(`Still trying, after this error: ${message}`);
     logged.add(message);
   }
   connection.on("ready", () => {

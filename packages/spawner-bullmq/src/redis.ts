@@ -1,6 +1,6 @@
 import { UsageError, VariableName } from "@ancalagon/config";
 import { Ordinal } from "@ancalagon/contracts";
-import { codeOf, messageOf } from "@ancalagon/fs";
+import { errorCode, errorMessage } from "@ancalagon/fs";
 import type { Host } from "@ancalagon/runtime";
 import { Redis, type RedisOptions } from "ioredis";
 import * as v from "valibot";
@@ -42,7 +42,9 @@ export async function connectRedis(env: Host["env"], name: string, options: Redi
   redis.on("error", (error) => (reason = error));
   await redis.connect().catch((error: unknown) => {
     redis.disconnect();
-    throw new UsageError(`The Redis in ${name} cannot be reached: ${messageOf(reason ?? error) || codeOf(reason)}.`);
+    throw new UsageError(
+      `The Redis in ${name} cannot be reached: ${errorMessage(reason ?? error) || errorCode(reason)}.`,
+    );
   });
   return redis;
 }

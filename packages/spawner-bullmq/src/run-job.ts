@@ -1,5 +1,5 @@
 import type { StoredBus } from "@ancalagon/bus";
-import { messageOf, PurePath } from "@ancalagon/fs";
+import { errorMessage, PurePath } from "@ancalagon/fs";
 import { checkReadiness, LEASE_VARIABLE, type Host } from "@ancalagon/runtime";
 import { subprocessSpawner } from "@ancalagon/spawner";
 import { createLeaseHolder, type LeaseHolder } from "./lease-holder.ts";
@@ -52,7 +52,7 @@ export async function runJob(context: JobContext, job: QueuedAttempt, bus: Store
     const readiness = checkReadiness(host, PurePath.of(job.taskDir), job.schema);
     why = await (readiness.kind === "ready" ? runWorker(context, job, lease, readiness.base) : refuse(readiness.why));
   } catch (error) {
-    await refuse(`could not start it: ${messageOf(error)}`);
+    await refuse(`could not start it: ${errorMessage(error)}`);
   } finally {
     lease.release();
   }

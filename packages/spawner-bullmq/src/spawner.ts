@@ -1,6 +1,6 @@
 import { openPostgresBus } from "@ancalagon/bus";
 import { SYSTEM_CLOCK, type BusAddress, type Spawner, type Worker } from "@ancalagon/contracts";
-import { DISK, messageOf, PurePath } from "@ancalagon/fs";
+import { DISK, errorMessage, PurePath } from "@ancalagon/fs";
 import { readBusUrl } from "@ancalagon/runtime";
 import { openRunFolder } from "@ancalagon/store";
 import { Queue } from "bullmq";
@@ -30,7 +30,7 @@ export async function bullmqSpawner(given: unknown, worker: Pick<Worker, "folder
   const waiting = new Map<string, { readonly sent: number; readonly isReported: boolean }>();
   /** Why the latest job could not be sent, if it could not. */
   let sendError: string | undefined;
-  const keepError = (error: unknown) => (sendError = messageOf(error));
+  const keepError = (error: unknown) => (sendError = errorMessage(error));
 
   function openMonitor({ schema, ...address }: BusAddress): Promise<LeaseMonitor> {
     const url = readBusUrl({ env }, address);

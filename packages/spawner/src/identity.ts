@@ -23,7 +23,7 @@ function runPs(...args: readonly string[]): string {
  * Returns when a process began, which tells it from any other that has had its pid, or "" if it has ended or is a zombie.
  * A token in its environment would not do, because that is unreadable during an exec and the process may clear it.
  */
-export function birthOf(pid: number): string {
+export function readBirth(pid: number): string {
   if (process.platform !== "linux") {
     const [state = "", ...started] = runPs("-o", "stat=,lstart=", "-p", String(pid)).trim().split(/\s+/);
     return state.startsWith("Z") ? "" : started.join(" ");

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { spawnerConformance } from "@ancalagon/testing";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
-import { birthOf } from "./identity.ts";
+import { readBirth } from "./identity.ts";
 import { inProcessSpawner, subprocessSpawner } from "./index.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "spawner-"));
@@ -51,9 +51,9 @@ test("killing a process takes what it started", async () => {
   const handle = await spawner.spawn(dir, 1);
   await expect.poll(() => readFileSync(join(dir, "pid"), "utf8"), { timeout: 20_000 }).toMatch(/\n/);
   const descendant = Number(readFileSync(join(dir, "pid"), "utf8"));
-  expect(birthOf(descendant)).not.toBe("");
+  expect(readBirth(descendant)).not.toBe("");
   await spawner.kill(handle);
-  await expect.poll(() => birthOf(descendant), { timeout: 20_000 }).toBe("");
+  await expect.poll(() => readBirth(descendant), { timeout: 20_000 }).toBe("");
 });
 
 test("a later spawner follows a child through exec and the loss of its environment", async () => {
@@ -74,7 +74,7 @@ test("a zombie is not alive", async () => {
   const neglectful = spawn("sh", ["-c", "sleep 60 & echo $!; exec sleep 60"]);
   onTestFinished(() => void neglectful.kill());
   const pid = Number(String(await once(neglectful.stdout, "data")));
-  const handle = { pid, birth: birthOf(pid), token: "" };
+  const handle = { pid, birth: readBirth(pid), token: "" };
   const spawner = subprocessSpawner({}, { command: ["true"] });
   expect(await spawner.alive(handle)).toBe(true);
   process.kill(pid, "SIGKILL");
@@ -85,7 +85,7 @@ test("another process with a worker's old pid is neither adopted nor killed", as
   const stranger = spawn("cat", { detached: true });
   onTestFinished(() => void stranger.kill());
   const spawner = subprocessSpawner({}, { command: ["true"] });
-  const handle = { pid: stranger.pid, birth: birthOf(process.pid), token: "of a worker long gone" };
+  const handle = { pid: stranger.pid, birth: readBirth(process.pid), token: "of a worker long gone" };
   expect(await spawner.alive(handle)).toBe(false);
   await spawner.kill(handle);
   stranger.stdin.end("still here");

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { SYSTEM_CLOCK, taskFiles, type HandOff, type Spawner, type Worker } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
-import { birthOf, groupHasToken, signalGroup } from "./identity.ts";
+import { groupHasToken, readBirth, signalGroup } from "./identity.ts";
 import { addSpare, dismissSpares, handToSpare, startProcess, type StartedProcess } from "./spares.ts";
 
 const SubprocessOptions = v.strictObject(
@@ -36,7 +36,7 @@ export function subprocessSpawner(options: unknown, worker: Omit<Worker, "run">)
   /** Our own children, by token, until they are reaped. Their pids cannot be reused before then. */
   const exits = new Map<string, Promise<unknown>>();
   const isAlive = ({ pid, birth, token }: ProcessHandle) =>
-    exits.has(token) || (birth !== "" && birth === birthOf(pid));
+    exits.has(token) || (birth !== "" && birth === readBirth(pid));
   let restocking: NodeJS.Timeout | undefined;
 
   /** Keeps a spare for each attempt that runs, and one for the parent that it will wake. */
@@ -70,7 +70,7 @@ export function subprocessSpawner(options: unknown, worker: Omit<Worker, "run">)
       });
       exits.set(token, reaped);
       restockSoon();
-      return { pid, birth: birthOf(pid), token };
+      return { pid, birth: readBirth(pid), token };
     },
 
     alive: (handle) => Promise.resolve(isAlive(handle)),

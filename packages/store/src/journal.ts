@@ -1,4 +1,4 @@
-import { DamagedFile, jsonOf, parseJson } from "@ancalagon/contracts";
+import { DamagedFile, parseJson, toJson } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import { makeContract, type FileRules, type Rewound, type StoredFile } from "./stored-file.ts";
 import type { TaskCut } from "./task-cut.ts";
@@ -63,7 +63,7 @@ export function declareJournal<T>(
         if (broken) throw broken.error;
         const record = rules.mask ? rules.mask(given) : given;
         try {
-          fs.append(path, `${jsonOf(record)}\n`);
+          fs.append(path, `${toJson(record)}\n`);
         } catch (error) {
           broken = { error };
           throw error;
@@ -75,7 +75,7 @@ export function declareJournal<T>(
   }
 
   function rewind(cut: TaskCut): Rewound[] {
-    const lines = rules.keep?.(scan().records, cut).map((record) => `${jsonOf(record)}\n`);
+    const lines = rules.keep?.(scan().records, cut).map((record) => `${toJson(record)}\n`);
     return lines ? [{ path, content: lines.join("") || undefined }] : [];
   }
 

@@ -1,4 +1,4 @@
-import { isRecord, jsonOf } from "@ancalagon/contracts";
+import { isRecord, toJson } from "@ancalagon/contracts";
 
 // This is the one rule by which keys are kept out of what is stored, shown or sent to a model.
 
@@ -40,7 +40,7 @@ export function maskWords(secrets: Secrets, text: string): string {
 /** Returns `value` itself if it holds no secret, and otherwise its JSON form with every string masked. */
 export function maskValue(secrets: Secrets, value: unknown): unknown {
   if (secrets.length === 0 || value === undefined) return value;
-  const json = jsonOf(value);
+  const json = toJson(value);
   if (maskWords(secrets, json) === json) return value;
   return JSON.parse(json, (_, item: unknown) => {
     if (typeof item === "string") return maskWords(secrets, item);

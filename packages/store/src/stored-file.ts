@@ -1,7 +1,7 @@
 import {
-  contractOf,
   parseJson,
   readJson,
+  toContract,
   writeJson,
   type Contract,
   type ContractLike,
@@ -43,7 +43,7 @@ export interface FileRules<T> {
 }
 
 export function makeContract<T>({ schema, upgrade }: FileRules<T>): Contract<T> {
-  const contract = contractOf(schema);
+  const contract = toContract(schema);
   return upgrade ? { jsonSchema: {}, parse: (stored) => contract.parse(upgrade(stored)) } : contract;
 }
 

@@ -1,5 +1,4 @@
 import { SYSTEM_CLOCK } from "@ancalagon/contracts";
-
 import { expect, it } from "vitest";
 import { newFolder } from "../test/folder.ts";
 import { KEY_MASK } from "./index.ts";

@@ -1,15 +1,15 @@
 import {
   DamagedFile,
   Ending,
-  gist,
   Status,
+  toOneLine,
   Wake,
   type Bus,
   type Clock,
   type Spawner,
   type TaskState,
 } from "@ancalagon/contracts";
-import { messageOf, PurePath, type FileSystem } from "@ancalagon/fs";
+import { errorMessage, PurePath, type FileSystem } from "@ancalagon/fs";
 import { openRunFolder, type TaskFolder } from "@ancalagon/store";
 import { SpawnerError } from "./spawner-calls.ts";
 
@@ -60,7 +60,7 @@ export async function launchAttempt(ports: SupervisorPorts, task: TaskState): Pr
     handle = await spawner.spawn(live.folder.dir.text, task.agent);
   } catch (error) {
     if (error instanceof SpawnerError && error.isLate) return { kind: "stalled", summary: error.message };
-    const summary = `it could not be started: ${messageOf(error)}`;
+    const summary = `it could not be started: ${errorMessage(error)}`;
     await bus.record(task.agent, "crashed", { source: "supervisor", summary });
     return { kind: "ended" };
   }
@@ -87,7 +87,7 @@ function takeOutcome({ task, folder }: LiveAttempt): OutcomeFile {
 async function explainEnd(spawner: Spawner, { task, folder }: LiveAttempt, why: string): Promise<AbnormalEnd> {
   const seconds = folder.findTimeout(task.agent);
   if (seconds !== undefined) return describeTimeout(seconds);
-  const cause = await spawner.cause?.(task.handle).catch((error: unknown) => `${why}. ${messageOf(error)}`);
+  const cause = await spawner.cause?.(task.handle).catch((error: unknown) => `${why}. ${errorMessage(error)}`);
   return { status: "crashed", summary: cause ?? why };
 }
 
@@ -96,7 +96,7 @@ function warnOfOpenEffect(folder: TaskFolder): string {
   try {
     const last = folder.ledger.read().at(-1);
     if (last?.kind !== "intent") return "";
-    const call = `${last.tool} ${gist(JSON.stringify(last.arguments))}`;
+    const call = `${last.tool} ${toOneLine(JSON.stringify(last.arguments))}`;
     return `. It had begun ${call}, which may have taken effect. A retry will not repeat that, but a new task might`;
   } catch (error) {
     // A retry meets the same damage and fails with its name, while the rest of the run goes on.

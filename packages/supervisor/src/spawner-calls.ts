@@ -1,5 +1,5 @@
-import { gist, type Spawner } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
+import { toOneLine, type Spawner } from "@ancalagon/contracts";
+import { errorMessage } from "@ancalagon/fs";
 
 const PATIENCE_MS = 20_000;
 
@@ -23,7 +23,9 @@ export class SpawnerError extends Error {
   readonly isLate: boolean;
 
   constructor({ name, method }: SpawnerCall, cause: unknown, isLate: boolean) {
-    super(`The spawner ${name} failed in ${method}: ${gist(messageOf(cause), 500).replace(/\.$/, "")}`, { cause });
+    super(`The spawner ${name} failed in ${method}: ${toOneLine(errorMessage(cause), 500).replace(/\.$/, "")}`, {
+      cause,
+    });
     this.isLate = isLate;
   }
 }
@@ -86,6 +88,6 @@ function requireStorable(handle: unknown): unknown {
     JSON.stringify(handle);
     return handle;
   } catch (error) {
-    throw new TypeError(`its handle is not plain JSON (${messageOf(error)})`, { cause: error });
+    throw new TypeError(`its handle is not plain JSON (${errorMessage(error)})`, { cause: error });
   }
 }

@@ -8,15 +8,15 @@ import {
   type Status,
   type TaskState,
 } from "@ancalagon/contracts";
-import { messageOf, type PurePath } from "@ancalagon/fs";
+import { errorMessage, type PurePath } from "@ancalagon/fs";
 import {
-  launchAttempt,
-  finishAttempt,
   describeTimeout,
+  finishAttempt,
+  launchAttempt,
   trackAttempt,
+  type AbnormalEnd,
   type LiveAttempt,
   type SupervisorPorts,
-  type AbnormalEnd,
 } from "./attempts.ts";
 import { Deliveries, type DeliveryOptions } from "./deliveries.ts";
 import { Waker } from "./wake/waker.ts";
@@ -226,7 +226,7 @@ export class Supervisor {
     // However it ended, the next tick's `alive` has the last word.
     void spawner
       .exited?.(handle)
-      .catch((error: unknown) => this.#remarks.set(agent, messageOf(error)))
+      .catch((error: unknown) => this.#remarks.set(agent, errorMessage(error)))
       .then(onExit);
   }
 }

@@ -1,5 +1,5 @@
 import { estimateTokens, type Model, type ModelFault, type ModelReply, type ModelRequest } from "@ancalagon/contracts";
-import { toBlocks, play, type Script, type ScriptedReply } from "./script.ts";
+import { play, toBlocks, type Script, type ScriptedReply } from "./script.ts";
 
 /** A model that follows a script and keeps what it was asked. */
 export interface ScriptedModel extends Model {

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
-import { gist } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
-import { toBlocks, play, type Script, type ScriptedReply } from "./script.ts";
+import { toOneLine } from "@ancalagon/contracts";
+import { errorMessage } from "@ancalagon/fs";
+import { play, toBlocks, type Script, type ScriptedReply } from "./script.ts";
 import { writeReply } from "./server-reply.ts";
 import { readRequest, type ServerRequest } from "./server-request.ts";
 
@@ -43,7 +43,7 @@ async function respond(script: Script<ServerRequest, ServerAnswer>, request: Ser
   const pickKey = (keys: readonly string[]) =>
     keys.toSorted((a, b) => b.length - a.length).find((key) => goal.includes(key));
   const answer = await play(script, request, { turn, pickKey });
-  if (answer === undefined) return scriptFault(`The script has no step ${turn} for the goal "${gist(goal, 80)}".`);
+  if (answer === undefined) return scriptFault(`The script has no step ${turn} for the goal "${toOneLine(goal, 80)}".`);
   if (typeof answer === "object" && "write" in answer) return answer;
   const reply = writeReply(toBlocks(answer, turn), request);
   return { write: (response) => response.writeHead(200, { "content-type": reply.type }).end(reply.text) };
@@ -62,7 +62,7 @@ export async function scriptedServer(script: Script<ServerRequest, ServerAnswer>
   };
   const server = createServer((incoming, response) => {
     void serve(incoming)
-      .catch((error: unknown) => scriptFault(`The script threw: ${messageOf(error)}`))
+      .catch((error: unknown) => scriptFault(`The script threw: ${errorMessage(error)}`))
       .then(({ write }) => write(response));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

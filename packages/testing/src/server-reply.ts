@@ -1,4 +1,4 @@
-import { callsIn, estimateTokens, textIn, type TextBlock, type ToolCall } from "@ancalagon/contracts";
+import { estimateTokens, joinText, listCalls, type TextBlock, type ToolCall } from "@ancalagon/contracts";
 import type { ServerRequest } from "./server-request.ts";
 
 type Blocks = readonly (TextBlock | ToolCall)[];
@@ -14,8 +14,8 @@ function writeEvent(data: Readonly<Record<string, unknown>>): string {
 }
 
 function writeChat(blocks: Blocks, model: unknown, input: number, output: number): ReplyForms {
-  const content = textIn({ blocks }) || null;
-  const calls = callsIn({ blocks }).map(({ id, name, arguments: args }) => ({
+  const content = joinText({ blocks }) || null;
+  const calls = listCalls({ blocks }).map(({ id, name, arguments: args }) => ({
     id,
     type: "function",
     function: { name, arguments: args },

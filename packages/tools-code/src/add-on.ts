@@ -1,6 +1,7 @@
-import { described, LineRules } from "@ancalagon/contracts";
+import { described } from "@ancalagon/contracts";
 import type { Tool } from "@ancalagon/tools";
 import * as v from "valibot";
+import { LineRules } from "./syntax/line-rules.ts";
 
 /** The names of the tools in code-tools.ts. They are listed here so that a role which names none of them loads none. */
 const NAMES = [

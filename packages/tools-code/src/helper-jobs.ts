@@ -1,8 +1,8 @@
-import type { LineRules } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { PatternMatch } from "./syntax/compile-pattern.ts";
 import { Outline } from "./syntax/definition.ts";
 import { GRAMMARS } from "./syntax/languages.ts";
+import type { LineRules } from "./syntax/line-rules.ts";
 
 const Source = {
   text: v.string(),

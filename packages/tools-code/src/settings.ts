@@ -1,5 +1,5 @@
-import { LineRules } from "@ancalagon/contracts";
 import * as v from "valibot";
+import { LineRules } from "./syntax/line-rules.ts";
 
 const LIMITS = { seconds: 60, memoryBytes: 3 * 2 ** 30, outputBytes: 64 * 2 ** 20 };
 

@@ -1,5 +1,4 @@
-import { answerTask, cancelTask, checkTask, collectTask, retryTask } from "./tasks/child-tools.ts";
-import { idle, needInput, watchFile } from "./tasks/waiting-tools.ts";
+import type { Tool } from "./core/tool.ts";
 import { cite } from "./evidence/cite.ts";
 import { editFile } from "./files/edit-file.ts";
 import { extractStrings } from "./files/extract-strings.ts";
@@ -8,8 +7,9 @@ import { readBytes } from "./files/read-bytes.ts";
 import { readFile } from "./files/read-file.ts";
 import { ripgrep } from "./files/search/ripgrep.ts";
 import { appendFile, deleteFile, writeFile } from "./files/write-tools.ts";
-import type { Tool } from "./core/tool.ts";
 import { shell } from "./shell/shell.ts";
+import { answerTask, cancelTask, checkTask, collectTask, retryTask } from "./tasks/child-tools.ts";
+import { idle, needInput, watchFile } from "./tasks/waiting-tools.ts";
 
 /** A role gets these tools by naming them. The submit tools and `delegate_<role>` are made for each role instead. */
 export const BUILT_IN_TOOLS: readonly Tool[] = [

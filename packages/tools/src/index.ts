@@ -1,10 +1,9 @@
 export { BUILT_IN_TOOLS } from "./catalogue.ts";
-export { Encoding, NonEmpty, omittable, Path } from "./core/argument-schemas.ts";
+export { Encoding, omittable, Path } from "./core/argument-schemas.ts";
 export { parseArguments } from "./core/arguments.ts";
 export { callTool, type GatedTool, type ToolOutput } from "./core/call-tool.ts";
 export { defineTool, defineWritingTool, findToolFault, isToolDefinition } from "./core/define-tool.ts";
 export type { ToolDefinition } from "./core/define-tool.ts";
-export { listFaults } from "@ancalagon/contracts";
 export type { Hook, Verdict } from "./core/hook.ts";
 export { describeParameters, formatArguments } from "./core/parameters.ts";
 export { Finish, type Effect, type Tool, type ToolContext } from "./core/tool.ts";
@@ -24,30 +23,9 @@ export { unconfinedShell } from "./shell/shell.ts";
 export { describeChild, findUncollected, findWorking, listChildNames } from "./tasks/children.ts";
 export { DELEGATE, DISPATCH, findRoleTool, TaskId, type Delegate } from "./tasks/role-tools.ts";
 export { defineSubmitAnswer, defineSubmitAnswerAsFile, submitReceipt } from "./tasks/submit-tools.ts";
-export { SUBMIT, SUBMIT_AS_FILE, submittedAnswer } from "./tasks/submit-tools.ts";
+export { SUBMIT, SUBMIT_AS_FILE, readSubmittedAnswer } from "./tasks/submit-tools.ts";
 export { makeIdleEnding } from "./tasks/waiting-tools.ts";
 export { fetchUrl } from "./web/fetch-url.ts";
 export { allowsReading, type Boundary } from "./workspace/boundary.ts";
 export { REPORT_MARK } from "./workspace/leftovers.ts";
 export { ANSWER_FILE, openWorkspace, type ResolvedPath, type Workspace } from "./workspace/workspace.ts";
-
-// Other packages still import these under their earlier names.
-export { findToolFault as toolFault } from "./core/define-tool.ts";
-export { describeParameters as parametersOf, formatArguments as argumentsFor } from "./core/parameters.ts";
-export type { CheckedEvidence as Checked } from "./evidence/check-evidence.ts";
-export {
-  findEvidence as evidenceIn,
-  joinPlace as placeOf,
-  type UncheckedEvidence as Claim,
-} from "./evidence/find-evidence.ts";
-export { chooseCodec as codecOf, findEncodingFault as encodingFault } from "./files/codec.ts";
-export { listSome as someOf } from "./files/search/gaps.ts";
-export { isDoubtfulLeftover as isUnvouched, selectFiles as survey } from "./files/search/select-files.ts";
-export { findUncollected as uncollected, findWorking as working, listChildNames as namesOf } from "./tasks/children.ts";
-export { findRoleTool as roleToolNamed } from "./tasks/role-tools.ts";
-export {
-  defineSubmitAnswer as submitAnswer,
-  defineSubmitAnswerAsFile as submitAnswerAsFile,
-} from "./tasks/submit-tools.ts";
-export { makeIdleEnding as idling } from "./tasks/waiting-tools.ts";
-export type { ResolvedPath as Place } from "./workspace/workspace.ts";

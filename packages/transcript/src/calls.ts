@@ -1,8 +1,8 @@
 import { hash } from "node:crypto";
-import { callsIn, isRecord, Message, ToolCall, ToolMessage } from "@ancalagon/contracts";
+import { isRecord, listCalls, Message, ToolCall, ToolMessage } from "@ancalagon/contracts";
 
 /** A call, and the message that holds its result, if it has one. */
-export interface Exchange {
+export interface PairedCall {
   /** The ledger and the call's tool know the call by this id, which is the same in every attempt. */
   readonly effect: string;
   readonly turn: string;
@@ -11,26 +11,26 @@ export interface Exchange {
 }
 
 /** Returns every call in a transcript. Results follow their reply in the order of its calls, and are paired by that. */
-export function exchangesIn(messages: readonly Message[]): Exchange[] {
-  const exchanges: Exchange[] = [];
-  let open: Exchange[] = [];
+export function pairCalls(messages: readonly Message[]): PairedCall[] {
+  const calls: PairedCall[] = [];
+  let open: PairedCall[] = [];
   for (const message of messages) {
     if (message.role === "assistant") {
       const { turn } = message;
-      open = callsIn(message).map((call, index) => ({ effect: `${turn}-${index + 1}`, turn, call }));
-      exchanges.push(...open);
+      open = listCalls(message).map((call, index) => ({ effect: `${turn}-${index + 1}`, turn, call }));
+      calls.push(...open);
     } else if (message.role === "tool") {
       const answered = open.shift();
       if (answered) answered.result = message;
     }
   }
-  return exchanges;
+  return calls;
 }
 
 /** Returns the calls of the latest reply that have no result yet. */
-export function openCalls(messages: readonly Message[]): Exchange[] {
+export function listOpenCalls(messages: readonly Message[]): PairedCall[] {
   const latest = messages.findLastIndex(({ role }) => role === "assistant");
-  return exchangesIn(messages.slice(latest)).filter(({ result }) => !result);
+  return pairCalls(messages.slice(latest)).filter(({ result }) => !result);
 }
 
 /** Returns whether a message is the result of a call that an attempt did not live to finish. */
@@ -63,6 +63,6 @@ export function digestCall(call: ToolCall): string {
 /** Returns the id of the interrupted call that `call` makes again, if any. Under a new id, one effect would pass for two. */
 export function findRepeatedEffect(messages: readonly Message[], call: ToolCall): string | undefined {
   if (!messages.some(isInterruption)) return undefined;
-  const alike = exchangesIn(messages).filter((old) => old.result && digestCall(old.call) === digestCall(call));
+  const alike = pairCalls(messages).filter((old) => old.result && digestCall(old.call) === digestCall(call));
   return alike[alike.findLastIndex(({ result }) => !isInterruption(result)) + 1]?.effect;
 }

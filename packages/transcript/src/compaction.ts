@@ -1,4 +1,4 @@
-import { CheckpointMessage, Message, normalised, roundsIn, textIn } from "@ancalagon/contracts";
+import { CheckpointMessage, joinText, listRounds, Message, normaliseHypothesis } from "@ancalagon/contracts";
 import { countTokens, demote, demoteOldOutput } from "./demotion.ts";
 import { cutIfRunaway } from "./long-reply.ts";
 import { lastReply } from "./transcript.ts";
@@ -39,8 +39,8 @@ function listUncovered(messages: readonly Message[]): Message[] {
 
 /** Code lists the hypotheses that a checkpoint covers, so that an experiment does not rely on the summary for them. */
 function listHypotheses(covered: readonly Message[]): string[] {
-  const receipts = roundsIn(covered).flatMap(({ receipt }) => receipt ?? []);
-  const lines = receipts.slice(-MOST_HYPOTHESES).map(({ hypothesis }) => `- ${normalised(hypothesis)}`);
+  const receipts = listRounds(covered).flatMap(({ receipt }) => receipt ?? []);
+  const lines = receipts.slice(-MOST_HYPOTHESES).map(({ hypothesis }) => `- ${normaliseHypothesis(hypothesis)}`);
   return lines.length > 0 ? ["Hypotheses already tried:", ...lines] : [];
 }
 
@@ -50,7 +50,7 @@ export function applyCheckpoint(messages: readonly Message[]): Message[] {
   if (!checkpoint) return listUncovered(messages);
   const { seq, agent, ts, through } = checkpoint;
   const instructions = messages.slice(findLatestHandover(messages)?.through ?? 1, through).filter(isInstruction);
-  const texts = [PREFACE, textIn(checkpoint), ...listHypotheses(messages.slice(0, through))];
+  const texts = [PREFACE, joinText(checkpoint), ...listHypotheses(messages.slice(0, through))];
   const blocks = texts.map((text) => ({ kind: "text", text }) as const);
   const recap: Message = { role: "user", origin: "data", blocks, seq, agent, ts };
   return [...messages.slice(0, 1), ...instructions, recap, ...listUncovered(messages)];
@@ -67,7 +67,7 @@ export function countTokensShown(messages: readonly Message[], limit: number): n
  * Returns the `seq` through which a checkpoint should cover, to leave about `keep` tokens and at least the latest reply.
  * A cut falls just before a reply, so it never parts a call from its result. There is none if it would cover no reply.
  */
-export function cutFor(messages: readonly Message[], keep: number): number | undefined {
+export function findCut(messages: readonly Message[], keep: number): number | undefined {
   const uncovered = listUncovered(messages);
   const first = uncovered.find(({ role }) => role === "assistant");
   let cut: number | undefined;
@@ -84,14 +84,14 @@ export function cutFor(messages: readonly Message[], keep: number): number | und
 export function findDueCut(messages: readonly Message[], limit: number): number | undefined {
   const fresh = lastReply(messages)?.seq ?? 0;
   const least = sumTokens(applyCheckpoint(messages).map((each) => (each.seq < fresh ? demote(each) : each)));
-  const cut = least > limit ? cutFor(messages, limit / 4) : undefined;
+  const cut = least > limit ? findCut(messages, limit / 4) : undefined;
   if (cut === undefined) return undefined;
   const freed = listUncovered(messages).filter((message) => message.seq <= cut && !isInstruction(message));
   return sumTokens(freed.map(demote)) >= Math.max(limit / 2, WORTH_COMPACTING) ? cut : undefined;
 }
 
 function describeMessage(message: Message): string[] {
-  if (message.role === "user") return [`from ${message.origin}: ${JSON.stringify(textIn(message))}`];
+  if (message.role === "user") return [`from ${message.origin}: ${JSON.stringify(joinText(message))}`];
   if (message.role === "checkpoint") return [];
   return message.blocks.map((block) => {
     if (block.kind === "text") return `you said: ${JSON.stringify(block.text)}`;

@@ -1,4 +1,4 @@
-import { estimateTokens, Message, textIn } from "@ancalagon/contracts";
+import { estimateTokens, joinText, Message } from "@ancalagon/contracts";
 import { measureBlocks } from "./long-reply.ts";
 import { tellOfRepeats } from "./repeats.ts";
 
@@ -19,7 +19,7 @@ export function demote(message: Message): Message {
 
 /** Returns about how many tokens a message takes. */
 export function countTokens(message: Message): number {
-  if (message.role === "checkpoint") return estimateTokens(textIn(message).length);
+  if (message.role === "checkpoint") return estimateTokens(joinText(message).length);
   if (message.role === "tool") return FRAME_TOKENS + estimateTokens(tellOfRepeats(message.blocks[0]).text.length);
   return FRAME_TOKENS + estimateTokens(measureBlocks(message.blocks));
 }

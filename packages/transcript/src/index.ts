@@ -1,5 +1,5 @@
-export { exchangesIn, findRepeatedEffect, isInterruption, openCalls, type Exchange } from "./calls.ts";
-export { awaitsOperator, countTokensShown, cutFor, findDueCut, formatLog, latestCheckpoint } from "./compaction.ts";
+export { pairCalls, findRepeatedEffect, isInterruption, listOpenCalls, type PairedCall } from "./calls.ts";
+export { awaitsOperator, countTokensShown, findCut, findDueCut, formatLog, latestCheckpoint } from "./compaction.ts";
 export { countRepeats, findFailingLoop } from "./repeats.ts";
 export {
   findEnding,
@@ -7,9 +7,9 @@ export {
   findLastNews,
   lastReply,
   listResults,
-  notesRead,
+  countNotesRead,
   numberNextTurn,
   readTranscript,
   sinceLastReply,
 } from "./transcript.ts";
-export { measureView, viewOf, type Room } from "./view.ts";
+export { measureView, viewOf, type ViewLimits } from "./view.ts";

@@ -1,4 +1,4 @@
-import { counted, head, Message, Reply } from "@ancalagon/contracts";
+import { formatCount, head, Message, Reply } from "@ancalagon/contracts";
 
 /** At most this many characters of one reply's prose and arguments, and of its reasoning, are ever sent back. */
 const [LONGEST_REPLY, LONGEST_REASONING] = [100_000, 200_000];
@@ -17,7 +17,7 @@ export function cutReply(reply: Reply, blockLength: number, reasoningLength = bl
     if (block.kind === "text")
       return { ...block, text: `${head(block.text, blockLength)}\n[Cut to fit the context window.]` };
     // Half of a call's arguments would not be JSON, so they all go.
-    return { ...block, arguments: JSON.stringify({ cut: `${counted(length, "character")}, not shown again` }) };
+    return { ...block, arguments: JSON.stringify({ cut: `${formatCount(length, "character")}, not shown again` }) };
   });
   // A server takes reasoning whole or not at all.
   const opaque = JSON.stringify(reply.opaque ?? null).length <= reasoningLength ? reply.opaque : undefined;

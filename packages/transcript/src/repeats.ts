@@ -1,5 +1,5 @@
-import { Ending, failure, gist, Message, ToolCall, ToolResult } from "@ancalagon/contracts";
-import { digestCall, exchangesIn } from "./calls.ts";
+import { Ending, makeFailure, Message, ToolCall, ToolResult, toOneLine } from "@ancalagon/contracts";
+import { digestCall, pairCalls } from "./calls.ts";
 import { listResults, sinceLastReply } from "./transcript.ts";
 
 /** The model is told when it has made the same call this often. */
@@ -10,7 +10,7 @@ const ENDED_AT = 6;
 
 /** Returns the calls that have finished since the task last idled, asked or answered, when anything may have changed. */
 function listRecentCalls(messages: readonly Message[]) {
-  const calls = exchangesIn(messages).flatMap(({ call, turn, result }) =>
+  const calls = pairCalls(messages).flatMap(({ call, turn, result }) =>
     result && result.blocks[0].status !== "interrupted"
       ? [{ call, turn, agent: result.agent, digest: digestCall(call), result: result.blocks[0] }]
       : [],
@@ -51,8 +51,8 @@ export function findFailingLoop(messages: readonly Message[], agent: number): En
   const groups = [...Map.groupBy(failed, ({ digest }) => digest).values()];
   const loop = groups.find((group) => new Set(group.map(({ turn }) => turn)).size >= ENDED_AT)?.at(-1);
   if (!loop) return undefined;
-  const call = gist(`${loop.call.name} ${loop.call.arguments}`);
-  return failure(
-    `The model is in a loop: it repeated the same failing call in ${ENDED_AT} turns, ${call}. The last result: ${gist(loop.result.text, 400)}`,
+  const call = toOneLine(`${loop.call.name} ${loop.call.arguments}`);
+  return makeFailure(
+    `The model is in a loop: it repeated the same failing call in ${ENDED_AT} turns, ${call}. The last result: ${toOneLine(loop.result.text, 400)}`,
   );
 }

@@ -1,11 +1,11 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { SYSTEM_CLOCK, textIn } from "@ancalagon/contracts";
-import { openTaskFolder } from "@ancalagon/store";
+import { joinText, SYSTEM_CLOCK } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
+import { openTaskFolder } from "@ancalagon/store";
 import * as fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
-import { openCalls, readTranscript } from "./index.ts";
+import { listOpenCalls, readTranscript } from "./index.ts";
 
 const said = (text) => ({ role: "user", origin: "operator", blocks: [{ kind: "text", text }] }) as const;
 
@@ -20,7 +20,7 @@ function newTask() {
     for (const text of texts) transcript.append(said(text));
     return readFileSync(file);
   };
-  return { file, open, save, texts: () => readTranscript(DISK, dir).map(textIn) };
+  return { file, open, save, texts: () => readTranscript(DISK, dir).map(joinText) };
 }
 
 /** Cuts the file after `length` bytes, goes on writing, and checks that only the torn line moved. */
@@ -98,7 +98,7 @@ it("finds the calls of the last reply that have no result", () => {
   transcript.append({ role: "assistant", origin: "data", turn: "1", blocks });
   const result = { kind: "tool_result", call: "a", name: "t", text: "", status: "ok" } as const;
   transcript.append({ role: "tool", origin: "data", blocks: [result] });
-  expect(openCalls(transcript.messages).map(({ call, effect }) => [call.id, effect])).toEqual([
+  expect(listOpenCalls(transcript.messages).map(({ call, effect }) => [call.id, effect])).toEqual([
     ["b", "1-2"],
     ["c", "1-3"],
   ]);

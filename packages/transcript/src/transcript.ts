@@ -1,4 +1,4 @@
-import { Ending, failure, Message, Reply, ToolResult } from "@ancalagon/contracts";
+import { Ending, makeFailure, Message, Reply, ToolResult } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import { openTaskFolder } from "@ancalagon/store";
 
@@ -32,7 +32,7 @@ function findLatest(messages: readonly Message[], field: "note" | "news_through"
 }
 
 /** Returns how many notes the model has been given. */
-export const notesRead = (messages: readonly Message[]): number => findLatest(messages, "note");
+export const countNotesRead = (messages: readonly Message[]): number => findLatest(messages, "note");
 
 /** Returns the last bus event that the model has been told of. */
 export const findLastNews = (messages: readonly Message[]): number => findLatest(messages, "news_through");
@@ -51,5 +51,5 @@ export function findFailedLastTurn(messages: readonly Message[]): Ending | undef
   if (forced === undefined) return undefined;
   const refusal = listResults(sinceLastReply(messages)).find(({ name, status }) => name === forced && status !== "ok");
   const reason = refusal?.text ?? `It did not call ${forced}.`;
-  return failure(`The budget ran out, and the forced last turn gave no answer. ${reason}`);
+  return makeFailure(`The budget ran out, and the forced last turn gave no answer. ${reason}`);
 }

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { measureView, countTokensShown, viewOf } from "./index.ts";
+import { countTokensShown, measureView, viewOf } from "./index.ts";
 
 const WHOLE = { tokens: Infinity, resultLength: Infinity };
 const user = (text) => ({ role: "user", blocks: [{ kind: "text", text }] });

@@ -1,11 +1,11 @@
-import { BRIDGE_TEXT, head, textIn, type Message, type ToolResult, type ViewMessage } from "@ancalagon/contracts";
+import { BRIDGE_TEXT, head, joinText, type Message, type ToolResult, type ViewMessage } from "@ancalagon/contracts";
 import { applyCheckpoint } from "./compaction.ts";
 import { demoteOldOutput, WORTH_DEMOTING } from "./demotion.ts";
 import { cutReply } from "./long-reply.ts";
 import { tellOfRepeats } from "./repeats.ts";
 
 /** How much of the history a request may carry. */
-export interface Room {
+export interface ViewLimits {
   /** Old output is demoted above this many tokens. */
   readonly tokens: number;
   /** No one result, or part of a long reply, is sent longer than this many characters. */
@@ -23,17 +23,17 @@ function cutResult(result: ToolResult, length: number): ToolResult {
   return { ...result, text: `${head(result.text, length)}\n${notice}` };
 }
 
-function toViewMessage(message: Message, { resultLength }: Room): ViewMessage {
+function toViewMessage(message: Message, { resultLength }: ViewLimits): ViewMessage {
   if (message.role === "tool")
     return { role: "tool", result: tellOfRepeats(cutResult(message.blocks[0], resultLength)) };
-  if (message.role !== "assistant") return { role: "user", text: textIn(message) };
+  if (message.role !== "assistant") return { role: "user", text: joinText(message) };
   // A reply that ran on until the window was full must not keep it full for ever.
   const { blocks, opaque } = cutReply(message, Math.max(resultLength, LONG_REPLY));
   return { role: "assistant", blocks, opaque };
 }
 
 /** Returns what a model is sent of a transcript. Adding messages leaves its start unchanged, until it has to shrink. */
-export function viewOf(transcript: readonly Message[], room: Room): readonly ViewMessage[] {
+export function viewOf(transcript: readonly Message[], room: ViewLimits): readonly ViewMessage[] {
   const view: ViewMessage[] = [];
   for (const message of demoteOldOutput(applyCheckpoint(transcript), room.tokens)) {
     const next = toViewMessage(message, room);

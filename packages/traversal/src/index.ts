@@ -3,5 +3,5 @@ export { ByteEvidence, Evidence, LineEvidence } from "@ancalagon/contracts";
 export { defineTraversal, type AskReply, type Traversal, type Walk } from "./program/define.ts";
 
 export { dryRun, type Forecast } from "./reuse/dry-run.ts";
-export { reuseOf } from "./reuse/rerun.ts";
+export { prepareReuse } from "./reuse/rerun.ts";
 export { Coverage, TraversalResult } from "./stored/schemas.ts";

@@ -1,4 +1,4 @@
-import { counted, inline, ROOT } from "@ancalagon/contracts";
+import { formatCount, inline, ROOT } from "@ancalagon/contracts";
 import { compactTask, findTask, handOverTask, listNextCommands, openRun } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import { defineRunCommand, type TaskFlags } from "../define-command.ts";
@@ -17,7 +17,7 @@ async function compact(flags: TaskFlags): Promise<void> {
   const result = await compactTask(run, task);
   if (result.kind === "failed") fail("Compaction", result.reason);
   else if (result.kind === "needless") print(`${task.name} has nothing to compact: its latest turn is always kept.`);
-  else print(`A checkpoint now stands for the first ${counted(result.through, "message")} of ${task.name}.`);
+  else print(`A checkpoint now stands for the first ${formatCount(result.through, "message")} of ${task.name}.`);
 }
 
 async function handOver(words: readonly string[], flags: TaskFlags): Promise<void> {

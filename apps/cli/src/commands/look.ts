@@ -96,15 +96,15 @@ async function writeReport(flags: RunFlags & { output?: string; transcripts: boo
 }
 
 async function showTrace(flags: RunFlags & { mermaid?: boolean }): Promise<void> {
-  const { mermaidOf, traceOf } = await import("@ancalagon/inspect");
-  const trace = await lookAtRun(HOST, flags, traceOf);
-  print(flags.mermaid ? mermaidOf(trace) : JSON.stringify(trace));
+  const { drawMermaid, traceRun } = await import("@ancalagon/inspect");
+  const trace = await lookAtRun(HOST, flags, traceRun);
+  print(flags.mermaid ? drawMermaid(trace) : JSON.stringify(trace));
 }
 
 async function exportAnswer(flags: RunFlags & { output?: string; transcripts?: boolean }): Promise<void> {
-  const { exportOf } = await import("@ancalagon/inspect");
+  const { exportRun } = await import("@ancalagon/inspect");
   await using run = await openRun(HOST, flags, "look");
-  const exported = await exportOf(run, flags);
+  const exported = await exportRun(run, flags);
   tell(...describeCaveats(exported));
   if (flags.output === undefined) printJson(exported, 2);
   else tell(`Wrote ${shortenPath(save(run, flags.output, `${JSON.stringify(exported, null, 2)}\n`))}`);

@@ -1,4 +1,4 @@
-import { counted, grouped, inline } from "@ancalagon/contracts";
+import { formatCount, formatNumber, inline } from "@ancalagon/contracts";
 import type { ForkOptions, Replay } from "@ancalagon/rerun";
 import { formatRunCommand } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
@@ -12,17 +12,17 @@ async function fork({ json, ...options }: ForkOptions & { json?: boolean }): Pro
   if (json) printJson({ run_dir: dir.text, at: options.at, answered, unfinished });
   else print(dir.text);
   const kept = [
-    `${counted(options.at, "message")} of the root`,
-    ...(answered.length > 0 ? [counted(answered.length, "answered task")] : []),
-    ...(unfinished.length > 0 ? [counted(unfinished.length, "unfinished task")] : []),
+    `${formatCount(options.at, "message")} of the root`,
+    ...(answered.length > 0 ? [formatCount(answered.length, "answered task")] : []),
+    ...(unfinished.length > 0 ? [formatCount(unfinished.length, "unfinished task")] : []),
   ];
   tell(`Kept ${new Intl.ListFormat("en-GB").format(kept)}. To go on:\n  ${formatRunCommand({ dir }, "run")}`);
 }
 
 async function printReplay({ tasks, messages, served, differences: [first, ...others] }: Replay): Promise<void> {
   if (!first) {
-    const taken = served > 0 ? `, ${grouped(served)} of them results served from the record` : "";
-    return print(`No difference in ${counted(tasks, "task")} and ${counted(messages, "message")}${taken}.`);
+    const taken = served > 0 ? `, ${formatNumber(served)} of them results served from the record` : "";
+    return print(`No difference in ${formatCount(tasks, "task")} and ${formatCount(messages, "message")}${taken}.`);
   }
   const { diffLines } = await import("@ancalagon/inspect");
   print(`First difference: task ${first.task}, message ${first.seq}: ${inline(first.what)}.`);

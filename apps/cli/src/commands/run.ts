@@ -1,4 +1,4 @@
-import { counted, gist, inline } from "@ancalagon/contracts";
+import { formatCount, inline, toOneLine } from "@ancalagon/contracts";
 import {
   dropKeys,
   listModels,
@@ -43,10 +43,10 @@ export async function superviseAndPrint({ json = false, ...options }: RunOptions
 
 function printForecast({ asks, unanswered, reused, estimated }: Forecast): void {
   for (const { task, input, why } of [...asks, ...unanswered]) {
-    print(`${task} ${gist(JSON.stringify(input) ?? "")}`, `  ${inline(why)}`);
+    print(`${task} ${toOneLine(JSON.stringify(input) ?? "")}`, `  ${inline(why)}`);
   }
-  const total = [`${counted(asks.length, "ask")} would be made, and ${counted(reused, "answer")} reused.`];
-  if (unanswered.length > 0) total.push(`${counted(unanswered.length, "ask")} could not be made.`);
+  const total = [`${formatCount(asks.length, "ask")} would be made, and ${formatCount(reused, "answer")} reused.`];
+  if (unanswered.length > 0) total.push(`${formatCount(unanswered.length, "ask")} could not be made.`);
   if (estimated > 0)
     total.push(`${estimated} of the asks come after answers that are not known yet, so they may differ.`);
   print(total.join(" "));
@@ -57,7 +57,7 @@ type StartFlags = Omit<RunOptions, "reuse"> & { json?: boolean; reuse?: string; 
 async function run({ reuse: earlier, dryRun, ...flags }: StartFlags): Promise<void> {
   if (earlier === undefined && !dryRun) return superviseAndPrint(flags);
   const traversal = await import("@ancalagon/traversal");
-  const reuse = earlier === undefined ? undefined : traversal.reuseOf(HOST, earlier, flags);
+  const reuse = earlier === undefined ? undefined : traversal.prepareReuse(HOST, earlier, flags);
   if (reuse?.root) tell(`The program is the one that a model wrote in ${shortenPath(reuse.dir)}.`);
   if (!dryRun) return superviseAndPrint({ ...flags, reuse });
   const forecast = await traversal.dryRun(HOST, { ...flags, reuse });

@@ -1,4 +1,4 @@
-import { counted } from "@ancalagon/contracts";
+import { formatCount } from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
 import {
   checkProject,
@@ -73,7 +73,7 @@ async function check(flags: { config?: string; model?: string; live?: boolean; j
     if (!ok) process.exitCode = EXIT.usage;
     if (flags.json) return printJson({ ok, faults: [], roles, live });
 
-    print(`${file} is in order, with ${counted(roles.length, "role")}:`);
+    print(`${file} is in order, with ${formatCount(roles.length, "role")}:`);
     for (const { name, profile, model = "no model", tools } of roles) {
       print(`  ${name} (${profile}, ${model}): ${tools.join(", ")}`);
     }

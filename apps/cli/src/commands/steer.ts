@@ -1,4 +1,4 @@
-import { counted, isRefusal, RETRYABLE, ROOT, type Status, type TaskState } from "@ancalagon/contracts";
+import { formatCount, isRefusal, RETRYABLE, ROOT, type Status, type TaskState } from "@ancalagon/contracts";
 import {
   answerTask,
   cancelTask,
@@ -69,7 +69,7 @@ async function setPaused(run: Run, flags: TaskFlags, isPaused: boolean): Promise
 
 async function cancel(run: Run, flags: TaskFlags): Promise<string> {
   const ended = await cancelTask(run, await findTask(run, flags.task ?? ROOT));
-  return `Cancelled ${counted(ended.length, "task")}.`;
+  return `Cancelled ${formatCount(ended.length, "task")}.`;
 }
 
 async function decide(run: Run, flags: TaskFlags & { reason?: string }, decision: Parameters<typeof decideCall>[2]) {

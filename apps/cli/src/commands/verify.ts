@@ -1,4 +1,4 @@
-import { ANSWERED, counted, inline, isAmong, RETRYABLE, ROOT } from "@ancalagon/contracts";
+import { ANSWERED, formatCount, inline, isAmong, RETRYABLE, ROOT } from "@ancalagon/contracts";
 import type { VerifiedCitation, VerifyOptions } from "@ancalagon/inspect";
 import { describeCaveats, findTask, makeGapFinder, openRun } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
@@ -10,7 +10,7 @@ function printTally(citations: readonly VerifiedCitation[]): void {
   const groups = Map.groupBy(citations, ({ status }) => status);
   const counts = [...groups].map(([status, { length }]) => `${length} ${status}`).join(", ");
   const meaning = "Intact means that the cited lines are as they were, not that the claim is true.";
-  print(`${counted(citations.length, "citation")}: ${counts}. ${meaning}`);
+  print(`${formatCount(citations.length, "citation")}: ${counts}. ${meaning}`);
   const { length } = citations.filter(({ compared }) => compared === "quote");
   if (length > 0)
     print(`For ${length} of them the run kept only the quote, so the rest of those lines was not compared.`);

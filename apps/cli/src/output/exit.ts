@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { ANSWERED, isAmong, isRefusal, RETRYABLE } from "@ancalagon/contracts";
-import { codeOf, messageOf } from "@ancalagon/fs";
+import { errorCode, errorMessage } from "@ancalagon/fs";
 import { BusError, UsageError, type RunState } from "@ancalagon/runtime";
 import { CommanderError } from "commander";
 import { tell } from "./terminal.ts";
@@ -18,7 +18,7 @@ const KEPT =
 
 /** Only a bug of ours gets a stack trace. */
 function describeFailure(error: unknown): string {
-  const [code, message] = [codeOf(error), messageOf(error)];
+  const [code, message] = [errorCode(error), errorMessage(error)];
   if (error instanceof BusError) return `${message}\n${KEPT}`;
   if (/^SQLITE_(NOTADB|CORRUPT)/.test(code))
     return `The run's bus.db is damaged: ${message}. Restore it from a copy, or start a new run.`;

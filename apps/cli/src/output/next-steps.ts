@@ -1,5 +1,5 @@
 import { setApart, visibleJson, type Status } from "@ancalagon/contracts";
-import { dedupeWaiting, formatRunCommand, isSupervised, UsageError, type Waiting, type Run } from "@ancalagon/runtime";
+import { dedupeWaiting, formatRunCommand, isSupervised, UsageError, type Run, type Waiting } from "@ancalagon/runtime";
 import { tell } from "./terminal.ts";
 
 const VERBS: Partial<Record<Status, string>> = {

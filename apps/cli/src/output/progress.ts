@@ -1,5 +1,14 @@
 import { styleText } from "node:util";
-import { ANSWERED, counted, gist, isAmong, RETRYABLE, visible, type AgentEvent, type Bus } from "@ancalagon/contracts";
+import {
+  ANSWERED,
+  formatCount,
+  isAmong,
+  RETRYABLE,
+  toOneLine,
+  visible,
+  type AgentEvent,
+  type Bus,
+} from "@ancalagon/contracts";
 import { tell } from "./terminal.ts";
 
 type Colour = Parameters<typeof styleText>[0];
@@ -14,8 +23,8 @@ function chooseColour({ status }: AgentEvent): Colour {
 
 function describeEvent(event: AgentEvent, tokens: number): string {
   const { task, agent, status, summary } = event;
-  const what = status === "running" ? `working, as agent ${agent}` : `${status}: ${gist(summary, 120)}`;
-  const spent = tokens > 0 ? paint("dim", ` [${counted(tokens, "token")} so far]`) : "";
+  const what = status === "running" ? `working, as agent ${agent}` : `${status}: ${toOneLine(summary, 120)}`;
+  const spent = tokens > 0 ? paint("dim", ` [${formatCount(tokens, "token")} so far]`) : "";
   return `${visible(task)}: ${paint(chooseColour(event), what)}${spent}`;
 }
 
@@ -51,11 +60,11 @@ export async function showProgress(bus: Bus) {
     for (const { id, task, text } of activity) {
       lastActivity = id;
       if (doing.has(task)) doing.set(task, text);
-      if (!redraw) tell(`${task}: ${gist(text, 400)}`);
+      if (!redraw) tell(`${task}: ${toOneLine(text, 400)}`);
     }
     for (const event of events) showEvent(event, tokens);
-    const total = `${doing.size} working, ${counted(calls, "model call")}, ${counted(tokens, "token")}`;
-    const working = [...doing].map(([task, text]) => `  ${paint("cyan", task)} ${visible(gist(text, 160))}`);
+    const total = `${doing.size} working, ${formatCount(calls, "model call")}, ${formatCount(tokens, "token")}`;
+    const working = [...doing].map(([task, text]) => `  ${paint("cyan", task)} ${visible(toOneLine(text, 160))}`);
     redraw?.([...working, paint("dim", total)].join("\n"));
   }
 

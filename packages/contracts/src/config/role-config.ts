@@ -4,11 +4,11 @@ import { described } from "./described.ts";
 import { Seconds } from "./model-settings.ts";
 
 /** An export of a module. */
-export const Reference = v.strictObject({
+export const ModuleReference = v.strictObject({
   module: described("A path from the config's folder, or a package's name.", v.pipe(v.string(), v.nonEmpty())),
   name: described("The export to take.", v.string()),
 });
-export type Reference = v.InferOutput<typeof Reference>;
+export type ModuleReference = v.InferOutput<typeof ModuleReference>;
 
 const Allowance = v.union([Count, v.literal("infinite")], 'must be a whole number from 0, or "infinite"');
 
@@ -33,11 +33,11 @@ export type Review = v.InferOutput<typeof Review>;
 
 /** The schema is chosen by the value's type, so that a fault in a table is reported at its key. */
 const NameOrReference = v.lazy((input) => {
-  if (input === undefined) return v.union([v.string(), Reference]);
-  return typeof input === "object" ? Reference : v.string("must be a name, or { module, name }");
+  if (input === undefined) return v.union([v.string(), ModuleReference]);
+  return typeof input === "object" ? ModuleReference : v.string("must be a name, or { module, name }");
 });
 
-const Hooks = v.optional(v.record(v.string(), v.array(Reference)), {});
+const Hooks = v.optional(v.record(v.string(), v.array(ModuleReference)), {});
 
 /** Where a role's attempts wait for a machine, under a spawner that has queues. */
 export const QueueName = v.pipe(v.string(), v.regex(/^[\w-]{1,64}$/, "must be 1 to 64 letters, digits, _ or -"));
@@ -49,9 +49,9 @@ export const RoleConfig = v.strictObject({
     NameOrReference,
   ),
   behaviour: described("The start of the system prompt.", v.optional(v.string(), "")),
-  input: described("The valibot schema of a task's input. Default: { text: string }.", v.optional(Reference)),
-  answer: described("The valibot schema of the answer. Default: { text: string }.", v.optional(Reference)),
-  run: described("What a Deterministic role runs: a defineRun(…) or a traversal.", v.optional(Reference)),
+  input: described("The valibot schema of a task's input. Default: { text: string }.", v.optional(ModuleReference)),
+  answer: described("The valibot schema of the answer. Default: { text: string }.", v.optional(ModuleReference)),
+  run: described("What a Deterministic role runs: a defineRun(…) or a traversal.", v.optional(ModuleReference)),
   model: described("The name of one of [models], in place of [model].", v.optional(v.string())),
   queue: described("Which agent hosts may run the role.", v.optional(QueueName)),
   tools: described("Tools by name, and your own as { module, name }.", v.optional(v.array(NameOrReference), [])),
@@ -64,7 +64,7 @@ export const RoleConfig = v.strictObject({
     v.optional(v.picklist(["block", "tell"]), "block"),
   ),
   wake_after_s: described("Wakes a task this long after it idles.", v.optional(Seconds)),
-  fitness: described("A function that judges each round, and decides when to stop.", v.optional(Reference)),
+  fitness: described("A function that judges each round, and decides when to stop.", v.optional(ModuleReference)),
   rounds: described("Caps on a task that works in rounds. They are checked between rounds.", v.optional(RoundCaps)),
   review: described("Has another role approve each answer.", v.optional(Review)),
 });

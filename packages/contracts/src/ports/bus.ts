@@ -3,7 +3,7 @@ import type { Wake } from "../stored/outcome.ts";
 import type { Status } from "../stored/status.ts";
 
 /** Who caused an event. */
-export type Source = "operator" | "parent" | "worker" | "supervisor";
+export type Actor = "operator" | "parent" | "worker" | "supervisor";
 
 /** A task and its latest attempt. */
 export interface TaskState {
@@ -41,7 +41,7 @@ export interface AgentEvent {
   readonly parent: string | undefined;
   readonly ts: string;
   readonly status: Status | "collected";
-  readonly source: Source;
+  readonly source: Actor;
   readonly summary: string;
   /** The key of the change that it was part of. */
   readonly key: string | undefined;
@@ -55,7 +55,7 @@ export const HELD = "The operator paused this task.";
 
 /** Why a change is made. A second change with the same `key` is the same one asked for again, and does nothing. */
 export interface Cause {
-  readonly source: Source;
+  readonly source: Actor;
   readonly summary: string;
   readonly key?: string;
   /** Writes the files that the change rests on. It runs only if the change is legal, with all other changes held off. */
@@ -77,7 +77,7 @@ export type TaskFilter = Partial<Pick<TaskState, "parent" | "dispatched" | "arch
 };
 
 /** What a task's children mean for it, given the last event it was told of. */
-export interface Brood {
+export interface ChildSummary {
   /** An awaited child will go on by itself. */
   readonly working: boolean;
   /** A child has settled since, and is uncollected. */
@@ -86,7 +86,7 @@ export interface Brood {
   readonly urgent: boolean;
 }
 
-export interface Totals {
+export interface CallTotals {
   readonly calls: number;
   readonly tokens: number;
   readonly cost: number;
@@ -99,7 +99,7 @@ export interface CallId {
 }
 
 /** What the calls of one attempt to one model came to. */
-export interface Spending extends Totals {
+export interface Spending extends CallTotals {
   readonly task: string;
   readonly agent: number;
   readonly model: string;
@@ -142,7 +142,7 @@ export interface Bus {
   /** Lists tasks, oldest first. */
   tasks(filter?: TaskFilter): Promise<readonly TaskState[]>;
   /** Sums up a task's children, of which the task has been told up to the event `newsThrough`. */
-  brood(parent: string, newsThrough: number): Promise<Brood>;
+  summariseChildren(parent: string, newsThrough: number): Promise<ChildSummary>;
   eventsAfter(id: number): Promise<readonly AgentEvent[]>;
   /** Returns the latest ids, from which to follow events and activity. */
   cursors(): Promise<{ readonly event: number; readonly activity: number }>;
@@ -154,14 +154,18 @@ export interface Bus {
   setHeld(name: string, held: boolean): Promise<void>;
 
   /** Counts a call before it is made, unless `objection` has one to the totals so far, which is then returned. */
-  openCall(call: CallId, model: string, objection: (totals: Totals) => string | undefined): Promise<string | undefined>;
+  openCall(
+    call: CallId,
+    model: string,
+    objection: (totals: CallTotals) => string | undefined,
+  ): Promise<string | undefined>;
   /** Records what an open call has used so far. A later estimate, or the usage that closes the call, replaces it. */
   estimateCall(call: CallId, usage: Usage, cost: number | undefined): Promise<void>;
   /** Settles an open call, as failed if it has no usage or its reply `isLost`. Settling it again does nothing. */
   closeCall(call: CallId, usage: Usage | undefined, cost: number | undefined, isLost?: boolean): Promise<void>;
   /** Returns whether `model` has answered another agent since `call` was first opened. */
   hasAnsweredOthers(call: CallId, model: string): Promise<boolean>;
-  totals(): Promise<Totals>;
+  totals(): Promise<CallTotals>;
   spending(): Promise<readonly Spending[]>;
 
   /** Adds lines of progress for the person watching. */

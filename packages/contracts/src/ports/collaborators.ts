@@ -37,7 +37,7 @@ export interface Delegation {
 }
 
 /** Work for the dispatcher. One `key` runs once in a run. */
-export interface Job {
+export interface DispatchedJob {
   readonly key: string;
   readonly goal: string;
   readonly input?: unknown;
@@ -61,7 +61,7 @@ export interface AgentBus {
   /** Starts a detached child to review this agent's answer. */
   review(role: string, review: Delegation & Pick<Spec, "reasoning">, key: string): Promise<void>;
   /** Resolves once the job is on disk, to what the model is told. */
-  dispatch(role: string, job: Job, key: string): Promise<string>;
+  dispatch(role: string, job: DispatchedJob, key: string): Promise<string>;
   /** Starts or stops watching a path, as the workspace shows it. */
   watch(path: string, isWatched: boolean, key: string): void;
   /** Runs `change` while no other agent of the run is in one, so that two edits of a file do not undo each other. */

@@ -11,7 +11,7 @@ export class DamagedFile extends Error {
 }
 
 /** Writes JSON that keeps what a contract may make of its input: a bigint, a Set or a Map. */
-export function jsonOf(value: unknown, indent = 0): string {
+export function toJson(value: unknown, indent = 0): string {
   const plain = (_: string, item: unknown) =>
     typeof item === "bigint" ? String(item) : item instanceof Set || item instanceof Map ? [...item] : item;
   return JSON.stringify(value, plain, indent) ?? "null";
@@ -26,5 +26,5 @@ export function readJson<T>(fs: FileSystem, path: PurePath, schema: ContractLike
 
 /** Writes a stored JSON file in one step. */
 export function writeJson(fs: FileSystem, path: PurePath, value: unknown): void {
-  fs.write(path, `${jsonOf(value, 2)}\n`);
+  fs.write(path, `${toJson(value, 2)}\n`);
 }

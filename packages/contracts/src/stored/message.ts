@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import { Checkpoint, describeCheckpoint } from "./checkpoint.ts";
 import { Count, Ordinal } from "../contract.ts";
+import { Checkpoint, describeCheckpoint } from "./checkpoint.ts";
 import { Ending } from "./outcome.ts";
 import { Round } from "./round.ts";
 
@@ -131,12 +131,12 @@ export type Message = v.InferOutput<typeof Message>;
 export type Draft<M extends Message = Message> = M extends Message ? Omit<M, keyof typeof stamp> : never;
 
 /** Returns the calls among a message's blocks. */
-export function callsIn(message: { readonly blocks: readonly Message["blocks"][number][] }): ToolCall[] {
+export function listCalls(message: { readonly blocks: readonly Message["blocks"][number][] }): ToolCall[] {
   return message.blocks.filter((block) => block.kind === "tool_call");
 }
 
 /** Returns the prose among a message's blocks. */
-export function textIn(message: { readonly blocks: readonly Message["blocks"][number][] }): string {
+export function joinText(message: { readonly blocks: readonly Message["blocks"][number][] }): string {
   return message.blocks
     .flatMap((block) =>
       block.kind === "checkpoint" ? describeCheckpoint(block) : block.kind === "text" ? block.text : [],
@@ -145,6 +145,6 @@ export function textIn(message: { readonly blocks: readonly Message["blocks"][nu
 }
 
 /** Returns the rounds that `messages` close, oldest first. */
-export function roundsIn(messages: readonly Message[]): Round[] {
+export function listRounds(messages: readonly Message[]): Round[] {
   return messages.flatMap((message) => (message.role === "user" && message.round) || []);
 }

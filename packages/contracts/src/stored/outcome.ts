@@ -64,6 +64,6 @@ export type Outcome<Answer = unknown> = { readonly summary: string; readonly spe
 );
 
 /** Returns the ending of an attempt that could not answer. */
-export function failure(error: string): Ending {
+export function makeFailure(error: string): Ending {
   return { kind: "failed", summary: error, error };
 }

@@ -34,7 +34,7 @@ export const Round = v.object({ number: Ordinal, receipt: v.optional(Receipt), j
 export type Round = v.InferOutput<typeof Round>;
 
 /** Returns a hypothesis without its case, spacing and punctuation. Signs that carry meaning, as in "x < -1.5", are kept. */
-export function normalised(hypothesis: string): string {
+export function normaliseHypothesis(hypothesis: string): string {
   const words = hypothesis
     .normalize("NFKC")
     .toLowerCase()

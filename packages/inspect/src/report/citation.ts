@@ -1,4 +1,4 @@
-import { counted } from "@ancalagon/contracts";
+import { formatCount } from "@ancalagon/contracts";
 import { describeRange, type Passage, type UncheckedEvidence } from "@ancalagon/tools";
 import { formatLine } from "../format.ts";
 import type { VerifiedCitation } from "../verify.ts";
@@ -17,7 +17,7 @@ function renderPassage({ lines, first, cited }: Passage): Html {
   });
   const left = cited.end_line - (first + lines.length - 1);
   return html`<div class="passage">${rows}</div>
-    ${left > 0 && html`<p class="aside">The range has ${counted(left, "more line")}.</p>`}`;
+    ${left > 0 && html`<p class="aside">The range has ${formatCount(left, "more line")}.</p>`}`;
 }
 
 /** Renders a quote with its mark, which opens onto the lines around it. */

@@ -1,4 +1,4 @@
-import { counted, grouped, inline } from "@ancalagon/contracts";
+import { formatCount, formatNumber, inline } from "@ancalagon/contracts";
 import type { Coverage } from "@ancalagon/traversal";
 import { formatLine, type Column } from "../format.ts";
 import type { TraversalSummary } from "../traversals.ts";
@@ -8,7 +8,7 @@ import { badge, fold, grid, verbatim } from "./parts.ts";
 function renderGauge(part: number, total: number, words: string): Html {
   const width = total === 0 ? 0 : ((100 * part) / total).toFixed(1);
   return html`<div class="gauge">
-    <p><b>${grouped(part)}</b> of ${words}</p>
+    <p><b>${formatNumber(part)}</b> of ${words}</p>
     <span class="track"><i class="live" style="width:${width}%"></i></span>
   </div>`;
 }
@@ -24,7 +24,7 @@ function renderGaps(coverage: Coverage): Content {
   const pathColumns: Column<Coverage["unread"][number]>[] = [{ title: "path", cell: ({ path }) => path }, why];
   const listPaths = (paths: readonly string[]) => verbatim(paths.map(inline).join("\n"));
   const section = ({ length }: readonly unknown[], noun: string, fate: string, content: Html) =>
-    length > 0 && fold(`${counted(length, noun)} ${fate}`, content);
+    length > 0 && fold(`${formatCount(length, noun)} ${fate}`, content);
   return [
     section(unanswered, "ask", "unanswered", grid(askColumns, unanswered)),
     section(forced, "answer", "forced by the budget", grid(askColumns, forced)),
@@ -38,11 +38,11 @@ function renderGaps(coverage: Coverage): Content {
 
 function renderCoverage(coverage: Coverage): Html {
   const { asked, answered, reused, lines, files } = coverage;
-  const asks = `${counted(asked, "ask")} answered${reused > 0 ? `, ${grouped(reused)} from an earlier run` : ""}`;
+  const asks = `${formatCount(asked, "ask")} answered${reused > 0 ? `, ${formatNumber(reused)} from an earlier run` : ""}`;
   const gauges = [
     renderGauge(answered, asked, asks),
-    renderGauge(lines.shown, lines.total, `${counted(lines.total, "line")} shown to a model`),
-    renderGauge(files.shown, files.total, `${counted(files.total, "file")} shown to a model`),
+    renderGauge(lines.shown, lines.total, `${formatCount(lines.total, "line")} shown to a model`),
+    renderGauge(files.shown, files.total, `${formatCount(files.total, "file")} shown to a model`),
   ];
   return html`<div class="gauges">${gauges}</div>
     ${renderGaps(coverage)}`;

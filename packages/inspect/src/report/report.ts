@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
-import { gist, timestamp } from "@ancalagon/contracts";
+import { script, style } from "#page";
+import { timestamp, toOneLine } from "@ancalagon/contracts";
 import { describeCaveats, listModels, type Run } from "@ancalagon/runtime";
 import { REPORT_MARK } from "@ancalagon/tools";
-import { script, style } from "#page";
 import { findAnswer } from "../answer.ts";
 import { costOf, describeCostLimits, expensesOf, makeCostColumns, MOST_GROUPS, type Cost } from "../cost.ts";
 import { describeTotals, nameState, readStatusAndSpans, type RunStatus } from "../status.ts";
@@ -68,7 +68,7 @@ function renderPage(run: Run, status: RunStatus, sections: Readonly<Record<strin
         <meta charset="utf-8" />
         <meta http-equiv="Content-Security-Policy" content="${policy}" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
-        <title>${status.partial !== undefined && "PARTIAL: "}${gist(run.stored.brief.goal, 80)}</title>
+        <title>${status.partial !== undefined && "PARTIAL: "}${toOneLine(run.stored.brief.goal, 80)}</title>
         ${trust(`<style>${style}</style>`)}
       </head>
       <body>

@@ -1,4 +1,4 @@
-import { counted, grouped, shortName } from "@ancalagon/contracts";
+import { formatCount, formatNumber, shortName } from "@ancalagon/contracts";
 import { describeCaveats } from "@ancalagon/runtime";
 import type { RunFolder } from "@ancalagon/store";
 import { formatDuration } from "../format.ts";
@@ -25,9 +25,9 @@ function renderTask(task: TaskStatus, bars: Content, folder?: RunFolder): Html {
   return html`<details class="task" id="task-${name}">
     <summary>
       <span class="name" style="--depth:${depth}" title="${name}"><b>${shortName(name)}</b> ${role}</span
-      ><span>${badge(chooseTone(status), status)}${refusals > 0 && badge("bad", counted(refusals, "refusal"))}</span
+      ><span>${badge(chooseTone(status), status)}${refusals > 0 && badge("bad", formatCount(refusals, "refusal"))}</span
       ><span class="track">${bars}</span><span class="figure">${formatDuration(seconds)}</span
-      ><span class="figure">${grouped(tokens)}</span>
+      ><span class="figure">${formatNumber(tokens)}</span>
     </summary>
     <div class="inside">
       ${describeCaveats({ partial }).map((line) => notice("warn", line))}${content}

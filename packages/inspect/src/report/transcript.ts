@@ -1,15 +1,15 @@
 import {
-  callsIn,
-  counted,
   DamagedFile,
-  textIn,
+  formatCount,
+  joinText,
+  listCalls,
   wasTurnedAway,
   type Message,
   type ToolCall,
   type ToolMessage,
 } from "@ancalagon/contracts";
-import { exchangesIn } from "@ancalagon/session";
 import type { TaskFolder } from "@ancalagon/store";
+import { pairCalls } from "@ancalagon/transcript";
 import { formatLine } from "../format.ts";
 import { nameResult, nameSpeaker, nameTool } from "../watch.ts";
 import { html, type Content, type Html } from "./html.ts";
@@ -44,18 +44,18 @@ function renderCall(call: ToolCall, message: ToolMessage | undefined): Html {
 
 /** Renders each result under its call, and a line where each attempt starts. */
 function renderMessages(messages: readonly Message[]): Content {
-  const results = new Map(exchangesIn(messages).map(({ call, result }) => [call, result]));
+  const results = new Map(pairCalls(messages).map(({ call, result }) => [call, result]));
   const spoken = messages.filter((message) => message.role !== "tool");
   return spoken.map((message, index) => {
-    const text = textIn(message);
+    const text = joinText(message);
     const tokens = "usage" in message && message.usage ? message.usage.input + message.usage.output : 0;
     const isFirst = message.agent !== spoken[index - 1]?.agent;
     return html`${isFirst && html`<h4>Agent ${message.agent}, from ${message.ts.slice(0, 19).replace("T", " ")} UTC</h4>`}
       <div class="message ${message.role}">
         <p class="speaker">
-          <b>${nameSpeaker(message)}</b> #${message.seq}${tokens > 0 && html`<br />${counted(tokens, "token")}`}
+          <b>${nameSpeaker(message)}</b> #${message.seq}${tokens > 0 && html`<br />${formatCount(tokens, "token")}`}
         </p>
-        <div>${text !== "" && prose(text)}${callsIn(message).map((call) => renderCall(call, results.get(call)))}</div>
+        <div>${text !== "" && prose(text)}${listCalls(message).map((call) => renderCall(call, results.get(call)))}</div>
       </div>`;
   });
 }

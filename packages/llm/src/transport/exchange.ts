@@ -1,11 +1,11 @@
 import { parseJson, type ModelSettings } from "@ancalagon/contracts";
-import { codeOf, messageOf } from "@ancalagon/fs";
+import { errorCode, errorMessage } from "@ancalagon/fs";
 import { createParser } from "eventsource-parser";
-import type { RequestBody } from "./body.ts";
-import type { PostJson } from "./client.ts";
-import { diagnose, stripMarkup, RequestError } from "../errors.ts";
 import type { ModelApi, RawReply, ReplyReader } from "../apis/api.ts";
 import { Fields } from "../apis/fields.ts";
+import { diagnose, RequestError, stripMarkup } from "../errors.ts";
+import type { RequestBody } from "./body.ts";
+import type { PostJson } from "./client.ts";
 
 const TIMEOUT_S = 600;
 const IDLE_TIMEOUT_S = 300;
@@ -127,8 +127,8 @@ export async function exchange(
     signal.throwIfAborted();
     const cause: unknown = watchdog.signal.reason ?? error;
     if (cause instanceof RequestError) return cause;
-    if (codeOf(cause) === "") throw cause;
-    return new RequestError("broken", `the connection was lost: ${messageOf(cause)}`);
+    if (errorCode(cause) === "") throw cause;
+    return new RequestError("broken", `the connection was lost: ${errorMessage(cause)}`);
   } finally {
     clearTimeout(timer);
   }

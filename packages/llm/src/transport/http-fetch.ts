@@ -1,10 +1,10 @@
 import http, { type Agent, type ClientRequest, type IncomingMessage } from "node:http";
 import https from "node:https";
 import type { Duplex } from "node:stream";
-import { codeOf, messageOf } from "@ancalagon/fs";
-import type { RequestBody } from "./body.ts";
-import { isLoopback, type Environment } from "../settings.ts";
+import { errorCode, errorMessage } from "@ancalagon/fs";
 import { RequestError } from "../errors.ts";
+import { isLoopback, type Environment } from "../settings.ts";
+import type { RequestBody } from "./body.ts";
 
 /** A model that never stops is cut off here. */
 const LARGEST_BODY = 128 * 2 ** 20;
@@ -44,8 +44,8 @@ function toResponse(incoming: IncomingMessage): Response {
 
 function classifyNetworkError(error: unknown, isConnected: boolean): RequestError {
   if (error instanceof RequestError) return error;
-  const code = codeOf(error);
-  const detail = messageOf(error) || code;
+  const code = errorCode(error);
+  const detail = errorMessage(error) || code;
   if (code.startsWith("HPE_")) return new RequestError("not_a_model", `not HTTP: ${detail}`);
   if (isConnected || code === "ECONNRESET") return new RequestError("broken", `the connection was lost: ${detail}`);
   return new RequestError(/CERT|SIGNATURE/.test(code) ? "untrusted" : "unreachable", detail);

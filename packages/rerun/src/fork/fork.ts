@@ -1,6 +1,14 @@
 import { UsageError } from "@ancalagon/config";
-import { ANSWERED, counted, isAmong, ROOT, timestamp } from "@ancalagon/contracts";
-import type { AgentEvent, ForkPlan, Message } from "@ancalagon/contracts";
+import {
+  ANSWERED,
+  formatCount,
+  isAmong,
+  ROOT,
+  timestamp,
+  type AgentEvent,
+  type ForkPlan,
+  type Message,
+} from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
 import {
   describeBase,
@@ -15,10 +23,14 @@ import {
   refuseFaults,
   withRememberedEnv,
   writeStoredConfig,
+  type Host,
+  type Pins,
+  type Project,
+  type ProjectOptions,
+  type Run,
 } from "@ancalagon/runtime";
-import type { Host, Pins, Project, ProjectOptions, Run } from "@ancalagon/runtime";
 import { openRunFolder, type RunFolder, type Transcript } from "@ancalagon/store";
-import { openCalls } from "@ancalagon/transcript";
+import { listOpenCalls } from "@ancalagon/transcript";
 import { chooseProject, withProjectRole } from "../choose-project.ts";
 import { describeCut, rewindTask } from "../task-cut.ts";
 import { copyBus } from "./copy-bus.ts";
@@ -54,7 +66,7 @@ function readRoot({ folder }: Run, at: number, now: string) {
   const last = root[at - 1];
   if (last) return { root, last };
   const advice = "`ancalagon watch --task root` numbers them.";
-  throw new UsageError(`The root has ${counted(root.length, "message")}, so it cannot be cut at ${at}. ${advice}`);
+  throw new UsageError(`The root has ${formatCount(root.length, "message")}, so it cannot be cut at ${at}. ${advice}`);
 }
 
 /** Describes the cut of each task that `events` made. */
@@ -84,7 +96,7 @@ function listFlags({ note, model, config }: ForkOptions): string[] {
 
 /** Closes the open calls and adds the note. A posted note would wait for them, and go unread if one were the answer. */
 function appendNote(transcript: Transcript, text: string): void {
-  for (const { call } of openCalls(transcript.messages)) {
+  for (const { call } of listOpenCalls(transcript.messages)) {
     const result = { call: call.id, name: call.name, text: CUT_SHORT, status: "interrupted" } as const;
     transcript.append({ role: "tool", origin: "harness", blocks: [{ kind: "tool_result", ...result }] });
   }

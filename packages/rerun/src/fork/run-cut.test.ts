@@ -1,4 +1,4 @@
-import { exchangesIn } from "@ancalagon/session";
+import { pairCalls } from "@ancalagon/transcript";
 import { expect, test } from "vitest";
 import { log, reply, result, time, transcript, user } from "../../fixtures/records.ts";
 import { countWritten, findRunCut } from "./run-cut.ts";
@@ -10,7 +10,7 @@ const root = transcript(
   result("idling"),
   user("a has completed", { agent: 3, ts: time(7), news_through: 6 }),
 );
-const [{ effect }] = exchangesIn(root);
+const [{ effect }] = pairCalls(root);
 const events = log(
   ["root", 1, "queued", 0],
   ["root", 1, "running", 0],

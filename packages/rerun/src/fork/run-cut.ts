@@ -1,6 +1,6 @@
 import { ANSWERED, isAmong, ROOT, type AgentEvent, type ForkPlan, type Message } from "@ancalagon/contracts";
 import type { AttemptLog } from "@ancalagon/runtime";
-import { exchangesIn } from "@ancalagon/session";
+import { pairCalls } from "@ancalagon/transcript";
 
 /**
  * Finds where a run stood just before the root's message `seq + 1`: how many of its events had happened, and the moment.
@@ -12,7 +12,7 @@ export function findRunCut(
   events: readonly AgentEvent[],
   now: string,
 ): Pick<ForkPlan, "events" | "moment"> {
-  const isKept = new Map(exchangesIn(root).map(({ effect, result }) => [effect, (result?.seq ?? Infinity) <= seq]));
+  const isKept = new Map(pairCalls(root).map(({ effect, result }) => [effect, (result?.seq ?? Infinity) <= seq]));
   const told = new Set(root.slice(0, seq).map((message) => message.role === "user" && message.news_through));
   const isNeeded = ({ id, agent, status, key = "" }: AgentEvent) =>
     told.has(id) || isKept.get(key) === true || (agent === root[seq - 1]?.agent && status === "running");

@@ -1,6 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
-import { callsIn, jsonOf, textIn, wasTurnedAway } from "@ancalagon/contracts";
-import type { Message, Reply, ToolResult } from "@ancalagon/contracts";
+import {
+  joinText,
+  listCalls,
+  toJson,
+  wasTurnedAway,
+  type Message,
+  type Reply,
+  type ToolResult,
+} from "@ancalagon/contracts";
 
 /** Something that goes otherwise today than it did. */
 export interface Mismatch {
@@ -21,7 +28,7 @@ export interface Difference extends Mismatch {
 
 /** Returns a mismatch if two values differ as JSON, whatever the order of their keys. */
 export function compareAsJson(what: string, before: unknown, after: unknown): Mismatch | undefined {
-  const [recorded = "", now = ""] = [before, after].map((value) => (value === undefined ? "" : jsonOf(value, 2)));
+  const [recorded = "", now = ""] = [before, after].map((value) => (value === undefined ? "" : toJson(value, 2)));
   const isSame = recorded === now || (recorded && now && isDeepStrictEqual(JSON.parse(recorded), JSON.parse(now)));
   return isSame ? undefined : { what, recorded, now };
 }
@@ -29,8 +36,8 @@ export function compareAsJson(what: string, before: unknown, after: unknown): Mi
 /** Returns a message's text, with a line for each of its calls. */
 export function formatMessage(message: Message): string {
   if (message.role === "tool") return message.blocks[0].text;
-  const calls = callsIn(message).map((call) => `${call.name} ${call.arguments}`);
-  return [textIn(message), ...calls].filter((line) => line !== "").join("\n");
+  const calls = listCalls(message).map((call) => `${call.name} ${call.arguments}`);
+  return [joinText(message), ...calls].filter((line) => line !== "").join("\n");
 }
 
 function compareResults(recorded: ToolResult, now: ToolResult): Mismatch | undefined {
@@ -53,6 +60,6 @@ export function compareMessages(recorded: Message, now: Message): Mismatch | und
   if (recorded.role !== "assistant" || now.role !== "assistant") {
     return texts.recorded === texts.now ? undefined : differ("the model is told something else");
   }
-  if (texts.recorded !== texts.now) return differ(`${callsIn(now)[0]?.name} is given other arguments`);
+  if (texts.recorded !== texts.now) return differ(`${listCalls(now)[0]?.name} is given other arguments`);
   return compareAsJson("other tools are offered", describeOffer(recorded), describeOffer(now));
 }

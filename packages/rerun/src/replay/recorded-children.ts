@@ -1,5 +1,14 @@
-import { childName, NO_BUS, Refusal } from "@ancalagon/contracts";
-import type { AgentBus, AgentEvent, Bus, Children, Message, TaskState } from "@ancalagon/contracts";
+import {
+  childName,
+  NO_BUS,
+  Refusal,
+  type AgentBus,
+  type AgentEvent,
+  type Bus,
+  type Children,
+  type Message,
+  type TaskState,
+} from "@ancalagon/contracts";
 import { createChildren, type Run } from "@ancalagon/runtime";
 import { compareAsJson } from "./difference.ts";
 import type { ReplayChecker } from "./replay-checker.ts";
@@ -45,13 +54,13 @@ function showChildren(
 
 /** Returns the children's events that an attempt certainly knew of, at the message that its replay has reached. */
 function listKnownEvents({ record, attempt, done }: ReplayChecker): readonly AgentEvent[] {
-  const { messages, exchanges, childEvents } = record;
+  const { messages, calls, childEvents } = record;
   if (childEvents.length === 0) return [];
   const listOwn = (count: number): Message[] => messages.slice(0, count).filter(({ agent }) => agent === attempt.agent);
   // News is told before the first reply and must come out exactly, so until then times, which can tie, are not trusted.
   const hasReplied = listOwn(done).some(({ role }) => role === "assistant");
   const isKnown = ({ id, ts, key = "" }: AgentEvent) => {
-    const cause = exchanges.get(key);
+    const cause = calls.get(key);
     if (cause) return (cause.result?.seq ?? Infinity) <= done;
     return hasReplied && ts < (messages[done - 1]?.ts ?? "") && id < (attempt.ended?.id ?? Infinity);
   };

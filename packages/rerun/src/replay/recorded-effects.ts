@@ -1,8 +1,17 @@
-import { parseJson, Refusal, roundsIn, wasTurnedAway, type ToolResult } from "@ancalagon/contracts";
+import { listRounds, parseJson, Refusal, wasTurnedAway, type ToolResult } from "@ancalagon/contracts";
 import type { Overlay, PurePath } from "@ancalagon/fs";
-import type { Fitness, Role } from "@ancalagon/session";
-import { Finish, SUBMIT, SUBMIT_AS_FILE, uncollected, working } from "@ancalagon/tools";
-import type { Boundary, GatedTool, Tool, ToolContext } from "@ancalagon/tools";
+import type { Fitness, Role } from "@ancalagon/profiles";
+import {
+  findUncollected,
+  findWorking,
+  Finish,
+  SUBMIT,
+  SUBMIT_AS_FILE,
+  type Boundary,
+  type GatedTool,
+  type Tool,
+  type ToolContext,
+} from "@ancalagon/tools";
 import * as v from "valibot";
 import { compareAsJson } from "./difference.ts";
 import type { ReplayChecker } from "./replay-checker.ts";
@@ -19,7 +28,7 @@ export function listWritten(record: TaskRecord, role: Role, { base, writeRoots }
   if (role.supply.kind === "function") {
     return [...role.tools.values()].some(({ tool }) => changesFile(tool)) ? writeRoots : [];
   }
-  return [...record.exchanges.values()].flatMap(({ call, result: message }) => {
+  return [...record.calls.values()].flatMap(({ call, result: message }) => {
     const [tool, result] = [role.tools.get(call.name)?.tool, message?.blocks[0]];
     if (!tool || tool.harness || tool.effect === "none" || (result && wasTurnedAway(result))) return [];
     if (!changesFile(tool)) return writeRoots;
@@ -55,7 +64,7 @@ function checkAdmitted(checker: ReplayChecker, result: ToolResult, args: unknown
 
 /** Stands in for a tool's `run`, and gives the result that the record has for the call. */
 async function serveResult(checker: ReplayChecker, tool: Tool, args: unknown, ctx: ToolContext): Promise<unknown> {
-  const result = checker.record.exchanges.get(ctx.callId)?.result?.blocks[0];
+  const result = checker.record.calls.get(ctx.callId)?.result?.blocks[0];
   if (!result) throw new Refusal("The recording has no result for this call.");
   checkAdmitted(checker, result, args, ctx.callId);
   if (!tool.harness) checker.served++;
@@ -74,7 +83,7 @@ function replaceForModel(checker: ReplayChecker, gated: GatedTool): GatedTool {
   async function run(args: unknown, ctx: ToolContext): Promise<unknown> {
     const children = (await ctx.children.list()).filter((child) => child.awaited);
     // An early answer is refused with the names of the children at that instant, which only the record knows.
-    const isEarly = working(children).length + uncollected(children).length > 0;
+    const isEarly = findWorking(children).length + findUncollected(children).length > 0;
     return isEarly ? serveResult(checker, tool, args, ctx) : tool.run(args, ctx);
   }
   return { ...gated, tool: { ...tool, run } };
@@ -95,7 +104,7 @@ export function withRecordedEffects(role: Role, checker: ReplayChecker): Role {
   for (const [name, gated] of role.tools) if (gated.tool.effect !== "none") tools.set(name, replace(checker, gated));
   // A fitness function measures the world as a round left it, which only the record still knows.
   const fitness: Fitness = ({ number }) => {
-    const judgement = roundsIn(checker.record.messages)[number - 1]?.judgement;
+    const judgement = listRounds(checker.record.messages)[number - 1]?.judgement;
     if (!judgement) throw new Error("The recording has no judgement of this round.");
     return judgement;
   };

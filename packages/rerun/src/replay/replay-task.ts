@@ -1,8 +1,9 @@
 import { ANSWERED, isAmong } from "@ancalagon/contracts";
-import { overlayOn } from "@ancalagon/fs";
+import { createOverlay } from "@ancalagon/fs";
 import { recordedModel } from "@ancalagon/llm";
+import type { Role } from "@ancalagon/profiles";
 import { findGoalOrigin, type Run } from "@ancalagon/runtime";
-import { runAttempt, type Role } from "@ancalagon/session";
+import { runAttempt } from "@ancalagon/session";
 import { openRunFolder } from "@ancalagon/store";
 import type { Boundary } from "@ancalagon/tools";
 import { describeCut, rewindTask } from "../task-cut.ts";
@@ -61,7 +62,7 @@ export async function replayTask(context: ReplayContext, record: TaskRecord, rol
   // A function runs from the top each time, so only the attempts in which it came to an end are worth running.
   const isWorthRunning = ({ ended, start, end }: RecordedAttempt) =>
     role.supply.kind === "function" ? isAmong([...ANSWERED, "failed"], ended?.status ?? "running") : end > start;
-  const fs = overlayOn(context.run.host.fs);
+  const fs = createOverlay(context.run.host.fs);
   const checkers: ReplayChecker[] = [];
   for (const attempt of record.attempts.filter(isWorthRunning)) {
     const checker = new ReplayChecker(record, attempt, fs, context.mayHaveWritten);

@@ -1,8 +1,15 @@
 import { childName, timestamp } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
-import { loadRole, makeBoundary, openRun, refuseFaults } from "@ancalagon/runtime";
-import type { Host, Project, RunChoice } from "@ancalagon/runtime";
-import type { Role } from "@ancalagon/session";
+import type { Role } from "@ancalagon/profiles";
+import {
+  loadRole,
+  makeBoundary,
+  openRun,
+  refuseFaults,
+  type Host,
+  type Project,
+  type RunChoice,
+} from "@ancalagon/runtime";
 import { chooseProject, withProjectRole } from "../choose-project.ts";
 import type { Difference } from "./difference.ts";
 import { listWritten } from "./recorded-effects.ts";

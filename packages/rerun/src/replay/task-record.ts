@@ -1,7 +1,7 @@
 import type { Access, AgentEvent, LedgerEntry, Message, Spec, TaskState } from "@ancalagon/contracts";
 import { groupAttempts, type AttemptLog, type Run } from "@ancalagon/runtime";
-import { exchangesIn, type Exchange } from "@ancalagon/session";
 import type { TaskFolder } from "@ancalagon/store";
+import { pairCalls, type PairedCall } from "@ancalagon/transcript";
 
 /** All that a run holds about one task. */
 export interface TaskRecord {
@@ -10,7 +10,7 @@ export interface TaskRecord {
   readonly spec: Spec;
   readonly messages: readonly Message[];
   /** The calls in `messages`, by effect id. */
-  readonly exchanges: ReadonlyMap<string, Exchange>;
+  readonly calls: ReadonlyMap<string, PairedCall>;
   readonly ledger: readonly LedgerEntry[];
   readonly accesses: readonly Access[];
   readonly attempts: readonly RecordedAttempt[];
@@ -56,7 +56,7 @@ export async function readRecords(run: Run, now: string): Promise<TaskRecord[]> 
       children: children.get(task.name) ?? [],
       childEvents: childEvents.get(task.name) ?? [],
       spec: folder.spec.read(),
-      exchanges: new Map(exchangesIn(messages).map((exchange) => [exchange.effect, exchange])),
+      calls: new Map(pairCalls(messages).map((paired) => [paired.effect, paired])),
       ledger: folder.ledger.read(),
       accesses: folder.access.read(),
     };

@@ -4,8 +4,8 @@ import {
   UNFINISHED,
   Wake,
   WORKING,
-  type NamedRoleConfig,
   type AgentBus,
+  type NamedRoleConfig,
 } from "@ancalagon/contracts";
 import { hasAlarm } from "@ancalagon/supervisor";
 import { SUBMIT, SUBMIT_AS_FILE } from "@ancalagon/tools";
@@ -32,7 +32,7 @@ async function canAnswer(project: Project, role: NamedRoleConfig): Promise<boole
 /** Refuses to let a task that owes an answer sleep on children that will never settle, when it expects nothing else. */
 async function requireWaker({ run, task }: AttemptContext, wake = v.parse(Wake, {})): Promise<void> {
   const { bus, project, folder } = run;
-  const { working, news } = await bus.brood(task.name, 0);
+  const { working, news } = await bus.summariseChildren(task.name, 0);
   const after_s = findRole(project.config, task.role)?.wake_after_s;
   if (working || news || hasAlarm(folder.task(task.name), { after_s, ...wake })) return;
   const standing = await bus.tasks({ parent: task.name, statuses: WORKING });

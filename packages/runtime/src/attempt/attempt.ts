@@ -1,7 +1,16 @@
 import { once } from "node:events";
-import { failure, NOTHING_SPENT, ROOT, timestamp, type Spec, type Ending, type TaskState } from "@ancalagon/contracts";
+import {
+  makeFailure,
+  NOTHING_SPENT,
+  ROOT,
+  timestamp,
+  type Ending,
+  type Spec,
+  type TaskState,
+} from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
-import { endingFor, NO_MODEL, runAttempt, type Role } from "@ancalagon/session";
+import type { Role } from "@ancalagon/profiles";
+import { NO_MODEL, runAttempt, toEnding } from "@ancalagon/session";
 import { maskEnding, openRunFolder } from "@ancalagon/store";
 import type { AttemptContext, Host, Run } from "../contexts.ts";
 import { collectTables } from "../host.ts";
@@ -45,7 +54,7 @@ async function loadPinnedRole(attempt: AttemptContext, spec: Spec): Promise<{ ki
   const changed = findChangedPins(stored.modules, pinModules(project));
   if (changed.length > 0) return { kind: "paused", cause: "changed_code", summary: describeChanged(changed) };
   if (role && faults.length === 0) return { kind: "loaded", role };
-  return failure(faults.map(({ key, message }) => `${key}: ${message}`).join("\n"));
+  return makeFailure(faults.map(({ key, message }) => `${key}: ${message}`).join("\n"));
 }
 
 function chooseModel(run: Run, spec: Spec, role: Role) {
@@ -112,7 +121,7 @@ export async function attemptTask(shared: Run, name: string, agent: number, kill
     if (guard.lost.aborted) return;
     // Once an outcome is written it stands, whatever went wrong while tidying up.
     if (outcome.exists()) throw error;
-    const ending = endingFor(error, guard.signal);
+    const ending = toEnding(error, guard.signal);
     if (ending.kind !== "paused") return outcome.write({ ...ending, spent: NOTHING_SPENT });
     // With no outcome a full disk would pass for a crash, and its cause would be lost. The bus may still have room.
     await bus.record(agent, "paused", { source: "worker", ...maskEnding(folder.secrets, ending) });

@@ -1,6 +1,7 @@
 import {
   childName,
   isAmong,
+  listFaults,
   Refusal,
   RETRYABLE,
   SETTLED,
@@ -11,7 +12,7 @@ import {
   type TaskState,
 } from "@ancalagon/contracts";
 import type { TaskFolder } from "@ancalagon/store";
-import { listFaults, namesOf } from "@ancalagon/tools";
+import { listChildNames } from "@ancalagon/tools";
 import type { AttemptContext, Project } from "../contexts.ts";
 import { loadBareRole } from "../project/load-role.ts";
 import { makeGapFinder } from "../run/state/gaps.ts";
@@ -26,7 +27,7 @@ export async function findChild({ run: { bus }, task }: AttemptContext, id: stri
   const child = await bus.task(childName(task.name, id));
   if (child?.parent === task.name) return child;
   const own = (await bus.tasks({ parent: task.name })).map(asChild);
-  throw new Refusal(`You have no task ${JSON.stringify(id)}. Your tasks: ${namesOf(own) || "none yet"}.`);
+  throw new Refusal(`You have no task ${JSON.stringify(id)}. Your tasks: ${listChildNames(own) || "none yet"}.`);
 }
 
 /** Checks an answer against its role's contract. One that some other program wrote has passed no gate yet. */

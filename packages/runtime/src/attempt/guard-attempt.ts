@@ -1,4 +1,4 @@
-import { gist, HELD, isRecord, parseJson, type TaskState } from "@ancalagon/contracts";
+import { HELD, isRecord, parseJson, toOneLine, type TaskState } from "@ancalagon/contracts";
 import { guardWrites, type FileSystem } from "@ancalagon/fs";
 import type { SessionEvent, Surroundings } from "@ancalagon/session";
 import * as v from "valibot";
@@ -20,12 +20,13 @@ export interface AttemptGuard extends AsyncDisposable, Pick<Surroundings, "signa
 function describeCall(name: string, args: string): string {
   const parsed = parseJson(v.unknown(), args);
   const values = parsed.kind === "valid" && isRecord(parsed.value) ? Object.values(parsed.value) : [];
-  return `${name} ${gist(values.find((value) => typeof value === "string") ?? "", 80)}`.trim();
+  return `${name} ${toOneLine(values.find((value) => typeof value === "string") ?? "", 80)}`.trim();
 }
 
 function describeEvent(event: SessionEvent): string | undefined {
   if (event.kind === "tool_call") return describeCall(event.name, event.arguments);
-  if (event.kind === "tool_result" && event.isError) return `${gist(event.name, 64)}: ${gist(event.text, 160)}`;
+  if (event.kind === "tool_result" && event.isError)
+    return `${toOneLine(event.name, 64)}: ${toOneLine(event.text, 160)}`;
   return event.kind === "notice" ? event.text : undefined;
 }
 

@@ -5,8 +5,8 @@ import { openRunFolder } from "@ancalagon/store";
 import { fakeClock } from "@ancalagon/testing";
 import { expect, it, onTestFinished } from "vitest";
 import { newBus } from "../../../../tests/support/bus.ts";
-import { LEASE_VARIABLE } from "./lease.ts";
 import { guardAttempt } from "./guard-attempt.ts";
+import { LEASE_VARIABLE } from "./lease.ts";
 
 const CAUSE = { source: "supervisor", summary: "" };
 

@@ -1,23 +1,23 @@
 import type { RunLimits } from "@ancalagon/config";
 import {
-  counted,
+  formatCount,
   type Bus,
+  type CallTotals,
   type Meter,
   type Model,
   type ModelSettings,
-  type Totals,
   type Usage,
 } from "@ancalagon/contracts";
-import { costOf } from "@ancalagon/llm";
-import { modelFor } from "@ancalagon/session";
+import { priceUsage } from "@ancalagon/llm";
+import { createModel } from "@ancalagon/session";
 import type { Run } from "../contexts.ts";
 import { withRememberedAddress } from "../project/models.ts";
 
 /** Says why no further model call may be made, if a run-wide limit has been reached. */
-export function findReachedLimit(totals: Totals, limits: RunLimits): string | undefined {
+export function findReachedLimit(totals: CallTotals, limits: RunLimits): string | undefined {
   const measures = [
-    { key: "max_model_calls", used: totals.calls, words: `made ${counted(totals.calls, "model call")}` },
-    { key: "max_total_tokens", used: totals.tokens, words: `used ${counted(totals.tokens, "token")}` },
+    { key: "max_model_calls", used: totals.calls, words: `made ${formatCount(totals.calls, "model call")}` },
+    { key: "max_total_tokens", used: totals.tokens, words: `used ${formatCount(totals.tokens, "token")}` },
     { key: "max_cost", used: totals.cost, words: `cost ${Number(totals.cost.toPrecision(6))}` },
   ] as const;
   const reached = measures.find(({ key, used }) => used >= (limits[key] ?? Infinity));
@@ -28,7 +28,7 @@ export function findReachedLimit(totals: Totals, limits: RunLimits): string | un
 
 /** Counts calls to one model against the run's limits. */
 function createMeter(bus: Bus, limits: RunLimits, settings: ModelSettings): Meter {
-  const price = (usage: Usage | undefined) => usage && settings.price && costOf(usage, settings.price);
+  const price = (usage: Usage | undefined) => usage && settings.price && priceUsage(usage, settings.price);
   return {
     open: (call) => bus.openCall(call, settings.name, (totals) => findReachedLimit(totals, limits)),
     close: (call, usage, isLost) => bus.closeCall(call, usage, price(usage), isLost),
@@ -40,6 +40,6 @@ function createMeter(bus: Bus, limits: RunLimits, settings: ModelSettings): Mete
 /** Connects to one of a run's models, and counts its calls against the run's limits. */
 export function openMeteredModel(run: Run, settings: ModelSettings): { model: Model; meter: Meter } {
   const { host, project, bus } = run;
-  const model = modelFor(withRememberedAddress(run, settings), { ...host, base: project.base });
+  const model = createModel(withRememberedAddress(run, settings), { ...host, base: project.base });
   return { model, meter: createMeter(bus, project.config.limits, settings) };
 }

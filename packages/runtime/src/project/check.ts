@@ -1,7 +1,7 @@
 import { ConfigError, suggestName, type Config, type Fault } from "@ancalagon/config";
 import type { Worker } from "@ancalagon/contracts";
-import type { Role } from "@ancalagon/session";
-import { encodingFault, SUBMIT } from "@ancalagon/tools";
+import type { Role } from "@ancalagon/profiles";
+import { findEncodingFault, SUBMIT } from "@ancalagon/tools";
 import type { Project } from "../contexts.ts";
 import { findBusFaults } from "../run/bus.ts";
 import { findRole } from "./find-entry.ts";
@@ -27,7 +27,7 @@ async function findWorkspaceFaults({ host: { fs }, base, config: { workspace } }
   if (!["folder", "missing"].includes(fs.stat(base.join(workspace.home)).kind)) {
     faults.push({ key: "workspace.home", message: `${workspace.home} is not a folder` });
   }
-  const message = await encodingFault(workspace.encoding);
+  const message = await findEncodingFault(workspace.encoding);
   return message === undefined ? faults : [...faults, { key: "workspace.encoding", message }];
 }
 

@@ -1,4 +1,4 @@
-import { gist, parseGivenJson, TOP_LEVEL, type Parsed } from "@ancalagon/contracts";
+import { parseGivenJson, toOneLine, TOP_LEVEL, type Parsed } from "@ancalagon/contracts";
 import * as v from "valibot";
 
 const MOST_NAMED = 10;
@@ -28,8 +28,10 @@ function markIfChanged(_key: string, value: unknown, { source }: { source?: stri
 
 function describeChanges(value: unknown, place: string): string[] {
   if (value instanceof ChangedNumber) {
-    const where = gist(place.replace(/^\./, "")) || TOP_LEVEL;
-    return [`${where}: ${gist(value.written, 60)} would become ${Number(value.written)}; put it in quotes to keep it`];
+    const where = toOneLine(place.replace(/^\./, "")) || TOP_LEVEL;
+    return [
+      `${where}: ${toOneLine(value.written, 60)} would become ${Number(value.written)}; put it in quotes to keep it`,
+    ];
   }
   if (typeof value !== "object" || value === null) return [];
   return Object.entries(value).flatMap(([key, inner]) =>

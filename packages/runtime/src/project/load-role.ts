@@ -3,20 +3,19 @@ import {
   allowAnyKey,
   contractFromSchema,
   isContractLike,
+  type ModuleReference,
   type NamedRoleConfig,
-  type Reference,
 } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
-import { defineRun, isRunDefinition, type Fitness } from "@ancalagon/profiles";
-import { assembleRole, type Role } from "@ancalagon/session";
+import { errorMessage } from "@ancalagon/fs";
+import { assembleRole, defineRun, isRunDefinition, type Fitness, type Role } from "@ancalagon/profiles";
 import {
   BUILT_IN_TOOLS,
   defineTool,
   DELEGATE,
   DISPATCH,
+  findRoleTool,
+  findToolFault,
   isToolDefinition,
-  roleToolNamed,
-  toolFault,
   type Delegate,
   type Hook,
   type Tool,
@@ -40,7 +39,7 @@ interface ExpectedExport<T> {
 const PROFILE = { fits: (value: unknown): value is unknown => value !== undefined, expected: () => "a profile" };
 const CONTRACT = { fits: isContractLike, expected: () => "a valibot schema (and not an async one)" };
 const EXPORT = { ...PROFILE, expected: () => "what defineRun({ input, answer, run }) or defineTraversal gives" };
-const TOOL = { fits: isToolDefinition, expected: (value: unknown) => `a tool: ${toolFault(value)}` };
+const TOOL = { fits: isToolDefinition, expected: (value: unknown) => `a tool: ${findToolFault(value)}` };
 const HOOK: ExpectedExport<Hook> = {
   fits: (value): value is Hook => typeof value === "function",
   expected: () => "a hook, which is a function (value, ctx) that gives a verdict",
@@ -63,7 +62,7 @@ class RoleLoader {
     this.#context = context;
   }
 
-  async load<T>(key: string, reference: Reference | undefined, shape: ExpectedExport<T>): Promise<T | undefined> {
+  async load<T>(key: string, reference: ModuleReference | undefined, shape: ExpectedExport<T>): Promise<T | undefined> {
     if (!reference) return undefined;
     const loaded = await this.#context.project.modules.load(reference);
     if (loaded.kind === "fault") return this.#fault(key, loaded.message);
@@ -82,13 +81,13 @@ class RoleLoader {
         if (made) return defineRun(made);
       }
     } catch (error) {
-      return this.#fault("run", messageOf(error));
+      return this.#fault("run", errorMessage(error));
     }
     return this.#fault("run", `${reference?.name} in ${reference?.module} is not ${EXPORT.expected()}`);
   }
 
   async loadHooks(when: "before" | "after"): Promise<Record<string, Hook[]>> {
-    const onTool = async ([tool, references]: [string, Reference[]]) => {
+    const onTool = async ([tool, references]: [string, ModuleReference[]]) => {
       const hooks = references.map((reference, index) => this.load(`${when}.${tool}[${index}]`, reference, HOOK));
       return [tool, (await Promise.all(hooks)).filter((hook) => hook !== undefined)] as const;
     };
@@ -96,12 +95,12 @@ class RoleLoader {
   }
 
   /** Returns the name itself if it is a built-in tool's, or no tool's. */
-  async loadTool(entry: string | Reference, index: number): Promise<Tool | string | undefined> {
+  async loadTool(entry: string | ModuleReference, index: number): Promise<Tool | string | undefined> {
     if (typeof entry !== "string") {
       const definition = await this.load(`tools[${index}]`, entry, TOOL);
       return definition && defineTool(definition);
     }
-    const forRole = roleToolNamed(entry);
+    const forRole = findRoleTool(entry);
     if (forRole) return this.#makeRoleTool(entry, forRole.role, forRole.make);
     const { host, config } = this.#context.project;
     const isBuiltIn = BUILT_IN_TOOLS.some(({ name }) => name === entry);
@@ -111,7 +110,7 @@ class RoleLoader {
     if (!source) return entry;
     return source
       .load(entry, this.#context)
-      .catch((error: unknown) => this.#fault("tools", `${entry}: ${messageOf(error)}`));
+      .catch((error: unknown) => this.#fault("tools", `${entry}: ${errorMessage(error)}`));
   }
 
   async #makeRoleTool(entry: string, name: string, make: (role: Delegate) => Tool): Promise<Tool | undefined> {

@@ -1,6 +1,6 @@
 import { suggestName, type Config, type Fault } from "@ancalagon/config";
-import type { NamedRoleConfig, ModelSettings, RoleConfig } from "@ancalagon/contracts";
-import { settingsFaults } from "@ancalagon/llm";
+import type { ModelSettings, NamedRoleConfig, RoleConfig } from "@ancalagon/contracts";
+import { findSettingsFaults } from "@ancalagon/llm";
 import { openRunFolder } from "@ancalagon/store";
 import type { Host, Project, Run } from "../contexts.ts";
 import type { StoredConfig } from "../run/stored-config.ts";
@@ -59,7 +59,7 @@ function checkSettings({ host, base, config }: Project, settings: ModelSettings)
   const parallel = `dispatcher.capacity is ${capacity}; set this to true if the server answers several requests at once`;
   const price = "missing; limits.max_cost needs price = { input = …, output = … }, for a million tokens";
   return [
-    ...settingsFaults(settings, host.env),
+    ...findSettingsFaults(settings, host.env),
     ...(isUnpriced ? [{ key: "price", message: price }] : []),
     ...(isSerial ? [{ key: "concurrent_requests", message: parallel }] : []),
   ];

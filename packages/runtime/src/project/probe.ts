@@ -1,5 +1,5 @@
 import { probe, serverModel } from "@ancalagon/llm";
-import type { Role } from "@ancalagon/session";
+import type { Role } from "@ancalagon/profiles";
 import type { Project } from "../contexts.ts";
 import { findModelSettings } from "./models.ts";
 

@@ -1,6 +1,6 @@
 import { readUserFile, suggestName, type Config, type Fault } from "@ancalagon/config";
 import { ROOT } from "@ancalagon/contracts";
-import { parseInput, type Role } from "@ancalagon/session";
+import { parseInput, type Role } from "@ancalagon/profiles";
 import type { Project } from "../contexts.ts";
 import type { RootTask } from "../run/stored-config.ts";
 import { findEntry, findRole } from "./find-entry.ts";

@@ -1,6 +1,6 @@
 import type { Config, Fault } from "@ancalagon/config";
 import { isRecord, type Spawner, type Worker } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
+import { errorMessage } from "@ancalagon/fs";
 import { dismissSpares } from "@ancalagon/spawner";
 import { callSpawner, SpawnerError } from "@ancalagon/supervisor";
 import type { Project } from "../contexts.ts";
@@ -19,15 +19,15 @@ export function nameSpawner({ spawner }: Config): string {
 
 /** A factory's own words are most often about the options or the servers, so they come first. */
 function describeFailure(config: Config, error: unknown): Fault {
-  if (!(error instanceof SpawnerError)) return { key: "spawner", message: messageOf(error) };
-  return { key: "spawner", message: `${messageOf(error.cause)} (from the factory of ${nameSpawner(config)})` };
+  if (!(error instanceof SpawnerError)) return { key: "spawner", message: errorMessage(error) };
+  return { key: "spawner", message: `${errorMessage(error.cause)} (from the factory of ${nameSpawner(config)})` };
 }
 
 /** This never throws, since a failure here must not take the place of the run's result or of an earlier failure. */
 async function close(config: Config, spawner: Spawner): Promise<void> {
   const patienceMs = Math.min(spawner.patienceMs ?? Infinity, CLOSE_WITHIN_MS);
   await callSpawner({ name: nameSpawner(config), method: "close", patienceMs }, () => spawner.close?.()).catch(
-    (error: unknown) => console.warn(`${messageOf(error)}. The run has lost nothing by it.`),
+    (error: unknown) => console.warn(`${errorMessage(error)}. The run has lost nothing by it.`),
   );
 }
 

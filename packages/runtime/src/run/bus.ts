@@ -42,7 +42,7 @@ export async function openRunBus(
 
 /** Returns whether a bus has its tables yet. Refuses one that this version cannot use as it is. */
 export async function hasTables(folder: RunFolder, bus: StoredBus): Promise<boolean> {
-  const state = await bus.vintage();
+  const state = await bus.schemaState();
   if (state === "newer") refuseNewer(folder, "has a bus with migrations that this version does not know");
   if (state === "older") refuseOlder(folder);
   if (state === "current" || !folder.hasTasks()) return state === "current";
@@ -61,7 +61,7 @@ export async function findBusFaults(host: Host, config: Pick<Config, "bus">): Pr
   if (!config.bus) return [];
   try {
     const bus = await peekPostgresBus({ url: readBusUrl(host, config.bus), schema: "ancalagon_probe" });
-    await bus.vintage().finally(() => bus.close());
+    await bus.schemaState().finally(() => bus.close());
     return [];
   } catch (error) {
     if (!(error instanceof BusError || error instanceof UsageError)) throw error;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "@ancalagon/config";
-import { counted, inline, parseJson, ROOT, timestamp } from "@ancalagon/contracts";
+import { formatCount, inline, parseJson, ROOT, timestamp } from "@ancalagon/contracts";
 import { PurePath, tryTo, type PathLike } from "@ancalagon/fs";
 import { openRunFolder, wasMadeInPlace } from "@ancalagon/store";
 import * as v from "valibot";
@@ -129,7 +129,7 @@ export function describeOthers({ others }: FoundRuns): string | undefined {
   const latest = others.at(-1);
   if (!latest) return undefined;
   return (
-    `Passed over ${counted(others.length, "run")} not known to be yours, such as ${inline(shortenPath(latest))}. ` +
+    `Passed over ${formatCount(others.length, "run")} not known to be yours, such as ${inline(shortenPath(latest))}. ` +
     "A run can name code to load, so such a one is opened only by --run-dir."
   );
 }

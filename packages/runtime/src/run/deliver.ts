@@ -1,4 +1,4 @@
-import { ANSWERED, counted, DamagedFile, head, isAmong, type TaskState } from "@ancalagon/contracts";
+import { ANSWERED, DamagedFile, formatCount, head, isAmong, type TaskState } from "@ancalagon/contracts";
 import type { Run } from "../contexts.ts";
 import { makeGapFinder } from "./state/gaps.ts";
 import { readAnswer, readOutcome } from "./state/outcomes.ts";
@@ -24,7 +24,7 @@ function describeResult(run: Run, task: TaskState): string {
   const text = JSON.stringify({ partial, task: task.name, kind: task.status, ...result });
   return text.length <= NOTE_LENGTH
     ? text
-    : `${head(text, NOTE_LENGTH)}\n[Cut: it has ${counted(text.length, "character")}.]`;
+    : `${head(text, NOTE_LENGTH)}\n[Cut: it has ${formatCount(text.length, "character")}.]`;
 }
 
 /** Leaves a dispatched task's result in its sender's letterbox, as data, unless the sender has ended for good. */

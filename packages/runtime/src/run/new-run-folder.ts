@@ -1,5 +1,5 @@
 import { UsageError } from "@ancalagon/config";
-import { messageOf, PurePath } from "@ancalagon/fs";
+import { errorMessage, PurePath } from "@ancalagon/fs";
 import { IGNORE_FILE, makePrivateFolder, openRunFolder, type RunFolder } from "@ancalagon/store";
 import { formatRunCommand, shortenPath } from "../commands.ts";
 import type { Project } from "../contexts.ts";
@@ -51,7 +51,7 @@ export function makeRunFolder(project: Project, given: PurePath | undefined): Ru
   } catch (error) {
     const other = project.file === undefined ? "" : ", or change workspace.home";
     throw new UsageError(
-      `The run's folder cannot be made: ${messageOf(error)}. Name one that can with --run-dir${other}.`,
+      `The run's folder cannot be made: ${errorMessage(error)}. Name one that can with --run-dir${other}.`,
     );
   }
 }

@@ -60,7 +60,7 @@ export async function migrateRun(host: Host, dir: PurePath): Promise<readonly st
   if (format < OLDEST_FORMAT)
     throw new UsageError(`${dir.text} claims format ${format}, which no release has written.`);
   await using bus = await openRunBus(host, folder);
-  if ((await bus.vintage()) !== "older" && (await hasTables(folder, bus))) return [];
+  if ((await bus.schemaState()) !== "older" && (await hasTables(folder, bus))) return [];
   using _lock = lockRun(folder);
   return await bus.migrate();
 }

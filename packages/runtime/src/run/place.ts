@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { UsageError } from "@ancalagon/config";
 import { ROOT, type RunPlace } from "@ancalagon/contracts";
-import { codeOf, PurePath } from "@ancalagon/fs";
+import { errorCode, PurePath } from "@ancalagon/fs";
 import { openRunFolder, pickCopiedAttempts, type RunFolder } from "@ancalagon/store";
 import { formatRunCommand } from "../commands.ts";
 import type { Run } from "../contexts.ts";
@@ -15,7 +15,7 @@ function isOtherRunAt(former: RunFolder, { fs, dir, paths }: RunFolder): boolean
     return theirs.kind === "file" && !isDeepStrictEqual(theirs, fs.stat(paths.config));
   } catch (error) {
     // The folder is another user's, and so are its workers.
-    if (codeOf(error) === "EACCES") return true;
+    if (errorCode(error) === "EACCES") return true;
     throw error;
   }
 }

@@ -8,9 +8,9 @@ import {
   type Message,
   type TaskState,
 } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
-import { notesRead, summarise, viewLimit } from "@ancalagon/session";
-import { cutFor, lastReply, openCalls } from "@ancalagon/transcript";
+import { errorMessage } from "@ancalagon/fs";
+import { summarise, viewLimit } from "@ancalagon/session";
+import { countNotesRead, findCut, lastReply, listOpenCalls } from "@ancalagon/transcript";
 import { openMeteredModel } from "../attempt/meter.ts";
 import { formatRunCommand } from "../commands.ts";
 import type { Run } from "../contexts.ts";
@@ -63,7 +63,7 @@ async function requestSummary(run: Run, task: TaskState, messages: readonly Mess
     return await summarise(context, { messages, cut, limit });
   } catch (error) {
     if (!stop.signal.aborted) throw error;
-    return { kind: "failed", reason: messageOf(stop.signal.reason) } as const;
+    return { kind: "failed", reason: errorMessage(stop.signal.reason) } as const;
   } finally {
     stop.abort();
     await watch;
@@ -85,7 +85,7 @@ async function appendIfUnchanged(run: Run, task: TaskState, messages: readonly M
 /** Covers all but the latest turn of a task at rest with a checkpoint. */
 export async function compactTask(run: Run, task: TaskState): Promise<CompactionResult> {
   const messages = readAtRest(run, task);
-  const through = cutFor(messages, 0);
+  const through = findCut(messages, 0);
   if (through === undefined) return { kind: "needless" };
   const summary = await requestSummary(run, task, messages, through);
   if (summary.kind !== "written") return { kind: "failed", reason: summary.reason };
@@ -102,9 +102,9 @@ async function requireHandable({ bus, folder }: Run, task: TaskState, messages: 
   const pending = children.filter((child) =>
     isAmong(WORKING, child.status) ? child.awaited : child.collectedBy === undefined,
   );
-  const notes = folder.task(name).notes.after(notesRead(messages));
+  const notes = folder.task(name).notes.after(countNotesRead(messages));
   const ends = [
-    ...openCalls(messages).map(({ call }) => `its call to ${call.name} has no result`),
+    ...listOpenCalls(messages).map(({ call }) => `its call to ${call.name} has no result`),
     ...notes.map(({ id }) => `it has not read note ${id}`),
     ...pending.map((child) => `it has not collected ${child.name}`),
   ];

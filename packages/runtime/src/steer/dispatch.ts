@@ -1,7 +1,14 @@
 import { suggestName, UsageError } from "@ancalagon/config";
-import { JobKey, Refusal, ROOT, type NamedRoleConfig, type Job, type TaskState } from "@ancalagon/contracts";
-import { parseInput } from "@ancalagon/session";
-import { listFaults } from "@ancalagon/tools";
+import {
+  JobKey,
+  listFaults,
+  Refusal,
+  ROOT,
+  type DispatchedJob,
+  type NamedRoleConfig,
+  type TaskState,
+} from "@ancalagon/contracts";
+import { parseInput } from "@ancalagon/profiles";
 import * as v from "valibot";
 import type { Run } from "../contexts.ts";
 import { findRole } from "../project/find-entry.ts";
@@ -21,7 +28,7 @@ export interface AcceptedJob {
 export async function submitJob(
   run: Run,
   role: NamedRoleConfig,
-  { key, goal, input }: Job,
+  { key, goal, input }: DispatchedJob,
   from?: { readonly by: TaskState; readonly key: string },
 ): Promise<AcceptedJob> {
   if (!run.stored.config.dispatcher.enabled) {
@@ -40,7 +47,7 @@ export async function submitJob(
   throw new Refusal(`That key belongs to ${name}, which has another role, goal or input. New work needs a new key.`);
 }
 
-async function requireFit({ project, stored }: Run, role: NamedRoleConfig, job: Job): Promise<void> {
+async function requireFit({ project, stored }: Run, role: NamedRoleConfig, job: DispatchedJob): Promise<void> {
   const edited = findChangedFiles(project, stored.modules);
   if (edited.length > 0) throw new UsageError(describeChanged(edited));
   const bare = await loadBareRole(project, role);
@@ -52,9 +59,9 @@ async function requireFit({ project, stored }: Run, role: NamedRoleConfig, job: 
 }
 
 /** A job whose input may still be text, as `inputJson`. Only the text can show that a number would be rounded. */
-type GivenJob = Job & { readonly inputJson?: string };
+type GivenJob = DispatchedJob & { readonly inputJson?: string };
 
-function parseJob({ inputJson, ...job }: GivenJob): Job {
+function parseJob({ inputJson, ...job }: GivenJob): DispatchedJob {
   if (inputJson === undefined) return job;
   const parsed = parseInputJson(inputJson);
   if (parsed.kind === "invalid") throw new UsageError(`--input is ${parsed.faults.join("; ")}`);

@@ -9,7 +9,8 @@ import {
   type Status,
   type TaskState,
 } from "@ancalagon/contracts";
-import { appendAnswer, awaitsOperator, recordDecision, type Decision } from "@ancalagon/session";
+import { appendAnswer, recordDecision, type Decision } from "@ancalagon/session";
+import { awaitsOperator } from "@ancalagon/transcript";
 import type { Run } from "../contexts.ts";
 import { readHeldCall } from "../run/state/outcomes.ts";
 

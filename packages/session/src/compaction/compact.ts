@@ -1,5 +1,5 @@
 import { Usage } from "@ancalagon/contracts";
-import { countTokensShown, cutFor, findDueCut, lastReply, latestCheckpoint } from "@ancalagon/transcript";
+import { countTokensShown, findCut, findDueCut, lastReply, latestCheckpoint } from "@ancalagon/transcript";
 import { spendTokens, throwIfStopped, viewLimit, WINDOW_SHARE, type Attempt } from "../attempt.ts";
 import { summarise, type Summary } from "./summarise.ts";
 
@@ -47,7 +47,7 @@ export async function compactIfDue(attempt: Attempt): Promise<void> {
 
 /** Compacts a view of `tokens` that has overflowed and cannot be cut further. Returns nothing if no turn can be covered. */
 export async function compactToFit(attempt: Attempt, tokens: number): Promise<Summary | undefined> {
-  const cut = attempt.compactAboveTokens === 0 ? undefined : cutFor(attempt.transcript.messages, tokens / 8);
+  const cut = attempt.compactAboveTokens === 0 ? undefined : findCut(attempt.transcript.messages, tokens / 8);
   const limit = Math.min(viewLimit(attempt), tokens * WINDOW_SHARE);
   const summary = cut === undefined ? undefined : await compact(attempt, cut, limit);
   if (summary?.kind === "written") attempt.room = { tokens: limit, resultLength: Infinity };

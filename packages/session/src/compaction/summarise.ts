@@ -1,11 +1,11 @@
 import {
-  callsIn,
-  contractOf,
   describeCheckpoint,
   estimateTokens,
-  gist,
   head,
-  textIn,
+  joinText,
+  listCalls,
+  toContract,
+  toOneLine,
   type Checkpoint,
   type CheckpointMessage,
   type Draft,
@@ -14,7 +14,7 @@ import {
   type ModelRequest,
   type Usage,
 } from "@ancalagon/contracts";
-import { parametersOf, parseArguments } from "@ancalagon/tools";
+import { describeParameters, parseArguments } from "@ancalagon/tools";
 import { formatLog, latestCheckpoint, numberNextTurn } from "@ancalagon/transcript";
 import * as v from "valibot";
 import type { Attempt } from "../attempt.ts";
@@ -48,7 +48,7 @@ const [LEAST_ALLOWED, MOST_ALLOWED] = [1000, 16_000];
 const TOOL = "write_checkpoint";
 
 const describeList = (about: string) => v.pipe(v.optional(v.array(v.string()), []), v.description(about));
-const Written = contractOf(
+const Written = toContract(
   v.object({
     established: describeList(
       "Facts that the log shows, and what has been done, each with its file and line or command",
@@ -79,7 +79,7 @@ function writePrompt({ messages, limit }: SummaryRequest, earlier: Checkpoint, p
     ? `What it has established or ruled out is kept for you, so add only what is new, in at most ${words} words. Restate what is still open.`
     : `It has grown too long, and only what you write now is kept. Rewrite it with what is new, in at most ${words} words.`;
   return [
-    `Your goal:\n${head(messages.slice(0, 1).map(textIn).join(""), GOAL_LENGTH)}`,
+    `Your goal:\n${head(messages.slice(0, 1).map(joinText).join(""), GOAL_LENGTH)}`,
     `The earlier checkpoint:\n${describeCheckpoint(earlier) || "(none)"}\n${rule}`,
     `The log since then:\n${piece}`,
   ].join("\n\n");
@@ -89,10 +89,11 @@ const fail = (reason: string) => ({ kind: "failed", reason }) as const;
 
 /** Returns the checkpoint that a reply makes of the earlier one, or why it makes none. */
 function mergeCheckpoint(earlier: Checkpoint, reply: ModelReply, limit: number): Checkpoint | ReturnType<typeof fail> {
-  const call = callsIn(reply).find(({ name }) => name === TOOL);
+  const call = listCalls(reply).find(({ name }) => name === TOOL);
   if (!call) return fail(`The model did not call ${TOOL}.`);
   const parsed = parseArguments(Written, call.arguments);
-  if (parsed.kind === "invalid") return fail(`The model's summary was not valid: ${gist(parsed.faults.join("; "))}`);
+  if (parsed.kind === "invalid")
+    return fail(`The model's summary was not valid: ${toOneLine(parsed.faults.join("; "))}`);
   const tidy = (list: readonly string[]) =>
     [...new Set(list.map((entry) => entry.replaceAll(/\s+/g, " ").trim()))].filter((entry) => entry !== "");
   const { established, open, ruled_out, withdrawn } = parsed.value;
@@ -119,7 +120,7 @@ async function askModel(context: SummaryContext, messages: readonly Message[], t
     purpose: "checkpoint",
     system: SYSTEM,
     messages: [{ role: "user", text }],
-    tools: [{ name: TOOL, description: "Save the checkpoint.", parameters: parametersOf(Written) }],
+    tools: [{ name: TOOL, description: "Save the checkpoint.", parameters: describeParameters(Written) }],
     force: TOOL,
     signal,
     notify: (notice) => context.onEvent({ kind: "notice", text: notice }),

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { Child, Clock, Ending } from "@ancalagon/contracts";
-import { idling } from "@ancalagon/tools";
+import { makeIdleEnding } from "@ancalagon/tools";
 
 /** A branch must wait until any or all of the children, as it has `seen` them, have moved on. */
 interface BranchWait {
@@ -19,7 +19,7 @@ function combineWaits(waits: readonly BranchWait[]): Ending {
   const until = waits.some((wait) => wait.until === "any") ? "any" : "all";
   const findLastEvent = ({ seen }: BranchWait) => seen.reduce((latest, child) => Math.max(latest, child.event), 0);
   const seenByAll = waits.reduce((least, wait) => Math.min(least, findLastEvent(wait)), Infinity);
-  return idling(waits.at(-1)?.seen ?? [], until, seenByAll);
+  return makeIdleEnding(waits.at(-1)?.seen ?? [], until, seenByAll);
 }
 
 /** Follows a function's concurrent branches, such as those of a `Promise.all`, and calls `end` when none can go on. */

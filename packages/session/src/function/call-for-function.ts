@@ -1,5 +1,5 @@
 import { isRecord, Refusal } from "@ancalagon/contracts";
-import { argumentsFor, callTool, type GatedTool } from "@ancalagon/tools";
+import { callTool, formatArguments, type GatedTool } from "@ancalagon/tools";
 import { makeToolContext, throwIfStopped, type Attempt } from "../attempt.ts";
 import { digestStep, type Steps } from "./steps.ts";
 
@@ -19,7 +19,7 @@ export async function callForFunction(attempt: Attempt, steps: Steps, name: stri
   if (!gated) throw new Refusal(`The role has no tool ${name}; add it to its tools.`);
   const { effect, input, changes } = gated.tool;
   if (effect === "unsafe") throw new Refusal(`${name} is unsafe, and a function may run more than once.`);
-  const json = argumentsFor(input, args);
+  const json = formatArguments(input, args);
   if (changes === "new child") {
     // The bus knows a delegation again by its key, which spares a sync for each of thousands.
     steps.save();

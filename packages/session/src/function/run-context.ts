@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { ANSWERED, ASKING, isAmong, WORKING, type Child, type Collected, type Ending } from "@ancalagon/contracts";
 import type { RunContext } from "@ancalagon/profiles";
-import { DELEGATE, uncollected } from "@ancalagon/tools";
+import { DELEGATE, findUncollected } from "@ancalagon/tools";
 import type { Attempt } from "../attempt.ts";
 import { openBranches } from "./branches.ts";
 import { callForFunction } from "./call-for-function.ts";
@@ -78,7 +78,7 @@ export function makeRunContext(attempt: Attempt, end: (ending: Ending) => void):
       if (steps.recall(step)) return;
       await branches.waitFor(async () => {
         const seen = await list();
-        const hasResult = until === "any" && uncollected(seen).some((child) => !isPending(child));
+        const hasResult = until === "any" && findUncollected(seen).some((child) => !isPending(child));
         if (hasResult || !seen.some((child) => child.awaited && isPending(child)))
           return { kind: "found", value: true };
         // The steps so far are saved, or on the next run an earlier `collect` would take the result that this waits for.

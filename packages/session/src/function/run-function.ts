@@ -1,6 +1,6 @@
-import { Ending, failure } from "@ancalagon/contracts";
-import type { Run } from "@ancalagon/profiles";
-import { argumentsFor, SUBMIT } from "@ancalagon/tools";
+import { Ending, makeFailure } from "@ancalagon/contracts";
+import type { RoleFunction } from "@ancalagon/profiles";
+import { formatArguments, SUBMIT } from "@ancalagon/tools";
 import { findEnding, listResults } from "@ancalagon/transcript";
 import type { Attempt } from "../attempt.ts";
 import { describeUserError } from "../endings.ts";
@@ -9,15 +9,15 @@ import { callOnBehalf } from "../tool-call.ts";
 import { makeRunContext } from "./run-context.ts";
 
 async function submitResult(attempt: Attempt, answer: unknown): Promise<Ending> {
-  const heldCall = await callOnBehalf(attempt, SUBMIT, argumentsFor(attempt.role.supply.answer, answer));
+  const heldCall = await callOnBehalf(attempt, SUBMIT, formatArguments(attempt.role.supply.answer, answer));
   if (heldCall) return heldCall;
   const { messages } = attempt.transcript;
   const refusal = listResults(messages).at(-1)?.text;
-  return findEnding(messages) ?? failure(`The function's answer was not accepted. ${refusal}`);
+  return findEnding(messages) ?? makeFailure(`The function's answer was not accepted. ${refusal}`);
 }
 
 /** Runs a deterministic role's function from the top, until it returns or has to wait. */
-export async function runFunction(attempt: Attempt, run: Run["run"]): Promise<Ending> {
+export async function runFunction(attempt: Attempt, run: RoleFunction["run"]): Promise<Ending> {
   const reached = findEnding(attempt.transcript.messages);
   if (reached) return reached;
   deliverNotes(attempt);
@@ -28,7 +28,7 @@ export async function runFunction(attempt: Attempt, run: Run["run"]): Promise<En
       const answer = await run(attempt.parsedInput, makeRunContext(attempt, waiting.resolve));
       return { kind: "returned", answer } as const;
     } catch (error) {
-      return failure(`The function failed: ${describeUserError(attempt, error)}`);
+      return makeFailure(`The function failed: ${describeUserError(attempt, error)}`);
     }
   };
   attempt.signal.addEventListener("abort", abort);

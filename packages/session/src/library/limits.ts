@@ -1,4 +1,4 @@
-import { Count, counted, type Message, type Meter } from "@ancalagon/contracts";
+import { Count, formatCount, type Message, type Meter } from "@ancalagon/contracts";
 import type { TaskFolder } from "@ancalagon/store";
 import * as v from "valibot";
 
@@ -30,9 +30,9 @@ export function openMeter(folder: TaskFolder, messages: readonly Message[], limi
   return {
     open() {
       if (used.calls >= limits.max_model_calls)
-        return refuse("max_model_calls", `made ${counted(used.calls, "model call")}`);
+        return refuse("max_model_calls", `made ${formatCount(used.calls, "model call")}`);
       if (used.tokens >= limits.max_total_tokens)
-        return refuse("max_total_tokens", `used ${counted(used.tokens, "token")}`);
+        return refuse("max_total_tokens", `used ${formatCount(used.tokens, "token")}`);
       used.calls++;
       isOpen = true;
       return Promise.resolve(undefined);

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import { jsonOf, Ordinal, parseJson, taskFiles } from "@ancalagon/contracts";
-import { codeOf, DISK, PurePath, tryTo, type FileSystem } from "@ancalagon/fs";
+import { Ordinal, parseJson, taskFiles, toJson } from "@ancalagon/contracts";
+import { DISK, errorCode, PurePath, tryTo, type FileSystem } from "@ancalagon/fs";
 import { makePrivateFolder } from "@ancalagon/store";
 import * as v from "valibot";
 
@@ -50,7 +50,7 @@ function isRunning({ pid, started }: LockClaim): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {
-    return codeOf(error) === "EPERM";
+    return errorCode(error) === "EPERM";
   }
 }
 
@@ -87,7 +87,7 @@ function createLockFile(fs: FileSystem, folder: PurePath, own: LockClaim): PureP
   for (;;) {
     const numbers = requireAbandoned(fs, folder, own).map(({ name }) => Number(LOCK_FILE.exec(name)?.[1]));
     const file = taskFiles(folder).sessionLock(Math.max(0, ...numbers) + 1);
-    if (fs.writeNew(file, jsonOf(own))) return file;
+    if (fs.writeNew(file, toJson(own))) return file;
   }
 }
 
@@ -98,7 +98,7 @@ export function lockFolder(fs: FileSystem, dir: PurePath): () => void {
   const own = makeClaim(folder);
   const file = createLockFile(fs, folder, own);
   held.add(file.text);
-  const renew = () => tryTo(() => fs.stat(file).kind === "file" && fs.write(file, jsonOf(own)));
+  const renew = () => tryTo(() => fs.stat(file).kind === "file" && fs.write(file, toJson(own)));
   const timer = setInterval(renew, RENEW_MS).unref();
   function release(): void {
     clearInterval(timer);

@@ -1,6 +1,13 @@
-import { contractOf, ModelSettings, type Clock, type Model } from "@ancalagon/contracts";
+import { ModelSettings, toContract, type Clock, type Model } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
-import { readSecrets, recordedModel, secretVariables, serverModel, settingsFaults, type Network } from "@ancalagon/llm";
+import {
+  findSettingsFaults,
+  listKeyVariables,
+  readSecrets,
+  recordedModel,
+  serverModel,
+  type Network,
+} from "@ancalagon/llm";
 
 /** This stands in where a function does the work. */
 export const NO_MODEL: Model = {
@@ -9,7 +16,7 @@ export const NO_MODEL: Model = {
 };
 
 /** Returns the model that settings describe: a recording, whose path starts at `base`, or a server. */
-export function modelFor(
+export function createModel(
   settings: ModelSettings,
   ports: Network & { fs: FileSystem; clock: Clock; base: PurePath },
 ): Model {
@@ -21,11 +28,11 @@ export function modelFor(
 /** Returns the model that a program passed in or described, and the keys to mask. Throws for settings that cannot work. */
 export function resolveModel(source: Model | ModelSettings | undefined, ports: { fs: FileSystem; clock: Clock }) {
   if (typeof source === "object" && "complete" in source) return { model: source, keys: [] };
-  const parsed = contractOf(ModelSettings).parse(source ?? {});
+  const parsed = toContract(ModelSettings).parse(source ?? {});
   if (parsed.kind === "invalid") throw new TypeError(parsed.faults.map((fault) => `model.${fault}`).join("\n"));
   const { env } = process;
-  const faults = parsed.value.recording === undefined ? settingsFaults(parsed.value, env) : [];
+  const faults = parsed.value.recording === undefined ? findSettingsFaults(parsed.value, env) : [];
   if (faults.length > 0) throw new TypeError(faults.map(({ key, message }) => `model.${key}: ${message}`).join("\n"));
-  const model = modelFor(parsed.value, { ...ports, env, base: PurePath.of(".") });
-  return { model, keys: readSecrets(secretVariables(parsed.value), env) };
+  const model = createModel(parsed.value, { ...ports, env, base: PurePath.of(".") });
+  return { model, keys: readSecrets(listKeyVariables(parsed.value), env) };
 }

@@ -1,5 +1,5 @@
-import { contractOf, isRecord, type Model, type ModelSettings } from "@ancalagon/contracts";
-import { messageOf, PurePath, type PathLike } from "@ancalagon/fs";
+import { isRecord, toContract, type Model, type ModelSettings } from "@ancalagon/contracts";
+import { errorMessage, PurePath, type PathLike } from "@ancalagon/fs";
 import type { RoleDefinition } from "@ancalagon/profiles";
 import type { Boundary } from "@ancalagon/tools";
 import * as v from "valibot";
@@ -19,7 +19,7 @@ const Json = v.pipe(
     try {
       JSON.stringify(dataset.value);
     } catch (error) {
-      addIssue({ message: `must be JSON (${messageOf(error)})` });
+      addIssue({ message: `must be JSON (${errorMessage(error)})` });
     }
   }),
 );
@@ -76,7 +76,7 @@ const OPTIONS = {
 export function requireOptions(options: SessionOptions<unknown>): void {
   const missing = (["role", "goal", "dir"] as const).filter((key) => options?.[key] === undefined);
   if (missing.length > 0) throw new TypeError(`sessionFor needs ${missing.join(" and ")} among its options.`);
-  const parsed = contractOf(v.strictObject(OPTIONS)).parse(options);
+  const parsed = toContract(v.strictObject(OPTIONS)).parse(options);
   if (parsed.kind === "valid") return;
   const hasUnknown = Object.keys(options).some((key) => !Object.hasOwn(OPTIONS, key));
   const known = hasUnknown ? [`The options are: ${Object.keys(OPTIONS).join(", ")}`] : [];
@@ -84,7 +84,7 @@ export function requireOptions(options: SessionOptions<unknown>): void {
 }
 
 /** Returns where the options let tools read and write. */
-export function makeBoundary(options: SessionOptions<unknown>): Boundary {
+export function makeLoneBoundary(options: SessionOptions<unknown>): Boundary {
   const { exclude, encoding } = options;
   const readRoots = (options.readRoots ?? ["."]).map((root) => PurePath.of(root));
   const writeRoots = (options.writeRoots ?? []).map((root) => PurePath.of(root));

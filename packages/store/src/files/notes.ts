@@ -1,4 +1,4 @@
-import { jsonOf, Note, readJson, taskFiles, type Letterbox } from "@ancalagon/contracts";
+import { Note, readJson, taskFiles, toJson, type Letterbox } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import { maskWords, type Secrets } from "../secrets.ts";
 import { declareFamily, readNumber, type StoredFile } from "../stored-file.ts";
@@ -28,7 +28,7 @@ export function declareNotes(fs: FileSystem, dir: PurePath, secrets: Secrets): N
     post(note) {
       const text = maskWords(secrets, note.text);
       let id = count() + 1;
-      while (!fs.writeNew(paths.note(id), `${jsonOf({ id, ...note, text }, 2)}\n`)) id++;
+      while (!fs.writeNew(paths.note(id), `${toJson({ id, ...note, text }, 2)}\n`)) id++;
       return id;
     },
   };

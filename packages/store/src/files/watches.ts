@@ -1,5 +1,5 @@
-import { jsonOf, Refusal, taskFiles, WatchChange, Watches } from "@ancalagon/contracts";
-import { codeOf, PurePath, type FileSystem } from "@ancalagon/fs";
+import { Refusal, taskFiles, toJson, WatchChange, Watches } from "@ancalagon/contracts";
+import { errorCode, PurePath, type FileSystem } from "@ancalagon/fs";
 import { declareJournal } from "../journal.ts";
 import { declareJson, type Rewound } from "../stored-file.ts";
 import type { TaskCut } from "../task-cut.ts";
@@ -15,8 +15,8 @@ export function takeStamp(fs: FileSystem, path: PurePath): string {
     return kind === "missing" ? kind : `${kind} ${size} ${mtimeMs}`;
   } catch (error) {
     // To lose the right to look is a change like any other, and must not stop a supervisor.
-    if (codeOf(error) === "") throw error;
-    return codeOf(error);
+    if (errorCode(error) === "") throw error;
+    return errorCode(error);
   }
 }
 
@@ -72,7 +72,7 @@ export function declareWatches(fs: FileSystem, dir: PurePath, notes: Notes) {
     rewind(cut: TaskCut): Rewound[] {
       const before = log.read().find((change) => !wasMade(change, cut))?.before;
       if (!before) return [];
-      const content = before.length > 0 ? `${jsonOf(before, 2)}\n` : undefined;
+      const content = before.length > 0 ? `${toJson(before, 2)}\n` : undefined;
       return [{ path: file.path, content }, ...log.rewind(cut)];
     },
   };

@@ -1,4 +1,4 @@
-import { counted } from "@ancalagon/contracts";
+import { formatCount } from "@ancalagon/contracts";
 import {
   defineTool,
   describeMisread,
@@ -72,7 +72,7 @@ export const codeStats = defineTool({
     }
     const files = results.filter((result) => result.kind === "measured");
     const [, count, lines, , bytes] = sumRow("", files);
-    const total = [counted(count, "file"), counted(lines, "line"), counted(bytes, "byte")].join(", ");
+    const total = [formatCount(count, "file"), formatCount(lines, "line"), formatCount(bytes, "byte")].join(", ");
     const tables = [formatTable(files, "extension"), formatTable(files, "folder"), formatTable(files, "path", 10)];
     const output = [
       count > 0 ? [total, ...tables].join("\n\n") : total,

@@ -1,5 +1,5 @@
-import { counted, findDepthFault, isRecord, Refusal } from "@ancalagon/contracts";
-import { readWholeFile, defineWritingTool, decodeExactly, findMarkedCodec, Path } from "@ancalagon/tools";
+import { findDepthFault, formatCount, isRecord, Refusal } from "@ancalagon/contracts";
+import { decodeExactly, defineWritingTool, findMarkedCodec, Path, readWholeFile } from "@ancalagon/tools";
 import * as v from "valibot";
 
 declare global {
@@ -30,7 +30,7 @@ type JsonUpdate = (found: unknown) => unknown;
 function updateArray(items: readonly unknown[], key: string, change: JsonUpdate): unknown[] {
   const index = key === "-" ? items.length : Number(/^\d+$/.exec(key)?.[0]);
   if (!(index <= items.length))
-    throw new Refusal(`"${key}" is no place in an array of ${counted(items.length, "item")}.`);
+    throw new Refusal(`"${key}" is no place in an array of ${formatCount(items.length, "item")}.`);
   const value = change(items[index]);
   return value === undefined ? items.toSpliced(index, 1) : items.toSpliced(index, 1, value);
 }
@@ -100,7 +100,7 @@ export const editJson = defineWritingTool({
     const json = `${JSON.stringify(after, null, 2)}\n`;
     // UTF-16 needs its mark. In UTF-8 it is left out, because many readers of JSON refuse it.
     workspace.fs.write(place.real, findMarkedCodec(bytes)?.name === "utf-8" ? json : encode(json));
-    const size = Array.isArray(now) ? `: ${args.pointer || "it"} has ${counted(now.length, "item")}` : "";
+    const size = Array.isArray(now) ? `: ${args.pointer || "it"} has ${formatCount(now.length, "item")}` : "";
     return `Edited ${place.shown}${size}`;
   },
 });

@@ -1,4 +1,4 @@
-import { counted } from "@ancalagon/contracts";
+import { formatCount } from "@ancalagon/contracts";
 import { defineTool, findMarkedCodec, loadCodec, measureValid, Path, recordRead } from "@ancalagon/tools";
 import * as v from "valibot";
 
@@ -60,6 +60,6 @@ export const fileType = defineTool({
     const found = [format && !isMistaken && `${format.ext} (${format.mime})`, asText].filter(Boolean);
     const judged = size > SAMPLE ? " Judged by its first 64 KiB." : "";
     const start = sample.toString("hex", 0, 8).replaceAll(/..(?!$)/g, "$& ");
-    return `${place.shown}: ${found.join("; ") || "binary data of no known format"}. ${counted(size, "byte")}, starting ${start}.${judged}`;
+    return `${place.shown}: ${found.join("; ") || "binary data of no known format"}. ${formatCount(size, "byte")}, starting ${start}.${judged}`;
   },
 });

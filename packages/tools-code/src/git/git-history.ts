@@ -1,4 +1,4 @@
-import { Count, counted, head, Ordinal, Refusal, setApart, visible } from "@ancalagon/contracts";
+import { Count, formatCount, head, Ordinal, Refusal, setApart, visible } from "@ancalagon/contracts";
 import {
   allowsReading,
   defineTool,
@@ -106,7 +106,7 @@ async function showCommit(subject: PlaceInRepository, revision: string): Promise
   const patch = await git([...compare, "--patch", `${commit}^!`, "--", ...names.slice(0, MOST_FILES)]);
   // A file that became a folder brings that folder's files along under its name, so each part is judged again.
   const parts = patch.split(/^(?=diff --git )/m).filter((part) => shown(readPatchPath(part)).length > 0);
-  const rest = names.length > MOST_FILES ? `[Not shown: ${counted(names.length - MOST_FILES, "more file")}.]` : "";
+  const rest = names.length > MOST_FILES ? `[Not shown: ${formatCount(names.length - MOST_FILES, "more file")}.]` : "";
   const note = isCutOff(subject, commit) ? `[${SHALLOW} Every file seems to be new in this commit.]\n` : "";
   return `${note}${header.trim()}\n\n${setApart(message.trim(), "    ")}\n\n${parts.join("")}${rest}`.trimEnd();
 }
@@ -131,7 +131,7 @@ async function blame(subject: PlaceInRepository, first: number, last: number): P
 function locatePlace(workspace: Workspace, place: ResolvedPath, repository: Repository): PlaceInRepository {
   const shown = (name: string) => {
     const real = repository.top.join(name);
-    const isVisible = allowsReading(workspace.standingOf(real));
+    const isVisible = allowsReading(workspace.judgePath(real));
     const { base } = workspace.boundary;
     return isVisible ? [base.join(place.shown, real.relativeTo(place.real)).relativeTo(base)] : [];
   };

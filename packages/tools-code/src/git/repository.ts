@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { tmpdir } from "node:os";
 import { head, Refusal } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
-import { confine, runCommand, sandboxFault, type Command, type Mount } from "@ancalagon/sandbox";
+import { confine, findSandboxFault, runCommand, type Command, type Mount } from "@ancalagon/sandbox";
 import type { ResolvedPath, ToolContext, Workspace } from "@ancalagon/tools";
 
 const SECONDS = 60;
@@ -51,7 +51,7 @@ function holdsLink(fs: FileSystem, path: PurePath): boolean {
  */
 function isArrangedByGit(workspace: Workspace, { top, own, common }: GitFolders): boolean {
   const { fs } = workspace;
-  const isInRoots = (path: PurePath) => !["outside", "hidden"].includes(workspace.standingOf(path));
+  const isInRoots = (path: PurePath) => !["outside", "hidden"].includes(workspace.judgePath(path));
   const leadsTo = (path: string | undefined, target: PurePath) => !!path && fs.realPath(own.join(path)).equals(target);
   const outer = findTop(fs, top.parent);
   const isWorktree =
@@ -97,7 +97,7 @@ function makeSafePath(workspace: Workspace): string {
   const isSafe = (folder: string) =>
     folder.startsWith("/") &&
     !folder.includes("/node_modules/") &&
-    workspace.standingOf(workspace.fs.realPath(PurePath.of(folder))) === "outside";
+    workspace.judgePath(workspace.fs.realPath(PurePath.of(folder))) === "outside";
   return [...(process.env.PATH ?? "").split(":").filter(isSafe), "/usr/bin", "/bin"].join(":");
 }
 
@@ -107,7 +107,7 @@ function needsSandbox({ fs, boundary }: Workspace, common: PurePath): boolean {
     process.platform === "linux" &&
     boundary.writeRoots.some((root) => common.isWithin(fs.realPath(root))) &&
     ["/usr/bin/git", "/usr/local/bin/git"].some((git) => fs.stat(PurePath.of(git)).kind === "file") &&
-    sandboxFault() === undefined
+    findSandboxFault() === undefined
   );
 }
 

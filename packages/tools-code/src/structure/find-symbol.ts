@@ -1,4 +1,4 @@
-import { counted } from "@ancalagon/contracts";
+import { formatCount } from "@ancalagon/contracts";
 import { defineTool, Encoding, listSome, Where, type Hit, type Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
@@ -39,7 +39,7 @@ function listHits({ answers }: ParsedFiles<Outline>, wanted: readonly string[], 
 }
 
 function describeAbsence(parsed: ParsedFiles<Outline>, wanted: readonly string[]): string[] {
-  const absent = `No definition of ${wanted.join(".")} in ${counted(parsed.searched, "file")} that this tool can parse.`;
+  const absent = `No definition of ${wanted.join(".")} in ${formatCount(parsed.searched, "file")} that this tool can parse.`;
   const others = listHits(parsed, wanted.slice(-1), true).map(({ text }) => text);
   if (others.length > 0) return [absent, "In another scope or letter case:", ...others];
   const mentions = parsed.answers.map(({ path }) => path);

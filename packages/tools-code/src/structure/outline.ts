@@ -1,4 +1,4 @@
-import { counted, Ordinal, Refusal, visible } from "@ancalagon/contracts";
+import { formatCount, Ordinal, Refusal, visible } from "@ancalagon/contracts";
 import {
   defineTool,
   describeMisread,
@@ -47,7 +47,7 @@ function render({ definitions, hasErrors }: Outline, asked: { depth?: number | n
   const all = definitions.filter((one) => !one.isLocal && isWanted(one));
   const depth = asked.depth ?? findFittingDepth(all);
   const lines = all.filter((one) => one.depth < depth).map(describeDefinition);
-  const deeper = `[Not shown: ${counted(all.length - lines.length, "deeper definition")}. Give a \`line\` or a \`depth\`.]`;
+  const deeper = `[Not shown: ${formatCount(all.length - lines.length, "deeper definition")}. Give a \`line\` or a \`depth\`.]`;
   return [
     lines.join("\n") || "No definitions were recognised there. Use ripgrep or read_file.",
     ...(lines.length < all.length ? [deeper] : []),

@@ -1,4 +1,4 @@
-import { counted, Refusal } from "@ancalagon/contracts";
+import { formatCount, Refusal } from "@ancalagon/contracts";
 import {
   listSome,
   selectFiles,
@@ -62,7 +62,7 @@ async function readSource({ workspace }: ParserContext, file: ResolvedPath, enco
 export function describeForeign(foreign: readonly ResolvedPath[]): string {
   const groups = [...Map.groupBy(foreign, ({ real }) => real.suffix.toLowerCase() || "no extension")];
   const kinds = groups.toSorted((a, b) => b[1].length - a[1].length).map(([suffix]) => suffix);
-  return `${counted(foreign.length, "file")} (${listSome(kinds)}) in no language that this tool can parse; use ripgrep there`;
+  return `${formatCount(foreign.length, "file")} (${listSome(kinds)}) in no language that this tool can parse; use ripgrep there`;
 }
 
 /** Puts each selected file to the helper. It refuses if none is in a known language, which is not "nothing found". */

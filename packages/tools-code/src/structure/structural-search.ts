@@ -1,4 +1,4 @@
-import { counted, Refusal } from "@ancalagon/contracts";
+import { formatCount, Refusal } from "@ancalagon/contracts";
 import { defineTool, Encoding, Where, type Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
@@ -45,7 +45,7 @@ export function defineStructuralSearch(settings: CodeSettings): Tool {
       const hits = parsed.answers.flatMap(({ path, answer }) =>
         (answer ?? []).map((match) => ({ path, text: `${path}:${describeSpan(match)}: ${match.text}` })),
       );
-      const files = counted(parsed.searched - unfit.length, "file");
+      const files = formatCount(parsed.searched - unfit.length, "file");
       const output = describeSearch(parsed, hits, [`No code of that shape in ${files} that this tool can parse.`]);
       return recordCall(ctx, parsed.places, args, output);
     },

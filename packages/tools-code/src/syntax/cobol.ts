@@ -1,4 +1,4 @@
-import type { LineRules } from "@ancalagon/contracts";
+import type { LineRules } from "./line-rules.ts";
 
 const WORD = String.raw`[\w$#@:-]`;
 const NAME = `(?<name>${WORD}+)`;

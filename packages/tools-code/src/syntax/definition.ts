@@ -23,7 +23,7 @@ export type SymbolDefinition = v.InferOutput<typeof SymbolDefinition>;
 export const Outline = v.object({ definitions: v.array(SymbolDefinition), hasErrors: v.boolean() });
 export type Outline = v.InferOutput<typeof Outline>;
 
-/** Does as `gist` in contracts does. The helper process starts for each call, so it loads none of our packages. */
+/** Does as `toOneLine` in contracts does. The helper process starts for each call, so it loads none of our packages. */
 export function shorten(text: string, length: number): string {
   const start = text.slice(0, length * 4);
   const line = start.replaceAll(/\s+/g, " ").trim();

@@ -1,5 +1,5 @@
-import type { LineRules } from "@ancalagon/contracts";
 import { COBOL } from "./cobol.ts";
+import type { LineRules } from "./line-rules.ts";
 
 const EXTENSIONS = [
   ["typescript", ["ts", "mts", "cts"]],

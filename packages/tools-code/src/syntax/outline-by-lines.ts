@@ -1,5 +1,5 @@
-import type { LineRules } from "@ancalagon/contracts";
 import { shorten, type SymbolDefinition } from "./definition.ts";
+import type { LineRules } from "./line-rules.ts";
 
 interface Heading {
   readonly index: number;

@@ -1,11 +1,11 @@
-import { allowAnyKey, contractFromSchema, contractOf, Evidence } from "@ancalagon/contracts";
+import { allowAnyKey, contractFromSchema, Evidence, toContract } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { describe, expect, it } from "vitest";
 import { workbench } from "../../test/workbench.ts";
 import { defineDelegateTool } from "../tasks/role-tools.ts";
+import { defineSubmitAnswer } from "../tasks/submit-tools.ts";
 import { parseArguments } from "./arguments.ts";
 import { describeParameters } from "./parameters.ts";
-import { defineSubmitAnswer } from "../tasks/submit-tools.ts";
 
 const Tree = v.object({ kids: v.array(v.lazy(() => Tree)) });
 const Tagged = v.object({ tags: v.optional(v.array(v.string())), note: v.optional(v.string()) });
@@ -21,7 +21,7 @@ it.each([
   ["a string as an array inside a recursive contract", Tree, '{"kids":[{"kids":"[]"}]}', { kids: [{ kids: [] }] }],
   ["what is not an object from its wrapper", v.nullable(v.number()), '{"value":null}', null],
 ])("reads %s", (_, schema, text, value) => {
-  expect(parseArguments(contractOf(schema), text)).toEqual({ kind: "valid", value });
+  expect(parseArguments(toContract(schema), text)).toEqual({ kind: "valid", value });
 });
 
 it.each([
@@ -35,11 +35,11 @@ it.each([
     /^nested more than 256 levels deep/,
   ],
 ])("names %s", (_, schema, text, fault) => {
-  expect(parseArguments(contractOf(schema), text)).toEqual({ kind: "invalid", faults: [expect.stringMatching(fault)] });
+  expect(parseArguments(toContract(schema), text)).toEqual({ kind: "invalid", faults: [expect.stringMatching(fault)] });
 });
 
 it("gives delegate_<role> that role's contract, with its definitions where $ref looks", () => {
-  const { input } = defineDelegateTool({ name: "r", behaviour: "", input: contractOf(Tree) });
+  const { input } = defineDelegateTool({ name: "r", behaviour: "", input: toContract(Tree) });
   expect(describeParameters(input)).toMatchObject({
     required: ["task_id", "goal", "input"],
     $defs: expect.any(Object),
@@ -51,7 +51,7 @@ it("gives delegate_<role> that role's contract, with its definitions where $ref 
 });
 
 it("an optional argument is shown without its null, and still takes one", () => {
-  const contract = contractOf(v.object({ from: v.nullish(v.number()), to: v.nullable(v.number()) }));
+  const contract = toContract(v.object({ from: v.nullish(v.number()), to: v.nullable(v.number()) }));
   expect(describeParameters(contract).properties).toEqual({
     from: { type: "number" },
     to: { anyOf: [{ type: "number" }, { type: "null" }] },
@@ -60,23 +60,23 @@ it("an optional argument is shown without its null, and still takes one", () => 
 });
 
 it("refuses a whole number that would be rounded", () => {
-  const parse = (at) => parseArguments(contractOf(v.object({ at: v.unknown() })), `{"at":${at}}`);
+  const parse = (at) => parseArguments(toContract(v.object({ at: v.unknown() })), `{"at":${at}}`);
   expect(parse("18446744071562067969").faults).toEqual([expect.stringContaining("Send it as a string")]);
-  const list = contractOf(v.object({ at: v.array(v.number()) }));
+  const list = toContract(v.object({ at: v.array(v.number()) }));
   expect(parseArguments(list, '{"at":"[18446744071562067969]"}').kind).toBe("invalid");
   for (const exact of ['"18446744071562067969"', "9007199254740991", "0.12345678901234567890"])
     expect(parse(exact).kind).toBe("valid");
 });
 
 describe("a key that a tool does not know", () => {
-  const judge = (schema, value) => parseArguments(contractOf(schema), JSON.stringify(value), "refuse");
+  const judge = (schema, value) => parseArguments(toContract(schema), JSON.stringify(value), "refuse");
   const foreign = (schema) => contractFromSchema({ type: "object", ...schema });
   const Point = v.object({ x: v.number() });
   const Change = v.variant("op", [v.object({ op: v.literal("set") }), v.object({ op: v.literal("add"), at: Point })]);
   const listsX = { type: "object", properties: { x: {} } };
 
   it("is refused with the real arguments, and the tool does not run", async () => {
-    const { refusal, read } = workbench({ "out/f": "kept" }, { tools: [defineSubmitAnswer(contractOf(Point))] });
+    const { refusal, read } = workbench({ "out/f": "kept" }, { tools: [defineSubmitAnswer(toContract(Point))] });
     expect(await refusal("write_file", { path: "out/f", content: "x", append: true })).toContain(
       "\nappend: not a known key. The keys here are: path, content",
     );
@@ -108,7 +108,7 @@ describe("a key that a tool does not know", () => {
     ],
     [
       "in a delegate's input",
-      defineDelegateTool({ name: "r", behaviour: "", input: contractOf(Point) }).input,
+      defineDelegateTool({ name: "r", behaviour: "", input: toContract(Point) }).input,
       { task_id: "t", goal: "g", input: { x: 1, y: 2 } },
       "input.y",
     ],
@@ -126,7 +126,7 @@ describe("a key that a tool does not know", () => {
     ["a foreign schema that says so", foreign({ ...listsX, additionalProperties: true }), { y: 1 }],
     ["a foreign schema with patterns", foreign({ ...listsX, patternProperties: { "^y": {} } }), { y: 1 }],
     ["a foreign schema that lists no keys", foreign({ properties: { a: { type: "object" } } }), { a: { y: 1 } }],
-    ["a contract that allows any", allowAnyKey(contractOf(Point)), { x: 1, y: 2 }],
+    ["a contract that allows any", allowAnyKey(toContract(Point)), { x: 1, y: 2 }],
     [
       "the input of a role with no contract",
       defineDelegateTool({ name: "r", behaviour: "" }).input,
@@ -138,7 +138,7 @@ describe("a key that a tool does not know", () => {
 });
 
 describe("a string where the schema wants none", () => {
-  const read = (schema, a) => parseArguments(contractOf(v.object({ a: schema })), JSON.stringify({ a })).value?.a;
+  const read = (schema, a) => parseArguments(toContract(v.object({ a: schema })), JSON.stringify({ a })).value?.a;
 
   it("serves as a line number or an offset", async () => {
     const { call } = workbench({ f: "one\ntwo\nthree" });
@@ -177,7 +177,7 @@ describe("a string where the schema wants none", () => {
 
 it("takes JSON up to the stated depth, also inside a string, and refuses what is deeper", () => {
   const nest = (levels) => "[".repeat(levels) + "]".repeat(levels);
-  const parse = (json) => parseArguments(contractOf(v.object({ a: v.array(v.unknown()) })), `{"a":${json}}`);
+  const parse = (json) => parseArguments(toContract(v.object({ a: v.array(v.unknown()) })), `{"a":${json}}`);
   for (const fits of [nest(255), `"${nest(255)}"`, `["\\"${nest(3000)}"]`]) expect(parse(fits).kind).toBe("valid");
   for (const deep of [nest(256), `"${nest(256)}"`, nest(3000)])
     expect(parse(deep).faults).toEqual([expect.stringContaining("nested more than 256 levels deep")]);

@@ -1,5 +1,5 @@
-import { CallStatus, Ending, isRefusal, jsonOf, listFaults } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
+import { CallStatus, Ending, isRefusal, listFaults, toJson } from "@ancalagon/contracts";
+import { errorMessage } from "@ancalagon/fs";
 import { parseArguments } from "./arguments.ts";
 import { checkRewrite, keepBothSides } from "./check-rewrite.ts";
 import { runHook, type Hook } from "./hook.ts";
@@ -42,7 +42,7 @@ async function admit({ tool, before }: GatedTool, sent: string, ctx: ToolContext
 
 function formatResult(value: unknown): string {
   if (typeof value === "string") return value === "" ? "(no output)" : value;
-  return value === undefined ? "Done." : jsonOf(value, 1);
+  return value === undefined ? "Done." : toJson(value, 1);
 }
 
 async function runAfterHooks({ tool, after }: GatedTool, result: unknown, ctx: ToolContext): Promise<ToolOutput> {
@@ -65,7 +65,7 @@ async function runTool(gated: GatedTool, args: unknown, ctx: ToolContext): Promi
     ctx.signal.throwIfAborted();
     if (isRefusal(error)) return { status: "failed", text: error.message };
     if (gated.tool.harness) throw error;
-    return { status: "failed", text: `${gated.tool.name} failed: ${ctx.workspace.relativise(messageOf(error))}` };
+    return { status: "failed", text: `${gated.tool.name} failed: ${ctx.workspace.relativise(errorMessage(error))}` };
   }
 }
 

@@ -1,6 +1,6 @@
 // A hook works on a contract's output, and a contract checks only input. Where it transforms, the two differ.
 import { isDeepStrictEqual } from "node:util";
-import { isRecord, jsonOf, type Contract, type Parsed } from "@ancalagon/contracts";
+import { isRecord, toJson, type Contract, type Parsed } from "@ancalagon/contracts";
 
 /** A call's arguments have two sides: what the contract was given, and what it gave back. */
 export interface Sides {
@@ -20,9 +20,9 @@ const mapValues = (record: Record<string, unknown>, change: (item: unknown, key:
 function restoreInput(value: unknown, { input, output }: Sides): unknown {
   if (isDeepStrictEqual(value, output)) return input;
   if (Array.isArray(value) && Array.isArray(input) && Array.isArray(output) && input.length === output.length) {
-    const places = new Map(output.map((item, index) => [jsonOf(item), index]));
+    const places = new Map(output.map((item, index) => [toJson(item), index]));
     return value.map((item, index) => {
-      const at = places.get(jsonOf(item)) ?? index;
+      const at = places.get(toJson(item)) ?? index;
       return restoreInput(item, { input: input[at], output: output[at] });
     });
   }

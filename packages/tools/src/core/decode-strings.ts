@@ -1,4 +1,4 @@
-import { findDepthFault, gist, isRecord, parseJson, Refusal, TOP_LEVEL } from "@ancalagon/contracts";
+import { findDepthFault, isRecord, parseJson, Refusal, toOneLine, TOP_LEVEL } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { findParts, hasShape, listTypes, stepInto, type Position } from "./position.ts";
 
@@ -23,7 +23,7 @@ function readNumber(text: string): number | undefined {
 
 function readStructure(text: string, { path }: Position): unknown {
   const fault = findDepthFault(text, path.length);
-  if (fault !== undefined) throw new Refusal(`${gist(path.join("."), 100) || TOP_LEVEL}: ${fault}`);
+  if (fault !== undefined) throw new Refusal(`${toOneLine(path.join("."), 100) || TOP_LEVEL}: ${fault}`);
   const parsed = parseJson(v.unknown(), text);
   const isExact = parsed.kind === "valid" && typeof parsed.value === "object" && !findRoundedNumber(text);
   return isExact ? parsed.value : text;

@@ -1,4 +1,4 @@
-import { contractOf, isContractLike, isRecord, type ContractLike } from "@ancalagon/contracts";
+import { isContractLike, isRecord, toContract, type ContractLike } from "@ancalagon/contracts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Effect, Tool, ToolContext } from "./tool.ts";
 
@@ -31,7 +31,7 @@ export function defineTool<Args>(definition: ToolDefinition<Args>): Tool<Args> {
   const fault = findToolFault(definition);
   if (fault !== undefined) throw new TypeError(`defineTool: ${fault}`);
   const { name, description, input, effect = "unsafe", changes, findLines, whenCut, run } = definition;
-  return { name, description, input: contractOf(input), effect, changes, findLines, whenCut, run };
+  return { name, description, input: toContract(input), effect, changes, findLines, whenCut, run };
 }
 
 /** Makes one of the harness's own tools. Its `run` must be safe to repeat with the same `ctx.effectId`. */

@@ -1,5 +1,5 @@
 import { isRecord } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
+import { errorMessage } from "@ancalagon/fs";
 import type { ToolContext } from "./tool.ts";
 
 export type Verdict<T = unknown> =
@@ -26,6 +26,6 @@ export async function runHook(hook: Hook, value: unknown, ctx: ToolContext): Pro
     return { kind: "refuse", reason: `${name} gave no verdict; it must return accept, rewrite or refuse.` };
   } catch (error) {
     ctx.signal.throwIfAborted();
-    return { kind: "refuse", reason: `${name} failed: ${messageOf(error)}` };
+    return { kind: "refuse", reason: `${name} failed: ${errorMessage(error)}` };
   }
 }

@@ -1,4 +1,4 @@
-import { gist, isRecord, type JsonSchema } from "@ancalagon/contracts";
+import { isRecord, toOneLine, type JsonSchema } from "@ancalagon/contracts";
 import { findParts, stepInto, type Position } from "./position.ts";
 
 /** An unknown key would be dropped, or passed to a tool that does not expect it. */
@@ -43,5 +43,5 @@ export function findUnknownKeys(value: unknown, position: Position): UnknownKey[
 /** Returns one line for the model, which names the keys that it can use. */
 export function describeUnknownKey({ place, known }: UnknownKey): string {
   const advice = known.length > 0 ? `The keys here are: ${known.join(", ")}` : "None is taken here";
-  return `${gist(place, 100)}: not a known key. ${advice}`;
+  return `${toOneLine(place, 100)}: not a known key. ${advice}`;
 }

@@ -1,8 +1,8 @@
 import {
   ByteEvidence,
-  contractOf,
   isRefusal,
   LineEvidence,
+  toContract,
   type AcceptedQuotes,
   type Citation,
   type Evidence,
@@ -42,7 +42,7 @@ export function nameEvidence(evidence: Evidence): string {
 function parseClaim({ value }: UncheckedEvidence): Parsed<Evidence> {
   const given = Object.fromEntries(Object.entries(value).filter(([, item]) => item !== null));
   const isBytes = given.offset !== undefined && given.start_line === undefined;
-  return contractOf<Evidence>(isBytes ? ByteEvidence : LineEvidence).parse(given);
+  return toContract<Evidence>(isBytes ? ByteEvidence : LineEvidence).parse(given);
 }
 
 async function checkOne(

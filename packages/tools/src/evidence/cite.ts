@@ -1,4 +1,4 @@
-import { Count, counted, Ordinal, Refusal, type Evidence } from "@ancalagon/contracts";
+import { Count, formatCount, Ordinal, Refusal, type Evidence } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { Encoding, omittable, Path } from "../core/argument-schemas.ts";
 import { defineTool } from "../core/define-tool.ts";
@@ -32,7 +32,7 @@ function takeQuote({ bytes, codec }: CitedFile, content: RangeContent, range: Ci
   const quote = normaliseQuote(content.text);
   if (quote.trim() === "") throw refusal("it is blank");
   if (quote.length > LONGEST_QUOTE) {
-    const most = counted(LONGEST_QUOTE, "character");
+    const most = formatCount(LONGEST_QUOTE, "character");
     throw refusal(`a quote has at most ${most}. Take fewer lines, or a range of bytes within a very long one`);
   }
   const cited = "offset" in range ? bytes?.subarray(range.offset, range.offset + range.length) : bytes;

@@ -1,4 +1,4 @@
-import { counted, Refusal, TASK_PREFIX } from "@ancalagon/contracts";
+import { formatCount, Refusal, TASK_PREFIX } from "@ancalagon/contracts";
 import { sha256 } from "../files/access-records.ts";
 import { chooseCodec, loadCodec, type Codec } from "../files/codec.ts";
 import { MOST_BYTES, streamFile } from "../files/file-content.ts";
@@ -39,7 +39,7 @@ function requireCitable(workspace: Workspace, path: string): ResolvedPath {
   const place = workspace.existing(path, "file");
   const { began = Infinity } = workspace.boundary;
   const hasChanged = began < Infinity && place.stat.ctimeMs >= began + 1;
-  if (hasChanged && workspace.standingOf(place.real) === "writable") {
+  if (hasChanged && workspace.judgePath(place.real) === "writable") {
     workspace.record({ kind: "written", path: place.shown });
     throw new Refusal(
       `${path} is under a write root and has changed since the run began, so it may hold an agent's own words. ` +
@@ -92,7 +92,7 @@ export async function openCitedFile(
   }
 
   function readBytes(range: CitedBytes): RangeContent {
-    if (range.offset + range.length > size) return fault(`the file has only ${counted(size, "byte")}`);
+    if (range.offset + range.length > size) return fault(`the file has only ${formatCount(size, "byte")}`);
     if (range.length > MOST_BYTES) return fault("the range is longer than 64 MiB");
     return { kind: "text", text: codec.decode(sliceBytes(range)) };
   }
@@ -100,7 +100,7 @@ export async function openCitedFile(
   async function readLines(range: CitedLines): Promise<RangeContent> {
     if (range.end_line < range.start_line) return fault("end_line comes before start_line");
     const text = await lines();
-    if (range.end_line > text.lineCount) return fault(`the file has only ${counted(text.lineCount, "line")}`);
+    if (range.end_line > text.lineCount) return fault(`the file has only ${formatCount(text.lineCount, "line")}`);
     return { kind: "text", text: text.slice(range) };
   }
 

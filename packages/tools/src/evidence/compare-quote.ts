@@ -1,8 +1,8 @@
 import { head, type AcceptedQuote, type Evidence, type LineEvidence } from "@ancalagon/contracts";
 import { KEY_MASK } from "@ancalagon/store";
+import type { CitedFile, RangeContent } from "./cited-file.ts";
 import type { Occurrence } from "./quote-finder.ts";
-import { normaliseQuote, describeRange, type CitedBytes, type CitedRange } from "./range.ts";
-import type { RangeContent, CitedFile } from "./cited-file.ts";
+import { describeRange, normaliseQuote, type CitedBytes, type CitedRange } from "./range.ts";
 
 /** This says how a piece of Evidence compares with its file. */
 export interface QuoteComparison {

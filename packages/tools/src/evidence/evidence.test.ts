@@ -1,5 +1,5 @@
-import { contractOf } from "@ancalagon/contracts";
-import { checkEvidence, evidenceResolves, defineSubmitAnswer, defineSubmitAnswerAsFile } from "@ancalagon/tools";
+import { toContract } from "@ancalagon/contracts";
+import { checkEvidence, defineSubmitAnswer, defineSubmitAnswerAsFile, evidenceResolves } from "@ancalagon/tools";
 import * as fc from "fast-check";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
@@ -7,7 +7,7 @@ import { workbench } from "../../test/workbench.ts";
 
 const COBOL = ["MOVE A TO B.    ", "EXIT.", "ADD 1 TO N.  ", "  DISPLAY N.\t", "", "GOBACK.", "EXIT.", "STOP RUN."];
 const HELLO_IN_EBCDIC = Buffer.from("c8c5d3d3d640e6d6d9d3c4", "hex");
-const anything = contractOf(v.looseObject({}));
+const anything = toContract(v.looseObject({}));
 
 const setUp = () =>
   workbench(

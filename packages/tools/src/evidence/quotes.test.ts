@@ -1,13 +1,13 @@
 import { utimesSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { contractOf } from "@ancalagon/contracts";
+import { toContract } from "@ancalagon/contracts";
 import { DISK } from "@ancalagon/fs";
 import {
   checkEvidence,
-  evidenceResolves,
-  openWorkspace,
   defineSubmitAnswer,
   defineSubmitAnswerAsFile,
+  evidenceResolves,
+  openWorkspace,
 } from "@ancalagon/tools";
 import * as fc from "fast-check";
 import * as v from "valibot";
@@ -27,7 +27,7 @@ const LINES = [
   "total = 0",
   "MOVE WS-NOT-FOUND TO X, 1,000,000 .5 1e-5 un\u00ADsafe",
 ];
-const anything = contractOf(v.looseObject({}));
+const anything = toContract(v.looseObject({}));
 const setUp = () =>
   workbench({ a: LINES.join("\r\n") }, { tools: [defineSubmitAnswer(anything), defineSubmitAnswerAsFile(anything)] });
 const quoting = (quote, start_line, end_line = start_line, path = "a") => ({ path, start_line, end_line, quote });

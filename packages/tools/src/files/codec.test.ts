@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { workbench } from "../../test/workbench.ts";
-import { loadCodec, chooseCodec } from "./codec.ts";
+import { chooseCodec, loadCodec } from "./codec.ts";
 
 test.each([
   ["fffe4100", undefined, "utf-16le", "A"],

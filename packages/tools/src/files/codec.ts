@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { gist, Refusal } from "@ancalagon/contracts";
+import { Refusal, toOneLine } from "@ancalagon/contracts";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { ResolvedPath, Workspace } from "../workspace/workspace.ts";
 import { EBCDIC } from "./ebcdic.ts";
@@ -55,7 +55,7 @@ async function loadIconv() {
 
 /** Says why `encoding` cannot be used, if it cannot. */
 export async function findEncodingFault(encoding: string): Promise<string | undefined> {
-  const name = JSON.stringify(gist(encoding, 40));
+  const name = JSON.stringify(toOneLine(encoding, 40));
   if (UNICODE.has(normalise(encoding)) || (await loadIconv()).encodingExists(encoding)) return undefined;
   return (
     `${name} is not a known encoding. Some that are: utf-8, utf-16le, utf-16be, latin1, windows-1252, cp437, ` +

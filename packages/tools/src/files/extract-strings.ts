@@ -1,4 +1,4 @@
-import { Count, counted, Ordinal, Refusal } from "@ancalagon/contracts";
+import { Count, formatCount, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { Encoding, omittable, Path } from "../core/argument-schemas.ts";
 import { defineTool } from "../core/define-tool.ts";
@@ -51,7 +51,7 @@ export const extractStrings = defineTool({
     const place = workspace.existing(args.path, "file");
     const { size } = place.stat;
     const offset = args.offset ?? 0;
-    if (offset > size) throw new Refusal(`${place.shown} has only ${counted(size, "byte")}.`);
+    if (offset > size) throw new Refusal(`${place.shown} has only ${formatCount(size, "byte")}.`);
     // A binary holds strings in several encodings, and may start like a byte order mark by chance.
     const codec = await (args.encoding ? loadCodec(args.encoding) : chooseCodec(workspace, place));
     const bytes = workspace.fs.readBytes(place.real, { offset, length: Math.min(WINDOW, size - offset) });

@@ -1,4 +1,4 @@
-import { counted, Refusal } from "@ancalagon/contracts";
+import { formatCount, Refusal } from "@ancalagon/contracts";
 import type { ResolvedPath, Workspace } from "../workspace/workspace.ts";
 import { chooseCodecByStart } from "./codec.ts";
 
@@ -15,7 +15,7 @@ export interface Misread {
 
 export function readWholeFile(workspace: Workspace, place: ResolvedPath): Buffer {
   if (place.stat.size <= MOST_BYTES) return workspace.fs.readBytes(place.real);
-  throw new Refusal(`${place.shown} has ${counted(place.stat.size, "byte")}; the most this tool takes is 64 MiB.`);
+  throw new Refusal(`${place.shown} has ${formatCount(place.stat.size, "byte")}; the most this tool takes is 64 MiB.`);
 }
 
 /** Yields a file's bytes from its start, for as long as one call may read. */

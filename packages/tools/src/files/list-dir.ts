@@ -1,4 +1,4 @@
-import { counted, inline } from "@ancalagon/contracts";
+import { formatCount, inline } from "@ancalagon/contracts";
 import type { Entry } from "@ancalagon/fs";
 import * as v from "valibot";
 import { Path } from "../core/argument-schemas.ts";
@@ -10,7 +10,7 @@ function describeEntry(workspace: Workspace, folder: ResolvedPath, { name, kind,
   const shown = inline(name);
   if (isGarbled) return `${shown}\t${kind} whose name is not UTF-8, so no tool can open it`;
   if (kind === "folder") return `${shown}/`;
-  if (kind === "file") return `${shown}\t${counted(workspace.fs.stat(folder.real.join(name)).size, "byte")}`;
+  if (kind === "file") return `${shown}\t${formatCount(workspace.fs.stat(folder.real.join(name)).size, "byte")}`;
   return `${shown}\t${kind === "link" ? "link" : "pipe, socket or device"}`;
 }
 

@@ -1,4 +1,4 @@
-import { Count, counted, Ordinal, Refusal } from "@ancalagon/contracts";
+import { Count, formatCount, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { Encoding, omittable, Path } from "../core/argument-schemas.ts";
 import { defineTool } from "../core/define-tool.ts";
@@ -28,7 +28,7 @@ export const readBytes = defineTool({
     const { size } = place.stat;
     const codec = await chooseCodec(workspace, place, args.encoding);
     const [offset, wanted] = [args.offset ?? 0, args.length ?? DEFAULT_LENGTH];
-    if (offset >= size) throw new Refusal(`${place.shown} has only ${counted(size, "byte")}.`);
+    if (offset >= size) throw new Refusal(`${place.shown} has only ${formatCount(size, "byte")}.`);
     const bytes = workspace.fs.readBytes(place.real, { offset, length: Math.min(wanted, MOST_LENGTH) });
     recordRead(workspace, place);
 

@@ -1,5 +1,5 @@
 import { createHash, type Hash } from "node:crypto";
-import { counted, Ordinal, Refusal } from "@ancalagon/contracts";
+import { formatCount, Ordinal, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { Encoding, omittable, Path } from "../core/argument-schemas.ts";
 import { defineTool } from "../core/define-tool.ts";
@@ -22,7 +22,7 @@ async function* hashPieces(pieces: AsyncIterable<Buffer>, hash: Hash | undefined
 /** Says what the model needs to know of an excerpt that starts at line `first`, beside its text. */
 function describeExcerpt({ lines, total, next }: Excerpt, first: number, size: number): string[] {
   const last = first + lines.length - 1;
-  const whole = total ?? `a file of ${counted(size, "byte")}`;
+  const whole = total ?? `a file of ${formatCount(size, "byte")}`;
   const remarks: string[] = [];
   if (total === 1 && lines[0]?.includes("\r"))
     remarks.push("[Its lines end in CR alone, so all tools count them as line 1.]");
@@ -34,7 +34,7 @@ function describeExcerpt({ lines, total, next }: Excerpt, first: number, size: n
 function render(found: Excerpt, first: number, place: ResolvedPath, read: { encoding: string; isValid: boolean }) {
   const { encoding, isValid } = read;
   if (found.total === 0) return `[${place.shown} is empty.]`;
-  if (found.lines.length === 0) throw new Refusal(`${place.shown} has only ${counted(found.total ?? 0, "line")}.`);
+  if (found.lines.length === 0) throw new Refusal(`${place.shown} has only ${formatCount(found.total ?? 0, "line")}.`);
   if (found.lines.some((line) => line.includes("\0"))) {
     throw new Refusal(
       `${place.shown} holds NUL bytes, so it is binary or not ${encoding} text. ` +

@@ -1,4 +1,4 @@
-import { counted, Refusal } from "@ancalagon/contracts";
+import { formatCount, Refusal } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { Path } from "../core/argument-schemas.ts";
 import { defineWritingTool } from "../core/define-tool.ts";
@@ -15,7 +15,7 @@ export const writeFile = defineWritingTool({
   change({ path, content }, workspace) {
     const { real, shown } = workspace.writable(path);
     workspace.fs.write(real, content);
-    return `Wrote ${counted(Buffer.byteLength(content), "byte")} to ${shown}`;
+    return `Wrote ${formatCount(Buffer.byteLength(content), "byte")} to ${shown}`;
   },
 });
 
@@ -34,7 +34,7 @@ export const appendFile = defineWritingTool({
     }
     const bytes = codec.encode(content);
     workspace.fs.append(real, bytes);
-    return `Added ${counted(bytes.length, "byte")} to ${shown}`;
+    return `Added ${formatCount(bytes.length, "byte")} to ${shown}`;
   },
 });
 

@@ -1,7 +1,7 @@
 import { homedir, userInfo } from "node:os";
-import { counted, inline, Refusal } from "@ancalagon/contracts";
+import { formatCount, inline, Refusal } from "@ancalagon/contracts";
 import { catchCodes, PurePath } from "@ancalagon/fs";
-import type { Link, Mount, View } from "@ancalagon/sandbox";
+import type { Link, Mount, VisibleFiles } from "@ancalagon/sandbox";
 import { allowsReading } from "../workspace/boundary.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 
@@ -9,7 +9,7 @@ import type { Workspace } from "../workspace/workspace.ts";
 const MOST_MOUNTS = 2000;
 
 function findAccess(workspace: Workspace, path: PurePath): Mount["access"] {
-  const permission = workspace.standingOf(path);
+  const permission = workspace.judgePath(path);
   if (permission === "writable") return "write";
   return allowsReading(permission) ? "read" : "none";
 }
@@ -24,7 +24,7 @@ function listMounts(workspace: Workspace, path: PurePath, above?: Mount["access"
   // Nothing can be mounted on a link, so only its folder can keep it from being replaced.
   const isFixed = (link: PurePath) =>
     (link.name === ".git" && workspace.isExcluded(link)) ||
-    workspace.standingOf(link) === "protected" ||
+    workspace.judgePath(link) === "protected" ||
     isRoot(workspace, link);
   const holdsFixedLink = entries.some(({ name, kind }) => kind === "link" && isFixed(path.join(name)));
   const access = holdsFixedLink ? "read" : judged;
@@ -62,7 +62,7 @@ function describeAccount(): Record<string, string> {
 }
 
 /** Turns the boundary into what a sandbox shows. It puts every path in the roots to the file tools' own judge. */
-export function buildConfinement(workspace: Workspace): View {
+export function buildConfinement(workspace: Workspace): VisibleFiles {
   const { fs, boundary } = workspace;
   const base = fs.realPath(boundary.base);
   const writeRoots = boundary.writeRoots.map((root) => fs.realPath(root));
@@ -87,7 +87,7 @@ export function buildConfinement(workspace: Workspace): View {
   const mounts = [...new Map([...covered, ...inside].map((mount) => [mount.path.text, mount])).values()];
   if (mounts.length > MOST_MOUNTS) {
     throw new Refusal(
-      `The sandbox would have to guard ${counted(mounts.length, "path")} in the roots, and it can guard ${MOST_MOUNTS}. ` +
+      `The sandbox would have to guard ${formatCount(mounts.length, "path")} in the roots, and it can guard ${MOST_MOUNTS}. ` +
         "The operator must narrow the roots, or exclude whole folders.",
     );
   }

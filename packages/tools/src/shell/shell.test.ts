@@ -8,8 +8,8 @@ import { DISK, PurePath } from "@ancalagon/fs";
 import { confine, runCommand } from "@ancalagon/sandbox";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { callTool, openWorkspace } from "../index.ts";
-import { shell, unconfinedShell } from "./shell.ts";
 import { buildConfinement } from "./confinement.ts";
+import { shell, unconfinedShell } from "./shell.ts";
 
 /** A project with these files, and a function that runs a command in it. Paths in `boundary` start at the project. */
 function project(files, boundary = {}, tool = shell) {

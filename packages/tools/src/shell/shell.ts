@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { PurePath } from "@ancalagon/fs";
-import { confine, runCommand, sandboxFault, type Command, type CommandResult } from "@ancalagon/sandbox";
+import { confine, findSandboxFault, runCommand, type Command, type CommandResult } from "@ancalagon/sandbox";
 import * as v from "valibot";
 import { NonEmpty, omittable } from "../core/argument-schemas.ts";
 import { defineTool } from "../core/define-tool.ts";
@@ -92,7 +92,7 @@ export const shell: Tool = {
     putInSandbox,
   ),
   fault() {
-    const fault = sandboxFault();
+    const fault = findSandboxFault();
     const optOut = 'To let the model run anything that you can, set [sandbox] strategy = "none"';
     return fault && `shell runs only in a sandbox, and ${fault}. ${optOut}`;
   },

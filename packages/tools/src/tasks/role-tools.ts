@@ -1,12 +1,12 @@
 import {
-  contractOf,
   isRecord,
   JobKey,
   nestFaults,
   ROOT,
+  toContract,
   type Contract,
   type Delegation,
-  type Job,
+  type DispatchedJob,
   type JsonSchema,
 } from "@ancalagon/contracts";
 import * as v from "valibot";
@@ -38,8 +38,8 @@ function addInput<Own extends object>(
   schema: v.GenericSchema<unknown, Own> & { readonly entries: Readonly<Record<string, v.GenericSchema>> },
   input: Contract | undefined,
 ): Contract<Own & { readonly input?: unknown }> {
-  const plain = contractOf(schema);
-  const properties = Object.entries(schema.entries).map(([key, entry]) => [key, contractOf(entry).jsonSchema] as const);
+  const plain = toContract(schema);
+  const properties = Object.entries(schema.entries).map(([key, entry]) => [key, toContract(entry).jsonSchema] as const);
   const describe = (inner: JsonSchema) => describeObject({ ...Object.fromEntries(properties), input: inner });
   return {
     jsonSchema: input ? describe(input.jsonSchema) : plain.jsonSchema,
@@ -75,8 +75,8 @@ export function defineDelegateTool(role: Delegate): Tool<Delegation> {
   });
 }
 
-function defineDispatchTool(role: Delegate): Tool<Job> {
-  return defineHarnessTool<Job>("charged", {
+function defineDispatchTool(role: Delegate): Tool<DispatchedJob> {
+  return defineHarnessTool<DispatchedJob>("charged", {
     name: DISPATCH + role.name,
     description: `Queue background work for the role "${role.name}". You need not wait: its result comes later, as a note.${describeBehaviour(role)}`,
     input: addInput(v.object({ key: Key, goal: Goal }), role.input),

@@ -1,12 +1,12 @@
 import {
-  gist,
   isRecord,
-  jsonOf,
   listFaults,
-  normalised,
+  normaliseHypothesis,
   parseGivenJson,
   Receipt,
   Refusal,
+  toJson,
+  toOneLine,
   type Contract,
   type ContractLike,
 } from "@ancalagon/contracts";
@@ -38,7 +38,7 @@ async function requireChildrenSettled(ctx: ToolContext): Promise<void> {
 
 function summarise(answer: unknown): string {
   const prose = isRecord(answer) ? (answer.summary ?? answer.text) : answer;
-  return gist(typeof prose === "string" ? prose : jsonOf(answer));
+  return toOneLine(typeof prose === "string" ? prose : toJson(answer));
 }
 
 /** Makes `submit_answer`, whose arguments are the answer. */
@@ -91,13 +91,13 @@ export function defineSubmitAnswerAsFile(answer: Contract): Tool<FileAnswer> {
       const content: unknown = JSON.parse(text, keepDigits);
       const isMended = await acceptEvidence(content, workspace);
       workspace.fs.write(copy, isMended ? `${JSON.stringify(content, null, 2)}\n` : text);
-      return new Finish(ACCEPTED, { kind: "completed", summary: gist(value.summary), value, file: copy.name });
+      return new Finish(ACCEPTED, { kind: "completed", summary: toOneLine(value.summary), value, file: copy.name });
     },
   });
 }
 
 /** Gives a hook on either submit tool the answer itself, read from its file if that is how it came. */
-export function submittedAnswer(value: unknown, ctx: ToolContext): unknown {
+export function readSubmittedAnswer(value: unknown, ctx: ToolContext): unknown {
   const isFile = ctx.tool === SUBMIT_AS_FILE && v.is(FileAnswer, value);
   return isFile ? readAnswerFile(v.unknown(), value.path, ctx).value : value;
 }
@@ -108,8 +108,10 @@ export const submitReceipt = defineHarnessTool("free", {
   input: Receipt,
   async run(receipt, ctx) {
     await requireChildrenSettled(ctx);
-    const hypothesis = normalised(receipt.hypothesis);
-    const earlier = ctx.rounds.find((round) => round.receipt && normalised(round.receipt.hypothesis) === hypothesis);
+    const hypothesis = normaliseHypothesis(receipt.hypothesis);
+    const earlier = ctx.rounds.find(
+      (round) => round.receipt && normaliseHypothesis(round.receipt.hypothesis) === hypothesis,
+    );
     if (earlier)
       throw new Refusal(`Round ${earlier.number} tried that, and a repeat does not count. Try something new.`);
     return new Finish("Your receipt is recorded.", { kind: "idling", summary: "it submitted a receipt", receipt });

@@ -1,6 +1,6 @@
 import { runInNewContext } from "node:vm";
-import { gist, Refusal } from "@ancalagon/contracts";
-import { codeOf, messageOf } from "@ancalagon/fs";
+import { Refusal, toOneLine } from "@ancalagon/contracts";
+import { errorCode, errorMessage } from "@ancalagon/fs";
 import * as v from "valibot";
 import { defineTool } from "../core/define-tool.ts";
 import type { Tool } from "../core/tool.ts";
@@ -20,7 +20,7 @@ function admits(domain: string, url: URL): boolean {
 
 function requireAllowed(address: string, from: URL | undefined, domains: readonly string[]): URL {
   const url = URL.parse(address, from?.href);
-  const subject = from ? `${from.href} redirects to ${gist(address)}, which` : gist(address);
+  const subject = from ? `${from.href} redirects to ${toOneLine(address)}, which` : toOneLine(address);
   if (!url || !/^https?:$/.test(url.protocol) || url.username !== "" || url.password !== "") {
     throw new Refusal(`${subject} is not an http or https address without a user or password.`);
   }
@@ -99,7 +99,7 @@ export function fetchUrl(domains: readonly string[]): Tool<{ url: string }> {
         if (deadline.aborted) throw new Refusal(`${url} did not arrive within ${TIMEOUT_S} s.`, { cause: error });
         // fetch says only "fetch failed"; the reason is its cause.
         if (!(error instanceof TypeError) || !error.cause) throw error;
-        const reason = messageOf(error.cause) || codeOf(error.cause);
+        const reason = errorMessage(error.cause) || errorCode(error.cause);
         throw new Refusal(`${url} could not be fetched: ${reason}.`, { cause: error });
       }
     },

@@ -1,6 +1,6 @@
 import { cpSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { taskFiles } from "@ancalagon/contracts";
-import { DISK, overlayOn, PurePath } from "@ancalagon/fs";
+import { createOverlay, DISK, PurePath } from "@ancalagon/fs";
 import { describe, expect, test } from "vitest";
 import { workbench } from "../../test/workbench.ts";
 import { openWorkspace } from "./workspace.ts";
@@ -68,7 +68,7 @@ describe("what another run left", () => {
     expect(await call("list_dir", { path: "." })).not.toMatch(/review|session/);
     for (const path of ["review/config.json", "session/spec.json", "review.html"]) {
       expect(await refusal("cite", { path, start_line: 1, note: "" })).toContain("own state");
-      expect(workspace.standingOf(PurePath.of(at(path)))).toBe("hidden");
+      expect(workspace.judgePath(PurePath.of(at(path)))).toBe("hidden");
     }
   });
 
@@ -125,7 +125,7 @@ describe("a folder that becomes a link once a path in it has been judged", () =>
   });
 
   test("gives away no size, and nothing through an overlay", () => {
-    const { fs, file } = setUp(overlayOn(DISK));
+    const { fs, file } = setUp(createOverlay(DISK));
     expect(fs.stat(file).kind).toBe("missing");
     expect(() => fs.readText(file)).toThrow("is now a link");
   });
@@ -168,9 +168,9 @@ test("a task's own files are hidden even from a root that is its folder, and oth
   const own = Object.values(taskFiles(dir)).map((file) => (typeof file === "function" ? file(12) : file));
   const others = words("tools/1.txt timed-out-3 watch-changes.jsonl.torn outcome-2.json.torn outcome-007.json");
   for (const path of [...own, ...others.map((name) => dir.join(name))]) {
-    expect([path.name, workspace.standingOf(path)]).toEqual([path.name, "hidden"]);
+    expect([path.name, workspace.judgePath(path)]).toEqual([path.name, "hidden"]);
   }
   for (const name of words("a.c outcome.json sub/spec.json spec1.json")) {
-    expect(workspace.standingOf(dir.join(name))).toBe("writable");
+    expect(workspace.judgePath(dir.join(name))).toBe("writable");
   }
 });

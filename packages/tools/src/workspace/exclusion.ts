@@ -1,7 +1,7 @@
 import { DEFAULT_EXCLUDE } from "@ancalagon/contracts";
 import { tryTo, type FileSystem, type PurePath } from "@ancalagon/fs";
 import type { Boundary } from "./boundary.ts";
-import { fold, parseGlobs, type GlobRule } from "./globs.ts";
+import { foldCase, parseGlobs, type GlobRule } from "./globs.ts";
 import { isRepository, rememberBriefly } from "./leftovers.ts";
 
 /** A path is excluded because the boundary's `exclude` lists it, or because such paths are hidden by default. */
@@ -35,7 +35,7 @@ let defaults: readonly GlobRule[] | undefined;
 
 function hasSecretName(path: PurePath): boolean {
   // No default has more than three parts.
-  const tail = fold(path.text.split("/").slice(1).slice(-3).join("/"));
+  const tail = foldCase(path.text.split("/").slice(1).slice(-3).join("/"));
   const rules = (defaults ??= parseGlobs(DEFAULT_EXCLUDE.map((glob) => glob.replace(/^!?/, "$&**/"))));
   return [tail, ...listOriginalPaths(tail)].some((name) => rules.findLast((rule) => rule.names(name))?.selects);
 }
@@ -59,7 +59,7 @@ export function createExcluder(fs: FileSystem, boundary: Boundary): (path: PureP
       const inner = path.text.slice(start.text.length).replace(/^\//, "");
       return shown === "." ? [inner] : [inner, `${shown}/${inner}`];
     });
-    return [...new Set(names)].map(fold);
+    return [...new Set(names)].map(foldCase);
   }
 
   function isListed(path: PurePath): boolean {

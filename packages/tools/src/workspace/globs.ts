@@ -9,7 +9,7 @@ const OPTIONS = { dot: true, nonegate: true, noextglob: true, flags: "s" };
 const SPECIAL = /\\.|\[[^\]/]+\]+|[()|+^$"![\]]/gs;
 
 /** Returns text as globs compare it: in one letter case, and with one way of writing each accent. */
-export const fold = (text: string) => text.toLowerCase().normalize("NFC");
+export const foldCase = (text: string) => text.toLowerCase().normalize("NFC");
 
 const escape = (text: string) => text.replaceAll(/[^\w/]/g, (char) => (char < "\x7f" ? `\\${char}` : char));
 
@@ -58,7 +58,7 @@ export function parseGlobs(globs: readonly string[]): GlobRule[] {
     .filter((glob) => !/^!?\.?\/?$/.test(glob))
     .map((given) => {
       // "a/**" says the same as the folder "/a".
-      const glob = fold(given.replace(/^!/, "")).replace(/^(?:\.?\/)?(.+)\/\*\*$/s, "/$1");
+      const glob = foldCase(given.replace(/^!/, "")).replace(/^(?:\.?\/)?(.+)\/\*\*$/s, "/$1");
       let itself: RegExp | undefined;
       let below: RegExp | undefined;
       const names = (path: string) => (itself ??= compileOnce(glob)).test(path);
@@ -78,7 +78,7 @@ export function parseGlobs(globs: readonly string[]): GlobRule[] {
 export function matchGlobs(globs: readonly string[]): (paths: readonly string[]) => boolean {
   const rules = parseGlobs(globs);
   return (paths) => {
-    const folded = paths.map(fold);
+    const folded = paths.map(foldCase);
     return rules.findLast((rule) => folded.some((path) => rule.covers(path)))?.selects ?? false;
   };
 }

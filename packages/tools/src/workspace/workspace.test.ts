@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { toContract } from "@ancalagon/contracts";
 import { citedFilesExist, defineSubmitAnswer } from "@ancalagon/tools";
-import { contractOf } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
 import { pickArguments, workbench } from "../../test/workbench.ts";
@@ -140,7 +140,7 @@ describe("exclude", () => {
 });
 
 test("citedFilesExist lists each file that is not there", async () => {
-  const { call, refusal } = workbench({ "a.c": "" }, { tools: [defineSubmitAnswer(contractOf(v.looseObject({})))] });
+  const { call, refusal } = workbench({ "a.c": "" }, { tools: [defineSubmitAnswer(toContract(v.looseObject({})))] });
   const reason = await refusal("submit_answer", { files: ["a.c", "b.c", { path: "../c.c" }, 4] }, [citedFilesExist]);
   expect(reason.split("\n").slice(1)).toEqual([
     "b.c does not exist.",

@@ -1,5 +1,5 @@
 import { MissingPath, Refusal, TASK_PREFIX, taskFiles, type Access, type Citation } from "@ancalagon/contracts";
-import { codeOf, exactWithin, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
+import { errorCode, exactWithin, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
 import { mask } from "@ancalagon/store";
 import { allowsReading, type Boundary, type Permission } from "./boundary.ts";
 import { createExcluder, type Exclusion } from "./exclusion.ts";
@@ -52,7 +52,7 @@ export interface Workspace {
   /** Says why `isExcluded` is true of a path. */
   findExclusion(path: PurePath): Exclusion | undefined;
   /** Returns what the task may do with a path that has no link left in it. */
-  standingOf(real: PurePath): Permission;
+  judgePath(real: PurePath): Permission;
   /** Adds a line to citations.jsonl. */
   recordCitation(citation: Omit<Citation, "agent" | "ts">): void;
   /** Adds a line to access.jsonl. */
@@ -141,7 +141,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
       // A link called .env is as secret as a file called .env.
       return { shown, real, permission: permission !== "outside" && isExcluded(named) ? "excluded" : permission };
     } catch (error) {
-      throw new Refusal(`${JSON.stringify(path)} is not a usable path (${codeOf(error)}).`, { cause: error });
+      throw new Refusal(`${JSON.stringify(path)} is not a usable path (${errorCode(error)}).`, { cause: error });
     }
   }
 
@@ -209,7 +209,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     recordCitation,
     isExcluded,
     findExclusion,
-    standingOf: judge,
+    judgePath: judge,
     isVisible: (path) => !["hidden", "excluded"].includes(locate(path, "keep link").permission),
     isAboveRoots: (path) => base.join(path).equals(base) && judge(fs.realPath(base)) === "outside",
     relativise(text) {

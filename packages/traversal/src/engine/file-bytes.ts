@@ -1,5 +1,5 @@
-import { counted, isRefusal, Refusal } from "@ancalagon/contracts";
-import { codeOf } from "@ancalagon/fs";
+import { formatCount, isRefusal, Refusal } from "@ancalagon/contracts";
+import { errorCode } from "@ancalagon/fs";
 import type { Secrets } from "@ancalagon/store";
 import { chooseCodec, type Codec, type ResolvedPath, type Workspace } from "@ancalagon/tools";
 import type { ByteRange } from "../program/file-calls.ts";
@@ -13,7 +13,7 @@ export function readRange(
 ): Buffer {
   const wanted = Math.max(0, Math.min(length, place.stat.size - offset));
   if (wanted <= MOST_BYTES) return fs.readBytes(place.real, { offset, length: wanted });
-  const size = counted(place.stat.size, "byte");
+  const size = formatCount(place.stat.size, "byte");
   throw new Refusal(`${place.shown} has ${size}. Take up to 64 MiB at a time, with offset and length.`);
 }
 
@@ -55,7 +55,7 @@ export async function countFileLines(workspace: Workspace, path: string, encodin
   return last === "\n" ? count : count + 1;
 }
 
-export const isUnreadable = (error: unknown) => isRefusal(error) || /^E(ACCES|PERM)$/.test(codeOf(error));
+export const isUnreadable = (error: unknown) => isRefusal(error) || /^E(ACCES|PERM)$/.test(errorCode(error));
 
 /** Returns undefined in place of a result for which a file could not be read. */
 export function unlessUnreadable<T>(result: Promise<T>): Promise<T | undefined> {

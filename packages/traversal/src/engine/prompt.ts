@@ -1,4 +1,4 @@
-import { counted, isRefusal, Refusal } from "@ancalagon/contracts";
+import { formatCount, isRefusal, Refusal } from "@ancalagon/contracts";
 import type { LineSelection } from "../program/protocol.ts";
 import { digest } from "../stored/digest.ts";
 import type { ShownLines } from "../stored/schemas.ts";
@@ -29,7 +29,7 @@ async function readExcerpt(files: TraversalFiles, { path, start_line = 1, end_li
   const lines = file.lines.slice(start_line - 1, end_line);
   if (file.lines.length === 0) return { text: `${file.path} is empty.` };
   if (lines.length === 0) {
-    const total = counted(file.lines.length, "line");
+    const total = formatCount(file.lines.length, "line");
     throw new Refusal(`${path} has ${total}, and none from ${start_line} to ${end_line ?? "its end"}.`);
   }
   const range = { path: file.path, start_line, end_line: start_line + lines.length - 1 };
@@ -43,7 +43,7 @@ export function showsOnlyExcluded(files: TraversalFiles, { show }: Ask): boolean
 }
 
 /** Puts an ask's instructions and lines together, unless they cannot be read or are too long. */
-export async function buildPrompt(files: TraversalFiles, ask: Ask): Promise<AskPrompt | ReturnType<typeof refuse>> {
+export async function buildAskPrompt(files: TraversalFiles, ask: Ask): Promise<AskPrompt | ReturnType<typeof refuse>> {
   const { contract, input, show } = ask;
   if (showsOnlyExcluded(files, ask))
     return refuse(`${show[0]?.path} is excluded from the workspace, so no tool can reach it.`);
@@ -63,7 +63,7 @@ export async function buildPrompt(files: TraversalFiles, ask: Ask): Promise<AskP
     throw error;
   }
   if (length > LONGEST)
-    return refuse(`It has more than ${counted(LONGEST, "character")}. Show fewer lines in each ask.`);
+    return refuse(`It has more than ${formatCount(LONGEST, "character")}. Show fewer lines in each ask.`);
   const goal = [contract.instructions.trim(), ...(texts.length > 0 ? [NOTICE, ...texts] : [])].join("\n\n");
   return { kind: "ready", goal, shown, shownDigest: digest(texts), length };
 }

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { ANSWERED, ASKING, childName, gist, isAmong } from "@ancalagon/contracts";
+import { ANSWERED, ASKING, childName, isAmong, toOneLine } from "@ancalagon/contracts";
 import type { RunContext } from "@ancalagon/profiles";
 import { startTask, type AttemptContext, type RoleContext } from "@ancalagon/runtime";
 import { openRunFolder, openTaskFolder } from "@ancalagon/store";
@@ -14,7 +14,7 @@ import { makeResult } from "../stored/result.ts";
 import type { AskRecord, WalkResult } from "../stored/schemas.ts";
 import { measureCoverage } from "./coverage.ts";
 import { runPass, type Ask, type FinishedPass, type WalkProgram } from "./pass.ts";
-import { buildPrompt, showsOnlyExcluded } from "./prompt.ts";
+import { buildAskPrompt, showsOnlyExcluded } from "./prompt.ts";
 import { TraversalFiles } from "./traversal-files.ts";
 
 /** One ask is made at most this often, if its files keep changing. */
@@ -33,7 +33,7 @@ async function retryAsk({ run, task }: AttemptContext, id: string): Promise<bool
   return false;
 }
 
-const describeAsk = ({ task, input }: Ask) => `${task} ${gist(JSON.stringify(input) ?? "")}`;
+const describeAsk = ({ task, input }: Ask) => `${task} ${toOneLine(JSON.stringify(input) ?? "")}`;
 
 /**
  * Makes one pass, and returns the walk's result unless there are asks to wait for. With no `attempt` this is a replay,
@@ -94,7 +94,7 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
     const { task } = ask;
     const known = records.get(task);
     // Either of these counts the ask's files in the coverage, even if it went unanswered.
-    if (known) await (attempt ? buildPrompt(files, ask) : requireSame(ask, known));
+    if (known) await (attempt ? buildAskPrompt(files, ask) : requireSame(ask, known));
     const result = results.get(nameAskTask(known ?? ask));
     if (result) {
       const { kind, summary, value } = result;

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import type { Config } from "@ancalagon/config";
-import { gist, parseJson } from "@ancalagon/contracts";
+import { parseJson, toOneLine } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { confine, runCommand, type Command, type CommandResult, type Mount } from "@ancalagon/sandbox";
 import * as v from "valibot";
@@ -81,10 +81,10 @@ function describeFault(
   if (/out of memory|allocation failed|bad_alloc|Fatal JavaScript invalid size/i.test(`${thrown} ${printed}`)) {
     return `The program was stopped: it needs more than ${readTraversalSettings(config).memory_mb} MiB of memory (traversal.memory_mb).`;
   }
-  if (thrown === undefined) return `The program's process ended with code ${result.code}. ${gist(printed, 600)}`;
+  if (thrown === undefined) return `The program's process ended with code ${result.code}. ${toOneLine(printed, 600)}`;
   const line = Number(/\bprogram\.ts:(\d+)/.exec(printed)?.[1]);
   const text = source.split("\n")[line - 1];
-  return text === undefined ? thrown : `Line ${line}: ${thrown}\n  ${line} | ${gist(text, 300)}`;
+  return text === undefined ? thrown : `Line ${line}: ${thrown}\n  ${line} | ${toOneLine(text, 300)}`;
 }
 
 /** Runs a program's walk in a process of its own. All that comes back from it is checked, and none of it is code. */

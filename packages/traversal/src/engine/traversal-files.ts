@@ -1,5 +1,5 @@
 import { inline, MissingPath, Refusal } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
+import { errorMessage } from "@ancalagon/fs";
 import type { Project } from "@ancalagon/runtime";
 import {
   chooseCodec,
@@ -60,7 +60,7 @@ export class TraversalFiles {
       return { value };
     } catch (error) {
       if (!isUnreadable(error)) throw error;
-      const refusal = this.workspace.relativise(messageOf(error));
+      const refusal = this.workspace.relativise(errorMessage(error));
       if (!this.noteIfExcluded(request.path) && !(error instanceof MissingPath)) this.unread.set(shown, refusal);
       return { refusal };
     }
@@ -140,7 +140,7 @@ export class TraversalFiles {
     const { shown, real } = workspace.existing(path, "folder");
     return workspace.fs.list(real).flatMap(({ name, kind, isGarbled }) => {
       const inner = shown === "." ? name : `${shown}/${name}`;
-      const permission = workspace.standingOf(real.join(name));
+      const permission = workspace.judgePath(real.join(name));
       if (permission === "excluded") this.excluded.add(inner);
       if (permission === "hidden" && isDoubtfulLeftover(workspace, real.join(name))) this.passedOver.add(inner);
       if (!workspace.isVisible(inner)) return [];

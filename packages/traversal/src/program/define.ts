@@ -1,8 +1,8 @@
-import { contractOf, isContractLike, isRecord, type ContractLike, type JsonSchema } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
+import { isContractLike, isRecord, toContract, type ContractLike, type JsonSchema } from "@ancalagon/contracts";
+import { errorMessage } from "@ancalagon/fs";
 import { toJsonSchema } from "@valibot/to-json-schema";
-import type { LineSelection, TraversalContracts } from "./protocol.ts";
 import type { FileCalls } from "./file-calls.ts";
+import type { LineSelection, TraversalContracts } from "./protocol.ts";
 
 /** A walk gets this for each ask. */
 export type AskReply<Answer = unknown> =
@@ -62,7 +62,7 @@ function checkAnswerContract(at: string, answer: unknown): Requirement {
     if (!("jsonSchema" in answer)) toJsonSchema(answer);
     return [true, ""];
   } catch (error) {
-    return [false, `${at} must say only what JSON Schema can. ${messageOf(error)} Do that step in walk instead`];
+    return [false, `${at} must say only what JSON Schema can. ${errorMessage(error)} Do that step in walk instead`];
   }
 }
 
@@ -107,7 +107,7 @@ export function defineTraversal<Input, Answer, Inputs, Answers>(
 
 /** Returns a traversal's contracts as plain data. */
 export function describeContracts({ input, answer, touchpoints }: Traversal): TraversalContracts {
-  const toSchema = (contract: ContractLike): JsonSchema => contractOf(contract).jsonSchema;
+  const toSchema = (contract: ContractLike): JsonSchema => toContract(contract).jsonSchema;
   const described = Object.keys(touchpoints).flatMap((name) => {
     const point = touchpoints[name];
     if (!point) return [];

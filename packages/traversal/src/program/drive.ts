@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { contractOf, type ContractLike } from "@ancalagon/contracts";
+import { toContract, type ContractLike } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { describeContracts, type AskReply, type Traversal, type Walk } from "./define.ts";
 import { makeFileCalls } from "./file-calls.ts";
@@ -16,7 +16,7 @@ const MOST_FAULTS = 10;
 
 /** Returns `value` as its contract parses it, or throws. It goes through JSON first, as it would to be stored. */
 export function parseStrictly<T>(contract: ContractLike<T>, value: unknown, what: string): T {
-  const parsed = contractOf(contract).parse(value === undefined ? value : JSON.parse(JSON.stringify(value)));
+  const parsed = toContract(contract).parse(value === undefined ? value : JSON.parse(JSON.stringify(value)));
   if (parsed.kind === "valid") return parsed.value;
   const { faults } = parsed;
   const more = faults.length > MOST_FAULTS ? `; and ${faults.length - MOST_FAULTS} more` : "";
@@ -69,13 +69,13 @@ export async function driveWalk(traversal: Traversal, input: unknown, serve: Ser
   // A placeholder may break its contract, as it does any pattern. From then on, a broken contract is not the walk's fault.
   let hasBadPlaceholder = false;
   const fit = (contract: ContractLike, value: unknown, what: string) =>
-    hasBadPlaceholder && contractOf(contract).parse(value).kind === "invalid"
+    hasBadPlaceholder && toContract(contract).parse(value).kind === "invalid"
       ? value
       : parseStrictly(contract, value, what);
 
   function parseReply(contract: ContractLike, settled: SettledAsk): AskReply {
     if (settled.kind === "unanswered") return { kind: "unanswered", reason: settled.reason };
-    const parsed = contractOf(contract).parse(settled.answer);
+    const parsed = toContract(contract).parse(settled.answer);
     if (parsed.kind === "valid") return { kind: "answered", answer: parsed.value };
     hasBadPlaceholder ||= settled.kind === "placeholder";
     if (settled.kind === "placeholder") return { kind: "answered", answer: settled.answer };

@@ -1,4 +1,4 @@
-import { contractOf } from "@ancalagon/contracts";
+import { toContract } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { FileRequest, type WalkResponse } from "./protocol.ts";
 
@@ -43,7 +43,7 @@ export function makeFileCalls(send: (request: FileRequest) => Promise<WalkRespon
   async function call<T>(request: FileRequest, schema: v.GenericSchema<unknown, T>): Promise<T> {
     // This is made before the wait, so that its stack has the line of the walk that called.
     const here = new Error();
-    const parsed = contractOf(FileRequest).parse(request);
+    const parsed = toContract(FileRequest).parse(request);
     if (parsed.kind === "invalid") throw new TypeError(`${request.op} was called wrongly: ${parsed.faults.join("; ")}`);
     const { value, refusal } = await send(parsed.value);
     if (refusal === undefined) return v.parse(schema, value);

@@ -1,6 +1,6 @@
 import { UsageError } from "@ancalagon/config";
 import type { Spec } from "@ancalagon/contracts";
-import { messageOf, type PurePath } from "@ancalagon/fs";
+import { errorMessage, type PurePath } from "@ancalagon/fs";
 import { parseInput } from "@ancalagon/profiles";
 import {
   checkProject,
@@ -83,7 +83,7 @@ async function addToForecast(forecast: Forecast, project: Project, program: Walk
   });
   if (trial.kind === "finished") return;
   const caveat = trial.isGuess ? " It had been given placeholders for the answers still to come." : "";
-  throw new UsageError(`The walk failed: ${messageOf(trial.error)}${caveat}`, { cause: trial.error });
+  throw new UsageError(`The walk failed: ${errorMessage(trial.error)}${caveat}`, { cause: trial.error });
 }
 
 /** Lists what a run with these options would ask, and why. It makes no run, and calls no model. */

@@ -5,7 +5,7 @@ import { findRole, loadRole } from "@ancalagon/runtime";
 import { openRunFolder } from "@ancalagon/store";
 import { digestRole, loadAskRole } from "../engine/ask-role.ts";
 import type { Ask } from "../engine/pass.ts";
-import { buildPrompt } from "../engine/prompt.ts";
+import { buildAskPrompt } from "../engine/prompt.ts";
 import type { TraversalFiles } from "../engine/traversal-files.ts";
 import type { SettledAsk } from "../program/protocol.ts";
 import { digest } from "../stored/digest.ts";
@@ -80,7 +80,7 @@ export async function openPlanner(files: TraversalFiles, earlier?: PurePath) {
 
   async function plan(ask: Ask): Promise<AskPlan> {
     const { task, input } = ask;
-    const prompt = await buildPrompt(files, ask);
+    const prompt = await buildAskPrompt(files, ask);
     if (prompt.kind === "refused") {
       const digests = { contract: "", role: "", shown: "" };
       return { record: { task, digests, shown: [], refused: `it could not be asked: ${prompt.reason}` } };
@@ -110,7 +110,7 @@ export async function openPlanner(files: TraversalFiles, earlier?: PurePath) {
    * and with `withReads`, so is what its tools and its reviewer's read.
    */
   async function findChange(ask: Ask, record: AskRecord, recall: RecallAnswer, withReads: boolean) {
-    const prompt = await buildPrompt(files, ask);
+    const prompt = await buildAskPrompt(files, ask);
     const isShownSame = prompt.kind === "ready" && prompt.shownDigest === record.digests.shown;
     if (isShownSame && !withReads) return undefined;
     const saved = recall(record);

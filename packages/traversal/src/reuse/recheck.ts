@@ -1,4 +1,4 @@
-import { gist, NO_BUS, NO_CHILDREN, TASK_PREFIX, type Access } from "@ancalagon/contracts";
+import { NO_BUS, NO_CHILDREN, TASK_PREFIX, toOneLine, type Access } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/profiles";
 import { callTool, checkEvidence, SUBMIT, type GatedTool, type ToolContext, type Workspace } from "@ancalagon/tools";
 import { digestAccess, digestOutput } from "../stored/digest.ts";
@@ -22,7 +22,7 @@ const describeEffect = ({ by, name }: CallToRepeat) =>
   `${by === "own" ? "it" : "its reviewer"} called ${name}, which cannot be run again just to compare`;
 
 const describeNewOutput = (call: CallToRepeat) =>
-  `${call.by === "own" ? "" : "its reviewer's "}${call.name} ${gist(call.arguments, 200)} now gives something else`;
+  `${call.by === "own" ? "" : "its reviewer's "}${call.name} ${toOneLine(call.arguments, 200)} now gives something else`;
 
 /** Tests a saved answer against today's files, by making its model's and its reviewer's calls again with no model. */
 export function openRecheck(saved: SavedAnswer, role: Role, reviewer: Role | undefined, context: AskContext) {
@@ -69,7 +69,7 @@ export function openRecheck(saved: SavedAnswer, role: Role, reviewer: Role | und
     const submit = role.tools.get(SUBMIT);
     if (!submit || saved.submitted === undefined) return "its answer passed no gate";
     const output = await callTool(submit, saved.submitted, { ...ctx, tool: SUBMIT }, async () => "passed" as const);
-    return output === "passed" ? undefined : `its answer is no longer accepted: ${gist(output.text)}`;
+    return output === "passed" ? undefined : `its answer is no longer accepted: ${toOneLine(output.text)}`;
   }
 
   /** Returns whether the ask may itself have changed a path. To ask again for that would only repeat its effects. */

@@ -43,7 +43,11 @@ function requireRoomForRerun({ fs }: Host, earlier: PurePath, target: PathLike):
  * Returns what `--reuse` means for a folder, which is an earlier run's or that of one traversal in it. A program that a model
  * wrote becomes the new run's root, so that no model writes it again, unless the config has a function there already.
  */
-export function reuseOf(host: Host, folder: PathLike, options: ProjectOptions & { readonly runDir?: PathLike }): Reuse {
+export function prepareReuse(
+  host: Host,
+  folder: PathLike,
+  options: ProjectOptions & { readonly runDir?: PathLike },
+): Reuse {
   const { dir, walks } = findWalks(host, folder);
   if (options.runDir !== undefined) requireRoomForRerun(host, dir, options.runDir);
   const { config } = readProject(host, options);

@@ -1,8 +1,8 @@
 import { parseJson, shortName, TASK_PREFIX, type ToolCall } from "@ancalagon/contracts";
 import { findAnswerOutcome, indexChildren } from "@ancalagon/runtime";
-import { exchangesIn } from "@ancalagon/session";
 import type { RunFolder, TaskFolder } from "@ancalagon/store";
 import { SUBMIT, type Workspace } from "@ancalagon/tools";
+import { pairCalls } from "@ancalagon/transcript";
 import * as v from "valibot";
 import { unlessUnreadable } from "../engine/file-bytes.ts";
 import type { TraversalFiles } from "../engine/traversal-files.ts";
@@ -38,7 +38,7 @@ function readOwnCalls(
 
   // A call that never ran told the model nothing of the files, and nor did an interrupted one that cannot have had an effect.
   const begun = new Set(folder.ledger.read().flatMap((entry) => (entry.kind === "intent" ? [entry.effect] : [])));
-  const made = exchangesIn(folder.transcript.read()).flatMap(({ call, effect, result: message }) => {
+  const made = pairCalls(folder.transcript.read()).flatMap(({ call, effect, result: message }) => {
     const result = message?.blocks[0];
     if (!result || result.status === "not_run" || (result.status === "interrupted" && !begun.has(effect))) return [];
     return [{ call, result, path: parseRead(workspace, call)?.path }];

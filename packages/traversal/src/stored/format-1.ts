@@ -1,4 +1,4 @@
-import { counted, isRecord, shortName } from "@ancalagon/contracts";
+import { formatCount, isRecord, shortName } from "@ancalagon/contracts";
 import { findAnswerOutcome } from "@ancalagon/runtime";
 import type { RunFolder } from "@ancalagon/store";
 import { describeCoverage } from "./result.ts";
@@ -34,7 +34,7 @@ export function upgradeResult(run: RunFolder, asks: readonly string[], { complet
   const isForced = (ask: string) => findAnswerOutcome(run.task(ask))?.outcome.kind === "exhausted";
   const forced = coverage.forced ? [] : asks.filter(isForced).map((ask) => ({ task: shortName(ask), reason: "" }));
   if (forced.length === 0) return { complete, coverage, description };
-  const prefix = `${counted(forced.length, "answer")} forced by the budget; `;
+  const prefix = `${formatCount(forced.length, "answer")} forced by the budget; `;
   return { complete: false, coverage: { ...coverage, forced }, description: prefix + description };
 }
 

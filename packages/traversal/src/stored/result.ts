@@ -1,4 +1,4 @@
-import { counted, gist, grouped, inline } from "@ancalagon/contracts";
+import { formatCount, formatNumber, inline, toOneLine } from "@ancalagon/contracts";
 import type { Coverage, ShownLines, WalkResult } from "./schemas.ts";
 
 const MOST_NAMED = 10;
@@ -15,7 +15,8 @@ export function countDistinctLines(ranges: readonly ShownLines[]): number {
 
 /** Returns words such as "120 of 400 lines, in 3 of 5 files". */
 export function describeShown({ lines, files }: Coverage): string {
-  const share = ({ shown, total }: Coverage["lines"], noun: string) => `${grouped(shown)} of ${counted(total, noun)}`;
+  const share = ({ shown, total }: Coverage["lines"], noun: string) =>
+    `${formatNumber(shown)} of ${formatCount(total, noun)}`;
   return `${share(lines, "line")}, in ${share(files, "file")}`;
 }
 
@@ -23,7 +24,7 @@ export function describeShown({ lines, files }: Coverage): string {
 export function describeExcluded({ excluded = [] }: Coverage): string | undefined {
   const more = excluded.length > MOST_NAMED ? ` and ${excluded.length - MOST_NAMED} more` : "";
   const names = excluded.slice(0, MOST_NAMED).map(inline).join(", ") + more;
-  return excluded.length > 0 ? `${counted(excluded.length, "path")} excluded (${names})` : undefined;
+  return excluded.length > 0 ? `${formatCount(excluded.length, "path")} excluded (${names})` : undefined;
 }
 
 /** Returns the asks that have no answer, or one that cannot be relied on. */
@@ -37,9 +38,9 @@ function findFirstGap(coverage: Coverage): string | undefined {
 export function describeCoverage(coverage: Coverage): string {
   const { asked, answered, reused, forced = [], stale = [], unread, misread = [] } = coverage;
   const count = ({ length }: readonly unknown[], noun: string, fate: string) =>
-    length > 0 && `${counted(length, noun)} ${fate}`;
+    length > 0 && `${formatCount(length, noun)} ${fate}`;
   const parts = [
-    `${grouped(answered)} of ${counted(asked, "ask")} answered${reused > 0 ? ` (${grouped(reused)} reused)` : ""}`,
+    `${formatNumber(answered)} of ${formatCount(asked, "ask")} answered${reused > 0 ? ` (${formatNumber(reused)} reused)` : ""}`,
     count(forced, "answer", "forced by the budget"),
     count(stale, "answer", "stale"),
     count(unread, "path", "not read"),
@@ -48,7 +49,7 @@ export function describeCoverage(coverage: Coverage): string {
     describeExcluded(coverage),
   ];
   const gap = findFirstGap(coverage);
-  return `${parts.filter(Boolean).join("; ")}.${gap ? ` The first gap: ${gist(gap)}` : ""}`;
+  return `${parts.filter(Boolean).join("; ")}.${gap ? ` The first gap: ${toOneLine(gap)}` : ""}`;
 }
 
 /** A walk is complete only if every ask was freely answered about today's files, and every file that it wanted was read. */

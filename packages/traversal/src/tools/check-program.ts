@@ -1,11 +1,11 @@
-import { counted, estimateTokens, gist, head, Refusal } from "@ancalagon/contracts";
-import { messageOf } from "@ancalagon/fs";
+import { estimateTokens, formatCount, head, Refusal, toOneLine } from "@ancalagon/contracts";
+import { errorMessage } from "@ancalagon/fs";
 import type { Project } from "@ancalagon/runtime";
 import type { ToolContext } from "@ancalagon/tools";
 import { measureCoverage } from "../engine/coverage.ts";
 import { prepareGenerated } from "../engine/load-run.ts";
 import type { Ask, FinishedPass, WalkProgram } from "../engine/pass.ts";
-import { buildPrompt, type AskPrompt } from "../engine/prompt.ts";
+import { buildAskPrompt, type AskPrompt } from "../engine/prompt.ts";
 import type { GeneratedProgram } from "../engine/sandbox.ts";
 import { TraversalFiles } from "../engine/traversal-files.ts";
 import { runTrial } from "../engine/trial.ts";
@@ -24,7 +24,7 @@ const REPLIES = {
 
 type TriedPass = Awaited<ReturnType<typeof tryOut>>;
 
-const describeAsk = ({ touchpoint, input }: Ask) => `${touchpoint} ${gist(JSON.stringify(input) ?? "")}`;
+const describeAsk = ({ touchpoint, input }: Ask) => `${touchpoint} ${toOneLine(JSON.stringify(input) ?? "")}`;
 const sample = (text: string) => (text.length > SAMPLE_LENGTH ? `${head(text, SAMPLE_LENGTH)}…` : text);
 const refuse = (...lines: string[]) => new Refusal(["The program is refused.", ...lines].join("\n"));
 
@@ -36,11 +36,11 @@ async function tryOut(program: WalkProgram, files: TraversalFiles, replies: keyo
   const trial = await runTrial(program, files, async (ask, { isGuess, total }) => {
     if (total > max_asks) {
       throw new Error(
-        `It makes at least ${counted(total, "ask")}, and the most allowed is ${max_asks}. Ask about more in each, or let code decide more.`,
+        `It makes at least ${formatCount(total, "ask")}, and the most allowed is ${max_asks}. Ask about more in each, or let code decide more.`,
       );
     }
     if (replies === "unanswered") return { kind: "unanswered", task: ask.task, reason: "this is a check" };
-    const prompt = await buildPrompt(files, ask);
+    const prompt = await buildAskPrompt(files, ask);
     if (prompt.kind === "ready") return void prompts.push(prompts.length === 0 ? prompt : { ...prompt, goal: "" });
     const fault = `The ask ${describeAsk(ask)} cannot be made. ${prompt.reason}`;
     if (!isGuess) throw new Error(fault);
@@ -48,7 +48,7 @@ async function tryOut(program: WalkProgram, files: TraversalFiles, replies: keyo
     return void doubts.push(fault);
   });
   if (trial.kind === "finished") return { ...trial.pass, prompts, doubts };
-  throw refuse(messageOf(trial.error), ...(trial.isGuess || replies === "unanswered" ? [REPLIES[replies]] : []));
+  throw refuse(errorMessage(trial.error), ...(trial.isGuess || replies === "unanswered" ? [REPLIES[replies]] : []));
 }
 
 function findDifference(first: FinishedPass, second: FinishedPass): string | undefined {
@@ -68,8 +68,8 @@ async function describePass(files: TraversalFiles, { replies, rounds, prompts, d
   const counts = [...byTouchpoint].map(([name, { length }]) => `${name}: ${length}`);
   const tokens = estimateTokens(prompts.reduce((total, { length }) => total + length, 0));
   const forecast =
-    `${counted(replies.length, "ask")}${counts.length > 0 ? ` (${counts.join(", ")})` : ""} in ${counted(rounds, "round")}, ` +
-    `of the ${readTraversalSettings(files.project.config).max_asks} allowed. They hold about ${counted(tokens, "token")}, and show ${describeShown(coverage)}.`;
+    `${formatCount(replies.length, "ask")}${counts.length > 0 ? ` (${counts.join(", ")})` : ""} in ${formatCount(rounds, "round")}, ` +
+    `of the ${readTraversalSettings(files.project.config).max_asks} allowed. They hold about ${formatCount(tokens, "token")}, and show ${describeShown(coverage)}.`;
   const gaps = [...files.unread.values(), ...files.misread.values()];
   const excluded = describeExcluded(coverage);
   const details = [
@@ -77,8 +77,9 @@ async function describePass(files: TraversalFiles, { replies, rounds, prompts, d
       "Rounds after the first were counted on placeholder answers, and real ones may lead to more asks or fewer.",
     rounds > 10 && "Rounds run one after another. Use askAll or Promise.all wherever an ask needs no earlier answer.",
     doubts[0] &&
-      `Unless a placeholder is the cause, ${counted(doubts.length, "later ask")} would go unanswered. ${doubts[0]}`,
-    gaps[0] && `The result would be PARTIAL: ${counted(gaps.length, "path")} could not be read. The first: ${gaps[0]}`,
+      `Unless a placeholder is the cause, ${formatCount(doubts.length, "later ask")} would go unanswered. ${doubts[0]}`,
+    gaps[0] &&
+      `The result would be PARTIAL: ${formatCount(gaps.length, "path")} could not be read. The first: ${gaps[0]}`,
     excluded && `It leaves out ${excluded}.`,
     replies[0] && `The first ask is ${describeAsk(replies[0].ask)}:\n${sample(prompts[0]?.goal ?? "")}`,
     `On placeholder answers it returns:\n${sample(JSON.stringify(answer ?? null))}`,

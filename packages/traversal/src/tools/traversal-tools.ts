@@ -1,6 +1,6 @@
-import { callsIn, childName, contractOf, Refusal, TASK_PREFIX, type NamedRoleConfig } from "@ancalagon/contracts";
+import { childName, listCalls, Refusal, TASK_PREFIX, toContract, type NamedRoleConfig } from "@ancalagon/contracts";
 import { startTask, type Project, type RoleContext } from "@ancalagon/runtime";
-import { sandboxFault } from "@ancalagon/sandbox";
+import { findSandboxFault } from "@ancalagon/sandbox";
 import { defineTool, omittable, parseArguments, TaskId, type Tool, type ToolContext } from "@ancalagon/tools";
 import * as v from "valibot";
 import { loadAskRole } from "../engine/ask-role.ts";
@@ -54,8 +54,8 @@ function defineCheckTool(project: Project, role: NamedRoleConfig): Tool {
 function findLastChecked({ attempt }: RoleContext, ctx: ToolContext): v.InferOutput<typeof CheckArguments> {
   const messages = attempt?.run.folder.task(ctx.task).transcript.read() ?? [];
   const returned = new Set(messages.flatMap((message) => (message.role === "tool" ? message.blocks[0].call : [])));
-  const call = messages.flatMap(callsIn).findLast(({ id, name }) => name === CHECK && returned.has(id));
-  const parsed = call && parseArguments(contractOf(CheckArguments), call.arguments);
+  const call = messages.flatMap(listCalls).findLast(({ id, name }) => name === CHECK && returned.has(id));
+  const parsed = call && parseArguments(toContract(CheckArguments), call.arguments);
   if (parsed?.kind === "valid") return parsed.value;
   throw new Refusal(`Give a program, or call ${CHECK} first.`);
 }
@@ -102,7 +102,7 @@ function defineRunTool(context: RoleContext): Tool {
 export async function loadTraversalTool(name: string, context: RoleContext): Promise<Tool> {
   const { project, role } = context;
   const askRole = await loadAskRole(project);
-  const fault = project.config.sandbox.strategy === "none" ? undefined : sandboxFault();
+  const fault = project.config.sandbox.strategy === "none" ? undefined : findSandboxFault();
   if (fault) throw new Error(`generated code runs only in a sandbox, and ${fault}`);
   if (name === CHECK) return defineCheckTool(project, askRole);
   const lacking = [CHECK, "collect_task"].filter((tool) => !role.tools.includes(tool));

@@ -1,4 +1,4 @@
-import { callsIn, textIn } from "@ancalagon/contracts";
+import { joinText, listCalls } from "@ancalagon/contracts";
 import { call, httpError } from "@ancalagon/testing";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -101,7 +101,7 @@ describe("streamed calls", () => {
     ],
   ])("are put together %s", async (_name, pieces) => {
     const reply = await heard(sse(...pieces.map((each) => piece(...each)), "[DONE]"));
-    expect(callsIn(reply).map((each) => each.name + each.arguments)).toEqual(['f{"p":1}', 'g{"q":2}']);
+    expect(listCalls(reply).map((each) => each.name + each.arguments)).toEqual(['f{"p":1}', 'g{"q":2}']);
   });
 
   it("survive any cutting, with or without indexes and ids", () => {
@@ -135,7 +135,7 @@ describe("a stream", () => {
     ["ends with the whole message", HELLO + frames({ choices: [{ message: { content: "hé😀" } }] })],
     ["runs on after [DONE]", `${HELLO}data: [DONE]\n\ndata: {junk\n\n`],
   ])("is read when it %s", async (_name, text) => {
-    expect(textIn(await heard(raw(text)))).toBe("hé😀");
+    expect(joinText(await heard(raw(text)))).toBe("hé😀");
   });
 
   it("is read a byte at a time, and is over at [DONE] though the connection stays open", async () => {
@@ -144,7 +144,7 @@ describe("a stream", () => {
         await new Promise((resolve) => response.write(Buffer.of(byte), () => setImmediate(resolve)));
       }
     };
-    expect(textIn(await heard({ write }))).toBe("hé😀");
+    expect(joinText(await heard({ write }))).toBe("hé😀");
   });
 });
 
@@ -189,12 +189,12 @@ describe("a reply", () => {
 
   it("that hit the output limit before a call's arguments loses that call", async () => {
     const reply = await heard(sse(piece(0, "a", "f", ""), piece(1, "b", "g", ""), delta({}, "length")));
-    expect(callsIn(reply).map(({ name }) => name)).toEqual(["f"]);
+    expect(listCalls(reply).map(({ name }) => name)).toEqual(["f"]);
   });
 
   it("that hit the output limit is kept, with a warning", async () => {
     const { ask, notices } = await rig([sse(delta({ content: "Half" }, "length"))]);
-    expect(textIn(await ask())).toBe("Half");
+    expect(joinText(await ask())).toBe("Half");
     expect(notices).toEqual([expect.stringContaining("cut off")]);
   });
 });
@@ -276,7 +276,7 @@ describe("a request", () => {
   it("drops stream_options when the server names it, and still streams", async () => {
     const no = httpError(422, { message: { detail: [{ loc: ["body", "stream_options"], msg: "Extra inputs" }] } });
     const { ask, requests } = await rig([without("stream_options", no)]);
-    expect(textIn(await ask())).toBe("Done.");
+    expect(joinText(await ask())).toBe("Done.");
     expect(requests[1].body.stream).toBe(true);
   });
 
@@ -285,7 +285,7 @@ describe("a request", () => {
       error: { message: "Function tools are not supported here. Please use /v1/responses." },
     });
     const answers = [({ api }) => (api === "chat" ? no : "Done.")];
-    expect(textIn(await (await rig(answers)).ask())).toBe("Done.");
+    expect(joinText(await (await rig(answers)).ask())).toBe("Done.");
     expect((await (await rig(answers, { api: "chat" })).ask()).reason).toContain("/v1/responses");
   });
 
@@ -305,6 +305,6 @@ describe("a request", () => {
 
   it("drops cache markers that are refused", async () => {
     const { ask } = await rig([without("cache_control", httpError(400, "cache_control: no"))], { cache_markers: true });
-    expect(textIn(await ask())).toBe("Done.");
+    expect(joinText(await ask())).toBe("Done.");
   });
 });

@@ -1,8 +1,8 @@
 import * as v from "valibot";
-import { addFragment, CallFragment, Invocation } from "./calls.ts";
 import { diagnose, RequestError } from "../../errors.ts";
 import type { ReplyContent, ReplyPart, ReplyReader } from "../api.ts";
 import { Fields, OptionalText, parseFields } from "../fields.ts";
+import { addFragment, CallFragment, Invocation } from "./calls.ts";
 
 /** Prose, which may come as a list of parts, some of them thoughts. */
 const Content = v.union([

@@ -1,7 +1,7 @@
-import { textIn, type ModelSettings } from "@ancalagon/contracts";
+import { joinText, type ModelSettings } from "@ancalagon/contracts";
 import type { OpenAI } from "openai";
 import type { Quirks } from "../../quirks.ts";
-import type { ModelPrompt, ReplyContent, PromptMessage } from "../api.ts";
+import type { ModelPrompt, PromptMessage, ReplyContent } from "../api.ts";
 
 type ChatMessage = OpenAI.ChatCompletionMessageParam;
 
@@ -16,7 +16,7 @@ function writeReply({ parts, carried }: ReplyContent, quirks: Quirks): ChatMessa
     }));
   return {
     role: "assistant",
-    content: textIn({ blocks: parts }) || null,
+    content: joinText({ blocks: parts }) || null,
     tool_calls: calls.length > 0 ? calls : undefined,
     ...(quirks.has("reasoning-in-every-reply") && { reasoning_content: "" }),
     ...carried,

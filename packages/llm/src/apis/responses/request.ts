@@ -1,7 +1,7 @@
 import type { ModelSettings } from "@ancalagon/contracts";
 import type { OpenAI } from "openai";
 import type { Quirks } from "../../quirks.ts";
-import type { ReplyPart, ModelPrompt, PromptMessage } from "../api.ts";
+import type { ModelPrompt, PromptMessage, ReplyPart } from "../api.ts";
 
 type InputItem = OpenAI.Responses.ResponseInputItem;
 

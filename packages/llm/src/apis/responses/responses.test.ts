@@ -1,4 +1,4 @@
-import { textIn } from "@ancalagon/contracts";
+import { joinText } from "@ancalagon/contracts";
 import { httpError } from "@ancalagon/testing";
 import { expect, it } from "vitest";
 import { after, frames, json, rig, sse } from "../../../test/rig.ts";
@@ -43,7 +43,7 @@ it("stops asking for encrypted reasoning from a model that has none", async () =
     error: { message: "Encrypted content is not supported with this model.", param: "include" },
   });
   const { ask } = await start(({ body }) => (body.include ? no : "Done."));
-  expect(textIn(await ask())).toBe("Done.");
+  expect(joinText(await ask())).toBe("Done.");
 });
 
 it.each([
@@ -79,19 +79,19 @@ it("is over at the last event, though the connection stays open", async () => {
   const { ask } = await start({
     write: (response) => response.write(frames(event("completed", { response: { output: [MESSAGE] } }))),
   });
-  expect(textIn(await ask())).toBe("Hi.");
+  expect(joinText(await ask())).toBe("Hi.");
 });
 
 it("keeps an incomplete reply, with a warning", async () => {
   const response = { output: [MESSAGE], incomplete_details: { reason: "max_output_tokens" } };
   const { ask, notices } = await start(sse(event("incomplete", { response })));
-  expect(textIn(await ask())).toBe("Hi.");
+  expect(joinText(await ask())).toBe("Hi.");
   expect(notices).toEqual([expect.stringContaining("cut off")]);
 });
 
 it("reads a refusal as prose", async () => {
   const { ask } = await start(json({ output: [{ ...MESSAGE, content: [{ type: "refusal", refusal: "No." }] }] }));
-  expect(textIn(await ask())).toBe("No.");
+  expect(joinText(await ask())).toBe("No.");
 });
 
 it.each([

@@ -31,11 +31,13 @@ export async function readCaveats(run: Run): Promise<Caveats> {
   return pickCaveats(await readRunState(run));
 }
 
-/** Returns one line for each caveat, the gravest first. */
-export function describeCaveats({ partial, exhausted, no_evidence }: Caveats): string[] {
-  return [
-    ...(partial === undefined ? [] : [`PARTIAL: ${partial}`]),
-    ...(exhausted ? ["EXHAUSTED: The budget ran out, and this answer was given on the forced last turn."] : []),
-    ...(no_evidence ? ["NO EVIDENCE: This answer cites nothing, so no part of it was checked against a file."] : []),
-  ];
+/** Returns one line for each caveat, the gravest first. `whose` names the answer, where several are shown. */
+export function describeCaveats({ partial, exhausted, no_evidence }: Caveats, whose?: string): string[] {
+  const lines = {
+    PARTIAL: partial,
+    EXHAUSTED: exhausted && "The budget ran out, and this answer was given on the forced last turn.",
+    "NO EVIDENCE": no_evidence && "This answer cites nothing, so no part of it was checked against a file.",
+  };
+  const owner = whose === undefined ? "" : ` (${whose})`;
+  return Object.entries(lines).flatMap(([label, text]) => (text === undefined ? [] : `${label}${owner}: ${text}`));
 }

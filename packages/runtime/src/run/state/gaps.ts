@@ -1,4 +1,4 @@
-import { ANSWERED, counted, head, inline, isAmong, visibleJson, type TaskState } from "@ancalagon/contracts";
+import { ANSWERED, formatCount, head, inline, isAmong, visibleJson, type TaskState } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import type { TaskFolder } from "@ancalagon/store";
 import * as v from "valibot";
@@ -29,7 +29,7 @@ export function describeGaps(name: string, bases: readonly AnswerBasis[]): strin
   const gaps = bases.flatMap(({ task, gap }) => (gap ? [{ task, ...gap }] : []));
   const { own = [], below = [] } = Object.groupBy(gaps, ({ task }) => (task === name ? "own" : "below"));
   const inherited = [...Map.groupBy(below, ({ noun }) => noun)].flatMap(([noun, [first, ...others]]) => {
-    const which = others.length > 0 ? `${counted(others.length + 1, noun)}. The first is` : `the ${noun}`;
+    const which = others.length > 0 ? `${formatCount(others.length + 1, noun)}. The first is` : `the ${noun}`;
     return first ? [`The answer rests on ${which} ${inline(first.task)}: ${first.description}`] : [];
   });
   return [...inherited, ...own.map(({ description }) => description)];

@@ -1,9 +1,9 @@
 import {
   isAmong,
-  type StoredOutcome,
   type HeldCall,
   type Spent,
   type Status,
+  type StoredOutcome,
   type TaskState,
 } from "@ancalagon/contracts";
 import { declareJson } from "@ancalagon/store";

@@ -1,7 +1,7 @@
 import {
   ANSWERED,
   ASKING,
-  counted,
+  formatCount,
   isAmong,
   LIVE,
   RETRYABLE,
@@ -11,7 +11,7 @@ import {
   type Status,
   type TaskState,
 } from "@ancalagon/contracts";
-import { notesRead } from "@ancalagon/session";
+import { countNotesRead } from "@ancalagon/transcript";
 import { formatRunCommand } from "../../commands.ts";
 import type { Run } from "../../contexts.ts";
 import { findTask } from "../../steer/find-task.ts";
@@ -96,7 +96,7 @@ async function findRootPause(
 function listStalledJobs(run: Run, tasks: readonly TaskState[]): Waiting[] {
   const jobs = tasks.filter(({ dispatched, parent }) => dispatched && parent === undefined);
   const queued = run.stored.config.dispatcher.enabled ? [] : jobs.filter(({ status }) => status === "queued");
-  const summary = `the dispatcher is off, so ${counted(queued.length, "task")} cannot start; set [dispatcher] enabled = true`;
+  const summary = `the dispatcher is off, so ${formatCount(queued.length, "task")} cannot start; set [dispatcher] enabled = true`;
   const commands = [formatReconfigure(run)];
   return [
     ...jobs.filter(({ status }) => isAmong(RETRYABLE, status)).map((task) => makeWaiting(run, task)),
@@ -107,7 +107,7 @@ function listStalledJobs(run: Run, tasks: readonly TaskState[]): Waiting[] {
 function hasUnreadNotes({ folder }: Run, { name, status }: TaskState): boolean {
   if (!isAmong(ANSWERED, status)) return false;
   const { notes, transcript } = folder.task(name);
-  return notes.has(1) && notes.has(notesRead(transcript.read()) + 1);
+  return notes.has(1) && notes.has(countNotesRead(transcript.read()) + 1);
 }
 
 /** Reads where a run stands. A caller with a `finder` of its own passes it, so that no task is read twice. */

@@ -1,4 +1,4 @@
-import { counted } from "@ancalagon/contracts";
+import { formatCount } from "@ancalagon/contracts";
 import type { Misread } from "../file-content.ts";
 
 /** A tool left this path out of its work. Paths with the same `why` are reported together. */
@@ -20,7 +20,7 @@ export function listSome(names: readonly string[], most = MOST_NAMED): string {
 export function describeSkipped(skipped: readonly Skipped[]): string[] {
   return [...Map.groupBy(skipped, ({ why }) => why)].map(([why, group]) =>
     group.some(({ kind }) => kind === "excluded")
-      ? `[Skipped ${counted(group.length, "excluded path")}.]`
+      ? `[Skipped ${formatCount(group.length, "excluded path")}.]`
       : `[Skipped, ${why}: ${listSome(group.map(({ path }) => path))}]`,
   );
 }

@@ -1,4 +1,4 @@
-import { counted, visible } from "@ancalagon/contracts";
+import { formatCount, visible } from "@ancalagon/contracts";
 import { listSome } from "./gaps.ts";
 
 /** A model is shown no more characters than this of one result. */
@@ -15,7 +15,7 @@ export interface Hit {
 function describeSpread(hits: readonly Hit[]): string {
   const files = [...Map.groupBy(hits, ({ path }) => path)].toSorted((a, b) => b[1].length - a[1].length);
   const counts = files.map(([path, { length }]) => `${path} (${length})`);
-  return `[${counted(hits.length, "line")} from ${counted(files.length, "file")}: ${listSome(counts, MOST_FILES)}.]`;
+  return `[${formatCount(hits.length, "line")} from ${formatCount(files.length, "file")}: ${listSome(counts, MOST_FILES)}.]`;
 }
 
 /** Neither a file's bytes nor its name can put a control character in a result, or start a line of it. */

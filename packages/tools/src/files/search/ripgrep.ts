@@ -1,4 +1,4 @@
-import { Count, counted, gist, head } from "@ancalagon/contracts";
+import { Count, formatCount, head, toOneLine } from "@ancalagon/contracts";
 import type { CommandResult } from "@ancalagon/sandbox";
 import * as v from "valibot";
 import { Encoding, omittable } from "../../core/argument-schemas.ts";
@@ -58,7 +58,7 @@ function describeShortfall({ kind, code, stderr }: CommandResult): string[] {
   if (kind === "timed_out") return [`[The search was stopped after ${TIMEOUT_S} s. Narrow the paths or globs.]`];
   if (kind === "overflowed") return ["[There are more matches than these. Narrow the pattern, paths or globs.]"];
   if (code === 0 || code === 1) return [];
-  return [`[Not everything was searched: ${gist(stderr.toString(), 2000) || "ripgrep was killed."}]`];
+  return [`[Not everything was searched: ${toOneLine(stderr.toString(), 2000) || "ripgrep was killed."}]`];
 }
 
 /** Says where matches may have been missed. */
@@ -104,7 +104,7 @@ export const ripgrep = defineTool({
     }
     const lines = [...hits.values()].flat(2);
     const count = selections.reduce((sum, { files }) => sum + files.length, 0);
-    const absent = lines.length === 0 ? [`No matches in ${counted(count, "file")}.`] : [];
+    const absent = lines.length === 0 ? [`No matches in ${formatCount(count, "file")}.`] : [];
     return describeHits(lines, [...absent, ...describeGaps(selections, input, result)]);
   },
 });

@@ -1,6 +1,6 @@
 import { pipeline } from "node:stream/promises";
 import { parseJson, Refusal } from "@ancalagon/contracts";
-import { codeOf, PurePath } from "@ancalagon/fs";
+import { errorCode, PurePath } from "@ancalagon/fs";
 import { runCommand, type CommandResult } from "@ancalagon/sandbox";
 import * as v from "valibot";
 
@@ -54,7 +54,7 @@ export async function runRipgrep(
   }).finally(() => ended.abort());
   const [piped] = (await piping) ?? [];
   signal.throwIfAborted();
-  if (piped?.status === "rejected" && !CLOSED.includes(codeOf(piped.reason))) throw piped.reason;
+  if (piped?.status === "rejected" && !CLOSED.includes(errorCode(piped.reason))) throw piped.reason;
   if (result.code !== 2) return result;
   const [complaint = ""] = result.stderr.toString().split("\n\nConsider enabling");
   throw new Refusal(complaint.trim());

@@ -1,7 +1,7 @@
 // ripgrep opens no file. It is piped the text of them all, so that every byte comes through the workspace.
 import { setImmediate } from "node:timers/promises";
 import { isRefusal } from "@ancalagon/contracts";
-import { codeOf } from "@ancalagon/fs";
+import { errorCode } from "@ancalagon/fs";
 import type { ResolvedPath, Workspace } from "../../workspace/workspace.ts";
 import { checkPieces, chooseCodecByStart, findMarkedCodec, UTF8, type Codec } from "../codec.ts";
 import { countBelow } from "../count-below.ts";
@@ -68,7 +68,7 @@ export class SearchInput {
         try {
           yield* this.#readFile(file, selection);
         } catch (error) {
-          if (!isRefusal(error) && !UNREADABLE.includes(codeOf(error))) throw error;
+          if (!isRefusal(error) && !UNREADABLE.includes(errorCode(error))) throw error;
           this.skipped.push({ kind: "unread", path: file.shown, why: "unreadable" });
         }
         if (this.#column > 0) yield this.#count(NEWLINE);

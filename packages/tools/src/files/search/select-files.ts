@@ -1,5 +1,5 @@
 import { TASK_PREFIX } from "@ancalagon/contracts";
-import { codeOf, type Entry, type PurePath } from "@ancalagon/fs";
+import { errorCode, type Entry, type PurePath } from "@ancalagon/fs";
 import * as v from "valibot";
 import { omittable, Path } from "../../core/argument-schemas.ts";
 import type { Permission } from "../../workspace/boundary.ts";
@@ -59,7 +59,7 @@ function walk(
   function visit(folder: ResolvedPath, entry: Entry, inner: string): void {
     const { name, kind } = entry;
     const real = folder.real.join(name);
-    const permission = isOwn ? "readable" : workspace.standingOf(real);
+    const permission = isOwn ? "readable" : workspace.judgePath(real);
     const path = folder.shown === "." ? name : `${folder.shown}/${name}`;
     if (seen.has(real.text) || (permission === "hidden" && !isDoubtfulLeftover(workspace, real))) return;
     if (kind !== "folder" && !selects([path, inner])) return;
@@ -76,7 +76,7 @@ function walk(
     try {
       for (const entry of workspace.fs.list(folder.real)) visit(folder, entry, inner + entry.name);
     } catch (error) {
-      if (!["EACCES", "EPERM", "ENAMETOOLONG"].includes(codeOf(error))) throw error;
+      if (!["EACCES", "EPERM", "ENAMETOOLONG"].includes(errorCode(error))) throw error;
       skip("unreadable");
     }
   }

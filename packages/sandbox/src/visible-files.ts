@@ -15,7 +15,7 @@ export interface Link {
 }
 
 /** All of this machine that a confined command sees, beside the system's programs. */
-export interface View {
+export interface VisibleFiles {
   readonly mounts: readonly Mount[];
   readonly links?: readonly Link[];
   /** Linux only: small files that exist in the sandbox alone, by their paths there. */

@@ -1,6 +1,5 @@
+import { described, Ordinal } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { Ordinal } from "../contract.ts";
-import { described } from "./described.ts";
 
 function compiles(source: string): boolean {
   try {
