@@ -1,3 +1,5 @@
+import { GRAMMARS } from "@ancalagon/tools-code/syntax";
+
 /** A test runs this example. */
 const EXAMPLE = `import { defineTraversal, Evidence } from "@ancalagon/traversal";
 import * as v from "valibot";
@@ -31,7 +33,7 @@ ${EXAMPLE}
 walk's second argument has these, all async:
 - files(folder, globs?): the paths of all files below it. list(folder): [{ name, path, kind }].
 - read(path, { encoding?, offset?, length? }?): text. bytes(path, { offset?, length? }?): a Uint8Array.
-- outline(folderOrFile, globs?): [{ path, name, kind, scope, signature, start_line, end_line }] for each definition, nested ones too; kind is "function", "method", "class" and so on. search(pattern, folderOrFile, globs?): [{ path, start_line, end_line, text }] for an ast-grep pattern such as "open($$$)". Call these once for a folder, not once a file. They parse TypeScript, JavaScript, Python, Java, C, C++, C#, Go and Rust, and outline also COBOL; leave other files out with globs, or the result is partial.
+- outline(folderOrFile, globs?): [{ path, name, kind, scope, signature, start_line, end_line }] for each definition, nested ones too; kind is "function", "method", "class" and so on. search(pattern, folderOrFile, globs?): [{ path, start_line, end_line, text }] for an ast-grep pattern such as "open($$$)". Call these once for a folder, not once a file. They parse ${GRAMMARS.join(", ")}, and outline also COBOL; leave other files out with globs, or the result is partial.
 - ask(touchpoint, input) and askAll(touchpoint, inputs): each reply is { kind: "answered", answer } or { kind: "unanswered", reason }. Handle both.
 
 Each ask is a separate agent that sees only the instructions, the input and the numbered lines from show. Pass source through show, not through the input: it is then counted as covered, and can be cited as Evidence ({ path, start_line, end_line, quote }). Asks that are awaited together run in parallel; never await them one by one in a loop.

@@ -60,7 +60,7 @@ function findSleepers(task: TaskState, tasks: readonly TaskState[]): TaskState[]
   return awaited.length > 0 ? awaited.flatMap((child) => findSleepers(child, tasks)) : [task];
 }
 
-/** Returns the root if it has stopped, or the idle tasks that it waits for if nothing is left to wake them. */
+/** Returns the root if it has stopped, or the idle tasks that it waits for if no other task is left to wake them. */
 export function pickStuck(root: TaskState, tasks: readonly TaskState[], halted: readonly TaskState[]): TaskState[] {
   if (isAmong(RETRYABLE, root.status)) return [root];
   const isAdrift =
