@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { cancelTask, compactTask, findTask, handOverTask, noteTask } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
@@ -33,6 +34,22 @@ test("a handover takes no working turn, and with no instructions not even a time
   expect((await p.go()).outcome.summary).toContain("waiting for the operator");
   expect(p.server.requests).toHaveLength(3);
   expect(p.query("select * from model_calls where status = 'answered'")).toHaveLength(3);
+});
+
+test("a task that format 1 had queued for its timer is told of the timer", async () => {
+  const p = await quickProject({ "ancalagon.toml": config(`${ROLE}\nwake_after_s = 3600`) }, () => idle);
+  async function runUntilIdle() {
+    const stop = new AbortController();
+    const onTick = async ({ bus }) => (await bus.task("root")).status === "idling" && stop.abort();
+    await p.go("run", { signal: stop.signal, onTick });
+  }
+  await runUntilIdle();
+  await p.steer(({ bus }) => bus.enqueue("root", ["idling"], { source: "supervisor", summary: "its time has come" }));
+  const stored = p.path("run/config.json");
+  writeFileSync(stored, JSON.stringify({ ...JSON.parse(readFileSync(stored, "utf8")), format: 1 }));
+
+  await runUntilIdle();
+  expect([p.transcript().filter(({ wake }) => wake === "timer").length, p.server.requests.length]).toEqual([1, 2]);
 });
 
 test("after a handover, a note is enough for a task that had asked a question", async () => {

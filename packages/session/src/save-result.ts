@@ -21,7 +21,8 @@ function cutOutput({ role }: Attempt, text: string, saved: string, advice = ""):
 export function saveResult(attempt: Attempt, call: ToolCall, { status, ending, ...output }: ToolOutput): void {
   const { folder, transcript } = attempt;
   const tool = attempt.role.tools.get(call.name)?.tool;
-  const whole = output.text.toWellFormed();
+  // Some results come from no tool, such as a denial with the operator's reason, so `callTool` has not masked them.
+  const whole = attempt.workspace.mask(output.text).toWellFormed();
   const isCut = whole.length > RESULT_LENGTH;
   const saved = folder.saveOutput(transcript.messages.length + 1, tool?.name ?? "unknown", whole, isCut);
 

@@ -1,5 +1,6 @@
-import { CallStatus, isRecord, type AgentEvent } from "@ancalagon/contracts";
+import { CallStatus, isRecord, TIMER_NOTE, type AgentEvent, type TaskState } from "@ancalagon/contracts";
 import * as v from "valibot";
+import type { Notes } from "./files/notes.ts";
 
 // Format 1 kept some facts only in its messages' words. This is the one file that reads them back out, so the
 // wording below is that of format 1 and never changes. A record is upgraded as it is read, and stays as it is on disk.
@@ -14,6 +15,7 @@ const REJECTED = "The reviewer rejected this answer:";
 const CUT = /\n\[Output cut: it has [^\n]*\]$/;
 const NUMBERED_LINE = /(?:^|\n)([1-9]\d*)\t/g;
 const TIMER = "Your timer has woken you.";
+const TIMER_REASON = "its time has come";
 const LIMIT = "To go on, raise it and continue the run with --config.";
 
 const OldResult = v.looseObject({ name: v.string(), text: v.string(), is_error: v.boolean() });
@@ -49,6 +51,12 @@ export function upgradeMessage(message: unknown): unknown {
 export function upgradeOutcome(outcome: unknown): unknown {
   if (!isRecord(outcome) || outcome.kind !== "paused") return outcome;
   return String(outcome.summary).endsWith(LIMIT) ? { cause: "limit", ...outcome } : outcome;
+}
+
+/** Leaves the timer's note for a task that format 1 had queued for its timer. Format 1 left none, and the attempt guessed. */
+export function upgradeQueuedTask({ status, summary }: TaskState, notes: Notes): void {
+  if (status === "queued" && summary === TIMER_REASON && !notes.after(0).some(({ wake }) => wake))
+    notes.post(TIMER_NOTE);
 }
 
 /**

@@ -1,6 +1,6 @@
 export type { Transcript } from "./files/transcript.ts";
 export { takeStamp } from "./files/watches.ts";
-export { pickCopiedAttempts } from "./format-1.ts";
+export { pickCopiedAttempts, upgradeQueuedTask } from "./format-1.ts";
 export { declareJournal, type Journal, type JournalFile } from "./journal.ts";
 export { wasMadeInPlace } from "./made-in-place.ts";
 export { maskEnding } from "./masked-records.ts";

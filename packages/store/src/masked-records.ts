@@ -16,7 +16,7 @@ function maskBlock(secrets: Secrets, block: Reply["blocks"][number]): Reply["blo
   return { ...block, arguments: maskWords(secrets, block.arguments) };
 }
 
-/** `callTool` masks a result's text, before it is cut. A checkpoint is written from what was masked already. */
+/** A result's text comes masked, because that must happen before it is cut. A checkpoint is written from what was masked already. */
 export function maskMessage(secrets: Secrets, message: Message): Message {
   if (message.role === "checkpoint") return message;
   if (message.role === "user") {

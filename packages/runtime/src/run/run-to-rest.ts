@@ -1,7 +1,7 @@
 import { UsageError } from "@ancalagon/config";
 import { ANSWERED, FORMAT, isAmong, ROOT, timestamp, WORKING, type Spec } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
-import { openRunFolder, type RunFolder } from "@ancalagon/store";
+import { openRunFolder, upgradeQueuedTask, type RunFolder } from "@ancalagon/store";
 import { attemptTask } from "../attempt/attempt.ts";
 import type { Host, Project, Run } from "../contexts.ts";
 import { collectTables } from "../host.ts";
@@ -124,6 +124,8 @@ async function continueRun(host: Host, folder: RunFolder, options: RunOptions): 
   refuseChanges(findChangedPins(before.modules, modules));
   refuseFaults(project, faults);
 
+  if (before.format < FORMAT)
+    for (const task of await bus.tasks()) upgradeQueuedTask(task, folder.task(task.name).notes);
   const stored = amendStoredConfig(run, project, modules);
   writeStoredConfig(folder, stored);
   // Attempts get the host as it is, so that they can tell a remembered address from one that the key was set for.

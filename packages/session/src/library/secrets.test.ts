@@ -47,6 +47,18 @@ it("stores and sends no key that is cited, searched for, put in by a hook, or wr
   expect(storedIn(task.dir) + JSON.stringify([blocked, task.requests, events])).not.toContain("hush");
 });
 
+it("stores and sends no key that is in the reason for a denial", async () => {
+  const events = [];
+  const role = { tools: ["list_dir"], approve: ["list_dir"] };
+  const task = newTask(role, [call("list_dir", { path: "." }), submit()], { onEvent: (event) => events.push(event) });
+  await task.run();
+  // Whoever decides may not have the key, and then cannot mask it in the ledger.
+  task.session().decide("denied", `not with ${KEY}`);
+  await task.run({ secrets: [KEY] });
+  expect(task.results()[0]).toBe("Not run: the operator denied this call. not with [key withheld]");
+  expect(storedIn(`${task.dir}/tools`) + JSON.stringify([task.requests, events])).not.toContain("hush");
+});
+
 it("stores no key that is in an error", async () => {
   const run = defineRun({ input: v.any(), answer: v.string(), run: () => Promise.reject(new Error(`bad ${KEY}`)) });
   const task = newTask({ profile: "Deterministic", run }, [], { secrets: [KEY] });
