@@ -1,4 +1,4 @@
-import { readSubmittedAnswer, type Hook } from "@ancalagon/tools";
+import { submittedAnswer, type Hook } from "@ancalagon/tools";
 import { Evidence, TraversalResult } from "@ancalagon/traversal";
 import * as v from "valibot";
 
@@ -19,7 +19,7 @@ export const Catalogue = TraversalResult(v.array(Entry));
 
 /** A gate that keeps the lead from calling a partial walk complete. */
 export const statusIsHonest: Hook = (value, ctx) => {
-  const status = v.parse(Catalogue, readSubmittedAnswer(value, ctx)).complete ? "complete" : "partial";
+  const status = v.parse(Catalogue, submittedAnswer(value, ctx)).complete ? "complete" : "partial";
   return v.is(v.object({ status: v.literal(status) }), value)
     ? { kind: "accept" }
     : { kind: "refuse", reason: `the walk was ${status}, so give that as the status.` };

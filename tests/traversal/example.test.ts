@@ -50,6 +50,12 @@ test("the example catalogues every function, and a rerun in another checkout ask
     total: sources.map(textOf).join("").split("\n").length - 1,
   });
   for (const { evidence } of answer) expect(textOf(evidence.path)).toContain(evidence.quote);
+  // The root submits a file that it collected in the same attempt, which a replay must find too.
+  const replay = launch(process.execPath, [BIN, "replay", "--json", "--run-dir", p.path("run")], {
+    cwd: EXAMPLE,
+    env: p.env,
+  });
+  expect((await replay.ended).json).toMatchObject({ same: true });
 
   cpSync(join(EXAMPLE, LIBRARY), p.path(LIBRARY), { recursive: true, dereference: true });
   for (const path of sources) p.write(path, textOf(path).replaceAll("\n", "\r\n"));

@@ -81,8 +81,8 @@ export function describeCostLimits({ cost, unpriced, estimated }: Tally): string
 export const MOST_GROUPS = 20;
 
 /** Returns a table of the dearest groups for each grouping, or of all the groups for `only`. */
-export function describeCost(cost: Cost, only?: Grouping): string {
-  if (cost.total.calls === 0) return "No model has been called.";
+export function describeCost(cost: Cost, only?: Grouping): string[] {
+  if (cost.total.calls === 0) return ["No model has been called."];
   const tables = (only ? [only] : GROUPINGS).map((grouping) => {
     const groups = cost[`by_${grouping}`];
     const shown = only ? groups : groups.slice(0, MOST_GROUPS);
@@ -91,5 +91,5 @@ export function describeCost(cost: Cost, only?: Grouping): string {
     const more = left > 0 ? [`…and ${formatNumber(left)} more, which --by ${grouping} lists.`] : [];
     return [...formatTable(makeCostColumns(cost, grouping), [...shown, ...total]), ...more].join("\n");
   });
-  return [...tables, ...describeCostLimits(cost.total)].join("\n\n");
+  return [...tables, ...describeCostLimits(cost.total)];
 }

@@ -112,6 +112,7 @@ describe("the watches", () => {
 it.each([
   ["collected", { collected: ["a"] }, ["a.json"]],
   ["collected", {}, []],
+  ["collected", { purpose: "replay" }, ["a.json", "b.json"]],
   ["notes", { notes: 1 }, ["0001.json"]],
   ["notes", { notes: 2 }, ["0001.json", "0002.json"]],
   ["outputs", { messages: 4 }, ["0003-look.txt"]],

@@ -75,8 +75,12 @@ export function openTaskFolder(fs: FileSystem, dir: PurePath, secrets: Secrets =
     notes,
     watches: declareWatches(fs, dir, notes),
     outputs: declareFamily(fs, paths.outputs, /^\d/, (name, cut) => readNumber(name) <= cut.messages),
-    collected: declareFamily(fs, paths.collected, /\.json$/, (name, cut) =>
-      cut.collected.has(name.slice(0, -".json".length)),
+    // A replay takes the result of a collection from the record, so nothing would write these files again.
+    collected: declareFamily(
+      fs,
+      paths.collected,
+      /\.json$/,
+      (name, cut) => cut.purpose === "replay" || cut.collected.has(name.slice(0, -".json".length)),
     ),
     outcomes,
     attemptLogs: declareFamily(fs, dir, /^(stderr-\d+\.log|timed-out-\d+)$/, ofEndedAttempt),

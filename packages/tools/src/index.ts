@@ -23,7 +23,7 @@ export { unconfinedShell } from "./shell/shell.ts";
 export { describeChild, findUncollected, findWorking, listChildNames } from "./tasks/children.ts";
 export { DELEGATE, DISPATCH, findRoleTool, TaskId, type Delegate } from "./tasks/role-tools.ts";
 export { defineSubmitAnswer, defineSubmitAnswerAsFile, submitReceipt } from "./tasks/submit-tools.ts";
-export { SUBMIT, SUBMIT_AS_FILE, readSubmittedAnswer } from "./tasks/submit-tools.ts";
+export { SUBMIT, SUBMIT_AS_FILE, submittedAnswer } from "./tasks/submit-tools.ts";
 export { makeIdleEnding } from "./tasks/waiting-tools.ts";
 export { fetchUrl } from "./web/fetch-url.ts";
 export { allowsReading, type Boundary } from "./workspace/boundary.ts";

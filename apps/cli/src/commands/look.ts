@@ -82,7 +82,7 @@ async function readAllExpenses(flags: RunFlags, read: (run: Run) => Promise<Expe
 async function showCost(flags: RunFlags & { all?: boolean; by?: Grouping }): Promise<void> {
   const { costOf, describeCost, expensesOf } = await import("@ancalagon/inspect");
   const cost = costOf(await (flags.all ? readAllExpenses(flags, expensesOf) : lookAtRun(HOST, flags, expensesOf)));
-  print(flags.json ? JSON.stringify(cost) : describeCost(cost, flags.by));
+  print(flags.json ? JSON.stringify(cost) : describeCost(cost, flags.by).join("\n\n"));
 }
 
 async function writeReport(flags: RunFlags & { output?: string; transcripts: boolean }): Promise<void> {

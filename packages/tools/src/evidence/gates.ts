@@ -3,7 +3,7 @@ import { openTaskFolder } from "@ancalagon/store";
 import * as v from "valibot";
 import type { Verdict } from "../core/hook.ts";
 import type { ToolContext } from "../core/tool.ts";
-import { readSubmittedAnswer } from "../tasks/submit-tools.ts";
+import { submittedAnswer } from "../tasks/submit-tools.ts";
 import { checkEvidence, type CheckedEvidence } from "./check-evidence.ts";
 import { findEvidence } from "./find-evidence.ts";
 import { describeRange } from "./range.ts";
@@ -24,7 +24,7 @@ function describeMismatch({ at, evidence, fault, actual }: CheckedEvidence): str
 
 /** Refuses an answer unless the quote of every Evidence in it lies within its range of its file. */
 export async function evidenceResolves(value: unknown, ctx: ToolContext): Promise<Verdict<never>> {
-  const checked = await checkEvidence(readSubmittedAnswer(value, ctx), ctx.workspace);
+  const checked = await checkEvidence(submittedAnswer(value, ctx), ctx.workspace);
   const faulty = checked.filter(({ status }) => status !== "intact");
   if (faulty.length === 0) return ACCEPT;
   const count = `${faulty.length} of ${formatCount(checked.length, "quote")} did not match.`;
@@ -39,7 +39,7 @@ function lacksEvidence(args: string): boolean {
 
 /** Refuses the first answer that has no evidence, unless no turn is left to mend it. */
 export function asksForEvidence(value: unknown, ctx: ToolContext): Verdict<never> {
-  if (findEvidence(readSubmittedAnswer(value, ctx)).length > 0) return ACCEPT;
+  if (findEvidence(submittedAnswer(value, ctx)).length > 0) return ACCEPT;
   const { transcript } = openTaskFolder(ctx.workspace.fs, ctx.workspace.taskDir);
   const replies = transcript.read().filter((message) => message.role === "assistant");
   const earlier = replies.slice(0, -1).flatMap(listCalls);
@@ -65,7 +65,7 @@ function findPathFaults(cited: unknown, { workspace }: ToolContext): string[] {
 
 /** Refuses an answer unless each of its `files`, a path or `{ path }`, is a file inside the roots. */
 export function citedFilesExist(value: unknown, ctx: ToolContext): Verdict<never> {
-  const answer = readSubmittedAnswer(value, ctx);
+  const answer = submittedAnswer(value, ctx);
   const files = isRecord(answer) ? answer.files : undefined;
   if (!Array.isArray(files)) return refuse("the answer must list what it cites in `files`.");
   const faults = files.flatMap((cited) => findPathFaults(cited, ctx));

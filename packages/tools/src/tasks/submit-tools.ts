@@ -97,7 +97,7 @@ export function defineSubmitAnswerAsFile(answer: Contract): Tool<FileAnswer> {
 }
 
 /** Gives a hook on either submit tool the answer itself, read from its file if that is how it came. */
-export function readSubmittedAnswer(value: unknown, ctx: ToolContext): unknown {
+export function submittedAnswer(value: unknown, ctx: ToolContext): unknown {
   const isFile = ctx.tool === SUBMIT_AS_FILE && v.is(FileAnswer, value);
   return isFile ? readAnswerFile(v.unknown(), value.path, ctx).value : value;
 }
