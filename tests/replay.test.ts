@@ -195,3 +195,16 @@ export const push = { name: "push", description: "Pushes.", input: v.object({}),
   expect(p.transcript()[2].blocks[0].is_error).toBe(true);
   expect((await p.on("replay")).code).toBe(0);
 });
+
+test("a saved output replays as it was, though the run went on to change what it came from", async () => {
+  const config = writing(tree({ leadTools: '"ripgrep", "read_file", "write_file"' }));
+  const p = await quickProject({ "ancalagon.toml": config, "src/a.txt": "", "out/b.txt": "old words\n" }, [
+    call("ripgrep", { pattern: "words", paths: ["out"] }),
+    read(".task/tools/0003-ripgrep.txt"),
+    call("write_file", { path: "out/b.txt", content: "new words\n" }),
+    answer("done"),
+  ]);
+  await p.go();
+  expect(p.results()[1]).toContain("old words");
+  expect(await replay(p)).toMatchObject({ same: true });
+});

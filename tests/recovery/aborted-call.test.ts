@@ -13,7 +13,7 @@ const SLOW_REPLIES = {
 const STOPS = {
   pause: (p) => p.on("pause"),
   cancel: (p) => p.on("cancel", "--task", "root"),
-
+  SIGKILL: (p) => process.kill(JSON.parse(p.task("root").handle).pid, "SIGKILL"),
   "Ctrl-C": (_, run) => run.child.kill("SIGINT"),
 };
 
@@ -28,3 +28,10 @@ test.for(Object.keys(STOPS).flatMap((stop) => Object.keys(SLOW_REPLIES).map((rep
     expect(p.query("select status, ended from model_calls")).toEqual([{ status: "failed", ended: expect.any(String) }]);
   },
 );
+
+test("an attempt that times out leaves no model call open", async () => {
+  const p = await project({ "ancalagon.toml": tree({ limits: "agent_timeout_s = 1.5" }) }, SLOW_REPLIES["has begun"]);
+  await p.startRun().ended;
+  expect(p.task("root").status).toBe("timed_out");
+  expect(p.query("select * from model_calls where status = 'open'")).toEqual([]);
+});

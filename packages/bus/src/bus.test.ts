@@ -110,6 +110,16 @@ describe("a change asked for twice", () => {
     expect((await bus.eventsAfter(0)).filter((event) => event.status === "collected")).toHaveLength(1);
   });
 
+  it("counts a reply that a crashed attempt had saved, once the next attempt finds it", async () => {
+    const bus = await newBus();
+    const call = { agent: await taskAt(bus, "running"), seq: 2 };
+    await bus.openCall(call, "m", () => undefined);
+    await bus.estimateCall(call, { input: 8, output: 1, cached: 0, estimated: true }, 0.25);
+    await bus.record(call.agent, "crashed", CAUSE);
+    await bus.closeCall(call, { input: 10, output: 5, cached: 0, estimated: false }, 0.5);
+    expect(await bus.totals()).toEqual({ calls: 1, tokens: 15, cost: 0.5 });
+  });
+
   it("counts a call's tokens once", async () => {
     const bus = await newBus();
     const call = { agent: await taskAt(bus, "running"), seq: 2 };

@@ -7,14 +7,20 @@ type CallLog = Pick<Bus, "openCall" | "closeCall" | "hasAnsweredOthers" | "total
 const readTotals = (db: Db): Promise<CallTotals> =>
   db.selectFrom("run").select(["calls", "tokens", "cost"]).executeTakeFirstOrThrow();
 
-/** Replaces the usage of an open call, in its row and in the totals. Does nothing to a call that is closed. */
-async function setUsage(tx: Db, { agent, seq }: CallId, usage: Usage, cost: number | undefined): Promise<void> {
-  const row = await tx
+/** Returns the row of a call's latest try. Each retry of a call has a row of its own. */
+function findRow(tx: Db, { agent, seq }: CallId) {
+  return tx
     .selectFrom("model_calls")
-    .select(["id", "input_tokens", "output_tokens", "cost"])
-    .where((is) => is.and({ agent, seq, status: "open" }))
+    .select(["id", "status", "input_tokens", "output_tokens", "cost"])
+    .where((is) => is.and({ agent, seq }))
+    .orderBy("id", "desc")
     .executeTakeFirst();
-  if (!row) return;
+}
+
+type CallRow = NonNullable<Awaited<ReturnType<typeof findRow>>>;
+
+/** Replaces the usage of a call, in its row and in the totals. */
+async function setUsage(tx: Db, row: CallRow, usage: Usage, cost: number | undefined): Promise<void> {
   const { input, output, cached, estimated } = usage;
   await tx
     .updateTable("model_calls")
@@ -26,6 +32,15 @@ async function setUsage(tx: Db, { agent, seq }: CallId, usage: Usage, cost: numb
   await tx
     .updateTable("run")
     .set((run) => ({ tokens: run("tokens", "+", moreTokens), cost: run("cost", "+", moreCost) }))
+    .execute();
+}
+
+/** Closes any call that an attempt left open when it ended, as one that is killed does. */
+export async function failOpenCalls(tx: Db, agent: number, ended: string): Promise<void> {
+  await tx
+    .updateTable("model_calls")
+    .set({ ended, status: "failed" })
+    .where((is) => is.and({ agent, status: "open" }))
     .execute();
 }
 
@@ -49,15 +64,23 @@ export function createCallLog(db: Db, clock: Clock): CallLog {
         return undefined;
       }),
 
-    estimateCall: (call, usage, cost) => db.transaction().execute((tx) => setUsage(tx, call, usage, cost)),
+    estimateCall: (call, usage, cost) =>
+      db.transaction().execute(async (tx) => {
+        const row = await findRow(tx, call);
+        if (row?.status === "open") await setUsage(tx, row, usage, cost);
+      }),
 
     closeCall: (call, usage, cost, isLost) =>
       db.transaction().execute(async (tx) => {
-        if (usage) await setUsage(tx, call, usage, cost);
+        const status = usage && !isLost ? "answered" : "failed";
+        const row = await findRow(tx, call);
+        // A call that failed with its attempt was answered after all, if the next attempt finds its reply saved.
+        if (!row || row.status === "answered" || row.status === status) return;
+        if (usage) await setUsage(tx, row, usage, cost);
         await tx
           .updateTable("model_calls")
-          .set({ ended: timestamp(clock), status: usage && !isLost ? "answered" : "failed" })
-          .where((is) => is.and({ agent: call.agent, seq: call.seq, status: "open" }))
+          .set({ ended: timestamp(clock), status })
+          .where("id", "=", row.id)
           .execute();
       }),
 

@@ -21,6 +21,7 @@ import {
   type Wake,
 } from "@ancalagon/contracts";
 import { sql } from "kysely";
+import { failOpenCalls } from "./calls.ts";
 import { selectTask, selectTasks, toTaskState } from "./reads.ts";
 import { nextId, type Db } from "./schema.ts";
 import { mayFollow } from "./transitions.ts";
@@ -134,6 +135,7 @@ export function createChanges(db: Db, clock: Clock): TaskChanges {
     details: EventDetails,
   ): Promise<TaskState> {
     const { id: event, ts: since } = await log(tx, task.agent, status, details);
+    if (!isAmong(LIVE, status)) await failOpenCalls(tx, task.agent, since);
     const row = await tx
       .updateTable("tasks")
       .set({ agent: task.agent, status, summary: details.summary, event, since, collected_by: null })
@@ -259,12 +261,6 @@ export function createChanges(db: Db, clock: Clock): TaskChanges {
           // An attempt ends only once, so a task at rest gets a new one to carry the cancellation.
           const attempt = isAmong(LIVE, task.status) ? task : await queueAttempt(tx, task.id, cause);
           ended.push(await move(tx, attempt, "cancelled", cause));
-          // Its worker is killed and no later attempt follows, so nothing else would close a call that it has open.
-          await tx
-            .updateTable("model_calls")
-            .set({ ended: timestamp(clock), status: "failed" })
-            .where((is) => is.and({ agent: task.agent, status: "open" }))
-            .execute();
         }
         return ended;
       }),

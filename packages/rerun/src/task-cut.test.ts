@@ -36,8 +36,10 @@ test("a cut says which attempts had ended, and what the task had done to its chi
     ["b", 3, "queued", 1, "k2"],
     ["a", 2, "completed", 2],
     ["a", 2, "collected", 3, "k3"],
+    ["b", 3, "needs_input", 4],
+    ["b", 3, "collected", 5, "k4"],
   );
   const cut = cutAt(6, { attempts: [{ agent: 1, ended: { status: "idling" } }, { agent: 4 }], childEvents });
   expect(Object.fromEntries(cut.attempts)).toEqual({ 1: "ended", 4: "live" });
-  expect([cut.keys, [...cut.collected]]).toEqual([["k1", "k2", "k3"], ["a"]]);
+  expect([cut.keys, [...cut.collected]]).toEqual([["k1", "k2", "k3", "k4"], ["a"]]);
 });

@@ -1,4 +1,4 @@
-import { shortName, type AgentEvent, type Message } from "@ancalagon/contracts";
+import { ANSWERED, isAmong, shortName, type AgentEvent, type Message } from "@ancalagon/contracts";
 import type { AttemptLog, Host } from "@ancalagon/runtime";
 import { rewind, type CallAtCut, type TaskCut, type TaskFolder } from "@ancalagon/store";
 import { countNotesRead, pairCalls, type PairedCall } from "@ancalagon/transcript";
@@ -20,6 +20,11 @@ export function describeCut({ purpose, moment, messages, kept, attempts, childEv
     if (!result) return "open";
     return result.seq <= kept ? "settled" : "settled later";
   };
+  // A parent also collects a question or a failure, but only an answer comes with a file.
+  const answered = new Set(
+    childEvents.flatMap(({ status, agent }) => (status !== "collected" && isAmong(ANSWERED, status) ? [agent] : [])),
+  );
+  const collected = childEvents.filter(({ status, agent }) => status === "collected" && answered.has(agent));
   return {
     purpose,
     moment,
@@ -30,7 +35,7 @@ export function describeCut({ purpose, moment, messages, kept, attempts, childEv
     calls: new Map(pairCalls(messages).map((paired) => [paired.effect, placeCall(paired)])),
     turns: new Set(before.flatMap((message) => (message.role === "assistant" ? [message.turn] : []))),
     keys: childEvents.flatMap(({ key }) => key ?? []),
-    collected: new Set(childEvents.flatMap(({ status, task }) => (status === "collected" ? [shortName(task)] : []))),
+    collected: new Set(collected.map(({ task }) => shortName(task))),
   };
 }
 

@@ -18,7 +18,7 @@ export interface TaskCut {
   readonly turns: ReadonlySet<string>;
   /** The keys under which the task had changed its children. */
   readonly keys: readonly string[];
-  /** The task ids of the children that it had collected. */
+  /** The task ids of the children whose answers it had collected. */
   readonly collected: ReadonlySet<string>;
 }
 

@@ -161,7 +161,7 @@ export interface Bus {
   ): Promise<string | undefined>;
   /** Records what an open call has used so far. A later estimate, or the usage that closes the call, replaces it. */
   estimateCall(call: CallId, usage: Usage, cost: number | undefined): Promise<void>;
-  /** Settles an open call, as failed if it has no usage or its reply `isLost`. Settling it again does nothing. */
+  /** Settles an open call, as failed if it has no usage or its reply `isLost`. A call that was answered stays as it is. */
   closeCall(call: CallId, usage: Usage | undefined, cost: number | undefined, isLost?: boolean): Promise<void>;
   /** Returns whether `model` has answered another agent since `call` was first opened. */
   hasAnsweredOthers(call: CallId, model: string): Promise<boolean>;

@@ -1,6 +1,14 @@
-import { Access, isAmong, Message, wasTurnedAway, type Ending, type Note } from "@ancalagon/contracts";
+import {
+  Access,
+  isAmong,
+  Message,
+  wasTurnedAway,
+  type Ending,
+  type Note,
+  type ToolMessage,
+} from "@ancalagon/contracts";
 import type { Overlay, PurePath } from "@ancalagon/fs";
-import type { Transcript } from "@ancalagon/store";
+import { openTaskFolder, type Transcript } from "@ancalagon/store";
 import * as v from "valibot";
 import { compareMessages, formatMessage, type Difference, type Mismatch } from "./difference.ts";
 import type { RecordedAttempt, TaskRecord } from "./task-record.ts";
@@ -93,7 +101,7 @@ export class ReplayChecker {
     const recorded = this.#findNext();
     const mismatch = recorded && compareMessages(recorded, now);
     if (!recorded) this.#checkExtraMessage(now);
-    else if (mismatch && this.#readsOwnWork(recorded)) this.served++;
+    else if (mismatch && this.#readsOwnWork(recorded)) this.#serve(recorded);
     else if (mismatch) this.differ(mismatch);
     this.signal.throwIfAborted();
     this.#accesses = [];
@@ -101,9 +109,16 @@ export class ReplayChecker {
   }
 
   /** A call that reads what the run itself changed cannot be expected to find what it found half-way through. */
-  #readsOwnWork(recorded: Message): boolean {
+  #readsOwnWork(recorded: Message): recorded is ToolMessage {
     if (recorded.role !== "tool" || recorded.origin !== "data" || wasTurnedAway(recorded.blocks[0])) return false;
     return this.#accesses.some(({ path }) => this.#mayHaveWritten(path));
+  }
+
+  /** Lets the recorded result stand. Its saved output is put back too, because the model may go on to read that. */
+  #serve({ seq, blocks: [result] }: ToolMessage): void {
+    const { folder } = this.record;
+    openTaskFolder(this.fs, folder.dir).saveOutput(seq, result.name, folder.readOutput(result), true);
+    this.served++;
   }
 
   #checkExtraMessage(now: Message): void {
