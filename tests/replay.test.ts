@@ -206,5 +206,5 @@ test("a saved output replays as it was, though the run went on to change what it
   ]);
   await p.go();
   expect(p.results()[1]).toContain("old words");
-  expect(await replay(p)).toMatchObject({ same: true });
+  expect(await replay(p)).toMatchObject({ differences: [], messages: 9 });
 });

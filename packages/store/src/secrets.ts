@@ -27,8 +27,10 @@ export function mask(secrets: Secrets, text: string): string {
   const keys = [...new Set(secrets.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]))]
     .filter((key) => key !== "")
     .toSorted((a, b) => b.length - a.length);
-  const withoutWholes = keys.reduce((rest, key) => rest.replaceAll(key, KEY_MASK), text);
-  return keys.reduce(maskPieces, withoutWholes);
+  const maskWholes = (part: string) => keys.reduce((rest, key) => rest.replaceAll(key, KEY_MASK), part);
+  // Text may be masked twice on its way, and a key may be a word of the mask.
+  const parts = text.split(KEY_MASK);
+  return parts.map((part) => keys.reduce(maskPieces, maskWholes(part))).join(KEY_MASK);
 }
 
 /** Masks what a person or a model wrote. A short secret made only of letters is left alone there, since it may be a word. */
