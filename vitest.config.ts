@@ -39,6 +39,8 @@ export default defineConfig(({ mode }) => ({
     testTimeout: 60_000,
     hookTimeout: 120_000,
     maxWorkers: 3,
+    // Test files share their worker's modules, which saves loading the packages for each. So no test may use `vi.mock`.
+    isolate: mode !== "test",
     ...(mode === "install" && INSTALL),
     ...(mode === "servers" && SERVERS),
   },
