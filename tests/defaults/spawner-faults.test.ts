@@ -1,7 +1,7 @@
 import { runToRest } from "@ancalagon/runtime";
 import { inProcessSpawner } from "@ancalagon/spawner";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { gate, until } from "../support/cli.ts";
+import { gate } from "../support/cli.ts";
 import { check, quickProject } from "../support/in-process.ts";
 import { answer, tree } from "../support/tree.ts";
 
@@ -25,7 +25,7 @@ async function withFlaws(script = [answer("done")]) {
 }
 
 test.for(["alive", "kill", "age"].flatMap((method) => FLAWS.map((flaw) => ({ method, ...flaw }))))(
-  "when $method $how, one line says so, and the next run has the answer without asking again",
+  "when $method $how, one line says so, and the next run goes on to the one answer",
   async ({ method, flaw, says }) => {
     const p = await withFlaws();
     const error = await p.flawed({ [method]: flaw }).catch((thrown) => thrown);
@@ -34,11 +34,33 @@ test.for(["alive", "kill", "age"].flatMap((method) => FLAWS.map((flaw) => ({ met
       expect.stringMatching(`^The spawner @ancalagon/spawner failed in ${method}: .*${says}`),
       expect.stringMatching(/^ {2}ancalagon run --run-dir .*run'$/),
     ]);
-    await until(() => p.exists("run/tasks/root/outcome-1.json") || method !== "kill");
     expect((await p.go()).outcome).toMatchObject({ kind: "completed", value: { text: "done" } });
     expect(p.transcript().filter(({ role }) => role === "assistant")).toHaveLength(1);
   },
 );
+
+test("an attempt in the supervisor's process dies with a supervisor that fails, and the next run goes on", async () => {
+  const [asked, late] = [gate(), gate()];
+  const slowAnswer = async () => {
+    asked.open();
+    await late.opened;
+    return answer("done");
+  };
+  const p = await withFlaws([slowAnswer]);
+  let run;
+  const spawner = (options, worker) => inProcessSpawner(options, { run: (run = vi.fn(worker.run)) });
+  const options = {
+    runDir: p.path("run"),
+    config: p.path("ancalagon.toml"),
+    onTick: () => asked.opened.then(throwing),
+  };
+  await expect(runToRest({ ...p.host, spawner }, options)).rejects.toThrow("out of");
+  late.open();
+  await Promise.allSettled([run.mock.results[0].value]);
+
+  expect(p.exists("run/tasks/root/outcome-1.json")).toBe(false);
+  expect((await p.go()).outcome).toMatchObject({ kind: "completed", value: { text: "done" } });
+});
 
 test("a spawn that never settles pauses the run, and what it starts too late is killed", async () => {
   const [p, late, kill] = [await withFlaws(), gate(), vi.fn()];

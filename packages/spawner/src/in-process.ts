@@ -32,5 +32,10 @@ export function inProcessSpawner(_options: unknown, worker: Pick<Worker, "run">)
     },
 
     exited: async (handle) => running.get(handle)?.ended,
+
+    close() {
+      for (const { kill } of running.values()) kill.abort(new Error("The supervisor has stopped."));
+      return Promise.resolve();
+    },
   };
 }

@@ -52,8 +52,10 @@ async function prepare(project: Project) {
   async function supervise(run: Run, observer: RunObserver): Promise<RunState> {
     if (!spawner) throw new TypeError("A config with no faults has a spawner.");
     opened.resolve(run);
+    // The spawner closes before the bus does, so that no attempt in this process lives on to fail on a closed bus.
+    await using _closing = project;
     await superviseRun(run, spawner, observer);
-    return readRunState(run);
+    return await readRunState(run);
   }
 
   return { roles, faults, supervise };
