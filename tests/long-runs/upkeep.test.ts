@@ -36,7 +36,10 @@ test("a handover takes no working turn, and with no instructions not even a time
   expect(p.query("select * from model_calls where status = 'answered'")).toHaveLength(3);
 });
 
-test("a task that format 1 had queued for its timer is told of the timer", async () => {
+test.for([
+  { why: "its timer is told of the timer", afterS: 3600, expected: [1, 2] },
+  { why: "a round that follows at once is told of no timer", afterS: 0, expected: [0, 1] },
+])("a task that format 1 had queued for $why", async ({ afterS, expected }) => {
   const p = await quickProject({ "ancalagon.toml": config(`${ROLE}\nwake_after_s = 3600`) }, () => idle);
   async function runUntilIdle() {
     const stop = new AbortController();
@@ -47,9 +50,11 @@ test("a task that format 1 had queued for its timer is told of the timer", async
   await p.steer(({ bus }) => bus.enqueue("root", ["idling"], { source: "supervisor", summary: "its time has come" }));
   const stored = p.path("run/config.json");
   writeFileSync(stored, JSON.stringify({ ...JSON.parse(readFileSync(stored, "utf8")), format: 1 }));
+  const slept = p.path("run/tasks/root/outcome-1.json");
+  writeFileSync(slept, readFileSync(slept, "utf8").replace('"after_s": 3600', `"after_s": ${afterS}`));
 
   await runUntilIdle();
-  expect([p.transcript().filter(({ wake }) => wake === "timer").length, p.server.requests.length]).toEqual([1, 2]);
+  expect([p.transcript().filter(({ wake }) => wake === "timer").length, p.server.requests.length]).toEqual(expected);
 });
 
 test("after a handover, a note is enough for a task that had asked a question", async () => {

@@ -39,6 +39,7 @@ beforeAll(async () => {
 afterAll(async () => {
   await servers.close();
   http.close();
+  vi.unstubAllEnvs();
 });
 
 async function use(name, args, from = servers) {

@@ -63,7 +63,7 @@ it.each([
   ["gives no judgement", () => ({ kind: "stop", score: Number.NaN })],
 ])("fails when the function %s, and judges the same receipt on a retry", async (_, broken) => {
   const fitness = vi.fn(() => ({ kind: "stop", verdict: "improved" })).mockImplementationOnce(broken);
-  const { run, model } = lab({ fitness }, [receipt("One.")]);
+  const { run, model } = lab({ fitness, wake_after_s: 60 }, [receipt("One.")]);
   expect((await run()).error).toContain("The fitness function failed on round 1");
   expect((await run()).value.rounds).toEqual([{ number: 1, hypothesis: "One.", verdict: "improved" }]);
   expect(model.requests).toHaveLength(1);

@@ -108,9 +108,9 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
   /** No supervisor keeps time here, so to be run again is what wakes a role that has a timer. */
   function ringTimer(messages: readonly Message[]): void {
     if (role.wakeAfterS === undefined || findEnding(messages)?.kind !== "idling") return;
-    const { task } = readLatest();
-    // An attempt that died before it wrote its outcome never fell asleep.
-    if (task.agent < (messages.at(-1)?.agent ?? 0)) return;
+    const { task, outcome } = readLatest();
+    // An attempt that failed, or died before it wrote its outcome, never fell asleep.
+    if (outcome?.kind !== "idling" || task.agent < (messages.at(-1)?.agent ?? 0)) return;
     const { origin, wake, text } = TIMER_NOTE;
     folder.transcript.open(task).append({ role: "user", origin, wake, blocks: [{ kind: "text", text }] });
   }

@@ -1,4 +1,11 @@
-import { CallStatus, isRecord, TIMER_NOTE, type AgentEvent, type TaskState } from "@ancalagon/contracts";
+import {
+  CallStatus,
+  isRecord,
+  TIMER_NOTE,
+  type AgentEvent,
+  type StoredOutcome,
+  type TaskState,
+} from "@ancalagon/contracts";
 import * as v from "valibot";
 import type { Notes } from "./files/notes.ts";
 
@@ -54,9 +61,10 @@ export function upgradeOutcome(outcome: unknown): unknown {
 }
 
 /** Leaves the timer's note for a task that format 1 had queued for its timer. Format 1 left none, and the attempt guessed. */
-export function upgradeQueuedTask({ status, summary }: TaskState, notes: Notes): void {
-  if (status === "queued" && summary === TIMER_REASON && !notes.after(0).some(({ wake }) => wake))
-    notes.post(TIMER_NOTE);
+export function upgradeQueuedTask({ summary }: TaskState, slept: StoredOutcome | undefined, notes: Notes): void {
+  // A round that follows at once was queued for the same reason, with no timer.
+  if (summary !== TIMER_REASON || slept?.kind !== "idling" || !slept.wake?.after_s) return;
+  if (!notes.after(0).some(({ wake }) => wake)) notes.post(TIMER_NOTE);
 }
 
 /**

@@ -126,8 +126,10 @@ async function continueRun(host: Host, folder: RunFolder, options: RunOptions): 
   refuseChanges(findChangedPins(before.modules, modules));
   refuseFaults(project, faults);
 
-  if (before.format < FORMAT)
-    for (const task of await bus.tasks()) upgradeQueuedTask(task, folder.task(task.name).notes);
+  for (const task of before.format < FORMAT ? await bus.tasks({ statuses: ["queued"] }) : []) {
+    const files = folder.task(task.name);
+    upgradeQueuedTask(task, files.outcome(files.findLastAgent()).find(), files.notes);
+  }
   const stored = amendStoredConfig(run, project, modules);
   writeStoredConfig(folder, stored);
   // Attempts get the host as it is, so that they can tell a remembered address from one that the key was set for.

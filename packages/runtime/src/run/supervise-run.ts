@@ -40,7 +40,7 @@ function makeRootSpec({ config, brief, reuse }: StoredConfig): Spec {
 function explainFailure({ folder }: Run, error: unknown): never {
   if (!(error instanceof SpawnerError)) throw error;
   if (error.cause instanceof BusError) throw error.cause;
-  error.message += `. Every attempt is left as it is. Mend that, then go on:\n  ${formatRunCommand(folder, "run")}`;
+  error.message += `. Every worker is left as it is. Mend that, then go on:\n  ${formatRunCommand(folder, "run")}`;
   throw error;
 }
 
