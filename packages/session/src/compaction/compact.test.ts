@@ -53,16 +53,16 @@ function task({ turns, work = wordy, summary = fact, window = Infinity }) {
   };
 }
 
-it("runs 700 turns in a 32k window with no overflow, and still sends the first checkpoint's fact", async () => {
+it("runs 2,000 turns in a 32k window with no overflow, and still sends the first checkpoint's fact", async () => {
   const work = ({ turn }) => [`thought ${turn}`, call("look", { size: turn % 50 === 0 ? 19_000 : 2000 })];
-  const { run, seen, model, checkpoints } = task({ turns: 700, work, window: 32_000 });
+  const { run, seen, model, checkpoints } = task({ turns: 2000, work, window: 32_000 });
   const outcome = await run({ model: { ...model, contextWindow: 32_000 }, compactAboveTokens: undefined });
 
-  expect(outcome).toMatchObject({ kind: "completed", spent: { turns: 700 } });
+  expect(outcome).toMatchObject({ kind: "completed", spent: { turns: 2000 } });
   expect(seen.overflows).toBe(0);
-  expect(checkpoints().length).toBeGreaterThan(2);
+  expect(checkpoints().length).toBeGreaterThan(5);
   expect(seen.last.messages[0].text).toContain(`- ${checkpoints()[0].blocks[0].established[0]}\n`);
-});
+}, 240_000);
 
 it("sends the goal, the operator's notes, the checkpoint and whole batches, metered and at no cost in turns", async () => {
   const work = (request) => [...wordy(request), call("look", { size: 5 }), call("look", { size: 6 })];
