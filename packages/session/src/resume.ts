@@ -1,4 +1,5 @@
-import { ANSWERED, Ending, isAmong } from "@ancalagon/contracts";
+import { ANSWERED, Ending, isAmong, type Message } from "@ancalagon/contracts";
+import type { TaskFolder } from "@ancalagon/store";
 import { makeIdleEnding } from "@ancalagon/tools";
 import { awaitsOperator, findEnding, findFailedLastTurn, sinceLastReply } from "@ancalagon/transcript";
 import { tellModel, type Attempt } from "./attempt.ts";
@@ -6,8 +7,8 @@ import { deliverNews, deliverNotes } from "./inbox.ts";
 import { closeRoundIfOver, decideAfterRound } from "./rounds.ts";
 
 /** Returns whether the attempt that wrote the last message lived to write its outcome. */
-function isRecorded({ folder, transcript }: Attempt): boolean {
-  return folder.findLastAgent() >= (transcript.messages.at(-1)?.agent ?? 0);
+export function isRecorded(folder: TaskFolder, messages: readonly Message[]): boolean {
+  return folder.findLastAgent() >= (messages.at(-1)?.agent ?? 0);
 }
 
 /** Returns the ending of a round that an attempt did not live to close, or to record. */
@@ -16,7 +17,7 @@ async function resumeRound(attempt: Attempt): Promise<Ending | undefined> {
   const last = messages.findLast(({ role }) => role !== "checkpoint");
   if (last?.role === "user" && last.round) {
     const ending = decideAfterRound(attempt, last.round);
-    return isRecorded(attempt) && !isAmong(ANSWERED, ending.kind) ? undefined : ending;
+    return isRecorded(attempt.folder, messages) && !isAmong(ANSWERED, ending.kind) ? undefined : ending;
   }
   const reached = findEnding(messages);
   return reached && closeRoundIfOver(attempt, reached);
@@ -43,7 +44,7 @@ export async function resume(attempt: Attempt): Promise<Ending | undefined> {
   const isUntouched = sinceLastReply(messages).every((message) => message.role !== "user");
   const reached = isUntouched ? (findEnding(messages) ?? findFailedLastTurn(messages)) : undefined;
   // The attempt that reached this ending died before recording it, or is this one.
-  if (reached && !isRecorded(attempt)) return reached;
+  if (reached && !isRecorded(attempt.folder, messages)) return reached;
   if (!reached || reached.kind === "idling" || awaitsOperator(messages)) return wake(attempt);
   if (reached.kind !== "failed") return reached;
   tellModel(attempt, `${reached.summary}\nYou are being given another try, with a fresh budget.`);

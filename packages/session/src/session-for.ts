@@ -24,6 +24,7 @@ import { openMeter, TaskLimits } from "./library/limits.ts";
 import { lockFolder } from "./library/lock.ts";
 import { NO_MODEL, resolveModel } from "./library/model.ts";
 import { makeLoneBoundary, requireOptions, type SessionOptions } from "./library/options.ts";
+import { isRecorded } from "./resume.ts";
 import { runAttempt } from "./run-attempt.ts";
 
 /** One agent, in this process. */
@@ -110,7 +111,7 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     if (role.wakeAfterS === undefined || findEnding(messages)?.kind !== "idling") return;
     const { task, outcome } = readLatest();
     // An attempt that failed, or died before it wrote its outcome, never fell asleep.
-    if (outcome?.kind !== "idling" || task.agent < (messages.at(-1)?.agent ?? 0)) return;
+    if (outcome?.kind !== "idling" || !isRecorded(folder, messages)) return;
     const { origin, wake, text } = TIMER_NOTE;
     folder.transcript.open(task).append({ role: "user", origin, wake, blocks: [{ kind: "text", text }] });
   }

@@ -126,9 +126,11 @@ async function continueRun(host: Host, folder: RunFolder, options: RunOptions): 
   refuseChanges(findChangedPins(before.modules, modules));
   refuseFaults(project, faults);
 
-  for (const task of before.format < FORMAT ? await bus.tasks({ statuses: ["queued"] }) : []) {
-    const files = folder.task(task.name);
-    upgradeQueuedTask(task, files.outcome(files.findLastAgent()).find(), files.notes);
+  if (before.format < FORMAT) {
+    for (const task of await bus.tasks({ statuses: ["queued"] })) {
+      const files = folder.task(task.name);
+      upgradeQueuedTask(task, files.outcome(files.findLastAgent()).find(), files.notes);
+    }
   }
   const stored = amendStoredConfig(run, project, modules);
   writeStoredConfig(folder, stored);
