@@ -301,9 +301,15 @@ importers:
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../../packages/fs
+      '@ancalagon/graph':
+        specifier: workspace:^
+        version: link:../../packages/graph
       '@ancalagon/inspect':
         specifier: workspace:^
         version: link:../../packages/inspect
+      '@ancalagon/map':
+        specifier: workspace:^
+        version: link:../../packages/map
       '@ancalagon/profiles':
         specifier: workspace:^
         version: link:../../packages/profiles
@@ -545,6 +551,31 @@ importers:
 
   packages/fs: {}
 
+  packages/graph:
+    dependencies:
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+      '@ancalagon/fs':
+        specifier: workspace:^
+        version: link:../fs
+      '@repomix/tree-sitter-wasms':
+        specifier: 0.1.17
+        version: 0.1.17
+      json5:
+        specifier: ^2.2.3
+        version: 2.2.3
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
+      web-tree-sitter:
+        specifier: ^0.26.13
+        version: 0.26.13
+    devDependencies:
+      tree-sitter-wasm:
+        specifier: 2.0.2
+        version: 2.0.2
+
   packages/inspect:
     dependencies:
       '@ancalagon/contracts':
@@ -599,6 +630,30 @@ importers:
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
+
+  packages/map:
+    dependencies:
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+      '@ancalagon/fs':
+        specifier: workspace:^
+        version: link:../fs
+      '@ancalagon/graph':
+        specifier: workspace:^
+        version: link:../graph
+      '@ancalagon/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@ancalagon/tools':
+        specifier: workspace:^
+        version: link:../tools
+      '@ancalagon/tools-code':
+        specifier: workspace:^
+        version: link:../tools-code
+      ignore:
+        specifier: ^7.0.18
+        version: 7.0.18
 
   packages/mcp:
     dependencies:
@@ -886,6 +941,9 @@ importers:
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../fs
+      '@ancalagon/graph':
+        specifier: workspace:^
+        version: link:../graph
       '@ancalagon/sandbox':
         specifier: workspace:^
         version: link:../sandbox
@@ -895,9 +953,6 @@ importers:
       '@ast-grep/wasm':
         specifier: 0.45.3
         version: 0.45.3(web-tree-sitter@0.26.13)
-      '@repomix/tree-sitter-wasms':
-        specifier: 0.1.17
-        version: 0.1.17
       diff:
         specifier: ^10.0.1
         version: 10.0.1
@@ -937,6 +992,9 @@ importers:
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../fs
+      '@ancalagon/graph':
+        specifier: workspace:^
+        version: link:../graph
       '@ancalagon/profiles':
         specifier: workspace:^
         version: link:../profiles
@@ -976,6 +1034,9 @@ importers:
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../packages/fs
+      '@ancalagon/graph':
+        specifier: workspace:^
+        version: link:../packages/graph
       '@ancalagon/runtime':
         specifier: workspace:^
         version: link:../packages/runtime
@@ -2622,6 +2683,10 @@ packages:
     resolution: {integrity: sha512-0c3zcBRlWmcKhcIQWckzkYncJRv5HHB8O32wO/FcWL8DDXWDJgiEF6SX9ThbTv5h/eZ+xJK+VvDjjQ+cQJhp3Q==}
     engines: {node: '>= 4'}
 
+  ignore@7.0.18:
+    resolution: {integrity: sha512-bI/oTzsM5+A0ZoAToYlhqkGAsbmxf8P2umUxhZXW12h2OzBYmy5BqRITFzd7FIzbS7fK15X4t6JmyzXgzdel+g==}
+    engines: {node: '>= 4'}
+
   immediate@3.0.6:
     resolution: {integrity: sha512-XXOFtyqDjNDAQxVfYxuF7g9Il/IbWmmlQg2MYKOH8ExIT1qg6xc4zyS3HaEEATgs1btfzxq15ciUiY7gjSXRGQ==}
 
@@ -3342,6 +3407,9 @@ packages:
   tree-kill@1.2.2:
     resolution: {integrity: sha512-L0Orpi8qGpRG//Nd+H90vFB+3iHnue1zSSGmNOOCh1GLJ7rUKVwV2HvijphGQS2UmhUZewS9VgvxYIdgr+fG1A==}
     hasBin: true
+
+  tree-sitter-wasm@2.0.2:
+    resolution: {integrity: sha512-zxC/EcugWmdytml6hZoU7vn1olencvNDSluO3BOyYsPWPXkBfbjmvNriJCHght+vXMYsLJZhK9v9e+YBggV4kQ==}
 
   ts-interface-checker@0.1.13:
     resolution: {integrity: sha512-Y/arvbn+rrz3JCKl9C4kVNfTfSm2/mEp5FSz5EsZSANGPSlQrpRI5M4PKF+mJnE52jOO90PnPSc3Ur3bTQw0gA==}
@@ -4705,6 +4773,8 @@ snapshots:
 
   ignore@7.0.17: {}
 
+  ignore@7.0.18: {}
+
   immediate@3.0.6: {}
 
   inherits@2.0.4: {}
@@ -5403,6 +5473,8 @@ snapshots:
       ieee754: 1.2.1
 
   tree-kill@1.2.2: {}
+
+  tree-sitter-wasm@2.0.2: {}
 
   ts-interface-checker@0.1.13: {}
 

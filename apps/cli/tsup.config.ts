@@ -35,8 +35,11 @@ export default defineConfig({
   esbuildOptions(options) {
     options.lineLimit = 160;
   },
-  // The traversals' sandbox holds this one file, so it must share no chunk with the rest.
-  onSuccess: () => copyFile(fileOf("@ancalagon/traversal/guest"), "dist/guest.mjs"),
+  async onSuccess() {
+    // The traversals' sandbox holds this one file, so it must share no chunk with the rest.
+    await copyFile(fileOf("@ancalagon/traversal/guest"), "dist/guest.mjs");
+    await copyFile(fileOf("@ancalagon/graph/kotlin.wasm"), "dist/tree-sitter-kotlin.wasm");
+  },
   // Bundled CommonJS code still calls `require` for Node's own modules. A chunk may have a `process` of its own.
   banner: { js: 'const require = globalThis.process.getBuiltinModule("module").createRequire(import.meta.url);' },
 });

@@ -70,6 +70,7 @@ export async function project(files, script?) {
     PATH: process.env.PATH,
     HOME: process.env.HOME,
     XDG_STATE_HOME: `${dir}.state`,
+    XDG_CACHE_HOME: `${dir}.state/cache`,
     OPENAI_BASE_URL: server?.url ?? NOWHERE,
   };
   const start = (...args) => launch(process.execPath, [BIN, ...args], { cwd: dir, env });

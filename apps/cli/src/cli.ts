@@ -4,6 +4,7 @@ import { agentHostCommand } from "./commands/agent-host.ts";
 import { backgroundCommands } from "./commands/background.ts";
 import { compactCommands } from "./commands/compact.ts";
 import { lookCommands } from "./commands/look.ts";
+import { mapCommand } from "./commands/map.ts";
 import { rerunCommands } from "./commands/rerun.ts";
 import { runCommands } from "./commands/run.ts";
 import { setUpCommands } from "./commands/set-up.ts";
@@ -12,7 +13,7 @@ import { verifyCommand } from "./commands/verify.ts";
 
 /** Every start loads all of these, so a command imports an add-on only once it runs. */
 const COMMANDS_BY_HEADING = {
-  "Run:": runCommands,
+  "Run:": [mapCommand, ...runCommands],
   "Set up:": setUpCommands,
   "Steer (these only record; a live supervisor or the next run acts):": steerCommands,
   "Long runs:": [...compactCommands, ...backgroundCommands, agentHostCommand],

@@ -45,7 +45,7 @@ export interface FileSystem {
   /** As `write`, but returns false if the file exists. */
   writeNew(path: PurePath, data: string): boolean;
   /** As `write`, but neither atomic nor synced: for copies of what is safe elsewhere. */
-  writeCopy(path: PurePath, data: string): void;
+  writeCopy(path: PurePath, data: string | Uint8Array): void;
   append(path: PurePath, data: string | Uint8Array): void;
   truncate(path: PurePath, size: number): void;
   rename(from: PurePath, to: PurePath): void;

@@ -6,4 +6,5 @@ export { createOverlay, type Overlay } from "./overlay.ts";
 export { PurePath, type PathLike } from "./pure-path.ts";
 export { readInput, redirectOutput } from "./stdio.ts";
 export { withScratchFolder } from "./scratch.ts";
+export { findUserFolder } from "./user-folder.ts";
 export { exactWithin, guardWrites } from "./wrappers.ts";

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import { homedir } from "node:os";
-import { PurePath, tryTo } from "@ancalagon/fs";
+import { findUserFolder, tryTo, type PurePath } from "@ancalagon/fs";
 import { makePrivateFolder } from "@ancalagon/store";
 import type { Host } from "./contexts.ts";
 
@@ -9,12 +8,7 @@ type UserFact = "consented" | "started";
 
 /** Returns the folder for what decides trust. It is outside any folder under study, where a clone could bring its own. */
 function findStateFolder({ env }: Pick<Host, "env">): PurePath {
-  const { XDG_STATE_HOME: named = "", HOME: home } = env;
-  // A relative path would start in the folder under study, and the XDG specification says to ignore one.
-  const state = named.startsWith("/")
-    ? PurePath.of(named)
-    : PurePath.of(home?.startsWith("/") ? home : homedir()).join(".local", "state");
-  return state.join("ancalagon");
+  return findUserFolder(env, "XDG_STATE_HOME");
 }
 
 /**

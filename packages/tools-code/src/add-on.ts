@@ -1,11 +1,14 @@
 import { described } from "@ancalagon/contracts";
+import { findUserFolder } from "@ancalagon/fs";
+import { LineRules } from "@ancalagon/graph/line-rules";
 import type { Tool } from "@ancalagon/tools";
 import * as v from "valibot";
-import { LineRules } from "./syntax/line-rules.ts";
+import type { CodeToolOptions } from "./settings.ts";
 
 /** The names of the tools in code-tools.ts. They are listed here so that a role which names none of them loads none. */
 const NAMES = [
   "find_symbol",
+  "find_references",
   "outline",
   "structural_search",
   "query_json",
@@ -18,18 +21,26 @@ const NAMES = [
 
 const tables = {
   line_rules: described(
-    "By language: how to find definitions in files that have no parser.",
+    "By language: how to find definitions and references in files that have no parser.",
     v.optional(v.record(v.string(), LineRules), {}),
   ),
 };
 
-export function readLineRules(config: unknown): LineRules[] {
-  return Object.values(v.parse(v.object(tables), config).line_rules);
+interface Project {
+  readonly config: unknown;
+  readonly host: { readonly env: Readonly<Record<string, string | undefined>> };
 }
 
-async function loadTool(name: string, { project }: { readonly project: { readonly config: unknown } }): Promise<Tool> {
+/** Returns the options that a project's config and environment give the tools. */
+export function readCodeOptions({ config, host }: Project): CodeToolOptions {
+  const { line_rules } = v.parse(v.object(tables), config);
+  const lineRules = Object.entries(line_rules).map(([name, rules]) => ({ ...rules, name }));
+  return { lineRules, cacheDir: findUserFolder(host.env, "XDG_CACHE_HOME") };
+}
+
+async function loadTool(name: string, { project }: { readonly project: Project }): Promise<Tool> {
   const { codeTools } = await import("./code-tools.ts");
-  const tool = codeTools({ lineRules: readLineRules(project.config) }).find((candidate) => candidate.name === name);
+  const tool = codeTools(readCodeOptions(project)).find((candidate) => candidate.name === name);
   if (!tool) throw new TypeError(`code-tools.ts has no tool ${name}.`);
   return tool;
 }

@@ -1,9 +1,9 @@
 // This is a program of its own, so that a hostile file or a runaway filter can be stopped, and its memory given back.
 import { json } from "node:stream/consumers";
+import { outline, packFacts, readFacts, shorten } from "@ancalagon/graph";
 import * as v from "valibot";
 import { HelperJob } from "./helper-jobs.ts";
-import { shorten } from "./syntax/definition.ts";
-import { compilePattern, outline } from "./syntax/index.ts";
+import { compilePattern } from "./syntax/compile-pattern.ts";
 
 const searches = new Map<string, ReturnType<typeof compilePattern>>();
 
@@ -18,10 +18,11 @@ async function runJq(text: string, filter: string, flags: string[]) {
 
 async function answer(job: HelperJob): Promise<unknown> {
   if (job.kind === "jq") return runJq(job.text, job.filter, job.flags);
+  if (job.kind === "facts") return packFacts(await readFacts(job.text, job.language)).toString("base64");
   if (job.kind === "outline") {
-    const { definitions, hasErrors } = await outline(job.text, job.language);
+    const { definitions, gaps } = await outline(job.text, job.language);
     const wanted = job.name?.toLowerCase();
-    return { definitions: definitions.filter(({ name }) => !wanted || name.toLowerCase() === wanted), hasErrors };
+    return { definitions: definitions.filter(({ name }) => !wanted || name.toLowerCase() === wanted), gaps };
   }
   if (typeof job.language !== "string") return null;
   const key = `${job.language} ${job.pattern}`;

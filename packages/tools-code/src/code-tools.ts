@@ -6,6 +6,7 @@ import { fileType } from "./data/file-type.ts";
 import { defineQueryJson } from "./data/query-json.ts";
 import { gitHistory } from "./git/git-history.ts";
 import { parseSettings, type CodeToolOptions } from "./settings.ts";
+import { defineFindReferences } from "./structure/find-references.ts";
 import { defineFindSymbol } from "./structure/find-symbol.ts";
 import { defineOutline } from "./structure/outline.ts";
 import { defineStructuralSearch } from "./structure/structural-search.ts";
@@ -13,6 +14,6 @@ import { defineStructuralSearch } from "./structure/structural-search.ts";
 /** Returns every tool of this package. None loads its library before it is called. */
 export function codeTools(options?: CodeToolOptions): readonly Tool[] {
   const settings = parseSettings(options);
-  const definers = [defineFindSymbol, defineOutline, defineStructuralSearch, defineQueryJson];
+  const definers = [defineFindSymbol, defineFindReferences, defineOutline, defineStructuralSearch, defineQueryJson];
   return [...definers.map((define) => define(settings)), editJson, codeStats, fileType, diffRegions, gitHistory];
 }

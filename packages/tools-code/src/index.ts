@@ -1,3 +1,5 @@
-export type { CodeToolOptions } from "./settings.ts";
-export { findDefinitions, findMatches, type ParserResults } from "./structure/parser-results.ts";
 export { codeTools } from "./code-tools.ts";
+export { parseSettings, type CodeToolOptions } from "./settings.ts";
+export { describeGaps } from "./structure/describe-gaps.ts";
+export { loadGraph } from "./structure/load-graph.ts";
+export { findDefinitions, findGraph, findMatches, type ParserResults } from "./structure/parser-results.ts";

@@ -24,19 +24,26 @@ function explainStop({ kind, stderr }: CommandResult): JobResult<never> {
 
 /**
  * Starts the clock for one call of a tool, and returns a function that runs jobs in a helper process. That gives one
- * result for each job, and a job that kills the process costs only its own answer.
+ * result for each job, and a job that kills the process costs only its own answer. `onResult` hears of each as it comes.
  */
 export function prepareHelper<T>(signal: AbortSignal, limits: HelperLimits, answer: v.GenericSchema<unknown, T>) {
   const deadline = performance.now() + limits.seconds * 1000;
-  const late: JobResult<T> = { kind: "stopped", why: `out of time after ${limits.seconds} s` };
-  return async function runJobs(jobs: readonly HelperJob[]): Promise<JobResult<T>[]> {
-    if (jobs.length === 0 || performance.now() >= deadline) return jobs.map(() => late);
+  const late = (seconds: number): JobResult<T> => ({ kind: "stopped", why: `out of time after ${seconds} s` });
+  return async function runJobs(jobs: readonly HelperJob[], onResult?: () => void): Promise<JobResult<T>[]> {
+    const timeLeft = deadline - performance.now();
+    if (jobs.length === 0 || timeLeft <= 0) return jobs.map(() => late(limits.seconds));
+    const timeoutMs = Math.min(timeLeft, limits.processSeconds * 1000);
     const result = await runCommand({
       program: process.execPath,
       args: ["--no-warnings", "--experimental-wasm-modules", fileURLToPath(PROGRAM)],
       cwd: PurePath.of("/"),
-      input: JSON.stringify(jobs),
-      timeoutMs: deadline - performance.now(),
+      attach(input, output) {
+        input.end(JSON.stringify(jobs));
+        output.on("data", (chunk: Buffer) => {
+          for (let at = chunk.indexOf("\n"); at !== -1; at = chunk.indexOf("\n", at + 1)) onResult?.();
+        });
+      },
+      timeoutMs,
       maxBytes: limits.outputBytes,
       maxMemoryBytes: limits.memoryBytes,
       signal,
@@ -45,7 +52,12 @@ export function prepareHelper<T>(signal: AbortSignal, limits: HelperLimits, answ
     const lines = result.stdout.toString().split("\n").slice(0, -1);
     const done = lines.map((line): JobResult<T> => ({ kind: "answered", answer: v.parse(answer, JSON.parse(line)) }));
     const rest = jobs.slice(done.length);
-    if (rest.length === 0 || result.kind === "timed_out") return [...done, ...rest.map(() => late)];
-    return [...done, explainStop(result), ...(await runJobs(rest.slice(1)))];
+    if (rest.length === 0 || (result.kind === "timed_out" && timeoutMs === timeLeft))
+      return [...done, ...rest.map(() => late(limits.seconds))];
+    // The jobs before it may have used up the process's time or output, so a job is blamed only if it had all of that.
+    if (result.kind !== "exited" && done.length > 0) return [...done, ...(await runJobs(rest, onResult))];
+    onResult?.();
+    const failure = result.kind === "timed_out" ? late(limits.processSeconds) : explainStop(result);
+    return [...done, failure, ...(await runJobs(rest.slice(1), onResult))];
   };
 }

@@ -1,20 +1,28 @@
+import { findUserFolder, PurePath, type PathLike } from "@ancalagon/fs";
+import { NamedLineRules } from "@ancalagon/graph/line-rules";
 import * as v from "valibot";
-import { LineRules } from "./syntax/line-rules.ts";
 
-const LIMITS = { seconds: 60, memoryBytes: 3 * 2 ** 30, outputBytes: 64 * 2 ** 20 };
+/** `seconds` is for a whole call, and `processSeconds` for each process that it starts. */
+const LIMITS = { seconds: 60, processSeconds: Infinity, memoryBytes: 3 * 2 ** 30, outputBytes: 64 * 2 ** 20 };
 
 /** The parsers and jq may use so much in one call of a tool. */
 export type HelperLimits = typeof LIMITS;
 
 export interface CodeToolOptions {
   /** These stand in for a parser in languages that have none. COBOL's are built in. */
-  readonly lineRules?: readonly v.InferInput<typeof LineRules>[];
+  readonly lineRules?: readonly v.InferInput<typeof NamedLineRules>[];
+  /** Parsed files are kept in this folder. The default is under XDG_CACHE_HOME. */
+  readonly cacheDir?: PathLike;
   readonly limits?: Partial<HelperLimits>;
 }
 
 export type CodeSettings = ReturnType<typeof parseSettings>;
 
 /** Checks the options, and fills in their defaults. */
-export function parseSettings({ lineRules = [], limits }: CodeToolOptions = {}) {
-  return { lineRules: v.parse(v.array(LineRules), lineRules), limits: { ...LIMITS, ...limits } };
+export function parseSettings({ lineRules = [], limits, cacheDir }: CodeToolOptions = {}) {
+  return {
+    lineRules: v.parse(v.array(NamedLineRules), lineRules),
+    limits: { ...LIMITS, ...limits },
+    cacheDir: PurePath.of(cacheDir ?? findUserFolder(process.env, "XDG_CACHE_HOME")),
+  };
 }

@@ -1,6 +1,13 @@
 // A traversal's own code uses these. A generated one may import only these values.
 export { ByteEvidence, Evidence, LineEvidence } from "@ancalagon/contracts";
-export { defineTraversal, type AskReply, type Traversal, type Walk } from "./program/define.ts";
+export {
+  defineTraversal,
+  type AskReply,
+  type BottomUpGroup,
+  type BottomUpReply,
+  type Traversal,
+  type Walk,
+} from "./program/define.ts";
 
 export { dryRun, type Forecast } from "./reuse/dry-run.ts";
 export { prepareReuse } from "./reuse/rerun.ts";

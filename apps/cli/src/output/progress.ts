@@ -28,6 +28,31 @@ function describeEvent(event: AgentEvent, tokens: number): string {
   return `${visible(task)}: ${paint(chooseColour(event), what)}${spent}`;
 }
 
+/** Returns a function that writes over what it wrote last, if stderr is a terminal. */
+async function openRedraw() {
+  // A terminal that gives no width would have every line wrapped after one character.
+  const isTerminal = process.stderr.isTTY && process.stderr.columns > 0 && process.env.TERM !== "dumb";
+  return isTerminal ? (await import("log-update")).createLogUpdate(process.stderr, { showCursor: true }) : undefined;
+}
+
+const BAR_WIDTH = 30;
+
+/** Work that is over in this time gets no bar. */
+const QUIET_MS = 500;
+
+/** Shows a bar on a terminal. Once it is full, it names what `follows`. */
+export async function showProgressBar(label: string, follows: string) {
+  const redraw = await openRedraw();
+  const start = performance.now();
+  function update(done: number, total: number): void {
+    if (performance.now() - start < QUIET_MS) return;
+    const share = done < total ? done / total : 1;
+    const bar = "#".repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "-");
+    redraw?.(`[${bar}] ${Math.floor(share * 100)}% ${share < 1 ? label : follows}`);
+  }
+  return { update, end: () => redraw?.clear() };
+}
+
 export type ProgressView = Awaited<ReturnType<typeof showProgress>>;
 
 /**
@@ -35,11 +60,7 @@ export type ProgressView = Awaited<ReturnType<typeof showProgress>>;
  * who is working that is redrawn in place. Anything else gets a plain line for every step.
  */
 export async function showProgress(bus: Bus) {
-  // A terminal that gives no width would have every line wrapped after one character.
-  const isTerminal = process.stderr.isTTY && process.stderr.columns > 0 && process.env.TERM !== "dumb";
-  const redraw = isTerminal
-    ? (await import("log-update")).createLogUpdate(process.stderr, { showCursor: true })
-    : undefined;
+  const redraw = await openRedraw();
   let { event: lastEvent, activity: lastActivity } = await bus.cursors();
   const doing = new Map((await bus.tasks({ statuses: ["running"] })).map(({ name }) => [name, "working"]));
 

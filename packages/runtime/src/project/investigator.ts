@@ -16,6 +16,7 @@ export const INVESTIGATOR = {
         "code_stats",
         "ripgrep",
         "find_symbol",
+        "find_references",
         "outline",
         "read_file",
         "query_json",

@@ -1,10 +1,11 @@
 import { formatCount } from "@ancalagon/contracts";
+import { isCalled, qualify, type Outline } from "@ancalagon/graph";
 import { defineTool, Encoding, listSome, Where, type Hit, type Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
 import { recordCall } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
-import { Outline, SymbolDefinition } from "../syntax/definition.ts";
+import { describeGaps } from "./describe-gaps.ts";
 import { describeSearch, describeSpan } from "./describe-search.ts";
 import { parseFiles, type ParsedFiles } from "./parse-files.ts";
 
@@ -19,21 +20,17 @@ const Arguments = v.object({
   encoding: Encoding,
 });
 
-function isCalled({ scope, name }: SymbolDefinition, wanted: readonly string[], ignoresCase: boolean): boolean {
-  const join = (parts: readonly string[]) => parts.join(".").replaceAll("::", ".");
-  const spell = (parts: readonly string[]) => (ignoresCase ? join(parts).toLowerCase() : join(parts));
-  return `.${spell([...scope, name])}`.endsWith(`.${spell(wanted)}`);
-}
-
 function listHits({ answers }: ParsedFiles<Outline>, wanted: readonly string[], anyCase: boolean): Hit[] {
   return answers
     .flatMap(({ path, language, answer }) => {
       const ignoresCase = anyCase || (typeof language !== "string" && language.ignore_case);
-      return answer.definitions.filter((one) => isCalled(one, wanted, ignoresCase)).map((one) => ({ path, ...one }));
+      return answer.definitions
+        .filter((one) => isCalled(one, wanted.join("."), ignoresCase))
+        .map((one) => ({ path, ...one }));
     })
     .toSorted((a, b) => Number(a.isLocal) - Number(b.isLocal))
     .map(({ path, ...one }) => {
-      const title = `${one.isLocal ? "local " : ""}${one.kind} ${[...one.scope, one.name].join(".")}`;
+      const title = `${one.isLocal ? "local " : ""}${one.kind} ${qualify(one)}`;
       return { path, text: `${path}:${describeSpan(one)}: ${title}\t${one.signature}` };
     });
 }
@@ -51,7 +48,7 @@ export function defineFindSymbol(settings: CodeSettings): Tool {
     name: "find_symbol",
     description:
       "Find where a function, class, type, field, constant or COBOL paragraph or item is defined. " +
-      "Gives path:first-last line of each definition. For uses of a name, search its text instead.",
+      "Gives path:first-last line of each definition.",
     effect: "none",
     input: Arguments,
     async run(args, ctx) {
@@ -60,7 +57,11 @@ export function defineFindSymbol(settings: CodeSettings): Tool {
       const mayHold = (text: string) => text.toLowerCase().includes(name.toLowerCase());
       const job = { kind: "outline", name } as const;
       const parsed = await parseFiles(ctx, settings, { ...args, job, answer: ANSWERS.outline, mayHold });
-      const faulty = listSome(parsed.answers.filter(({ answer }) => answer.hasErrors).map(({ path }) => path));
+      const faulty = listSome(
+        parsed.answers.flatMap(({ path, answer: { gaps } }) =>
+          gaps.length > 0 ? `${path} (${describeGaps(gaps)})` : [],
+        ),
+      );
       const doubts = faulty ? [`[Syntax errors may hide one, or cut its lines short, in ${faulty}.]`] : [];
       const output = describeSearch(parsed, listHits(parsed, wanted, false), describeAbsence(parsed, wanted), doubts);
       return recordCall(ctx, parsed.places, args, output);

@@ -1,4 +1,5 @@
 import { formatCount, Ordinal, Refusal, visible } from "@ancalagon/contracts";
+import type { Outline, SymbolDefinition } from "@ancalagon/graph";
 import {
   defineTool,
   describeMisread,
@@ -13,7 +14,7 @@ import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
 import { recordCall } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
-import { Outline, SymbolDefinition } from "../syntax/definition.ts";
+import { describeGaps } from "./describe-gaps.ts";
 import { describeSpan } from "./describe-search.ts";
 import { parseFiles } from "./parse-files.ts";
 
@@ -38,7 +39,7 @@ function findFittingDepth(definitions: readonly SymbolDefinition[]): number {
   return Infinity;
 }
 
-function render({ definitions, hasErrors }: Outline, asked: { depth?: number | null; line?: number | null }): string {
+function render({ definitions, gaps }: Outline, asked: { depth?: number | null; line?: number | null }): string {
   const { line } = asked;
   const around = line ? definitions.filter((one) => one.start_line <= line && line <= one.end_line) : [];
   const inner = around.findLast(({ start_line, end_line }) => end_line > start_line);
@@ -51,7 +52,9 @@ function render({ definitions, hasErrors }: Outline, asked: { depth?: number | n
   return [
     lines.join("\n") || "No definitions were recognised there. Use ripgrep or read_file.",
     ...(lines.length < all.length ? [deeper] : []),
-    ...(hasErrors ? ["[The parser met syntax errors, so definitions may be missing.]"] : []),
+    ...(gaps.length > 0
+      ? [`[The parser met syntax errors in ${describeGaps(gaps)}, so definitions may be missing there.]`]
+      : []),
   ].join("\n");
 }
 

@@ -1,4 +1,6 @@
 import { formatCount, Refusal } from "@ancalagon/contracts";
+import { PurePath } from "@ancalagon/fs";
+import { findLanguage, findTextFault, MOST_SOURCE_MIB, type Language } from "@ancalagon/graph";
 import {
   listSome,
   selectFiles,
@@ -12,7 +14,6 @@ import type * as v from "valibot";
 import { readSelected } from "../read-selected.ts";
 import { NO_ANSWER, prepareHelper } from "../run-helper.ts";
 import type { CodeSettings } from "../settings.ts";
-import { findLanguage, type Language } from "../syntax/languages.ts";
 
 export type ParserContext = Pick<ToolContext, "workspace" | "signal">;
 
@@ -22,7 +23,7 @@ export interface ParseRequest<T> extends Where {
   readonly job: { kind: "outline"; name?: string } | { kind: "search"; pattern: string; isBrief?: boolean };
   readonly answer: v.GenericSchema<unknown, T>;
   /** Returns whether a text is worth parsing. By default every one is. */
-  readonly mayHold?: (text: string, language: Language) => boolean;
+  readonly mayHold?: (text: string, language: Language, path: string) => boolean;
 }
 
 export interface ParsedFiles<T> {
@@ -32,7 +33,7 @@ export interface ParsedFiles<T> {
   /** So many files were searched. */
   readonly searched: number;
   /** These files are in no language that the job can work on. */
-  readonly foreign: ResolvedPath[];
+  readonly foreign: string[];
   /** These paths were left out of the selection. */
   readonly skipped: Skipped[];
   /** These files were selected, but could not be read or parsed. */
@@ -41,26 +42,20 @@ export interface ParsedFiles<T> {
   readonly misread: Misread[];
 }
 
-const MOST_MIB = 16;
 const BATCH_MIB = 32;
 
 /** Returns a file's text with plain line endings, or why it cannot be parsed. */
-async function readSource({ workspace }: ParserContext, file: ResolvedPath, encoding?: string | null) {
-  const skip = (why: string): Skipped => ({ kind: "unread", path: file.shown, why });
-  const read = await readSelected(workspace, file, MOST_MIB, encoding);
+export async function readSource({ workspace }: ParserContext, file: ResolvedPath, encoding?: string | null) {
+  const read = await readSelected(workspace, file, MOST_SOURCE_MIB, encoding);
   if (read.kind !== "text") return read;
-  const { text, misread } = read;
-  const start = text.slice(0, 1000);
-  // EBCDIC looks like this. Mere comments in another encoding leave the lines, and the code, as they are.
-  const isGarbled = misread.length > 0 && !start.includes("\n") && start.split("\uFFFD").length - 1 > start.length / 10;
-  if (start.includes("\0") || isGarbled) return skip("binary, or in another `encoding`");
-  if (text.includes("\r") && !text.includes("\n")) return skip("lines end in CR alone");
-  return { ...read, text: text.replaceAll("\r\n", "\n") };
+  const why = findTextFault(read.text);
+  if (why !== undefined) return { kind: "unread", path: file.shown, why } satisfies Skipped;
+  return { ...read, text: read.text.replaceAll("\r\n", "\n") };
 }
 
 /** Says which files had no parser, by extension. */
-export function describeForeign(foreign: readonly ResolvedPath[]): string {
-  const groups = [...Map.groupBy(foreign, ({ real }) => real.suffix.toLowerCase() || "no extension")];
+export function describeForeign(foreign: readonly string[]): string {
+  const groups = [...Map.groupBy(foreign, (path) => PurePath.of(path).suffix.toLowerCase() || "no extension")];
   const kinds = groups.toSorted((a, b) => b[1].length - a[1].length).map(([suffix]) => suffix);
   return `${formatCount(foreign.length, "file")} (${listSome(kinds)}) in no language that this tool can parse; use ripgrep there`;
 }
@@ -79,7 +74,7 @@ export async function parseFiles<T>(ctx: ParserContext, settings: CodeSettings, 
     const language = findLanguage(file.real.name, settings.lineRules);
     // Line rules give no tree to search.
     if (language && (job.kind === "outline" || typeof language === "string")) known.push({ file, language });
-    else parsed.foreign.push(file);
+    else parsed.foreign.push(file.shown);
   }
   if (known.length === 0 && parsed.foreign.length > 0) {
     throw new Refusal(`Nothing was searched: ${describeForeign(parsed.foreign)}.`);
@@ -87,7 +82,7 @@ export async function parseFiles<T>(ctx: ParserContext, settings: CodeSettings, 
 
   // One batch is held in memory at a time. A file that is too large is never read, so it counts only as the limit.
   let mib = 0;
-  const addSize = ({ stat }: ResolvedPath) => (mib += Math.min(stat.size / 2 ** 20, MOST_MIB));
+  const addSize = ({ stat }: ResolvedPath) => (mib += Math.min(stat.size / 2 ** 20, MOST_SOURCE_MIB));
   for (const batch of Map.groupBy(known, ({ file }) => Math.floor(addSize(file) / BATCH_MIB)).values()) {
     const sources = [];
     for (const { file, language } of batch) {
@@ -97,7 +92,7 @@ export async function parseFiles<T>(ctx: ParserContext, settings: CodeSettings, 
         continue;
       }
       parsed.misread.push(...read.misread);
-      if (mayHold(read.text, language)) sources.push({ path: file.shown, language, text: read.text });
+      if (mayHold(read.text, language, file.shown)) sources.push({ path: file.shown, language, text: read.text });
     }
     const results = await runJobs(sources.map(({ text, language }) => ({ ...job, text, language })));
     for (const [index, { path, language }] of sources.entries()) {

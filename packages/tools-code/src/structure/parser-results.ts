@@ -1,23 +1,31 @@
-import { Where, type Skipped } from "@ancalagon/tools";
+import { isManifest, NO_LANGUAGE, type Graph, type LineRange } from "@ancalagon/graph";
+import { selectFiles, Where, type Skipped } from "@ancalagon/tools";
 import { ANSWERS } from "../helper-jobs.ts";
 import { parseSettings, type CodeToolOptions } from "../settings.ts";
+import { describeGaps } from "./describe-gaps.ts";
+import { loadGraph } from "./load-graph.ts";
 import { parseFiles, type ParsedFiles, type ParserContext } from "./parse-files.ts";
 
 /** The parsers found these in some files, and may have missed something in the `failures`. */
 export interface ParserResults<T> {
-  readonly found: (T & { readonly path: string })[];
+  readonly found: T;
   readonly failures: Pick<Skipped, "path" | "why">[];
 }
 
+const describeErrors = (gaps: readonly LineRange[]) => `the parser met syntax errors in ${describeGaps(gaps)}`;
+
 /** `read` returns what one file's answer holds, and why that may not be all. */
-function gather<A, T>(parsed: ParsedFiles<A>, read: (answer: A) => { items: T[]; why?: string }): ParserResults<T> {
+function gather<A, T>(
+  parsed: ParsedFiles<A>,
+  read: (answer: A) => { items: T[]; why?: string },
+): ParserResults<(T & { readonly path: string })[]> {
   const files = parsed.answers.map(({ path, answer }) => ({ path, ...read(answer) }));
   return {
     found: files.flatMap(({ path, items }) => items.map((item) => ({ path, ...item }))),
     failures: [
       ...parsed.unparsed.map(({ path, why }) => ({ path, why })),
       ...parsed.misread.map(({ path, encoding }) => ({ path, why: `it is not valid ${encoding}` })),
-      ...parsed.foreign.map(({ shown }) => ({ path: shown, why: "there is no parser for its language" })),
+      ...parsed.foreign.map((path) => ({ path, why: NO_LANGUAGE })),
       ...files.flatMap(({ path, why }) => (why === undefined ? [] : { path, why })),
     ],
   };
@@ -27,9 +35,9 @@ function gather<A, T>(parsed: ParsedFiles<A>, read: (answer: A) => { items: T[];
 export async function findDefinitions(ctx: ParserContext, where: Where, options?: CodeToolOptions) {
   const job = { kind: "outline" } as const;
   const parsed = await parseFiles(ctx, parseSettings(options), { ...where, job, answer: ANSWERS.outline });
-  return gather(parsed, ({ definitions, hasErrors }) => ({
+  return gather(parsed, ({ definitions, gaps }) => ({
     items: definitions.filter(({ isLocal }) => !isLocal),
-    why: hasErrors ? "the parser met syntax errors" : undefined,
+    why: gaps.length > 0 ? describeErrors(gaps) : undefined,
   }));
 }
 
@@ -41,4 +49,20 @@ export async function findMatches(ctx: ParserContext, query: Where & { pattern: 
     items: matches ?? [],
     why: matches ? undefined : "the pattern is not one whole expression, statement or definition in its language",
   }));
+}
+
+/** Makes the graph of some files for a program. Whatever the globs, the files that say where imports lead are read too. */
+export async function findGraph(
+  ctx: ParserContext,
+  where: Where,
+  options?: CodeToolOptions,
+): Promise<ParserResults<Graph>> {
+  const select = (request: Where) => selectFiles(ctx.workspace, request).flatMap(({ files }) => files);
+  const wanted = new Set(select(where).map(({ shown }) => shown));
+  const files = select({ paths: where.paths }).filter(({ shown, real }) => wanted.has(shown) || isManifest(real.name));
+  const found = await loadGraph(ctx, parseSettings(options), { files, folderName: ctx.workspace.boundary.base.name });
+  const failures = found.files.flatMap(({ path, status, gaps, reason = "" }) =>
+    status === "parsed" || !wanted.has(path) ? [] : { path, why: gaps.length > 0 ? describeErrors(gaps) : reason },
+  );
+  return { found, failures };
 }

@@ -1,12 +1,23 @@
 import { formatCount, Refusal } from "@ancalagon/contracts";
-import { defineTool, Encoding, Where, type Tool } from "@ancalagon/tools";
+import type { Language } from "@ancalagon/graph";
+import { defineTool, Encoding, listSome, Where, type Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
 import { recordCall } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
-import type { Language } from "../syntax/languages.ts";
 import { describeSearch, describeSpan } from "./describe-search.ts";
 import { parseFiles } from "./parse-files.ts";
+
+/** Returns the first line of each #define that has all these words. */
+function findMacros(text: string, words: readonly string[]): number[] {
+  let line = 1;
+  return text.split(/(?<!\\)\n/).flatMap((whole) => {
+    const start = line;
+    line += whole.split("\n").length;
+    const own = /^\s*#\s*define\b/.test(whole) ? whole.split(/\W+/) : [];
+    return words.every((word) => own.includes(word)) ? [start] : [];
+  });
+}
 
 export function defineStructuralSearch(settings: CodeSettings): Tool {
   return defineTool({
@@ -26,13 +37,18 @@ export function defineStructuralSearch(settings: CodeSettings): Tool {
     async run(args, ctx) {
       const words = args.pattern.replaceAll(/\$+[A-Z_\d]*/g, " ").match(/\w+/g) ?? [];
       const tried = new Set<Language>();
+      const macros: string[] = [];
       const parsed = await parseFiles(ctx, settings, {
         ...args,
         job: { kind: "search", pattern: args.pattern, isBrief: true },
         answer: ANSWERS.search,
         // One file of each language is parsed regardless, so that a bad pattern never passes for no match.
-        mayHold: (text, language) =>
-          tried.size < tried.add(language).size || words.every((word) => text.includes(word)),
+        mayHold(text, language, path) {
+          const hasWords = words.every((word) => text.includes(word));
+          if (hasWords && words.length > 0 && (language === "c" || language === "cpp"))
+            for (const line of findMacros(text, words)) macros.push(`${path}:${line}`);
+          return tried.size < tried.add(language).size || hasWords;
+        },
       });
       const unfit = parsed.answers.filter(({ answer }) => answer === null);
       const languages = new Set(
@@ -45,8 +61,16 @@ export function defineStructuralSearch(settings: CodeSettings): Tool {
       const hits = parsed.answers.flatMap(({ path, answer }) =>
         (answer ?? []).map((match) => ({ path, text: `${path}:${describeSpan(match)}: ${match.text}` })),
       );
+      // The parser takes a macro's body for plain text, so no pattern matches there.
+      const doubts =
+        macros.length > 0 ? [`[Not searched: the macros at ${listSome(macros)}, which have the pattern's words.]`] : [];
       const files = formatCount(parsed.searched - unfit.length, "file");
-      const output = describeSearch(parsed, hits, [`No code of that shape in ${files} that this tool can parse.`]);
+      const output = describeSearch(
+        parsed,
+        hits,
+        [`No code of that shape in ${files} that this tool can parse.`],
+        doubts,
+      );
       return recordCall(ctx, parsed.places, args, output);
     },
   });

@@ -1,43 +1,14 @@
+import { LANGUAGES, locateGrammar, parse, Span, type Grammar } from "@ancalagon/graph";
 import type { SgNode } from "@ast-grep/wasm";
 import * as v from "valibot";
 import type { Node } from "web-tree-sitter";
-import { Span } from "./definition.ts";
-import type { Grammar } from "./languages.ts";
-import { locateGrammar, parse } from "./parse.ts";
 
 /** A match is a piece of code that has a pattern's shape. */
 export const PatternMatch = v.object({ ...Span.entries, text: v.string() });
 export type PatternMatch = v.InferOutput<typeof PatternMatch>;
 
-/** A clause cannot stand alone. Without these, `catch (e) {}` would pass for a method and match nothing. */
-const CLAUSES = ["try {} §", "if (x) {} §", "switch (x) { § }"];
-const SCRIPT = ["§", "class C { § }", "({ § })", ...CLAUSES];
-const STATEMENTS = ["§", "§;", "void f() { § }", "void f() { §; }"];
-const MEMBERS = [
-  "§",
-  "class C { § }",
-  "class C { void f() { § } }",
-  "class C { void f() { §; } }",
-  "class C { int x = §; }",
-  ...CLAUSES.map((clause) => `class C { void f() { ${clause} } }`),
-];
-
-/** Code may stand where "§" is. Alone, `f(x)` is a type to C and a conversion to Go, so each context is tried. */
-const CONTEXTS: Readonly<Record<Grammar, readonly string[]>> = {
-  javascript: SCRIPT,
-  typescript: SCRIPT,
-  tsx: SCRIPT,
-  python: ["§", "try: pass\n§"],
-  java: MEMBERS,
-  c_sharp: MEMBERS,
-  c: [...STATEMENTS, "int x = §;"],
-  cpp: [...STATEMENTS, "int x = §;", "class C { § };", "void f() { try {} § }"],
-  go: ["§\n", "func f() { § }", "func f() { defer § }"],
-  rust: ["§", "fn f() { § }"],
-};
-
 /** Returns what stands for a wildcard's "$" while a pattern is parsed, because most languages allow none in a name. */
-const chooseExpando = (grammar: Grammar) => (CONTEXTS[grammar] === SCRIPT ? "$" : "µ");
+const chooseExpando = (grammar: Grammar) => (/^(javascript|typescript|tsx)$/.test(grammar) ? "$" : "µ");
 
 /** Allows only the errors that a wildcard for statements causes: it is no statement, and has no semicolon. */
 function isSound(root: Node): boolean {
@@ -72,7 +43,7 @@ function readMatch(node: SgNode): PatternMatch {
  */
 export async function compilePattern(pattern: string, grammar: Grammar) {
   const any: unknown[] = [];
-  for (const template of CONTEXTS[grammar]) any.push(...(await makeRules(template, pattern.trim(), grammar)));
+  for (const template of LANGUAGES[grammar].contexts) any.push(...(await makeRules(template, pattern.trim(), grammar)));
   if (any.length === 0) return undefined;
   const grep = await import("@ast-grep/wasm");
   await grep.initializeTreeSitter();

@@ -56,7 +56,7 @@ export async function loadTraversalRun(value: unknown, context: RoleContext) {
   if (!isRecord(value) || !("walk" in value)) return undefined;
   if (!isTraversal(value)) throw new Error(`not a traversal: ${listTraversalFaults(value).join("; ")}`);
   if (role.tools.length > 0) throw new Error("a traversal calls no tools; give them to the role in traversal.role");
-  await loadAskRole(project);
+  if (Object.keys(value.touchpoints ?? {}).length > 0) await loadAskRole(project);
   return defineRun<unknown, unknown>({
     input: value.input,
     answer: WalkResult,

@@ -51,7 +51,7 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
   const results = new Map((await ctx.collect()).map((result) => [result.task, result]));
   const files = new TraversalFiles(project, ctx.workspace.boundary, ctx.signal);
   const earlier = attempt?.run.stored.reuse?.path;
-  const planner = await openPlanner(files, earlier === undefined ? undefined : runFolder.dir.join(earlier));
+  const planner = openPlanner(files, earlier === undefined ? undefined : runFolder.dir.join(earlier));
   const readSaved = openSavedAnswers(files.workspace, runFolder);
   const recall = (record: AskRecord) => record.reused ?? readSaved(childName(ctx.task, nameAskTask(record)));
 

@@ -12,13 +12,13 @@ import {
   type Workspace,
 } from "@ancalagon/tools";
 import type { ParserResults } from "@ancalagon/tools-code";
-import { readLineRules } from "@ancalagon/tools-code/add-on";
+import { readCodeOptions } from "@ancalagon/tools-code/add-on";
 import type { ByteRange } from "../program/file-calls.ts";
 import type { FileRequest, WalkResponse } from "../program/protocol.ts";
 import { readTraversalSettings } from "../settings.ts";
 import { isOnlyCut, isUnreadable, MOST_BYTES, readMaskedRange, readRange } from "./file-bytes.ts";
 
-type ParserRequest = Extract<FileRequest, { op: "outline" | "search" }>;
+type ParserRequest = Extract<FileRequest, { op: "outline" | "graph" | "search" }>;
 
 /** This serves the roots to one pass of a walk, through the same boundary as every tool, and notes what the walk meets. */
 export class TraversalFiles {
@@ -95,7 +95,7 @@ export class TraversalFiles {
   async #perform(request: FileRequest): Promise<unknown> {
     if (request.op === "files") return this.#listFiles(request.path, request.globs);
     if (request.op === "list") return this.#listFolder(request.path);
-    if (request.op === "outline" || request.op === "search") return this.#parse(request);
+    if (request.op === "outline" || request.op === "graph" || request.op === "search") return this.#parse(request);
     if (request.op === "bytes") {
       const place = this.#open(request.path);
       const bytes = readMaskedRange(this.workspace, place, request, this.project.secrets);
@@ -157,7 +157,7 @@ export class TraversalFiles {
     const results = this.#parsed.get(key) ?? (await this.#runParsers(request));
     this.#parsed.set(key, results);
     // A search takes no file, because it passes over those whose language its pattern is not written in.
-    if (request.op === "outline") for (const path of paths) this.taken.add(path);
+    if (request.op !== "search") for (const path of paths) this.taken.add(path);
     for (const { path, why } of results.failures) {
       this.unread.set(path, `${path} was not parsed in full: ${why}.`);
       this.#unparsed.add(path);
@@ -166,13 +166,13 @@ export class TraversalFiles {
   }
 
   async #runParsers(request: ParserRequest): Promise<ParserResults<object>> {
-    const { findDefinitions, findMatches } = await import("@ancalagon/tools-code");
+    const { findDefinitions, findGraph, findMatches } = await import("@ancalagon/tools-code");
     const { config } = this.project;
     const ctx = { workspace: this.workspace, signal: this.signal };
-    const options = { lineRules: readLineRules(config), limits: { seconds: readTraversalSettings(config).timeout_s } };
+    const options = { ...readCodeOptions(this.project), limits: { seconds: readTraversalSettings(config).timeout_s } };
     const where = { paths: [request.path], globs: [...request.globs] };
-    if (request.op === "outline") return findDefinitions(ctx, where, options);
-    return findMatches(ctx, { ...where, pattern: request.pattern }, options);
+    if (request.op === "search") return findMatches(ctx, { ...where, pattern: request.pattern }, options);
+    return (request.op === "graph" ? findGraph : findDefinitions)(ctx, where, options);
   }
 
   /** Decodes a range as it is, or a whole file with "\n" for "\r\n". */

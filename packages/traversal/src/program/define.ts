@@ -1,5 +1,6 @@
 import { isContractLike, isRecord, toContract, type ContractLike, type JsonSchema } from "@ancalagon/contracts";
 import { errorMessage } from "@ancalagon/fs";
+import type { Graph, GraphSymbol } from "@ancalagon/graph/query";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import type { FileCalls } from "./file-calls.ts";
 import type { LineSelection, TraversalContracts } from "./protocol.ts";
@@ -8,6 +9,17 @@ import type { LineSelection, TraversalContracts } from "./protocol.ts";
 export type AskReply<Answer = unknown> =
   | { readonly kind: "answered"; readonly answer: Answer }
   | { readonly kind: "unanswered"; readonly reason: string };
+
+/** These are one function, or all those of a cycle, with the reply for each function that they call and that was asked about. */
+export interface BottomUpGroup<Answer = unknown> {
+  readonly symbols: readonly GraphSymbol[];
+  readonly callees: readonly { readonly symbol: GraphSymbol; readonly reply: AskReply<Answer> }[];
+}
+
+export interface BottomUpReply<Answer = unknown> {
+  readonly symbols: readonly GraphSymbol[];
+  readonly reply: AskReply<Answer>;
+}
 
 /** This half of a touch point says what a model is given. */
 interface TouchpointQuestion<Input> {
@@ -36,6 +48,16 @@ export interface Walk<Inputs = Record<string, unknown>, Answers = Record<string,
     touchpoint: Name,
     inputs: readonly Inputs[Name][],
   ): Promise<AskReply<Answers[Name]>[]>;
+  /**
+   * Asks about each function of a graph after all that it calls, and about the functions of a cycle together. `makeInput` is
+   * given the replies for a group's callees, and returns undefined to ask nothing about that group.
+   */
+  askBottomUp<Name extends keyof Inputs & keyof Answers & string>(
+    this: void,
+    touchpoint: Name,
+    graph: Pick<Graph, "symbols" | "references">,
+    makeInput: (group: BottomUpGroup<Answers[Name]>) => Inputs[Name] | undefined,
+  ): Promise<BottomUpReply<Answers[Name]>[]>;
 }
 
 export interface Traversal<
@@ -46,7 +68,8 @@ export interface Traversal<
 > {
   readonly input: ContractLike<Input>;
   readonly answer: ContractLike<Answer>;
-  readonly touchpoints: Touchpoints<Inputs, Answers>;
+  /** A walk with none needs no model. */
+  readonly touchpoints?: Touchpoints<Inputs, Answers>;
   /** It runs again from the top after each round of asks, so the same files and replies must lead it the same way. */
   walk(this: void, input: Input, walk: NoInfer<Walk<Inputs, Answers>>): NoInfer<Answer> | Promise<NoInfer<Answer>>;
 }
@@ -84,7 +107,7 @@ export function listTraversalFaults(value: unknown): string[] {
   const needs: Requirement[] = [
     [isContractLike(input), `input ${SCHEMA}`],
     [isContractLike(answer), `answer ${SCHEMA}`],
-    [isRecord(touchpoints), "touchpoints must be an object, by name"],
+    [touchpoints === undefined || isRecord(touchpoints), "touchpoints must be an object, by name"],
     ...Object.entries(isRecord(touchpoints) ? touchpoints : {}).flatMap(checkTouchpoint),
     [typeof walk === "function", "walk must be a function"],
   ];
@@ -106,7 +129,7 @@ export function defineTraversal<Input, Answer, Inputs, Answers>(
 }
 
 /** Returns a traversal's contracts as plain data. */
-export function describeContracts({ input, answer, touchpoints }: Traversal): TraversalContracts {
+export function describeContracts({ input, answer, touchpoints = {} }: Traversal): TraversalContracts {
   const toSchema = (contract: ContractLike): JsonSchema => toContract(contract).jsonSchema;
   const described = Object.keys(touchpoints).flatMap((name) => {
     const point = touchpoints[name];

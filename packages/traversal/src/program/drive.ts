@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { toContract, type ContractLike } from "@ancalagon/contracts";
 import * as v from "valibot";
+import { makeAskBottomUp } from "./bottom-up.ts";
 import { describeContracts, type AskReply, type Traversal, type Walk } from "./define.ts";
 import { makeFileCalls } from "./file-calls.ts";
 import {
@@ -64,7 +65,9 @@ function makeScheduler(serve: ServeWalk, fail: (error: unknown) => void) {
 export async function driveWalk(traversal: Traversal, input: unknown, serve: ServeWalk): Promise<void> {
   const stopped = Promise.withResolvers<never>();
   const queue = makeScheduler(serve, stopped.reject);
-  const touchpoints = new Map(Object.keys(traversal.touchpoints).map((name) => [name, traversal.touchpoints[name]]));
+  const touchpoints = new Map(
+    Object.keys(traversal.touchpoints ?? {}).map((name) => [name, traversal.touchpoints?.[name]]),
+  );
   const rejected: { task: string; reason: string }[] = [];
   // A placeholder may break its contract, as it does any pattern. From then on, a broken contract is not the walk's fault.
   let hasBadPlaceholder = false;
@@ -98,6 +101,7 @@ export async function driveWalk(traversal: Traversal, input: unknown, serve: Ser
     ...makeFileCalls(queue.read),
     ask,
     askAll: (touchpoint, inputs) => Promise.all(inputs.map((given) => ask(touchpoint, given))),
+    askBottomUp: makeAskBottomUp(ask),
   };
   await serve({ op: "declare", contracts: describeContracts(traversal) });
   const answer = await Promise.race([stopped.promise, traversal.walk(input, walk)]);

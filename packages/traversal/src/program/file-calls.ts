@@ -1,4 +1,5 @@
 import { toContract } from "@ancalagon/contracts";
+import { Graph } from "@ancalagon/graph/query";
 import * as v from "valibot";
 import { FileRequest, type WalkResponse } from "./protocol.ts";
 
@@ -60,6 +61,8 @@ export function makeFileCalls(send: (request: FileRequest) => Promise<WalkRespon
     bytes: (path: string, range?: ByteRange) => call({ ...range, op: "bytes", path }, Base64),
     /** Lists the definitions in a file, or below a folder. One call for a folder is far faster than one for each file. */
     outline: (path: string, globs: Globs = []) => call({ op: "outline", path, globs }, v.array(OutlineEntry)),
+    /** Gives the files below a folder, their symbols, and the references between those. */
+    graph: (path = ".", globs: Globs = []) => call({ op: "graph", path, globs }, Graph),
     /** Lists the matches of an ast-grep pattern, in which `$X` stands for one node and `$$$` for any number. */
     search: (pattern: string, path: string, globs: Globs = []) =>
       call({ op: "search", pattern, path, globs }, v.array(SearchMatch)),

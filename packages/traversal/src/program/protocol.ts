@@ -40,6 +40,7 @@ export const FileRequest = v.variant("op", [
   v.object({ op: v.literal("read"), path, encoding: v.optional(v.string()), ...range }),
   v.object({ op: v.literal("bytes"), path, ...range }),
   v.object({ op: v.literal("outline"), path, globs }),
+  v.object({ op: v.literal("graph"), path, globs }),
   v.object({ op: v.literal("search"), path, globs, pattern: v.string() }),
 ]);
 export type FileRequest = v.InferOutput<typeof FileRequest>;

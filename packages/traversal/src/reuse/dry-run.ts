@@ -65,7 +65,7 @@ async function addToForecast(forecast: Forecast, project: Project, program: Walk
   const { max_asks } = readTraversalSettings(project.config);
   const boundary = makeBoundary(project, earlier ?? locateRuns(project));
   const files = new TraversalFiles(project, boundary, new AbortController().signal);
-  const planner = await openPlanner(files, earlier);
+  const planner = openPlanner(files, earlier);
   let count = 0;
 
   const trial = await runTrial(program, files, async (ask, { isGuess }) => {

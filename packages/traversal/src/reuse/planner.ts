@@ -43,7 +43,7 @@ export function replyOverLimit(task: string, most: number): SettledAsk {
 }
 
 /** A planner decides whether answers still hold: those of this run, and those of an `earlier` one. It starts and writes nothing. */
-export async function openPlanner(files: TraversalFiles, earlier?: PurePath) {
+async function makePlanner(files: TraversalFiles, earlier?: PurePath) {
   const { project, workspace, signal } = files;
   const askRole = await loadAskRole(project);
   const roleDigest = await digestRole(project, askRole);
@@ -122,4 +122,17 @@ export async function openPlanner(files: TraversalFiles, earlier?: PurePath) {
   }
 
   return { plan, compareWithRecord, findChange };
+}
+
+type Planner = Awaited<ReturnType<typeof makePlanner>>;
+
+/** Returns a planner that loads the asks' role only for the first ask, since a walk that makes none needs no such role. */
+export function openPlanner(files: TraversalFiles, earlier?: PurePath): Planner {
+  let planner: Promise<Planner> | undefined;
+  const load = () => (planner ??= makePlanner(files, earlier));
+  return {
+    plan: async (ask) => (await load()).plan(ask),
+    compareWithRecord: async (...args) => (await load()).compareWithRecord(...args),
+    findChange: async (...args) => (await load()).findChange(...args),
+  };
 }

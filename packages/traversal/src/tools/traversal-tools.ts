@@ -7,7 +7,7 @@ import { loadAskRole } from "../engine/ask-role.ts";
 import { makeGeneratedRole } from "../engine/load-run.ts";
 import type { GeneratedProgram } from "../engine/sandbox.ts";
 import { readTraversalSettings } from "../settings.ts";
-import { checkProgram } from "./check-program.ts";
+import { checkProgram, NO_ASKS } from "./check-program.ts";
 import { GUIDE } from "./guide.ts";
 
 const CHECK = "check_traversal";
@@ -33,14 +33,15 @@ const RunArguments = v.object({
   input: omittable(Input, "The walk's input; the default is the one that was checked with the program"),
 });
 
-function defineCheckTool(project: Project, role: NamedRoleConfig): Tool {
+function defineCheckTool(project: Project, role: NamedRoleConfig | undefined): Tool {
   const { max_asks } = readTraversalSettings(project.config);
-  const tools = role.tools.map((tool) => (typeof tool === "string" ? tool : tool.name)).join(", ") || "none";
+  const tools = role?.tools.map((tool) => (typeof tool === "string" ? tool : tool.name)).join(", ") || "none";
+  const asks = role ? `It may make ${max_asks} asks. Their agents' tools: ${tools}.` : NO_ASKS;
   return defineTool({
     name: CHECK,
     description:
       "Try a traversal out on made-up answers, at no cost: gives its faults with line numbers, or how many asks it would make.\n\n" +
-      `${GUIDE}\nIt may make ${max_asks} asks. Their agents' tools: ${tools}.`,
+      `${GUIDE}\n${asks}`,
     effect: "none",
     input: CheckArguments,
     async run({ program, input }, ctx) {
@@ -101,7 +102,7 @@ function defineRunTool(context: RoleContext): Tool {
 /** Loads `check_traversal` or `run_traversal` for a role. Throws what keeps the role from having it. */
 export async function loadTraversalTool(name: string, context: RoleContext): Promise<Tool> {
   const { project, role } = context;
-  const askRole = await loadAskRole(project);
+  const askRole = readTraversalSettings(project.config).role === undefined ? undefined : await loadAskRole(project);
   const fault = project.config.sandbox.strategy === "none" ? undefined : findSandboxFault();
   if (fault) throw new Error(`generated code runs only in a sandbox, and ${fault}`);
   if (name === CHECK) return defineCheckTool(project, askRole);

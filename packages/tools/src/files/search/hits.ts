@@ -6,13 +6,14 @@ export const RESULT_LENGTH = 20_000;
 
 const MOST_FILES = 40;
 
-/** A hit is one line of a search's result. */
+/** A hit is one line of a search's result. A heading has an empty path. */
 export interface Hit {
   readonly path: string;
   readonly text: string;
 }
 
-function describeSpread(hits: readonly Hit[]): string {
+function describeSpread(lines: readonly Hit[]): string {
+  const hits = lines.filter(({ path }) => path !== "");
   const files = [...Map.groupBy(hits, ({ path }) => path)].toSorted((a, b) => b[1].length - a[1].length);
   const counts = files.map(([path, { length }]) => `${path} (${length})`);
   return `[${formatCount(hits.length, "line")} from ${formatCount(files.length, "file")}: ${listSome(counts, MOST_FILES)}.]`;

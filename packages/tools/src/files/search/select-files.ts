@@ -46,12 +46,10 @@ export function isDoubtfulLeftover({ fs, boundary, taskDir }: Workspace, real: P
   return !isOurs && !isGenuineLeftover(fs, real);
 }
 
-function walk(
-  workspace: Workspace,
-  top: ResolvedPath,
-  selects: (names: string[]) => boolean,
-  seen: Set<string>,
-): FileSelection {
+/** Returns whether to take a file or enter a folder, given its path as it is shown and its path below the place named. */
+type Selects = (names: [shown: string, inner: string], isFolder: boolean) => boolean;
+
+function walk(workspace: Workspace, top: ResolvedPath, selects: Selects, seen: Set<string>): FileSelection {
   const files: ResolvedPath[] = [];
   const skipped: Skipped[] = [];
   const isOwn = top.shown.startsWith(TASK_PREFIX);
@@ -62,7 +60,7 @@ function walk(
     const permission = isOwn ? "readable" : workspace.judgePath(real);
     const path = folder.shown === "." ? name : `${folder.shown}/${name}`;
     if (seen.has(real.text) || (permission === "hidden" && !isDoubtfulLeftover(workspace, real))) return;
-    if (kind !== "folder" && !selects([path, inner])) return;
+    if (!selects([path, inner], kind === "folder")) return;
     const obstacle = findObstacle(entry, permission);
     if (obstacle) return void skipped.push({ path, ...obstacle });
     seen.add(real.text);
@@ -98,10 +96,15 @@ function findObstacle({ name, kind, isGarbled }: Entry, permission: Permission):
  * Returns the files that `where` selects, each once and in a fixed order. Every path is judged before anything opens
  * it, so a tool that works from this list cannot give away an excluded file, even by the time it takes.
  */
-export function selectFiles(workspace: Workspace, { paths, globs }: Where): FileSelection[] {
+export function selectFiles(
+  workspace: Workspace,
+  { paths, globs }: Where,
+  passes: Selects = () => true,
+): FileSelection[] {
   const rules = (globs ?? []).filter((glob) => glob !== "");
   const [taken, left] = [rules.filter((glob) => !glob.startsWith("!")), rules.filter((glob) => glob.startsWith("!"))];
-  const selects = matchGlobs([...(taken.length > 0 ? taken : ["*"]), ...left]);
+  const matches = matchGlobs([...(taken.length > 0 ? taken : ["*"]), ...left]);
+  const selects: Selects = (names, isFolder) => (isFolder || matches(names)) && passes(names, isFolder);
   const seen = new Set<string>();
   return resolvePaths(workspace, paths ?? []).flatMap((place) => {
     if (seen.has(place.real.text)) return [];

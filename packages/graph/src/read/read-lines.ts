@@ -1,5 +1,7 @@
 import { shorten, type SymbolDefinition } from "./definition.ts";
+import type { Facts, Site } from "./facts.ts";
 import type { LineRules } from "./line-rules.ts";
+import { SourceText } from "./source-text.ts";
 
 interface Heading {
   readonly index: number;
@@ -38,9 +40,7 @@ function findHeadings(code: string, { symbols, ignore_case }: LineRules): Headin
     .filter(({ index }, at, all) => index !== all[at - 1]?.index);
 }
 
-/** Returns the definitions that `rules` find in `text`. */
-export function outlineByLines(text: string, rules: LineRules): SymbolDefinition[] {
-  const lines = cutToCode(text, rules);
+function findDefinitions(lines: readonly string[], rules: LineRules): SymbolDefinition[] {
   const definitions: SymbolDefinition[] = [];
   const open: { level: number; definition: SymbolDefinition }[] = [];
   let [row, rowStart] = [0, 0];
@@ -66,4 +66,45 @@ export function outlineByLines(text: string, rules: LineRules): SymbolDefinition
   }
   close(0, lines.length);
   return definitions;
+}
+
+function findSites(code: SourceText, definitions: readonly SymbolDefinition[], rules: LineRules): Site[] {
+  // An inner definition comes later, and so takes its lines from the outer one.
+  const holders = Array.from<SymbolDefinition | undefined>({ length: code.lineCount + 2 });
+  for (const definition of definitions) holders.fill(definition, definition.start_line, definition.end_line + 1);
+  const { references = [], ignore_case: ignoresCase } = rules;
+  return references
+    .flatMap(({ kind, pattern, to: kinds }) =>
+      [...code.text.matchAll(new RegExp(pattern, ignoresCase ? "dgim" : "dgm"))].flatMap(
+        ({ groups, indices }): Site[] => {
+          const [name, line] = [groups?.name, code.findLine(indices?.groups?.name?.[0] ?? 0)];
+          return name
+            ? [
+                {
+                  kind,
+                  name,
+                  line,
+                  from: holders[line],
+                  term: { kind: "namesake", reach: "nearest", ignoresCase, kinds },
+                },
+              ]
+            : [];
+        },
+      ),
+    )
+    .toSorted((a, b) => a.line - b.line);
+}
+
+/** Returns the facts that `rules` find in `text`. */
+export function readLines(text: string, rules: LineRules): Facts {
+  const code = cutToCode(text, rules);
+  const definitions = findDefinitions(code, rules);
+  const sites = findSites(new SourceText(code.join("\n")), definitions, rules);
+  const lines = new SourceText(text).lineCount;
+  // Line rules know no errors, but if they find nothing at all, the file probably has another layout.
+  const gaps =
+    definitions.length + sites.length === 0 && text.trim() !== "" ? [{ start_line: 1, end_line: lines }] : [];
+  const reason = rules.references ? undefined : "its line rules name no references";
+  const top = { kind: "file" } as const;
+  return { lines, definitions, gaps, reason, sites, top, exports: top, shared: [], parts: [], declared: [] };
 }

@@ -1,13 +1,14 @@
 import { fileURLToPath } from "node:url";
 import type { Parser, Tree } from "web-tree-sitter";
-import type { Grammar } from "./languages.ts";
+import type { Grammar } from "./grammars.ts";
 
 const parsers = new Map<Grammar, Promise<Parser>>();
 let started: Promise<void> | undefined;
 
 /** Returns the path of a grammar's WebAssembly file. */
 export function locateGrammar(grammar: Grammar): string {
-  return fileURLToPath(import.meta.resolve(`@repomix/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`));
+  const file = grammar === "kotlin" ? "#kotlin" : `@repomix/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`;
+  return fileURLToPath(import.meta.resolve(file));
 }
 
 async function load(grammar: Grammar): Promise<Parser> {

@@ -1,0 +1,76 @@
+import { formatCount, formatNumber, inline } from "@ancalagon/contracts";
+import { PurePath } from "@ancalagon/fs";
+import type { MapSummary } from "@ancalagon/map";
+import { shortenPath } from "@ancalagon/runtime";
+
+const MOST_NAMED = 5;
+
+function listSome(names: readonly string[]): string {
+  const more = names.length > MOST_NAMED ? ` and ${formatNumber(names.length - MOST_NAMED)} more` : "";
+  return names.slice(0, MOST_NAMED).map(inline).join(", ") + more;
+}
+
+const sum = (numbers: readonly number[]) => numbers.reduce((total, number) => total + number, 0);
+
+function describeCounts(counts: Readonly<Record<string, number>>, noun: string): string {
+  const parts = Object.entries(counts).map(([key, count]) => `${formatNumber(count)} ${key}`);
+  return formatCount(sum(Object.values(counts)), noun) + (parts.length > 0 ? `: ${listSome(parts)}` : "");
+}
+
+function describePaths(paths: readonly string[], fate: string): string[] {
+  const folders = paths.filter((path) => path.endsWith("/")).length;
+  const counts = [[paths.length - folders, "file"] as const, [folders, "folder"] as const];
+  const amount = counts.flatMap(([count, noun]) => (count > 0 ? formatCount(count, noun) : [])).join(" and ");
+  return paths.length > 0 ? [`${amount} ${fate}: ${listSome(paths)}`] : [];
+}
+
+function describeUnread({ partly, skipped, left_out }: MapSummary): string[] {
+  const { broken = [], doubtful = [] } = Object.groupBy(partly, ({ gaps }) =>
+    gaps.length > 0 ? "broken" : "doubtful",
+  );
+  const { foreign = [], unread = [] } = Object.groupBy(skipped, ({ language }) =>
+    language === null ? "foreign" : "unread",
+  );
+  const lines = sum(broken.flatMap(({ gaps }) => gaps.map(({ start_line, end_line }) => end_line - start_line + 1)));
+  const places = broken.map(({ path, gaps }) => `${path}:${gaps[0]?.start_line}`);
+  const kinds = [...Map.groupBy(foreign, ({ path }) => PurePath.of(path).suffix.toLowerCase() || "no extension")];
+  const extensions = kinds
+    .toSorted((a, b) => b[1].length - a[1].length)
+    .map(([suffix, { length }]) => `${suffix} (${length})`);
+  const byReason = (files: typeof partly, fate: string) =>
+    [...Map.groupBy(files, ({ reason }) => reason)].flatMap(([reason, group]) =>
+      describePaths(
+        group.map(({ path }) => path),
+        `${fate} (${reason})`,
+      ),
+    );
+  return [
+    ...(broken.length > 0
+      ? [`${formatCount(lines, "line")} not understood, in ${formatCount(broken.length, "file")}: ${listSome(places)}`]
+      : []),
+    ...byReason(doubtful, "read in part"),
+    ...byReason(unread, "skipped"),
+    ...(foreign.length > 0
+      ? [`${formatCount(foreign.length, "file")} skipped (no parser): ${listSome(extensions)}`]
+      : []),
+    ...describePaths(left_out.ignored, "listed in .gitignore"),
+    ...describePaths(left_out.excluded, "excluded"),
+    ...describePaths(left_out.passed_over, "passed over (links, node_modules and the like)"),
+  ];
+}
+
+/** Returns the lines that tell a person what a map holds, and what it leaves out. */
+export function describeMap(summary: MapSummary): string[] {
+  const { map, languages, symbols, references } = summary;
+  const describeSize = (files: number, lines: number) => `${formatCount(files, "file")}, ${formatCount(lines, "line")}`;
+  const total = describeSize(sum(languages.map(({ files }) => files)), sum(languages.map(({ lines }) => lines)));
+  const unread = describeUnread(summary);
+  return [
+    `Mapped ${total}, to ${inline(shortenPath(PurePath.of(map)))}`,
+    ...languages.map(({ language, files, lines }) => `  ${inline(language)}: ${describeSize(files, lines)}`),
+    describeCounts(symbols, "symbol"),
+    describeCounts(references, "reference"),
+    unread.length > 0 ? "Left out:" : "Nothing was left out.",
+    ...unread.map((line) => `  ${line}`),
+  ];
+}

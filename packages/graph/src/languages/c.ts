@@ -1,0 +1,278 @@
+import { linkIncludes } from "../link/includes.ts";
+import { readPreprocessed, type Dialect } from "../preprocess/read-preprocessed.ts";
+import { block, builtInType, call, castTo, conditional, firstChild, forAll, lastChild } from "../read/common-rules.ts";
+import { nothing, only, useName, useType } from "../read/common-rules.ts";
+import {
+  declareFunction,
+  declareParameter,
+  declareType,
+  declareTypeParameter,
+  declareVariable,
+} from "../read/declare.ts";
+import { extendType, findScope, inherit, readName } from "../read/declare.ts";
+import { CALL_OPERATOR, CONSTRUCTOR, itemOf, UNKNOWN, type Term, type TypeTerm } from "../read/facts.ts";
+import type { Reader, Rule } from "../read/reader.ts";
+import type { SyntaxNode } from "../read/syntax-node.ts";
+import { anyOf, type ParsedLanguage, type Semantics } from "./language.ts";
+
+interface Declarator {
+  readonly name: SyntaxNode | undefined;
+  /** These name the class or the namespace in `A::B::name`. */
+  readonly owners: readonly SyntaxNode[];
+  /** This is set if a function is declared, and not a pointer to one. */
+  readonly signature: SyntaxNode | undefined;
+  readonly isFunctionPointer: boolean;
+  /** These are the sizes of arrays and the like. */
+  readonly others: readonly SyntaxNode[];
+}
+
+/** C puts a name at the heart of its declarator: `*(*name[2])(int)`. What wraps it last says if it is a function. */
+export function readDeclarator(top: SyntaxNode | undefined): Declarator {
+  const wrappers: SyntaxNode[] = [];
+  let name = top;
+  while (name?.type.endsWith("declarator")) {
+    if (!/^(parenthesized|init|attributed)_/.test(name.type)) wrappers.push(name);
+    name =
+      name.field("declarator") ??
+      name.children.findLast(({ type }) => /declarator$|identifier$|_name$|^template_/.test(type));
+  }
+  const owners: SyntaxNode[] = [];
+  for (let next = name?.field("name"); name && next; [name, next] = [next, next.field("name")])
+    owners.push(...name.fields("scope"));
+  const signature = name?.type === "operator_cast" ? name.find("abstract_function_declarator") : wrappers.at(-1);
+  const isFunction = signature?.type.endsWith("function_declarator") && name !== undefined;
+  const isFunctionPointer = !isFunction && wrappers.some(({ type }) => type.endsWith("function_declarator"));
+  const others = wrappers.flatMap((wrapper) => wrapper.fields("size"));
+  return { name, owners, signature: isFunction ? signature : undefined, isFunctionPointer, others };
+}
+
+/** Reads the type that a declaration starts with. Returns undefined for `auto`, whose type is that of its value. */
+export function readDeclaredType(node: SyntaxNode, r: Reader): Term | undefined {
+  const type = node.field("type");
+  return !type || type.type === "placeholder_type_specifier" ? undefined : r.read(type);
+}
+
+/** A template's parameters stand before its declaration, in whose scope they are declared. */
+export const TEMPLATES = new WeakMap<SyntaxNode, SyntaxNode | undefined>();
+
+function readTemplateParameters(node: SyntaxNode, r: Reader, type?: TypeTerm): void {
+  for (const [position, parameter] of (TEMPLATES.get(node)?.children ?? []).entries()) {
+    const name = parameter.type.includes("type_parameter")
+      ? parameter.child("type_identifier")
+      : readDeclarator(parameter.field("declarator")).name;
+    declareTypeParameter(r, name, type && position);
+  }
+}
+
+export function readParameters(list: SyntaxNode | undefined, r: Reader): void {
+  for (const node of list?.parts ?? []) {
+    const { name, isFunctionPointer, signature } = readDeclarator(node.field("declarator"));
+    const mode = /^\.\.\.$|variadic/.test(node.type) ? "rest" : node.field("default_value") && "optional";
+    if ((!node.isNamed && !mode) || node.text === "void") continue;
+    const type = readDeclaredType(node, r);
+    declareParameter(
+      r,
+      node.type === "identifier" ? node.text : (name?.text ?? ""),
+      isFunctionPointer || signature ? undefined : type,
+      mode,
+    );
+    r.read(node.field("default_value"));
+  }
+}
+
+const hasWord = (node: SyntaxNode, word: string) =>
+  node.children.some(({ type, text }) => type === "storage_class_specifier" && text === word);
+
+function readFunction(node: SyntaxNode, r: Reader, { name, owners, signature }: Declarator): void {
+  const isDefinition = node.type === "function_definition";
+  const owner = owners.map((one) => (one.field("name") ?? one).text);
+  const isConstructor =
+    !node.field("type") &&
+    name?.text === (owner.at(-1) ?? (r.place.scope.owner?.kind === "type" && r.place.scope.owner.name));
+  const key = isConstructor ? CONSTRUCTOR : name?.text.replaceAll(" ", "") === "operator()" ? CALL_OPERATOR : undefined;
+  const declare = () =>
+    declareFunction(r, { node, name, owner, key, kind: isDefinition ? "function" : "prototype" }, (fn) => {
+      fn.isPrototype = !isDefinition;
+      fn.isStatic = hasWord(node, "static");
+      readTemplateParameters(node, r);
+      const trailing = signature?.child("trailing_return_type");
+      fn.type = trailing ? r.read(trailing.children[0]) : readDeclaredType(node, r);
+      readParameters(signature?.field("parameters"), r);
+      if (isDefinition) r.readAll(node.except("type", "declarator"));
+    });
+  if (owners.length === 0) return void declare();
+  const type = owners.reduce<Term | undefined>(
+    (of, one) => r.lookUp((one.field("name") ?? one).text, "type", of),
+    undefined,
+  );
+  extendType(r, type ?? UNKNOWN, [], declare);
+}
+
+/** Reads what a variable is set to. C++ may call a constructor for that. */
+export type ReadInitial = (declarator: SyntaxNode, r: Reader, type: Term | undefined) => Term | undefined;
+
+export const readDeclaration =
+  (
+    kind: string,
+    readInitial: ReadInitial = (declarator, r) => declarator.field("value") && r.read(declarator.field("value")),
+  ): Rule =>
+  (node, r) => {
+    const declarators = node.fields("declarator").map((one) => ({ node: one, ...readDeclarator(one) }));
+    // In a function of C++, `Lock lock(mutex);` declares a variable.
+    const mayDeclareFunction = !r.place.fn || r.syntax === C_DIALECT || node.field("type")?.type === "primitive_type";
+    const { functions = [], variables = [] } = Object.groupBy(declarators, (one) =>
+      one.signature && mayDeclareFunction ? "functions" : "variables",
+    );
+    for (const declarator of functions) readFunction(node, r, declarator);
+    const type = functions.length > 0 && variables.length === 0 ? undefined : readDeclaredType(node, r);
+    if (declarators.length === 0 && type?.kind === "type" && !type.definition && r.place.self?.kind === "type")
+      r.place.self.supers.push(type);
+    for (const { node: declarator, name, owners, isFunctionPointer, others } of variables) {
+      const heading = {
+        node,
+        name,
+        kind,
+        owner: owners.map(({ text }) => text),
+        bindIn: owners.length > 0 ? null : undefined,
+      };
+      const readValue = () => (
+        r.readAll([...others, ...node.fields("default_value")]),
+        readInitial(declarator, r, type)
+      );
+      const variable = declareVariable(r, heading, { type: isFunctionPointer ? undefined : type, readValue });
+      variable.isStatic = hasWord(node, "static");
+      variable.isPrototype = hasWord(node, "extern");
+    }
+  };
+
+const readTypedef: Rule = (node, r) => {
+  let type: Term | undefined;
+  for (const declarator of node.fields("declarator")) {
+    const { name, signature, isFunctionPointer } = readDeclarator(declarator);
+    const readValue = () => {
+      type ??= r.read(node.field("type"));
+      return signature || isFunctionPointer ? UNKNOWN : type;
+    };
+    declareVariable(r, { node, name, kind: "type" }, { isAlias: true, readValue });
+  }
+};
+
+/** Reads `struct name`, with its members if it has them here. */
+export const readTagged =
+  (kind: string): Rule =>
+  (node, r) => {
+    const [written, body] = [node.field("name"), node.field("body")];
+    if (!body) return r.read(written);
+    const { name, owners } = readDeclarator(written);
+    const around = r.place.scope;
+    const outer = owners.reduce<Term | undefined>((of, one) => r.lookUp(one.text, "type", of), undefined);
+    const declare = () =>
+      declareType(
+        r,
+        {
+          node,
+          name,
+          kind,
+          owner: owners.map(({ text }) => text),
+          bindIn: written?.type === "template_type" ? null : undefined,
+        },
+        {
+          readHead(type) {
+            readTemplateParameters(node, r, type);
+            for (const base of node.child("base_class_clause")?.children ?? [])
+              if (base.type !== "access_specifier") type.supers.push(inherit(r, base));
+          },
+          readBody({ scope }) {
+            r.readChildren(body);
+            // A plain enum's constants are in view beside it.
+            for (const [key, [term]] of kind === "enum" && !node.child("class") ? (scope.names ?? []) : [])
+              if (term) r.bind(key, term, around);
+          },
+        },
+      );
+    const type = outer ? extendType(r, outer, [], declare) : declare();
+    // In C, a struct that is declared inside another is in view beside that one.
+    if (name && around.kind === "type" && r.syntax === C_DIALECT)
+      r.bind(
+        readName(name),
+        type,
+        findScope(r, (scope) => scope.kind !== "type" && scope.kind !== "block"),
+      );
+    return type;
+  };
+
+export const C_RULES: Record<string, Rule> = {
+  ...forAll("compound_statement for_statement", block),
+  ...forAll("primitive_type sized_type_specifier", builtInType),
+  ...forAll("parenthesized_expression comma_expression", lastChild),
+  ...forAll("assignment_expression update_expression", firstChild),
+  ...forAll("pointer_expression subscript_expression", (node, r) => {
+    const [value = UNKNOWN] = r.readAll(node.children);
+    return node.child("&") || r.syntax === C_DIALECT ? value : itemOf(value, node.child("*") ? "target" : "index");
+  }),
+  ...forAll("cast_expression compound_literal_expression", castTo("type")),
+  identifier: useName,
+  type_identifier: useType,
+  null: nothing,
+  function_definition(node, r) {
+    const declarator = readDeclarator(node.field("declarator"));
+    if (declarator.signature) readFunction(node, r, declarator);
+    else r.readAll(node.except("declarator"));
+  },
+  declaration: readDeclaration("variable"),
+  field_declaration: readDeclaration("field"),
+  type_definition: readTypedef,
+  struct_specifier: readTagged("struct"),
+  union_specifier: readTagged("union"),
+  enum_specifier: readTagged("enum"),
+  enumerator: (node, r) =>
+    declareVariable(
+      r,
+      { node, name: node.field("name"), kind: "constant" },
+      { readValue: () => void r.read(node.field("value")) },
+    ),
+  type_descriptor: only("type"),
+  macro_type_specifier(node, r) {
+    const name = node.field("name");
+    if (name) r.call(r.name(name), name, node.fields("type"));
+  },
+  call_expression(node, r) {
+    // `(*f)(x)` calls f, and `(*(code *)f)(x)` whatever f holds.
+    const callee = node.field("function");
+    const isCast =
+      callee?.type === "parenthesized_expression" &&
+      callee.children[0]?.type !== "identifier" &&
+      callee.find("cast_expression");
+    if (!callee || !isCast) return call(node, r);
+    r.read(callee);
+    return r.call(UNKNOWN, callee, node.field("arguments")?.children);
+  },
+  field_expression: (node, r) => r.member(r.read(node.field("argument")), node.field("field")),
+  conditional_expression: conditional,
+};
+
+export const C_DIALECT: Dialect = { grammar: "c", rules: C_RULES, hasMacros: true };
+
+export const C_SEMANTICS: Semantics = {
+  seesMembers: true,
+  hasOverloads: true,
+  builtIns: anyOf("std"),
+  itemMembers: anyOf("at back front get second top value"),
+  viewMembers: anyOf("begin cbegin find rbegin"),
+  link: linkIncludes,
+};
+
+export const STATEMENTS = ["§", "§;", "void f() { § }", "void f() { §; }", "int x = §;"];
+
+/** A decompiler writes a program of C++ into a .c file, with names such as `Cart::add`. Such a file is read as `cpp`. */
+export function defineC(cpp: Dialect): ParsedLanguage {
+  const read = (text: string) =>
+    readPreprocessed(text, (code) => {
+      const isDecompiled = code.some(
+        ({ text: mark }, at) =>
+          mark === "::" && /^\w/.test(code[at - 1]?.text ?? "") && /^[\w~]/.test(code[at + 1]?.text ?? ""),
+      );
+      return isDecompiled ? cpp : C_DIALECT;
+    });
+  return { name: "c", extensions: ["c"], semantics: C_SEMANTICS, contexts: STATEMENTS, read };
+}

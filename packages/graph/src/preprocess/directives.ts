@@ -1,0 +1,79 @@
+import { declareFunction } from "../read/declare.ts";
+import { UNKNOWN, type FunctionTerm, type Step, type Term } from "../read/facts.ts";
+import type { Reader } from "../read/reader.ts";
+import { SyntaxNode } from "../read/syntax-node.ts";
+import type { Directive, Token } from "./tokens.ts";
+import { isName } from "./words.ts";
+
+/** A longer macro is no number that an #if would test. */
+const MOST_BODY_TOKENS = 40;
+
+/** Records what a macro's body names. A body need not be whole code, so this goes by its tokens. */
+function readBody(r: Reader, macro: FunctionTerm, parameters: readonly string[], body: readonly Token[]): void {
+  const called: number[] = [];
+  for (const [index, token] of body.entries()) {
+    const [before = "", after] = [body[index - 1]?.text, body[index + 1]?.text];
+    const kind = after === "(" ? "call" : "use";
+    if (!isName(token) || after === "##" || before === "#" || token.text === macro.name) continue;
+    let term: Term = r.lookUp(token.text, undefined, before === "." || before === "->" ? UNKNOWN : undefined);
+    if (before === "##" || parameters.includes(token.text)) term = UNKNOWN;
+    if (kind === "call" && term === UNKNOWN && before !== "##") called.push(parameters.indexOf(token.text));
+    if (kind === "call" || term !== UNKNOWN) r.refer(kind, term, token);
+    // A macro that only renames a function calls it wherever it is used.
+    if (body.length === 1 && term !== UNKNOWN) r.imply(term, token);
+  }
+  if (called.length > 0) macro.calledPositions = called;
+  if (macro.most > 0)
+    macro.dropsArguments = !body.some(({ text }) => text === "__VA_ARGS__" || parameters.includes(text));
+}
+
+function readDefine(r: Reader, { start, tokens }: Directive): void {
+  const [name, open] = tokens;
+  if (!name) return;
+  const close = open?.text === "(" && open.start === name.end ? tokens.findIndex(({ text }) => text === ")") : 0;
+  const parameters = tokens
+    .slice(1, close)
+    .filter(isName)
+    .map(({ text }) => text);
+  const node = new SyntaxNode(r.source, "macro", start, tokens.at(-1)?.end ?? name.end);
+  const heading = { node, name: new SyntaxNode(r.source, "name", name.start, name.end), kind: "macro" };
+  declareFunction(r, heading, (macro) => {
+    macro.most = close > 0 ? Infinity : 0;
+    readBody(r, macro, parameters, tokens.slice(Math.max(close, 0) + 1));
+  });
+}
+
+/** Joins tokens as they are written, but for comments and line breaks. */
+function join(tokens: readonly Token[]): string {
+  return tokens
+    .map(({ text, start }, index) => (index > 0 && tokens[index - 1]?.end !== start ? ` ${text}` : text))
+    .join("");
+}
+
+/** Records an #include, and returns the name for the linker. That keeps an opening angle bracket, which says where to look. */
+function readInclude(r: Reader, { tokens, line }: Directive): string {
+  const written = join(tokens);
+  const [, open, name] = /^(["<])([^">]+)/.exec(written) ?? [];
+  const module = open === "<" ? `<${name}` : name;
+  r.refer("import", module === undefined ? UNKNOWN : { kind: "module", name: module, scope: r.top }, {
+    text: name ?? written,
+    line,
+  });
+  return module ?? "";
+}
+
+/** Records what a directive defines or refers to. Returns its step, if it has a say in what is compiled. */
+export function readDirective(r: Reader, directive: Directive): Step | undefined {
+  const { name, line, tokens } = directive;
+  const macro = tokens[0]?.text ?? "";
+  if (/^(include|import)/.test(name)) return { name: "include", line, text: readInclude(r, directive) };
+  if (name === "define") {
+    readDefine(r, directive);
+    return { name, line, text: macro, body: tokens.length > MOST_BODY_TOKENS ? "" : join(tokens.slice(1)) };
+  }
+  return isConditional(directive) || name === "undef"
+    ? { name, line, text: name.endsWith("def") ? macro : join(tokens) }
+    : undefined;
+}
+
+export const isConditional = ({ name }: Directive) => /^(if|el|endif)/.test(name);

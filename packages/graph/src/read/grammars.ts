@@ -1,0 +1,17 @@
+/** These languages have a parser. */
+export const GRAMMARS = [
+  "typescript",
+  "tsx",
+  "javascript",
+  "python",
+  "java",
+  "c",
+  "cpp",
+  "c_sharp",
+  "go",
+  "rust",
+  "php",
+  "ruby",
+  "kotlin",
+] as const;
+export type Grammar = (typeof GRAMMARS)[number];

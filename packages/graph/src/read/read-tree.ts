@@ -1,0 +1,21 @@
+import type { Facts } from "./facts.ts";
+import type { Grammar } from "./grammars.ts";
+import { Reader, type Syntax } from "./reader.ts";
+import { parseSyntax } from "./syntax-node.ts";
+
+/** Parses `text`, which has the lines of the reader's own source, and has the reader walk it. */
+export async function walkText(r: Reader, text: string, grammar: Grammar): Promise<void> {
+  const { root, errors } = await parseSyntax(text, grammar);
+  for (const error of errors) r.gaps.push(error);
+  r.read(root);
+}
+
+/** Returns a function that gives a text's facts. `begin` sets the reader up for a file. */
+export function readBy(grammar: Grammar, syntax: Syntax, begin?: (r: Reader) => void) {
+  return async (text: string): Promise<Facts> => {
+    const r = new Reader(text, syntax);
+    begin?.(r);
+    await walkText(r, text, grammar);
+    return r.finish();
+  };
+}

@@ -1,0 +1,65 @@
+import type { SymbolDefinition } from "../read/definition.ts";
+import type { Site } from "../read/facts.ts";
+import type { Evaluator } from "./evaluator.ts";
+import type { Meaning, Value } from "./meaning.ts";
+
+/** This weighs what depends on how a program is built, by what a build with no flags compiles. */
+export class Builds {
+  readonly #evaluator: Evaluator;
+
+  constructor(evaluator: Evaluator) {
+    this.#evaluator = evaluator;
+  }
+
+  #leavesOutLine(line: number): boolean {
+    return this.#evaluator.program.linker.build?.leavesOut(this.#evaluator.from, line) ?? false;
+  }
+
+  #leavesOut(definition: SymbolDefinition | undefined): boolean {
+    const { program } = this.#evaluator;
+    return Boolean(
+      definition && program.linker.build?.leavesOut(program.findPathOf(definition) ?? "", definition.start_line),
+    );
+  }
+
+  #isOff(value: Value): boolean {
+    return "term" in value && "definition" in value.term && this.#leavesOut(value.term.definition);
+  }
+
+  /** Splits what a site means into what the plain build has, and what only another has in its place. */
+  split(site: Site, meaning: Meaning): [plain: Meaning, others?: Meaning] {
+    if (!this.#evaluator.program.linker.build || meaning.values.length < 2 || this.#leavesOutLine(site.line))
+      return [meaning];
+    const { on, off } = Object.groupBy(meaning.values, (value) => (this.#isOff(value) ? "off" : "on"));
+    return on && off
+      ? [
+          { ...meaning, values: on },
+          { values: off, isSure: false },
+        ]
+      : [meaning];
+  }
+
+  /** Returns whether the plain build has the function around a site, but not the site. */
+  isOptional(site: Site): boolean {
+    const { program, from: path } = this.#evaluator;
+    const { from, line } = site;
+    if (!program.linker.build || from?.kind !== "function") return false;
+    if (!this.#leavesOutLine(line)) return this.#isDropped(site);
+    const isTwin = (other: SymbolDefinition | undefined) =>
+      other?.kind === "function" && program.findPathOf(other) === path && String(other.scope) === String(from.scope);
+    return (
+      program.byName.get(from.name)?.some(({ definition }) => isTwin(definition) && !this.#leavesOut(definition)) ??
+      false
+    );
+  }
+
+  #isDropped(site: Site): boolean {
+    const { program, from } = this.#evaluator;
+    for (let call = site.inside; call; call = call.inside) {
+      const [{ values }] = this.split(call, this.#evaluator.denote(call.term));
+      if (values.some((value) => value.kind === "function" && value.term.dropsArguments)) return true;
+      if (call.name === "assert" && program.linker.build?.dropsAsserts(from)) return true;
+    }
+    return false;
+  }
+}

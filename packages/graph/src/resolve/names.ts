@@ -1,0 +1,216 @@
+import { CONSTRUCTOR, type NameTerm, type Query, type Scope, type Term } from "../read/facts.ts";
+import type { Evaluator } from "./evaluator.ts";
+import { doubt, identify, instantiate, MOST_VALUES, outside, PENDING, sure, UNCLEAR, unite } from "./meaning.ts";
+import type { Meaning, ModuleValue, OutsideValue, TypeValue, Value } from "./meaning.ts";
+import { chooseOverloads, narrow } from "./narrow.ts";
+import { isDeclaration, type Program } from "./program.ts";
+import type { Types } from "./types.ts";
+
+/** The file `from` looks for a name. Unless it `isLenient`, a function that cannot take its arguments is passed over. */
+interface Search extends Query {
+  readonly from: string;
+  readonly isLenient?: boolean;
+  /** These scopes' wildcards have been searched, so that modules which import each other come to an end. */
+  opened?: Set<Scope>;
+}
+
+/** This finds what a name means in a scope, or as a member of something. Methods return undefined if it is not there. */
+export class Names {
+  readonly #program: Program;
+  readonly #types: Types;
+  readonly #evaluator: Pick<Evaluator, "denote" | "evaluate">;
+  readonly #opened = new Map<readonly Term[], readonly Meaning[]>();
+
+  constructor(program: Program, types: Types, evaluator: Pick<Evaluator, "denote" | "evaluate">) {
+    this.#program = program;
+    this.#types = types;
+    this.#evaluator = evaluator;
+  }
+
+  /** Returns what a name means where it stands. */
+  lookUp(term: NameTerm): Meaning {
+    const from = this.#program.findPath(term.scope);
+    const found = this.#tryBoth({ ...term, from }, (search) => this.#findAround(term.scope, search));
+    if (found) return found;
+    if (this.#program.semantics.builtIns?.test(term.name)) return outside(term.name);
+    const namesakes = (this.#program.byName.get(term.name) ?? []).filter((one) => this.#mayBeGlobal(one));
+    if (namesakes.length > MOST_VALUES) return UNCLEAR;
+    const guess = this.#choose(namesakes, { ...term, from, isLenient: true });
+    return guess ? doubt(guess) : outside(term.name);
+  }
+
+  /** Returns what a member of `value` means. */
+  lookUpMember(value: Value, query: Query, from: string): Meaning {
+    const found = this.#tryBoth({ ...query, from }, (search) => this.#findMember(value, search));
+    if (found) return found;
+    const lineage = value.kind === "type" ? this.#types.listLineage(value) : [value];
+    const extensions = this.#findExtensions(lineage, { ...query, from });
+    if (extensions) return extensions;
+    const isOutside = lineage.some(({ kind }) => kind === "outside" || kind === "namespace");
+    return isOutside ? outside(query.name) : UNCLEAR;
+  }
+
+  /** Returns the constructors that a call of a type runs. Only dynamic languages inherit them. */
+  findConstructors(type: TypeValue, args: Query["args"]): Meaning | undefined {
+    const lineage = this.#program.semantics.isDynamic ? this.#types.listLineage(type) : [type];
+    return this.#tryBoth({ name: CONSTRUCTOR, args, from: "" }, (search) => this.#findInherited(lineage, search));
+  }
+
+  /** Searches for a function that fits the arguments, and then for any, since the types here are only a sketch. */
+  #tryBoth(search: Search, find: (search: Search) => Meaning | undefined): Meaning | undefined {
+    const isChoice = search.args && this.#program.semantics.hasOverloads;
+    return find({ ...search }) ?? (isChoice ? find({ ...search, isLenient: true }) : undefined);
+  }
+
+  /** What a module declares can be reached only by importing it. A script has no exports of its own. */
+  #mayBeGlobal(term: Term): boolean {
+    const { definition } = isDeclaration(term) && !term.isStatic ? term : {};
+    const facts = definition && this.#program.files.get(this.#program.findPathOf(definition) ?? "");
+    return Boolean(facts && !(facts.exports !== facts.top && facts.exports.names)) && !this.#program.members.has(term);
+  }
+
+  #choose(terms: readonly Term[] | undefined, search: Search, receiver?: TypeValue): Meaning | undefined {
+    if (!terms?.length) return undefined;
+    // An import such as `use a::a` must not find itself.
+    const meanings = terms.map((term) => this.#evaluator.denote(term)).filter((meaning) => meaning !== PENDING);
+    if (meanings.length === 0) return undefined;
+    let values: readonly Value[] = meanings.flatMap((meaning) => meaning.values);
+    if (values.length === 0) return UNCLEAR;
+    if (search.args && !search.isLenient && this.#program.semantics.hasOverloads) {
+      const typing = {
+        evaluate: (term: Term) => this.#evaluator.evaluate(term),
+        excludes: this.#types.excludes.bind(this.#types),
+      };
+      values = chooseOverloads(values, search.args, typing);
+    }
+    values = narrow(values, search);
+    if (values.length === 0) return undefined;
+    const chosen = unite(
+      values.map((value) =>
+        sure(receiver && (value.kind === "function" || value.kind === "variable") ? { ...value, receiver } : value),
+      ),
+    );
+    return meanings.every(({ isSure }) => isSure) ? chosen : doubt(chosen);
+  }
+
+  #findAround(start: Scope, search: Search): Meaning | undefined {
+    const { semantics, linker } = this.#program;
+    for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
+      if (scope.kind === "type" && !semantics.seesMembers && !(scope === start && semantics.seesClassBody)) continue;
+      const found =
+        scope.owner && semantics.seesMembers ? this.#findOwn(scope, scope.owner, search) : this.#findIn(scope, search);
+      if (found) return found;
+    }
+    const found = this.#findOpened(linker.opens, search) ?? this.#findInNamespace("", search);
+    return found ?? (semantics.seesPackages ? this.findModule(search.name, search.from) : undefined);
+  }
+
+  /** Finds a member that is named with no `this`. */
+  #findOwn(scope: Scope, owner: Term, search: Search): Meaning | undefined {
+    for (const value of instantiate(this.#evaluator.evaluate(owner)).values) {
+      const found = value.kind === "outside" ? this.#findExtensions([value], search) : this.#findMember(value, search);
+      if (found?.isSure || (found && value.kind !== "outside")) return found;
+    }
+    return this.#findIn(scope, search);
+  }
+
+  #findIn(scope: Scope, search: Search): Meaning | undefined {
+    const bound = scope.names?.get(search.name);
+    const isShared = scope.namespace !== undefined;
+    const found =
+      this.#choose(isShared ? bound?.filter((term) => !isDeclaration(term)) : bound, search) ??
+      (isShared
+        ? this.#findInNamespace(this.#program.nameNamespace(scope, this.#program.findPath(scope)), search)
+        : undefined);
+    if (found || !scope.opens || search.opened?.has(scope)) return found;
+    (search.opened ??= new Set()).add(scope);
+    return this.#findOpened(scope.opens, search);
+  }
+
+  /** Works out what a scope opens. Each of them sees only those before it, so that none rests on itself. */
+  listOpened(opens: readonly Term[]): readonly Meaning[] {
+    const known = this.#opened.get(opens);
+    if (known) return known;
+    const meanings: Meaning[] = [];
+    this.#opened.set(opens, meanings);
+    for (const term of opens) meanings.push(this.#evaluator.evaluate(term));
+    return meanings;
+  }
+
+  #findOpened(opens: readonly Term[] | undefined, search: Search): Meaning | undefined {
+    for (const { values, isSure } of opens ? this.listOpened(opens) : []) {
+      for (const value of values) {
+        const found = this.#findMember(value, search, "wildcard");
+        if (found) return isSure ? found : doubt(found);
+      }
+    }
+    return undefined;
+  }
+
+  #findInNamespace(namespace: string, search: Search): Meaning | undefined {
+    const found = this.#choose(this.#program.listShared(namespace, search.name, search.from), search);
+    const name = namespace === "" ? search.name : `${namespace}.${search.name}`;
+    return found ?? (!search.args && this.#program.hasNamespace(name) ? sure({ kind: "namespace", name }) : undefined);
+  }
+
+  #findMember(value: Value, search: Search, how?: "wildcard"): Meaning | undefined {
+    if (value.kind === "type")
+      return this.#findInherited(this.#types.listLineage(value), search) ?? this.#findPassedOn(value, search);
+    if (value.kind === "function")
+      return this.#findInherited([{ kind: "type", term: value.term, args: [], isInstance: false }], search);
+    if (value.kind === "namespace") return this.#findInNamespace(value.name, search);
+    if (value.kind === "module") return this.#findInModule(value, search, how);
+    if (value.kind !== "parameter") return undefined;
+    const bounds = value.term.bounds.flatMap((bound) => instantiate(this.#evaluator.evaluate(bound)).values);
+    const lineage = bounds.flatMap((bound) => (bound.kind === "type" ? this.#types.listLineage(bound) : []));
+    return this.#findInherited(lineage, search);
+  }
+
+  /** A module that is written in line passes on what it opens. */
+  #findPassedOn({ term }: TypeValue, search: Search): Meaning | undefined {
+    return term.kind === "type" && term.scope.opens ? this.#findIn(term.scope, search) : undefined;
+  }
+
+  #findInherited(lineage: readonly (TypeValue | OutsideValue)[], search: Search): Meaning | undefined {
+    for (const type of lineage) {
+      if (type.kind !== "type") continue;
+      const terms = this.#types.listScopes(type.term).flatMap(({ names }) => names?.get(search.name) ?? []);
+      const found = this.#choose(terms, search, type);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  #findInModule({ name, from, paths }: ModuleValue, search: Search, how?: "wildcard"): Meaning | undefined {
+    const { files, linker } = this.#program;
+    // The files of a package share one namespace, so any of them leads to all.
+    const scopes = paths
+      .flatMap((path) => files.get(path)?.exports ?? [])
+      .filter((scope, index) => index === 0 || scope.namespace === undefined);
+    const meanings = scopes.flatMap((scope) => this.#findIn(scope, search) ?? []);
+    const found = meanings.length > 0 ? unite(meanings) : undefined;
+    const submodule = how || found?.values.length ? undefined : linker.nameSubmodule?.(name, search.name);
+    return (submodule === undefined ? undefined : this.findModule(submodule, from)) ?? found;
+  }
+
+  findModule(name: string, from: string): Meaning | undefined {
+    const found = this.#program.findModule(name, from);
+    return found && { values: [{ kind: "module", name, from, paths: found.paths }], isSure: found.isSure };
+  }
+
+  /** Finds functions that were declared for one of these types, or else for a type that may stand for it. */
+  #findExtensions(lineage: readonly Value[], search: Search): Meaning | undefined {
+    const extensions = this.#types.listExtensions(search.name);
+    if (extensions.length === 0) return undefined;
+    const known = new Set(lineage.map(identify));
+    const exact = extensions.filter(({ owner }) => owner && known.has(identify(owner)));
+    const isInstance = lineage.some(
+      (value) => value.kind === "parameter" || ("isInstance" in value && value.isInstance),
+    );
+    const terms = (exact.length > 0 || !isInstance ? exact : extensions).map(({ term }) => term);
+    const found = this.#tryBoth(search, (one) => this.#choose(terms, one));
+    // Where there are no overloads, the type may have a member of its own with that name.
+    const isSure = exact.length > 0 && this.#program.semantics.hasOverloads;
+    return found && (isSure ? found : doubt(found));
+  }
+}

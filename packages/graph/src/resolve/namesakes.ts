@@ -1,0 +1,49 @@
+import type { GraphSymbol } from "../query/graph.ts";
+import type { NamesakeTerm, Site } from "../read/facts.ts";
+import { addTo } from "./folder.ts";
+import type { Program } from "./program.ts";
+import { judgeNamesakes, type Resolution, type Target } from "./targets.ts";
+
+interface Entry {
+  readonly target: Target;
+  readonly symbol: GraphSymbol;
+  readonly name: string;
+}
+
+/** This matches references to symbols by name alone, for the languages whose scopes are not followed. */
+export class Namesakes {
+  readonly #symbols: ReadonlyMap<Target, GraphSymbol>;
+  readonly #byName = new Map<string, Entry[]>();
+
+  constructor(symbols: ReadonlyMap<Target, GraphSymbol>) {
+    this.#symbols = symbols;
+  }
+
+  #list(name: string): readonly Entry[] {
+    for (const [target, symbol] of this.#byName.size === 0 ? this.#symbols : []) {
+      // A file is also known without its extension.
+      const names = new Set([symbol.name, symbol.kind === "file" ? symbol.name.replace(/\.[^.]*$/, "") : symbol.name]);
+      for (const one of names) addTo(this.#byName, one.toLowerCase(), { target, symbol, name: one });
+    }
+    return this.#byName.get(name.toLowerCase()) ?? [];
+  }
+
+  resolve(
+    { kind, name }: Site,
+    { reach, ignoresCase, kinds }: NamesakeTerm,
+    path: string,
+    program: Program,
+  ): Resolution[] {
+    const wanted = kind === "import" ? name.slice(name.lastIndexOf("/") + 1) : name;
+    const matches = this.#list(wanted).filter(
+      (entry) => (ignoresCase || entry.name === wanted) && (kinds?.includes(entry.symbol.kind) ?? true),
+    );
+    const near = matches.filter(({ symbol }) =>
+      reach === "language" ? program.files.has(symbol.path) : symbol.path === path && symbol.kind !== "file",
+    );
+    const targets = (near.length > 0 || reach === "language" ? near : matches).map(({ target }) => target);
+    return kind === "use" && targets.length === 0 && reach === "language"
+      ? []
+      : [{ kind, name, ...judgeNamesakes(targets) }];
+  }
+}

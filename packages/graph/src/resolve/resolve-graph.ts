@@ -1,0 +1,118 @@
+import { describeLanguage, type Language } from "../languages/index.ts";
+import type { Semantics } from "../languages/language.ts";
+import type { Graph, GraphFile, GraphReference, GraphSymbol } from "../query/graph.ts";
+import type { SymbolDefinition } from "../read/definition.ts";
+import type { Facts, Site } from "../read/facts.ts";
+import { Evaluator } from "./evaluator.ts";
+import { addTo, basename, Folder } from "./folder.ts";
+import { findImplementations, findOverrides } from "./inheritance.ts";
+import { Namesakes } from "./namesakes.ts";
+import { Program } from "./program.ts";
+import { Targets, type Resolution, type Target } from "./targets.ts";
+
+/** This is what became of one file. One with no `facts` was skipped, and one with a `reason` as well was read in part. */
+export interface ReadFile {
+  readonly path: string;
+  readonly language?: Language;
+  readonly facts?: Facts;
+  readonly reason?: string;
+  /** This is the text of a file for which `isManifest` is true. */
+  readonly manifest?: string;
+}
+
+type Symbols = Map<Target, GraphSymbol>;
+
+/** Gives a file and its definitions their symbols. Of twins, those with a body get the plainer ids. */
+function addSymbols(symbols: Symbols, { path, facts }: ReadFile): void {
+  const lines = Math.max(facts?.lines ?? 0, 1);
+  symbols.set(path, { id: path, kind: "file", name: basename(path), scope: [], path, start_line: 1, end_line: lines });
+  const definitions = facts?.definitions.filter(({ isLocal }) => !isLocal) ?? [];
+  const counts = new Map<string, number>();
+  const ids = new Map<SymbolDefinition, string>();
+  for (const definition of definitions.toSorted(
+    (a, b) => Number(a.kind === "prototype") - Number(b.kind === "prototype"),
+  )) {
+    const id = `${path}#${[...definition.scope, definition.name].join(".")}`;
+    const count = (counts.get(id) ?? 0) + 1;
+    counts.set(id, count);
+    ids.set(definition, count === 1 ? id : `${id}~${count}`);
+  }
+  for (const definition of definitions) {
+    const { kind, name, scope, start_line, end_line } = definition;
+    symbols.set(definition, { id: ids.get(definition) ?? path, kind, name, scope, path, start_line, end_line });
+  }
+}
+
+function describeFile({ path, language, facts, reason }: ReadFile, label: string | undefined): GraphFile {
+  const name = label ?? (language ? describeLanguage(language).name : null);
+  if (!facts) return { path, language: name, lines: 0, status: "skipped", reason, gaps: [] };
+  const gaps = [...facts.gaps];
+  const why = reason ?? facts.reason ?? (gaps.length > 0 ? "some lines were not understood" : undefined);
+  const file = { path, language: name, lines: facts.lines };
+  return why === undefined ? { ...file, status: "parsed", gaps } : { ...file, status: "partly", reason: why, gaps };
+}
+
+function openPrograms(files: readonly ReadFile[], folderName: string): Program[] {
+  const paths = files.map(({ path }) => path);
+  const families = new Map<Semantics, [string, Facts][]>();
+  for (const { path, language, facts } of files) {
+    if (language && facts) addTo(families, describeLanguage(language).semantics, [path, facts]);
+  }
+  return [...families].map(([semantics, members]) => {
+    const manifests = files.flatMap(({ path, manifest }) =>
+      manifest !== undefined && semantics.manifests?.test(basename(path)) ? [[path, manifest] as const] : [],
+    );
+    return new Program(semantics, new Folder(folderName, paths, new Map(members), new Map(manifests)));
+  });
+}
+
+/** Joins the facts of a folder's files into its graph. `folderName` is the name of the folder at which their paths start. */
+export function resolveGraph(files: readonly ReadFile[], folderName = ""): Graph {
+  const symbols: Symbols = new Map();
+  for (const file of files) addSymbols(symbols, file);
+  const listIds = (targets: readonly Target[]) => targets.flatMap((target) => symbols.get(target)?.id ?? []);
+  const references = new Map<string, GraphReference[]>();
+  const labels = new Map<string, string | undefined>();
+  const namesakes = new Namesakes(symbols);
+
+  function add(path: string, site: Pick<Site, "from" | "line">, { kind, name, status, targets }: Resolution): void {
+    const from = (site.from && symbols.get(site.from)?.id) ?? path;
+    addTo(references, path, { kind, from, name, path, line: site.line, status, to: listIds(targets), by: "code" });
+  }
+
+  for (const program of openPrograms(files, folderName)) {
+    const evaluator = new Evaluator(program);
+    const targets = new Targets(evaluator);
+    for (const [path, { sites }] of program.files) {
+      evaluator.from = path;
+      labels.set(path, program.linker.nameLanguage?.(path));
+      for (const site of sites) {
+        const { term } = site;
+        const found = term.kind === "namesake" ? namesakes.resolve(site, term, path, program) : targets.resolve(site);
+        for (const resolution of found) add(path, site, resolution);
+      }
+    }
+    const implementations = findImplementations(evaluator);
+    for (const {
+      type: { definition: from },
+      of: { name, definition },
+    } of implementations) {
+      const resolution = {
+        kind: "inherit",
+        name,
+        status: "possible",
+        targets: definition ? [definition] : [],
+      } as const;
+      if (from) add(program.findPathOf(from) ?? "", { from, line: from.start_line }, resolution);
+    }
+    for (const [method, inherited] of findOverrides(evaluator, implementations)) {
+      const symbol = symbols.get(method);
+      if (symbol) symbol.overrides = listIds(inherited);
+    }
+  }
+  return {
+    files: files.map((file) => describeFile(file, labels.get(file.path))),
+    symbols: [...symbols.values()],
+    references: files.flatMap(({ path }) => references.get(path) ?? []),
+  };
+}

@@ -1,0 +1,12 @@
+import type { LineRange } from "@ancalagon/graph";
+import { listSome } from "@ancalagon/tools";
+
+const MOST_RANGES = 5;
+
+/** Returns words such as "lines 4, 10-12". */
+export function describeGaps(gaps: readonly LineRange[]): string {
+  const ranges = gaps.map(({ start_line, end_line }) =>
+    end_line > start_line ? `${start_line}-${end_line}` : `${start_line}`,
+  );
+  return `${/^\d+$/.test(ranges.join()) ? "line" : "lines"} ${listSome(ranges, MOST_RANGES)}`;
+}

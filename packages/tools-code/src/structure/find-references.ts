@@ -1,0 +1,234 @@
+import { formatCount, Ordinal, Refusal } from "@ancalagon/contracts";
+import {
+  findLanguage,
+  isCalled,
+  isRunnable,
+  passesControl,
+  qualify,
+  ReferenceKind,
+  traceReferences,
+} from "@ancalagon/graph";
+import type { Graph, GraphReference, GraphSymbol, TracedReference } from "@ancalagon/graph";
+import {
+  defineTool,
+  describeHits,
+  describeSkipped,
+  Encoding,
+  listSome,
+  omittable,
+  Path,
+  selectFiles,
+} from "@ancalagon/tools";
+import type { Hit, Tool } from "@ancalagon/tools";
+import * as v from "valibot";
+import { recordCall } from "../record-call.ts";
+import type { CodeSettings } from "../settings.ts";
+import { describeGaps } from "./describe-gaps.ts";
+import { describeForeign } from "./parse-files.ts";
+import { loadGraph } from "./load-graph.ts";
+
+const MOST_DEPTH = 20;
+const MOST_TARGETS = 4;
+
+const Arguments = v.object({
+  name: v.pipe(
+    v.string(),
+    v.trim(),
+    v.regex(/[^.:\s]/, "must be a name"),
+    v.description('Such as "parse", "Lexer.parse", or a file\'s path'),
+  ),
+  paths: omittable(v.array(Path), "Only references in these files or folders; the default is all"),
+  direction: omittable(v.picklist(["in", "out"]), '"in" for callers, the default, or "out" for callees'),
+  depth: omittable(v.pipe(Ordinal, v.maxValue(MOST_DEPTH)), "How many steps to follow; the default is 1"),
+  kinds: omittable(v.array(ReferenceKind), "Only these kinds of reference"),
+  encoding: Encoding,
+});
+type Arguments = v.InferOutput<typeof Arguments>;
+
+const VERBS: Readonly<Record<ReferenceKind, readonly [sure: string, unsure: string]>> = {
+  call: ["calls", "call"],
+  jump: ["jumps to", "jump to"],
+  use: ["uses", "use"],
+  import: ["imports", "import"],
+  inherit: ["inherits from", "inherit from"],
+  transfer: ["transfers to", "transfer to"],
+  run: ["runs", "run"],
+  read: ["reads", "read"],
+  write: ["writes", "write"],
+  move: ["moves into", "move into"],
+};
+
+const nameSymbol = (symbol: GraphSymbol) =>
+  symbol.kind === "file" ? symbol.path : symbol.kind === "macro" ? `macro ${symbol.name}` : qualify(symbol);
+
+const placeSymbol = (symbol: GraphSymbol) =>
+  symbol.kind === "file" ? symbol.path : `${nameSymbol(symbol)} (${symbol.path}:${symbol.start_line})`;
+
+function describeReference(
+  { reference, from, to, overrides }: Omit<TracedReference, "depth">,
+  name: (symbol: GraphSymbol) => string,
+): Hit {
+  const { kind, status, path, line } = reference;
+  const [sure, unsure] = VERBS[kind];
+  const listNames = (symbols: readonly GraphSymbol[]) => listSome([...new Set(symbols.map(name))], MOST_TARGETS);
+  const action = `${status === "possible" ? `may ${unsure}` : sure} ${to.length > 0 ? listNames(to) : reference.name}`;
+  const notes = [
+    ...(status === "resolved" ? [] : [status]),
+    ...(overrides.length > 0 ? [`overridden by ${listNames(overrides)}`] : []),
+  ];
+  const caller = from.kind === "file" ? "the file" : nameSymbol(from);
+  return { path, text: `${path}:${line}: ${caller} ${action}${notes.length > 0 ? ` [${notes.join("; ")}]` : ""}` };
+}
+
+/** Says which files the graph has only a part of, or nothing of. */
+function describeUnparsed({ files }: Graph): string[] {
+  const { partly = [], skipped = [] } = Object.groupBy(files, ({ status }) => status);
+  const parts = partly.map(({ path, gaps, reason }) => `${path} (${gaps.length > 0 ? describeGaps(gaps) : reason})`);
+  const foreign = skipped.filter(({ language }) => language === null).map(({ path }) => path);
+  const unread = skipped.flatMap(({ path, language, reason: why = "" }) =>
+    language === null ? [] : { kind: "unread" as const, path, why },
+  );
+  return [
+    ...(parts.length > 0 ? [`[Parsed only in part: ${listSome(parts)}.]`] : []),
+    ...describeSkipped(unread),
+    ...(foreign.length > 0 ? [`[Not searched: ${describeForeign(foreign)}.]`] : []),
+  ];
+}
+
+/** Returns the symbols that a name means. Where `paths` hold some of them, it means those. */
+function findSubjects(graph: Graph, name: string, isWanted: (path: string) => boolean, { lineRules }: CodeSettings) {
+  const last = name.split(/::|\./).at(-1)?.toLowerCase() ?? "";
+  const named = graph.symbols.filter((symbol) => {
+    if (symbol.kind === "file") return `/${symbol.path}`.endsWith(`/${name}`);
+    if (!symbol.name.toLowerCase().endsWith(last)) return false;
+    const language = findLanguage(symbol.path, lineRules);
+    return isCalled(symbol, name, typeof language === "object" && language.ignore_case);
+  });
+  const near = named.filter(({ path, kind }) => isWanted(path) && kind !== "prototype");
+  return near.length > 0 ? [...near, ...named.filter(({ kind }) => kind === "prototype")] : named;
+}
+
+/** What a type or a file refers to is what its members do. */
+function addMembers({ symbols }: Graph, subjects: readonly GraphSymbol[]): GraphSymbol[] {
+  const holders = Map.groupBy(
+    subjects.filter((symbol) => !isRunnable(symbol)),
+    ({ path }) => path,
+  );
+  const isInside = (symbol: GraphSymbol) =>
+    holders
+      .get(symbol.path)
+      ?.some((holder) => holder.kind === "file" || qualify(symbol).startsWith(`${qualify(holder)}.`));
+  return [...new Set([...subjects, ...symbols.filter(isInside)])];
+}
+
+/** Lists the sites that have the name, but that the graph could not tie to one of the subjects. */
+function findNamesakes(
+  graph: Graph,
+  args: Arguments,
+  subjects: readonly GraphSymbol[],
+  traced: readonly TracedReference[],
+) {
+  const names = new Set(
+    subjects.length > 0 ? subjects.map(({ name }) => name) : [args.name, args.name.split(/::|\./).at(-1)],
+  );
+  const listed = new Set(traced.map(({ reference }) => reference));
+  const symbols = new Map(graph.symbols.map((symbol) => [symbol.id, symbol]));
+  const isOpen = (one: GraphReference) =>
+    one.status !== "resolved" && names.has(one.name) && !listed.has(one) && (args.kinds?.includes(one.kind) ?? true);
+  return graph.references.filter(isOpen).flatMap((reference) => {
+    const from = symbols.get(reference.from);
+    return from ? { reference, from, to: reference.to.flatMap((id) => symbols.get(id) ?? []), overrides: [] } : [];
+  });
+}
+
+/** Says what was looked for, and what was not found. */
+function describeSubjects(
+  graph: Graph,
+  args: Arguments,
+  subjects: readonly GraphSymbol[],
+  traced: readonly TracedReference[],
+): string[] {
+  const parsed = formatCount(graph.files.filter(({ status }) => status !== "skipped").length, "parsed file");
+  if (subjects.length === 0) return [`No definition of ${args.name} in ${parsed}.`];
+  const definitions = subjects.map(
+    (symbol) => (symbol.kind === "macro" ? "" : `${symbol.kind} `) + placeSymbol(symbol),
+  );
+  const isOut = args.direction === "out";
+  const heading = `References ${isOut ? "from" : "to"} ${listSome(definitions)}:`;
+  const hasCalls = traced.some(({ reference }) => passesControl(reference));
+  if (hasCalls || (traced.length > 0 && (args.kinds || !subjects.some(isRunnable)))) return [heading];
+  const absent = args.kinds || !subjects.some(isRunnable) ? "references" : isOut ? "callees" : "callers";
+  const blind = isOut ? 0 : graph.references.filter((one) => passesControl(one) && one.status === "unresolved").length;
+  const doubt =
+    blind > 0
+      ? ` They have ${formatCount(blind, "call")} whose target code cannot tell, such as through a pointer.`
+      : "";
+  return [heading, `No ${absent} in ${args.paths?.length ? "those paths, of " : ""}${parsed}.${doubt}`];
+}
+
+function describeTrace(graph: Graph, args: Arguments, isWanted: (path: string) => boolean, settings: CodeSettings) {
+  const subjects = findSubjects(graph, args.name, isWanted, settings);
+  const isOut = args.direction === "out";
+  const options = {
+    direction: args.direction ?? undefined,
+    depth: args.depth ?? undefined,
+    kinds: args.kinds ?? undefined,
+  };
+  const all = traceReferences(graph, isOut ? addMembers(graph, subjects) : subjects, options);
+  const open = isOut ? [] : findNamesakes(graph, args, subjects, all);
+  const [traced, namesakes] = [
+    all.filter(({ reference }) => isWanted(reference.path)),
+    open.filter(({ reference }) => isWanted(reference.path)),
+  ];
+  const name = isOut || subjects.filter(({ kind }) => kind !== "prototype").length > 1 ? placeSymbol : nameSymbol;
+  const heading = (text: string): Hit => ({ path: "", text });
+  const levels = [...Map.groupBy(traced, ({ depth }) => depth)].flatMap(([depth, level]) => [
+    ...(depth > 1 ? [heading(`At depth ${depth}:`)] : []),
+    ...level.map((one) => describeReference(one, name)),
+  ]);
+  const others =
+    namesakes.length > 0
+      ? [heading("Other sites of that name:"), ...namesakes.map((one) => describeReference(one, placeSymbol))]
+      : [];
+  const outside = all.length + open.length - traced.length - namesakes.length;
+  return {
+    hits: [...describeSubjects(graph, args, subjects, traced).map(heading), ...levels, ...others],
+    remarks: outside > 0 ? [`[Not shown: ${formatCount(outside, "reference")} outside \`paths\`.]`] : [],
+  };
+}
+
+export function defineFindReferences(settings: CodeSettings): Tool {
+  return defineTool({
+    name: "find_references",
+    description:
+      "Find what calls, uses, imports or inherits a symbol, or what it calls, by each language's rules. Gives path:line and the " +
+      'enclosing symbol of each. "possible" is a match by name, or a call that only some builds make.',
+    effect: "none",
+    whenCut: "To get less, give a scope in the name, or narrow paths, kinds or depth.",
+    input: Arguments,
+    async run(args, ctx) {
+      const { workspace } = ctx;
+      const named = selectFiles(workspace, { paths: args.paths });
+      // A name is resolved against all the roots, wherever its references are looked for.
+      const selections = args.paths?.length ? [...named, ...selectFiles(workspace, {})] : named;
+      const files = [...new Map(selections.flatMap((one) => one.files).map((file) => [file.shown, file])).values()];
+      const wanted = new Set(named.flatMap((one) => one.files).map(({ shown }) => shown));
+      const graph = await loadGraph(ctx, settings, {
+        files,
+        folderName: workspace.boundary.base.name,
+        encoding: args.encoding,
+      });
+      if (graph.files.length > 0 && graph.files.every(({ language }) => language === null))
+        throw new Refusal(`Nothing was searched: ${describeForeign(graph.files.map(({ path }) => path))}.`);
+      const { hits, remarks } = describeTrace(graph, args, (path) => wanted.has(path), settings);
+      const skipped = [...new Map(selections.flatMap((one) => one.skipped).map((one) => [one.path, one])).values()];
+      const output = describeHits(hits, [...remarks, ...describeUnparsed(graph), ...describeSkipped(skipped)]);
+      return recordCall(
+        ctx,
+        selections.map(({ place }) => place),
+        args,
+        output,
+      );
+    },
+  });
+}
