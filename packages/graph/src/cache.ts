@@ -24,13 +24,12 @@ export function packFacts(facts: Facts): Buffer {
   return Buffer.concat([checksum(bytes), bytes]);
 }
 
-/** Returns undefined if the bytes are damaged. */
-export function unpackFacts(packed: Buffer): Facts | undefined {
-  const bytes = packed.subarray(CHECKSUM_BYTES);
-  return checksum(bytes).equals(packed.subarray(0, CHECKSUM_BYTES))
-    ? v.parse(PackedFacts, deserialize(bytes))
-    : undefined;
+export function unpackFacts(packed: Buffer): Facts {
+  return v.parse(PackedFacts, deserialize(packed.subarray(CHECKSUM_BYTES)));
 }
+
+const isIntact = (packed: Buffer) =>
+  checksum(packed.subarray(CHECKSUM_BYTES)).equals(packed.subarray(0, CHECKSUM_BYTES));
 
 /** This keeps packed facts by the text that they are of. It is only a convenience, so a disk that fails it is passed over. */
 export class FactsCache {
@@ -52,9 +51,9 @@ export class FactsCache {
     return this.#folder.join(key.slice(0, 1), key);
   }
 
-  find(key: string): Facts | undefined {
+  find(key: string): Buffer | undefined {
     const packed = tryTo(() => DISK.readBytes(this.#locate(key)));
-    return packed && unpackFacts(packed);
+    return packed && isIntact(packed) ? packed : undefined;
   }
 
   add(key: string, packed: Buffer): void {

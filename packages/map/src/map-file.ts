@@ -28,9 +28,9 @@ export function isMapFile(fs: FileSystem, path: PurePath): boolean {
 }
 
 /** Returns the bytes of map.json, which has a line for each record. */
-export function formatMap(graph: Graph, leftOut: LeftOut, mask: (text: string) => string): Buffer {
+export function formatMap(graph: Graph, leftOut: LeftOut): Buffer {
   const chunks: Buffer[] = [];
-  const add = (text: string) => chunks.push(Buffer.from(mask(text)));
+  const add = (text: string) => chunks.push(Buffer.from(text));
   add(`${MARK}"format":${FORMAT},\n"left_out":${JSON.stringify(leftOut)}`);
   for (const [key, records] of Object.entries<readonly object[]>(graph)) {
     add(`,\n"${key}":[`);

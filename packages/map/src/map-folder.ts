@@ -21,7 +21,7 @@ export interface MapOptions {
   readonly config?: PathLike;
   readonly exclude?: readonly string[];
   readonly encoding?: string;
-  /** This hears how many bytes of source have been dealt with. */
+  /** This hears how many characters have been parsed, of all that must be. */
   readonly onProgress?: (done: number, total: number) => void;
 }
 
@@ -77,7 +77,6 @@ export async function mapFolder(host: Host, options: MapOptions = {}): Promise<M
     fs,
     boundary,
     taskDir: project.base.join(".ancalagon", "no task"),
-    secrets: project.secrets,
   });
 
   const { files, leftOut } = selectSources(workspace, workspace.existing(folder.relativeTo(project.base), "folder"));
@@ -86,7 +85,7 @@ export async function mapFolder(host: Host, options: MapOptions = {}): Promise<M
   const graph = await loadGraph(ctx, settings, { files, folderName: folder.name, onProgress });
   // Something else may have been put there since the work began.
   const path = chooseOutput(fs, folder, options.output);
-  const bytes = formatMap(graph, leftOut, (text) => workspace.mask(text));
+  const bytes = formatMap(graph, leftOut);
   try {
     fs.write(path, bytes);
   } catch (error) {

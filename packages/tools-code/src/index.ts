@@ -1,5 +1,4 @@
 export { codeTools } from "./code-tools.ts";
 export { parseSettings, type CodeToolOptions } from "./settings.ts";
-export { describeGaps } from "./structure/describe-gaps.ts";
 export { loadGraph } from "./structure/load-graph.ts";
 export { findDefinitions, findGraph, findMatches, type ParserResults } from "./structure/parser-results.ts";

@@ -20,8 +20,8 @@ export const mapCommand = defineCommand(
 )
   .argument("[folder]", "what to map (default: the current folder). No config in it is read", parseText)
   .option("--output <folder>", "where the map goes (default: ./ancalagon-map)", parseText)
-  .option("--exclude <glob>", "leave out these paths; may be repeated", (glob, globs: string[] = []) => [
-    ...globs,
+  .option("--exclude <glob>", "leave out these paths; may be repeated", (glob, globs?: string[]) => [
+    ...(globs ?? []),
     parseText(glob),
   ])
   .option("--encoding <name>", "how the files are encoded (default: utf-8)", parseText)

@@ -24,32 +24,30 @@ function describePaths(paths: readonly string[], fate: string): string[] {
   return paths.length > 0 ? [`${amount} ${fate}: ${listSome(paths)}`] : [];
 }
 
+/** Names the files that were read in part for one reason, each with the first line that was not understood. */
+function describePartly([reason, files]: readonly [string | undefined, MapSummary["partly"]]): string {
+  const lines = sum(files.flatMap(({ gaps }) => gaps.map(({ start_line, end_line }) => end_line - start_line + 1)));
+  const places = files.map(({ path, gaps: [first] }) => (first ? `${path}:${first.start_line}` : path));
+  const amount = `${lines > 0 ? formatCount(lines, "line") : "part"} of ${formatCount(files.length, "file")}`;
+  return `${amount} not understood (${reason}): ${listSome(places)}`;
+}
+
 function describeUnread({ partly, skipped, left_out }: MapSummary): string[] {
-  const { broken = [], doubtful = [] } = Object.groupBy(partly, ({ gaps }) =>
-    gaps.length > 0 ? "broken" : "doubtful",
-  );
   const { foreign = [], unread = [] } = Object.groupBy(skipped, ({ language }) =>
     language === null ? "foreign" : "unread",
   );
-  const lines = sum(broken.flatMap(({ gaps }) => gaps.map(({ start_line, end_line }) => end_line - start_line + 1)));
-  const places = broken.map(({ path, gaps }) => `${path}:${gaps[0]?.start_line}`);
   const kinds = [...Map.groupBy(foreign, ({ path }) => PurePath.of(path).suffix.toLowerCase() || "no extension")];
   const extensions = kinds
     .toSorted((a, b) => b[1].length - a[1].length)
     .map(([suffix, { length }]) => `${suffix} (${length})`);
-  const byReason = (files: typeof partly, fate: string) =>
-    [...Map.groupBy(files, ({ reason }) => reason)].flatMap(([reason, group]) =>
-      describePaths(
-        group.map(({ path }) => path),
-        `${fate} (${reason})`,
-      ),
-    );
   return [
-    ...(broken.length > 0
-      ? [`${formatCount(lines, "line")} not understood, in ${formatCount(broken.length, "file")}: ${listSome(places)}`]
-      : []),
-    ...byReason(doubtful, "read in part"),
-    ...byReason(unread, "skipped"),
+    ...[...Map.groupBy(partly, ({ reason }) => reason)].map(describePartly),
+    ...[...Map.groupBy(unread, ({ reason }) => reason)].flatMap(([reason, files]) =>
+      describePaths(
+        files.map(({ path }) => path),
+        `skipped (${reason})`,
+      ),
+    ),
     ...(foreign.length > 0
       ? [`${formatCount(foreign.length, "file")} skipped (no parser): ${listSome(extensions)}`]
       : []),

@@ -1,20 +1,11 @@
-import {
-  block,
-  builtInType,
-  castTo,
-  conditional,
-  firstChild,
-  forAll,
-  ignore,
-  lastChild,
-} from "../read/common-rules.ts";
-import { findSelf, findSuper, literalOf, nothing, subscript } from "../read/common-rules.ts";
+import { walkBranches } from "../preprocess/read-preprocessed.ts";
+import { block, builtInType, castTo, conditional, firstChild, forAll, ignore } from "../read/common-rules.ts";
+import { findSuper, literalOf, nothing, subscript } from "../read/common-rules.ts";
 import { declareFunction, declareLocal, declareParameter, declareType, declareTypeParameter } from "../read/declare.ts";
-import { declareVariable, define, inherit, openNamespace, shareTop } from "../read/declare.ts";
+import { declareVariable, define, findSuperclass, inherit, openNamespace, shareTop } from "../read/declare.ts";
 import { arrayOf, CONSTRUCTOR, generic, instanceOf, itemOf, UNKNOWN } from "../read/facts.ts";
 import type { FunctionTerm, Term, TypeTerm, Wanted } from "../read/facts.ts";
-import { readBy } from "../read/read-tree.ts";
-import type { Reader, Rule } from "../read/reader.ts";
+import { Reader, type Rule } from "../read/reader.ts";
 import type { SyntaxNode } from "../read/syntax-node.ts";
 import { findNearest, type Folder } from "../resolve/folder.ts";
 import { anyOf, MEMBER_CONTEXTS, type Linker, type ParsedLanguage } from "./language.ts";
@@ -163,7 +154,11 @@ function readVariables(node: SyntaxNode | undefined, r: Reader, statement?: Synt
     const read = () => readValue(rest.at(-1), r, type);
     if (statement) declareVariable(r, { node: statement, name, kind: "field" }, { type, readValue: read });
     else if (name?.type === "identifier") declareLocal(r, name.text, { type, value: read() });
-    else for (const part of (read(), name?.children ?? [])) declareLocal(r, part.text, {});
+    else {
+      const value = read();
+      for (const [index, part] of (name?.children ?? []).entries())
+        declareLocal(r, part.text, { value: itemOf(value, index) });
+    }
   }
 }
 
@@ -211,7 +206,7 @@ const readCreation: Rule = (node, r) => {
 
 /** `this` and `base` are keywords to the grammar, and have no node of their own. */
 function readReceiver({ parts: [first] }: SyntaxNode, r: Reader): Term {
-  if (first?.type === "this") return findSelf(r);
+  if (first?.type === "this") return r.findSelf();
   return first?.type === "base" ? findSuper(r) : r.read(first);
 }
 
@@ -263,8 +258,7 @@ const RULES: Record<string, Rule> = {
   local_function_statement: readMethod("function"),
   event_declaration: readMethod("event"),
   constructor_initializer(node, r) {
-    const { self } = r.place;
-    const type = (node.child("base") && self?.kind === "type" ? self.supers[0] : self) ?? UNKNOWN;
+    const type = node.child("base") ? findSuperclass(r) : (r.place.self ?? UNKNOWN);
     r.refer("use", type, { text: node.child("base", "this")?.text ?? "", line: node.line });
     r.call(type, node, node.child("argument_list")?.children);
   },
@@ -281,7 +275,7 @@ const RULES: Record<string, Rule> = {
   using_directive: readUsing,
   invocation_expression: readInvocation,
   argument(node, r) {
-    const value = node.child("this") ? findSelf(r) : r.read(node.except("name")[0]);
+    const value = node.child("this") ? r.findSelf() : r.read(node.except("name")[0]);
     // An argument with a name may stand anywhere, so its type says nothing about an overload.
     return node.field("name") ? UNKNOWN : value;
   },
@@ -296,7 +290,7 @@ const RULES: Record<string, Rule> = {
   cast_expression: castTo("type"),
   as_expression: castTo("right"),
   conditional_expression: conditional,
-  arrow_expression_clause: lastChild,
+  ...forAll("arrow_expression_clause return_statement", (node, r) => readValue(node.children[0], r, r.place.fn?.type)),
   attribute(node, r) {
     const name = node.field("name");
     if (name?.type === "identifier")
@@ -333,9 +327,12 @@ export const C_SHARP: ParsedLanguage = {
     link,
   },
   contexts: MEMBER_CONTEXTS,
-  read: readBy("c_sharp", { rules: RULES }, (r) => {
+  async read(text) {
+    const r = new Reader(text, { rules: RULES });
     shareTop(r);
     // This gathers the file's global usings.
     r.exports = { kind: "block", parent: r.top };
-  }),
+    await walkBranches(r, "c_sharp");
+    return r.finish();
+  },
 };

@@ -1,6 +1,6 @@
 import { linkIncludes } from "../link/includes.ts";
 import { readPreprocessed, type Dialect } from "../preprocess/read-preprocessed.ts";
-import { block, builtInType, call, castTo, conditional, firstChild, forAll, lastChild } from "../read/common-rules.ts";
+import { block, builtInType, castTo, conditional, firstChild, forAll, lastChild } from "../read/common-rules.ts";
 import { nothing, only, useName, useType } from "../read/common-rules.ts";
 import {
   declareFunction,
@@ -10,7 +10,7 @@ import {
   declareVariable,
 } from "../read/declare.ts";
 import { extendType, findScope, inherit, readName } from "../read/declare.ts";
-import { CALL_OPERATOR, CONSTRUCTOR, itemOf, UNKNOWN, type Term, type TypeTerm } from "../read/facts.ts";
+import { arrayOf, CALL_OPERATOR, CONSTRUCTOR, itemOf, UNKNOWN, type Term, type TypeTerm } from "../read/facts.ts";
 import type { Reader, Rule } from "../read/reader.ts";
 import type { SyntaxNode } from "../read/syntax-node.ts";
 import { anyOf, type ParsedLanguage, type Semantics } from "./language.ts";
@@ -22,6 +22,7 @@ interface Declarator {
   /** This is set if a function is declared, and not a pointer to one. */
   readonly signature: SyntaxNode | undefined;
   readonly isFunctionPointer: boolean;
+  readonly isArray: boolean;
   /** These are the sizes of arrays and the like. */
   readonly others: readonly SyntaxNode[];
 }
@@ -43,7 +44,8 @@ export function readDeclarator(top: SyntaxNode | undefined): Declarator {
   const isFunction = signature?.type.endsWith("function_declarator") && name !== undefined;
   const isFunctionPointer = !isFunction && wrappers.some(({ type }) => type.endsWith("function_declarator"));
   const others = wrappers.flatMap((wrapper) => wrapper.fields("size"));
-  return { name, owners, signature: isFunction ? signature : undefined, isFunctionPointer, others };
+  const isArray = wrappers.some(({ type }) => type === "array_declarator");
+  return { name, owners, signature: isFunction ? signature : undefined, isFunctionPointer, isArray, others };
 }
 
 /** Reads the type that a declaration starts with. Returns undefined for `auto`, whose type is that of its value. */
@@ -111,23 +113,29 @@ function readFunction(node: SyntaxNode, r: Reader, { name, owners, signature }: 
 /** Reads what a variable is set to. C++ may call a constructor for that. */
 export type ReadInitial = (declarator: SyntaxNode, r: Reader, type: Term | undefined) => Term | undefined;
 
+const readPlainInitial: ReadInitial = (declarator, r) => declarator.field("value") && r.read(declarator.field("value"));
+
+/** Returns the type that a declarator makes of the one that its declaration starts with. Pointers make no difference. */
+function applyDeclarator(type: Term | undefined, { isFunctionPointer, isArray }: Declarator): Term | undefined {
+  if (isFunctionPointer) return undefined;
+  return type && isArray ? arrayOf(type) : type;
+}
+
 export const readDeclaration =
-  (
-    kind: string,
-    readInitial: ReadInitial = (declarator, r) => declarator.field("value") && r.read(declarator.field("value")),
-  ): Rule =>
+  (kind: string, readInitial = readPlainInitial): Rule =>
   (node, r) => {
-    const declarators = node.fields("declarator").map((one) => ({ node: one, ...readDeclarator(one) }));
+    const declarators = node.fields("declarator").map((whole) => ({ whole, ...readDeclarator(whole) }));
     // In a function of C++, `Lock lock(mutex);` declares a variable.
     const mayDeclareFunction = !r.place.fn || r.syntax === C_DIALECT || node.field("type")?.type === "primitive_type";
-    const { functions = [], variables = [] } = Object.groupBy(declarators, (one) =>
-      one.signature && mayDeclareFunction ? "functions" : "variables",
-    );
+    const functions = declarators.filter(({ signature }) => signature && mayDeclareFunction);
     for (const declarator of functions) readFunction(node, r, declarator);
-    const type = functions.length > 0 && variables.length === 0 ? undefined : readDeclaredType(node, r);
-    if (declarators.length === 0 && type?.kind === "type" && !type.definition && r.place.self?.kind === "type")
-      r.place.self.supers.push(type);
-    for (const { node: declarator, name, owners, isFunctionPointer, others } of variables) {
+    if (functions.length > 0 && functions.length === declarators.length) return;
+    const [type, { self }] = [readDeclaredType(node, r), r.place];
+    // The members of a struct or a union with no name are those of the type around it.
+    if (declarators.length === 0 && type?.kind === "type" && !type.definition && self?.kind === "type")
+      self.supers.push(type);
+    for (const declarator of declarators.filter(({ signature }) => !(signature && mayDeclareFunction))) {
+      const { whole, name, owners, others } = declarator;
       const heading = {
         node,
         name,
@@ -135,11 +143,9 @@ export const readDeclaration =
         owner: owners.map(({ text }) => text),
         bindIn: owners.length > 0 ? null : undefined,
       };
-      const readValue = () => (
-        r.readAll([...others, ...node.fields("default_value")]),
-        readInitial(declarator, r, type)
-      );
-      const variable = declareVariable(r, heading, { type: isFunctionPointer ? undefined : type, readValue });
+      r.readAll([...others, ...node.fields("default_value")]);
+      const content = { type: applyDeclarator(type, declarator), readValue: () => readInitial(whole, r, type) };
+      const variable = declareVariable(r, heading, content);
       variable.isStatic = hasWord(node, "static");
       variable.isPrototype = hasWord(node, "extern");
     }
@@ -201,6 +207,17 @@ export const readTagged =
     return type;
   };
 
+export const readCall: Rule = (node, r) => {
+  // `(*f)(x)` calls f.
+  let callee = node.field("function");
+  while (callee?.type === "parenthesized_expression" || callee?.type === "pointer_expression")
+    callee = callee.children[0];
+  if (!callee) return r.readChildren(node);
+  const term = r.read(callee);
+  // A decompiler casts an address to a function's type, which says nothing about the function.
+  return r.call(callee.type === "cast_expression" ? UNKNOWN : term, callee, node.field("arguments")?.children);
+};
+
 export const C_RULES: Record<string, Rule> = {
   ...forAll("compound_statement for_statement", block),
   ...forAll("primitive_type sized_type_specifier", builtInType),
@@ -208,7 +225,7 @@ export const C_RULES: Record<string, Rule> = {
   ...forAll("assignment_expression update_expression", firstChild),
   ...forAll("pointer_expression subscript_expression", (node, r) => {
     const [value = UNKNOWN] = r.readAll(node.children);
-    return node.child("&") || r.syntax === C_DIALECT ? value : itemOf(value, node.child("*") ? "target" : "index");
+    return node.child("&") ? value : itemOf(value, node.child("*") || r.syntax === C_DIALECT ? "target" : "index");
   }),
   ...forAll("cast_expression compound_literal_expression", castTo("type")),
   identifier: useName,
@@ -236,18 +253,8 @@ export const C_RULES: Record<string, Rule> = {
     const name = node.field("name");
     if (name) r.call(r.name(name), name, node.fields("type"));
   },
-  call_expression(node, r) {
-    // `(*f)(x)` calls f, and `(*(code *)f)(x)` whatever f holds.
-    const callee = node.field("function");
-    const isCast =
-      callee?.type === "parenthesized_expression" &&
-      callee.children[0]?.type !== "identifier" &&
-      callee.find("cast_expression");
-    if (!callee || !isCast) return call(node, r);
-    r.read(callee);
-    return r.call(UNKNOWN, callee, node.field("arguments")?.children);
-  },
-  field_expression: (node, r) => r.member(r.read(node.field("argument")), node.field("field")),
+  call_expression: readCall,
+  field_expression: (node, r) => r.member(itemOf(r.read(node.field("argument")), "target"), node.field("field")),
   conditional_expression: conditional,
 };
 
@@ -258,7 +265,6 @@ export const C_SEMANTICS: Semantics = {
   hasOverloads: true,
   builtIns: anyOf("std"),
   itemMembers: anyOf("at back front get second top value"),
-  viewMembers: anyOf("begin cbegin find rbegin"),
   link: linkIncludes,
 };
 

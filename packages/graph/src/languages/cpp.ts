@@ -1,11 +1,11 @@
 import { readPreprocessed, type Dialect } from "../preprocess/read-preprocessed.ts";
 import { block, forAll, nothing, self } from "../read/common-rules.ts";
-import { declareFunction, declareLocal, declareVariable, define, openNamespace } from "../read/declare.ts";
+import { declareFunction, declareLocal, declareVariable, define, nameTerm, openNamespace } from "../read/declare.ts";
 import { generic, instanceOf, itemOf, UNKNOWN, type Term } from "../read/facts.ts";
 import type { Reader, Rule } from "../read/reader.ts";
 import type { SyntaxNode } from "../read/syntax-node.ts";
 import { C_RULES, C_SEMANTICS, readDeclaration, readDeclarator, readDeclaredType, readParameters } from "./c.ts";
-import { readTagged, STATEMENTS, TEMPLATES, type ReadInitial } from "./c.ts";
+import { readCall as readPlainCall, readTagged, STATEMENTS, TEMPLATES, type ReadInitial } from "./c.ts";
 import type { ParsedLanguage } from "./language.ts";
 
 /** Reads `name`, `name<T>` or `a::name`, as a member of `of` if that is given. */
@@ -22,11 +22,6 @@ function readQualified(node: SyntaxNode | undefined, r: Reader, of?: Term, isSco
   return of ? r.member(of, node, wants) : r.name(node, wants);
 }
 
-function nameOf(term: Term): string {
-  if (term.kind === "generic") return nameOf(term.of);
-  return "name" in term ? term.name : "";
-}
-
 /** A variable of a class's type is made by one of its constructors, though the text has no call. */
 const readInitial: ReadInitial = (declarator, r, type) => {
   const value = declarator.field("value") ?? declarator.field("parameters");
@@ -36,7 +31,7 @@ const readInitial: ReadInitial = (declarator, r, type) => {
   );
   const isPlain = (value ? declarator.field("declarator") : declarator)?.type === "identifier";
   if (type && isPlain && type.kind !== "builtIn")
-    r.imply(type.kind === "generic" ? type.of : type, { text: nameOf(type), line: declarator.line }, args);
+    r.imply(type.kind === "generic" ? type.of : type, { text: nameTerm(type), line: declarator.line }, args);
   return undefined;
 };
 
@@ -44,11 +39,11 @@ const readCall: Rule = (node, r) => {
   const callee = node.field("function");
   const template = callee?.field("name")?.type === "template_function" ? callee.field("name") : callee;
   const name = template?.type === "template_function" ? (template.field("name")?.text ?? "") : "";
-  if (!/^(\w+_cast|make_unique|make_shared)$/.test(name)) return C_RULES.call_expression?.(node, r);
+  if (!/^(\w+_cast|make_unique|make_shared)$/.test(name)) return readPlainCall(node, r);
   const [type = UNKNOWN] = r.readAll(template?.field("arguments")?.children);
   const args = r.readAll(node.field("arguments")?.children);
   if (name.endsWith("_cast")) return instanceOf(type);
-  r.imply(type, { text: nameOf(type), line: node.line }, args);
+  r.imply(type, { text: nameTerm(type), line: node.line }, args);
   r.refer("call", { kind: "builtIn", name }, { text: name, line: node.line });
   return instanceOf(generic({ kind: "builtIn", name: "pointer" }, [type]));
 };
@@ -109,7 +104,7 @@ const RULES: Record<string, Rule> = {
     const [name, list] = node.children;
     const term = readQualified(name, r);
     const args = r.readAll(list?.children);
-    if (name) r.imply(term.kind === "generic" ? term.of : term, { text: nameOf(term), line: name.line }, args);
+    if (name) r.imply(term.kind === "generic" ? term.of : term, { text: nameTerm(term), line: name.line }, args);
   },
   call_expression: readCall,
   new_expression(node, r) {

@@ -41,7 +41,8 @@ const BY_LINES: Semantics = {};
 
 export function describeLanguage(language: Language): LanguageDefinition {
   if (typeof language === "string") return LANGUAGES[language];
-  const { extensions, name = extensions[0]?.replace(/^\./, "") ?? "" } = language;
+  const { extensions } = language;
+  const name = language.name ?? extensions.join(" ");
   return { name, extensions, semantics: BY_LINES, read: async (text) => readLines(text, language) };
 }
 

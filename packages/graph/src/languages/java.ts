@@ -10,7 +10,15 @@ import {
 } from "../read/common-rules.ts";
 import { literalOf, nothing, only, self, subscript, superOfSelf, useType } from "../read/common-rules.ts";
 import { declareFunction, declareLocal, declareParameter, declareType, declareTypeParameter } from "../read/declare.ts";
-import { declareVariable, fromGlobal, inherit, shareTop, type Heading } from "../read/declare.ts";
+import {
+  declareVariable,
+  findSuperclass,
+  fromGlobal,
+  inherit,
+  nameTerm,
+  shareTop,
+  type Heading,
+} from "../read/declare.ts";
 import { arrayOf, CONSTRUCTOR, generic, instanceOf, itemOf, UNKNOWN, type Term, type TypeTerm } from "../read/facts.ts";
 import { readBy } from "../read/read-tree.ts";
 import type { Reader, Rule } from "../read/reader.ts";
@@ -45,13 +53,6 @@ function readParameter(node: SyntaxNode, r: Reader): void {
     declareParameter(r, node.field("name")?.text ?? "", withDimensions(readDeclaredType(node.field("type"), r), node));
 }
 
-const findSuperclass = ({ place }: Reader) => (place.self?.kind === "type" && place.self.supers[0]) || UNKNOWN;
-
-function nameType(type: Term): string {
-  if (type.kind === "generic") return nameType(type.of);
-  return "name" in type ? type.name : "super";
-}
-
 function readMethod(node: SyntaxNode, r: Reader, kind: string): void {
   const key = kind === "constructor" ? CONSTRUCTOR : undefined;
   const fn = declareFunction(r, { node, name: node.field("name"), kind, key }, (own) => {
@@ -60,7 +61,7 @@ function readMethod(node: SyntaxNode, r: Reader, kind: string): void {
     for (const parameter of node.field("parameters")?.children ?? []) readParameter(parameter, r);
     const superclass = findSuperclass(r);
     if (key && !node.field("body")?.child("explicit_constructor_invocation"))
-      r.imply(superclass, { text: nameType(superclass), line: node.field("name")?.line ?? node.line });
+      r.imply(superclass, { text: nameTerm(superclass), line: node.field("name")?.line ?? node.line });
     r.readAll(node.except("name", "type_parameters", "type", "parameters"));
   });
   if (node.type === "compact_constructor_declaration") fn.most = Infinity;
@@ -116,7 +117,7 @@ const readCreation: Rule = (node, r) => {
 const readConstant: Rule = (node, r) => {
   const [type = UNKNOWN, body] = [r.place.self, node.field("body")];
   const readValue = () => {
-    r.imply(type, { text: nameType(type), line: node.line }, r.readAll(node.field("arguments")?.children));
+    r.imply(type, { text: nameTerm(type), line: node.line }, r.readAll(node.field("arguments")?.children));
     return body && readAnonymousClass(body, r, type);
   };
   declareVariable(r, { node, name: node.field("name"), kind: "constant" }, { type, readValue });

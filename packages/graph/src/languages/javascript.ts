@@ -7,14 +7,23 @@ import {
   declareTypeParameter,
   declareVariable,
 } from "../read/declare.ts";
-import { extendType, findScope, importModule, inherit, readName, returnValue, type Heading } from "../read/declare.ts";
+import {
+  extendType,
+  findScope,
+  findSuperclass,
+  importModule,
+  inherit,
+  readName,
+  returnValue,
+  type Heading,
+} from "../read/declare.ts";
 import { CONSTRUCTOR, either, instanceOf, itemOf, literal, memberOf, UNKNOWN } from "../read/facts.ts";
 import type { Scope, Term, TypeTerm } from "../read/facts.ts";
 import { readBy } from "../read/read-tree.ts";
 import type { Reader, Rule } from "../read/reader.ts";
 import type { SyntaxNode } from "../read/syntax-node.ts";
 import { anyOf, CLAUSES, type ParsedLanguage, type Semantics } from "./language.ts";
-import { linkNodeModules } from "../link/node-modules.ts";
+import { linkNodeModules, WHOLE_MODULE } from "../link/node-modules.ts";
 
 const FUNCTIONS = new Set(["arrow_function", "function_expression", "generator_function"]);
 
@@ -87,11 +96,11 @@ export function readFunction(node: SyntaxNode, r: Reader, heading: Heading) {
 /** Reads a function with a `this` of its own. One whose name starts with a capital is taken for a constructor. */
 function readPlainFunction(node: SyntaxNode, r: Reader, heading: Heading): Term {
   if (node.type === "arrow_function") return readFunction(node, r, heading);
-  const read = () => readFunction(node, r, { bindIn: r.place.scope, ...heading });
-  const name = heading.name?.text ?? "";
-  if (!/^[A-Z]/.test(name) || heading.bindIn === null) return r.within({ self: undefined }, read);
-  const outer = { bindIn: r.place.scope, ...heading };
-  return extendType(r, r.lookUp(name), [], () => readFunction(node, r, outer));
+  const [name, outer] = [readName(heading.name), { bindIn: r.place.scope, ...heading }];
+  const read = () => readFunction(node, r, outer);
+  return /^[A-Z]/.test(name) && outer.bindIn
+    ? extendType(r, r.lookUp(name), [], read)
+    : r.within({ self: undefined }, read);
 }
 
 export function readClass(node: SyntaxNode, r: Reader, heading: Heading): Term {
@@ -173,7 +182,7 @@ const readObject: Rule = (node, r) => {
 function assignMember(node: SyntaxNode, r: Reader, target: SyntaxNode, value: SyntaxNode | undefined): Term {
   const [object, name] = [target.field("object"), target.field("property")];
   const path = object && object.end - object.start < 200 ? object.text : "";
-  if (target.text === "module.exports") return exportWhole(r, r.read(value));
+  if (target.text === "module.exports") return exportWhole(r, r.read(value), [WHOLE_MODULE, "default"]);
   if (/^(module\.)?exports$/.test(path)) {
     const heading = { node, name, bindIn: r.exports };
     return (
@@ -195,8 +204,10 @@ function assignMember(node: SyntaxNode, r: Reader, target: SyntaxNode, value: Sy
   }
   const owner = /^[\w$.]+$/.test(path) ? path.replace(/\.prototype$/, "").split(".") : [];
   return extendType(r, r.read(object), [], () => {
-    if (isPrototype) readMembers(value, r, r.place.scope);
-    if (isPrototype) return UNKNOWN;
+    if (isPrototype) {
+      readMembers(value, r, r.place.scope);
+      return UNKNOWN;
+    }
     return (
       readNamedValue(value, r, { node, name, owner }) ??
       declareVariable(r, { node, name, owner, kind: "field" }, { readValue: () => r.read(value) })
@@ -204,9 +215,9 @@ function assignMember(node: SyntaxNode, r: Reader, target: SyntaxNode, value: Sy
   });
 }
 
-function exportWhole(r: Reader, value: Term): Term {
-  r.bind("default", value, r.exports);
-  r.open(value, r.exports);
+function exportWhole(r: Reader, value: Term, names: readonly string[]): Term {
+  for (const name of names) r.bind(name, value, r.exports);
+  if (names.includes(WHOLE_MODULE)) r.open(value, r.exports);
   return value;
 }
 
@@ -227,21 +238,23 @@ function readModule(r: Reader, source: SyntaxNode): Term {
   return importModule(r, readName(source), source);
 }
 
+/** Returns what a call of a function's own `call`, `apply` or `bind` gives, and records the call that the first two make. */
+function followIndirect(r: Reader, callee: Term, result: Term, line: number): Term {
+  if (callee.kind !== "member" || (callee.of.kind !== "name" && callee.of.kind !== "member")) return result;
+  if (callee.name === "call" || callee.name === "apply") r.imply(callee.of, { text: callee.of.name, line });
+  return callee.name === "bind" ? callee.of : result;
+}
+
 const readCall: Rule = (node, r) => {
   const [callee, list] = [node.field("function"), node.field("arguments")];
   const args = list?.type === "arguments" ? list.children : node.fields("arguments");
+  const source = args[0]?.type === "string" ? args[0] : undefined;
   if (!callee) return UNKNOWN;
-  if (args[0]?.type === "string" && (callee.type === "import" || callee.text === "require"))
-    return readModule(r, args[0]);
+  if (source && callee.type === "import") return readModule(r, source);
+  if (source && callee.text === "require") return memberOf(readModule(r, source), WHOLE_MODULE);
   r.read(node.field("type_arguments"));
-  if (callee.type === "super")
-    return r.call((r.place.self?.kind === "type" && r.place.self.supers[0]) || UNKNOWN, callee, args);
-  const term = r.read(callee);
-  const result = r.call(term, callee, args);
-  const inner = term.kind === "member" && (term.of.kind === "name" || term.of.kind === "member") ? term.of : undefined;
-  if (!inner || term.kind !== "member") return result;
-  if (term.name === "call" || term.name === "apply") r.imply(inner, { text: inner.name, line: callee.lastLine });
-  return term.name === "bind" ? inner : result;
+  const term = callee.type === "super" ? r.refer("use", findSuperclass(r), callee) : r.read(callee);
+  return followIndirect(r, term, r.call(term, callee, args), callee.lastLine);
 };
 
 /** Binds `{ a as b }` of an import or an export. With no `module`, the names are the file's own. */
@@ -259,35 +272,46 @@ const readImport: Rule = (node, r) => {
   const module = source ? readModule(r, source) : UNKNOWN;
   for (const part of clause?.except("source") ?? []) {
     if (part.type === "named_imports") readSpecifiers(part, r, module, r.top);
-    else if (part.type === "namespace_import" || clause?.field("source"))
-      r.bind(part.find("identifier")?.text ?? "", module);
-    else r.bind(part.text, memberOf(module, "default"));
+    else if (part.type === "namespace_import") r.bind(part.find("identifier")?.text ?? "", module);
+    else r.bind(part.text, memberOf(module, clause?.field("source") ? WHOLE_MODULE : "default"));
   }
 };
 
+/** Reads a declaration, and returns the names that it declares. */
+function readDeclaration(node: SyntaxNode, r: Reader): string[] {
+  const before = r.top.names?.size ?? 0;
+  r.read(node);
+  const names = [node, ...node.children.filter(({ type }) => type === "variable_declarator")].flatMap((one) =>
+    one.fields("name"),
+  );
+  // A pattern's names are found by what it has added. That would miss the second of a type and a constant with one name.
+  const isPlain = names.length > 0 && names.every(({ type }) => type.endsWith("identifier"));
+  return isPlain ? names.map(({ text }) => text) : [...(r.top.names?.keys() ?? [])].slice(before);
+}
+
+/** Reads `export default value`, or TypeScript's `export = value`. */
+function readDefaultExport(node: SyntaxNode, r: Reader): void {
+  const value = node.field("value") ?? node.children.at(-1);
+  const name = value?.field("name") ?? node.child("default");
+  const term = readNamedValue(value, r, { node, name, bindIn: null }) ?? r.read(value);
+  exportWhole(r, term, node.child("default") ? ["default"] : [WHOLE_MODULE, "default"]);
+}
+
 const readExport: Rule = (node, r) => {
   const [source, declaration] = [node.field("source"), node.field("declaration")];
-  const scope = r.place.scope === r.top ? r.exports : { kind: "block" as const };
-  scope.names ??= new Map();
+  // What a namespace exports is its member already.
+  const scope: Scope = r.place.scope === r.top ? r.exports : { kind: "block" };
+  const names = (scope.names ??= new Map<string, Term[]>());
   const module = source && readModule(r, source);
   const [clause, namespace] = [node.child("export_clause"), node.child("namespace_export")];
   r.readAll(node.fields("decorator"));
-  if (clause) return readSpecifiers(clause, r, module, scope);
-  if (module) return namespace ? r.bind(readName(namespace.children[0]), module, scope) : r.open(module, scope);
-  if (!declaration) {
-    const value = node.field("value") ?? node.children.at(-1);
-    const name = value?.field("name") ?? node.child("default");
-    return void exportWhole(r, readNamedValue(value, r, { node, name, bindIn: null }) ?? r.read(value));
-  }
-  const before = r.top.names?.size ?? 0;
-  r.read(declaration);
-  // A second declaration of a name, such as a type beside a constant, adds no name.
-  const own = declaration.field("name") ?? declaration.children[0]?.field("name");
-  const added =
-    own?.type.endsWith("identifier") && declaration.children[1]?.type !== "variable_declarator"
-      ? [own.text]
-      : [...(r.top.names?.keys() ?? [])].slice(before);
-  for (const name of added) scope.names.set(node.child("default") ? "default" : name, [r.lookUp(name)]);
+  if (clause) readSpecifiers(clause, r, module, scope);
+  else if (module && namespace) r.bind(readName(namespace.children[0]), module, scope);
+  else if (module) r.open(module, scope);
+  else if (!declaration) readDefaultExport(node, r);
+  else
+    for (const name of readDeclaration(declaration, r))
+      names.set(node.child("default") ? "default" : name, [r.lookUp(name)]);
 };
 
 const readElement: Rule = (node, r) => {

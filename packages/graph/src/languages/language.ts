@@ -19,7 +19,7 @@ export interface Linker {
   /** Finds what a file imports by `name`. Returns undefined if that is not in the folder. */
   findModule?(name: string, from: string): FoundModule | undefined;
   /** Returns the name by which a member of a module could be imported as a module of its own. */
-  nameSubmodule?(module: string, member: string): string;
+  nameSubmodule?(module: string, member: string): string | undefined;
   /** Returns the name that tells a file's namespace from all others in the folder. */
   placeNamespace?(namespace: string, path: string): string;
   /** Returns those declarations of one name that a file can mean. By default it can mean any. */

@@ -1,15 +1,6 @@
-import {
-  findSelf,
-  findSuper,
-  firstChild,
-  forAll,
-  literalOf,
-  nothing,
-  returnStatement,
-  useName,
-} from "../read/common-rules.ts";
+import { findSuper, firstChild, forAll, literalOf, nothing, returnStatement, useName } from "../read/common-rules.ts";
 import { declareFunction, declareParameter, declareType, declareVariable, define, findScope } from "../read/declare.ts";
-import { importModule, inherit, returnValue } from "../read/declare.ts";
+import { importModule, inherit, nameTerm, returnValue } from "../read/declare.ts";
 import { CALL_OPERATOR, CONSTRUCTOR, either, generic, instanceOf, itemOf, literal, memberOf } from "../read/facts.ts";
 import { tupleOf, UNKNOWN, type Scope, type Term } from "../read/facts.ts";
 import { readBy } from "../read/read-tree.ts";
@@ -59,10 +50,11 @@ function assignName(r: Reader, name: SyntaxNode, content: { value?: Term; type?:
   const outer = OUTER_NAMES.get(r.place.scope)?.get(name.text);
   const known = r.place.scope.names?.get(name.text)?.find((term) => term.kind === "variable");
   if (!outer && !known) return void declareVariable(r, heading, { type, readValue: () => value });
-  define(r, heading);
-  if (outer) r.assign(name.text, value ?? UNKNOWN, outer);
-  if (outer) r.name(name);
-  else if (value) known?.values.push(value);
+  if (!outer) define(r, heading);
+  if (outer) {
+    r.assign(name.text, value ?? UNKNOWN, outer);
+    r.name(name);
+  } else if (value) known?.values.push(value);
 }
 
 function assign(
@@ -76,16 +68,14 @@ function assign(
   if (target && /^(pattern_list|(tuple|list)(_pattern)?|as_pattern_target|list_splat_pattern)$/.test(target.type)) {
     const { children } = target;
     const hasRest = children.some((part) => part.type === "list_splat_pattern");
-    const take = (index: number) =>
-      target.parts.length === 1 || target.type === "list_splat_pattern"
-        ? value
-        : itemOf(value, hasRest ? "each" : index);
+    const isWhole = target.type === "as_pattern_target" || target.type === "list_splat_pattern";
+    const take = (index: number) => (isWhole ? value : itemOf(value, hasRest ? "each" : index));
     for (const [index, part] of children.entries())
       assign(r, part, { value: part.type === "list_splat_pattern" ? value : take(index) }, statement);
     return;
   }
   const term = r.read(target);
-  const isOwn = term.kind === "member" && term.of.kind === "name" && term.of.name === "self";
+  const isOwn = term.kind === "member" && (term.of === r.findSelf() || nameTerm(term.of) === "self");
   const scope = findScope(r, ({ kind }) => kind === "type");
   if (isOwn && scope.kind === "type") r.assign(term.name, type ? instanceOf(type) : value, scope);
 }
@@ -111,7 +101,10 @@ function readFunction(node: SyntaxNode, r: Reader, decorators = ""): Term {
     const receiver = hasReceiver ? parameters.shift()?.text : undefined;
     const isOfClass = /@classmethod\b/.test(decorators) || /^__(new|init_subclass)__$/.test(own.name);
     if (receiver)
-      r.bind(receiver, { kind: "variable", name: receiver, values: [(isOfClass && r.place.self) || findSelf(r)] });
+      r.bind(
+        receiver,
+        isOfClass ? { kind: "variable", name: receiver, values: [r.place.self ?? UNKNOWN] } : r.findSelf(),
+      );
     for (const parameter of parameters) readParameter(parameter, r, outer);
     if (node.field("return_type")) own.type = r.within({ scope: outer }, () => readType(node.field("return_type"), r));
     const result = r.read(node.field("body"));
@@ -235,9 +228,7 @@ const RULES: Record<string, Rule> = {
   attribute: (node, r) => r.member(r.read(node.field("object")), node.field("attribute")),
   subscript(node, r) {
     const [container = UNKNOWN] = r.readAll(node.children);
-    const index = node.field("subscript");
-    if (index?.type === "slice") return container;
-    return itemOf(container, "index");
+    return node.child("slice") ? container : itemOf(container, "index");
   },
   call: readCall,
   keyword_argument: (node, r) => ({

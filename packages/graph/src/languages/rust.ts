@@ -1,14 +1,4 @@
-import {
-  block,
-  builtInType,
-  castTo,
-  findSelf,
-  firstChild,
-  forAll,
-  ignore,
-  literalOf,
-  only,
-} from "../read/common-rules.ts";
+import { block, builtInType, castTo, firstChild, forAll, ignore, literalOf, only } from "../read/common-rules.ts";
 import { subscript } from "../read/common-rules.ts";
 import { declareFunction, declareLocal, declareModule, declareParameter, declareType } from "../read/declare.ts";
 import {
@@ -233,7 +223,7 @@ const RULES: Record<string, Rule> = {
     node.text === "Self" ? r.place.self : r.name(node, node.type === "identifier" ? undefined : "type"),
   ),
   block: (node, r) => r.inBlock(() => r.readAll(node.children).at(-1)),
-  self: (_, r) => findSelf(r),
+  self: (_, r) => r.findSelf(),
   super: (_, r) => findModule(r, "super"),
   crate: (_, r) => readPath(undefined, r),
   metavariable: ({ text }, r) => (text === "$crate" ? readPath(undefined, r) : UNKNOWN),

@@ -4,6 +4,9 @@ import * as v from "valibot";
 import type { FoundModule, Linker } from "../languages/language.ts";
 import { basename, dirname, findNearest, joinPath, listAncestors, memoize, type Folder } from "../resolve/folder.ts";
 
+/** A module exports under this name what `require` gives, if that is not the module itself. */
+export const WHOLE_MODULE = "<whole>";
+
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json"];
 
 /** A tsconfig may extend others so many levels deep. */
@@ -127,6 +130,7 @@ export function linkNodeModules(folder: Folder): Linker {
   }
 
   return {
+    nameSubmodule: (module, member) => (member === WHOLE_MODULE || member === "default" ? module : undefined),
     findModule: (name, from) =>
       /^\.\.?(\/|$)/.test(name)
         ? findFirst([joinPath(dirname(from), name)])

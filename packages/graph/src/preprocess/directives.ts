@@ -1,5 +1,5 @@
 import { declareFunction } from "../read/declare.ts";
-import { UNKNOWN, type FunctionTerm, type Step, type Term } from "../read/facts.ts";
+import { UNKNOWN, type FunctionTerm, type Step } from "../read/facts.ts";
 import type { Reader } from "../read/reader.ts";
 import { SyntaxNode } from "../read/syntax-node.ts";
 import type { Directive, Token } from "./tokens.ts";
@@ -8,19 +8,26 @@ import { isName } from "./words.ts";
 /** A longer macro is no number that an #if would test. */
 const MOST_BODY_TOKENS = 40;
 
+/** Records what a name in a macro's body refers to. */
+function readName(r: Reader, token: Token, before: string | undefined, after: string | undefined): void {
+  const isMember = before === "." || before === "->";
+  // A name that is pasted together cannot be known.
+  if (before === "##" && after === "(") r.refer("call", UNKNOWN, token);
+  else if (before !== "##" && before !== "#" && after !== "##")
+    r.refer(after === "(" ? "call" : "use", r.lookUp(token.text, undefined, isMember ? UNKNOWN : undefined), token);
+  // A macro that only renames a function calls it wherever it is used.
+  if (before === undefined && after === undefined) r.imply(r.lookUp(token.text), token);
+}
+
 /** Records what a macro's body names. A body need not be whole code, so this goes by its tokens. */
 function readBody(r: Reader, macro: FunctionTerm, parameters: readonly string[], body: readonly Token[]): void {
   const called: number[] = [];
   for (const [index, token] of body.entries()) {
-    const [before = "", after] = [body[index - 1]?.text, body[index + 1]?.text];
-    const kind = after === "(" ? "call" : "use";
-    if (!isName(token) || after === "##" || before === "#" || token.text === macro.name) continue;
-    let term: Term = r.lookUp(token.text, undefined, before === "." || before === "->" ? UNKNOWN : undefined);
-    if (before === "##" || parameters.includes(token.text)) term = UNKNOWN;
-    if (kind === "call" && term === UNKNOWN && before !== "##") called.push(parameters.indexOf(token.text));
-    if (kind === "call" || term !== UNKNOWN) r.refer(kind, term, token);
-    // A macro that only renames a function calls it wherever it is used.
-    if (body.length === 1 && term !== UNKNOWN) r.imply(term, token);
+    const [before, after] = [body[index - 1]?.text, body[index + 1]?.text];
+    const position = parameters.indexOf(token.text);
+    if (position !== -1 && after === "(") r.refer("call", UNKNOWN, token);
+    if (position !== -1 && after === "(" && before !== "##") called.push(position);
+    if (position === -1 && isName(token)) readName(r, token, before, after);
   }
   if (called.length > 0) macro.calledPositions = called;
   if (macro.most > 0)

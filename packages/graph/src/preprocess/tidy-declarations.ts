@@ -1,267 +1,158 @@
-import { isWord, pairBrackets, type Token } from "./tokens.ts";
-import { isName, looksLikeMacro, STATEMENT_WORDS, TAG_WORDS, TYPE_WORDS } from "./words.ts";
+import { tidyStatements } from "./tidy-statements.ts";
+import type { TokenList } from "./token-list.ts";
+import { TAG_WORDS } from "./words.ts";
 
 /** The declarations of an old function's parameters are looked for in so many tokens. */
 const MOST_OLD_TOKENS = 400;
 
-/** This rewrites the macros that give a declaration or a statement a shape which the grammar does not know. */
-class Tidier {
-  readonly #tokens: readonly Token[];
-  readonly #partners: Int32Array;
-  readonly #isCpp: boolean;
+/** A heading with more calls than this is a list of macros. */
+const MOST_CALLS = 16;
 
-  constructor(tokens: readonly Token[], isCpp: boolean) {
-    this.#tokens = tokens;
-    this.#partners = pairBrackets(tokens);
-    this.#isCpp = isCpp;
-  }
+/** A head is a declaration from `start` up to its semicolon, brace or value. `calls` are its names that parentheses follow. */
+interface Head {
+  readonly start: number;
+  readonly end: number;
+  readonly calls: readonly number[];
+}
 
-  #text(at: number): string {
-    return this.#tokens[at]?.text ?? "";
-  }
-
-  /** Returns the position of a bracket's partner, and that of any other token itself. */
-  #skip(at: number): number {
-    return Math.max(at, this.#partners[at] ?? at);
-  }
-
-  /** Returns the end of a name, or of the list in parentheses that follows it. */
-  #skipCall(at: number): number {
-    return this.#text(at + 1) === "(" ? this.#skip(at + 1) : at;
-  }
-
-  #write(at: number, text: string): void {
-    const token = this.#tokens[at];
-    if (token) token.text = text;
-  }
-
-  #drop(first: number, last: number): void {
-    for (let at = first; at <= last; at++) this.#write(at, "");
-  }
-
-  #endsLine(at: number): boolean {
-    return this.#tokens[at]?.line !== this.#tokens[at + 1]?.line;
-  }
-
-  run(): void {
-    for (let at = 0; at < this.#tokens.length; at++) at = this.#tidyDeclaration(at);
-  }
-
-  /** Tidies what starts at `start` outside any function. Returns where it ends, or where its members start. */
-  #tidyDeclaration(start: number): number {
-    const calls: number[] = [];
-    let end = start;
-    for (; end < this.#tokens.length && !/^[;{}=]$/.test(this.#text(end)); end = this.#skip(end) + 1) {
-      if (this.#text(end) === "operator") calls.push(end);
-      if (this.#text(end) === "operator") while (end < this.#tokens.length && this.#text(end + 1) !== "(") end++;
-      else if (
-        this.#text(end) === ":" &&
-        calls.every((at) => looksLikeMacro(this.#tokens[at])) &&
-        this.#isLabel(start, end)
-      )
-        return end;
-      else if (this.#text(end + 1) === "(" && isName(this.#tokens[end])) calls.push(end);
-    }
-    if (this.#text(end) === "}") return this.#dropMacros(start, end);
-    const own = this.#findOwnCall(start, end, calls);
-    for (const at of calls) if (at < (own ?? end) && at !== start - 1) this.#tidyMacroCall(at, start, own);
-    if (own !== undefined) end = this.#tidyFunction(start, own, end);
-    const isBody =
-      own !== undefined || end === start || this.#tokens.slice(start, end).some(({ text }) => text === "enum");
-    if (this.#text(end) === "=") return this.#tidyBlock(end, this.#findSemicolon(end), true);
-    return this.#text(end) === "{" && isBody
-      ? this.#tidyBlock(end, this.#skip(end), own === undefined && end > start)
-      : end;
-  }
-
-  /** Returns whether a colon ends `public:` or the like, and if so drops the macros before that. */
-  #isLabel(start: number, colon: number): boolean {
-    const at = [colon - 2, colon - 1].find(
-      (one) => one >= start && /^(public|private|protected|signals|Q_SIGNALS)$/.test(this.#text(one)),
-    );
-    if (at === undefined) return false;
-    this.#dropMacros(start, at);
-    this.#write(at, "public");
-    this.#drop(at + 1, colon - 1);
-    return true;
-  }
-
-  /** Drops the macros that stand alone from `start` on, and returns `end`. */
-  #dropMacros(start: number, end: number): number {
-    for (let at = start; at < end && isName(this.#tokens[at]); at++) {
-      const last = this.#skipCall(at);
-      this.#drop(at, last);
-      at = last;
-    }
-    return end;
-  }
-
-  #findSemicolon(from: number): number {
-    let at = from;
-    while (at < this.#tokens.length && !/^[;}]$/.test(this.#text(at))) at = this.#skip(at) + 1;
-    return this.#text(at) === "}" ? at - 1 : at;
-  }
-
-  /** Returns where the name of the function that is declared stands, if one is. Any other of the `calls` is a macro. */
-  #findOwnCall(start: number, end: number, calls: readonly number[]): number | undefined {
-    const isHeading = (at: number) =>
-      !this.#endsLine(this.#skipCall(at)) || !this.#startsDeclaration(this.#skipCall(at) + 1, end);
-    const isType = (at: number) =>
-      this.#text(at + 2) === "*" ||
-      this.#tokens
-        .slice(at, end)
-        .some(
-          ({ text }) =>
-            TAG_WORDS.has(text) &&
-            this.#text(end) === "{" &&
-            at === start &&
-            calls.length === 1 &&
-            this.#text(end - 1) !== ")",
-        );
-    const candidates = calls.filter((at) => !isType(at));
-    const plain = candidates.find(
-      (at) => !looksLikeMacro(this.#tokens[at]) && (at > start || (isHeading(at) && !this.#wrapsType(at, calls))),
-    );
-    const last = candidates.findLast(
-      (at) =>
-        !isWord(this.#tokens[this.#skipCall(at) + 1]) ||
-        this.#isOld(at) ||
-        /^(const|override|noexcept|final)$/.test(this.#text(this.#skipCall(at) + 1)),
-    );
-    if (plain !== undefined || last === undefined) return plain;
-    // In `int count GUARDED_BY(lock);` a variable is declared.
-    const isAfterName =
-      last - start > 1 &&
-      isName(this.#tokens[last - 1]) &&
-      !looksLikeMacro(this.#tokens[last - 1]) &&
-      this.#text(last - 2) !== "::";
-    const hasType =
-      isAfterName && !/^(static|const|extern|inline|virtual|struct|enum|local)$/.test(this.#text(last - 2));
-    return hasType && this.#text(end) !== "{" ? undefined : last;
-  }
-
-  /** Returns whether a call such as `PyAPI_FUNC(int)` is followed by the function that it gives a type. */
-  #wrapsType(at: number, calls: readonly number[]): boolean {
-    return calls.some(
-      (other) =>
-        other > at &&
-        !looksLikeMacro(this.#tokens[other]) &&
-        this.#tokens.slice(this.#skipCall(at) + 1, other).every((token) => isName(token) || token.text === "*"),
-    );
-  }
-
-  #startsDeclaration(at: number, end: number): boolean {
-    return at < end && isWord(this.#tokens[at]) && this.#tokens.slice(at, end).some(({ text }) => text === "(");
-  }
-
-  /** A macro that fills its lines is a declaration of its own. Any other is one more word among those around it. */
-  #tidyMacroCall(at: number, start: number, own: number | undefined): void {
-    const last = this.#skipCall(at);
-    if (this.#text(at + 2) === "*" || this.#text(at) === "operator") return;
-    const isAlone = (at === start || this.#endsLine(at - 1)) && this.#endsLine(last) && last + 1 !== own;
-    this.#drop(isAlone || (!isWord(this.#tokens[last + 1]) && this.#text(last + 1) !== "*") ? at : at + 1, last);
-  }
-
-  /** Returns the position of the body's brace if a function declares its parameters in the old way. */
-  #findOldBody(name: number): number | undefined {
-    const close = this.#skipCall(name);
-    const list = this.#tokens.slice(name + 2, close);
-    if (list.length === 0 || !list.every((token, index) => (index % 2 === 0 ? isName(token) : token.text === ",")))
-      return undefined;
-    const ahead = this.#tokens.slice(close + 1, close + MOST_OLD_TOKENS);
-    const brace = ahead.findIndex(({ text }) => /^[{}=]$/.test(text));
-    const first = ahead.slice(
-      0,
-      ahead.findIndex(({ text }) => text === ";"),
-    );
-    const namesOne = first.some(({ text }) => text !== "," && list.some((parameter) => parameter.text === text));
-    return isWord(ahead[0]) && namesOne && ahead[brace]?.text === "{" && ahead[brace - 1]?.text === ";"
-      ? close + 1 + brace
-      : undefined;
-  }
-
-  #isOld(name: number): boolean {
-    return this.#findOldBody(name) !== undefined;
-  }
-
-  /** Tidies a function's heading, and returns where that ends. */
-  #tidyFunction(start: number, name: number, end: number): number {
-    const close = this.#skipCall(name);
-    const body = this.#findOldBody(name);
-    // The grammar takes an old function that returns a pointer for a prototype.
-    if (body !== undefined) for (let at = start; at < name; at++) if (this.#text(at) === "*") this.#write(at, "");
-    // In `PREFIX(name)(int a)` a macro makes the name.
-    if (this.#text(close + 1) === "(" && close === name + 3)
-      for (const at of [name, name + 1, close]) this.#write(at, "");
-    for (
-      let at = close + 1;
-      body === undefined && at < end && !/^(:|->)$/.test(this.#text(at));
-      at = this.#skip(at) + 1
-    ) {
-      if (isName(this.#tokens[at]) && this.#text(name) !== "operator") this.#drop(at, this.#skipCall(at));
-    }
-    const hasType = this.#tokens
-      .slice(start, name)
-      .some(({ text }) => text !== "" && !/^(static|extern|inline)$/.test(text));
-    if (!hasType && !this.#isCpp && this.#text(body ?? end) === "{") this.#write(name, `int ${this.#text(name)}`);
-    else if (!hasType && looksLikeMacro(this.#tokens[name]) && this.#text(end) === ";" && !this.#isCpp)
-      this.#drop(name, close);
-    return body ?? end;
-  }
-
-  /** Tidies a function's body or a variable's value, and returns its `end`. */
-  #tidyBlock(start: number, end: number, isValue: boolean): number {
-    let valueEnd = isValue ? end : start;
-    for (let at = start + 1; at < end; at++) {
-      const before = this.#text(at - 1);
-      if (this.#text(at) === "{" && /^[=(,]$|^return$/.test(before)) valueEnd = Math.max(valueEnd, this.#skip(at));
-      if (!isName(this.#tokens[at])) continue;
-      if (this.#text(at + 1) === "(" && !isName(this.#tokens[at - 1]) && !TYPE_WORDS.has(before))
-        this.#tidyArguments(at + 1);
-      if (at > valueEnd && (/[;{}]$|^(else|:)$/.test(before) || this.#followsCondition(at))) this.#endStatement(at);
-    }
-    return end;
-  }
-
-  #followsCondition(at: number): boolean {
-    return this.#text(at - 1) === ")" && /^(if|for|while)$/.test(this.#text((this.#partners[at - 1] ?? 0) - 1));
-  }
-
-  /** Puts a semicolon after a macro that stands for a statement, or for the head of a loop. */
-  #endStatement(at: number): void {
-    const last = this.#skipCall(at);
-    const next = this.#tokens[last + 1];
-    const isBeforeStatement = isWord(next) || /^[{}]$/.test(next?.text ?? "");
-    const isMacro =
-      last > at || (this.#endsLine(at) && /[A-Z]{2}/.test(this.#text(at)) && !/^[;=,[]$/.test(this.#text(at + 2)));
-    const isSure = last === at && STATEMENT_WORDS.has(next?.text ?? "");
-    // In `LIST(int) items;` the macro is a type.
-    const isType = last > at && isName(next) && !this.#endsLine(last) && /^[;=,]$/.test(this.#text(last + 2));
-    if (isBeforeStatement && (isMacro || isSure) && !isType) this.#write(last, `${this.#text(last)};`);
-  }
-
-  /** A macro may take a type or an operator for an argument, which no function can. */
-  #tidyArguments(open: number): void {
-    const close = this.#skip(open);
-    for (let first = open + 1, at = first; at <= close && close > open + 1; at = this.#skip(at) + 1) {
-      if (at < close && this.#text(at) !== ",") continue;
-      const isCast = this.#isCpp && /^[({]$/.test(this.#text(first + 1));
-      const isType =
-        (TYPE_WORDS.has(this.#text(first)) || /^(struct|union|enum|const)$/.test(this.#text(first))) && !isCast;
-      if (
-        at > first &&
-        (isType ||
-          (/^[*=<>+&|-]$/.test(this.#text(at - 1)) && this.#text(at - 2) !== this.#text(at - 1)) ||
-          this.#text(at - 1) === "*")
-      ) {
-        this.#drop(first, at - 1);
-        this.#write(first, "0");
-      }
-      first = at + 1;
-    }
+/** Drops the macros that stand alone from `start` on. */
+function dropMacros(list: TokenList, start: number, end: number): void {
+  for (let at = start; at < end && list.isName(at); at++) {
+    const last = list.skipCall(at);
+    list.drop(at, last);
+    at = last;
   }
 }
 
-export function tidyDeclarations(tokens: readonly Token[], isCpp: boolean): void {
-  new Tidier(tokens, isCpp).run();
+function readHead(list: TokenList, start: number): Head {
+  const calls: number[] = [];
+  let end = start;
+  for (; end < list.length && !/^[;{}=]$/.test(list.text(end)); end = list.skip(end) + 1) {
+    if (
+      list.text(end) === ":" &&
+      /^(public|private|protected|signals|slots|Q_SIGNALS|Q_SLOTS)$/.test(list.text(end - 1))
+    )
+      break;
+    if (list.text(end) === "operator") {
+      calls.push(end);
+      while (end < list.length && list.text(end + 1) !== "(") end++;
+    } else if (list.text(end + 1) === "(" && list.text(end + 2) !== "*" && list.isName(end)) calls.push(end);
+  }
+  return { start, end, calls };
+}
+
+/** Returns the position of the body's brace if a function declares its parameters in the old way. */
+function findOldBody(list: TokenList, name: number): number | undefined {
+  const close = list.skipCall(name);
+  const parameters = list.listItems(name + 1);
+  if (!list.isWord(close + 1) || !parameters.every(([first, last]) => first === last && list.isName(first)))
+    return undefined;
+  const ahead = list.texts(close + 1, close + MOST_OLD_TOKENS);
+  const brace = ahead.findIndex((text) => /^[{}=]$/.test(text));
+  const declaresOne = parameters.some(([at]) => ahead.slice(0, ahead.indexOf(";")).includes(list.text(at)));
+  return declaresOne && ahead[brace] === "{" && ahead[brace - 1] === ";" ? close + 1 + brace : undefined;
+}
+
+/** Returns whether a call is a macro that comes before a declaration, as `PyAPI_FUNC(int)` or a line with no semicolon does. */
+function precedesDeclaration(list: TokenList, at: number, { start, end, calls }: Head): boolean {
+  const next = list.skipCall(at) + 1;
+  if (!list.isWord(next) && list.text(next) !== "*") return false;
+  if (/^(const|override|noexcept|final|throw|try)$/.test(list.text(next)) || findOldBody(list, at) !== undefined)
+    return false;
+  const isLast = !calls.some((other) => other > at && !list.looksLikeMacro(other));
+  return (
+    list.looksLikeMacro(at) || (at === start && !isLast) || list.texts(next, end).some((text) => TAG_WORDS.has(text))
+  );
+}
+
+/** Returns where the name of the function that is declared stands, if one is. Any other of the calls is a macro. */
+function findOwnCall(list: TokenList, head: Head): number | undefined {
+  const { start, end, calls } = head;
+  const candidates = calls.slice(-MOST_CALLS).filter((at) => !precedesDeclaration(list, at, head));
+  const plain = candidates.find((at) => !list.looksLikeMacro(at));
+  const [first] = candidates;
+  if (plain !== undefined || first === undefined) return plain;
+  // In `int count GUARDED_BY(lock);` a variable is declared.
+  const isAfterName =
+    first - start > 1 && (list.text(first - 1) === "]" || (list.isName(first - 1) && !list.looksLikeMacro(first - 1)));
+  const hasType = !/^(static|const|extern|inline|virtual|struct|enum|local|::)$/.test(list.text(first - 2));
+  return isAfterName && hasType && list.text(end) !== "{" ? undefined : first;
+}
+
+/** A macro that fills its lines is a declaration of its own. Any other is one more word among those around it. */
+function tidyMacroCall(list: TokenList, at: number, own: number | undefined): void {
+  const last = list.skipCall(at);
+  const isAlone = list.endsLine(at - 1) && list.endsLine(last) && last + 1 !== own;
+  const isWord = !isAlone && (list.isWord(last + 1) || list.text(last + 1) === "*");
+  list.drop(isWord ? at + 1 : at, last);
+}
+
+/** Unwraps a name that a macro makes, as in `PREFIX(name)(int a)` and `FUNCTION(int, name, (int a), flags)`. */
+function unwrapName(list: TokenList, macro: number): boolean {
+  const close = list.skipCall(macro);
+  if (list.text(close + 1) === "(" && close === macro + 3) {
+    for (const at of [macro, macro + 1, close]) list.write(at, "");
+    return true;
+  }
+  const items = list.looksLikeMacro(macro) ? list.listItems(macro + 1) : [];
+  const [open, end] =
+    items.find(([first, last]) => list.skip(first) === last && first < last && list.isName(first - 2)) ?? [];
+  if (open === undefined || end === undefined || open - 2 <= macro + 2) return false;
+  list.write(macro, "int");
+  list.drop(macro + 1, open - 3);
+  list.write(open - 1, "");
+  list.drop(end + 1, close);
+  return true;
+}
+
+/** Tidies a function's heading, and returns where that ends. */
+function tidyFunction(list: TokenList, { start, end }: Head, name: number, isCpp: boolean): number {
+  if (list.text(name) === "operator" || unwrapName(list, name)) return end;
+  const oldBody = findOldBody(list, name);
+  const isUntyped = list.texts(start, name).every((text) => /^(static|extern|inline)?$/.test(text));
+  const isMacro = isUntyped && list.text(end) === ";" && oldBody === undefined && list.looksLikeMacro(name);
+  if (isMacro && (!isCpp || list.text(name).includes("_"))) list.drop(name, end);
+  else if (isUntyped && !isCpp && list.text(oldBody ?? end) === "{") list.write(name, `int ${list.text(name)}`);
+  if (oldBody !== undefined) {
+    // The grammar takes an old function that returns a pointer for a prototype.
+    for (let at = start; at < name; at++) if (list.text(at) === "*") list.write(at, "");
+    return oldBody;
+  }
+  for (let at = list.skipCall(name) + 1; at < end && !/^(:|->|requires)$/.test(list.text(at)); at = list.skip(at) + 1) {
+    if (list.isName(at)) list.drop(at, list.skipCall(at));
+  }
+  return end;
+}
+
+/** Tidies a variable's value, and returns where it ends. */
+function tidyValue(list: TokenList, start: number): number {
+  let end = start;
+  while (end < list.length && !/^[;}]$/.test(list.text(end))) end = list.skip(end) + 1;
+  tidyStatements(list, start, end, true);
+  return end;
+}
+
+/** Tidies what starts at `start` outside any function. Returns where it ends, or where its members start. */
+function tidyDeclaration(list: TokenList, start: number, isCpp: boolean): number {
+  const head = readHead(list, start);
+  const closer = list.text(head.end);
+  if (closer === "}" || closer === ":") {
+    dropMacros(list, start, head.end);
+    // Qt has labels of its own.
+    if (closer === ":") list.drop(start, head.end);
+    return head.end;
+  }
+  const own = findOwnCall(list, head);
+  for (const at of head.calls) if (at < (own ?? head.end)) tidyMacroCall(list, at, own);
+  const end = own === undefined ? head.end : tidyFunction(list, head, own, isCpp);
+  if (closer === "=") return tidyValue(list, end);
+  const isBody = own !== undefined || end === start || list.text(end - 1) === ")";
+  if (list.text(end) !== "{" || !(isBody || list.texts(start, end).includes("enum"))) return end;
+  tidyStatements(list, end, list.skip(end), !isBody);
+  return list.skip(end);
+}
+
+/** Rewrites the macros that give a declaration or a statement a shape which the grammar does not know. */
+export function tidyDeclarations(list: TokenList, isCpp: boolean): void {
+  for (let at = 0; at < list.length; at++) at = tidyDeclaration(list, at, isCpp);
 }

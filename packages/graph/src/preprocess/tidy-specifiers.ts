@@ -2,57 +2,64 @@ import type { Token } from "./tokens.ts";
 import { isName, looksLikeMacro, looksLikeMarker, SPECIFIERS, TAG_WORDS, TYPE_WORDS } from "./words.ts";
 
 const isMark = ({ text }: Token) => text === "*" || text === "&";
-const isInRun = (token: Token | undefined) =>
-  token !== undefined &&
-  (isName(token) || isMark(token) || [TYPE_WORDS, TAG_WORDS, SPECIFIERS].some((words) => words.has(token.text)));
+const isPlainName = (token: Token | undefined) => isName(token) && !looksLikeMacro(token);
+const isInRun = (token: Token) =>
+  isName(token) ||
+  isMark(token) ||
+  TYPE_WORDS.has(token.text) ||
+  TAG_WORDS.has(token.text) ||
+  SPECIFIERS.has(token.text);
 
-/** Drops the names in `local int ZEXPORT f` that are neither the type nor what is declared. `next` is the token after the run. */
-function tidyRun(run: readonly Token[], next: string): void {
-  const names = run.filter(isName);
-  const tagAt = run.findLastIndex(({ text }) => TAG_WORDS.has(text));
-  const keep = new Set<Token | undefined>();
-  if (tagAt !== -1 && /^(\{|:|final)$/.test(next) && !run.some(isMark)) keep.add(run.at(-1));
-  else {
-    const hasType = tagAt !== -1 || run.some(({ text }) => TYPE_WORDS.has(text) || text === "auto");
-    const [before, last] = [run.at(-2), run.at(-1)];
-    // In `int x UNUSED;` the name is not the last word.
-    const endsInMacro =
-      looksLikeMacro(last) &&
-      isName(before) &&
-      !looksLikeMacro(before) &&
-      /^[;,)=]$/.test(next) &&
-      names.length > (hasType && tagAt === -1 ? 1 : 2) &&
-      !/^(local|z_const)$/.test(names[0]?.text ?? "");
-    const declared = endsInMacro ? before : last;
-    const starAt = run.findIndex(isMark);
-    const types = run
-      .slice(0, starAt === -1 ? undefined : starAt)
-      .filter((token) => isName(token) && token !== declared && token !== last);
-    const type = types.findLast((token) => !looksLikeMacro(token)) ?? types.find((token) => !looksLikeMarker(token));
-    // What comes before `<` or `::` may be the type itself.
-    const fallback = /^(<|::)$/.test(next) ? undefined : types[0];
-    keep.add(declared).add(tagAt === -1 ? (hasType ? undefined : (type ?? fallback)) : run[tagAt + 1]);
-  }
-  for (const name of names) if (!keep.has(name)) name.text = "";
+/** A run is words and stars in a row, such as `local int ZEXPORT *f`. */
+interface Run {
+  readonly words: readonly Token[];
+  readonly before: Token | undefined;
+  readonly next: string;
+}
+
+/** Returns the names in a run that are its type and what it declares. */
+function findEssentials({ words, before, next }: Run): (Token | undefined)[] {
+  const last = words.at(-1);
+  const tagAt = words.findLastIndex(({ text }) => TAG_WORDS.has(text));
+  // This is `struct EXPORT Name {`.
+  if (tagAt !== -1 && /^(\{|:|final)$/.test(next) && !words.some(isMark)) return [last];
+  const endsStruct =
+    before?.text === "}" &&
+    before.line === last?.line &&
+    /^[;,]$/.test(next) &&
+    /FAR$|PACKED|^__/.test(words[0]?.text ?? "");
+  const hasKeyword = endsStruct || words.some(({ text }) => TYPE_WORDS.has(text) || text === "auto");
+  // In `int x UNUSED;` the name is not the last word.
+  const hasSuffix =
+    looksLikeMarker(last) && isPlainName(words.at(-2)) && words.filter(isName).length > (hasKeyword ? 1 : 2);
+  const declared = hasSuffix && /^[;,)=]$/.test(next) ? words.at(-2) : last;
+  if (hasKeyword || tagAt !== -1) return [declared, tagAt === -1 ? undefined : words[tagAt + 1]];
+  const starAt = words.findIndex(isMark);
+  const types = words.slice(0, starAt).filter((token) => isName(token) && token !== declared);
+  // What comes before `<` or `::` may be the type itself.
+  const anyType = /^(<|::)$/.test(next) ? undefined : types[0];
+  return [declared, types.findLast(isPlainName) ?? types.find((token) => !looksLikeMarker(token)) ?? anyType];
+}
+
+function tidyRun(run: Run, afterNext: string | undefined): void {
+  const { words, before, next } = run;
+  // Only a declaration has two words in a row, where `a * b * c` has none.
+  const hasPair = words.some((word, index) => index > 0 && !isMark(word) && !isMark(words[index - 1] ?? word));
+  const essentials = hasPair ? findEssentials(run) : words;
+  for (const word of words) if (isName(word) && !essentials.includes(word)) word.text = "";
+  // This is the convention in `int (WINAPI *f)(void)`.
+  const [first, second] = words;
+  if (first && looksLikeMacro(first) && second?.text === "*" && `${before?.text}${next}${afterNext}` === "()(")
+    first.text = "";
 }
 
 /** Drops the macros that stand among the words of declarations. */
 export function tidySpecifiers(tokens: readonly Token[]): void {
-  for (let start = 0, end = 0; start < tokens.length; start = end + 1) {
-    let hasPair = false;
-    for (end = start; isInRun(tokens[end]); end++) {
-      const [before, token] = [tokens[end - 1], tokens[end]];
-      // Only a declaration has two words in a row, where `a * b * c` has none.
-      hasPair ||= end > start && before !== undefined && token !== undefined && !isMark(before) && !isMark(token);
-    }
-    if (hasPair) tidyRun(tokens.slice(start, end), tokens[end]?.text ?? "");
-    // This is the convention in `int (WINAPI *f)(void)`.
-    const [first, after] = [tokens[start], tokens[end + 1]];
-    const isPointer =
-      tokens[start - 1]?.text === "(" &&
-      tokens[start + 1]?.text === "*" &&
-      tokens[end]?.text === ")" &&
-      after?.text === "(";
-    if (first && isPointer && looksLikeMacro(first)) first.text = "";
+  let start = 0;
+  for (const [end, token] of tokens.entries()) {
+    if (isInRun(token)) continue;
+    if (end - start > 1)
+      tidyRun({ words: tokens.slice(start, end), before: tokens[start - 1], next: token.text }, tokens[end + 1]?.text);
+    start = end + 1;
   }
 }

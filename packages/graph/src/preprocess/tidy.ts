@@ -1,59 +1,62 @@
 // The grammars know no macros, and no decompiler's dialect. Tidying rewrites what would mislead them. No token leaves its line.
 import { tidyDeclarations } from "./tidy-declarations.ts";
 import { tidySpecifiers } from "./tidy-specifiers.ts";
-import { pairBrackets, type Token } from "./tokens.ts";
+import { TokenList } from "./token-list.ts";
+import type { Token } from "./tokens.ts";
 import { isName } from "./words.ts";
 
 const ATTRIBUTES =
-  /^(__attribute(__)?|__declspec|_Pragma|__pragma|__asm(__)?|asm|_?[aA]lignas|_(In|Out|Inout|Ret|When|Success)_\w*)$/;
+  /^(__attribute(__)?|__declspec|_Pragma|__pragma|_{0,2}asm(__)?|_?[aA]lignas|_(In|Out|Inout|Ret|When|Success)_\w*)$/;
 
 /** Portable old C wraps a prototype's parameters in one of these, as in `int f OF((int a));`. */
 const PARAMETER_WRAPPERS = /^_*(OF|ON|Z_ARG|P|\w*PROTO\w*|(ANSI_)?ARGS|PARAMS)_*$/;
 
-function respell(text: string): string {
+/** Rewrites the spellings of decompilers and of Microsoft's compiler. */
+function respell(list: TokenList, at: number): string {
+  const text = list.text(at);
   if (/^__int\d+$/.test(text)) return "int";
   if (text.startsWith("`")) return text.replaceAll(/\W/g, "_");
+  // A decompiler declares `this` as it does any parameter.
+  if (
+    text === "this" &&
+    list.text(at - 1) === "*" &&
+    (list.isName(at - 2) || /^(void|int|char)$/.test(list.text(at - 2)))
+  )
+    return "_this";
   return /^\d/.test(text) ? text.replace(/u?i(8|16|32|64|128)$/, "") : text;
 }
 
-/** Returns where an extension that starts at `at` ends, if one does. */
-function findExtensionEnd(tokens: readonly Token[], partners: Int32Array, at: number): number | undefined {
-  const [text = "", next] = [tokens[at]?.text, tokens[at + 1]?.text];
+/** Drops an extension that starts at `at`, if one does. */
+function dropExtension(list: TokenList, at: number): void {
+  const [text, next] = [list.text(at), list.text(at + 1)];
+  const open = /^(__)?volatile/.test(next) ? at + 2 : at + 1;
+  const close = list.skip(open);
   // IDA names registers like this: `int __usercall f@<eax>(int a@<ecx>)`.
-  if ((text === "@" || text === "__spoils") && next === "<")
-    return at + tokens.slice(at, at + 100).findIndex((token) => token.text === ">");
-  if (!text.startsWith("_") && !text.startsWith("a")) return undefined;
-  const open = /^(__)?volatile/.test(next ?? "") ? at + 2 : at + 1;
-  return ATTRIBUTES.test(text) && /^[({]$/.test(tokens[open]?.text ?? "") ? partners[open] : undefined;
-}
-
-function dropExtensions(tokens: readonly Token[]): void {
-  const partners = pairBrackets(tokens);
-  for (const [at, token] of tokens.entries()) {
-    token.text = respell(token.text);
-    // Decompilers declare `this` as they do any parameter.
-    if (token.text === "this" && tokens[at - 1]?.text === "*" && isName(tokens[at - 2])) token.text = "_this";
-    const isWrapper =
-      tokens[at + 1]?.text === "(" && tokens[at + 2]?.text === "(" && PARAMETER_WRAPPERS.test(token.text);
-    const close = partners[at + 1] ?? at;
-    const end = findExtensionEnd(tokens, partners, at) ?? at - 1;
-    const isAfterName =
-      isWrapper && (isName(tokens[at - 1]) || tokens[at - 1]?.text === ")") && partners[at + 2] === close - 1;
-    for (const dropped of isAfterName ? [token, tokens[at + 1], tokens[close]] : tokens.slice(at, end + 1))
-      if (dropped) dropped.text = "";
+  if ((text === "@" || text === "__spoils") && next === "<") list.drop(at, at + list.texts(at, at + 100).indexOf(">"));
+  else if (close > open && ATTRIBUTES.test(text)) list.drop(at, close);
+  else if (
+    next === "(" &&
+    list.skip(at + 2) === close - 1 &&
+    list.text(at + 2) === "(" &&
+    PARAMETER_WRAPPERS.test(text)
+  ) {
+    if (list.isName(at - 1) || list.text(at - 1) === ")")
+      for (const dropped of [at, open, close]) list.write(dropped, "");
   }
 }
 
-const withoutDropped = (tokens: readonly Token[]) => tokens.filter(({ text }) => text !== "");
-
 /** Returns tokens that the grammar can parse, and the names that were dropped for that. */
 export function tidy(original: readonly Token[], isCpp: boolean): { tokens: Token[]; dropped: Token[] } {
-  const copies = original.map((token) => ({ ...token }));
-  dropExtensions(copies);
-  tidyDeclarations(withoutDropped(copies), isCpp);
-  tidySpecifiers(withoutDropped(copies));
+  const tokens = original.map((token) => ({ ...token }));
+  const list = new TokenList(tokens);
+  for (let at = 0; at < list.length; at++) {
+    list.write(at, respell(list, at));
+    dropExtension(list, at);
+  }
+  tidyDeclarations(new TokenList(tokens), isCpp);
+  tidySpecifiers(tokens.filter(({ text }) => text !== ""));
   return {
-    tokens: copies,
-    dropped: original.filter((token, index) => /^0?$/.test(copies[index]?.text ?? "") && isName(token)),
+    tokens,
+    dropped: original.filter((token, index) => /^(0?|int)$/.test(tokens[index]?.text ?? "") && isName(token)),
   };
 }

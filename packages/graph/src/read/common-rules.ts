@@ -55,13 +55,6 @@ export const returnStatement: Rule = (node, r) => {
   if (value) returnValue(r, value);
 };
 
-export const findSelf = (r: Reader): Term => instanceOf(r.place.self ?? UNKNOWN);
-export const self: Rule = (_, r) => findSelf(r);
-export const findSuper = (r: Reader): Term => ({ kind: "super", of: findSelf(r) });
+export const self: Rule = (_, r) => r.findSelf();
+export const findSuper = (r: Reader): Term => ({ kind: "super", of: r.findSelf() });
 export const superOfSelf: Rule = (_, r) => findSuper(r);
-
-/** The node calls what its field `function` names. */
-export const call: Rule = (node, r) => {
-  const callee = node.field("function");
-  return callee ? r.call(r.read(callee), callee, node.field("arguments")?.children) : r.readChildren(node);
-};

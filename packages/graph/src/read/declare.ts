@@ -1,6 +1,6 @@
 // A language's rules call these to say what a node declares.
 import { shorten, type SymbolDefinition } from "./definition.ts";
-import { memberOf, type FunctionTerm, type ParameterTerm, type Scope, type Term } from "./facts.ts";
+import { memberOf, UNKNOWN, type FunctionTerm, type ParameterTerm, type Scope, type Term } from "./facts.ts";
 import type { TypeTerm, VariableTerm } from "./facts.ts";
 import type { Reader } from "./reader.ts";
 import type { SyntaxNode } from "./syntax-node.ts";
@@ -108,13 +108,14 @@ export interface VariableContent {
 export function declareVariable(
   r: Reader,
   heading: Heading,
-  { type, readValue, isAlias }: VariableContent,
+  { readValue, ...declared }: VariableContent,
 ): VariableTerm {
   const listed = define(r, heading);
   const value = readValue && r.within({ outer: listed ?? r.place.outer }, readValue);
   const definition = listed?.isLocal ? undefined : listed;
   const name = readName(heading.name);
-  const term: VariableTerm = { kind: "variable", name, definition, type, values: value ? [value] : [], isAlias };
+  const term: VariableTerm = { kind: "variable", name, values: value ? [value] : [], ...declared };
+  if (definition) term.definition = definition;
   // A lambda is known by the variable that holds it.
   if (value?.kind === "function") value.definition ??= definition;
   if (listed?.isLocal) bindLocal(r, name, term, heading.bindIn ?? undefined);
@@ -209,4 +210,14 @@ export function declareModule(r: Reader, heading: Heading, read: () => void): vo
   scope.owner = { kind: "type", name: definition?.name ?? "", definition, scope, supers: [], arity: 0 };
   if (definition) r.bind(definition.name, scope.owner);
   r.within({ scope, outer: definition }, read);
+}
+
+/** Returns the type that a constructor passes on to. */
+export const findSuperclass = ({ place: { self } }: Reader): Term =>
+  (self?.kind === "type" && self.supers[0]) || UNKNOWN;
+
+/** Returns the name by which a term was written. */
+export function nameTerm(term: Term): string {
+  if (term.kind === "generic") return nameTerm(term.of);
+  return "name" in term ? term.name : "";
 }

@@ -29,7 +29,7 @@ export interface Query {
 
 export interface NameTerm extends Query {
   readonly kind: "name";
-  readonly scope: Scope;
+  scope: Scope;
 }
 
 export interface MemberTerm extends Query {

@@ -1,17 +1,18 @@
 import type { ReferenceKind } from "../query/graph.ts";
 import { mergeRanges, shorten, type LineRange, type SymbolDefinition } from "./definition.ts";
 import {
+  instanceOf,
   UNKNOWN,
   type Facts,
   type FunctionTerm,
   type Part,
-  type Query,
   type Scope,
   type Site,
   type Term,
 } from "./facts.ts";
 import type { TypeTerm, VariableTerm, Wanted } from "./facts.ts";
 import { readLoose } from "./loose.ts";
+import { bindName, settleNames, type Assignment } from "./settle-names.ts";
 import { SourceText } from "./source-text.ts";
 import type { SyntaxNode } from "./syntax-node.ts";
 
@@ -66,7 +67,8 @@ export class Reader {
   readonly parts: Part[] = [];
   /** A name that a scope uses many times is one term, which is then stored and resolved once. */
   readonly #names = new Map<Scope | Term, Map<string, Term>>();
-  readonly #assignments: { name: string; value: Term; scope: Scope }[] = [];
+  readonly #selves = new Map<Term, Term>();
+  readonly #assignments: Assignment[] = [];
   #depth = 0;
 
   constructor(text: string, syntax: Syntax) {
@@ -112,9 +114,7 @@ export class Reader {
   }
 
   bind(name: string, term: Term, scope = this.place.scope): void {
-    const bound = (scope.names ??= new Map<string, Term[]>()).get(name);
-    if (bound) bound.push(term);
-    else scope.names.set(name, [term]);
+    bindName(scope, name, term);
   }
 
   /** Adds a value to the variable that a name means in `scope`, whose declaration may still be to come. */
@@ -122,26 +122,40 @@ export class Reader {
     this.#assignments.push({ name, value, scope });
   }
 
-  #applyAssignments(): void {
-    for (const { name, value, scope } of this.#assignments) {
-      const home = scope.kind === "type" ? scope : (findBinding(scope, name) ?? this.top);
-      const variable = home.names?.get(name)?.find((term) => term.kind === "variable");
-      if (variable) variable.values.push(value);
-      else this.bind(name, value.kind === "function" ? value : { kind: "variable", name, values: [value] }, home);
-    }
-  }
-
   /** Brings the members of a module, a namespace or a type into view. */
   open(term: Term, scope = this.place.scope): void {
     (scope.opens ??= []).push(term);
   }
 
+  /** Finds a local variable that has been declared so far. */
   findLocal(name: string): Term | undefined {
+    if (this.syntax.isDynamic) return this.#findDynamicLocal(name);
     for (let locals = this.place.locals; locals; locals = locals.outer) {
       const term = locals.names.get(name);
       if (term) return term;
     }
     return undefined;
+  }
+
+  /** This looks no further than the current function, since an outer one may yet declare the name. */
+  #findDynamicLocal(name: string): Term | undefined {
+    for (let scope: Scope | undefined = this.place.scope; scope?.parent && !scope.owner; scope = scope.parent) {
+      const [term, other] = scope.names?.get(name) ?? [];
+      if (term)
+        return !other && (term.kind === "instance" || (term.kind === "variable" && !term.definition))
+          ? term
+          : undefined;
+      if (scope.kind === "function") break;
+    }
+    return undefined;
+  }
+
+  /** Returns the term for `this`. */
+  findSelf(): Term {
+    const { self = UNKNOWN } = this.place;
+    const term = this.#selves.get(self) ?? instanceOf(self);
+    this.#selves.set(self, term);
+    return term;
   }
 
   /** Returns the term for a name in the current scope, or with `of`, for a member of that. It makes no site. */
@@ -152,8 +166,8 @@ export class Reader {
     const known = this.#names.get(of ?? scope) ?? new Map<string, Term>();
     this.#names.set(of ?? scope, known);
     const key = wants ? `${name} ${wants}` : name;
-    const query: Query = wants ? { name, wants } : { name };
-    const term = known.get(key) ?? (of ? { kind: "member", of, ...query } : { kind: "name", scope, ...query });
+    const plain: Term = of ? { kind: "member", of, name } : { kind: "name", scope, name };
+    const term = known.get(key) ?? (wants ? { ...plain, wants } : plain);
     known.set(key, term);
     return term;
   }
@@ -180,17 +194,15 @@ export class Reader {
   /** Makes a reference of another kind out of `term`, which has just been read from `node`. Returns its site. */
   recast(kind: ReferenceKind, term: Term, node: SyntaxNode): Site | undefined {
     const target = term.kind === "generic" ? term.of : term;
+    const { line } = node;
     // The sites of a type's arguments come after its own.
     const earliest = term === target ? this.sites.length - 1 : 0;
-    for (let at = this.sites.length - 1; at >= earliest && (this.sites[at]?.line ?? 0) >= node.line; at--) {
+    for (let at = this.sites.length - 1; at >= earliest && (this.sites[at]?.line ?? 0) >= line; at--) {
       const site = this.sites[at];
       if (site?.term === target && site.kind === "use") return Object.assign(site, { kind });
     }
     const isNamed = target.kind === "name" || target.kind === "member" || target.kind === "variable";
-    const text = isNamed
-      ? target.name
-      : shorten(node.source.text.slice(node.start, Math.min(node.end, node.start + 400)), 80);
-    this.refer(kind, target, { text, line: node.line });
+    this.refer(kind, target, { text: isNamed ? target.name : describeCallee(node), line: node.line });
     return this.sites.at(-1);
   }
 
@@ -222,10 +234,13 @@ export class Reader {
   }
 
   finish(): Facts {
-    this.#applyAssignments();
+    const names = [...this.#names.values()].flatMap((known) =>
+      [...known.values()].filter((term) => term.kind === "name"),
+    );
+    const settled = this.syntax.isDynamic ? settleNames(this.sites, names, this.#assignments) : this.sites;
     const { top, exports, shared, parts, declared } = this;
     const definitions = this.definitions.toSorted((a, b) => a.start_line - b.start_line);
-    const sites = this.sites.filter((site) => !isUseOfLocal(site)).toSorted((a, b) => a.line - b.line);
+    const sites = settled.toSorted((a, b) => a.line - b.line);
     const lines = this.source.lineCount;
     const gaps = mergeRanges(
       this.gaps.map((gap) => ({
@@ -239,16 +254,8 @@ export class Reader {
 
 const mayBeFunction = ({ kind }: Term) => kind !== "unknown" && kind !== "literal";
 
-/** Returns the nearest scope that binds a name, passing over those of types. */
-function findBinding(start: Scope, name: string): Scope | undefined {
-  let scope: Scope | undefined = start;
-  while (scope && (scope.kind === "type" || !scope.names?.has(name))) scope = scope.parent;
-  return scope;
-}
-
-/** Only at the end of a file is it known which names of a dynamic language are local variables. */
-function isUseOfLocal({ kind, term }: Site): boolean {
-  if (kind !== "use" || term.kind !== "name" || term.scope.kind === "type") return false;
-  const bound = findBinding(term.scope, term.name)?.names?.get(term.name);
-  return bound?.every((one) => one.kind === "parameter" || (one.kind === "variable" && !one.definition)) ?? false;
+/** Names a callee that has no name by its text, less what its strings hold. */
+function describeCallee({ source, start, end }: SyntaxNode): string {
+  const text = source.text.slice(start, Math.min(end, start + MOST_NAME_LENGTH));
+  return shorten(text.replaceAll(/(["'`]).*?(\1|$)/gs, "…"), 60);
 }

@@ -27,16 +27,14 @@ export class Builds {
   }
 
   /** Splits what a site means into what the plain build has, and what only another has in its place. */
-  split(site: Site, meaning: Meaning): [plain: Meaning, others?: Meaning] {
-    if (!this.#evaluator.program.linker.build || meaning.values.length < 2 || this.#leavesOutLine(site.line))
-      return [meaning];
+  split(site: Site, meaning: Meaning): { plain: Meaning; others?: Meaning } {
+    const isChoice =
+      this.#evaluator.program.linker.build && meaning.values.length > 1 && !this.#leavesOutLine(site.line);
+    if (!isChoice) return { plain: meaning };
     const { on, off } = Object.groupBy(meaning.values, (value) => (this.#isOff(value) ? "off" : "on"));
     return on && off
-      ? [
-          { ...meaning, values: on },
-          { values: off, isSure: false },
-        ]
-      : [meaning];
+      ? { plain: { ...meaning, values: on }, others: { values: off, isSure: false } }
+      : { plain: meaning };
   }
 
   /** Returns whether the plain build has the function around a site, but not the site. */
@@ -56,7 +54,7 @@ export class Builds {
   #isDropped(site: Site): boolean {
     const { program, from } = this.#evaluator;
     for (let call = site.inside; call; call = call.inside) {
-      const [{ values }] = this.split(call, this.#evaluator.denote(call.term));
+      const { values } = this.split(call, this.#evaluator.denote(call.term)).plain;
       if (values.some((value) => value.kind === "function" && value.term.dropsArguments)) return true;
       if (call.name === "assert" && program.linker.build?.dropsAsserts(from)) return true;
     }

@@ -17,7 +17,8 @@ export class Callees {
     this.#evaluator = evaluator;
     if (!evaluator.program.semantics.isDynamic) return;
     const sites = [...evaluator.program.files.values()].flatMap((facts) => facts.sites.filter(({ args }) => args));
-    const callsParameter = ({ term }: Site) => evaluator.evaluate(term).values.some(({ kind }) => kind === "argument");
+    const callsParameter = ({ term }: Site) =>
+      evaluator.load(evaluator.denote(term)).values.some(({ kind }) => kind === "argument");
     const { direct = [], handed = [] } = Object.groupBy(sites, (site) => (callsParameter(site) ? "handed" : "direct"));
     // What a parameter calls is known only from the other calls, so those are noted first.
     for (const site of [...direct, ...handed]) {
@@ -31,7 +32,7 @@ export class Callees {
   find({ term, args }: Site): Meaning {
     const named = this.#evaluator.denote(term);
     return follow(named, (value) => {
-      if (value.kind === "outside") return sure(value);
+      if (value.kind === "outside" || (value.kind === "function" && !value.term.isGetter)) return sure(value);
       return follow(this.#evaluator.load(sure(value)), (held) => this.#enter(held, args, 0));
     });
   }
@@ -40,19 +41,8 @@ export class Callees {
     if (value.kind === "function") return sure(value);
     if (value.kind === "outside") return value.isInstance ? UNCLEAR : sure(value);
     if (value.kind === "argument") return this.#findPassed(value.term, handovers);
-    if (value.kind === "type" && !value.isInstance) return this.#construct(value, args);
-    const called = this.#evaluator.findCalled(value);
-    return follow(called, (inner) =>
-      inner.kind === "type" && !inner.isInstance
-        ? this.#construct(inner, args)
-        : inner.kind === "function"
-          ? sure(inner)
-          : UNCLEAR,
-    );
-  }
-
-  #construct(type: Value & { kind: "type" }, args: Site["args"]): Meaning {
-    return this.#evaluator.names.findConstructors(type, args) ?? sure(type);
+    if (value.kind !== "type" || value.isInstance) return this.#evaluator.findCalled(value);
+    return this.#evaluator.names.findConstructors(value, args) ?? sure(value);
   }
 
   #findPassed(parameter: VariableTerm, handovers: number): Meaning {

@@ -7,7 +7,7 @@ import {
   type VariableTerm,
 } from "../read/facts.ts";
 import { doubt, follow, instantiate, outside, PENDING, substitute, sure, UNCLEAR, unite } from "./meaning.ts";
-import type { Meaning, OutsideValue, Value } from "./meaning.ts";
+import type { Meaning, Value } from "./meaning.ts";
 import { Names } from "./names.ts";
 import type { Program } from "./program.ts";
 import { asType, Types } from "./types.ts";
@@ -17,9 +17,16 @@ const MOST_DEPTH = 150;
 
 const KEYED = /map|dict|record|table/i;
 
+const POINTERS = /ptr$|pointer$|optional$/i;
+
 /** Returns what a container from outside holds. */
-function findItem({ name, args }: OutsideValue, which: ItemTerm["which"]): Meaning {
-  if (name === "tuple") return typeof which === "number" ? (args[which] ?? UNCLEAR) : unite(args);
+function findItem(value: Value, which: ItemTerm["which"]): Meaning {
+  // A plain pointer has no type of its own here, so it already stands for its target.
+  if (value.kind !== "outside") return which === "target" ? sure(value) : UNCLEAR;
+  const { name, args } = value;
+  if (which === "target" && name !== "array" && !POINTERS.test(name))
+    return /iterator$/.test(name) ? UNCLEAR : sure(value);
+  if (name === "tuple") return typeof which === "number" ? (args[which] ?? UNCLEAR) : doubt(unite(args));
   // What a loop over a map gives differs from language to language.
   if (KEYED.test(name)) return (which === "index" ? args.at(-1) : undefined) ?? UNCLEAR;
   return args[0] ?? UNCLEAR;
@@ -106,7 +113,7 @@ export class Evaluator {
       case "generic":
         return this.#applyArguments(term.of, term.args);
       case "item":
-        return follow(this.evaluate(term.of), (value) => this.#findItem(value, term.which));
+        return follow(this.evaluate(term.of), (value) => findItem(value, term.which));
       case "either":
         return unite(term.options.map((option) => this.evaluate(option)));
       case "keyword":
@@ -117,7 +124,9 @@ export class Evaluator {
         return sure(term);
       case "builtIn":
       case "literal": {
-        const args = term.args?.map((arg) => this.evaluate(arg)) ?? [];
+        // A list or a dictionary that is written out may gain other items later.
+        const args =
+          term.args?.map((arg) => (term.name === "tuple" ? this.evaluate(arg) : doubt(this.evaluate(arg)))) ?? [];
         return sure({ kind: "outside", name: term.name, args, isInstance: term.kind === "literal" });
       }
       default:
@@ -156,15 +165,14 @@ export class Evaluator {
       return isMaker ? sure({ ...value, isInstance: true }) : UNCLEAR;
     }
     if (value.kind === "type" && !value.isInstance) return sure({ ...value, isInstance: true });
-    return follow(this.findCalled(value), (inner) => (inner.kind === "function" ? this.#call(inner) : UNCLEAR));
+    return follow(this.findCalled(value), (inner) => this.#call(inner));
   }
 
-  /** Returns what runs when an object or a module is called. */
+  /** Returns what runs when an object is called. */
   findCalled(value: Value): Meaning {
-    if (value.kind !== "type" && value.kind !== "module") return UNCLEAR;
-    const name = value.kind === "module" ? "default" : CALL_OPERATOR;
-    const found = this.load(this.names.lookUpMember(value, { name }, this.from));
-    return found.values.some(({ kind }) => kind === "outside") ? UNCLEAR : found;
+    const found =
+      value.kind === "type" ? this.load(this.names.lookUpMember(value, { name: CALL_OPERATOR }, this.from)) : UNCLEAR;
+    return follow(found, (one) => (one.kind === "function" ? sure(one) : UNCLEAR));
   }
 
   /** Returns what a member of an object from outside gives, which may be one of the folder's own objects again. */
@@ -178,12 +186,6 @@ export class Evaluator {
       if (!viewMembers?.test(name)) return UNCLEAR;
       return sure(/^values/i.test(name) ? { ...value, name: "array", args: value.args.slice(-1) } : value);
     });
-  }
-
-  #findItem(value: Value, which: ItemTerm["which"]): Meaning {
-    if (value.kind === "outside" && (which !== "target" || value.args.length > 0)) return findItem(value, which);
-    // A pointer has no type of its own here, so it already stands for its target.
-    return which === "target" ? sure(value) : UNCLEAR;
   }
 
   /** The result is a type with no members of its own, which inherits all that the value's type does. */

@@ -1,7 +1,7 @@
-import { posix } from "node:path";
+import { basename, dirname } from "node:path/posix";
 import type { Facts } from "../read/facts.ts";
 
-export const { basename, dirname, join: joinPath } = posix;
+export { basename, dirname, join as joinPath } from "node:path/posix";
 
 /** Returns a function that calls `make` once for each key. */
 export function memoize<K, V>(make: (key: K) => V): (key: K) => V {

@@ -87,7 +87,8 @@ export function unite(meanings: readonly Meaning[]): Meaning {
 /** Follows each value of a meaning to a further one. */
 export function follow(meaning: Meaning, next: (value: Value) => Meaning): Meaning {
   if (meaning.values.length === 0) return meaning;
-  const united = unite(meaning.values.map(next));
+  const [only] = meaning.values;
+  const united = only && meaning.values.length === 1 ? next(only) : unite(meaning.values.map(next));
   return meaning.isSure ? united : doubt(united);
 }
 

@@ -1,15 +1,30 @@
 import { CONSTRUCTOR, type NameTerm, type Query, type Scope, type Term } from "../read/facts.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { doubt, identify, instantiate, MOST_VALUES, outside, PENDING, sure, UNCLEAR, unite } from "./meaning.ts";
+import { memoize } from "./folder.ts";
+import {
+  doubt,
+  follow,
+  identify,
+  instantiate,
+  MOST_VALUES,
+  outside,
+  PENDING,
+  sure,
+  UNCLEAR,
+  unite,
+} from "./meaning.ts";
 import type { Meaning, ModuleValue, OutsideValue, TypeValue, Value } from "./meaning.ts";
 import { chooseOverloads, narrow } from "./narrow.ts";
-import { isDeclaration, type Program } from "./program.ts";
+import { isDeclaration, type Declared, type Program } from "./program.ts";
 import type { Types } from "./types.ts";
 
-/** The file `from` looks for a name. Unless it `isLenient`, a function that cannot take its arguments is passed over. */
+/** A name is looked for in no more modules than this that only pass on what others have. */
+const MOST_OPENED = 500;
+
+/** The file `from` looks for a name. If it `isStrict`, a function that cannot take its arguments is passed over. */
 interface Search extends Query {
   readonly from: string;
-  readonly isLenient?: boolean;
+  readonly isStrict: boolean;
   /** These scopes' wildcards have been searched, so that modules which import each other come to an end. */
   opened?: Set<Scope>;
 }
@@ -30,67 +45,68 @@ export class Names {
   /** Returns what a name means where it stands. */
   lookUp(term: NameTerm): Meaning {
     const from = this.#program.findPath(term.scope);
-    const found = this.#tryBoth({ ...term, from }, (search) => this.#findAround(term.scope, search));
+    const found = this.#tryBoth(term, from, (search) => this.#findAround(term.scope, search));
     if (found) return found;
     if (this.#program.semantics.builtIns?.test(term.name)) return outside(term.name);
-    const namesakes = (this.#program.byName.get(term.name) ?? []).filter((one) => this.#mayBeGlobal(one));
+    const namesakes = this.#listGlobals(term.name);
     if (namesakes.length > MOST_VALUES) return UNCLEAR;
-    const guess = this.#choose(namesakes, { ...term, from, isLenient: true });
+    const guess = this.#tryBoth(term, from, (search) => this.#choose(namesakes, search));
     return guess ? doubt(guess) : outside(term.name);
   }
 
   /** Returns what a member of `value` means. */
   lookUpMember(value: Value, query: Query, from: string): Meaning {
-    const found = this.#tryBoth({ ...query, from }, (search) => this.#findMember(value, search));
+    const found = this.#tryBoth(query, from, (search) => this.#findMember(value, search));
     if (found) return found;
     const lineage = value.kind === "type" ? this.#types.listLineage(value) : [value];
-    const extensions = this.#findExtensions(lineage, { ...query, from });
-    if (extensions) return extensions;
     const isOutside = lineage.some(({ kind }) => kind === "outside" || kind === "namespace");
-    return isOutside ? outside(query.name) : UNCLEAR;
+    return this.#findExtensions(lineage, query, from) ?? (isOutside ? outside(query.name) : UNCLEAR);
   }
 
   /** Returns the constructors that a call of a type runs. Only dynamic languages inherit them. */
   findConstructors(type: TypeValue, args: Query["args"]): Meaning | undefined {
     const lineage = this.#program.semantics.isDynamic ? this.#types.listLineage(type) : [type];
-    return this.#tryBoth({ name: CONSTRUCTOR, args, from: "" }, (search) => this.#findInherited(lineage, search));
+    return this.#tryBoth({ name: CONSTRUCTOR, args }, "", (search) => this.#findInherited(lineage, search));
   }
 
   /** Searches for a function that fits the arguments, and then for any, since the types here are only a sketch. */
-  #tryBoth(search: Search, find: (search: Search) => Meaning | undefined): Meaning | undefined {
-    const isChoice = search.args && this.#program.semantics.hasOverloads;
-    return find({ ...search }) ?? (isChoice ? find({ ...search, isLenient: true }) : undefined);
+  #tryBoth({ name, wants, args, typeArity }: Query, from: string, find: (search: Search) => Meaning | undefined) {
+    const isStrict = Boolean(args && this.#program.semantics.hasOverloads);
+    const found = find({ name, wants, args, typeArity, from, isStrict });
+    return found ?? (isStrict ? find({ name, wants, args, typeArity, from, isStrict: false }) : undefined);
   }
+
+  readonly #listGlobals = memoize(
+    (name: string) => this.#program.byName.get(name)?.filter((term) => this.#mayBeGlobal(term)) ?? [],
+  );
 
   /** What a module declares can be reached only by importing it. A script has no exports of its own. */
-  #mayBeGlobal(term: Term): boolean {
-    const { definition } = isDeclaration(term) && !term.isStatic ? term : {};
+  #mayBeGlobal(term: Declared): boolean {
+    const { definition, isStatic } = term;
     const facts = definition && this.#program.files.get(this.#program.findPathOf(definition) ?? "");
-    return Boolean(facts && !(facts.exports !== facts.top && facts.exports.names)) && !this.#program.members.has(term);
+    if (!facts || isStatic || this.#program.members.has(term)) return false;
+    return this.#program.semantics.isDynamic
+      ? definition.depth === 0 && (facts.exports === facts.top || !facts.exports.names)
+      : true;
   }
 
+  /** Returns what a search means among the terms that have its name. They were found in `receiver`, if that is given. */
   #choose(terms: readonly Term[] | undefined, search: Search, receiver?: TypeValue): Meaning | undefined {
     if (!terms?.length) return undefined;
     // An import such as `use a::a` must not find itself.
     const meanings = terms.map((term) => this.#evaluator.denote(term)).filter((meaning) => meaning !== PENDING);
     if (meanings.length === 0) return undefined;
-    let values: readonly Value[] = meanings.flatMap((meaning) => meaning.values);
-    if (values.length === 0) return UNCLEAR;
-    if (search.args && !search.isLenient && this.#program.semantics.hasOverloads) {
-      const typing = {
-        evaluate: (term: Term) => this.#evaluator.evaluate(term),
-        excludes: this.#types.excludes.bind(this.#types),
-      };
-      values = chooseOverloads(values, search.args, typing);
-    }
-    values = narrow(values, search);
-    if (values.length === 0) return undefined;
-    const chosen = unite(
-      values.map((value) =>
-        sure(receiver && (value.kind === "function" || value.kind === "variable") ? { ...value, receiver } : value),
-      ),
+    const all = meanings.length === 1 && meanings[0] ? meanings[0].values : meanings.flatMap(({ values }) => values);
+    if (all.length === 0) return UNCLEAR;
+    const fitting = search.isStrict && search.args ? chooseOverloads(all, search.args, this.#types) : all;
+    const values = narrow(fitting, search).map((value) =>
+      receiver?.args.length && (value.kind === "function" || value.kind === "variable")
+        ? { ...value, receiver }
+        : value,
     );
-    return meanings.every(({ isSure }) => isSure) ? chosen : doubt(chosen);
+    const isSure = meanings.every((meaning) => meaning.isSure);
+    if (values.length < 2) return values.length === 0 ? undefined : { values, isSure };
+    return follow({ values, isSure }, sure);
   }
 
   #findAround(start: Scope, search: Search): Meaning | undefined {
@@ -108,7 +124,8 @@ export class Names {
   /** Finds a member that is named with no `this`. */
   #findOwn(scope: Scope, owner: Term, search: Search): Meaning | undefined {
     for (const value of instantiate(this.#evaluator.evaluate(owner)).values) {
-      const found = value.kind === "outside" ? this.#findExtensions([value], search) : this.#findMember(value, search);
+      const found =
+        value.kind === "outside" ? this.#findExtensions([value], search, search.from) : this.#findMember(value, search);
       if (found?.isSure || (found && value.kind !== "outside")) return found;
     }
     return this.#findIn(scope, search);
@@ -122,7 +139,7 @@ export class Names {
       (isShared
         ? this.#findInNamespace(this.#program.nameNamespace(scope, this.#program.findPath(scope)), search)
         : undefined);
-    if (found || !scope.opens || search.opened?.has(scope)) return found;
+    if (found || !scope.opens || search.opened?.has(scope) || search.opened?.size === MOST_OPENED) return found;
     (search.opened ??= new Set()).add(scope);
     return this.#findOpened(scope.opens, search);
   }
@@ -174,8 +191,7 @@ export class Names {
   #findInherited(lineage: readonly (TypeValue | OutsideValue)[], search: Search): Meaning | undefined {
     for (const type of lineage) {
       if (type.kind !== "type") continue;
-      const terms = this.#types.listScopes(type.term).flatMap(({ names }) => names?.get(search.name) ?? []);
-      const found = this.#choose(terms, search, type);
+      const found = this.#choose(this.#types.listMembers(type.term, search.name), search, type);
       if (found) return found;
     }
     return undefined;
@@ -184,10 +200,11 @@ export class Names {
   #findInModule({ name, from, paths }: ModuleValue, search: Search, how?: "wildcard"): Meaning | undefined {
     const { files, linker } = this.#program;
     // The files of a package share one namespace, so any of them leads to all.
-    const scopes = paths
-      .flatMap((path) => files.get(path)?.exports ?? [])
-      .filter((scope, index) => index === 0 || scope.namespace === undefined);
-    const meanings = scopes.flatMap((scope) => this.#findIn(scope, search) ?? []);
+    const isPackage = files.get(paths[0] ?? "")?.exports.namespace !== undefined;
+    const scopes = (isPackage ? paths.slice(0, 1) : paths)
+      .map((path) => files.get(path)?.exports)
+      .filter((scope) => scope !== undefined);
+    const meanings = scopes.map((scope) => this.#findIn(scope, search)).filter((meaning) => meaning !== undefined);
     const found = meanings.length > 0 ? unite(meanings) : undefined;
     const submodule = how || found?.values.length ? undefined : linker.nameSubmodule?.(name, search.name);
     return (submodule === undefined ? undefined : this.findModule(submodule, from)) ?? found;
@@ -199,8 +216,8 @@ export class Names {
   }
 
   /** Finds functions that were declared for one of these types, or else for a type that may stand for it. */
-  #findExtensions(lineage: readonly Value[], search: Search): Meaning | undefined {
-    const extensions = this.#types.listExtensions(search.name);
+  #findExtensions(lineage: readonly Value[], query: Query, from: string): Meaning | undefined {
+    const extensions = this.#types.listExtensions(query.name);
     if (extensions.length === 0) return undefined;
     const known = new Set(lineage.map(identify));
     const exact = extensions.filter(({ owner }) => owner && known.has(identify(owner)));
@@ -208,7 +225,7 @@ export class Names {
       (value) => value.kind === "parameter" || ("isInstance" in value && value.isInstance),
     );
     const terms = (exact.length > 0 || !isInstance ? exact : extensions).map(({ term }) => term);
-    const found = this.#tryBoth(search, (one) => this.#choose(terms, one));
+    const found = this.#tryBoth(query, from, (search) => this.#choose(terms, search));
     // Where there are no overloads, the type may have a member of its own with that name.
     const isSure = exact.length > 0 && this.#program.semantics.hasOverloads;
     return found && (isSure ? found : doubt(found));

@@ -1,8 +1,9 @@
 import type { GraphSymbol } from "../query/graph.ts";
 import type { NamesakeTerm, Site } from "../read/facts.ts";
 import { addTo } from "./folder.ts";
+import { judgeNamesakes, type Target } from "./judge.ts";
 import type { Program } from "./program.ts";
-import { judgeNamesakes, type Resolution, type Target } from "./targets.ts";
+import type { Resolution } from "./targets.ts";
 
 interface Entry {
   readonly target: Target;
@@ -19,13 +20,16 @@ export class Namesakes {
     this.#symbols = symbols;
   }
 
+  /** The index is made on first use, since most folders have no such language. */
   #list(name: string): readonly Entry[] {
-    for (const [target, symbol] of this.#byName.size === 0 ? this.#symbols : []) {
-      // A file is also known without its extension.
-      const names = new Set([symbol.name, symbol.kind === "file" ? symbol.name.replace(/\.[^.]*$/, "") : symbol.name]);
-      for (const one of names) addTo(this.#byName, one.toLowerCase(), { target, symbol, name: one });
-    }
+    if (this.#byName.size === 0) this.#symbols.forEach((symbol, target) => this.#add(target, symbol));
     return this.#byName.get(name.toLowerCase()) ?? [];
+  }
+
+  #add(target: Target, symbol: GraphSymbol): void {
+    // A file is also known without its extension.
+    const names = new Set([symbol.name, symbol.kind === "file" ? symbol.name.replace(/\.[^.]*$/, "") : symbol.name]);
+    for (const name of names) addTo(this.#byName, name.toLowerCase(), { target, symbol, name });
   }
 
   resolve(
@@ -44,6 +48,6 @@ export class Namesakes {
     const targets = (near.length > 0 || reach === "language" ? near : matches).map(({ target }) => target);
     return kind === "use" && targets.length === 0 && reach === "language"
       ? []
-      : [{ kind, name, ...judgeNamesakes(targets) }];
+      : [{ kind, name, verdict: judgeNamesakes(targets) }];
   }
 }

@@ -1,12 +1,6 @@
 import type { FunctionTerm, Query, Term } from "../read/facts.ts";
-import { identify, type Meaning, type Value } from "./meaning.ts";
-
-/** This is what choosing among overloads needs to know of types. */
-export interface Typing {
-  evaluate(term: Term): Meaning;
-  /** Returns whether a value can never be passed for a parameter of a type. */
-  excludes(type: Value, value: Value): boolean;
-}
+import { identify, type Value } from "./meaning.ts";
+import type { Types } from "./types.ts";
 
 const isVariable = (value: Value) => value.kind === "variable" && !value.term.isAlias;
 const isOnlyType = (value: Value) =>
@@ -29,20 +23,20 @@ function prefer(values: readonly Value[], passes: (value: Value) => unknown): re
 }
 
 /** Compares each argument whose type is known with its parameter's. It says "unlike" if one cannot be passed. */
-function compareArguments({ parameters, most }: FunctionTerm, args: readonly Term[], typing: Typing) {
+function compareArguments({ parameters, most }: FunctionTerm, args: readonly Term[], types: Types) {
   let likeness: "same" | "like" = most === args.length ? "same" : "like";
   for (const [index, arg] of args.entries()) {
     const { type } = (most === Infinity && index >= parameters.length - 1 ? undefined : parameters[index]) ?? {};
-    const [[wanted], given] = [type ? typing.evaluate(type).values : [], typing.evaluate(arg)];
+    const [[wanted], given] = [type ? types.evaluate(type).values : [], types.evaluate(arg)];
     const [value] = given.isSure && given.values.length === 1 ? given.values : [];
-    if (wanted && value && typing.excludes(wanted, value)) return "unlike";
+    if (wanted && value && types.excludes(wanted, value)) return "unlike";
     if (!wanted || !value || identify(wanted) !== identify(value)) likeness = "like";
   }
   return likeness;
 }
 
 /** Returns the overloads that a call can mean, which may be none. */
-export function chooseOverloads(values: readonly Value[], args: readonly Term[], typing: Typing): readonly Value[] {
+export function chooseOverloads(values: readonly Value[], args: readonly Term[], types: Types): readonly Value[] {
   const takes = ({ least, most }: FunctionTerm) => least <= args.length && args.length <= most;
   // Only a prototype has the defaults, so its definition is known by having as many parameters.
   const counts = values.flatMap((value) =>
@@ -51,7 +45,7 @@ export function chooseOverloads(values: readonly Value[], args: readonly Term[],
   const fitting = values.filter(
     (value) => value.kind !== "function" || isMacro(value) || takes(value.term) || counts.includes(value.term.most),
   );
-  const compare = (value: Value) => (value.kind === "function" ? compareArguments(value.term, args, typing) : "like");
+  const compare = (value: Value) => (value.kind === "function" ? compareArguments(value.term, args, types) : "like");
   const { same, like = [] } = Object.groupBy(fitting, compare);
   return same && !like.some(isMacro) ? same : [...(same ?? []), ...like];
 }

@@ -84,6 +84,12 @@ export class Program {
     return this.#pathsOfDefinitions.get(definition);
   }
 
+  /** Returns whether other files can name a declaration: its module exports it, or it is global. */
+  isExported({ name, definition, isStatic }: Declared): boolean {
+    const { exports } = this.files.get((definition && this.findPathOf(definition)) ?? "") ?? {};
+    return !isStatic && definition?.depth === 0 && (exports?.names?.has(name) ?? true);
+  }
+
   readonly #modules = memoize((from: string) => memoize((name: string) => this.linker.findModule?.(name, from)));
 
   findModule(name: string, from: string) {

@@ -1,14 +1,15 @@
 import { describeLanguage, type Language } from "../languages/index.ts";
 import type { Semantics } from "../languages/language.ts";
 import type { Graph, GraphFile, GraphReference, GraphSymbol } from "../query/graph.ts";
-import type { SymbolDefinition } from "../read/definition.ts";
+import { mergeRanges, type LineRange, type SymbolDefinition } from "../read/definition.ts";
 import type { Facts, Site } from "../read/facts.ts";
 import { Evaluator } from "./evaluator.ts";
 import { addTo, basename, Folder } from "./folder.ts";
 import { findImplementations, findOverrides } from "./inheritance.ts";
+import type { Target } from "./judge.ts";
 import { Namesakes } from "./namesakes.ts";
 import { Program } from "./program.ts";
-import { Targets, type Resolution, type Target } from "./targets.ts";
+import { Targets, type Resolution } from "./targets.ts";
 
 /** This is what became of one file. One with no `facts` was skipped, and one with a `reason` as well was read in part. */
 export interface ReadFile {
@@ -16,6 +17,8 @@ export interface ReadFile {
   readonly language?: Language;
   readonly facts?: Facts;
   readonly reason?: string;
+  /** The reason is about these lines. */
+  readonly gaps?: readonly LineRange[];
   /** This is the text of a file for which `isManifest` is true. */
   readonly manifest?: string;
 }
@@ -43,13 +46,18 @@ function addSymbols(symbols: Symbols, { path, facts }: ReadFile): void {
   }
 }
 
-function describeFile({ path, language, facts, reason }: ReadFile, label: string | undefined): GraphFile {
+function describeFile(
+  { path, language, facts, reason, gaps: more = [] }: ReadFile,
+  label: string | undefined,
+): GraphFile {
   const name = label ?? (language ? describeLanguage(language).name : null);
   if (!facts) return { path, language: name, lines: 0, status: "skipped", reason, gaps: [] };
-  const gaps = [...facts.gaps];
-  const why = reason ?? facts.reason ?? (gaps.length > 0 ? "some lines were not understood" : undefined);
+  const gaps = mergeRanges([...facts.gaps, ...more]);
+  const why = [facts.gaps.length > 0 && "the parser met syntax errors", reason, facts.reason]
+    .filter(Boolean)
+    .join(", and ");
   const file = { path, language: name, lines: facts.lines };
-  return why === undefined ? { ...file, status: "parsed", gaps } : { ...file, status: "partly", reason: why, gaps };
+  return why === "" ? { ...file, status: "parsed", gaps } : { ...file, status: "partly", reason: why, gaps };
 }
 
 function openPrograms(files: readonly ReadFile[], folderName: string): Program[] {
@@ -70,12 +78,17 @@ function openPrograms(files: readonly ReadFile[], folderName: string): Program[]
 export function resolveGraph(files: readonly ReadFile[], folderName = ""): Graph {
   const symbols: Symbols = new Map();
   for (const file of files) addSymbols(symbols, file);
-  const listIds = (targets: readonly Target[]) => targets.flatMap((target) => symbols.get(target)?.id ?? []);
+  const listIds = (targets: readonly Target[]) =>
+    targets.map((target) => symbols.get(target)?.id).filter((id) => id !== undefined);
   const references = new Map<string, GraphReference[]>();
   const labels = new Map<string, string | undefined>();
   const namesakes = new Namesakes(symbols);
 
-  function add(path: string, site: Pick<Site, "from" | "line">, { kind, name, status, targets }: Resolution): void {
+  function add(
+    path: string,
+    site: Pick<Site, "from" | "line">,
+    { kind, name, verdict: { status, targets } }: Resolution,
+  ): void {
     const from = (site.from && symbols.get(site.from)?.id) ?? path;
     addTo(references, path, { kind, from, name, path, line: site.line, status, to: listIds(targets), by: "code" });
   }
@@ -100,8 +113,7 @@ export function resolveGraph(files: readonly ReadFile[], folderName = ""): Graph
       const resolution = {
         kind: "inherit",
         name,
-        status: "possible",
-        targets: definition ? [definition] : [],
+        verdict: { status: "possible", targets: definition ? [definition] : [] },
       } as const;
       if (from) add(program.findPathOf(from) ?? "", { from, line: from.start_line }, resolution);
     }

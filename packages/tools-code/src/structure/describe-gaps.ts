@@ -1,4 +1,4 @@
-import type { LineRange } from "@ancalagon/graph";
+import type { GraphFile, LineRange } from "@ancalagon/graph";
 import { listSome } from "@ancalagon/tools";
 
 const MOST_RANGES = 5;
@@ -9,4 +9,9 @@ export function describeGaps(gaps: readonly LineRange[]): string {
     end_line > start_line ? `${start_line}-${end_line}` : `${start_line}`,
   );
   return `${/^\d+$/.test(ranges.join()) ? "line" : "lines"} ${listSome(ranges, MOST_RANGES)}`;
+}
+
+/** Says why a graph does not have all of a file. */
+export function describeFault({ reason = "", gaps }: GraphFile): string {
+  return gaps.length > 0 ? `${reason} in ${describeGaps(gaps)}` : reason;
 }

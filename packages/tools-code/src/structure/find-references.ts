@@ -23,7 +23,7 @@ import type { Hit, Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { recordCall } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
-import { describeGaps } from "./describe-gaps.ts";
+import { describeFault } from "./describe-gaps.ts";
 import { describeForeign } from "./parse-files.ts";
 import { loadGraph } from "./load-graph.ts";
 
@@ -83,7 +83,7 @@ function describeReference(
 /** Says which files the graph has only a part of, or nothing of. */
 function describeUnparsed({ files }: Graph): string[] {
   const { partly = [], skipped = [] } = Object.groupBy(files, ({ status }) => status);
-  const parts = partly.map(({ path, gaps, reason }) => `${path} (${gaps.length > 0 ? describeGaps(gaps) : reason})`);
+  const parts = partly.map((file) => `${file.path} (${describeFault(file)})`);
   const foreign = skipped.filter(({ language }) => language === null).map(({ path }) => path);
   const unread = skipped.flatMap(({ path, language, reason: why = "" }) =>
     language === null ? [] : { kind: "unread" as const, path, why },

@@ -1,8 +1,8 @@
-import { isManifest, NO_LANGUAGE, type Graph, type LineRange } from "@ancalagon/graph";
+import { isManifest, NO_LANGUAGE, type Graph } from "@ancalagon/graph";
 import { selectFiles, Where, type Skipped } from "@ancalagon/tools";
 import { ANSWERS } from "../helper-jobs.ts";
 import { parseSettings, type CodeToolOptions } from "../settings.ts";
-import { describeGaps } from "./describe-gaps.ts";
+import { describeFault, describeGaps } from "./describe-gaps.ts";
 import { loadGraph } from "./load-graph.ts";
 import { parseFiles, type ParsedFiles, type ParserContext } from "./parse-files.ts";
 
@@ -11,8 +11,6 @@ export interface ParserResults<T> {
   readonly found: T;
   readonly failures: Pick<Skipped, "path" | "why">[];
 }
-
-const describeErrors = (gaps: readonly LineRange[]) => `the parser met syntax errors in ${describeGaps(gaps)}`;
 
 /** `read` returns what one file's answer holds, and why that may not be all. */
 function gather<A, T>(
@@ -37,7 +35,7 @@ export async function findDefinitions(ctx: ParserContext, where: Where, options?
   const parsed = await parseFiles(ctx, parseSettings(options), { ...where, job, answer: ANSWERS.outline });
   return gather(parsed, ({ definitions, gaps }) => ({
     items: definitions.filter(({ isLocal }) => !isLocal),
-    why: gaps.length > 0 ? describeErrors(gaps) : undefined,
+    why: gaps.length > 0 ? `the parser met syntax errors in ${describeGaps(gaps)}` : undefined,
   }));
 }
 
@@ -61,8 +59,7 @@ export async function findGraph(
   const wanted = new Set(select(where).map(({ shown }) => shown));
   const files = select({ paths: where.paths }).filter(({ shown, real }) => wanted.has(shown) || isManifest(real.name));
   const found = await loadGraph(ctx, parseSettings(options), { files, folderName: ctx.workspace.boundary.base.name });
-  const failures = found.files.flatMap(({ path, status, gaps, reason = "" }) =>
-    status === "parsed" || !wanted.has(path) ? [] : { path, why: gaps.length > 0 ? describeErrors(gaps) : reason },
-  );
+  const faulty = found.files.filter(({ path, status }) => status !== "parsed" && wanted.has(path));
+  const failures = faulty.map((file) => ({ path: file.path, why: describeFault(file) }));
   return { found, failures };
 }
