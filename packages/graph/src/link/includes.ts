@@ -42,6 +42,7 @@ export function linkIncludes(folder: Folder): Linker {
     return reached;
   }
 
+  const build = new PlainBuild(folder.facts, (name, from) => findModule(name, from)?.paths.slice(0, 1) ?? []);
   const listIncluded = memoize((from: string) => reach(includes, [from]));
   /** A header also sees what was declared before it in the files that include it. */
   const listAround = memoize((from: string) => reach(includes, reach(includers, [from])));
@@ -53,7 +54,8 @@ export function linkIncludes(folder: Folder): Linker {
         ? included
         : candidates.filter(({ path }) => listAround(from).has(path));
     const hasBody = seen.some((one) => !isMacro(one) && !one.term.isPrototype);
-    const linked = hasBody || (seen.length > 0 && seen.every(isMacro)) ? [] : candidates.filter(isExtern);
+    const isBuilt = ({ path, term }: Candidate) => !build.leavesOut(path, term.definition?.start_line ?? 0);
+    const linked = hasBody || (seen.every(isMacro) && seen.some(isBuilt)) ? [] : candidates.filter(isExtern);
     const all = [...new Set([...seen, ...linked])];
     // A macro with no parameters beside a function of its name renames that function, and its definition too.
     const hasFunction = all.some((one) => one.term.kind === "function" && !isMacro(one));
@@ -65,7 +67,7 @@ export function linkIncludes(folder: Folder): Linker {
   return {
     findModule,
     choose,
-    build: new PlainBuild(folder.facts, (name, from) => findModule(name, from)?.paths.slice(0, 1) ?? []),
+    build,
     nameLanguage: (path) => (hasC && !hasCpp && /\.h$/i.test(path) ? "c" : undefined),
   };
 }

@@ -1,21 +1,23 @@
 import { shareTop } from "../read/declare.ts";
 import type { SymbolDefinition } from "../read/definition.ts";
-import type { Facts } from "../read/facts.ts";
+import { UNKNOWN, type Facts } from "../read/facts.ts";
 import type { Grammar } from "../read/grammars.ts";
-import { walkText } from "../read/read-tree.ts";
+import { walkText, walkTree } from "../read/read-tree.ts";
 import { Reader, type Syntax } from "../read/reader.ts";
 import { findBranches } from "./branches.ts";
+import { parseContained } from "./contain-errors.ts";
 import { isConditional, readDirective } from "./directives.ts";
 import { keepNewDeclarations } from "./new-declarations.ts";
 import { readInPasses } from "./passes.ts";
 import { tidy } from "./tidy.ts";
-import { render, tokenize, type Token } from "./tokens.ts";
+import { tokenize, type Token } from "./tokens.ts";
+import { isName } from "./words.ts";
 
 export interface Dialect extends Syntax {
   readonly grammar: "c" | "cpp";
 }
 
-/** Records a reference for each name that tidying dropped, which is most often a macro. */
+/** Records a reference for each name that the parser was not given, which is most often a macro. */
 function referToDropped(r: Reader, code: readonly Token[], dropped: ReadonlySet<Token>): void {
   const holders = Array.from<SymbolDefinition | undefined>({ length: r.source.lineCount + 2 });
   for (const one of r.definitions) if (one.kind === "function") holders.fill(one, one.start_line, one.end_line + 1);
@@ -23,7 +25,8 @@ function referToDropped(r: Reader, code: readonly Token[], dropped: ReadonlySet<
     if (!dropped.has(token)) continue;
     const holder = holders[token.line];
     const kind = holder && code[index + 1]?.text === "(" && !token.text.startsWith("__") ? "call" : "use";
-    r.within({ holder }, () => r.refer(kind, r.lookUp(token.text), token));
+    const of = /^(\.|->)$/.test(code[index - 1]?.text ?? "") ? UNKNOWN : undefined;
+    r.within({ holder }, () => r.refer(kind, r.lookUp(token.text, undefined, of), token));
   }
 }
 
@@ -35,14 +38,17 @@ export async function readPreprocessed(text: string, chooseDialect: (code: Token
   shareTop(r);
   const { all, ofTokens, ofDirectives } = findBranches(code, directives);
   const allDropped = new Set<Token>();
-  await readInPasses(r, all, ({ taken, fresh, isFirst }) => {
+  await readInPasses(r, all, async ({ taken, fresh, isFirst }) => {
     const whole = code.filter((_, index) => !ofTokens[index] || taken.has(ofTokens[index]));
     const wanted = isFirst
       ? whole
       : keepNewDeclarations(whole, new Set(code.filter((_, index) => fresh.has(ofTokens[index]))));
-    const { tokens, dropped } = tidy(wanted, dialect.grammar === "cpp");
-    for (const token of dropped) allDropped.add(token);
-    return walkText(r, render(tokens), dialect.grammar);
+    const { tokens, bodies } = tidy(wanted, dialect.grammar === "cpp");
+    walkTree(r, await parseContained(tokens, bodies, dialect.grammar));
+    // A name that has only moved to the next token is not dropped.
+    const isDropped = (token: Token, at: number) =>
+      /^(0?|int)$/.test(tokens[at]?.text ?? "") && isName(token) && tokens[at + 1]?.text !== token.text;
+    for (const token of wanted.filter(isDropped)) allDropped.add(token);
   });
   referToDropped(r, code, allDropped);
   const steps = directives

@@ -8,6 +8,8 @@ const MOST_OLD_TOKENS = 400;
 /** A heading with more calls than this is a list of macros. */
 const MOST_CALLS = 16;
 
+const LABELS = /^(public|private|protected|signals|slots|Q_SIGNALS|Q_SLOTS)$/;
+
 /** A head is a declaration from `start` up to its semicolon, brace or value. `calls` are its names that parentheses follow. */
 interface Head {
   readonly start: number;
@@ -24,19 +26,26 @@ function dropMacros(list: TokenList, start: number, end: number): void {
   }
 }
 
+/** Turns `(name)(` into `name(`. The parentheses keep a macro of that name from expanding, or are a prefixing macro's. */
+function unwrapPlainName(list: TokenList, open: number): void {
+  if (!list.isName(open + 1) || list.texts(open, open + 4).join("") !== `(${list.text(open + 1)})(`) return;
+  list.write(open + 2, list.text(open + 1));
+  list.unpair(open);
+  list.drop(open, open + 1);
+}
+
 function readHead(list: TokenList, start: number): Head {
   const calls: number[] = [];
-  let end = start;
+  let [end, isInitializing] = [start, false];
   for (; end < list.length && !/^[;{}=]$/.test(list.text(end)); end = list.skip(end) + 1) {
-    if (
-      list.text(end) === ":" &&
-      /^(public|private|protected|signals|slots|Q_SIGNALS|Q_SLOTS)$/.test(list.text(end - 1))
-    )
-      break;
+    if (list.text(end) === ":" && LABELS.test(list.text(end - 1))) break;
+    isInitializing ||= list.text(end) === ":" && calls.length > 0;
+    unwrapPlainName(list, end + 1);
     if (list.text(end) === "operator") {
       calls.push(end);
       while (end < list.length && list.text(end + 1) !== "(") end++;
-    } else if (list.text(end + 1) === "(" && list.text(end + 2) !== "*" && list.isName(end)) calls.push(end);
+    } else if (!isInitializing && list.text(end + 1) === "(" && list.text(end + 2) !== "*" && list.isName(end))
+      calls.push(end);
   }
   return { start, end, calls };
 }
@@ -87,13 +96,9 @@ function tidyMacroCall(list: TokenList, at: number, own: number | undefined): vo
   list.drop(isWord ? at + 1 : at, last);
 }
 
-/** Unwraps a name that a macro makes, as in `PREFIX(name)(int a)` and `FUNCTION(int, name, (int a), flags)`. */
-function unwrapName(list: TokenList, macro: number): boolean {
+/** Unwraps a heading that a macro makes, as in `FUNCTION(int, name, (int a), flags)`. Returns whether there was one. */
+function unwrapHeading(list: TokenList, macro: number): boolean {
   const close = list.skipCall(macro);
-  if (list.text(close + 1) === "(" && close === macro + 3) {
-    for (const at of [macro, macro + 1, close]) list.write(at, "");
-    return true;
-  }
   const items = list.looksLikeMacro(macro) ? list.listItems(macro + 1) : [];
   const [open, end] =
     items.find(([first, last]) => list.skip(first) === last && first < last && list.isName(first - 2)) ?? [];
@@ -107,7 +112,7 @@ function unwrapName(list: TokenList, macro: number): boolean {
 
 /** Tidies a function's heading, and returns where that ends. */
 function tidyFunction(list: TokenList, { start, end }: Head, name: number, isCpp: boolean): number {
-  if (list.text(name) === "operator" || unwrapName(list, name)) return end;
+  if (list.text(name) === "operator" || unwrapHeading(list, name)) return end;
   const oldBody = findOldBody(list, name);
   const isUntyped = list.texts(start, name).every((text) => /^(static|extern|inline)?$/.test(text));
   const isMacro = isUntyped && list.text(end) === ";" && oldBody === undefined && list.looksLikeMacro(name);
@@ -149,6 +154,8 @@ function tidyDeclaration(list: TokenList, start: number, isCpp: boolean): number
   const isBody = own !== undefined || end === start || list.text(end - 1) === ")";
   if (list.text(end) !== "{" || !(isBody || list.texts(start, end).includes("enum"))) return end;
   tidyStatements(list, end, list.skip(end), !isBody);
+  // A brace after a name starts a member's value in a constructor's list.
+  if (own !== undefined && !list.isName(end - 1)) list.bodies.push(list.tokens.slice(end, list.skip(end) + 1));
   return list.skip(end);
 }
 

@@ -48,7 +48,9 @@ export function tidyStatements(list: TokenList, start: number, end: number, isVa
     if (isJoined(list, at)) list.drop(at, list.skipCall(at));
     else if (list.text(at + 1) === "(" && !list.isName(at - 1) && !TYPE_WORDS.has(before)) tidyArguments(list, at + 1);
     const startsStatement =
-      /[;{}]$|^(else|:)$/.test(before) || /^(if|for|while)$/.test(list.text(findCalledBefore(list, at)));
+      /[;{}]$|^else$/.test(before) ||
+      (before === ":" && list.text(at - 2) !== ")") ||
+      /^(if|for|while)$/.test(list.text(findCalledBefore(list, at)));
     if (at > valueEnd && startsStatement) endStatement(list, at);
   }
 }

@@ -3,7 +3,6 @@ import { tidyDeclarations } from "./tidy-declarations.ts";
 import { tidySpecifiers } from "./tidy-specifiers.ts";
 import { TokenList } from "./token-list.ts";
 import type { Token } from "./tokens.ts";
-import { isName } from "./words.ts";
 
 const ATTRIBUTES =
   /^(__attribute(__)?|__declspec|_Pragma|__pragma|_{0,2}asm(__)?|_?[aA]lignas|_(In|Out|Inout|Ret|When|Success)_\w*)$/;
@@ -45,18 +44,16 @@ function dropExtension(list: TokenList, at: number): void {
   }
 }
 
-/** Returns tokens that the grammar can parse, and the names that were dropped for that. */
-export function tidy(original: readonly Token[], isCpp: boolean): { tokens: Token[]; dropped: Token[] } {
+/** Returns a copy of each token, as the grammar can parse it, and the bodies of functions among those. */
+export function tidy(original: readonly Token[], isCpp: boolean): { tokens: Token[]; bodies: Token[][] } {
   const tokens = original.map((token) => ({ ...token }));
   const list = new TokenList(tokens);
   for (let at = 0; at < list.length; at++) {
     list.write(at, respell(list, at));
     dropExtension(list, at);
   }
-  tidyDeclarations(new TokenList(tokens), isCpp);
+  const rest = new TokenList(tokens);
+  tidyDeclarations(rest, isCpp);
   tidySpecifiers(tokens.filter(({ text }) => text !== ""));
-  return {
-    tokens,
-    dropped: original.filter((token, index) => /^(0?|int)$/.test(tokens[index]?.text ?? "") && isName(token)),
-  };
+  return { tokens, bodies: rest.bodies };
 }

@@ -4,6 +4,8 @@ import { isName, looksLikeMacro } from "./words.ts";
 /** This reads and rewrites tokens by their positions. Past either end there are only empty ones. */
 export class TokenList {
   readonly tokens: readonly Token[];
+  /** These are the bodies of functions that have been found, each with its braces. */
+  readonly bodies: Token[][] = [];
   readonly #partners: Int32Array;
 
   constructor(tokens: readonly Token[]) {
@@ -65,6 +67,11 @@ export class TokenList {
       first = at + 1;
     }
     return items;
+  }
+
+  /** Makes a bracket an ordinary token. */
+  unpair(at: number): void {
+    this.#partners[at] = at;
   }
 
   write(at: number, text: string): void {

@@ -12,7 +12,7 @@ export const SPECIFIERS = setOf(`
 
 /** These have a meaning of their own, so no declaration runs across one. */
 export const STATEMENT_WORDS = setOf(`
-  if else for while do switch case default return goto break continue sizeof alignof _Alignof alignas _Alignas decltype typeof
+  if else for while do switch case default return goto break continue sizeof offsetof alignof _Alignof alignas _Alignas decltype typeof
   __typeof __typeof__ _Generic static_assert _Static_assert asm __asm __asm__ new delete throw try catch __try __except
   __finally operator using namespace template public private protected noexcept override final requires concept co_await
   co_return co_yield and or not xor defined`);

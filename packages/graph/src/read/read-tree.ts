@@ -3,11 +3,14 @@ import type { Grammar } from "./grammars.ts";
 import { Reader, type Syntax } from "./reader.ts";
 import { parseSyntax } from "./syntax-node.ts";
 
-/** Parses `text`, which has the lines of the reader's own source, and has the reader walk it. */
-export async function walkText(r: Reader, text: string, grammar: Grammar): Promise<void> {
-  const { root, errors } = await parseSyntax(text, grammar);
+export function walkTree(r: Reader, { root, errors }: Awaited<ReturnType<typeof parseSyntax>>): void {
   for (const error of errors) r.gaps.push(error);
   r.read(root);
+}
+
+/** Parses `text`, which has the lines of the reader's own source, and has the reader walk it. */
+export async function walkText(r: Reader, text: string, grammar: Grammar): Promise<void> {
+  walkTree(r, await parseSyntax(text, grammar));
 }
 
 /** Returns a function that gives a text's facts. `begin` sets the reader up for a file. */

@@ -1,7 +1,11 @@
 import type { SymbolDefinition } from "../read/definition.ts";
 import type { Site } from "../read/facts.ts";
 import type { Evaluator } from "./evaluator.ts";
+import { dirname, findNearest } from "./folder.ts";
 import type { Meaning, Value } from "./meaning.ts";
+
+const findDefinition = (value: Value) =>
+  "term" in value && "definition" in value.term ? value.term.definition : undefined;
 
 /** This weighs what depends on how a program is built, by what a build with no flags compiles. */
 export class Builds {
@@ -15,15 +19,14 @@ export class Builds {
     return this.#evaluator.program.linker.build?.leavesOut(this.#evaluator.from, line) ?? false;
   }
 
-  #leavesOut(definition: SymbolDefinition | undefined): boolean {
-    const { program } = this.#evaluator;
-    return Boolean(
-      definition && program.linker.build?.leavesOut(program.findPathOf(definition) ?? "", definition.start_line),
-    );
+  #findPath(definition: SymbolDefinition | undefined): string {
+    return (definition && this.#evaluator.program.findPathOf(definition)) ?? "";
   }
 
-  #isOff(value: Value): boolean {
-    return "term" in value && "definition" in value.term && this.#leavesOut(value.term.definition);
+  #leavesOut(definition: SymbolDefinition | undefined): boolean {
+    return Boolean(
+      definition && this.#evaluator.program.linker.build?.leavesOut(this.#findPath(definition), definition.start_line),
+    );
   }
 
   /** Splits what a site means into what the plain build has, and what only another has in its place. */
@@ -31,10 +34,15 @@ export class Builds {
     const isChoice =
       this.#evaluator.program.linker.build && meaning.values.length > 1 && !this.#leavesOutLine(site.line);
     if (!isChoice) return { plain: meaning };
-    const { on, off } = Object.groupBy(meaning.values, (value) => (this.#isOff(value) ? "off" : "on"));
-    return on && off
-      ? { plain: { ...meaning, values: on }, others: { values: off, isSure: false } }
-      : { plain: meaning };
+    const built = meaning.values.filter((value) => !this.#leavesOut(findDefinition(value)));
+    // Several programs in one folder may each define a function. The linker is most likely given the nearest.
+    const isLinked = built.every((value) => findDefinition(value)?.kind === "function");
+    const values = isLinked
+      ? findNearest(built, (value) => dirname(this.#findPath(findDefinition(value))), this.#evaluator.from)
+      : built;
+    if (values.length === 0 || values.length === meaning.values.length) return { plain: meaning };
+    const others = meaning.values.filter((value) => !values.includes(value));
+    return { plain: { ...meaning, values }, others: { values: others, isSure: false } };
   }
 
   /** Returns whether the plain build has the function around a site, but not the site. */

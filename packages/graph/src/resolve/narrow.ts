@@ -45,9 +45,10 @@ export function chooseOverloads(values: readonly Value[], args: readonly Term[],
   const fitting = values.filter(
     (value) => value.kind !== "function" || isMacro(value) || takes(value.term) || counts.includes(value.term.most),
   );
+  if (fitting.some(isMacro)) return fitting;
   const compare = (value: Value) => (value.kind === "function" ? compareArguments(value.term, args, types) : "like");
   const { same, like = [] } = Object.groupBy(fitting, compare);
-  return same && !like.some(isMacro) ? same : [...(same ?? []), ...like];
+  return same ?? like;
 }
 
 /** Returns those of the things with one name that a query is for. */
