@@ -110,10 +110,19 @@ function readPrimaryConstructor(node: SyntaxNode, r: Reader): void {
   }
 }
 
+/** Makes one part of a partial class stand for the whole, from here to the end of its body. */
+function joinParts(r: Reader, type: TypeTerm): void {
+  const { name, arity: typeArity, scope, supers } = type;
+  type.isPartial = true;
+  scope.owner = { kind: "name", name, wants: "type", typeArity, scope: scope.parent ?? r.top };
+  r.parts.push({ owner: scope.owner, scope, supers });
+  r.place = { ...r.place, self: scope.owner };
+}
+
 const readClass =
   (kind: string): Rule =>
   (node, r) => {
-    const declared = declareType(
+    declareType(
       r,
       { node, name: node.field("name"), kind },
       {
@@ -126,16 +135,13 @@ const readClass =
             if (name !== base || base.type === "argument_list") r.read(base.child("argument_list") ?? base);
           }
         },
-        readBody() {
+        readBody(type) {
+          if (node.children.some((child) => child.type === "modifier" && child.text === "partial")) joinParts(r, type);
           readPrimaryConstructor(node, r);
           r.readChildren(node.field("body"));
         },
       },
     );
-    if (!node.children.some(({ type, text }) => type === "modifier" && text === "partial")) return;
-    declared.isPartial = true;
-    const { name, arity: typeArity, scope, supers } = declared;
-    r.parts.push({ owner: { kind: "name", name, wants: "type", typeArity, scope: r.place.scope }, scope, supers });
   };
 
 /** Reads a value that is given to something of a declared type, which `new()` then stands for. */

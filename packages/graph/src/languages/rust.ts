@@ -191,14 +191,26 @@ const readCall: Rule = (node, r) => {
   return term.name === "clone" ? receiver : result;
 };
 
-/** A macro is in view in the rest of its crate, wherever it is defined. */
+/** A macro outside a function is taken to be in view everywhere. Its name is kept apart from all others by its "!". */
 const readMacro: Rule = (node, r) => {
-  const bindIn: Scope = { kind: "file", parent: r.top, namespace: "" };
-  r.shared.push(bindIn);
+  const bindIn: Scope = r.place.fn ? r.place.scope : { kind: "file", parent: r.top, namespace: "" };
+  if (!r.place.fn) r.shared.push(bindIn);
   const name = node.field("name");
-  declareFunction(r, { node, name, kind: "macro", bindIn, key: `${name?.text}!` }, () => {
+  const macro = declareFunction(r, { node, name, kind: "macro", bindIn, key: `${name?.text}!` }, () => {
     for (const rule of node.children) r.read(rule.field("right"));
   });
+  macro.isStatic = true;
+};
+
+const readInvocation: Rule = (node, r) => {
+  const path = node.field("macro");
+  const name = path?.field("name") ?? path;
+  const macro = r.lookUp(`${name?.text}!`);
+  // With a path, it is a library's unless that leads into the folder.
+  const crate =
+    path?.field("path")?.type === "identifier" ? r.lookUp(path.field("path")?.text ?? "", "type") : undefined;
+  if (name) r.refer("call", crate ? memberOf(crate, `${name.text}!`) : macro, name);
+  r.read(node.child("token_tree"));
 };
 
 const readGeneric: Rule = (node, r) => {
@@ -250,11 +262,7 @@ const RULES: Record<string, Rule> = {
   static_item: declares("variable"),
   closure_expression: readFunction,
   macro_definition: readMacro,
-  macro_invocation(node, r) {
-    const name = node.field("macro")?.field("name") ?? node.field("macro");
-    if (name) r.refer("call", r.lookUp(`${name.text}!`), name);
-    r.read(node.child("token_tree"));
-  },
+  macro_invocation: readInvocation,
   for_expression: (node, r) =>
     r.inBlock(() => {
       readPattern(node.field("pattern"), r, itemOf(r.read(node.field("value")), "each"));

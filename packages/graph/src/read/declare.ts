@@ -147,7 +147,14 @@ export function declareType(r: Reader, heading: Heading, { readHead, readBody }:
   // What a class does as it is set up belongs to the function that declares it, if one does.
   const place = { outer: definition ?? outer, holder: definition ?? holder };
   if (readHead) r.within({ ...place, scope: head }, () => readHead(type));
-  const inner = { ...place, holder: fn && holder ? holder : place.holder, scope, self: type, fn: undefined };
+  const inner = {
+    ...place,
+    holder: fn && holder ? holder : place.holder,
+    scope,
+    self: type,
+    supers: type.supers,
+    fn: undefined,
+  };
   r.within(inner, () => readBody(type));
   return type;
 }
@@ -213,8 +220,7 @@ export function declareModule(r: Reader, heading: Heading, read: () => void): vo
 }
 
 /** Returns the type that a constructor passes on to. */
-export const findSuperclass = ({ place: { self } }: Reader): Term =>
-  (self?.kind === "type" && self.supers[0]) || UNKNOWN;
+export const findSuperclass = ({ place }: Reader): Term => place.supers?.[0] ?? UNKNOWN;
 
 /** Returns the name by which a term was written. */
 export function nameTerm(term: Term): string {

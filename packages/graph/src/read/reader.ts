@@ -44,6 +44,8 @@ export interface Place {
   readonly fn?: FunctionTerm;
   /** This is the type that `this` has. */
   readonly self?: Term;
+  /** These are the supertypes of the type around it. The first is the one that a constructor passes on to. */
+  readonly supers?: readonly Term[];
   readonly locals?: Locals;
 }
 

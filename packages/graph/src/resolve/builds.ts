@@ -31,10 +31,10 @@ export class Builds {
 
   /** Splits what a site means into what the plain build has, and what only another has in its place. */
   split(site: Site, meaning: Meaning): { plain: Meaning; others?: Meaning } {
-    const isChoice =
-      this.#evaluator.program.linker.build && meaning.values.length > 1 && !this.#leavesOutLine(site.line);
-    if (!isChoice) return { plain: meaning };
-    const built = meaning.values.filter((value) => !this.#leavesOut(findDefinition(value)));
+    if (!this.#evaluator.program.linker.build || meaning.values.length < 2) return { plain: meaning };
+    // Code that only another build has may mean what only that build defines.
+    const isPlain = !this.#leavesOutLine(site.line);
+    const built = meaning.values.filter((value) => !isPlain || !this.#leavesOut(findDefinition(value)));
     // Several programs in one folder may each define a function. The linker is most likely given the nearest.
     const isLinked = built.every((value) => findDefinition(value)?.kind === "function");
     const values = isLinked

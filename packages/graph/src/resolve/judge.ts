@@ -105,9 +105,13 @@ export class Judge {
     );
   }
 
-  #fits(term: Declared, { wants, args = [] }: Query, isCall: boolean): boolean {
+  #fits(term: Declared, { wants, args }: Query, isCall: boolean): boolean {
     if (term.kind === "variable") return wants !== "function" && (!isCall || term.values[0]?.kind === "function");
     if (term.kind === "type") return wants !== "function";
-    return wants !== "value" && wants !== "type" && (!this.#program.semantics.hasOverloads || args.length <= term.most);
+    // A function of C++ may have its defaults in a prototype.
+    const least = term.definition?.kind === "function" ? 0 : term.least;
+    const takesArguments =
+      !args || !this.#program.semantics.hasOverloads || (least <= args.length && args.length <= term.most);
+    return wants !== "value" && wants !== "type" && takesArguments;
   }
 }

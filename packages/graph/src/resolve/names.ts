@@ -59,6 +59,12 @@ export class Names {
     const found = this.#tryBoth(query, from, (search) => this.#findMember(value, search));
     if (found) return found;
     const lineage = value.kind === "type" ? this.#types.listLineage(value) : [value];
+    // Rust's macros lie in the global namespace, by whatever path they are named.
+    const macro =
+      value.kind === "module" &&
+      query.name.endsWith("!") &&
+      this.#findInNamespace("", { ...query, from, isStrict: false });
+    if (macro) return macro;
     const isOutside = lineage.some(({ kind }) => kind === "outside" || kind === "namespace");
     return this.#findExtensions(lineage, query, from) ?? (isOutside ? outside(query.name) : UNCLEAR);
   }
