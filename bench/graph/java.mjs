@@ -59,8 +59,8 @@ function compile(module) {
   return { folder, classes: new Map(classes.map((one) => [one.name, one])) };
 }
 
-function measure(module) {
-  const { folder, classes } = compile(module);
+/** Returns the methods that the source declares, and the calls between them. */
+function readTruth({ folder, classes }) {
   /** Overloads are merged, and so are the anonymous classes of a file. */
   const simpleName = ({ name }) => name.replace(/.*[/$]\d*/, "");
   const nameOf = (type, method) =>
@@ -106,7 +106,13 @@ function measure(module) {
     }
   }
 
-  const graph = mapFolder(folder);
+  return { functions, edges };
+}
+
+function measure(module) {
+  const compiled = compile(module);
+  const { functions, edges } = readTruth(compiled);
+  const graph = mapFolder(compiled.folder);
   const types = new Set(
     graph.symbols
       .filter(({ kind }) => /^(class|interface|enum|record|annotation)$/.test(kind))

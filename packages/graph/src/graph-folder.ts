@@ -16,11 +16,11 @@ export interface GraphOptions {
   readonly lineRules?: readonly v.InferInput<typeof NamedLineRules>[];
 }
 
-/** Says why a text cannot be parsed, if it cannot. */
-export function findTextFault(text: string): string | undefined {
+/** Says why a text cannot be parsed, if it cannot. It `isMisread` if its bytes were not valid in their encoding. */
+export function findTextFault(text: string, isMisread = false): string | undefined {
   const start = text.slice(0, 1000);
   // EBCDIC looks like this. Mere comments in another encoding leave the lines, and the code, as they are.
-  const isGarbled = !start.includes("\n") && start.split("\uFFFD").length - 1 > start.length / 10;
+  const isGarbled = isMisread && !start.includes("\n") && start.split("\uFFFD").length - 1 > start.length / 10;
   if (start.includes("\0") || isGarbled) return "binary, or in another `encoding`";
   return text.includes("\r") && !text.includes("\n") ? "lines end in CR alone" : undefined;
 }

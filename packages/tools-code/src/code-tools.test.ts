@@ -120,7 +120,7 @@ describe("structure", () => {
     expect(lines.slice(199)).toEqual([
       "1394-1400: class C199 {",
       expect.stringContaining("1,000 deeper definitions"),
-      expect.stringContaining("syntax errors"),
+      expect.stringContaining("syntax errors in line 1401,"),
     ]);
     expect(await call("outline", { path: "a.js", line: 8 })).toMatch(/^8-14: class C1 \{\n( {2}\d+: method .*\n){5}\[/);
   });

@@ -5,6 +5,7 @@ import { declareFunction, declareLocal, declareParameter, declareType, declareTy
 import { declareVariable, define, findSuperclass, inherit, openNamespace, shareTop } from "../read/declare.ts";
 import { arrayOf, CONSTRUCTOR, generic, instanceOf, itemOf, UNKNOWN } from "../read/facts.ts";
 import type { FunctionTerm, Term, TypeTerm, Wanted } from "../read/facts.ts";
+import { readLoose } from "../read/loose.ts";
 import { Reader, type Rule } from "../read/reader.ts";
 import type { SyntaxNode } from "../read/syntax-node.ts";
 import { findNearest, type Folder } from "../resolve/folder.ts";
@@ -238,6 +239,7 @@ const RULES: Record<string, Rule> = {
   ...forAll("object_creation_expression implicit_object_creation_expression", readCreation),
   ...forAll("declaration_pattern declaration_expression catch_declaration recursive_pattern", declareTyped),
   ...forAll("goto_statement preproc_region preproc_pragma", ignore),
+  ERROR: readLoose,
   integer_literal: literalOf("int"),
   boolean_literal: literalOf("bool"),
   null_literal: nothing,

@@ -11,8 +11,9 @@ import {
 } from "../read/declare.ts";
 import { extendType, findScope, inherit, readName } from "../read/declare.ts";
 import { arrayOf, CALL_OPERATOR, CONSTRUCTOR, itemOf, UNKNOWN, type Term, type TypeTerm } from "../read/facts.ts";
+import { readLoose } from "../read/loose.ts";
 import type { Reader, Rule } from "../read/reader.ts";
-import type { SyntaxNode } from "../read/syntax-node.ts";
+import { SyntaxNode } from "../read/syntax-node.ts";
 import { anyOf, type ParsedLanguage, type Semantics } from "./language.ts";
 
 interface Declarator {
@@ -44,6 +45,9 @@ export function readDeclarator(top: SyntaxNode | undefined): Declarator {
   const isFunction = signature?.type.endsWith("function_declarator") && name !== undefined;
   const isFunctionPointer = !isFunction && wrappers.some(({ type }) => type.endsWith("function_declarator"));
   const others = wrappers.flatMap((wrapper) => wrapper.fields("size"));
+  // The name of a conversion ends with its type.
+  if (name?.type === "operator_cast")
+    name = new SyntaxNode(name.source, name.type, name.start, signature?.start ?? name.end);
   const isArray = wrappers.some(({ type }) => type === "array_declarator");
   return { name, owners, signature: isFunction ? signature : undefined, isFunctionPointer, isArray, others };
 }
@@ -228,13 +232,16 @@ export const C_RULES: Record<string, Rule> = {
     return node.child("&") ? value : itemOf(value, node.child("*") || r.syntax === C_DIALECT ? "target" : "index");
   }),
   ...forAll("cast_expression compound_literal_expression", castTo("type")),
+  ERROR: readLoose,
   identifier: useName,
   type_identifier: useType,
   null: nothing,
   function_definition(node, r) {
     const declarator = readDeclarator(node.field("declarator"));
-    if (declarator.signature) readFunction(node, r, declarator);
-    else r.readAll(node.except("declarator"));
+    if (declarator.signature && !r.place.fn) return readFunction(node, r, declarator);
+    // Inside a function, this is a macro before a block.
+    if (declarator.signature && declarator.name) r.call(r.name(declarator.name), declarator.name);
+    r.readAll(node.except("declarator"));
   },
   declaration: readDeclaration("variable"),
   field_declaration: readDeclaration("field"),
@@ -276,7 +283,7 @@ export function defineC(cpp: Dialect): ParsedLanguage {
     readPreprocessed(text, (code) => {
       const isDecompiled = code.some(
         ({ text: mark }, at) =>
-          mark === "::" && /^\w/.test(code[at - 1]?.text ?? "") && /^[\w~]/.test(code[at + 1]?.text ?? ""),
+          mark === "::" && /^\w/.test(code[at - 1]?.text ?? "") && /^[\w~`]/.test(code[at + 1]?.text ?? ""),
       );
       return isDecompiled ? cpp : C_DIALECT;
     });

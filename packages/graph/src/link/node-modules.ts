@@ -129,11 +129,19 @@ export function linkNodeModules(folder: Folder): Linker {
     return findFirst(inPackage(targets)) ?? findFirst(inPackage(sources), false);
   }
 
+  /** A bundler's config may make an alias of any folder, and only code that is run can tell which. */
+  function guessAlias(name: string, from: string): FoundModule | undefined {
+    const tail = name.replace(/^[@~]\//, "");
+    const tails = ["", ...EXTENSIONS].flatMap((extension) => [tail + extension, `${tail}/index${extension}`]);
+    const paths = name.includes("/") ? tails.flatMap((one) => folder.listEndingWith(one)) : [];
+    return paths.length > 0 ? { paths: findNearest(paths, (path) => path, from), isSure: false } : undefined;
+  }
+
   return {
     nameSubmodule: (module, member) => (member === WHOLE_MODULE || member === "default" ? module : undefined),
     findModule: (name, from) =>
       /^\.\.?(\/|$)/.test(name)
         ? findFirst([joinPath(dirname(from), name)])
-        : (findByConfig(name, from) ?? findInPackage(name, from)),
+        : (findByConfig(name, from) ?? findInPackage(name, from) ?? guessAlias(name, from)),
   };
 }

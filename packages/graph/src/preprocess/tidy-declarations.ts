@@ -68,7 +68,8 @@ function precedesDeclaration(list: TokenList, at: number, { start, end, calls }:
   if (!list.isWord(next) && list.text(next) !== "*") return false;
   if (/^(const|override|noexcept|final|throw|try)$/.test(list.text(next)) || findOldBody(list, at) !== undefined)
     return false;
-  const isLast = !calls.some((other) => other > at && !list.looksLikeMacro(other));
+  const endsAbove = list.endsLine(next - 1) && list.text(end) === "{";
+  const isLast = !calls.some((other) => other > at && (endsAbove || !list.looksLikeMacro(other)));
   return (
     list.looksLikeMacro(at) || (at === start && !isLast) || list.texts(next, end).some((text) => TAG_WORDS.has(text))
   );
@@ -83,7 +84,9 @@ function findOwnCall(list: TokenList, head: Head): number | undefined {
   if (plain !== undefined || first === undefined) return plain;
   // In `int count GUARDED_BY(lock);` a variable is declared.
   const isAfterName =
-    first - start > 1 && (list.text(first - 1) === "]" || (list.isName(first - 1) && !list.looksLikeMacro(first - 1)));
+    first - start > 1 &&
+    ((list.text(first - 1) === "]" && list.isName(list.findPartner(first - 1) - 2)) ||
+      (list.isName(first - 1) && !list.looksLikeMacro(first - 1)));
   const hasType = !/^(static|const|extern|inline|virtual|struct|enum|local|::)$/.test(list.text(first - 2));
   return isAfterName && hasType && list.text(end) !== "{" ? undefined : first;
 }
@@ -110,22 +113,29 @@ function unwrapHeading(list: TokenList, macro: number): boolean {
   return true;
 }
 
+/** Drops the macros that follow a function's parameters. */
+function dropTrailingMacros(list: TokenList, name: number, end: number): void {
+  for (let at = list.skipCall(name) + 1; at < end && !/^(:|->|requires)$/.test(list.text(at)); at = list.skip(at) + 1) {
+    if (list.isName(at)) list.drop(at, list.skipCall(at));
+  }
+}
+
 /** Tidies a function's heading, and returns where that ends. */
 function tidyFunction(list: TokenList, { start, end }: Head, name: number, isCpp: boolean): number {
   if (list.text(name) === "operator" || unwrapHeading(list, name)) return end;
+  // Ghidra writes a function that returns an array as `undefined [16] f()`.
+  if (list.text(name - 1) === "]" && list.text(name - 3) === "[") list.drop(name - 3, name - 1);
   const oldBody = findOldBody(list, name);
   const isUntyped = list.texts(start, name).every((text) => /^(static|extern|inline)?$/.test(text));
   const isMacro = isUntyped && list.text(end) === ";" && oldBody === undefined && list.looksLikeMacro(name);
-  if (isMacro && (!isCpp || list.text(name).includes("_"))) list.drop(name, end);
+  if (isMacro && (!isCpp || list.text(name).includes("_"))) list.drop(start, end);
   else if (isUntyped && !isCpp && list.text(oldBody ?? end) === "{") list.write(name, `int ${list.text(name)}`);
   if (oldBody !== undefined) {
     // The grammar takes an old function that returns a pointer for a prototype.
     for (let at = start; at < name; at++) if (list.text(at) === "*") list.write(at, "");
     return oldBody;
   }
-  for (let at = list.skipCall(name) + 1; at < end && !/^(:|->|requires)$/.test(list.text(at)); at = list.skip(at) + 1) {
-    if (list.isName(at)) list.drop(at, list.skipCall(at));
-  }
+  dropTrailingMacros(list, name, end);
   return end;
 }
 
@@ -155,7 +165,10 @@ function tidyDeclaration(list: TokenList, start: number, isCpp: boolean): number
   if (list.text(end) !== "{" || !(isBody || list.texts(start, end).includes("enum"))) return end;
   tidyStatements(list, end, list.skip(end), !isBody);
   // A brace after a name starts a member's value in a constructor's list.
-  if (own !== undefined && !list.isName(end - 1)) list.bodies.push(list.tokens.slice(end, list.skip(end) + 1));
+  if (own === undefined || list.isName(end - 1) || list.text(end - 1) === ">") return list.skip(end);
+  list.bodies.push(list.tokens.slice(end, list.skip(end) + 1));
+  // With a statement in them, C++ cannot take the braces for a variable's value.
+  if (list.text(end + 1) === "{") list.write(end, "{;");
   return list.skip(end);
 }
 

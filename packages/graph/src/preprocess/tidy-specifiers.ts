@@ -17,18 +17,21 @@ interface Run {
   readonly next: string;
 }
 
+/** Returns whether a run is the end of `struct { … } FAR name;`, whose type has come already. */
+function endsStruct({ words: [first], before, next }: Run): boolean {
+  return (
+    before?.text === "}" && before.line === first?.line && /^[;,]$/.test(next) && /FAR$|PACKED|^__/.test(first.text)
+  );
+}
+
 /** Returns the names in a run that are its type and what it declares. */
-function findEssentials({ words, before, next }: Run): (Token | undefined)[] {
+function findEssentials(run: Run): (Token | undefined)[] {
+  const { words, next } = run;
   const last = words.at(-1);
   const tagAt = words.findLastIndex(({ text }) => TAG_WORDS.has(text));
   // This is `struct EXPORT Name {`.
   if (tagAt !== -1 && /^(\{|:|final)$/.test(next) && !words.some(isMark)) return [last];
-  const endsStruct =
-    before?.text === "}" &&
-    before.line === last?.line &&
-    /^[;,]$/.test(next) &&
-    /FAR$|PACKED|^__/.test(words[0]?.text ?? "");
-  const hasKeyword = endsStruct || words.some(({ text }) => TYPE_WORDS.has(text) || text === "auto");
+  const hasKeyword = endsStruct(run) || words.some(({ text }) => TYPE_WORDS.has(text) || text === "auto");
   // In `int x UNUSED;` the name is not the last word.
   const hasSuffix =
     looksLikeMarker(last) && isPlainName(words.at(-2)) && words.filter(isName).length > (hasKeyword ? 1 : 2);

@@ -3,6 +3,7 @@ import { tidyDeclarations } from "./tidy-declarations.ts";
 import { tidySpecifiers } from "./tidy-specifiers.ts";
 import { TokenList } from "./token-list.ts";
 import type { Token } from "./tokens.ts";
+import { CPP_WORDS } from "./words.ts";
 
 const ATTRIBUTES =
   /^(__attribute(__)?|__declspec|_Pragma|__pragma|_{0,2}asm(__)?|_?[aA]lignas|_(In|Out|Inout|Ret|When|Success)_\w*)$/;
@@ -46,7 +47,9 @@ function dropExtension(list: TokenList, at: number): void {
 
 /** Returns a copy of each token, as the grammar can parse it, and the bodies of functions among those. */
 export function tidy(original: readonly Token[], isCpp: boolean): { tokens: Token[]; bodies: Token[][] } {
-  const tokens = original.map((token) => ({ ...token }));
+  // While C is tidied, a mark keeps its names from being taken for the keywords of C++.
+  const isMarked = ({ text }: Token) => !isCpp && CPP_WORDS.has(text);
+  const tokens = original.map((token) => ({ ...token, text: isMarked(token) ? `$${token.text}` : token.text }));
   const list = new TokenList(tokens);
   for (let at = 0; at < list.length; at++) {
     list.write(at, respell(list, at));
@@ -55,5 +58,7 @@ export function tidy(original: readonly Token[], isCpp: boolean): { tokens: Toke
   const rest = new TokenList(tokens);
   tidyDeclarations(rest, isCpp);
   tidySpecifiers(tokens.filter(({ text }) => text !== ""));
+  for (const [at, token] of tokens.entries())
+    if (isMarked(original[at] ?? token)) token.text = token.text.replace("$", "");
   return { tokens, bodies: rest.bodies };
 }

@@ -17,6 +17,11 @@ export const STATEMENT_WORDS = setOf(`
   __finally operator using namespace template public private protected noexcept override final requires concept co_await
   co_return co_yield and or not xor defined`);
 
+/** These are ordinary names in C. */
+export const CPP_WORDS = setOf(`
+  class virtual explicit friend mutable typename new delete throw try catch operator using namespace template public private
+  protected override final requires concept and or not xor this`);
+
 export const isKeyword = (text: string) =>
   [TYPE_WORDS, TAG_WORDS, SPECIFIERS, STATEMENT_WORDS].some((words) => words.has(text));
 

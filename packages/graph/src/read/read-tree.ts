@@ -1,5 +1,6 @@
 import type { Facts } from "./facts.ts";
 import type { Grammar } from "./grammars.ts";
+import { readLoose } from "./loose.ts";
 import { Reader, type Syntax } from "./reader.ts";
 import { parseSyntax } from "./syntax-node.ts";
 
@@ -15,8 +16,9 @@ export async function walkText(r: Reader, text: string, grammar: Grammar): Promi
 
 /** Returns a function that gives a text's facts. `begin` sets the reader up for a file. */
 export function readBy(grammar: Grammar, syntax: Syntax, begin?: (r: Reader) => void) {
+  const whole = { ...syntax, rules: { ERROR: readLoose, ...syntax.rules } };
   return async (text: string): Promise<Facts> => {
-    const r = new Reader(text, syntax);
+    const r = new Reader(text, whole);
     begin?.(r);
     await walkText(r, text, grammar);
     return r.finish();

@@ -11,7 +11,6 @@ import {
   type Term,
 } from "./facts.ts";
 import type { TypeTerm, VariableTerm, Wanted } from "./facts.ts";
-import { readLoose } from "./loose.ts";
 import { bindName, settleNames, type Assignment } from "./settle-names.ts";
 import { SourceText } from "./source-text.ts";
 import type { SyntaxNode } from "./syntax-node.ts";
@@ -85,7 +84,7 @@ export class Reader {
       return UNKNOWN;
     }
     this.#depth++;
-    const rule = node.type === "ERROR" ? readLoose : this.syntax.rules[node.type];
+    const rule = this.syntax.rules[node.type];
     const term = rule ? rule(node, this) : this.readChildren(node);
     this.#depth--;
     return term ?? UNKNOWN;
@@ -250,6 +249,7 @@ export class Reader {
         end_line: Math.min(gap.end_line, lines),
       })),
     );
+    markCalls(this.source, sites, gaps);
     return { lines, definitions, gaps, sites, top, exports, shared, parts, declared };
   }
 }
@@ -260,4 +260,17 @@ const mayBeFunction = ({ kind }: Term) => kind !== "unknown" && kind !== "litera
 function describeCallee({ source, start, end }: SyntaxNode): string {
   const text = source.text.slice(start, Math.min(end, start + MOST_NAME_LENGTH));
   return shorten(text.replaceAll(/(["'`]).*?(\1|$)/gs, "…"), 60);
+}
+
+/** Where the parser met errors, it may have parted a call's name from its parenthesis. */
+function markCalls(source: SourceText, sites: readonly Site[], gaps: readonly LineRange[]): void {
+  const byLine = Map.groupBy(gaps.length > 0 ? sites : [], ({ line }) => line);
+  for (const { start_line, end_line } of gaps) {
+    for (let line = start_line; line <= end_line; line++) {
+      const called = new Set(source.text.slice(source.findStart(line), source.findStart(line + 1)).match(/\b\w+\(/g));
+      for (const { name, kind } of byLine.get(line) ?? []) if (kind === "call") called.delete(`${name}(`);
+      for (const site of byLine.get(line) ?? [])
+        if (site.kind === "use" && called.has(`${site.name}(`)) site.kind = "call";
+    }
+  }
 }

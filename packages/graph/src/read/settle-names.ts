@@ -15,10 +15,9 @@ export function bindName(scope: Scope, name: string, term: Term): void {
 }
 
 /** Returns the nearest scope that binds a name or opens a module, passing over those of types. The last resort is the file's. */
-function findHome(start: Scope, name: string): Scope {
-  let scope = start;
-  while (scope.parent && (scope.kind === "type" || !(scope.names?.has(name) || scope.opens))) scope = scope.parent;
-  return scope;
+function findHome(scope: Scope, name: string): Scope {
+  const mayHold = scope.kind !== "type" && (scope.names?.has(name) || scope.opens);
+  return mayHold || !scope.parent ? scope : findHome(scope.parent, name);
 }
 
 /** Returns whether a term is a variable or a field that is no symbol. */

@@ -25,7 +25,7 @@ function findItem(value: Value, which: ItemTerm["which"]): Meaning {
   if (value.kind !== "outside") return which === "target" ? sure(value) : UNCLEAR;
   const { name, args } = value;
   if (which === "target" && name !== "array" && !POINTERS.test(name))
-    return /iterator$/.test(name) ? UNCLEAR : sure(value);
+    return name.endsWith("iterator") ? UNCLEAR : sure(value);
   if (name === "tuple") return typeof which === "number" ? (args[which] ?? UNCLEAR) : doubt(unite(args));
   // What a loop over a map gives differs from language to language.
   if (KEYED.test(name)) return (which === "index" ? args.at(-1) : undefined) ?? UNCLEAR;

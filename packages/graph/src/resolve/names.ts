@@ -1,5 +1,4 @@
 import { CONSTRUCTOR, type NameTerm, type Query, type Scope, type Term } from "../read/facts.ts";
-import type { Evaluator } from "./evaluator.ts";
 import { memoize } from "./folder.ts";
 import {
   doubt,
@@ -29,14 +28,20 @@ interface Search extends Query {
   opened?: Set<Scope>;
 }
 
+/** A name may be bound to any term, so looking it up needs these of the evaluator. */
+interface Terms {
+  denote(term: Term): Meaning;
+  evaluate(term: Term): Meaning;
+}
+
 /** This finds what a name means in a scope, or as a member of something. Methods return undefined if it is not there. */
 export class Names {
   readonly #program: Program;
   readonly #types: Types;
-  readonly #evaluator: Pick<Evaluator, "denote" | "evaluate">;
+  readonly #evaluator: Terms;
   readonly #opened = new Map<readonly Term[], readonly Meaning[]>();
 
-  constructor(program: Program, types: Types, evaluator: Pick<Evaluator, "denote" | "evaluate">) {
+  constructor(program: Program, types: Types, evaluator: Terms) {
     this.#program = program;
     this.#types = types;
     this.#evaluator = evaluator;

@@ -23,12 +23,11 @@ import type { Hit, Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { recordCall } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
-import { describeFault } from "./describe-gaps.ts";
+import { describeReference, describeUnparsed, nameSymbol, placeSymbol } from "./describe-references.ts";
 import { describeForeign } from "./parse-files.ts";
 import { loadGraph } from "./load-graph.ts";
 
 const MOST_DEPTH = 20;
-const MOST_TARGETS = 4;
 
 const Arguments = v.object({
   name: v.pipe(
@@ -44,56 +43,6 @@ const Arguments = v.object({
   encoding: Encoding,
 });
 type Arguments = v.InferOutput<typeof Arguments>;
-
-const VERBS: Readonly<Record<ReferenceKind, readonly [sure: string, unsure: string]>> = {
-  call: ["calls", "call"],
-  jump: ["jumps to", "jump to"],
-  use: ["uses", "use"],
-  import: ["imports", "import"],
-  inherit: ["inherits from", "inherit from"],
-  transfer: ["transfers to", "transfer to"],
-  run: ["runs", "run"],
-  read: ["reads", "read"],
-  write: ["writes", "write"],
-  move: ["moves into", "move into"],
-};
-
-const nameSymbol = (symbol: GraphSymbol) =>
-  symbol.kind === "file" ? symbol.path : symbol.kind === "macro" ? `macro ${symbol.name}` : qualify(symbol);
-
-const placeSymbol = (symbol: GraphSymbol) =>
-  symbol.kind === "file" ? symbol.path : `${nameSymbol(symbol)} (${symbol.path}:${symbol.start_line})`;
-
-function describeReference(
-  { reference, from, to, overrides }: Omit<TracedReference, "depth">,
-  name: (symbol: GraphSymbol) => string,
-): Hit {
-  const { kind, status, path, line } = reference;
-  const [sure, unsure] = VERBS[kind];
-  const listNames = (symbols: readonly GraphSymbol[]) => listSome([...new Set(symbols.map(name))], MOST_TARGETS);
-  const action = `${status === "possible" ? `may ${unsure}` : sure} ${to.length > 0 ? listNames(to) : reference.name}`;
-  const notes = [
-    ...(status === "resolved" ? [] : [status]),
-    ...(overrides.length > 0 ? [`overridden by ${listNames(overrides)}`] : []),
-  ];
-  const caller = from.kind === "file" ? "the file" : nameSymbol(from);
-  return { path, text: `${path}:${line}: ${caller} ${action}${notes.length > 0 ? ` [${notes.join("; ")}]` : ""}` };
-}
-
-/** Says which files the graph has only a part of, or nothing of. */
-function describeUnparsed({ files }: Graph): string[] {
-  const { partly = [], skipped = [] } = Object.groupBy(files, ({ status }) => status);
-  const parts = partly.map((file) => `${file.path} (${describeFault(file)})`);
-  const foreign = skipped.filter(({ language }) => language === null).map(({ path }) => path);
-  const unread = skipped.flatMap(({ path, language, reason: why = "" }) =>
-    language === null ? [] : { kind: "unread" as const, path, why },
-  );
-  return [
-    ...(parts.length > 0 ? [`[Parsed only in part: ${listSome(parts)}.]`] : []),
-    ...describeSkipped(unread),
-    ...(foreign.length > 0 ? [`[Not searched: ${describeForeign(foreign)}.]`] : []),
-  ];
-}
 
 /** Returns the symbols that a name means. Where `paths` hold some of them, it means those. */
 function findSubjects(graph: Graph, name: string, isWanted: (path: string) => boolean, { lineRules }: CodeSettings) {

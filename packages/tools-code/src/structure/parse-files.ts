@@ -48,7 +48,7 @@ const BATCH_MIB = 32;
 export async function readSource({ workspace }: ParserContext, file: ResolvedPath, encoding?: string | null) {
   const read = await readSelected(workspace, file, MOST_SOURCE_MIB, encoding);
   if (read.kind !== "text") return read;
-  const why = findTextFault(read.text);
+  const why = findTextFault(read.text, read.misread.length > 0);
   if (why !== undefined) return { kind: "unread", path: file.shown, why } satisfies Skipped;
   return { ...read, text: read.text.replaceAll("\r\n", "\n") };
 }

@@ -49,15 +49,16 @@ export async function findMatches(ctx: ParserContext, query: Where & { pattern: 
   }));
 }
 
-/** Makes the graph of some files for a program. Whatever the globs, the files that say where imports lead are read too. */
+/** Makes the graph of some files for a program. The files that say where imports lead are read too, wherever in the roots they are. */
 export async function findGraph(
   ctx: ParserContext,
   where: Where,
   options?: CodeToolOptions,
 ): Promise<ParserResults<Graph>> {
   const select = (request: Where) => selectFiles(ctx.workspace, request).flatMap(({ files }) => files);
-  const wanted = new Set(select(where).map(({ shown }) => shown));
-  const files = select({ paths: where.paths }).filter(({ shown, real }) => wanted.has(shown) || isManifest(real.name));
+  const selected = select(where);
+  const wanted = new Set(selected.map(({ shown }) => shown));
+  const files = [...selected, ...select({}).filter(({ shown, real }) => isManifest(real.name) && !wanted.has(shown))];
   const found = await loadGraph(ctx, parseSettings(options), { files, folderName: ctx.workspace.boundary.base.name });
   const faulty = found.files.filter(({ path, status }) => status !== "parsed" && wanted.has(path));
   const failures = faulty.map((file) => ({ path: file.path, why: describeFault(file) }));

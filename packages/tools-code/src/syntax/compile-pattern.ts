@@ -16,8 +16,25 @@ function isSound(root: Node): boolean {
   return errors.every(({ text }) => /^[$µ]+\w*$/.test(text)) && !/\(MISSING (?!";")/.test(root.toString());
 }
 
+/** Returns the ast-grep rule for a node of `context`. */
+type Describe = (node: Node, context: string) => object;
+
+const describeWhole: Describe = ({ type }, context) => ({ pattern: { context, selector: type } });
+
+/** Describes a function by all its parts but its body. */
+const describeHeading: Describe = (node, context) => {
+  const parts = node.namedChildren.slice(0, -1).map((part, index) => {
+    const rule = /^µ\w+$/.test(part.text) ? { pattern: part.text.replace("µ", "$") } : describeWhole(part, context);
+    return { has: { ...rule, field: node.fieldNameForNamedChild(index) ?? undefined } };
+  });
+  return node.type === "function_definition" ? { kind: node.type, all: parts } : describeWhole(node, context);
+};
+
+/** C++ takes these braces for a variable's value when they follow a function's heading. */
+const ANY_BODY = /\{\s*\$\$\$\w*\s*\}$/;
+
 /** Returns the rule for `pattern` in one context, if it is one whole piece of code there. */
-async function makeRules(template: string, pattern: string, grammar: Grammar) {
+async function makeRules(template: string, pattern: string, grammar: Grammar, describe: Describe) {
   const [before = "", after = ""] = template.split("§");
   const context = before + pattern + after;
   const tree = await parse(
@@ -27,7 +44,7 @@ async function makeRules(template: string, pattern: string, grammar: Grammar) {
   const node = tree.rootNode.namedDescendantForIndex(before.length, before.length + pattern.length - 1);
   const whole = node && tree.rootNode.descendantsOfType(node.type)[0];
   const fits = whole?.parent && whole.startIndex === before.length && whole.text.length === pattern.length;
-  const rules = isSound(tree.rootNode) && fits ? [{ pattern: { context, selector: whole.type } }] : [];
+  const rules = isSound(tree.rootNode) && fits ? [describe(whole, context)] : [];
   tree.delete();
   return rules;
 }
@@ -43,7 +60,12 @@ function readMatch(node: SgNode): PatternMatch {
  */
 export async function compilePattern(pattern: string, grammar: Grammar) {
   const any: unknown[] = [];
-  for (const template of LANGUAGES[grammar].contexts) any.push(...(await makeRules(template, pattern.trim(), grammar)));
+  const code = pattern.trim();
+  for (const template of LANGUAGES[grammar].contexts) {
+    any.push(...(await makeRules(template, code, grammar, describeWhole)));
+    if (grammar === "cpp" && ANY_BODY.test(code))
+      any.push(...(await makeRules(template, code.replace(ANY_BODY, "{}"), grammar, describeHeading)));
+  }
   if (any.length === 0) return undefined;
   const grep = await import("@ast-grep/wasm");
   await grep.initializeTreeSitter();

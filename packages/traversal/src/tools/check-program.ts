@@ -15,9 +15,6 @@ import { describeExcluded, describeShown } from "../stored/result.ts";
 
 const SAMPLE_LENGTH = 1200;
 
-export const NO_ASKS =
-  "Here a traversal can have no touch points, because the config gives them no role (traversal.role).";
-
 /** A trial gives every ask one of these replies, and a fault in that trial is explained accordingly. */
 const REPLIES = {
   placeholder:
@@ -98,8 +95,6 @@ export async function checkProgram(project: Project, ctx: ToolContext, generated
   const files = new TraversalFiles(project, ctx.workspace.boundary, ctx.signal);
   const program = prepareGenerated(project, generated);
   const first = await tryOut(program, files, "placeholder");
-  const hasRole = readTraversalSettings(project.config).role !== undefined;
-  if (!hasRole && Object.keys(first.contracts.touchpoints).length > 0) throw refuse(NO_ASKS);
   const difference = findDifference(first, await tryOut(program, files, "placeholder"));
   if (difference) {
     throw refuse(

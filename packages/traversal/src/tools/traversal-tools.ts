@@ -7,7 +7,7 @@ import { loadAskRole } from "../engine/ask-role.ts";
 import { makeGeneratedRole } from "../engine/load-run.ts";
 import type { GeneratedProgram } from "../engine/sandbox.ts";
 import { readTraversalSettings } from "../settings.ts";
-import { checkProgram, NO_ASKS } from "./check-program.ts";
+import { checkProgram } from "./check-program.ts";
 import { GUIDE } from "./guide.ts";
 
 const CHECK = "check_traversal";
@@ -33,6 +33,15 @@ const RunArguments = v.object({
   input: omittable(Input, "The walk's input; the default is the one that was checked with the program"),
 });
 
+const NO_ASKS = "Here a traversal can have no touch points, because the config gives them no role (traversal.role).";
+
+async function checkRunnable(project: Project, ctx: ToolContext, program: GeneratedProgram) {
+  const checked = await checkProgram(project, ctx, program);
+  const hasRole = readTraversalSettings(project.config).role !== undefined;
+  if (!hasRole && Object.keys(checked.contracts.touchpoints).length > 0) throw new Refusal(NO_ASKS);
+  return checked;
+}
+
 function defineCheckTool(project: Project, role: NamedRoleConfig | undefined): Tool {
   const { max_asks } = readTraversalSettings(project.config);
   const tools = role?.tools.map((tool) => (typeof tool === "string" ? tool : tool.name)).join(", ") || "none";
@@ -45,7 +54,7 @@ function defineCheckTool(project: Project, role: NamedRoleConfig | undefined): T
     effect: "none",
     input: CheckArguments,
     async run({ program, input }, ctx) {
-      const { forecast, details } = await checkProgram(project, ctx, { source: program, input: input ?? {} });
+      const { forecast, details } = await checkRunnable(project, ctx, { source: program, input: input ?? {} });
       return [`The program passes. It would make ${forecast}`, ...details].join("\n\n");
     },
   });
@@ -73,7 +82,7 @@ async function startWalk({ project, attempt }: RoleContext, ctx: ToolContext, id
   }
   if (childName(parent.name, id).length > LONGEST_NAME)
     throw new Refusal("That task_id is too long at this depth. Use a shorter one.");
-  const { contracts, forecast } = await checkProgram(project, ctx, program);
+  const { contracts, forecast } = await checkRunnable(project, ctx, program);
   const role = makeGeneratedRole({ source: program.source, contracts });
   const spec = { goal: "Run the traversal.", input: program.input, role };
   const summary = "its program passed the check";

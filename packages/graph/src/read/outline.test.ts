@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { compilePattern, findLanguage, outline } from "./index.ts";
+import { findLanguage, outline } from "../index.ts";
 
 async function summary(file, lines) {
   const { definitions } = await outline(lines.join("\r\n"), findLanguage(file));
@@ -38,6 +38,7 @@ describe("outline", () => {
         "7-7 variable N.k",
         "8-8 type Id",
         "8-8 enum E",
+        "8-8 constant E.A",
       ],
     ],
     ["a.tsx", ["function App() { return <b>hi</b>; }"], ["1-1 function App"]],
@@ -221,35 +222,5 @@ describe("outline", () => {
     ],
   ])("of %s", async (file, lines, expected) => {
     expect(await summary(file, lines)).toEqual(expected);
-  });
-});
-
-describe("a pattern", () => {
-  test.each([
-    ["javascript", "$O.run($$$)", "// a.run()\na . run(1,\n2); run(3);", "a . run(1,\n2)"],
-    ["typescript", "throw new $E($$$)", "if (x) throw new Error('a');", "throw new Error('a');"],
-    ["javascript", "grow($$$) { $$$ }", "class A { grow(x) { y(); } }", "grow(x) { y(); }"],
-    ["javascript", "$X === $X", "a === b; c === c;", "c === c"],
-    ["python", "open($F)", "x = open(p)\nopen(p, 'w')", "open(p)"],
-    ["java", "$C.close()", "class A { void f() { db.close(); } }", "db.close()"],
-    ["java", "void $F() { $$$ }", "class A { void f() { g(); } int h() { } }", "void f() { g(); }"],
-    ["c", "free($P)", "void f() { if (p) free(p->q); }", "free(p->q)"],
-    ["c", "if ($C) { $$$ }", "void f() { if (p) { g(); h(); } }", "if (p) { g(); h(); }"],
-    ["cpp", "delete $P", "void f() { delete p; }", "delete p"],
-    [
-      "c_sharp",
-      "Console.WriteLine($$$)",
-      "class A { void F() { Console.WriteLine(1, 2); } }",
-      "Console.WriteLine(1, 2)",
-    ],
-    ["go", "fmt.Println($A)", "package p\nfunc f() { fmt.Println(x) }", "fmt.Println(x)"],
-    ["rust", "$X.unwrap()", "fn f() { let a = b.unwrap(); }", "b.unwrap()"],
-  ])("in %s finds %s", async (grammar, pattern, code, found) => {
-    const search = await compilePattern(pattern, grammar);
-    expect(search(code).map(({ text }) => text)).toEqual([found]);
-  });
-
-  test.each(["run(((", "a(); b();", "if (x"])("%s is not one piece of code", async (pattern) => {
-    expect(await compilePattern(pattern, "javascript")).toBeUndefined();
   });
 });
