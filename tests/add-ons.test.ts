@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import { parseConfig } from "@ancalagon/config";
 import { collectTables, makeConfigJsonSchema } from "@ancalagon/runtime";
 import { call } from "@ancalagon/testing";
@@ -56,15 +57,15 @@ test("a host with no add-ons continues a run that stored their tables, and keeps
   expect(JSON.parse(p.read("run/config.json")).config.traversal.max_asks).toBe(7);
 });
 
-/** Returns the packages that a built file imports as it loads. */
+/** Returns the packages that a built file imports as it loads. A small part of another add-on counts by its own imports. */
 function listLoaded(file) {
   return [...readFileSync(file, "utf8").matchAll(/^(?:import|\} from|import .* from) "(.+)";$/gm)].flatMap(([, name]) =>
-    name.startsWith(".") ? listLoaded(join(dirname(file), name)) : [name],
+    /^\.|^@ancalagon\/[\w-]+\//.test(name) ? listLoaded(createRequire(file).resolve(name)) : [name],
   );
 }
 
 test.for(["mcp", "tools-code", "traversal"])("to declare %s loads nothing that the core does not", (name) => {
   const loaded = listLoaded(join(REPOSITORY, "packages", name, "dist/add-on.js"));
   expect(loaded).toContain("valibot");
-  expect(loaded.filter((one) => !/^(valibot|@ancalagon\/(contracts|runtime|store))$/.test(one))).toEqual([]);
+  expect(loaded.filter((one) => !/^(valibot|@ancalagon\/(contracts|fs|runtime|store))$/.test(one))).toEqual([]);
 });

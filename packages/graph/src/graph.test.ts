@@ -67,6 +67,11 @@ test("a callee with no name is described without what its strings hold", async (
 test.each([
   ["A.java", "@interface Tag { String value(); }", "method Tag.value"],
   ["a.js", "Cart.prototype.total = sum;", "field Cart.total"],
+  ["a.js", "Cart.make = sum;", "field Cart.make"],
+  ["a.js", "Cart.prototype.a = Cart.prototype.b = function () {};", "function Cart.b"],
+  ["a.js", "Object.assign(Cart.prototype, { add() {} });", "method Cart.add"],
+  ["a.cpp", "struct A { B *const b GUARDED_BY(lock); };", "field A.b"],
+  ["a.cpp", "template <class T> struct List<T>::Node { int next; };", "field List.Node.next"],
   ["a.ts", "enum Side { Left, Right = 2 }", "constant Side.Right"],
 ])("%s: %s defines its member", async (path, code, expected) => {
   const { symbols } = await graphTexts({ [path]: code });
@@ -78,7 +83,7 @@ describe("hostile code", () => {
 
   test("nesting beyond the limit is a gap, and the rest of its file is read", async () => {
     const { files, symbols } = await graphTexts({
-      "a.js": `x = ${"[".repeat(5000)}${"]".repeat(5000)};\nfunction f() {}`,
+      "a.js": `x = ${"[".repeat(11_000)}${"]".repeat(11_000)};\nfunction f() {}`,
     });
     expect([files[0].gaps, symbols.at(-1).name]).toEqual([[{ start_line: 1, end_line: 1 }], "f"]);
   });

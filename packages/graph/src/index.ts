@@ -8,7 +8,7 @@ export {
 } from "./graph-folder.ts";
 export { findLanguage, isManifest, LANGUAGES, outline, readFacts, type Language } from "./languages/index.ts";
 export { Graph, GraphFile, GraphReference, GraphSymbol, ReferenceKind } from "./query/graph.ts";
-export { LineRange, Outline, shorten, Span, SymbolDefinition } from "./read/definition.ts";
+export { LineRange, mergeRanges, Outline, shorten, Span, SymbolDefinition } from "./read/definition.ts";
 export type { Facts } from "./read/facts.ts";
 export { LineRules, NamedLineRules } from "./read/line-rules.ts";
 export { GRAMMARS, type Grammar } from "./read/grammars.ts";

@@ -27,8 +27,9 @@ async function answer(job: HelperJob): Promise<unknown> {
   if (typeof job.language !== "string") return null;
   const key = `${job.language} ${job.pattern}`;
   if (!searches.has(key)) searches.set(key, compilePattern(job.pattern, job.language));
-  const matches = (await searches.get(key))?.(job.text);
-  return matches?.map((match) => (job.isBrief ? { ...match, text: shorten(match.text, 200) } : match)) ?? null;
+  const result = (await searches.get(key))?.(job.text);
+  if (!result || !job.isBrief) return result ?? null;
+  return { ...result, matches: result.matches.map((match) => ({ ...match, text: shorten(match.text, 200) })) };
 }
 
 for (const job of v.parse(v.array(HelperJob), await json(process.stdin))) {

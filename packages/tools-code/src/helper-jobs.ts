@@ -1,6 +1,6 @@
 import { GRAMMARS, Outline, type LineRules } from "@ancalagon/graph";
 import * as v from "valibot";
-import { PatternMatch } from "./syntax/compile-pattern.ts";
+import { SearchResult } from "./syntax/compile-pattern.ts";
 
 const Source = {
   text: v.string(),
@@ -23,6 +23,6 @@ export const ANSWERS = {
   outline: Outline,
   /** These are packed, and then written in Base64. */
   facts: v.string(),
-  search: v.nullable(v.array(PatternMatch)),
+  search: v.nullable(SearchResult),
   jq: v.object({ output: v.string(), error: v.optional(v.string()) }),
 };

@@ -111,6 +111,20 @@ function readPrimaryConstructor(node: SyntaxNode, r: Reader): void {
   }
 }
 
+/** Reads a type's supertypes, and the call of the first one's constructor that may stand among them. */
+function readBases(node: SyntaxNode, r: Reader, { supers }: TypeTerm): void {
+  for (const base of node.child("base_list")?.children ?? []) {
+    const [name, list] =
+      base.type === "primary_constructor_base_type"
+        ? base.children
+        : base.type === "argument_list"
+          ? [undefined, base]
+          : [base];
+    if (name) supers.push(inherit(r, name, readType(name, r)));
+    if (list) r.call(supers[0] ?? UNKNOWN, base, list.children);
+  }
+}
+
 /** Makes one part of a partial class stand for the whole, from here to the end of its body. */
 function joinParts(r: Reader, type: TypeTerm): void {
   const { name, arity: typeArity, scope, supers } = type;
@@ -130,11 +144,7 @@ const readClass =
         readHead(type) {
           r.readAll(node.children.filter((child) => child.type === "attribute_list"));
           readTypeParameters(node, r, type);
-          for (const base of node.child("base_list")?.children ?? []) {
-            const name = base.type === "primary_constructor_base_type" ? base.children[0] : base;
-            if (name && base.type !== "argument_list") type.supers.push(inherit(r, name, readType(name, r)));
-            if (name !== base || base.type === "argument_list") r.read(base.child("argument_list") ?? base);
-          }
+          readBases(node, r, type);
         },
         readBody(type) {
           if (node.children.some((child) => child.type === "modifier" && child.text === "partial")) joinParts(r, type);
@@ -224,7 +234,10 @@ const declareTyped: Rule = (node, r) => {
 };
 
 const RULES: Record<string, Rule> = {
-  ...forAll("block for_statement using_statement catch_clause switch_section switch_expression_arm", block),
+  ...forAll(
+    "block for_statement using_statement catch_clause switch_section switch_expression_arm query_expression",
+    block,
+  ),
   ...forAll("parenthesized_expression await_expression postfix_unary_expression assignment_expression", firstChild),
   ...forAll("identifier generic_name", (node, r) => readSimpleName(node, r)),
   ...forAll("nullable_type pointer_type ref_type", (node, r) => readType(node.field("type"), r)),
@@ -277,9 +290,18 @@ const RULES: Record<string, Rule> = {
         type: readDeclaredType(node.field("type"), r),
         value: itemOf(r.read(node.field("right")), "each"),
       };
-      declareLocal(r, node.field("left")?.text ?? "", content);
+      const left = node.field("left");
+      if (left?.type === "identifier") declareLocal(r, left.text, content);
+      else for (const name of left?.children ?? []) declareLocal(r, name.text, {});
       r.read(node.field("body"));
     }),
+  ...forAll("from_clause join_clause let_clause", (node, r) => {
+    const [first, second, third] = node.children;
+    const [name, source] = node.field("type") ? [second, third] : [first, second];
+    const [type, value] = [readDeclaredType(node.field("type"), r), r.read(source)];
+    declareLocal(r, name?.text ?? "", { type, value: node.type === "let_clause" ? value : itemOf(value, "each") });
+    r.readAll(node.children.slice(node.field("type") ? 3 : 2));
+  }),
   using_directive: readUsing,
   invocation_expression: readInvocation,
   argument(node, r) {

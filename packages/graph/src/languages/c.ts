@@ -4,6 +4,7 @@ import { block, builtInType, castTo, conditional, firstChild, forAll, lastChild 
 import { nothing, only, useName, useType } from "../read/common-rules.ts";
 import {
   declareFunction,
+  declareLocal,
   declareParameter,
   declareType,
   declareTypeParameter,
@@ -19,9 +20,10 @@ import { anyOf, type ParsedLanguage, type Semantics } from "./language.ts";
 interface Declarator {
   readonly name: SyntaxNode | undefined;
   /** These name the class or the namespace in `A::B::name`. */
-  readonly owners: readonly SyntaxNode[];
+  readonly owners: readonly string[];
   /** This is set if a function is declared, and not a pointer to one. */
   readonly signature: SyntaxNode | undefined;
+  /** It is a pointer to a function, or returns one. */
   readonly isFunctionPointer: boolean;
   readonly isArray: boolean;
   /** These are the sizes of arrays and the like. */
@@ -32,18 +34,20 @@ interface Declarator {
 export function readDeclarator(top: SyntaxNode | undefined): Declarator {
   const wrappers: SyntaxNode[] = [];
   let name = top;
-  while (name?.type.endsWith("declarator")) {
+  while (name?.type.endsWith("declarator") && name.type !== "structured_binding_declarator") {
     if (!/^(parenthesized|init|attributed)_/.test(name.type)) wrappers.push(name);
     name =
       name.field("declarator") ??
       name.children.findLast(({ type }) => /declarator$|identifier$|_name$|^template_/.test(type));
   }
-  const owners: SyntaxNode[] = [];
+  const owners: string[] = [];
   for (let next = name?.field("name"); name && next; [name, next] = [next, next.field("name")])
-    owners.push(...name.fields("scope"));
+    owners.push(...name.fields("scope").map((scope) => (scope.field("name") ?? scope).text));
   const signature = name?.type === "operator_cast" ? name.find("abstract_function_declarator") : wrappers.at(-1);
   const isFunction = signature?.type.endsWith("function_declarator") && name !== undefined;
-  const isFunctionPointer = !isFunction && wrappers.some(({ type }) => type.endsWith("function_declarator"));
+  const isFunctionPointer = wrappers
+    .slice(0, isFunction ? -1 : undefined)
+    .some(({ type }) => type.endsWith("function_declarator"));
   const others = wrappers.flatMap((wrapper) => wrapper.fields("size"));
   // The name of a conversion ends with its type.
   if (name?.type === "operator_cast")
@@ -89,29 +93,36 @@ export function readParameters(list: SyntaxNode | undefined, r: Reader): void {
 const hasWord = (node: SyntaxNode, word: string) =>
   node.children.some(({ type, text }) => type === "storage_class_specifier" && text === word);
 
-function readFunction(node: SyntaxNode, r: Reader, { name, owners, signature }: Declarator): void {
+/** Declares something as a member of the class or the namespace that `owners` name, if they name one. */
+function declareIn<T>(r: Reader, owners: readonly string[], declare: () => T): T {
+  const owner = owners.reduce<Term | undefined>((of, name) => r.lookUp(name, "type", of), undefined);
+  return owner ? extendType(r, owner, [], declare) : declare();
+}
+
+function readFunction(node: SyntaxNode, r: Reader, { name, owners, signature, isFunctionPointer }: Declarator): void {
   const isDefinition = node.type === "function_definition";
-  const owner = owners.map((one) => (one.field("name") ?? one).text);
   const isConstructor =
     !node.field("type") &&
-    name?.text === (owner.at(-1) ?? (r.place.scope.owner?.kind === "type" && r.place.scope.owner.name));
+    name?.text === (owners.at(-1) ?? (r.place.scope.owner?.kind === "type" && r.place.scope.owner.name));
   const key = isConstructor ? CONSTRUCTOR : name?.text.replaceAll(" ", "") === "operator()" ? CALL_OPERATOR : undefined;
+  // A prototype inside a function hides nothing, since it names the same function.
+  const bindIn = r.place.fn ? null : undefined;
   const declare = () =>
-    declareFunction(r, { node, name, owner, key, kind: isDefinition ? "function" : "prototype" }, (fn) => {
-      fn.isPrototype = !isDefinition;
-      fn.isStatic = hasWord(node, "static");
-      readTemplateParameters(node, r);
-      const trailing = signature?.child("trailing_return_type");
-      fn.type = trailing ? r.read(trailing.children[0]) : readDeclaredType(node, r);
-      readParameters(signature?.field("parameters"), r);
-      if (isDefinition) r.readAll(node.except("type", "declarator"));
-    });
-  if (owners.length === 0) return void declare();
-  const type = owners.reduce<Term | undefined>(
-    (of, one) => r.lookUp((one.field("name") ?? one).text, "type", of),
-    undefined,
-  );
-  extendType(r, type ?? UNKNOWN, [], declare);
+    declareFunction(
+      r,
+      { node, name, owner: owners, key, bindIn, kind: isDefinition ? "function" : "prototype" },
+      (fn) => {
+        fn.isPrototype = !isDefinition;
+        fn.isStatic = hasWord(node, "static");
+        readTemplateParameters(node, r);
+        const trailing = signature?.child("trailing_return_type");
+        const type = trailing ? r.read(trailing.children[0]) : readDeclaredType(node, r);
+        fn.type = isFunctionPointer ? undefined : type;
+        readParameters(signature?.field("parameters"), r);
+        if (isDefinition) r.readAll(node.except("type", "declarator"));
+      },
+    );
+  declareIn(r, owners, declare);
 }
 
 /** Reads what a variable is set to. C++ may call a constructor for that. */
@@ -144,11 +155,16 @@ export const readDeclaration =
         node,
         name,
         kind,
-        owner: owners.map(({ text }) => text),
+        owner: owners,
         bindIn: owners.length > 0 ? null : undefined,
       };
       r.readAll([...others, ...node.fields("default_value")]);
-      const content = { type: applyDeclarator(type, declarator), readValue: () => readInitial(whole, r, type) };
+      // In a condition, the value is the declaration's and not its declarator's.
+      const readValue = () => (node.field("value") ? r.read(node.field("value")) : readInitial(whole, r, type));
+      const content = { type: applyDeclarator(type, declarator), readValue };
+      if (r.place.fn && hasWord(node, "extern")) continue;
+      for (const part of name?.type === "structured_binding_declarator" ? name.children : [])
+        declareLocal(r, part.text, {});
       const variable = declareVariable(r, heading, content);
       variable.isStatic = hasWord(node, "static");
       variable.isPrototype = hasWord(node, "extern");
@@ -175,7 +191,7 @@ export const readTagged =
     if (!body) return r.read(written);
     const { name, owners } = readDeclarator(written);
     const around = r.place.scope;
-    const outer = owners.reduce<Term | undefined>((of, one) => r.lookUp(one.text, "type", of), undefined);
+
     const declare = () =>
       declareType(
         r,
@@ -183,7 +199,7 @@ export const readTagged =
           node,
           name,
           kind,
-          owner: owners.map(({ text }) => text),
+          owner: owners,
           bindIn: written?.type === "template_type" ? null : undefined,
         },
         {
@@ -200,7 +216,7 @@ export const readTagged =
           },
         },
       );
-    const type = outer ? extendType(r, outer, [], declare) : declare();
+    const type = declareIn(r, owners, declare);
     // In C, a struct that is declared inside another is in view beside that one.
     if (name && around.kind === "type" && r.syntax === C_DIALECT)
       r.bind(

@@ -23,12 +23,6 @@ const NO_ITEM = except(
 
 const item = (level: string) => String.raw`^ +${level} +${NO_ITEM}(?=${WORD}*[A-Z])${NAME}`;
 
-const verb = (words: string) => String.raw`(?<!${WORD})${words}\s+`;
-const PROCEDURES = ["paragraph", "section"];
-
-/** These words follow a PERFORM whose statements are written in line. */
-const NO_PROCEDURE = except("UNTIL VARYING WITH TEST FOREVER");
-
 /** These rules are for fixed-format COBOL and its copybooks. */
 export const COBOL: LineRules = {
   name: "cobol",
@@ -47,11 +41,5 @@ export const COBOL: LineRules = {
     { kind: "data", level: 5, pattern: item("(?:66|77|78)") },
     { kind: "filler", level: 4, pattern: String.raw`^ +(?<level>0?[1-9]|[1-4]\d) +(?<name>FILLER)(?!${WORD})` },
     { kind: "condition", level: 88, pattern: item("88") },
-  ],
-  references: [
-    { kind: "call", to: PROCEDURES, pattern: String.raw`${verb("PERFORM")}${NO_PROCEDURE}${NAME}(?!${WORD}|\s+TIMES)` },
-    { kind: "jump", to: PROCEDURES, pattern: verb(String.raw`GO\s+TO`) + NAME },
-    { kind: "call", to: ["program"], pattern: `${verb("CALL")}["']${NAME}` },
-    { kind: "import", to: ["file"], pattern: `${verb("COPY")}["']?${NAME}` },
   ],
 };

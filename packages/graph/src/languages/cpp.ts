@@ -1,7 +1,7 @@
 import { readPreprocessed, type Dialect } from "../preprocess/read-preprocessed.ts";
 import { block, forAll, nothing, self } from "../read/common-rules.ts";
 import { declareFunction, declareLocal, declareVariable, define, nameTerm, openNamespace } from "../read/declare.ts";
-import { generic, instanceOf, itemOf, UNKNOWN, type Term } from "../read/facts.ts";
+import { CONSTRUCTOR, generic, instanceOf, itemOf, memberOf, UNKNOWN, type Term } from "../read/facts.ts";
 import type { Reader, Rule } from "../read/reader.ts";
 import type { SyntaxNode } from "../read/syntax-node.ts";
 import { C_RULES, C_SEMANTICS, readDeclaration, readDeclarator, readDeclaredType, readParameters } from "./c.ts";
@@ -51,9 +51,8 @@ const readCall: Rule = (node, r) => {
 const readNamespace: Rule = (node, r) => {
   const name = node.field("name");
   const before = r.declared.length;
-  const scope = openNamespace(r, name?.text.replaceAll(/\s/g, "").split("::") ?? []);
-  // What an inline namespace holds is in the one around it too.
-  if (node.child("inline") && scope.namespace) r.open({ kind: "namespace", name: scope.namespace });
+  // What an inline namespace holds is in the one around it.
+  const scope = openNamespace(r, name && !node.child("inline") ? name.text.replaceAll(/\s/g, "").split("::") : []);
   r.within({ scope, outer: define(r, { node, name, kind: "namespace" }) ?? r.place.outer }, () =>
     r.readChildren(node.field("body")),
   );
@@ -65,6 +64,9 @@ const readUsing: Rule = (node, r) => {
   const isNamespace = node.child("namespace") !== undefined;
   const term = readQualified(target, r, undefined, isNamespace);
   if (isNamespace) r.open(term);
+  // `using Base::Base` brings the constructors.
+  else if (term.kind === "member" && term.name === nameTerm(term.of))
+    r.bind(CONSTRUCTOR, memberOf(term.of, CONSTRUCTOR));
   else if (term.kind === "member") r.bind(term.name, term);
 };
 
@@ -107,6 +109,15 @@ const RULES: Record<string, Rule> = {
     if (name) r.imply(term.kind === "generic" ? term.of : term, { text: nameTerm(term), line: name.line }, args);
   },
   call_expression: readCall,
+  compound_literal_expression(node, r) {
+    const type = r.read(node.field("type"));
+    r.imply(
+      type.kind === "generic" ? type.of : type,
+      { text: nameTerm(type), line: node.line },
+      r.readAll(node.field("value")?.children),
+    );
+    return instanceOf(type);
+  },
   new_expression(node, r) {
     const name = node.field("type");
     const type = r.read(name);
@@ -119,12 +130,14 @@ const RULES: Record<string, Rule> = {
     const [value, field] = [r.read(node.field("argument")), node.field("field")];
     // `a.Base::f()` names the class to look in.
     if (field?.type === "qualified_identifier") return r.read(field);
-    return readQualified(field, r, node.child("->") ? itemOf(value, "target") : value);
+    return readQualified(field, r, node.child("->") && value !== r.findSelf() ? itemOf(value, "target") : value);
   },
   for_range_loop: (node, r) =>
     r.inBlock(() => {
       const content = { type: readDeclaredType(node, r), value: itemOf(r.read(node.field("right")), "each") };
-      declareLocal(r, readDeclarator(node.field("declarator")).name?.text ?? "", content);
+      const { name } = readDeclarator(node.field("declarator"));
+      declareLocal(r, name?.text ?? "", content);
+      for (const part of name?.children ?? []) declareLocal(r, part.text, {});
       r.readAll(node.except("type", "declarator", "right"));
     }),
   catch_clause: (node, r) =>

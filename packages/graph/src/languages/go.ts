@@ -1,14 +1,4 @@
-import {
-  block,
-  castTo,
-  firstChild,
-  forAll,
-  literalOf,
-  nothing,
-  subscript,
-  useName,
-  useType,
-} from "../read/common-rules.ts";
+import { block, castTo, firstChild, forAll, literalOf, nothing, subscript, useName } from "../read/common-rules.ts";
 import { declareFunction, declareLocal, declareParameter, declareType, declareTypeParameter } from "../read/declare.ts";
 import {
   declareVariable,
@@ -23,8 +13,8 @@ import { arrayOf, builtIn, generic, instanceOf, itemOf, tupleOf, UNKNOWN, type T
 import { readBy } from "../read/read-tree.ts";
 import type { Reader, Rule } from "../read/reader.ts";
 import type { SyntaxNode } from "../read/syntax-node.ts";
-import { dirname, joinPath, type Folder } from "../resolve/folder.ts";
-import { anyOf, type Linker, type ParsedLanguage } from "./language.ts";
+import { dirname, joinPath, memoize, type Folder } from "../resolve/folder.ts";
+import { anyOf, type FoundModule, type Linker, type ParsedLanguage } from "./language.ts";
 
 function readTypeParameters(node: SyntaxNode, r: Reader, of: "type" | "function"): void {
   let position = 0;
@@ -84,6 +74,8 @@ function readType(node: SyntaxNode, r: Reader, body: SyntaxNode | undefined, nam
       readBody(type) {
         type.isInterface = body?.type === "interface_type";
         if (body?.type === "struct_type") r.readChildren(body);
+        // A named slice or map has the items of what it names.
+        else if (/^(slice|array|map)_type$/.test(body?.type ?? "")) type.supers.push(r.read(body));
         else if (!type.isInterface) r.read(body);
         else
           for (const member of body?.children ?? [])
@@ -175,7 +167,8 @@ const RULES: Record<string, Rule> = {
   ...forAll("struct_type interface_type", (node, r) => readType(node, r, node)),
   ...forAll("interpreted_string_literal raw_string_literal", literalOf("string")),
   identifier: useName,
-  type_identifier: useType,
+  // The grammar takes some functions for types, so neither is asked for.
+  type_identifier: useName,
   nil: nothing,
   package_clause: (node, r) => shareTop(r, node.children[0]?.text),
   import_spec: readImport,
@@ -193,13 +186,12 @@ const RULES: Record<string, Rule> = {
     ),
   const_spec: readSpec("constant"),
   var_spec: readSpec("variable"),
-  ...forAll("short_var_declaration", (node, r) =>
+  short_var_declaration: (node, r) =>
     declareAll(node.field("left"), r, readValues(node.field("right"), r, node.field("left")?.children.length ?? 1)),
-  ),
   range_clause: (node, r) => declareAll(node.field("left"), r, [UNKNOWN, itemOf(r.read(node.field("right")), "index")]),
   receive_statement: (node, r) => declareAll(node.field("left"), r, [r.read(node.field("right"))]),
   type_switch_statement: readTypeSwitch,
-  qualified_type: (node, r) => r.member(r.lookUp(node.field("package")?.text ?? ""), node.field("name"), "type"),
+  qualified_type: (node, r) => r.member(r.lookUp(node.field("package")?.text ?? ""), node.field("name")),
   generic_type: (node, r) => generic(r.read(node.field("type")), r.readAll(node.field("type_arguments")?.children)),
   map_type: (node, r) => generic(builtIn("map"), r.readAll(node.children)),
   channel_type: (node, r) => arrayOf(r.read(node.field("value"))),
@@ -213,7 +205,7 @@ const RULES: Record<string, Rule> = {
   // The grammar cannot tell `f[T](x)` from a conversion.
   type_conversion_expression(node, r) {
     const name = node.field("type");
-    const type = name?.type === "generic_type" ? r.name(name.field("type")) : r.read(name);
+    const type = name?.type === "generic_type" ? r.read(name.field("type")) : r.read(name);
     if (name?.type === "generic_type")
       return r.call(type, name, [...node.fields("operand"), ...name.fields("type_arguments")]);
     r.read(node.field("operand"));
@@ -230,24 +222,35 @@ function link(folder: Folder): Linker {
   const modules = [...folder.manifests]
     .map(([path, text]) => ({ root: dirname(path), name: /^\s*module\s+"?([^\s"]+)/m.exec(text)?.[1] ?? "" }))
     .toSorted((a, b) => b.name.length - a.name.length);
-  const list = (path: string) =>
+  const listFiles = memoize((path: string) =>
     folder
       .listIn(path)
-      .filter((file) => !file.endsWith("_test.go") && folder.facts.get(file)?.top.namespace !== "main");
+      .filter((file) => !file.endsWith("_test.go") && folder.facts.get(file)?.top.namespace !== "main"),
+  );
+
+  const findPackage = memoize((name: string): FoundModule | undefined => {
+    const own = modules.filter((module) => `${name}/`.startsWith(`${module.name}/`));
+    const exact = [...own.map(({ root, name: start }) => joinPath(root, name.slice(start.length))), `vendor/${name}`];
+    // With no go.mod, the folder may be any part of the path but its host.
+    const tails =
+      modules.length === 0 && name.includes(".")
+        ? name.split("/").map((_, index, all) => all.slice(index).join("/"))
+        : [];
+    const found = [...exact, ...tails].find((path) => listFiles(path).length > 0);
+    return found === undefined ? undefined : { paths: listFiles(found), isSure: exact.includes(found) };
+  });
+
+  /** Only a package's own files say what it is called, so a name that is not in scope may be that of an imported one. */
+  const listImported = memoize((from: string) => {
+    const found = folder.facts
+      .get(from)
+      ?.sites.flatMap(({ term }) => (term.kind === "module" && findPackage(term.name)) || []);
+    return new Map(found?.map((one) => [folder.facts.get(one.paths[0] ?? "")?.top.namespace, one]));
+  });
 
   return {
     placeNamespace: (name, path) => `${dirname(path)} ${name}`.replaceAll(".", "\0"),
-    findModule(name) {
-      const own = modules.filter((module) => `${name}/`.startsWith(`${module.name}/`));
-      const exact = [...own.map(({ root, name: start }) => joinPath(root, name.slice(start.length))), `vendor/${name}`];
-      // With no go.mod, the folder may be any part of the path but its host.
-      const tails =
-        modules.length === 0 && name.includes(".")
-          ? name.split("/").map((_, index, all) => all.slice(index).join("/"))
-          : [];
-      const found = [...exact, ...tails].find((path) => list(path).length > 0);
-      return found === undefined ? undefined : { paths: list(found), isSure: exact.includes(found) };
-    },
+    findModule: (name, from) => findPackage(name) ?? listImported(from).get(name),
   };
 }
 
@@ -256,6 +259,7 @@ export const GO: ParsedLanguage = {
   extensions: ["go"],
   semantics: {
     isStructural: true,
+    seesPackages: true,
     builtIns: anyOf(`
       any append bool byte cap clear close comparable complex\\d* copy delete error float\\d+ imag u?int\\d* len make max min new
       panic print println real recover rune string uintptr`),

@@ -163,7 +163,14 @@ const string = (r: Reader) => instanceOf(r.lookUp("String", "type"));
 
 const RULES: Record<string, Rule> = {
   ...forAll("block constructor_body for_statement switch_block_statement_group switch_rule", block),
-  ...forAll("try_with_resources_statement catch_clause", block),
+  catch_clause: block,
+  // What a negated test binds is in scope after the statement.
+  if_statement: (node, r) =>
+    /!\s*\(/.test(node.field("condition")?.text ?? "") ? r.readChildren(node) : block(node, r),
+  try_with_resources_statement(node, r) {
+    r.inBlock(() => r.readAll([...node.fields("resources"), ...node.fields("body")]));
+    r.readAll(node.except("resources", "body"));
+  },
   ...forAll("integral_type floating_point_type boolean_type void_type", builtInType),
   ...forAll("decimal_integer_literal hex_integer_literal", literalOf("int")),
   ...forAll("true false", literalOf("boolean")),

@@ -23,7 +23,7 @@ import { readBy } from "../read/read-tree.ts";
 import type { Reader, Rule } from "../read/reader.ts";
 import type { SyntaxNode } from "../read/syntax-node.ts";
 import { anyOf, CLAUSES, type ParsedLanguage, type Semantics } from "./language.ts";
-import { linkNodeModules, WHOLE_MODULE } from "../link/node-modules.ts";
+import { linkNodeModules, OWN_MODULE, WHOLE_MODULE } from "../link/node-modules.ts";
 
 const FUNCTIONS = new Set(["arrow_function", "function_expression", "generator_function"]);
 
@@ -145,23 +145,30 @@ export const readField: Rule = (node, r) => {
     declareVariable(r, { node, name, kind: "field" }, { type, readValue: () => value && r.read(value) });
 };
 
-export const readMethod: Rule = (node, r) => {
+export function readMethod(node: SyntaxNode, r: Reader, owner?: readonly string[]): void {
   const name = node.field("name");
   if (name?.type === "computed_property_name") r.read(name);
   const key = name?.text === "constructor" ? CONSTRUCTOR : undefined;
-  const fn = readFunction(node, r, { node, name, kind: "method", key, bindIn: node.child("set") ? null : undefined });
+  const fn = readFunction(node, r, {
+    node,
+    name,
+    kind: "method",
+    owner,
+    key,
+    bindIn: node.child("set") ? null : undefined,
+  });
   if (node.child("get")) fn.isGetter = true;
-};
+}
 
 /** Binds an object's members in `scope`. Only its methods have it as `this`. */
-function readMembers(node: SyntaxNode, r: Reader, scope: Scope): void {
+function readMembers(node: SyntaxNode, r: Reader, scope: Scope, owner?: readonly string[]): void {
   for (const part of node.children) {
     const [key, value] = [part.field("key"), part.field("value")];
     const name = key?.type === "computed_property_name" ? void r.read(key) : key;
     const inner = value?.type === "arrow_function" ? {} : { self: scope.owner };
-    if (part.type === "method_definition") r.within({ scope, self: scope.owner }, () => r.read(part));
+    if (part.type === "method_definition") r.within({ scope, self: scope.owner }, () => readMethod(part, r, owner));
     else if (part.type === "shorthand_property_identifier") r.bind(part.text, r.name(part), scope);
-    else if (!r.within(inner, () => readNamedValue(value, r, { node: part, name, bindIn: scope }))) {
+    else if (!r.within(inner, () => readNamedValue(value, r, { node: part, name, owner, bindIn: scope }))) {
       const term = r.read(value ?? part);
       if (name) r.bind(readName(name), { kind: "variable", name: readName(name), values: [term] }, scope);
     }
@@ -178,6 +185,27 @@ const readObject: Rule = (node, r) => {
   return instanceOf(type);
 };
 
+/** Returns the names in `a.B` or `a.B.prototype`. */
+function nameOwner(node: SyntaxNode | undefined): string[] {
+  return node && /^[\w$.]{1,200}$/.test(node.text) ? node.text.replace(/\.prototype$/, "").split(".") : [];
+}
+
+/** Gives a prototype the members of an object that is written out. */
+function mixIn(r: Reader, prototype: SyntaxNode, members: SyntaxNode): Term {
+  extendType(r, r.read(prototype), [], () => readMembers(members, r, r.place.scope, nameOwner(prototype)));
+  return UNKNOWN;
+}
+
+/** Reads `this.name = value`. */
+function assignField(node: SyntaxNode, r: Reader, target: SyntaxNode, value: SyntaxNode | undefined): Term {
+  const name = target.field("property");
+  const term = readNamedValue(value, r, { node, name, bindIn: null }) ?? r.read(value);
+  const scope = findScope(r, ({ owner }) => owner !== undefined && owner === r.place.self);
+  r.read(target);
+  if (scope.kind === "type") r.assign(readName(name), term, scope);
+  return term;
+}
+
 /** Older and bundled code defines by assigning: `exports.x = …`, `X.prototype.y = …` or `app.z = function …`. */
 function assignMember(node: SyntaxNode, r: Reader, target: SyntaxNode, value: SyntaxNode | undefined): Term {
   const [object, name] = [target.field("object"), target.field("property")];
@@ -190,29 +218,23 @@ function assignMember(node: SyntaxNode, r: Reader, target: SyntaxNode, value: Sy
       declareVariable(r, { ...heading, kind: "export" }, { readValue: () => r.read(value) })
     );
   }
-  if (path === "this") {
-    const term = readNamedValue(value, r, { node, name, bindIn: null }) ?? r.read(value);
-    const scope = findScope(r, ({ owner }) => owner !== undefined && owner === r.place.self);
-    r.read(target);
-    if (scope.kind === "type") r.assign(readName(name), term, scope);
-    return term;
-  }
-  const isPrototype = name?.text === "prototype" && value?.type === "object";
-  if (!isPrototype && !path.endsWith(".prototype") && !isFunction(value) && value?.type !== "class") {
+  if (path === "this") return assignField(node, r, target, value);
+  if (name?.text === "prototype" && value?.type === "object") return mixIn(r, target, value);
+  const isAlias = value?.type === "identifier" && /^[A-Z]\w*$/.test(path);
+  if (!isAlias && !path.endsWith(".prototype") && !isFunction(value) && value?.type !== "class") {
     r.read(target);
     return r.read(value);
   }
-  const owner = /^[\w$.]+$/.test(path) ? path.replace(/\.prototype$/, "").split(".") : [];
-  return extendType(r, r.read(object), [], () => {
-    if (isPrototype) {
-      readMembers(value, r, r.place.scope);
-      return UNKNOWN;
-    }
-    return (
-      readNamedValue(value, r, { node, name, owner }) ??
-      declareVariable(r, { node, name, owner, kind: "field" }, { readValue: () => r.read(value) })
-    );
-  });
+  const heading = { node, name, owner: nameOwner(object) };
+  // In `A.a = A.b = f`, the second is not a part of the first.
+  const chained = value?.type === "assignment_expression" ? r.read(value) : undefined;
+  const readValue = () => chained ?? r.read(value);
+  return extendType(
+    r,
+    r.read(object),
+    [],
+    () => readNamedValue(value, r, heading) ?? declareVariable(r, { ...heading, kind: "field" }, { readValue }),
+  );
 }
 
 function exportWhole(r: Reader, value: Term, names: readonly string[]): Term {
@@ -252,9 +274,12 @@ const readCall: Rule = (node, r) => {
   if (!callee) return UNKNOWN;
   if (source && callee.type === "import") return readModule(r, source);
   if (source && callee.text === "require") return memberOf(readModule(r, source), WHOLE_MODULE);
+  const [target, members] = args;
+  const isMixin = members?.type === "object" && target?.text.endsWith(".prototype") && callee.text === "Object.assign";
+  if (isMixin && target) mixIn(r, target, members);
   r.read(node.field("type_arguments"));
   const term = callee.type === "super" ? r.refer("use", findSuperclass(r), callee) : r.read(callee);
-  return followIndirect(r, term, r.call(term, callee, args), callee.lastLine);
+  return followIndirect(r, term, r.call(term, callee, isMixin ? args.slice(2) : args), callee.lastLine);
 };
 
 /** Binds `{ a as b }` of an import or an export. With no `module`, the names are the file's own. */
@@ -361,7 +386,9 @@ export const JAVASCRIPT_RULES: Record<string, Rule> = {
     return instanceOf({ kind: "generic", of: term, args: r.readAll(node.field("type_arguments")?.children) });
   },
   member_expression(node, r) {
-    const [object, name] = [r.read(node.field("object")), node.field("property")];
+    const [written, name] = [node.field("object"), node.field("property")];
+    const isOwnModule = written && written.end - written.start < 20 && /^(module\.)?exports$/.test(written.text);
+    const object: Term = isOwnModule ? { kind: "module", name: OWN_MODULE, scope: r.top } : r.read(written);
     return name?.text === "prototype" ? instanceOf(object) : r.member(object, name);
   },
   subscript_expression: subscript,

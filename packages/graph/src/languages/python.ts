@@ -176,7 +176,12 @@ const readComprehension: Rule = (node, r) =>
 /** Reads `value as name`. `derive` says what the name gets of the value. */
 function readAs(node: SyntaxNode | undefined, r: Reader, derive: (value: Term) => Term): void {
   if (node?.type !== "as_pattern") return void r.read(node);
-  assign(r, node.field("alias"), { value: derive(r.read(node.children[0])) });
+  assign(r, node.field("alias") ?? node.children[1], { value: derive(r.read(node.children[0])) });
+}
+
+function readDotted(node: SyntaxNode | undefined, r: Reader): Term {
+  const [first, ...rest] = node?.children ?? [];
+  return rest.reduce((of, name) => r.member(of, name), r.name(first));
 }
 
 const dotted = (node: SyntaxNode | undefined) => node?.text.replaceAll(/[\s\\]/g, "") ?? "";
@@ -192,7 +197,8 @@ const readImport: Rule = (node, r) => {
 
 const readImportFrom: Rule = (node, r) => {
   const module = importModule(r, dotted(node.field("module_name")), node);
-  if (node.child("wildcard_import")) r.open(module);
+  // A later star hides what an earlier one brought.
+  if (node.child("wildcard_import")) (r.place.scope.opens ??= []).unshift(module);
   for (const item of node.fields("name")) {
     const name = item.field("name") ?? item;
     r.bind((item.field("alias") ?? name).text, r.refer("import", memberOf(module, name.text), name));
@@ -249,6 +255,17 @@ const RULES: Record<string, Rule> = {
   with_item: (node, r) =>
     readAs(node.field("value"), r, (value) => ({ kind: "call", of: memberOf(value, "__enter__") })),
   as_pattern: (node, r) => readAs(node, r, instanceOf),
+  // In a pattern of `match`, a plain name captures a value, unless it names a class or a keyword.
+  dotted_name: (node, r) =>
+    node.children.length === 1 ? assign(r, node.children[0], { value: UNKNOWN }) : readDotted(node, r),
+  splat_pattern: (node, r) => assign(r, node.children[0], { value: UNKNOWN }),
+  class_pattern({ children: [type, ...parts] }, r) {
+    const term = readDotted(type, r);
+    r.readAll(parts);
+    return term;
+  },
+  keyword_pattern: (node, r) => void r.readAll(node.children.slice(1)),
+  case_pattern: firstChild,
   return_statement: returnStatement,
   yield: (node, r) => returnValue(r, literal("list", r.readAll(node.children))),
   raise_statement(node, r) {

@@ -16,6 +16,11 @@ const isConstant = (node: SyntaxNode | undefined) => findLastName(node)?.type ==
 /** Declares the variables that a target or a list of parameters names. */
 function bindNames(node: SyntaxNode | undefined, r: Reader): void {
   if (node?.type === "identifier") return declareLocal(r, node.text, {});
+  const setter = node?.type === "call" ? node.field("method") : undefined;
+  if (setter) {
+    r.read(node?.field("receiver"));
+    return toMethod(r, "call", { text: `${setter.text}=`, line: setter.line });
+  }
   if (!node || !/parameters?$|assignment(_list)?$|^exception_variable$/.test(node.type)) return void r.read(node);
   for (const child of node.except("value")) bindNames(child, r);
   r.read(node.field("value"));
@@ -30,7 +35,8 @@ const readCall: Rule = (node, r) => {
     toFile(r, "import", args[0]?.child("string_content"));
   else {
     r.read(receiver);
-    if (!isMixin) toMethod(r, "call", method);
+    if (method?.type === "super") r.read(method);
+    else if (!isMixin) toMethod(r, "call", method);
   }
   for (const arg of args) {
     if (isMixin && isConstant(arg)) toConstant(r, "inherit", findLastName(arg));
@@ -47,6 +53,8 @@ const RULES: Record<string, Rule> = {
   ...forAll("method_parameters block_parameters lambda_parameters exception_variable", (node, r) => bindNames(node, r)),
   ...forAll("assignment operator_assignment for", (node, r) => {
     if (node.field("left")?.type === "constant") return listsConstant(node, r);
+    // `a.b += 1` gets the value as well as setting it.
+    if (node.type === "operator_assignment") toMethod(r, "call", node.field("left")?.field("method"));
     bindNames(node.field("left") ?? node.field("pattern"), r);
     return void r.readAll(node.except("left", "pattern"));
   }),
@@ -58,6 +66,7 @@ const RULES: Record<string, Rule> = {
   identifier: (node, r) => (r.findLocal(node.text) ? undefined : toMethod(r, "call", node)),
   constant: (node, r) => toConstant(r, "use", node),
   call: readCall,
+  super: ({ line }, r) => toMethod(r, "call", { text: r.place.holder?.name ?? "super", line }),
 };
 
 export const RUBY: ParsedLanguage = {

@@ -20,7 +20,7 @@ import { linkCrates } from "../link/crates.ts";
 import { anyOf, type ParsedLanguage } from "./language.ts";
 
 /** A value of one of these types has the members of the type's argument. */
-const POINTERS = anyOf("Arc Box Pin Rc");
+const POINTERS = anyOf("Arc Box Cow MutexGuard Pin Rc Ref RefMut RwLockReadGuard RwLockWriteGuard");
 
 const isModule = ({ kind, owner }: Scope) => kind === "block" && owner !== undefined;
 
@@ -155,7 +155,11 @@ const readImpl: Rule = (node, r) => {
   r.within({ scope: { kind: "block", parent: r.place.scope }, outer: definition, holder: definition }, () => {
     readTypeParameters(node, r, "type");
     const supers = trait ? [inherit(r, trait)] : [];
-    extendType(r, r.read(type), supers, () => r.readChildren(node.field("body")));
+    extendType(r, r.read(type), supers, () => {
+      r.readChildren(node.field("body"));
+      // A type has the methods of what it dereferences to.
+      if (trait?.text.endsWith("Deref")) supers.push(...(r.place.scope.names?.get("Target") ?? []));
+    });
   });
 };
 

@@ -7,6 +7,9 @@ import { basename, dirname, findNearest, joinPath, listAncestors, memoize, type 
 /** A module exports under this name what `require` gives, if that is not the module itself. */
 export const WHOLE_MODULE = "<whole>";
 
+/** By this name, a module finds itself. */
+export const OWN_MODULE = "<own>";
+
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".json"];
 
 /** A tsconfig may extend others so many levels deep. */
@@ -139,9 +142,10 @@ export function linkNodeModules(folder: Folder): Linker {
 
   return {
     nameSubmodule: (module, member) => (member === WHOLE_MODULE || member === "default" ? module : undefined),
-    findModule: (name, from) =>
-      /^\.\.?(\/|$)/.test(name)
-        ? findFirst([joinPath(dirname(from), name)])
-        : (findByConfig(name, from) ?? findInPackage(name, from) ?? guessAlias(name, from)),
+    findModule(name, from) {
+      if (name === OWN_MODULE) return { paths: [from], isSure: true };
+      if (/^\.\.?(\/|$)/.test(name)) return findFirst([joinPath(dirname(from), name)]);
+      return findByConfig(name, from) ?? findInPackage(name, from) ?? guessAlias(name, from);
+    },
   };
 }

@@ -26,7 +26,7 @@ describe("C", () => {
     const edges = await listEdges({
       "a.c":
         '#include "m.h"\nstatic void own(void) {}\nvoid f(void) {}\nvoid run(void) { LOG(MAX); APPLY(f); ALIAS(); }',
-      "m.h": "#define MAX 3\n#define LOG(x) \\\n  own(#x)\n#define APPLY(g) g()\n#define ALIAS f",
+      "m.h": "#define MAX 3\n#define LOG(x) \\\n  own(#x)\n#define APPLY(g) g()\n#define ALIAS f\n#define COPY strcpy",
     });
     expect(edges).toEqual([
       "run -> m.h#LOG",
@@ -37,6 +37,7 @@ describe("C", () => {
       "m.h#LOG -> own",
       "m.h#APPLY unresolved g",
       "m.h#ALIAS -> f",
+      "m.h#COPY external strcpy",
     ]);
   });
 

@@ -2,6 +2,8 @@ import { declareFunction } from "../read/declare.ts";
 import { UNKNOWN, type FunctionTerm, type Step } from "../read/facts.ts";
 import type { Reader } from "../read/reader.ts";
 import { SyntaxNode } from "../read/syntax-node.ts";
+import { dropExtension } from "./tidy.ts";
+import { TokenList } from "./token-list.ts";
 import type { Directive, Token } from "./tokens.ts";
 import { isName } from "./words.ts";
 
@@ -22,7 +24,10 @@ function readName(r: Reader, token: Token, before: string | undefined, after: st
 /** Records what a macro's body names. A body need not be whole code, so this goes by its tokens. */
 function readBody(r: Reader, macro: FunctionTerm, parameters: readonly string[], body: readonly Token[]): void {
   const called: number[] = [];
+  const list = new TokenList(body.map((token) => ({ ...token })));
+  for (let at = 0; at < list.length; at++) dropExtension(list, at);
   for (const [index, token] of body.entries()) {
+    if (list.text(index) === "") continue;
     const [before, after] = [body[index - 1]?.text, body[index + 1]?.text];
     const position = parameters.indexOf(token.text);
     if (position !== -1 && after === "(") r.refer("call", UNKNOWN, token);

@@ -24,7 +24,7 @@ function referToDropped(r: Reader, code: readonly Token[], dropped: ReadonlySet<
   for (const [index, token] of code.entries()) {
     if (!dropped.has(token)) continue;
     const holder = holders[token.line];
-    const kind = holder && code[index + 1]?.text === "(" && !token.text.startsWith("__") ? "call" : "use";
+    const kind = code[index + 1]?.text === "(" && !token.text.startsWith("__") ? "call" : "use";
     const of = /^(\.|->)$/.test(code[index - 1]?.text ?? "") ? UNKNOWN : undefined;
     r.within({ holder }, () => r.refer(kind, r.lookUp(token.text, undefined, of), token));
   }

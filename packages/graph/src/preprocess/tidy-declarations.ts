@@ -1,6 +1,6 @@
 import { tidyStatements } from "./tidy-statements.ts";
 import type { TokenList } from "./token-list.ts";
-import { TAG_WORDS } from "./words.ts";
+import { SPECIFIERS, TAG_WORDS } from "./words.ts";
 
 /** The declarations of an old function's parameters are looked for in so many tokens. */
 const MOST_OLD_TOKENS = 400;
@@ -87,7 +87,8 @@ function findOwnCall(list: TokenList, head: Head): number | undefined {
     first - start > 1 &&
     ((list.text(first - 1) === "]" && list.isName(list.findPartner(first - 1) - 2)) ||
       (list.isName(first - 1) && !list.looksLikeMacro(first - 1)));
-  const hasType = !/^(static|const|extern|inline|virtual|struct|enum|local|::)$/.test(list.text(first - 2));
+  const isTypeWord = (text: string) => !SPECIFIERS.has(text) && !TAG_WORDS.has(text) && text !== "local";
+  const hasType = list.text(first - 2) !== "::" && list.texts(start, first - 1).some(isTypeWord);
   return isAfterName && hasType && list.text(end) !== "{" ? undefined : first;
 }
 
@@ -143,8 +144,15 @@ function tidyFunction(list: TokenList, { start, end }: Head, name: number, isCpp
 function tidyValue(list: TokenList, start: number): number {
   let end = start;
   while (end < list.length && !/^[;}]$/.test(list.text(end))) end = list.skip(end) + 1;
-  tidyStatements(list, start, end, true);
+  tidyStatements(list, start, end, { isValue: true, isCpp: false });
   return end;
+}
+
+/** Returns whether the braces after these words hold declarations, and not an enum's constants or a variable's value. */
+function holdsDeclarations(words: readonly string[]): boolean {
+  return (
+    !words.includes("enum") && words.some((word) => TAG_WORDS.has(word) || word === "namespace" || word.startsWith('"'))
+  );
 }
 
 /** Tidies what starts at `start` outside any function. Returns where it ends, or where its members start. */
@@ -162,8 +170,8 @@ function tidyDeclaration(list: TokenList, start: number, isCpp: boolean): number
   const end = own === undefined ? head.end : tidyFunction(list, head, own, isCpp);
   if (closer === "=") return tidyValue(list, end);
   const isBody = own !== undefined || end === start || list.text(end - 1) === ")";
-  if (list.text(end) !== "{" || !(isBody || list.texts(start, end).includes("enum"))) return end;
-  tidyStatements(list, end, list.skip(end), !isBody);
+  if (list.text(end) !== "{" || (!isBody && holdsDeclarations(list.texts(start, end)))) return end;
+  tidyStatements(list, end, list.skip(end), { isValue: !isBody, isCpp });
   // A brace after a name starts a member's value in a constructor's list.
   if (own === undefined || list.isName(end - 1) || list.text(end - 1) === ">") return list.skip(end);
   list.bodies.push(list.tokens.slice(end, list.skip(end) + 1));

@@ -38,8 +38,24 @@ function isJoined(list: TokenList, at: number): boolean {
   );
 }
 
+/** Returns whether a name is that of a variable in `std::vector<int> name(…);`, which the grammar would take for a prototype. */
+function isConstructed(list: TokenList, at: number): boolean {
+  if (list.text(at + 1) !== "(" || list.text(at + 2) === ")" || list.text(list.skipCall(at) + 1) !== ";") return false;
+  const ahead = list.texts(Math.max(0, at - 40), at);
+  const type = ahead.slice(ahead.findLastIndex((text) => /[;{}]$/.test(text)) + 1).join(" ");
+  return (
+    (list.isName(at - 1) || list.text(at - 1) === ">") &&
+    /^(?!return|else|do|throw|delete|co_)[\w :]+(<[\w :<>,*&]*>[\w :]*)?$/.test(type)
+  );
+}
+
 /** Tidies what lies between `start` and `end`, which is a function's body unless it `isValue`. */
-export function tidyStatements(list: TokenList, start: number, end: number, isValue: boolean): void {
+export function tidyStatements(
+  list: TokenList,
+  start: number,
+  end: number,
+  { isValue, isCpp }: { isValue: boolean; isCpp: boolean },
+): void {
   let valueEnd = isValue ? end : start;
   for (let at = start + 1; at < end; at++) {
     const before = list.text(at - 1);
@@ -47,6 +63,11 @@ export function tidyStatements(list: TokenList, start: number, end: number, isVa
     if (!list.isName(at)) continue;
     if (isJoined(list, at)) list.drop(at, list.skipCall(at));
     else if (list.text(at + 1) === "(" && !list.isName(at - 1) && !TYPE_WORDS.has(before)) tidyArguments(list, at + 1);
+    if (isCpp && isConstructed(list, at)) {
+      valueEnd = Math.max(valueEnd, list.skipCall(at));
+      list.write(list.skipCall(at), "}");
+      list.write(at + 1, "{");
+    }
     const startsStatement =
       /[;{}]$|^else$/.test(before) ||
       (before === ":" && list.text(at - 2) !== ")") ||

@@ -27,7 +27,7 @@ function respell(list: TokenList, at: number): string {
 }
 
 /** Drops an extension that starts at `at`, if one does. */
-function dropExtension(list: TokenList, at: number): void {
+export function dropExtension(list: TokenList, at: number): void {
   const [text, next] = [list.text(at), list.text(at + 1)];
   const open = /^(__)?volatile/.test(next) ? at + 2 : at + 1;
   const close = list.skip(open);

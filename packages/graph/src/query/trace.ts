@@ -28,6 +28,18 @@ function indexBy<T>(items: readonly T[], listKeys: (item: T) => readonly string[
   return new Map([...pairs].map(([key, group]) => [key, group.map(({ item }) => item)]));
 }
 
+/** A call of a class or of a variable goes to a function, and a use of that class or variable follows it. This pairs the two. */
+function findHeldCalls(references: readonly GraphReference[]): Map<GraphReference, GraphReference> {
+  return new Map(
+    references.flatMap((call, index) => {
+      const use = call.kind === "call" ? references[index + 1] : undefined;
+      return use?.kind === "use" && use.name === call.name && use.line === call.line && use.path === call.path
+        ? [[call, use] as const]
+        : [];
+    }),
+  );
+}
+
 /** Follows references to or from some symbols. Each is listed once, at the least depth at which it is met. */
 export function traceReferences(
   graph: Graph,
@@ -41,7 +53,13 @@ export function traceReferences(
   const isWanted = (reference: GraphReference) =>
     kinds?.includes(reference.kind) ??
     (direction === "in" || reference.kind !== "use" || list(reference.to).some(isRunnable));
-  const edges = indexBy(graph.references.filter(isWanted), ({ from, to }) => (direction === "in" ? to : [from]));
+  const wanted = graph.references.filter(isWanted);
+  const held = findHeldCalls(graph.references);
+  const isRepeat = new Set(wanted.flatMap((reference) => held.get(reference) ?? []));
+  const edges = indexBy(
+    wanted.filter((reference) => !isRepeat.has(reference)),
+    (reference) => (direction === "in" ? [...reference.to, ...(held.get(reference)?.to ?? [])] : [reference.from]),
+  );
   const found = new Map<GraphReference, TracedReference>();
 
   /** Lists a symbol's references that are new, and returns the symbols at their other ends. */
@@ -50,7 +68,10 @@ export function traceReferences(
     return [...(edges.get(symbol.id) ?? []), ...inherited].flatMap((reference) => {
       const [from, to] = [symbols.get(reference.from), list(reference.to)];
       if (!from || found.has(reference)) return [];
-      const isVirtual = direction === "in" ? !reference.to.includes(symbol.id) : passesControl(reference);
+      const isVirtual =
+        direction === "in"
+          ? reference.to.some((id) => symbol.overrides?.includes(id)) && !reference.to.includes(symbol.id)
+          : passesControl(reference);
       const overrides = !isVirtual
         ? []
         : direction === "in"

@@ -12,7 +12,7 @@ const byField: FindName = (node) => node.field("name");
 /** Returns a function that records a reference to any symbol of one of these kinds, which spaces separate. */
 export function referByName(kinds: string, ignoresCase = false) {
   const term: NamesakeTerm = { kind: "namesake", reach: "language", kinds: kinds.split(" "), ignoresCase };
-  return (r: Reader, kind: ReferenceKind, name: SyntaxNode | undefined): void => {
+  return (r: Reader, kind: ReferenceKind, name: Pick<SyntaxNode, "text" | "line"> | undefined): void => {
     if (name) r.refer(kind, term, { text: readName(name), line: name.line });
   };
 }

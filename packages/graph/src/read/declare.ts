@@ -1,6 +1,14 @@
 // A language's rules call these to say what a node declares.
 import { shorten, type SymbolDefinition } from "./definition.ts";
-import { memberOf, UNKNOWN, type FunctionTerm, type ParameterTerm, type Scope, type Term } from "./facts.ts";
+import {
+  memberOf,
+  MOST_NAMESPACE_DEPTH,
+  UNKNOWN,
+  type FunctionTerm,
+  type ParameterTerm,
+  type Scope,
+  type Term,
+} from "./facts.ts";
 import type { TypeTerm, VariableTerm } from "./facts.ts";
 import type { Reader } from "./reader.ts";
 import type { SyntaxNode } from "./syntax-node.ts";
@@ -20,7 +28,8 @@ export interface Heading {
   readonly key?: string;
 }
 
-export const readName = (node: SyntaxNode | undefined) => shorten(node?.text.replaceAll(/^["']|["']$/g, "") ?? "", 200);
+export const readName = (node: { readonly text: string } | undefined) =>
+  shorten(node?.text.replaceAll(/^["']|["']$/g, "") ?? "", 200);
 
 /** Returns the start of the line that names a definition, as the file has it. */
 function cutSignature({ source }: Reader, node: SyntaxNode, name: SyntaxNode): string {
@@ -174,7 +183,7 @@ export function extendType<T>(r: Reader, owner: Term, supers: readonly Term[], r
 
 /** Returns the scope of a namespace that lies in the current one. `names` are the parts of a name such as `a.b`. */
 export function openNamespace(r: Reader, names: readonly string[]): Scope {
-  return names.reduce((parent, name) => {
+  return names.slice(0, MOST_NAMESPACE_DEPTH).reduce((parent, name) => {
     const scope: Scope = { kind: "file", parent, namespace: parent.namespace ? `${parent.namespace}.${name}` : name };
     r.shared.push(scope);
     return scope;
@@ -189,7 +198,9 @@ export function shareTop(r: Reader, namespace = ""): void {
 
 /** Returns the term for a path such as `a.b.C` that starts in the global namespace. */
 export function fromGlobal(names: readonly string[]): Term {
-  return names.reduce<Term>((of, name) => memberOf(of, name), { kind: "namespace", name: "" });
+  return names
+    .slice(0, MOST_NAMESPACE_DEPTH)
+    .reduce<Term>((of, name) => memberOf(of, name), { kind: "namespace", name: "" });
 }
 
 /** Records an import of a module, and returns its term. */

@@ -189,6 +189,9 @@ export interface Facts {
 export const CONSTRUCTOR = "<new>";
 export const CALL_OPERATOR = "<call>";
 
+/** A namespace's name is followed through no more parts than this. */
+export const MOST_NAMESPACE_DEPTH = 50;
+
 export const UNKNOWN: Term = { kind: "unknown" };
 
 /** This value is null or the like. It has no members, so it counts for nothing beside another. */

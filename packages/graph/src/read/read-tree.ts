@@ -6,7 +6,7 @@ import { parseSyntax } from "./syntax-node.ts";
 
 export function walkTree(r: Reader, { root, errors }: Awaited<ReturnType<typeof parseSyntax>>): void {
   for (const error of errors) r.gaps.push(error);
-  r.read(root);
+  r.readRoot(root);
 }
 
 /** Parses `text`, which has the lines of the reader's own source, and has the reader walk it. */

@@ -48,8 +48,11 @@ export interface Place {
   readonly locals?: Locals;
 }
 
-/** Code that nests deeper than this is listed as not understood, since the reader's own stack is finite. */
-const MOST_DEPTH = 600;
+/** The reader's own stack is finite, so code that nests deeper than this waits until the rest has been read. */
+const MOST_DEPTH = 500;
+
+/** What still waits after so many rounds is listed as not understood. */
+const MOST_ROUNDS = 20;
 
 const MOST_NAME_LENGTH = 200;
 
@@ -70,6 +73,7 @@ export class Reader {
   readonly #names = new Map<Scope | Term, Map<string, Term>>();
   readonly #selves = new Map<Term, Term>();
   readonly #assignments: Assignment[] = [];
+  readonly #waiting: { node: SyntaxNode; place: Place }[] = [];
   #depth = 0;
 
   constructor(text: string, syntax: Syntax) {
@@ -80,7 +84,7 @@ export class Reader {
   read(node: SyntaxNode | undefined): Term {
     if (!node) return UNKNOWN;
     if (this.#depth >= MOST_DEPTH) {
-      this.gaps.push({ start_line: node.line, end_line: node.lastLine });
+      this.#waiting.push({ node, place: this.place });
       return UNKNOWN;
     }
     this.#depth++;
@@ -88,6 +92,15 @@ export class Reader {
     const term = rule ? rule(node, this) : this.readChildren(node);
     this.#depth--;
     return term ?? UNKNOWN;
+  }
+
+  /** Reads a whole tree. */
+  readRoot(root: SyntaxNode): void {
+    this.read(root);
+    for (let round = 1; round < MOST_ROUNDS; round++) {
+      for (const { node, place } of this.#waiting.splice(0)) this.within(place, () => this.read(node));
+    }
+    for (const { node } of this.#waiting.splice(0)) this.gaps.push({ start_line: node.line, end_line: node.lastLine });
   }
 
   readAll(nodes: readonly SyntaxNode[] = []): Term[] {

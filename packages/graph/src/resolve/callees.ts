@@ -29,10 +29,17 @@ export class Callees {
     this.#passed.clear();
   }
 
-  find({ term, args }: Site): Meaning {
+  find({ term, args, isImplied }: Site): Meaning {
     const named = this.#evaluator.denote(term);
     return follow(named, (value) => {
-      if (value.kind === "outside" || (value.kind === "function" && !value.term.isGetter)) return sure(value);
+      if (value.kind === "function" && !value.term.isGetter) return sure(value);
+      // To set a field or to raise an object is not to call it.
+      if (
+        isImplied &&
+        value.kind === "variable" &&
+        !this.#evaluator.load(sure(value)).values.some(({ kind }) => kind === "function")
+      )
+        return UNCLEAR;
       return follow(this.#evaluator.load(sure(value)), (held) => this.#enter(held, args, 0));
     });
   }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { listEdges } from "../../test/edges.ts";
+import { graphTexts } from "../index.ts";
 
 describe("TypeScript and JavaScript", () => {
   test("imports are followed through aliases, re-exports and namespaces", async () => {
@@ -192,6 +193,12 @@ def run():
     ]);
   });
 
+  test("a pattern captures plain names", async () => {
+    const code =
+      "def f(): pass\nclass P:\n  def go(s): pass\ndef a(x):\n  match x:\n    case [f, *_]: f()\n    case P(f=1) as p: p.go()";
+    expect(await listEdges({ "a.py": code })).toEqual(["a unresolved f", "a -> P.go"]);
+  });
+
   test("an assignment anywhere in a function makes a name local, unless it is global", async () => {
     const code = "def f(): pass\ndef a():\n    f()\n    f = load()\ndef b():\n    f()";
     expect(await listEdges({ "a.py": code })).toEqual(["a unresolved f", "a external load", "b -> f"]);
@@ -208,8 +215,8 @@ test.each([
   ],
   [
     "a.rb",
-    "class A < B\n  def run(x)\n    x; save; x.save; B.new; puts 1\n  end\nend\nclass B\n  def save; end\nend",
-    ["A ~> B", "A.run ~> B.save", "A.run ~> B.save", "A.run ~> B", "A.run external puts"],
+    "class A < B\n  def run(x)\n    x; save; x.save; x.size = B.new; puts 1\n  end\nend\nclass B\n  def save; end\n  def size=(n); end\nend",
+    ["A ~> B", "A.run ~> B.save", "A.run ~> B.save", "A.run ~> B.size=", "A.run ~> B", "A.run external puts"],
   ],
   [
     "a.kt",
@@ -229,21 +236,7 @@ test("line rules name references, in their own language and in others", async ()
       references: [{ kind: "run", pattern: String.raw`RUN (?<name>\w+)`, to: ["program"] }],
     },
   ];
-  const cobol = [
-    "PROGRAM-ID. PAY.",
-    "PROCEDURE DIVISION.",
-    "MAIN.",
-    "    PERFORM done",
-    "    PERFORM 3 TIMES",
-    "DONE. EXIT.",
-  ];
-  const files = {
-    "a.job": "STEP ONE\nRUN PAY\n# RUN OLD\nRUN GONE",
-    "p.cbl": cobol.map((line) => `       ${line}`).join("\n"),
-  };
-  expect(await listEdges(files, ["run", "call"], { lineRules })).toEqual([
-    "ONE ~> p.cbl#PAY",
-    "ONE external GONE",
-    "p.cbl#PAY.PROCEDURE.MAIN ~> p.cbl#PAY.PROCEDURE.DONE",
-  ]);
+  const files = { "a.job": "STEP ONE\nRUN PAY\n# RUN OLD\nRUN GONE", "p.cbl": "       PROGRAM-ID. PAY." };
+  expect((await graphTexts(files, { lineRules })).files[1].reason).toBe("its line rules name no references");
+  expect(await listEdges(files, ["run", "call"], { lineRules })).toEqual(["ONE ~> p.cbl#PAY", "ONE external GONE"]);
 });

@@ -6,6 +6,7 @@ import {
   type Term,
   type VariableTerm,
 } from "../read/facts.ts";
+import { findItem } from "./containers.ts";
 import { doubt, follow, instantiate, outside, PENDING, substitute, sure, UNCLEAR, unite } from "./meaning.ts";
 import type { Meaning, Value } from "./meaning.ts";
 import { Names } from "./names.ts";
@@ -15,27 +16,10 @@ import { asType, Types } from "./types.ts";
 /** A meaning that rests on a longer chain of others is unclear. */
 const MOST_DEPTH = 150;
 
-const KEYED = /map|dict|record|table/i;
-
-const POINTERS = /ptr$|pointer$|optional$/i;
-
-/** Returns what a container from outside holds. */
-function findItem(value: Value, which: ItemTerm["which"]): Meaning {
-  // A plain pointer has no type of its own here, so it already stands for its target.
-  if (value.kind !== "outside") return which === "target" ? sure(value) : UNCLEAR;
-  const { name, args } = value;
-  if (which === "target" && name !== "array" && !POINTERS.test(name))
-    return name.endsWith("iterator") ? UNCLEAR : sure(value);
-  if (name === "tuple") return typeof which === "number" ? (args[which] ?? UNCLEAR) : doubt(unite(args));
-  // What a loop over a map gives differs from language to language.
-  if (KEYED.test(name)) return (which === "index" ? args.at(-1) : undefined) ?? UNCLEAR;
-  return args[0] ?? UNCLEAR;
-}
-
 /** An evaluator works out what the terms of one program stand for. It does so on demand, and once for each. */
 export class Evaluator {
   readonly program: Program;
-  readonly types = new Types((term) => this.evaluate(term));
+  readonly types: Types;
   readonly names: Names;
   /** This is the file whose references are being resolved, which decides what it can see of a namespace. */
   from = "";
@@ -45,6 +29,7 @@ export class Evaluator {
 
   constructor(program: Program) {
     this.program = program;
+    this.types = new Types((term) => this.evaluate(term), program.semantics);
     this.names = new Names(program, this.types, this);
     for (const [path, { top, shared, parts }] of program.files) {
       this.from = path;
@@ -113,7 +98,7 @@ export class Evaluator {
       case "generic":
         return this.#applyArguments(term.of, term.args);
       case "item":
-        return follow(this.evaluate(term.of), (value) => findItem(value, term.which));
+        return follow(this.evaluate(term.of), (value) => this.#findItem(value, term.which));
       case "either":
         return unite(term.options.map((option) => this.evaluate(option)));
       case "keyword":
@@ -186,6 +171,19 @@ export class Evaluator {
       if (!viewMembers?.test(name)) return UNCLEAR;
       return sure(/^values/i.test(name) ? { ...value, name: "array", args: value.args.slice(-1) } : value);
     });
+  }
+
+  #findItem(value: Value, which: ItemTerm["which"]): Meaning {
+    if (value.kind === "outside") return findItem(value, which);
+    if (value.kind !== "type") return which === "target" ? sure(value) : UNCLEAR;
+    if (which === "target") {
+      const arrow = this.names.lookUpMember(value, { name: "operator->" }, this.from);
+      return arrow.values[0]?.kind === "function" ? follow(arrow, (one) => this.#call(one)) : sure(value);
+    }
+    const base = this.types
+      .listLineage(value)
+      .find((one) => one.kind === "outside" && /array|list|map|set/i.test(one.name));
+    return base?.kind === "outside" ? findItem(base, which) : UNCLEAR;
   }
 
   /** The result is a type with no members of its own, which inherits all that the value's type does. */

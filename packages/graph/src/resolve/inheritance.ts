@@ -1,7 +1,8 @@
 import type { SymbolDefinition } from "../read/definition.ts";
-import { CONSTRUCTOR, type FunctionTerm, type TypeTerm } from "../read/facts.ts";
+import { CONSTRUCTOR, UNKNOWN, type FunctionTerm, type TypeTerm } from "../read/facts.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { addTo } from "./folder.ts";
+import { identify } from "./meaning.ts";
 
 /** This type has every method of that interface, by name. */
 export interface Implementation {
@@ -12,15 +13,14 @@ export interface Implementation {
 /** Returns the methods that some types declare, by name. */
 function listMethods({ types }: Evaluator, terms: readonly (TypeTerm | FunctionTerm)[]): Map<string, FunctionTerm[]> {
   const methods = new Map<string, FunctionTerm[]>();
-  for (const [name, bound] of terms
-    .flatMap((term) => types.listScopes(term))
-    .flatMap(({ names }) => [...(names ?? [])])) {
+  for (const [name, bound] of terms.flatMap((term) => [...types.listMembers(term)])) {
     for (const term of bound) if (term.kind === "function" && name !== CONSTRUCTOR) addTo(methods, name, term);
   }
   return methods;
 }
 
-function listLineage({ types }: Evaluator, term: TypeTerm): (TypeTerm | FunctionTerm)[] {
+/** Lists a type and those of its ancestors that are in the folder. */
+function listOwnLineage({ types }: Evaluator, term: TypeTerm): (TypeTerm | FunctionTerm)[] {
   const lineage = types.listLineage({ kind: "type", term, args: [], isInstance: true });
   return lineage.flatMap((value) => (value.kind === "type" ? value.term : []));
 }
@@ -34,7 +34,7 @@ export function findImplementations(evaluator: Evaluator): Implementation[] {
   if (!evaluator.program.semantics.isStructural) return [];
   const all = listTypes(evaluator).map((type) => ({
     type,
-    methods: listMethods(evaluator, listLineage(evaluator, type)),
+    methods: listMethods(evaluator, listOwnLineage(evaluator, type)),
   }));
   const byMethod = new Map<string, typeof all>();
   for (const one of all) for (const name of one.type.isInterface ? [] : one.methods.keys()) addTo(byMethod, name, one);
@@ -47,25 +47,33 @@ export function findImplementations(evaluator: Evaluator): Implementation[] {
   });
 }
 
+/** Returns whether two methods of one name have parameters of the same types, as far as those are known. */
+function haveSameParameters({ types }: Evaluator, own: FunctionTerm, base: FunctionTerm): boolean {
+  const findType = ({ parameters }: FunctionTerm, index: number) => {
+    const [value] = types.evaluate(parameters[index]?.type ?? UNKNOWN).values;
+    return value && value.kind !== "parameter" ? identify(value) : undefined;
+  };
+  const differs = (_: unknown, index: number) =>
+    new Set([findType(own, index), findType(base, index), undefined]).size > 2;
+  return own.most === base.most && !own.parameters.some(differs);
+}
+
 /** Returns, for each method, the inherited methods that it stands in for. */
 export function findOverrides(evaluator: Evaluator, implementations: readonly Implementation[]) {
   const { hasOverloads } = evaluator.program.semantics;
   const interfaces = Map.groupBy(implementations, ({ type }) => type);
   const overrides = new Map<SymbolDefinition, SymbolDefinition[]>();
   for (const type of listTypes(evaluator)) {
-    const implied = interfaces.get(type)?.flatMap(({ of }) => listLineage(evaluator, of)) ?? [];
-    const scopes = [...listLineage(evaluator, type).slice(1), ...implied].flatMap((term) =>
-      evaluator.types.listScopes(term),
-    );
-    for (const [name, own] of scopes.length > 0 ? listMethods(evaluator, [type]) : []) {
-      const inherited = scopes
-        .flatMap(({ names }) => names?.get(name) ?? [])
+    const implied = interfaces.get(type)?.flatMap(({ of }) => listOwnLineage(evaluator, of)) ?? [];
+    const bases = [...listOwnLineage(evaluator, type).slice(1), ...implied];
+    for (const [name, methods] of bases.length > 0 ? listMethods(evaluator, [type]) : []) {
+      const inherited = bases
+        .flatMap((base) => evaluator.types.listMembers(base).get(name) ?? [])
         .filter((term) => term.kind === "function");
-      for (const { definition, most } of own) {
-        const matching = inherited.flatMap((base) =>
-          hasOverloads && base.most !== most ? [] : (base.definition ?? []),
-        );
-        if (definition && matching.length > 0) overrides.set(definition, [...new Set(matching)]);
+      for (const own of methods) {
+        const matching = inherited.filter((base) => !hasOverloads || haveSameParameters(evaluator, own, base));
+        const definitions = new Set(matching.flatMap(({ definition }) => definition ?? []));
+        if (own.definition && definitions.size > 0) overrides.set(own.definition, [...definitions]);
       }
     }
   }

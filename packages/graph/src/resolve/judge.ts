@@ -43,8 +43,11 @@ export class Judge {
   }
 
   #listTargets(value: Value, takesFiles: boolean): readonly Target[] {
-    if (value.kind === "module") return takesFiles ? value.paths : [];
-    if (value.kind === "namespace") return takesFiles ? this.#program.listFilesOf(value.name) : [];
+    if (value.kind === "module" || value.kind === "namespace") {
+      const paths = value.kind === "module" ? value.paths : this.#program.listFilesOf(value.name);
+      // To list every file of a large package for each file that imports it would take more room than all the rest.
+      return takesFiles ? paths.slice(0, MOST_VALUES) : [];
+    }
     if (value.kind === "outside" || value.kind === "parameter" || this.#isOutside(value)) return [];
     return value.term.definition ? [value.term.definition] : [];
   }

@@ -57,6 +57,10 @@ export const PENDING: Meaning = { ...UNCLEAR };
 /** A term that may stand for more things than this is as good as unclear, and would be slow to follow. */
 export const MOST_VALUES = 32;
 
+/** Type arguments are followed so deep and so wide, since each level of inheritance can double them. */
+const MOST_ARGUMENT_DEPTH = 3;
+const MOST_ARGUMENTS = 8;
+
 export const sure = (value: Value): Meaning => ({ values: [value], isSure: true });
 export const doubt = ({ values }: Meaning): Meaning => ({ values, isSure: false });
 export const outside = (name: string, isInstance = false): Meaning =>
@@ -102,11 +106,15 @@ export function instantiate(meaning: Meaning): Meaning {
 }
 
 /** Puts the arguments of `receiver` in place of its type's parameters. */
-export function substitute(meaning: Meaning, receiver: TypeValue | undefined): Meaning {
+export function substitute(meaning: Meaning, receiver: TypeValue | undefined, depth = 0): Meaning {
   if (!receiver || receiver.args.length === 0) return meaning;
+  if (depth > MOST_ARGUMENT_DEPTH) return UNCLEAR;
   return follow(meaning, (value) => {
     if (value.kind === "type" || value.kind === "outside")
-      return sure({ ...value, args: value.args.map((arg) => substitute(arg, receiver)) });
+      return sure({
+        ...value,
+        args: value.args.slice(0, MOST_ARGUMENTS).map((arg) => substitute(arg, receiver, depth + 1)),
+      });
     const given = value.kind === "parameter" ? receiver.args[value.term.position ?? -1] : undefined;
     return given && given.values.length > 0 ? given : sure(value);
   });

@@ -20,10 +20,18 @@ import type { Types } from "./types.ts";
 /** A name is looked for in no more modules than this that only pass on what others have. */
 const MOST_OPENED = 500;
 
+/** A library's base class may well have a member of one of these names, which would hide any from further out. */
+const USUAL_MEMBERS =
+  /^(add|at|begin|clear|close|contains|count|empty|end|find|flush|get|insert|interrupt|isEmpty|put|read|remove|reset|run|set|size|start|stop|swap|write)$/i;
+
+/** These base classes from outside hide nothing. */
+const EMPTY_BASES = /^(object|ABC|Generic|Protocol|Runnable|Callable|Comparable|Comparator|Serializable|Cloneable)$/i;
+
 /** The file `from` looks for a name. If it `isStrict`, a function that cannot take its arguments is passed over. */
 interface Search extends Query {
   readonly from: string;
   readonly isStrict: boolean;
+  readonly isExact?: boolean;
   /** These scopes' wildcards have been searched, so that modules which import each other come to an end. */
   opened?: Set<Scope>;
 }
@@ -70,8 +78,25 @@ export class Names {
       query.name.endsWith("!") &&
       this.#findInNamespace("", { ...query, from, isStrict: false });
     if (macro) return macro;
-    const isOutside = lineage.some(({ kind }) => kind === "outside" || kind === "namespace");
-    return this.#findExtensions(lineage, query, from) ?? (isOutside ? outside(query.name) : UNCLEAR);
+    return this.#findExtensions(lineage, query, from) ?? this.#findBeyond(value, lineage, query, from);
+  }
+
+  /** Returns what a member means that no type of the folder has for this value. */
+  #findBeyond(value: Value, lineage: readonly Value[], query: Query, from: string): Meaning {
+    const { isDynamic, hasOverloads, builtIns } = this.#program.semantics;
+    if (!lineage.some(({ kind }) => kind === "outside" || kind === "namespace")) return UNCLEAR;
+    // In a dynamic language the value may be of a subclass, which the folder declares.
+    if (
+      isDynamic &&
+      (value.kind === "type" || (value.kind === "outside" && value.isInstance && /Error$|Exception$/.test(value.name)))
+    )
+      return UNCLEAR;
+    // A library's type may pass the members of its argument on, as `Draft<T>` and `MutexGuard<T>` do.
+    const mayWrap =
+      value.kind === "outside" && !hasOverloads && /^[A-Z]/.test(value.name) && !builtIns?.test(value.name);
+    const [inner] = mayWrap ? (value.args[0]?.values ?? []) : [];
+    const passed = inner && this.#tryBoth(query, from, (search) => this.#findMember(inner, search));
+    return passed ? doubt(passed) : outside(query.name);
   }
 
   /** Returns the constructors that a call of a type runs. Only dynamic languages inherit them. */
@@ -95,7 +120,8 @@ export class Names {
   #mayBeGlobal(term: Declared): boolean {
     const { definition, isStatic } = term;
     const facts = definition && this.#program.files.get(this.#program.findPathOf(definition) ?? "");
-    if (!facts || isStatic || this.#program.members.has(term)) return false;
+    // A nested type may be in view in a way that is not followed here.
+    if (!facts || isStatic || (term.kind !== "type" && this.#program.members.has(term))) return false;
     return this.#program.semantics.isDynamic
       ? definition.depth === 0 && (facts.exports === facts.top || !facts.exports.names)
       : true;
@@ -109,7 +135,8 @@ export class Names {
     if (meanings.length === 0) return undefined;
     const all = meanings.length === 1 && meanings[0] ? meanings[0].values : meanings.flatMap(({ values }) => values);
     if (all.length === 0) return UNCLEAR;
-    const fitting = search.isStrict && search.args ? chooseOverloads(all, search.args, this.#types) : all;
+    const fitting =
+      search.isStrict && search.args ? chooseOverloads(all, search.args, this.#types, search.isExact ?? false) : all;
     const values = narrow(fitting, search).map((value) =>
       receiver?.args.length && (value.kind === "function" || value.kind === "variable")
         ? { ...value, receiver }
@@ -122,14 +149,23 @@ export class Names {
 
   #findAround(start: Scope, search: Search): Meaning | undefined {
     const { semantics, linker } = this.#program;
+    let isBehindLibrary = false;
     for (let scope: Scope | undefined = start; scope; scope = scope.parent) {
       if (scope.kind === "type" && !semantics.seesMembers && !(scope === start && semantics.seesClassBody)) continue;
-      const found =
-        scope.owner && semantics.seesMembers ? this.#findOwn(scope, scope.owner, search) : this.#findIn(scope, search);
-      if (found) return found;
+      const owner = semantics.seesMembers ? scope.owner : undefined;
+      const found = owner ? this.#findOwn(scope, owner, search) : this.#findIn(scope, search);
+      if (found) return isBehindLibrary ? doubt(found) : found;
+      isBehindLibrary ||= owner !== undefined && USUAL_MEMBERS.test(search.name) && this.#hasLibraryBase(owner);
     }
     const found = this.#findOpened(linker.opens, search) ?? this.#findInNamespace("", search);
     return found ?? (semantics.seesPackages ? this.findModule(search.name, search.from) : undefined);
+  }
+
+  #hasLibraryBase(owner: Term): boolean {
+    const lineage = this.#evaluator
+      .evaluate(owner)
+      .values.flatMap((value) => (value.kind === "type" ? this.#types.listLineage(value) : []));
+    return lineage.some((type) => type.kind === "outside" && !EMPTY_BASES.test(type.name));
   }
 
   /** Finds a member that is named with no `this`. */
@@ -200,10 +236,16 @@ export class Names {
   }
 
   #findInherited(lineage: readonly (TypeValue | OutsideValue)[], search: Search): Meaning | undefined {
+    // An inherited overload that fits exactly beats a nearer one that only fits.
+    const isContest = search.isStrict && !search.isExact && lineage.length > 1 && Boolean(search.args?.length);
+    const exact = isContest ? this.#findInherited(lineage, { ...search, isExact: true }) : undefined;
+    if (exact) return exact;
+    let isBehindLibrary = false;
     for (const type of lineage) {
-      if (type.kind !== "type") continue;
-      const found = this.#choose(this.#types.listMembers(type.term, search.name), search, type);
-      if (found) return found;
+      isBehindLibrary ||= type.kind === "outside" && !EMPTY_BASES.test(type.name);
+      const found =
+        type.kind === "type" && this.#choose(this.#types.listMembers(type.term).get(search.name), search, type);
+      if (found) return isBehindLibrary && this.#program.semantics.isDynamic ? doubt(found) : found;
     }
     return undefined;
   }

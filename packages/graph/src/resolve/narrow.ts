@@ -6,12 +6,12 @@ const isVariable = (value: Value) => value.kind === "variable" && !value.term.is
 const isOnlyType = (value: Value) =>
   (value.kind === "variable" && value.term.isAlias) ||
   (value.kind === "type" && value.term.kind === "type" && value.term.isInterface);
-const isMacro = (value: Value) => value.kind === "function" && value.term.definition?.kind === "macro";
+const isMacroValue = (value: Value) => value.kind === "function" && value.term.definition?.kind === "macro";
 const isPrototype = (value: Value) =>
   (value.kind === "function" || value.kind === "variable") && value.term.isPrototype;
 
 function isWanted(value: Value, { wants }: Query): boolean {
-  if (wants === "type") return !isVariable(value) && (value.kind !== "function" || isMacro(value));
+  if (wants === "type") return !isVariable(value) && (value.kind !== "function" || isMacroValue(value));
   if (wants === "function") return value.kind === "function" || value.kind === "outside";
   return wants !== "value" || value.kind !== "function";
 }
@@ -35,20 +35,26 @@ function compareArguments({ parameters, most }: FunctionTerm, args: readonly Ter
   return likeness;
 }
 
-/** Returns the overloads that a call can mean, which may be none. */
-export function chooseOverloads(values: readonly Value[], args: readonly Term[], types: Types): readonly Value[] {
+/** Returns the overloads that a call can mean, which may be none. If it `isExact`, their types must be just those of its arguments. */
+export function chooseOverloads(
+  values: readonly Value[],
+  args: readonly Term[],
+  types: Types,
+  isExact: boolean,
+): readonly Value[] {
   const takes = ({ least, most }: FunctionTerm) => least <= args.length && args.length <= most;
   // Only a prototype has the defaults, so its definition is known by having as many parameters.
   const counts = values.flatMap((value) =>
     isPrototype(value) && value.kind === "function" && takes(value.term) ? value.term.most : [],
   );
   const fitting = values.filter(
-    (value) => value.kind !== "function" || isMacro(value) || takes(value.term) || counts.includes(value.term.most),
+    (value) =>
+      value.kind !== "function" || isMacroValue(value) || takes(value.term) || counts.includes(value.term.most),
   );
-  if (fitting.some(isMacro)) return fitting;
+  if (fitting.some(isMacroValue)) return fitting;
   const compare = (value: Value) => (value.kind === "function" ? compareArguments(value.term, args, types) : "like");
   const { same, like = [] } = Object.groupBy(fitting, compare);
-  return same ?? like;
+  return same ?? (isExact ? [] : like);
 }
 
 /** Returns those of the things with one name that a query is for. */

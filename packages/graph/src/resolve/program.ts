@@ -1,6 +1,6 @@
 import type { Candidate, Linker, Semantics } from "../languages/language.ts";
 import type { SymbolDefinition } from "../read/definition.ts";
-import type { Facts, Scope, Term } from "../read/facts.ts";
+import { MOST_NAMESPACE_DEPTH, type Facts, type Scope, type Term } from "../read/facts.ts";
 import { addTo, memoize, type Folder } from "./folder.ts";
 
 export type Declared = Facts["declared"][number];
@@ -51,7 +51,10 @@ export class Program {
   #addNamespace(name: string): Map<string, Candidate[]> {
     const table = this.#namespaces.get(name) ?? new Map<string, Candidate[]>();
     this.#namespaces.set(name, table);
-    if (name.includes(".")) this.#addNamespace(name.slice(0, name.lastIndexOf(".")));
+    const names = name.split(".", MOST_NAMESPACE_DEPTH);
+    for (const outer of names.map((_, index) => names.slice(0, index).join("."))) {
+      if (!this.#namespaces.has(outer)) this.#namespaces.set(outer, new Map());
+    }
     return table;
   }
 

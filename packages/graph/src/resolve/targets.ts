@@ -4,13 +4,19 @@ import { Builds } from "./builds.ts";
 import { Callees } from "./callees.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { isMacro, Judge, UNRESOLVED, type Verdict } from "./judge.ts";
-import type { Meaning } from "./meaning.ts";
+import type { Meaning, Value } from "./meaning.ts";
 
 /** A site makes one of these for each thing that it refers to. */
 export interface Resolution {
   readonly kind: ReferenceKind;
   readonly name: string;
   readonly verdict: Verdict;
+}
+
+/** A macro that stands for one name may rename a library's function, unless that name looks like a constant's or a type's. */
+function isImpliedCallee({ from, name }: Site, value: Value): boolean {
+  if (value.kind === "function") return value.term.definition !== undefined;
+  return value.kind === "outside" && from?.kind === "macro" && /[a-z]/.test(name) && !name.endsWith("_t");
 }
 
 /** This says what the sites of one program refer to. */
@@ -56,7 +62,7 @@ export class Targets {
 
   #resolveCall(site: Site, named: Meaning, called: Meaning): Resolution[] {
     const { name, term, isImplied } = site;
-    if (isImplied && !called.values.some((value) => value.kind === "function" && value.term.definition)) return [];
+    if (isImplied && !called.values.some((value) => isImpliedCallee(site, value))) return [];
     const verdict = this.#judge.judge(called) ?? (named.values.length > 0 ? UNRESOLVED : this.#judge.guess(term, true));
     const found: Resolution[] = [{ kind: "call", name, verdict }];
     // The variable that holds a function is used too, as is the class whose constructor runs.

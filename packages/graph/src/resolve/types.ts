@@ -1,4 +1,5 @@
-import type { Part, Scope, Term } from "../read/facts.ts";
+import type { Semantics } from "../languages/language.ts";
+import type { Part, Term } from "../read/facts.ts";
 import { addTo } from "./folder.ts";
 import { identify, instantiate, substitute, sure } from "./meaning.ts";
 import type { Meaning, OutsideValue, TypeValue, Value } from "./meaning.ts";
@@ -12,30 +13,48 @@ export interface Extension {
   readonly owner: Value | undefined;
 }
 
-/** No value of one of these can be passed for another, or for a type of the folder. */
+/** An overload that needs one of these converted to another, or to a type of the folder, is taken only if no other fits. */
 const SCALARS = new Map([
   ...["byte", "short", "int", "long", "float", "double", "char"].map((name) => [name, "number"] as const),
   ...["boolean", "String", "string", "array"].map((name) => [name, name.toLowerCase()] as const),
 ]);
 
+type Members = ReadonlyMap<string, readonly Term[]>;
+
+const NO_MEMBERS: Members = new Map();
+
 /** This knows what each type is made of: its own scope, the parts that are declared elsewhere, and its supertypes. */
 export class Types {
   readonly evaluate: (term: Term) => Meaning;
-  readonly #parts = new Map<Term, Part[]>();
+  readonly #semantics: Semantics;
+  /** These are the members and the supertypes of the types that have parts. */
+  readonly #members = new Map<Term, Map<string, Term[]>>();
+  readonly #supers = new Map<Term, Term[]>();
   readonly #extensions = new Map<string, Extension[]>();
   readonly #ancestors = new Map<Term, readonly (TypeValue | OutsideValue)[]>();
   #depth = 0;
 
-  constructor(evaluate: (term: Term) => Meaning) {
+  constructor(evaluate: (term: Term) => Meaning, semantics: Semantics) {
     this.evaluate = evaluate;
+    this.#semantics = semantics;
   }
 
   /** Gives a part to the type that it is for. The members of a part for any other type become extensions. */
-  attach(part: Part): void {
-    const { values } = this.evaluate(part.owner);
+  attach({ owner, scope, supers }: Part): void {
+    const { values } = this.evaluate(owner);
     const own = values.filter((value) => value.kind === "type" || value.kind === "function");
-    for (const { term } of own) addTo(this.#parts, term, part);
-    for (const [name, terms] of own.length > 0 ? [] : (part.scope.names ?? [])) {
+    for (const { term } of own.filter((value) => value.term.kind !== "type" || value.term.scope !== scope)) {
+      const members =
+        this.#members.get(term) ?? new Map([...this.listMembers(term)].map(([name, terms]) => [name, [...terms]]));
+      this.#members.set(term, members);
+      for (const [name, terms] of scope.names ?? []) for (const member of terms) addTo(members, name, member);
+      for (const one of supers) addTo(this.#supers, term, one);
+    }
+    if (own.length > 0) return;
+    const inherited = supers.flatMap((one) =>
+      this.evaluate(one).values.flatMap((value) => (value.kind === "type" ? [...this.listMembers(value.term)] : [])),
+    );
+    for (const [name, terms] of new Map([...inherited, ...(scope.names ?? [])])) {
       for (const term of terms) addTo(this.#extensions, name, { term, owner: values[0] });
     }
   }
@@ -49,15 +68,9 @@ export class Types {
     return this.#extensions.get(name) ?? [];
   }
 
-  listScopes(term: TypeValue["term"]): Scope[] {
-    const added = this.#parts.get(term)?.map(({ scope }) => scope) ?? [];
-    return term.kind === "type" ? [term.scope, ...added.filter((scope) => scope !== term.scope)] : added;
-  }
-
-  /** Lists the members of one name that a type declares itself. */
-  listMembers(term: TypeValue["term"], name: string): readonly Term[] | undefined {
-    if (!this.#parts.has(term)) return term.kind === "type" ? term.scope.names?.get(name) : undefined;
-    return this.listScopes(term).flatMap(({ names }) => names?.get(name) ?? []);
+  /** Returns the members that a type declares itself, by name. */
+  listMembers(term: TypeValue["term"]): Members {
+    return this.#members.get(term) ?? (term.kind === "type" ? term.scope.names : undefined) ?? NO_MEMBERS;
   }
 
   /** Lists all that a type inherits from, nearest first. One that is reached twice comes after all its subtypes. */
@@ -66,14 +79,17 @@ export class Types {
     if (known || this.#depth > MOST_ANCESTORS) return known ?? [];
     // A type that inherits from itself finds this.
     this.#ancestors.set(term, []);
-    const supers = [
-      ...(term.kind === "type" ? term.supers : []),
-      ...(this.#parts.get(term) ?? []).flatMap((part) => part.supers),
-    ];
+    const supers = [...(term.kind === "type" ? term.supers : []), ...(this.#supers.get(term) ?? [])];
     this.#depth++;
-    const all = supers
+    const lineages = supers
       .flatMap((one) => instantiate(this.evaluate(one)).values)
-      .flatMap((value) => (value.kind === "type" ? this.listLineage(value) : value.kind === "outside" ? [value] : []));
+      .map((value) => (value.kind === "type" ? this.listLineage(value) : value.kind === "outside" ? [value] : []));
+    // Where types are embedded, the one that lies least deep comes first.
+    const byDepth = () => [
+      ...lineages.flatMap((lineage) => lineage.slice(0, 1)),
+      ...lineages.flatMap((lineage) => lineage.slice(1)),
+    ];
+    const all = this.#semantics.isStructural ? byDepth() : lineages.flat();
     this.#depth--;
     const last = new Map(all.map((value, index) => [identify(value), index]));
     const ancestors = all.filter((value, index) => last.get(identify(value)) === index).slice(0, MOST_ANCESTORS);
@@ -93,6 +109,8 @@ export class Types {
     const [wanted, given] = [type, value].map((one) => (one.kind === "outside" ? SCALARS.get(one.name) : undefined));
     if (type.kind === "type" && value.kind === "type")
       return !this.listLineage(value).some((one) => identify(one) === type.term);
+    if (value.kind === "outside" && /^object$/i.test(value.name))
+      return type.kind !== "parameter" && identify(type) !== identify(value);
     if (wanted && given) return wanted !== given;
     return Boolean((wanted && value.kind === "type") || (given && type.kind === "type"));
   }

@@ -51,7 +51,7 @@ test("find_references gives callers and callees to a depth, and never says none 
   );
   expect(await lines({ name: "unused" })).toEqual([
     "References to function unused (src/pay.py:6):",
-    "No callers in 3 parsed files. They have 2 calls whose target code cannot tell, such as through a pointer.",
+    "No callers in 3 parsed files. They have 2 calls whose target code cannot tell, such as through a pointer. Strings, comments and #if 0 are not searched.",
     "Other sites of that name:",
     "app/main.py:4: main calls unused [unresolved]",
     ...GAPS,
@@ -62,6 +62,24 @@ test("find_references gives callers and callees to a depth, and never says none 
     "src/pay.py:4: Card.charge calls print [external]",
   ]);
   expect(await lines({ name: "audit", paths: ["app"] })).toContain("[Not shown: 1 reference outside `paths`.]");
+});
+
+test("find_references takes names as people write them, and follows constructors and macros", async () => {
+  const { call } = setUp({
+    "p/kid.py": "class Kid:\n  def __init__(self): pass\nKid()",
+    "a.c": "#define COPY strcpy\n#define MAX 3\nstatic void g() {}\nvoid f() { COPY(MAX, MAX); g(); g(); }",
+    "b.c": "static void g() { g(); }",
+    "r.rb": "class R\n  def initialize; end\nend\nR.new",
+  });
+  const lines = async (args) => (await call("find_references", args)).split("\n").slice(1);
+  expect(await lines({ name: "p.kid.Kid", kinds: ["call"] })).toEqual(["p/kid.py:3: the file calls Kid.__init__"]);
+  expect(await lines({ name: "R.initialize", kinds: [] })).toEqual(["r.rb:4: the file may call R (r.rb:1) [possible]"]);
+  expect(await lines({ name: "./a.c#g" })).toEqual(["a.c:4: f calls g"]);
+  expect((await lines({ name: "strcpy" })).slice(1)).toEqual([
+    "a.c:1: macro COPY calls strcpy [external]",
+    "a.c:4: f calls macro COPY",
+  ]);
+  expect((await lines({ name: "f", direction: "out" })).at(-1)).toBe("[It also uses macros that call nothing: MAX.]");
 });
 
 test("files are parsed once for all who share a cache, and again when they change", async () => {
@@ -93,9 +111,13 @@ test("a file that never ends costs only itself, when each process has its own ti
   );
 });
 
-test("structural_search names the macros in which its pattern may be", async () => {
-  const { call } = setUp({ "a.c": "int x;\n#define DROP(p) \\\n  free(p)\n#define FREE freed\n" });
-  expect(await call("structural_search", { pattern: "free($P)" })).toContain(
-    "[Not searched: the macros at a.c:2, which",
+test("structural_search names the macros and the errors in which its pattern may be", async () => {
+  const { call } = setUp({
+    "a.c": "int x;\n#define DROP(p) free(p)\n#define FREE freed\n",
+    "b.c": "int f@<eax>() { free(p); }",
+    "c.c": "@",
+  });
+  expect(await call("structural_search", { pattern: "free($P)" })).toMatch(
+    /may hide a match in a.c \(line 2\), b.c \(line 1\).\]$/,
   );
 });

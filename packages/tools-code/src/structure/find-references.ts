@@ -1,13 +1,5 @@
 import { formatCount, Ordinal, Refusal } from "@ancalagon/contracts";
-import {
-  findLanguage,
-  isCalled,
-  isRunnable,
-  passesControl,
-  qualify,
-  ReferenceKind,
-  traceReferences,
-} from "@ancalagon/graph";
+import { isRunnable, passesControl, ReferenceKind, traceReferences } from "@ancalagon/graph";
 import type { Graph, GraphReference, GraphSymbol, TracedReference } from "@ancalagon/graph";
 import {
   defineTool,
@@ -24,6 +16,7 @@ import * as v from "valibot";
 import { recordCall } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
 import { describeReference, describeUnparsed, nameSymbol, placeSymbol } from "./describe-references.ts";
+import { addMembers, findSubjects } from "./find-subjects.ts";
 import { describeForeign } from "./parse-files.ts";
 import { loadGraph } from "./load-graph.ts";
 
@@ -34,41 +27,15 @@ const Arguments = v.object({
     v.string(),
     v.trim(),
     v.regex(/[^.:\s]/, "must be a name"),
-    v.description('Such as "parse", "Lexer.parse", or a file\'s path'),
+    v.description('Such as "parse", "Lexer.parse", "src/a.c#parse" for the one in that file, or a file\'s path'),
   ),
   paths: omittable(v.array(Path), "Only references in these files or folders; the default is all"),
   direction: omittable(v.picklist(["in", "out"]), '"in" for callers, the default, or "out" for callees'),
   depth: omittable(v.pipe(Ordinal, v.maxValue(MOST_DEPTH)), "How many steps to follow; the default is 1"),
-  kinds: omittable(v.array(ReferenceKind), "Only these kinds of reference"),
+  kinds: omittable(v.array(ReferenceKind), "Only these kinds of reference; the default is all"),
   encoding: Encoding,
 });
 type Arguments = v.InferOutput<typeof Arguments>;
-
-/** Returns the symbols that a name means. Where `paths` hold some of them, it means those. */
-function findSubjects(graph: Graph, name: string, isWanted: (path: string) => boolean, { lineRules }: CodeSettings) {
-  const last = name.split(/::|\./).at(-1)?.toLowerCase() ?? "";
-  const named = graph.symbols.filter((symbol) => {
-    if (symbol.kind === "file") return `/${symbol.path}`.endsWith(`/${name}`);
-    if (!symbol.name.toLowerCase().endsWith(last)) return false;
-    const language = findLanguage(symbol.path, lineRules);
-    return isCalled(symbol, name, typeof language === "object" && language.ignore_case);
-  });
-  const near = named.filter(({ path, kind }) => isWanted(path) && kind !== "prototype");
-  return near.length > 0 ? [...near, ...named.filter(({ kind }) => kind === "prototype")] : named;
-}
-
-/** What a type or a file refers to is what its members do. */
-function addMembers({ symbols }: Graph, subjects: readonly GraphSymbol[]): GraphSymbol[] {
-  const holders = Map.groupBy(
-    subjects.filter((symbol) => !isRunnable(symbol)),
-    ({ path }) => path,
-  );
-  const isInside = (symbol: GraphSymbol) =>
-    holders
-      .get(symbol.path)
-      ?.some((holder) => holder.kind === "file" || qualify(symbol).startsWith(`${qualify(holder)}.`));
-  return [...new Set([...subjects, ...symbols.filter(isInside)])];
-}
 
 /** Lists the sites that have the name, but that the graph could not tie to one of the subjects. */
 function findNamesakes(
@@ -83,7 +50,10 @@ function findNamesakes(
   const listed = new Set(traced.map(({ reference }) => reference));
   const symbols = new Map(graph.symbols.map((symbol) => [symbol.id, symbol]));
   const isOpen = (one: GraphReference) =>
-    one.status !== "resolved" && names.has(one.name) && !listed.has(one) && (args.kinds?.includes(one.kind) ?? true);
+    one.status !== "resolved" &&
+    names.has(one.name) &&
+    !listed.has(one) &&
+    (!args.kinds?.length || args.kinds.includes(one.kind));
   return graph.references.filter(isOpen).flatMap((reference) => {
     const from = symbols.get(reference.from);
     return from ? { reference, from, to: reference.to.flatMap((id) => symbols.get(id) ?? []), overrides: [] } : [];
@@ -104,29 +74,42 @@ function describeSubjects(
   );
   const isOut = args.direction === "out";
   const heading = `References ${isOut ? "from" : "to"} ${listSome(definitions)}:`;
+  const isAboutCalls = subjects.some(isRunnable) && (!args.kinds?.length || args.kinds.includes("call"));
   const hasCalls = traced.some(({ reference }) => passesControl(reference));
-  if (hasCalls || (traced.length > 0 && (args.kinds || !subjects.some(isRunnable)))) return [heading];
-  const absent = args.kinds || !subjects.some(isRunnable) ? "references" : isOut ? "callees" : "callers";
+  if (hasCalls || (traced.length > 0 && !isAboutCalls)) return [heading];
+  const absent = isAboutCalls ? (isOut ? "callees" : "callers") : "references";
   const blind = isOut ? 0 : graph.references.filter((one) => passesControl(one) && one.status === "unresolved").length;
   const doubt =
     blind > 0
       ? ` They have ${formatCount(blind, "call")} whose target code cannot tell, such as through a pointer.`
       : "";
-  return [heading, `No ${absent} in ${args.paths?.length ? "those paths, of " : ""}${parsed}.${doubt}`];
+  return [
+    heading,
+    `No ${absent} in ${args.paths?.length ? "those paths, of " : ""}${parsed}.${doubt} Strings, comments and #if 0 are not searched.`,
+  ];
+}
+
+/** Returns the references that a call asks for, wherever they lie. */
+function trace(graph: Graph, args: Arguments, subjects: readonly GraphSymbol[]) {
+  const options = { depth: args.depth ?? undefined, kinds: args.kinds?.length ? args.kinds : undefined };
+  if (args.direction === "out")
+    return { all: traceReferences(graph, addMembers(graph, subjects), { ...options, direction: "out" }), open: [] };
+  const open = findNamesakes(graph, args, subjects, traceReferences(graph, subjects, options));
+  // Whoever uses a macro that has such a site makes that call too.
+  const macros = open.map(({ from }) => from).filter(({ kind }) => kind === "macro");
+  return { all: traceReferences(graph, [...subjects, ...macros], options), open };
 }
 
 function describeTrace(graph: Graph, args: Arguments, isWanted: (path: string) => boolean, settings: CodeSettings) {
-  const subjects = findSubjects(graph, args.name, isWanted, settings);
+  const subjects = findSubjects(graph, args.name, isWanted, settings.lineRules);
   const isOut = args.direction === "out";
-  const options = {
-    direction: args.direction ?? undefined,
-    depth: args.depth ?? undefined,
-    kinds: args.kinds ?? undefined,
-  };
-  const all = traceReferences(graph, isOut ? addMembers(graph, subjects) : subjects, options);
-  const open = isOut ? [] : findNamesakes(graph, args, subjects, all);
+  const { all, open } = trace(graph, args, subjects);
+  const referring = new Set(graph.references.filter(passesControl).map(({ from }) => from));
+  const isConstant = ({ to }: TracedReference) =>
+    isOut && to.length > 0 && to.every(({ kind, id }) => kind === "macro" && !referring.has(id));
+  const near = all.filter(({ reference }) => isWanted(reference.path));
   const [traced, namesakes] = [
-    all.filter(({ reference }) => isWanted(reference.path)),
+    near.filter((one) => !isConstant(one)),
     open.filter(({ reference }) => isWanted(reference.path)),
   ];
   const name = isOut || subjects.filter(({ kind }) => kind !== "prototype").length > 1 ? placeSymbol : nameSymbol;
@@ -139,10 +122,18 @@ function describeTrace(graph: Graph, args: Arguments, isWanted: (path: string) =
     namesakes.length > 0
       ? [heading("Other sites of that name:"), ...namesakes.map((one) => describeReference(one, placeSymbol))]
       : [];
-  const outside = all.length + open.length - traced.length - namesakes.length;
+  const hits = [
+    ...describeSubjects(graph, args, subjects, traced).map(heading),
+    ...(subjects.length > 0 ? [...levels, ...others] : [...others, ...levels]),
+  ];
+  const outside = all.length + open.length - near.length - namesakes.length;
+  const constants = [...new Set(near.filter(isConstant).map(({ reference }) => reference.name))];
   return {
-    hits: [...describeSubjects(graph, args, subjects, traced).map(heading), ...levels, ...others],
-    remarks: outside > 0 ? [`[Not shown: ${formatCount(outside, "reference")} outside \`paths\`.]`] : [],
+    hits: [...new Map(hits.map((hit) => [hit.text, hit])).values()],
+    remarks: [
+      ...(outside > 0 ? [`[Not shown: ${formatCount(outside, "reference")} outside \`paths\`.]`] : []),
+      ...(constants.length > 0 ? [`[It also uses macros that call nothing: ${listSome(constants)}.]`] : []),
+    ],
   };
 }
 

@@ -23,7 +23,7 @@ export interface ParseRequest<T> extends Where {
   readonly job: { kind: "outline"; name?: string } | { kind: "search"; pattern: string; isBrief?: boolean };
   readonly answer: v.GenericSchema<unknown, T>;
   /** Returns whether a text is worth parsing. By default every one is. */
-  readonly mayHold?: (text: string, language: Language, path: string) => boolean;
+  readonly mayHold?: (text: string, language: Language) => boolean;
 }
 
 export interface ParsedFiles<T> {
@@ -92,7 +92,7 @@ export async function parseFiles<T>(ctx: ParserContext, settings: CodeSettings, 
         continue;
       }
       parsed.misread.push(...read.misread);
-      if (mayHold(read.text, language, file.shown)) sources.push({ path: file.shown, language, text: read.text });
+      if (mayHold(read.text, language)) sources.push({ path: file.shown, language, text: read.text });
     }
     const results = await runJobs(sources.map(({ text, language }) => ({ ...job, text, language })));
     for (const [index, { path, language }] of sources.entries()) {

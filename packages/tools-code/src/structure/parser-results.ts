@@ -43,10 +43,15 @@ export async function findDefinitions(ctx: ParserContext, where: Where, options?
 export async function findMatches(ctx: ParserContext, query: Where & { pattern: string }, options?: CodeToolOptions) {
   const job = { kind: "search", pattern: query.pattern } as const;
   const parsed = await parseFiles(ctx, parseSettings(options), { ...query, job, answer: ANSWERS.search });
-  return gather(parsed, (matches) => ({
-    items: matches ?? [],
-    why: matches ? undefined : "the pattern is not one whole expression, statement or definition in its language",
-  }));
+  return gather(parsed, (result) => {
+    if (!result)
+      return { items: [], why: "the pattern is not one whole expression, statement or definition in its language" };
+    const { matches, gaps } = result;
+    return {
+      items: matches,
+      why: gaps.length > 0 ? `a macro or a syntax error may hide a match in ${describeGaps(gaps)}` : undefined,
+    };
+  });
 }
 
 /** Makes the graph of some files for a program. The files that say where imports lead are read too, wherever in the roots they are. */

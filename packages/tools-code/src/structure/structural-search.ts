@@ -5,19 +5,10 @@ import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
 import { recordCall } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
+import { listWords } from "../syntax/compile-pattern.ts";
+import { describeGaps } from "./describe-gaps.ts";
 import { describeSearch, describeSpan } from "./describe-search.ts";
 import { parseFiles } from "./parse-files.ts";
-
-/** Returns the first line of each #define that has all these words. */
-function findMacros(text: string, words: readonly string[]): number[] {
-  let line = 1;
-  return text.split(/(?<!\\)\n/).flatMap((whole) => {
-    const start = line;
-    line += whole.split("\n").length;
-    const own = /^\s*#\s*define\b/.test(whole) ? whole.split(/\W+/) : [];
-    return words.every((word) => own.includes(word)) ? [start] : [];
-  });
-}
 
 export function defineStructuralSearch(settings: CodeSettings): Tool {
   return defineTool({
@@ -35,20 +26,15 @@ export function defineStructuralSearch(settings: CodeSettings): Tool {
       encoding: Encoding,
     }),
     async run(args, ctx) {
-      const words = args.pattern.replaceAll(/\$+[A-Z_\d]*/g, " ").match(/\w+/g) ?? [];
+      const words = listWords(args.pattern);
       const tried = new Set<Language>();
-      const macros: string[] = [];
       const parsed = await parseFiles(ctx, settings, {
         ...args,
         job: { kind: "search", pattern: args.pattern, isBrief: true },
         answer: ANSWERS.search,
         // One file of each language is parsed regardless, so that a bad pattern never passes for no match.
-        mayHold(text, language, path) {
-          const hasWords = words.every((word) => text.includes(word));
-          if (hasWords && words.length > 0 && (language === "c" || language === "cpp"))
-            for (const line of findMacros(text, words)) macros.push(`${path}:${line}`);
-          return tried.size < tried.add(language).size || hasWords;
-        },
+        mayHold: (text, language) =>
+          tried.size < tried.add(language).size || words.every((word) => text.includes(word)),
       });
       const unfit = parsed.answers.filter(({ answer }) => answer === null);
       const languages = new Set(
@@ -59,11 +45,14 @@ export function defineStructuralSearch(settings: CodeSettings): Tool {
         throw new Refusal(`Nothing was searched: ${why}.`);
       for (const { path } of unfit) parsed.unparsed.push({ kind: "unread", path, why });
       const hits = parsed.answers.flatMap(({ path, answer }) =>
-        (answer ?? []).map((match) => ({ path, text: `${path}:${describeSpan(match)}: ${match.text}` })),
+        (answer?.matches ?? []).map((match) => ({ path, text: `${path}:${describeSpan(match)}: ${match.text}` })),
       );
-      // The parser takes a macro's body for plain text, so no pattern matches there.
-      const doubts =
-        macros.length > 0 ? [`[Not searched: the macros at ${listSome(macros)}, which have the pattern's words.]`] : [];
+      const unread = listSome(
+        parsed.answers.flatMap(({ path, answer }) =>
+          answer?.gaps.length ? `${path} (${describeGaps(answer.gaps)})` : [],
+        ),
+      );
+      const doubts = unread ? [`[A macro or a syntax error may hide a match in ${unread}.]`] : [];
       const files = formatCount(parsed.searched - unfit.length, "file");
       const output = describeSearch(
         parsed,

@@ -34,7 +34,7 @@ describe("a pattern", () => {
     ["rust", "$X.unwrap()", "fn f() { let a = b.unwrap(); }", "b.unwrap()"],
   ])("in %s finds %s", async (grammar, pattern, code, found) => {
     const search = await compilePattern(pattern, grammar);
-    expect(search(code).map(({ text }) => text)).toEqual([found]);
+    expect(search(code).matches.map(({ text }) => text)).toEqual([found]);
   });
 
   test.each(["run(((", "a(); b();", "if (x"])("%s is not one piece of code", async (pattern) => {

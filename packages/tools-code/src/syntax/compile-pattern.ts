@@ -1,4 +1,4 @@
-import { LANGUAGES, locateGrammar, parse, Span, type Grammar } from "@ancalagon/graph";
+import { LANGUAGES, LineRange, locateGrammar, mergeRanges, parse, Span, type Grammar } from "@ancalagon/graph";
 import type { SgNode } from "@ast-grep/wasm";
 import * as v from "valibot";
 import type { Node } from "web-tree-sitter";
@@ -6,6 +6,13 @@ import type { Node } from "web-tree-sitter";
 /** A match is a piece of code that has a pattern's shape. */
 export const PatternMatch = v.object({ ...Span.entries, text: v.string() });
 export type PatternMatch = v.InferOutput<typeof PatternMatch>;
+
+/** A search may have missed matches in the `gaps`, which are listed only for a text that has all the pattern's words. */
+export const SearchResult = v.object({ matches: v.array(PatternMatch), gaps: v.array(LineRange) });
+export type SearchResult = v.InferOutput<typeof SearchResult>;
+
+/** Returns the names and keywords that any match of a pattern has. */
+export const listWords = (pattern: string): string[] => pattern.replaceAll(/\$+[A-Z_\d]*/g, " ").match(/\w+/g) ?? [];
 
 /** Returns what stands for a wildcard's "$" while a pattern is parsed, because most languages allow none in a name. */
 const chooseExpando = (grammar: Grammar) => (/^(javascript|typescript|tsx)$/.test(grammar) ? "$" : "µ");
@@ -72,11 +79,21 @@ export async function compilePattern(pattern: string, grammar: Grammar) {
   await grep.registerDynamicLanguage({
     [grammar]: { libraryPath: locateGrammar(grammar), expandoChar: chooseExpando(grammar) },
   });
-  return (text: string): PatternMatch[] => {
+  const words = listWords(pattern);
+  const hasWords = (text: string) => words.every((word) => text.includes(word));
+  return (text: string): SearchResult => {
     const root = grep.parse(grammar, text);
-    const matches = root.root().findAll({ rule: { any } }).map(readMatch);
+    const findAll = (rule: object) => root.root().findAll({ rule }).map(readMatch);
+    const matches = findAll({ any });
+    const errors = hasWords(text) ? findAll({ kind: "ERROR" }) : [];
+    // The parser takes a macro's body for plain text, so no pattern matches there.
+    const bodies = (grammar === "c" || grammar === "cpp") && words.length > 0 ? findAll({ kind: "preproc_arg" }) : [];
+    const gaps = mergeRanges([
+      ...errors,
+      ...bodies.filter((body) => words.every((word) => body.text.split(/\W+/).includes(word))),
+    ]);
     // The binding leaves its tree in WebAssembly's memory.
     v.parse(v.object({ delete: v.function() }), root.getInnerTree()).delete.call(root.getInnerTree());
-    return matches;
+    return { matches, gaps };
   };
 }
