@@ -50,8 +50,7 @@ export function findBranches(code: readonly Token[], directives: readonly Direct
 
   function open(group: Group, directive: Directive): void {
     const test = readTest(directive);
-    const isDead =
-      Boolean(group.parent?.isDead) || test?.[0] === "0" || group.branches.some((earlier) => earlier.test?.[0] === "1");
+    const isDead = Boolean(group.parent?.isDead) || test?.[0] === "0" || group.branches[0]?.test?.[0] === "1";
     const lines = { start_line: directive.line, end_line: Infinity };
     current = { group, test, start: position, end: code.length, ...lines, isDead, balance: 0 };
     group.branches.push(current);

@@ -31,7 +31,7 @@ function assume(assumed: Assumptions, branch: Branch): void {
 /** Returns the branches that one pass takes, among which are as many of `wanted` as can be. */
 function chooseBranches(all: readonly Branch[], wanted: readonly Branch[]): Set<Branch> {
   const assumed: Assumptions = new Map();
-  for (const branch of wanted) assume(assumed, branch);
+  for (const [first] of Map.groupBy(wanted, ({ group }) => group).values()) if (first) assume(assumed, first);
   const taken = new Set<Branch>();
   const decided = new Set<Group>();
   for (const branch of all) {

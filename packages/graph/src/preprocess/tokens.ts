@@ -80,17 +80,15 @@ export function render(tokens: readonly Token[]): string {
   return `${pieces.join("")}\n`;
 }
 
-const OPENERS: Readonly<Record<string, string>> = { ")": "(", "]": "[", "}": "{" };
-
 /** Returns, by the position of each bracket, that of its partner. One with no partner has its own. */
 export function pairBrackets(tokens: readonly Token[]): Int32Array {
-  const partners = Int32Array.from(tokens, (_, index) => index);
-  const open: Record<string, number[]> = { "(": [], "[": [], "{": [] };
-  for (const [index, { text }] of tokens.entries()) {
-    if (text.length !== 1) continue;
-    open[text]?.push(index);
-    const partner = open[OPENERS[text] ?? ""]?.pop();
+  const partners = new Int32Array(tokens.length).map((_, index) => index);
+  const open: number[][] = [[], [], []];
+  tokens.forEach(({ text }, index) => {
+    const at = text.length === 1 ? "([{)]}".indexOf(text) : -1;
+    if (at === -1) return;
+    const partner = at < 3 ? void open[at]?.push(index) : open[at - 3]?.pop();
     if (partner !== undefined) [partners[index], partners[partner]] = [partner, index];
-  }
+  });
   return partners;
 }

@@ -2,7 +2,7 @@ import type { SymbolDefinition } from "../read/definition.ts";
 import { CONSTRUCTOR, UNKNOWN, type FunctionTerm, type TypeTerm } from "../read/facts.ts";
 import type { Evaluator } from "./evaluator.ts";
 import { addTo } from "./folder.ts";
-import { identify } from "./meaning.ts";
+import { identify, MOST_VALUES } from "./meaning.ts";
 
 /** This type has every method of that interface, by name. */
 export interface Implementation {
@@ -36,15 +36,22 @@ export function findImplementations(evaluator: Evaluator): Implementation[] {
     type,
     methods: listMethods(evaluator, listOwnLineage(evaluator, type)),
   }));
-  const byMethod = new Map<string, typeof all>();
-  for (const one of all) for (const name of one.type.isInterface ? [] : one.methods.keys()) addTo(byMethod, name, one);
-  return all.flatMap(({ type: of, methods: wanted }) => {
-    const lists = of.isInterface ? [...wanted.keys()].map((name) => byMethod.get(name) ?? []) : [];
-    const [rarest = []] = lists.toSorted((a, b) => a.length - b.length);
-    return rarest
-      .filter(({ methods }) => [...wanted].every(([name, [fn]]) => methods.get(name)?.[0]?.most === fn?.most))
-      .map(({ type }) => ({ type, of }));
-  });
+  const counts = new Map<string, number>();
+  for (const { methods } of all) for (const name of methods.keys()) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const findRarest = (names: Iterable<string>) =>
+    [...names].toSorted((a, b) => (counts.get(a) ?? 0) - (counts.get(b) ?? 0))[0];
+  const byRarest = Map.groupBy(
+    all.filter(({ type }) => type.isInterface),
+    ({ methods }) => findRarest(methods.keys()),
+  );
+  return all
+    .filter(({ type }) => !type.isInterface)
+    .flatMap(({ type, methods }) =>
+      [...methods.keys()]
+        .flatMap((name) => byRarest.get(name)?.slice(0, MOST_VALUES) ?? [])
+        .filter(({ methods: wanted }) => [...wanted].every(([name, [fn]]) => methods.get(name)?.[0]?.most === fn?.most))
+        .map(({ type: of }) => ({ type, of })),
+    );
 }
 
 /** Returns whether two methods of one name have parameters of the same types, as far as those are known. */

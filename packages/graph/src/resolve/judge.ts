@@ -2,7 +2,7 @@ import type { GraphReference } from "../query/graph.ts";
 import type { SymbolDefinition } from "../read/definition.ts";
 import type { MemberTerm, NameTerm, Query, Term } from "../read/facts.ts";
 import { memoize } from "./folder.ts";
-import { MOST_VALUES, type Meaning, type Value } from "./meaning.ts";
+import { MOST_NAMESAKES, MOST_VALUES, type Meaning, type Value } from "./meaning.ts";
 import type { Declared, Program } from "./program.ts";
 
 /** A target is a definition, or the path of a file. */
@@ -16,9 +16,6 @@ export interface Verdict {
 
 export const UNRESOLVED: Verdict = { status: "unresolved", targets: [] };
 const EXTERNAL: Verdict = { status: "external", targets: [] };
-
-/** With more namesakes than this, not even the count of arguments can bring them down to a useful few. */
-const MOST_NAMESAKES = MOST_VALUES * 8;
 
 export const isMacro = (target: Target) => typeof target !== "string" && target.kind === "macro";
 

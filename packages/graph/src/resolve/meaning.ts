@@ -57,6 +57,9 @@ export const PENDING: Meaning = { ...UNCLEAR };
 /** A term that may stand for more things than this is as good as unclear, and would be slow to follow. */
 export const MOST_VALUES = 32;
 
+/** With more things of one name than this, not even the arguments of a call can bring them down to a useful few. */
+export const MOST_NAMESAKES = MOST_VALUES * 8;
+
 /** Type arguments are followed so deep and so wide, since each level of inheritance can double them. */
 const MOST_ARGUMENT_DEPTH = 3;
 const MOST_ARGUMENTS = 8;

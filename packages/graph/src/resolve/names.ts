@@ -5,6 +5,7 @@ import {
   follow,
   identify,
   instantiate,
+  MOST_NAMESAKES,
   MOST_VALUES,
   outside,
   PENDING,
@@ -130,6 +131,7 @@ export class Names {
   /** Returns what a search means among the terms that have its name. They were found in `receiver`, if that is given. */
   #choose(terms: readonly Term[] | undefined, search: Search, receiver?: TypeValue): Meaning | undefined {
     if (!terms?.length) return undefined;
+    if (terms.length > MOST_NAMESAKES) return UNCLEAR;
     // An import such as `use a::a` must not find itself.
     const meanings = terms.map((term) => this.#evaluator.denote(term)).filter((meaning) => meaning !== PENDING);
     if (meanings.length === 0) return undefined;
@@ -180,6 +182,7 @@ export class Names {
 
   #findIn(scope: Scope, search: Search): Meaning | undefined {
     const bound = scope.names?.get(search.name);
+    if (bound && bound.length > MOST_NAMESAKES) return UNCLEAR;
     const isShared = scope.namespace !== undefined;
     const found =
       this.#choose(isShared ? bound?.filter((term) => !isDeclaration(term)) : bound, search) ??

@@ -15,6 +15,8 @@ export class Program {
   /** These are members of some type. */
   readonly members = new Set<Term>();
   readonly #namespaces = new Map<string, Map<string, Candidate[]>>();
+  /** This has what each file was found to mean among some candidates. */
+  readonly #chosen = new Map<readonly Candidate[] | undefined, Map<string, readonly Term[]>>();
   readonly #pathsOfTops = new Map<Scope, string>();
   readonly #pathsOfDefinitions = new Map<SymbolDefinition, string>();
 
@@ -41,6 +43,7 @@ export class Program {
     const table = this.#addNamespace(namespace);
     for (const [name, terms] of scope.names ?? []) {
       for (const term of terms.filter(isDeclaration)) addTo(table, name, { term, path });
+      this.#chosen.delete(table.get(name));
     }
   }
 
@@ -73,9 +76,13 @@ export class Program {
   });
 
   /** Lists what a file can mean by a name in a namespace. */
-  listShared(namespace: string, name: string, from: string): Term[] {
+  listShared(namespace: string, name: string, from: string): readonly Term[] {
     const candidates = this.#namespaces.get(namespace)?.get(name);
-    return candidates ? (this.linker.choose?.(candidates, from) ?? candidates).map(({ term }) => term) : [];
+    if (!candidates) return [];
+    const byFile = this.#chosen.get(candidates) ?? new Map<string, readonly Term[]>();
+    const terms = byFile.get(from) ?? (this.linker.choose?.(candidates, from) ?? candidates).map(({ term }) => term);
+    this.#chosen.set(candidates, byFile.set(from, terms));
+    return terms;
   }
 
   /** Returns the path of the file that a scope is in. */

@@ -1,3 +1,4 @@
+import { getHeapStatistics } from "node:v8";
 import { tryTo } from "@ancalagon/fs";
 import { FactsCache, findLanguage, isManifest, NO_LANGUAGE, resolveGraph, unpackFacts } from "@ancalagon/graph";
 import type { Graph, Language, LineRange, ReadFile } from "@ancalagon/graph";
@@ -7,8 +8,8 @@ import { NO_ANSWER, prepareHelper } from "../run-helper.ts";
 import type { CodeSettings } from "../settings.ts";
 import { readSource, type ParserContext } from "./parse-files.ts";
 
-/** A graph takes no more source than this, since it is held in memory whole. */
-const MOST_GRAPH_MIB = 100;
+/** A graph is held in memory whole, where it takes up to 25 times the room of its source. So it takes no more than this. */
+const MOST_GRAPH_MIB = Math.min(100, Math.floor(getHeapStatistics().heap_size_limit / 2 ** 20 / 30));
 
 /** About so much text goes to one helper process. */
 const BATCH_LENGTH = 8 * 2 ** 20;
@@ -42,6 +43,15 @@ function findGarbledLines(text: string): LineRange[] {
   return text
     .split("\n")
     .flatMap((line, index) => (line.includes("\uFFFD") ? { start_line: index + 1, end_line: index + 1 } : []));
+}
+
+function withFacts(file: ReadFile, packed: Buffer): ReadFile {
+  try {
+    return { ...file, facts: unpackFacts(packed) };
+  } catch (error) {
+    if (error instanceof RangeError) return { ...file, reason: "it nests too deep" };
+    throw error;
+  }
 }
 
 /** Reads the files, and sorts them into those that cannot be parsed, those that the cache has, and the rest. */
@@ -101,9 +111,7 @@ export async function loadGraph(ctx: ParserContext, settings: CodeSettings, requ
         const result = results[index] ?? NO_ANSWER;
         const packed = Buffer.from(result.kind === "answered" ? result.answer : "", "base64");
         if (result.kind === "answered" && key !== undefined) cache?.add(key, packed);
-        parsed.push(
-          result.kind === "answered" ? { ...file, facts: unpackFacts(packed) } : { ...file, reason: result.why },
-        );
+        parsed.push(result.kind === "answered" ? withFacts(file, packed) : { ...file, reason: result.why });
       }
     }
     cache?.trim();
@@ -111,7 +119,7 @@ export async function loadGraph(ctx: ParserContext, settings: CodeSettings, requ
   }
 
   // The cached facts are unpacked while the helper works.
-  const unpack = async () => cached.splice(0).map(({ file, packed }) => ({ ...file, facts: unpackFacts(packed) }));
+  const unpack = async () => cached.splice(0).map(({ file, packed }) => withFacts(file, packed));
   const files = [skipped, ...(await Promise.all([parse(), unpack()]))].flat();
   return resolveGraph(
     files.toSorted((a, b) => (a.path < b.path ? -1 : 1)),
