@@ -19,7 +19,17 @@ import {
   shareTop,
   type Heading,
 } from "../read/declare.ts";
-import { arrayOf, CONSTRUCTOR, generic, instanceOf, itemOf, UNKNOWN, type Term, type TypeTerm } from "../read/facts.ts";
+import {
+  arrayOf,
+  CONSTRUCTOR,
+  generic,
+  instanceOf,
+  itemOf,
+  memberOf,
+  UNKNOWN,
+  type Term,
+  type TypeTerm,
+} from "../read/facts.ts";
 import { readBy } from "../read/read-tree.ts";
 import type { Reader, Rule } from "../read/reader.ts";
 import type { SyntaxNode } from "../read/syntax-node.ts";
@@ -213,15 +223,18 @@ const RULES: Record<string, Rule> = {
     const type = readDeclaredType(node.field("type"), r);
     for (const declarator of node.fields("declarator")) readLocal(declarator, r, type);
   },
-  resource: (node, r) =>
-    node.field("name") ? readLocal(node, r, readDeclaredType(node.field("type"), r)) : r.readChildren(node),
+  resource(node, r) {
+    const name = node.field("name");
+    if (name) readLocal(node, r, readDeclaredType(node.field("type"), r));
+    const resource = name ? r.lookUp(name.text) : r.read(node.children[0]);
+    r.imply(memberOf(resource, "close", "function"), { text: "close", line: node.line });
+  },
   catch_formal_parameter: (node, r) => readLocal(node, r, r.readAll(node.child("catch_type")?.children)[0]),
   enhanced_for_statement: (node, r) =>
     r.inBlock(() => {
-      const content = {
-        type: readDeclaredType(node.field("type"), r),
-        value: itemOf(r.read(node.field("value")), "each"),
-      };
+      const items = r.read(node.field("value"));
+      r.imply(memberOf(items, "iterator", "function"), { text: "iterator", line: node.line });
+      const content = { type: readDeclaredType(node.field("type"), r), value: itemOf(items, "each") };
       declareLocal(r, node.field("name")?.text ?? "", content);
       r.read(node.field("body"));
     }),

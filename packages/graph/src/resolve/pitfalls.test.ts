@@ -29,6 +29,11 @@ test.each([
     "-> Y.run; -> X.run",
   ],
   [
+    "a.java",
+    "class R { void close() {} Object iterator() {} void t() { try (R r = this) { for (var x : r) {} } } }",
+    "-> R.close; -> R.iterator",
+  ],
+  [
     "a.cs",
     `${JAVA}class A { X x; void t(List<Y> all) { var q = from x in all select x.run(); foreach (var (k, v) in d) v.run(); } }`,
     "-> Y.run; ~> X.run, Y.run",
