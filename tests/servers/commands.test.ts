@@ -100,7 +100,15 @@ it("steers, shows, forks and replays a run whose bus is in Postgres", async () =
   await step("run", 0, /done/);
 
   const all = [...(await p.cli("--help")).stdout.matchAll(/^ {2}([a-z][\w-]*)/gm)].map(({ 1: name }) => name);
-  expect(all.filter((name) => !tried.has(name))).toEqual(["ask", "init", "check", "schema", "agent-host", "help"]);
+  expect(all.filter((name) => !tried.has(name))).toEqual([
+    "map",
+    "ask",
+    "init",
+    "check",
+    "schema",
+    "agent-host",
+    "help",
+  ]);
   expect([p.exists("run/bus.db"), p.exists("fork/bus.db")]).toEqual([false, false]);
   expect(p.read("run/bus.json") + p.read("run/config.json") + p.read("report.html")).not.toContain("a-password");
 });

@@ -58,8 +58,10 @@ export function linkIncludes(folder: Folder): Linker {
     const linked = hasBody || (seen.every(isMacro) && seen.some(isBuilt)) ? [] : candidates.filter(isExtern);
     const all = [...new Set([...seen, ...linked])];
     // A macro with no parameters beside a function of its name renames that function, and its definition too.
-    const hasFunction = all.some((one) => one.term.kind === "function" && !isMacro(one));
-    return all.filter((one) => !(hasFunction && isMacro(one) && one.term.kind === "function" && one.term.most === 0));
+    // It stands for itself only where it is built in the function's place.
+    const functions = all.filter((one) => one.term.kind === "function" && !isMacro(one));
+    const isRenaming = (one: Candidate) => isMacro(one) && one.term.kind === "function" && one.term.most === 0;
+    return all.filter((one) => !(isRenaming(one) && functions.some((fn) => isBuilt(fn) || !isBuilt(one))));
   }
 
   const hasCpp = [...folder.facts.keys()].some((path) => !/\.[ch]$/i.test(path));

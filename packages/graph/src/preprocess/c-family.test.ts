@@ -66,6 +66,20 @@ describe("C", () => {
     expect(edges).toEqual(["run ~> f", "run -> g", "run -> TRACE", "run ~> TRACE~2", "run ~> f", "debug -> f"]);
   });
 
+  test("a macro that renames is passed over, unless it is built in place of the function", async () => {
+    const code = `#ifdef PREFIX
+      #define own z_own
+      #define Size z_Size
+      void copy(void) {}
+      #else
+      #define copy memcpy
+      #endif
+      typedef int Size;
+      void own(void) { Size n; own(); copy(); }`;
+    const edges = (await listEdges({ "a.c": code })).filter((edge) => edge.startsWith("own "));
+    expect(edges).toEqual(["own -> own", "own -> copy~2", "own ~> copy"]);
+  });
+
   test("of two programs' functions, the nearer is resolved and the other possible", async () => {
     const files = {
       "one/main.c": "int main() { init(); }",

@@ -62,7 +62,7 @@ export function narrow(all: readonly Value[], query: Query): readonly Value[] {
   let values: readonly Value[] = query.wants ? all.filter((value) => isWanted(value, query)) : all;
   if (values.length < 2) return values;
   values = prefer(values, (value) => !isPrototype(value));
-  values = prefer(values, (value) => (query.wants === "type" ? value.kind !== "variable" : !isOnlyType(value)));
+  values = prefer(values, (value) => (query.wants === "type" ? value.kind === "type" : !isOnlyType(value)));
   if (query.args) values = prefer(values, (value) => value.kind === "function");
   const arity = query.typeArity ?? 0;
   return prefer(values, (value) => value.kind !== "type" || value.term.kind !== "type" || value.term.arity === arity);

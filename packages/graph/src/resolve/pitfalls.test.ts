@@ -59,6 +59,7 @@ test.each([
     "int pub(int a) {} int (*get(int a))(int) {} void t() { extern int pub(int); get(pub(1))(2); }",
     "-> get; -> pub; unresolved get(pub(1))",
   ],
+  ["a.c", "typedef int size; void g() {} void t() { (size)(1); (g)(); }", "-> g"],
   [
     "a.go",
     `${GO}type B struct{ X }\ntype E struct{ B; Y }\ntype L []X\nfunc t(e E, l L) { e.Run(); for _, x := range l { x.Run() } }`,

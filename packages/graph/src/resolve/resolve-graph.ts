@@ -25,16 +25,16 @@ export interface ReadFile {
 
 type Symbols = Map<Target, GraphSymbol>;
 
-/** Gives a file and its definitions their symbols. Of twins, those with a body get the plainer ids. */
+const rank = ({ kind }: SymbolDefinition) => ["macro", "prototype"].indexOf(kind);
+
+/** Gives a file and its definitions their symbols. Of twins, macros and prototypes are numbered last. */
 function addSymbols(symbols: Symbols, { path, facts }: ReadFile): void {
   const lines = Math.max(facts?.lines ?? 0, 1);
   symbols.set(path, { id: path, kind: "file", name: basename(path), scope: [], path, start_line: 1, end_line: lines });
   const definitions = facts?.definitions.filter(({ isLocal }) => !isLocal) ?? [];
   const counts = new Map<string, number>();
   const ids = new Map<SymbolDefinition, string>();
-  for (const definition of definitions.toSorted(
-    (a, b) => Number(a.kind === "prototype") - Number(b.kind === "prototype"),
-  )) {
+  for (const definition of definitions.toSorted((a, b) => rank(a) - rank(b))) {
     const id = `${path}#${[...definition.scope, definition.name].join(".")}`;
     const count = (counts.get(id) ?? 0) + 1;
     counts.set(id, count);

@@ -63,6 +63,11 @@ export class Targets {
   #resolveCall(site: Site, named: Meaning, called: Meaning): Resolution[] {
     const { name, term, isImplied } = site;
     if (isImplied && !called.values.some((value) => isImpliedCallee(site, value))) return [];
+    // In C, `(size)(x)` is a cast if the name is a type's.
+    const isCast =
+      named.values.some((value) => value.kind === "variable" && value.term.isAlias) &&
+      !called.values.some(({ kind }) => kind === "function");
+    if (isCast && this.#evaluator.program.linker.build) return this.#resolveOther({ ...site, kind: "use" }, named);
     const verdict = this.#judge.judge(called) ?? (named.values.length > 0 ? UNRESOLVED : this.#judge.guess(term, true));
     const found: Resolution[] = [{ kind: "call", name, verdict }];
     // The variable that holds a function is used too, as is the class whose constructor runs.

@@ -1,10 +1,13 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { call, fakeClock, scriptedModel } from "@ancalagon/testing";
 import * as v from "valibot";
 import { expect, it, onTestFinished } from "vitest";
 import { defineTool, recordedModel, sessionFor } from "../index.ts";
+
+/** Syncing to a disk would take much of the time of thousands of turns. */
+const QUICK_FOLDER = existsSync("/dev/shm") ? "/dev/shm" : tmpdir();
 
 const look = defineTool({
   name: "look",
@@ -26,7 +29,7 @@ const wordy = ({ turn }) => [`thought ${turn} ${"w".repeat(900)}`, call("look", 
 
 /** One task, whose model works for `turns` turns, writes checkpoints with `summary`, and overflows past `window`. */
 function task({ turns, work = wordy, summary = fact, window = Infinity }) {
-  const home = mkdtempSync(`${tmpdir()}/compact-`);
+  const home = mkdtempSync(`${QUICK_FOLDER}/compact-`);
   onTestFinished(() => rmSync(home, { recursive: true }));
   const seen = { overflows: 0, summaries: [], last: undefined };
   const model = scriptedModel((request) => {
