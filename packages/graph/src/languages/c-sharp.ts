@@ -3,7 +3,7 @@ import { block, builtInType, castTo, conditional, firstChild, forAll, ignore } f
 import { findSuper, literalOf, nothing, subscript } from "../read/common-rules.ts";
 import { declareFunction, declareLocal, declareParameter, declareType, declareTypeParameter } from "../read/declare.ts";
 import { declareVariable, define, findSuperclass, inherit, openNamespace, shareTop } from "../read/declare.ts";
-import { arrayOf, CONSTRUCTOR, generic, instanceOf, itemOf, UNKNOWN } from "../read/facts.ts";
+import { arrayOf, CONSTRUCTOR, generic, instanceOf, itemOf, stripGeneric, UNKNOWN } from "../read/facts.ts";
 import type { FunctionTerm, Term, TypeTerm, Wanted } from "../read/facts.ts";
 import { readLoose } from "../read/loose.ts";
 import { Reader, type Rule } from "../read/reader.ts";
@@ -206,7 +206,7 @@ const readInvocation: Rule = (node, r) => {
   if (callee?.text === "nameof") return r.read(node.field("arguments"));
   const term = r.read(callee);
   // A method's type arguments do not change which method it is.
-  return callee && r.call(term.kind === "generic" ? term.of : term, callee, node.field("arguments")?.children);
+  return callee && r.call(stripGeneric(term), callee, node.field("arguments")?.children);
 };
 
 const readCreation: Rule = (node, r) => {

@@ -1,7 +1,7 @@
 import { readPreprocessed, type Dialect } from "../preprocess/read-preprocessed.ts";
 import { block, forAll, nothing, self } from "../read/common-rules.ts";
 import { declareFunction, declareLocal, declareVariable, define, nameTerm, openNamespace } from "../read/declare.ts";
-import { CONSTRUCTOR, generic, instanceOf, itemOf, memberOf, UNKNOWN, type Term } from "../read/facts.ts";
+import { CONSTRUCTOR, generic, instanceOf, itemOf, memberOf, stripGeneric, UNKNOWN, type Term } from "../read/facts.ts";
 import type { Reader, Rule } from "../read/reader.ts";
 import type { SyntaxNode } from "../read/syntax-node.ts";
 import { C_RULES, C_SEMANTICS, readDeclaration, readDeclarator, readDeclaredType, readParameters } from "./c.ts";
@@ -31,7 +31,7 @@ const readInitial: ReadInitial = (declarator, r, type) => {
   );
   const isPlain = (value ? declarator.field("declarator") : declarator)?.type === "identifier";
   if (type && isPlain && type.kind !== "builtIn")
-    r.imply(type.kind === "generic" ? type.of : type, { text: nameTerm(type), line: declarator.line }, args);
+    r.imply(stripGeneric(type), { text: nameTerm(type), line: declarator.line }, args);
   return undefined;
 };
 
@@ -106,16 +106,12 @@ const RULES: Record<string, Rule> = {
     const [name, list] = node.children;
     const term = readQualified(name, r);
     const args = r.readAll(list?.children);
-    if (name) r.imply(term.kind === "generic" ? term.of : term, { text: nameTerm(term), line: name.line }, args);
+    if (name) r.imply(stripGeneric(term), { text: nameTerm(term), line: name.line }, args);
   },
   call_expression: readCall,
   compound_literal_expression(node, r) {
     const type = r.read(node.field("type"));
-    r.imply(
-      type.kind === "generic" ? type.of : type,
-      { text: nameTerm(type), line: node.line },
-      r.readAll(node.field("value")?.children),
-    );
+    r.imply(stripGeneric(type), { text: nameTerm(type), line: node.line }, r.readAll(node.field("value")?.children));
     return instanceOf(type);
   },
   new_expression(node, r) {

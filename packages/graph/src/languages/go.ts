@@ -13,7 +13,8 @@ import { arrayOf, builtIn, generic, instanceOf, itemOf, tupleOf, UNKNOWN, type T
 import { readBy } from "../read/read-tree.ts";
 import type { Reader, Rule } from "../read/reader.ts";
 import type { SyntaxNode } from "../read/syntax-node.ts";
-import { dirname, joinPath, memoize, type Folder } from "../resolve/folder.ts";
+import { memoize } from "../maps.ts";
+import { dirname, joinPath, type Folder } from "../resolve/folder.ts";
 import { anyOf, type FoundModule, type Linker, type ParsedLanguage } from "./language.ts";
 
 function readTypeParameters(node: SyntaxNode, r: Reader, of: "type" | "function"): void {

@@ -1,6 +1,7 @@
 import type { Candidate, FoundModule, Linker } from "../languages/language.ts";
 import { anyOf } from "../languages/language.ts";
-import { addTo, dirname, findNearest, joinPath, memoize, type Folder } from "../resolve/folder.ts";
+import { addTo, memoize } from "../maps.ts";
+import { dirname, findNearest, joinPath, type Folder } from "../resolve/folder.ts";
 import { PlainBuild } from "./plain-build.ts";
 
 /** In angle brackets these mean the system's header, even if the folder has a file of the name somewhere. */

@@ -2,7 +2,8 @@ import { isRecord } from "@ancalagon/contracts";
 import JSON5 from "json5";
 import * as v from "valibot";
 import type { FoundModule, Linker } from "../languages/language.ts";
-import { basename, dirname, findNearest, joinPath, listAncestors, memoize, type Folder } from "../resolve/folder.ts";
+import { memoize } from "../maps.ts";
+import { basename, dirname, findNearest, joinPath, listAncestors, type Folder } from "../resolve/folder.ts";
 
 /** A module exports under this name what `require` gives, if that is not the module itself. */
 export const WHOLE_MODULE = "<whole>";

@@ -1,7 +1,7 @@
 // The plain build is what GCC compiles on 64-bit Linux when it is given no flags. Code that it leaves out is still in the
 // graph, but a call there is only possible.
 import type { Facts, Step } from "../read/facts.ts";
-import { addTo } from "../resolve/folder.ts";
+import { addTo } from "../maps.ts";
 import { evaluateCondition } from "./condition.ts";
 
 const PREDEFINED = new Map(

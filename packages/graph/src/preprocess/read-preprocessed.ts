@@ -1,5 +1,5 @@
 import { shareTop } from "../read/declare.ts";
-import type { SymbolDefinition } from "../read/definition.ts";
+import { listHolders } from "../read/definition.ts";
 import { UNKNOWN, type Facts } from "../read/facts.ts";
 import type { Grammar } from "../read/grammars.ts";
 import { walkText, walkTree } from "../read/read-tree.ts";
@@ -19,8 +19,8 @@ export interface Dialect extends Syntax {
 
 /** Records a reference for each name that the parser was not given, which is most often a macro. */
 function referToDropped(r: Reader, code: readonly Token[], dropped: ReadonlySet<Token>): void {
-  const holders = Array.from<SymbolDefinition | undefined>({ length: r.source.lineCount + 2 });
-  for (const one of r.definitions) if (one.kind === "function") holders.fill(one, one.start_line, one.end_line + 1);
+  const functions = r.definitions.filter(({ kind }) => kind === "function");
+  const holders = listHolders(functions, r.source.lineCount);
   for (const [index, token] of code.entries()) {
     if (!dropped.has(token)) continue;
     const holder = holders[token.line];

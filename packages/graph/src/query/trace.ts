@@ -1,3 +1,4 @@
+import { addTo } from "../maps.ts";
 import type { Graph, GraphReference, GraphSymbol, ReferenceKind } from "./graph.ts";
 import { isRunnable, passesControl } from "./kinds.ts";
 
@@ -21,11 +22,9 @@ export interface TracedReference {
 }
 
 function indexBy<T>(items: readonly T[], listKeys: (item: T) => readonly string[]): Map<string, T[]> {
-  const pairs = Map.groupBy(
-    items.flatMap((item) => listKeys(item).map((key) => ({ key, item }))),
-    ({ key }) => key,
-  );
-  return new Map([...pairs].map(([key, group]) => [key, group.map(({ item }) => item)]));
+  const index = new Map<string, T[]>();
+  for (const item of items) for (const key of listKeys(item)) addTo(index, key, item);
+  return index;
 }
 
 /** A call of a class or of a variable goes to a function, and a use of that class or variable follows it. This pairs the two. */

@@ -44,3 +44,10 @@ export function mergeRanges(ranges: readonly LineRange[]): LineRange[] {
   }
   return merged;
 }
+
+/** Returns the definition around each line, by its number. An inner one comes later, and so takes its lines from the outer one. */
+export function listHolders(definitions: readonly SymbolDefinition[], lineCount: number) {
+  const holders = Array.from<SymbolDefinition | undefined>({ length: lineCount + 2 });
+  for (const definition of definitions) holders.fill(definition, definition.start_line, definition.end_line + 1);
+  return holders;
+}

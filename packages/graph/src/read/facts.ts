@@ -205,5 +205,6 @@ export const either = (options: readonly Term[]): Term => ({ kind: "either", opt
 export const builtIn = (name: string): Term => ({ kind: "builtIn", name });
 export const literal = (name: string, args?: readonly Term[]): Term => ({ kind: "literal", name, args });
 export const generic = (of: Term, args: readonly Term[]): Term => ({ kind: "generic", of, args });
+export const stripGeneric = (term: Term): Term => (term.kind === "generic" ? term.of : term);
 export const arrayOf = (item: Term): Term => generic(builtIn("array"), [item]);
 export const tupleOf = (items: readonly Term[]): Term => generic(builtIn("tuple"), items);

@@ -1,8 +1,8 @@
 import { fileURLToPath } from "node:url";
 import type { Parser, Tree } from "web-tree-sitter";
+import { memoize } from "../maps.ts";
 import type { Grammar } from "./grammars.ts";
 
-const parsers = new Map<Grammar, Promise<Parser>>();
 let started: Promise<void> | undefined;
 
 /** Returns the path of a grammar's WebAssembly file. */
@@ -11,17 +11,15 @@ export function locateGrammar(grammar: Grammar): string {
   return fileURLToPath(import.meta.resolve(file));
 }
 
-async function load(grammar: Grammar): Promise<Parser> {
+const loadParser = memoize(async (grammar: Grammar): Promise<Parser> => {
   const { Language, Parser } = await import("web-tree-sitter");
   await (started ??= Parser.init());
   return new Parser().setLanguage(await Language.load(locateGrammar(grammar)));
-}
+});
 
 /** Returns the tree-sitter tree of `text`. It lives in WebAssembly's memory until its `delete` is called. */
 export async function parse(text: string, grammar: Grammar): Promise<Tree> {
-  const parser = parsers.get(grammar) ?? load(grammar);
-  parsers.set(grammar, parser);
-  const tree = (await parser).parse(text);
+  const tree = (await loadParser(grammar)).parse(text);
   if (!tree) throw new Error(`The ${grammar} parser gave no tree.`);
   return tree;
 }

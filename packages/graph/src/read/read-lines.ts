@@ -1,4 +1,4 @@
-import { shorten, type SymbolDefinition } from "./definition.ts";
+import { listHolders, shorten, type SymbolDefinition } from "./definition.ts";
 import type { Facts, Site } from "./facts.ts";
 import type { LineRules } from "./line-rules.ts";
 import { SourceText } from "./source-text.ts";
@@ -69,9 +69,7 @@ function findDefinitions(lines: readonly string[], rules: LineRules): SymbolDefi
 }
 
 function findSites(code: SourceText, definitions: readonly SymbolDefinition[], rules: LineRules): Site[] {
-  // An inner definition comes later, and so takes its lines from the outer one.
-  const holders = Array.from<SymbolDefinition | undefined>({ length: code.lineCount + 2 });
-  for (const definition of definitions) holders.fill(definition, definition.start_line, definition.end_line + 1);
+  const holders = listHolders(definitions, code.lineCount);
   const { references = [], ignore_case: ignoresCase } = rules;
   return references
     .flatMap(({ kind, pattern, to: kinds }) =>

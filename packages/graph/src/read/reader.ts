@@ -2,6 +2,7 @@ import type { ReferenceKind } from "../query/graph.ts";
 import { mergeRanges, shorten, type LineRange, type SymbolDefinition } from "./definition.ts";
 import {
   instanceOf,
+  stripGeneric,
   UNKNOWN,
   type Facts,
   type FunctionTerm,
@@ -207,7 +208,7 @@ export class Reader {
 
   /** Makes a reference of another kind out of `term`, which has just been read from `node`. Returns its site. */
   recast(kind: ReferenceKind, term: Term, node: SyntaxNode): Site | undefined {
-    const target = term.kind === "generic" ? term.of : term;
+    const target = stripGeneric(term);
     const { line } = node;
     // The sites of a type's arguments come after its own.
     const earliest = term === target ? this.sites.length - 1 : 0;

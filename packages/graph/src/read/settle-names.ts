@@ -1,4 +1,5 @@
 // In a dynamic language, a name may be used above its declaration. So only at the end of a file is it known what each means.
+import { addTo } from "../maps.ts";
 import type { NameTerm, Scope, Site, Term } from "./facts.ts";
 
 /** This gives a value to what a name means in a scope. */
@@ -9,9 +10,7 @@ export interface Assignment {
 }
 
 export function bindName(scope: Scope, name: string, term: Term): void {
-  const bound = (scope.names ??= new Map<string, Term[]>()).get(name);
-  if (bound) bound.push(term);
-  else scope.names.set(name, [term]);
+  addTo((scope.names ??= new Map<string, Term[]>()), name, term);
 }
 
 /** Returns the nearest scope that binds a name or opens a module, passing over those of types. The last resort is the file's. */

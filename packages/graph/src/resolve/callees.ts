@@ -1,6 +1,6 @@
 import type { FunctionTerm, Site, Term, VariableTerm } from "../read/facts.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { addTo } from "./folder.ts";
+import { addTo } from "../maps.ts";
 import { doubt, follow, sure, UNCLEAR, unite, type Meaning, type Value } from "./meaning.ts";
 
 /** A function is followed through so many parameters in a row. */

@@ -1,7 +1,7 @@
 import type { SymbolDefinition } from "../read/definition.ts";
 import { CONSTRUCTOR, UNKNOWN, type FunctionTerm, type TypeTerm } from "../read/facts.ts";
 import type { Evaluator } from "./evaluator.ts";
-import { addTo } from "./folder.ts";
+import { addTo } from "../maps.ts";
 import { identify, MOST_VALUES } from "./meaning.ts";
 
 /** This type has every method of that interface, by name. */

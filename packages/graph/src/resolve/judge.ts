@@ -1,7 +1,7 @@
 import type { GraphReference } from "../query/graph.ts";
 import type { SymbolDefinition } from "../read/definition.ts";
 import type { MemberTerm, NameTerm, Query, Term } from "../read/facts.ts";
-import { memoize } from "./folder.ts";
+import { memoize } from "../maps.ts";
 import { MOST_NAMESAKES, MOST_VALUES, type Meaning, type Value } from "./meaning.ts";
 import type { Declared, Program } from "./program.ts";
 

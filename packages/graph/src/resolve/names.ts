@@ -1,5 +1,5 @@
 import { CONSTRUCTOR, type NameTerm, type Query, type Scope, type Term } from "../read/facts.ts";
-import { memoize } from "./folder.ts";
+import { memoize } from "../maps.ts";
 import {
   doubt,
   follow,

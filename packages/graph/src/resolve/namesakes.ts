@@ -1,6 +1,6 @@
 import type { GraphSymbol } from "../query/graph.ts";
 import type { NamesakeTerm, Site } from "../read/facts.ts";
-import { addTo } from "./folder.ts";
+import { addTo } from "../maps.ts";
 import { judgeNamesakes, type Target } from "./judge.ts";
 import type { Program } from "./program.ts";
 import type { Resolution } from "./targets.ts";

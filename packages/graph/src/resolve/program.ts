@@ -1,7 +1,8 @@
 import type { Candidate, Linker, Semantics } from "../languages/language.ts";
 import type { SymbolDefinition } from "../read/definition.ts";
 import { MOST_NAMESPACE_DEPTH, type Facts, type Scope, type Term } from "../read/facts.ts";
-import { addTo, memoize, type Folder } from "./folder.ts";
+import { addTo, memoize } from "../maps.ts";
+import type { Folder } from "./folder.ts";
 
 export type Declared = Facts["declared"][number];
 

@@ -1,10 +1,12 @@
 import { describeLanguage, type Language } from "../languages/index.ts";
 import type { Semantics } from "../languages/language.ts";
 import type { Graph, GraphFile, GraphReference, GraphSymbol } from "../query/graph.ts";
+import { qualify } from "../query/kinds.ts";
 import { mergeRanges, type LineRange, type SymbolDefinition } from "../read/definition.ts";
 import type { Facts, Site } from "../read/facts.ts";
 import { Evaluator } from "./evaluator.ts";
-import { addTo, basename, Folder } from "./folder.ts";
+import { addTo } from "../maps.ts";
+import { basename, Folder } from "./folder.ts";
 import { findImplementations, findOverrides } from "./inheritance.ts";
 import type { Target } from "./judge.ts";
 import { Namesakes } from "./namesakes.ts";
@@ -35,7 +37,7 @@ function addSymbols(symbols: Symbols, { path, facts }: ReadFile): void {
   const counts = new Map<string, number>();
   const ids = new Map<SymbolDefinition, string>();
   for (const definition of definitions.toSorted((a, b) => rank(a) - rank(b))) {
-    const id = `${path}#${[...definition.scope, definition.name].join(".")}`;
+    const id = `${path}#${qualify(definition)}`;
     const count = (counts.get(id) ?? 0) + 1;
     counts.set(id, count);
     ids.set(definition, count === 1 ? id : `${id}~${count}`);

@@ -1,6 +1,6 @@
 import type { Semantics } from "../languages/language.ts";
 import type { Part, Term } from "../read/facts.ts";
-import { addTo } from "./folder.ts";
+import { addTo } from "../maps.ts";
 import { identify, instantiate, substitute, sure } from "./meaning.ts";
 import type { Meaning, OutsideValue, TypeValue, Value } from "./meaning.ts";
 

@@ -11,6 +11,13 @@ export function describeGaps(gaps: readonly LineRange[]): string {
   return `${/^\d+$/.test(ranges.join()) ? "line" : "lines"} ${listSome(ranges, MOST_RANGES)}`;
 }
 
+/** Names the files whose answers have gaps, each with those lines. */
+export function listGaps(answers: readonly { path: string; answer: { gaps: readonly LineRange[] } | null }[]): string {
+  return listSome(
+    answers.flatMap(({ path, answer }) => (answer?.gaps.length ? `${path} (${describeGaps(answer.gaps)})` : [])),
+  );
+}
+
 /** Says why a graph does not have all of a file. */
 export function describeFault({ reason = "", gaps }: GraphFile): string {
   return gaps.length > 0 ? `${reason} in ${describeGaps(gaps)}` : reason;

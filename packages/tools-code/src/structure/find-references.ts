@@ -94,10 +94,11 @@ function trace(graph: Graph, args: Arguments, subjects: readonly GraphSymbol[]) 
   const options = { depth: args.depth ?? undefined, kinds: args.kinds?.length ? args.kinds : undefined };
   if (args.direction === "out")
     return { all: traceReferences(graph, addMembers(graph, subjects), { ...options, direction: "out" }), open: [] };
-  const open = findNamesakes(graph, args, subjects, traceReferences(graph, subjects, options));
+  const traced = traceReferences(graph, subjects, options);
+  const open = findNamesakes(graph, args, subjects, traced);
   // Whoever uses a macro that has such a site makes that call too.
   const macros = open.map(({ from }) => from).filter(({ kind }) => kind === "macro");
-  return { all: traceReferences(graph, [...subjects, ...macros], options), open };
+  return { all: macros.length > 0 ? traceReferences(graph, [...subjects, ...macros], options) : traced, open };
 }
 
 function describeTrace(graph: Graph, args: Arguments, isWanted: (path: string) => boolean, settings: CodeSettings) {

@@ -5,7 +5,7 @@ import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
 import { recordCall } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
-import { describeGaps } from "./describe-gaps.ts";
+import { listGaps } from "./describe-gaps.ts";
 import { describeSearch, describeSpan } from "./describe-search.ts";
 import { parseFiles, type ParsedFiles } from "./parse-files.ts";
 
@@ -57,11 +57,7 @@ export function defineFindSymbol(settings: CodeSettings): Tool {
       const mayHold = (text: string) => text.toLowerCase().includes(name.toLowerCase());
       const job = { kind: "outline", name } as const;
       const parsed = await parseFiles(ctx, settings, { ...args, job, answer: ANSWERS.outline, mayHold });
-      const faulty = listSome(
-        parsed.answers.flatMap(({ path, answer: { gaps } }) =>
-          gaps.length > 0 ? `${path} (${describeGaps(gaps)})` : [],
-        ),
-      );
+      const faulty = listGaps(parsed.answers);
       const doubts = faulty ? [`[Syntax errors may hide one, or cut its lines short, in ${faulty}.]`] : [];
       const output = describeSearch(parsed, listHits(parsed, wanted, false), describeAbsence(parsed, wanted), doubts);
       return recordCall(ctx, parsed.places, args, output);

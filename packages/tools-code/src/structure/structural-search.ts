@@ -1,12 +1,12 @@
 import { formatCount, Refusal } from "@ancalagon/contracts";
 import type { Language } from "@ancalagon/graph";
-import { defineTool, Encoding, listSome, Where, type Tool } from "@ancalagon/tools";
+import { defineTool, Encoding, Where, type Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
 import { recordCall } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
 import { listWords } from "../syntax/compile-pattern.ts";
-import { describeGaps } from "./describe-gaps.ts";
+import { listGaps } from "./describe-gaps.ts";
 import { describeSearch, describeSpan } from "./describe-search.ts";
 import { parseFiles } from "./parse-files.ts";
 
@@ -47,11 +47,7 @@ export function defineStructuralSearch(settings: CodeSettings): Tool {
       const hits = parsed.answers.flatMap(({ path, answer }) =>
         (answer?.matches ?? []).map((match) => ({ path, text: `${path}:${describeSpan(match)}: ${match.text}` })),
       );
-      const unread = listSome(
-        parsed.answers.flatMap(({ path, answer }) =>
-          answer?.gaps.length ? `${path} (${describeGaps(answer.gaps)})` : [],
-        ),
-      );
+      const unread = listGaps(parsed.answers);
       const doubts = unread ? [`[A macro or a syntax error may hide a match in ${unread}.]`] : [];
       const files = formatCount(parsed.searched - unfit.length, "file");
       const output = describeSearch(
