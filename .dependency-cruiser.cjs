@@ -11,7 +11,7 @@ const PARTS = [
   "supervisor",
   "config",
 ];
-const ADD_ONS = ["graph", "tools-code", "map", "mcp", "traversal", "inspect", "rerun", "spawner-bullmq"];
+const ADD_ONS = ["graph", "mainframe", "tools-code", "map", "mcp", "traversal", "inspect", "rerun", "spawner-bullmq"];
 
 /** What each package may import, beside `fs` and `contracts`. */
 const LAYERS = {
@@ -29,8 +29,9 @@ const LAYERS = {
   config: [],
   runtime: PARTS,
   testing: [],
-  ...Object.fromEntries(ADD_ONS.map((name) => [name, [...PARTS, "runtime", "graph", "tools-code"]])),
+  ...Object.fromEntries(ADD_ONS.map((name) => [name, [...PARTS, "runtime", "graph", "mainframe", "tools-code"]])),
   graph: [],
+  mainframe: ["graph"],
   inspect: [...PARTS, "runtime", "traversal"],
   worker: ["store", "runtime", ...ADD_ONS],
   cli: ["store", "runtime", "worker", "spawner", ...ADD_ONS],

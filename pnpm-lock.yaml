@@ -307,6 +307,9 @@ importers:
       '@ancalagon/inspect':
         specifier: workspace:^
         version: link:../../packages/inspect
+      '@ancalagon/mainframe':
+        specifier: workspace:^
+        version: link:../../packages/mainframe
       '@ancalagon/map':
         specifier: workspace:^
         version: link:../../packages/map
@@ -631,6 +634,18 @@ importers:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
 
+  packages/mainframe:
+    dependencies:
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+      '@ancalagon/graph':
+        specifier: workspace:^
+        version: link:../graph
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
+
   packages/map:
     dependencies:
       '@ancalagon/contracts':
@@ -944,6 +959,9 @@ importers:
       '@ancalagon/graph':
         specifier: workspace:^
         version: link:../graph
+      '@ancalagon/mainframe':
+        specifier: workspace:^
+        version: link:../mainframe
       '@ancalagon/sandbox':
         specifier: workspace:^
         version: link:../sandbox
@@ -995,6 +1013,9 @@ importers:
       '@ancalagon/graph':
         specifier: workspace:^
         version: link:../graph
+      '@ancalagon/mainframe':
+        specifier: workspace:^
+        version: link:../mainframe
       '@ancalagon/profiles':
         specifier: workspace:^
         version: link:../profiles

@@ -16,6 +16,7 @@ export {
   toContract,
 } from "./contract.ts";
 export type { Contract, ContractLike, JsonSchema, Parsed } from "./contract.ts";
+export { findEbcdicPage } from "./ebcdic.ts";
 export { listFaults, nestFaults, TOP_LEVEL } from "./faults.ts";
 export { contractFromSchema } from "./json-schema.ts";
 export { childName, FORMAT, OLDEST_FORMAT, ROOT, runFiles, shortName, TASK_PREFIX, taskFiles } from "./layout.ts";

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { deserialize, serialize } from "node:v8";
 import { DISK, PurePath, tryTo } from "@ancalagon/fs";
 import * as v from "valibot";
-import type { Language } from "./languages/index.ts";
+import type { FactLanguage } from "./languages/index.ts";
 import type { Facts } from "./read/facts.ts";
 
 /** The cache has sixteen folders, so that it can be kept within bounds by looking at one. This makes 1 GiB in all. */
@@ -43,7 +43,7 @@ export class FactsCache {
   }
 
   /** Returns the name under which a text's facts are kept. */
-  makeKey(text: string, language: Language): string {
+  makeKey(text: string, language: FactLanguage): string {
     return hash("sha256", `${this.#version} ${JSON.stringify(language)} ${hash("sha256", text)}`);
   }
 

@@ -13,3 +13,10 @@ export function addTo<K, V>(map: Map<K, V[]>, key: K, value: V): void {
   if (list) list.push(value);
   else map.set(key, [value]);
 }
+
+/** Lists each item under each of its keys. */
+export function indexBy<T>(items: readonly T[], listKeys: (item: T) => readonly string[]): Map<string, T[]> {
+  const index = new Map<string, T[]>();
+  for (const item of items) for (const key of listKeys(item)) addTo(index, key, item);
+  return index;
+}

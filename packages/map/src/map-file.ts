@@ -32,7 +32,7 @@ export function formatMap(graph: Graph, leftOut: LeftOut): Buffer {
   const chunks: Buffer[] = [];
   const add = (text: string) => chunks.push(Buffer.from(text));
   add(`${MARK}"format":${FORMAT},\n"left_out":${JSON.stringify(leftOut)}`);
-  for (const [key, records] of Object.entries<readonly object[]>(graph)) {
+  for (const [key, records] of Object.entries<readonly unknown[]>(graph)) {
     add(`,\n"${key}":[`);
     for (let start = 0; start < records.length; start += CHUNK_LENGTH) {
       const lines = records.slice(start, start + CHUNK_LENGTH).map((record) => JSON.stringify(record));

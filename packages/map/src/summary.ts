@@ -1,4 +1,4 @@
-import type { GraphFile } from "@ancalagon/graph";
+import { isSourceFile, type GraphFile } from "@ancalagon/graph";
 import type { MapResult } from "./map-folder.ts";
 
 export type MapSummary = ReturnType<typeof summarize>;
@@ -13,7 +13,7 @@ function countBy<T>(items: readonly T[], getKey: (item: T) => string): Record<st
 const countLines = (files: readonly GraphFile[]) => files.reduce((sum, { lines }) => sum + lines, 0);
 
 /** Returns a map's counts, and all that it does not cover. */
-export function summarize({ path, graph: { files, symbols, references }, leftOut }: MapResult) {
+export function summarize({ path, graph: { files, symbols, references, missing, unused }, leftOut }: MapResult) {
   const read = Map.groupBy(
     files.filter(({ status }) => status !== "skipped"),
     ({ language }) => language ?? "",
@@ -23,7 +23,7 @@ export function summarize({ path, graph: { files, symbols, references }, leftOut
     map: path.text,
     languages: languages.toSorted((a, b) => b.lines - a.lines),
     symbols: countBy(
-      symbols.filter(({ kind }) => kind !== "file"),
+      symbols.filter((symbol) => !isSourceFile(symbol)),
       ({ kind }) => kind,
     ),
     references: {
@@ -33,6 +33,8 @@ export function summarize({ path, graph: { files, symbols, references }, leftOut
       unresolved: 0,
       ...countBy(references, ({ status }) => status),
     },
+    missing,
+    unused,
     partly: files.filter(({ status }) => status === "partly"),
     skipped: files.filter(({ status }) => status === "skipped"),
     left_out: leftOut,

@@ -11,6 +11,8 @@ const NAMES = [
   "find_references",
   "outline",
   "structural_search",
+  "record_layout",
+  "read_records",
   "query_json",
   "edit_json",
   "code_stats",

@@ -1,6 +1,7 @@
 // This is a program of its own, so that a hostile file or a runaway filter can be stopped, and its memory given back.
 import { json } from "node:stream/consumers";
 import { outline, packFacts, readFacts, shorten } from "@ancalagon/graph";
+import { MAINFRAME } from "@ancalagon/mainframe";
 import * as v from "valibot";
 import { HelperJob } from "./helper-jobs.ts";
 import { compilePattern } from "./syntax/compile-pattern.ts";
@@ -20,7 +21,11 @@ async function answer(job: HelperJob): Promise<unknown> {
   if (job.kind === "jq") return runJq(job.text, job.filter, job.flags);
   if (job.kind === "facts") return packFacts(await readFacts(job.text, job.language)).toString("base64");
   if (job.kind === "outline") {
-    const { definitions, gaps } = await outline(job.text, job.language);
+    const { language: sent } = job;
+    const language =
+      typeof sent === "object" && "added" in sent ? MAINFRAME.find(({ name }) => name === sent.added) : sent;
+    if (!language) throw new TypeError("The helper does not have this language.");
+    const { definitions, gaps } = await outline(job.text, language);
     const wanted = job.name?.toLowerCase();
     return { definitions: definitions.filter(({ name }) => !wanted || name.toLowerCase() === wanted), gaps };
   }

@@ -5,6 +5,8 @@ import { editJson } from "./data/edit-json.ts";
 import { fileType } from "./data/file-type.ts";
 import { defineQueryJson } from "./data/query-json.ts";
 import { gitHistory } from "./git/git-history.ts";
+import { defineReadRecords } from "./records/read-records.ts";
+import { recordLayout } from "./records/record-layout.ts";
 import { parseSettings, type CodeToolOptions } from "./settings.ts";
 import { defineFindReferences } from "./structure/find-references.ts";
 import { defineFindSymbol } from "./structure/find-symbol.ts";
@@ -14,6 +16,16 @@ import { defineStructuralSearch } from "./structure/structural-search.ts";
 /** Returns every tool of this package. None loads its library before it is called. */
 export function codeTools(options?: CodeToolOptions): readonly Tool[] {
   const settings = parseSettings(options);
-  const definers = [defineFindSymbol, defineFindReferences, defineOutline, defineStructuralSearch, defineQueryJson];
-  return [...definers.map((define) => define(settings)), editJson, codeStats, fileType, diffRegions, gitHistory];
+  const definers = [defineFindSymbol, defineFindReferences, defineOutline, defineStructuralSearch];
+  const records = [recordLayout, defineReadRecords(settings)];
+  return [
+    ...definers.map((define) => define(settings)),
+    ...records,
+    defineQueryJson(settings),
+    editJson,
+    codeStats,
+    fileType,
+    diffRegions,
+    gitHistory,
+  ];
 }

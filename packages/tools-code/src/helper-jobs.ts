@@ -1,17 +1,19 @@
-import { GRAMMARS, Outline, type LineRules } from "@ancalagon/graph";
+import { GRAMMARS, isAdded, Outline, type Language, type LineRules } from "@ancalagon/graph";
 import * as v from "valibot";
 import { SearchResult } from "./syntax/compile-pattern.ts";
 
-const Source = {
-  text: v.string(),
-  language: v.union([v.picklist(GRAMMARS), v.custom<LineRules>((rules) => typeof rules === "object")]),
-};
+const FactLanguage = v.union([v.picklist(GRAMMARS), v.custom<LineRules>((rules) => typeof rules === "object")]);
+
+const Source = { text: v.string(), language: v.union([v.object({ added: v.string() }), FactLanguage]) };
+
+/** An add-on's language is made of functions, so only its name goes to the helper. */
+export const packLanguage = (language: Language) => (isAdded(language) ? { added: language.name } : language);
 
 /** A job is one piece of work for the helper process, which answers each with a line of JSON. */
 export const HelperJob = v.variant("kind", [
   /** If `name` is set, only the definitions that are so called, in any letter case, come back. */
   v.object({ kind: v.literal("outline"), ...Source, name: v.optional(v.string()) }),
-  v.object({ kind: v.literal("facts"), ...Source }),
+  v.object({ kind: v.literal("facts"), text: v.string(), language: FactLanguage }),
   /** If `isBrief` is set, the text of each match is cut to one short line. */
   v.object({ kind: v.literal("search"), ...Source, pattern: v.string(), isBrief: v.optional(v.boolean()) }),
   v.object({ kind: v.literal("jq"), text: v.string(), filter: v.string(), flags: v.array(v.string()) }),

@@ -1,4 +1,5 @@
 export { codeTools } from "./code-tools.ts";
+export { loadLayouts, planFile } from "./records/load-layouts.ts";
 export { parseSettings, type CodeToolOptions } from "./settings.ts";
 export { loadGraph } from "./structure/load-graph.ts";
 export { findDefinitions, findGraph, findMatches, type ParserResults } from "./structure/parser-results.ts";

@@ -1,5 +1,6 @@
 import { findUserFolder, PurePath, type PathLike } from "@ancalagon/fs";
 import { NamedLineRules } from "@ancalagon/graph/line-rules";
+import { MAINFRAME } from "@ancalagon/mainframe";
 import * as v from "valibot";
 
 /** `seconds` is for a whole call, and `processSeconds` for each process that it starts. */
@@ -9,7 +10,7 @@ const LIMITS = { seconds: 60, processSeconds: Infinity, memoryBytes: 3 * 2 ** 30
 export type HelperLimits = typeof LIMITS;
 
 export interface CodeToolOptions {
-  /** These stand in for a parser in languages that have none. COBOL's are built in. */
+  /** These stand in for a parser in languages that have none. */
   readonly lineRules?: readonly v.InferInput<typeof NamedLineRules>[];
   /** Parsed files are kept in this folder. The default is under XDG_CACHE_HOME. */
   readonly cacheDir?: PathLike;
@@ -21,7 +22,7 @@ export type CodeSettings = ReturnType<typeof parseSettings>;
 /** Checks the options, and fills in their defaults. */
 export function parseSettings({ lineRules = [], limits, cacheDir }: CodeToolOptions = {}) {
   return {
-    lineRules: v.parse(v.array(NamedLineRules), lineRules),
+    languages: [...v.parse(v.array(NamedLineRules), lineRules), ...MAINFRAME],
     limits: { ...LIMITS, ...limits },
     cacheDir: PurePath.of(cacheDir ?? findUserFolder(process.env, "XDG_CACHE_HOME")),
   };

@@ -14,7 +14,7 @@ export type { Passage } from "./evidence/passage.ts";
 export { describeRange } from "./evidence/range.ts";
 export { recordRead, recordSearch, sha256 } from "./files/access-records.ts";
 export { chooseCodec, decodeExactly, findEncodingFault, findMarkedCodec, loadCodec } from "./files/codec.ts";
-export { measureValid, type Codec } from "./files/codec.ts";
+export { chooseCodecByStart, measureValid, type Codec } from "./files/codec.ts";
 export { decodeFile, readWholeFile, type Misread } from "./files/file-content.ts";
 export { describeMisread, describeSkipped, listSome, type Skipped } from "./files/search/gaps.ts";
 export { describeHits, RESULT_LENGTH, type Hit } from "./files/search/hits.ts";

@@ -57,6 +57,22 @@ function describeUnread({ partly, skipped, left_out }: MapSummary): string[] {
   ];
 }
 
+/** Names the members that the folder lacks, by kind, and those that nothing in it uses. */
+function describeMembers({ missing, unused }: MapSummary): string[] {
+  const groups = Map.groupBy(missing, ({ kind, is_system }) => (is_system ? "from the system" : kind));
+  const lacking = [...groups]
+    .toSorted(([, [a]], [, [b]]) => Number(a?.is_system) - Number(b?.is_system))
+    .map(
+      ([kind, members]) => `  ${kind} (${formatNumber(members.length)}): ${listSome(members.map(({ name }) => name))}`,
+    );
+  return [
+    ...(lacking.length > 0 ? ["Missing from the folder:", ...lacking] : []),
+    ...(unused.length > 0
+      ? [`${formatCount(unused.length, "member")} that nothing here uses: ${listSome(unused)}`]
+      : []),
+  ];
+}
+
 /** Returns the lines that tell a person what a map holds, and what it leaves out. */
 export function describeMap(summary: MapSummary): string[] {
   const { map, languages, symbols, references } = summary;
@@ -68,6 +84,7 @@ export function describeMap(summary: MapSummary): string[] {
     ...languages.map(({ language, files, lines }) => `  ${inline(language)}: ${describeSize(files, lines)}`),
     describeCounts(symbols, "symbol"),
     describeCounts(references, "reference"),
+    ...describeMembers(summary),
     unread.length > 0 ? "Left out:" : "Nothing was left out.",
     ...unread.map((line) => `  ${line}`),
   ];

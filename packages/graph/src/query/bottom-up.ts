@@ -1,5 +1,5 @@
-import type { Graph, GraphSymbol } from "./graph.ts";
-import { isRunnable, passesControl } from "./kinds.ts";
+import type { Graph, GraphSymbol, ReferenceKind } from "./graph.ts";
+import { isRunnable, listUnitParts, passesControl } from "./kinds.ts";
 
 /** A group is one function, or all the functions of a cycle. `callees` are those outside it that it calls. */
 export interface CallGroup {
@@ -14,11 +14,20 @@ function findCallees({ symbols, references }: Pick<Graph, "symbols" | "reference
   const byId = new Map(symbols.map((symbol) => [symbol.id, symbol]));
   const calls = references.filter((one) => passesControl(one) && (one.status === "resolved" || one.to.length === 1));
   const byCaller = Map.groupBy(calls, ({ from }) => from);
+  const parts = Map.groupBy(listUnitParts(symbols), ({ unit }) => unit.id);
+  const listParts = (id: string) => (parts.get(id) ?? []).map(({ part }) => part);
+  // A program is entered at its start. A transfer is not followed there, since it would join all screens into one cycle.
+  const enter = (target: GraphSymbol, kind: ReferenceKind) =>
+    isRunnable(target) || kind === "transfer" || !parts.has(target.id)
+      ? [target]
+      : listParts(target.id).slice(0, target.kind === "program" ? 1 : undefined);
   const listCalled = ({ id }: GraphSymbol) =>
-    (byCaller.get(id) ?? []).flatMap(({ to }) => to.flatMap((one) => byId.get(one) ?? []));
+    (byCaller.get(id) ?? []).flatMap(({ to, kind }) =>
+      to.flatMap((one) => byId.get(one) ?? []).flatMap((target) => enter(target, kind)),
+    );
   return new Map(
     symbols.filter(isRunnable).map((symbol) => {
-      const reached = new Set(listCalled(symbol));
+      const reached = new Set([...listCalled(symbol), ...listParts(symbol.id)]);
       for (const one of reached) if (one.kind === "macro") for (const inner of listCalled(one)) reached.add(inner);
       return [symbol, [...reached].filter(isRunnable)];
     }),

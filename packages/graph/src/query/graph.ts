@@ -15,6 +15,15 @@ export const GraphFile = v.object({
 });
 export type GraphFile = v.InferOutput<typeof GraphFile>;
 
+/** This says where a data item lies, which tells what else has its bytes. */
+const Storage = v.object({
+  /** It has so many bytes, each of the times that it `occurs`. */
+  size: v.number(),
+  occurs: v.optional(v.number()),
+  /** It lies at `offset` in each of these. An item of a copybook may have another group in each program. */
+  within: v.array(v.object({ id: v.string(), offset: v.number() })),
+});
+
 export const GraphSymbol = v.object({
   /** This is made of the path, the scope and the name, so it stays the same when lines move. */
   id: v.string(),
@@ -26,6 +35,7 @@ export const GraphSymbol = v.object({
   ...LineRange.entries,
   /** A method stands in for these, which its type inherits. */
   overrides: v.optional(v.array(v.string())),
+  storage: v.optional(Storage),
 });
 export type GraphSymbol = v.InferOutput<typeof GraphSymbol>;
 
@@ -54,12 +64,33 @@ export const GraphReference = v.object({
   status: v.picklist(["resolved", "possible", "external", "unresolved"]),
   to: v.array(v.string()),
   by: v.picklist(["code", "model"]),
+  /** A move takes its value from the item with this id. */
+  source: v.optional(v.string()),
+  /** A move leaves each byte as far from the start as it was. */
+  is_aligned: v.optional(v.boolean()),
+  /** Where `name` is a variable, it was found to hold these names. */
+  values: v.optional(v.array(v.string())),
+  /** There may be targets beyond those in `to`, which code cannot tell. */
+  is_open: v.optional(v.boolean()),
 });
 export type GraphReference = v.InferOutput<typeof GraphReference>;
+
+/** This is a program, a copybook or the like that is named but is not in the folder. */
+export const MissingMember = v.object({
+  kind: v.string(),
+  name: v.string(),
+  /** Its name is that of something which comes with the operating system, the database or the like. */
+  is_system: v.boolean(),
+  named_at: v.array(v.object({ path: v.string(), line: v.number() })),
+});
+export type MissingMember = v.InferOutput<typeof MissingMember>;
 
 export const Graph = v.object({
   files: v.array(GraphFile),
   symbols: v.array(GraphSymbol),
   references: v.array(GraphReference),
+  missing: v.array(MissingMember),
+  /** These are the ids of the members that nothing in the folder names. Only an add-on's languages have members. */
+  unused: v.array(v.string()),
 });
 export type Graph = v.InferOutput<typeof Graph>;

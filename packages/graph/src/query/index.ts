@@ -2,5 +2,6 @@
 export { GRAMMARS } from "../read/grammars.ts";
 export { Graph, GraphFile, GraphReference, GraphSymbol, ReferenceKind } from "./graph.ts";
 export { orderBottomUp, type CallGroup } from "./bottom-up.ts";
-export { isCalled, isRunnable, passesControl, qualify } from "./kinds.ts";
-export { traceReferences, type TracedReference, type TraceOptions } from "./trace.ts";
+export { isCalled, isRunnable, isSourceFile, passesControl, qualify } from "./kinds.ts";
+export { traceReferences } from "./trace.ts";
+export type { TracedReference, TraceOptions } from "./trace-types.ts";

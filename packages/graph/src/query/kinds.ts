@@ -12,7 +12,29 @@ const RUNNABLE = new Set([
 ]);
 
 /** Returns whether a symbol is a function, or what another language has in place of one. */
-export const isRunnable = ({ kind }: GraphSymbol) => RUNNABLE.has(kind);
+export const isRunnable = ({ kind, scope }: GraphSymbol) =>
+  RUNNABLE.has(kind) || (kind === "section" && !/^(DATA|ENVIRONMENT)$/i.test(scope.at(-1) ?? ""));
+
+/** Returns whether a symbol stands for a file of the folder. A file that a program declares has the same kind. */
+export const isSourceFile = ({ id, path }: GraphSymbol) => id === path;
+
+/** To enter one of these is to run what it holds. */
+const UNITS = new Set(["program", "section", "procedure", "job"]);
+
+/** Pairs each runnable symbol with each program, section, procedure or job around it, as far out as the nearest program. */
+export function listUnitParts(symbols: readonly GraphSymbol[]): { unit: GraphSymbol; part: GraphSymbol }[] {
+  let open: GraphSymbol[] = [];
+  return symbols.flatMap((part) => {
+    open = open.filter(({ path, scope, name }) => path === part.path && part.scope[scope.length] === name);
+    const start = Math.max(
+      0,
+      open.findLastIndex(({ kind }) => kind !== "section"),
+    );
+    const pairs = isRunnable(part) ? open.slice(start).map((unit) => ({ unit, part })) : [];
+    if (UNITS.has(part.kind)) open.push(part);
+    return pairs;
+  });
+}
 
 /** Returns whether a reference passes control to its target. */
 export const passesControl = ({ kind }: GraphReference) =>

@@ -1,31 +1,11 @@
-import { addTo } from "../maps.ts";
-import type { Graph, GraphReference, GraphSymbol, ReferenceKind } from "./graph.ts";
-import { isRunnable, passesControl } from "./kinds.ts";
+import { indexBy } from "../maps.ts";
+import type { Graph, GraphReference, GraphSymbol } from "./graph.ts";
+import { isRunnable, isSourceFile, listUnitParts, passesControl } from "./kinds.ts";
+import { traceData } from "./trace-data.ts";
+import type { TracedReference, TraceOptions } from "./trace-types.ts";
 
-export interface TraceOptions {
-  /** "in" finds what refers to the symbols, which is the default, and "out" what they refer to. */
-  readonly direction?: "in" | "out";
-  /** So many references in a row are followed. The default is 1. A macro does not count as a step. */
-  readonly depth?: number;
-  /** By default all kinds are found, but "out" leaves out the uses of anything that is not a function. */
-  readonly kinds?: readonly ReferenceKind[];
-}
-
-/** This is one reference that a trace came to. */
-export interface TracedReference {
-  readonly reference: GraphReference;
-  readonly depth: number;
-  readonly from: GraphSymbol;
-  readonly to: readonly GraphSymbol[];
-  /** A call of an inherited method may run these in its place. */
-  readonly overrides: readonly GraphSymbol[];
-}
-
-function indexBy<T>(items: readonly T[], listKeys: (item: T) => readonly string[]): Map<string, T[]> {
-  const index = new Map<string, T[]>();
-  for (const item of items) for (const key of listKeys(item)) addTo(index, key, item);
-  return index;
-}
+/** What a symbol uses is seldom of interest, unless it can be run or is one of these. */
+const RESOURCES = new Set(["screen", "dataset", "program"]);
 
 /** A call of a class or of a variable goes to a function, and a use of that class or variable follows it. This pairs the two. */
 function findHeldCalls(references: readonly GraphReference[]): Map<GraphReference, GraphReference> {
@@ -39,19 +19,16 @@ function findHeldCalls(references: readonly GraphReference[]): Map<GraphReferenc
   );
 }
 
-/** Follows references to or from some symbols. Each is listed once, at the least depth at which it is met. */
-export function traceReferences(
-  graph: Graph,
-  starts: readonly GraphSymbol[],
-  options: TraceOptions = {},
-): TracedReference[] {
+function traceCode(graph: Graph, starts: readonly GraphSymbol[], options: TraceOptions): TracedReference[] {
   const { direction = "in", depth: mostDepth = 1, kinds } = options;
   const symbols = new Map(graph.symbols.map((symbol) => [symbol.id, symbol]));
   const list = (ids: readonly string[] = []) => ids.flatMap((id) => symbols.get(id) ?? []);
   const overriders = indexBy(graph.symbols, ({ overrides = [] }) => overrides);
-  const isWanted = (reference: GraphReference) =>
-    kinds?.includes(reference.kind) ??
-    (direction === "in" || reference.kind !== "use" || list(reference.to).some(isRunnable));
+  const isNotable = ({ kind, status, to }: GraphReference) =>
+    kind === "use"
+      ? status === "external" || list(to).some((target) => isRunnable(target) || RESOURCES.has(target.kind))
+      : kind !== "move";
+  const isWanted = (one: GraphReference) => kinds?.includes(one.kind) ?? (direction === "in" || isNotable(one));
   const wanted = graph.references.filter(isWanted);
   const held = findHeldCalls(graph.references);
   const isRepeat = new Set(wanted.flatMap((reference) => held.get(reference) ?? []));
@@ -76,19 +53,26 @@ export function traceReferences(
         : direction === "in"
           ? [symbol]
           : to.flatMap(({ id }) => overriders.get(id) ?? []);
-      found.set(reference, { reference, depth, from, to, overrides });
+      found.set(reference, { reference, depth, from, to, overrides, source: symbols.get(reference.source ?? "") });
       return direction === "in" ? [from] : [...to, ...overrides];
     });
   }
 
-  const seen = new Set(starts);
-  let level = new Set(starts);
+  const pairs = Map.groupBy(listUnitParts(graph.symbols), ({ unit, part }) => (direction === "in" ? part : unit));
+  /** A paragraph is reached through its program too, and a program refers to all that its paragraphs do. */
+  const widen = (symbol: GraphSymbol) => [
+    symbol,
+    ...(pairs.get(symbol) ?? []).map(({ unit, part }) => (direction === "in" ? unit : part)),
+  ];
+  // That a program is run says nothing of one paragraph in it, but that a section is performed does.
+  const seen = new Set([...starts, ...starts.flatMap(widen).filter(isRunnable)]);
+  let level = new Set(seen);
   for (let depth = 1; depth <= mostDepth && level.size > 0; depth++) {
     const next = new Set<GraphSymbol>();
     for (const symbol of level) {
-      for (const other of expand(symbol, depth)) {
+      for (const other of expand(symbol, depth).flatMap(widen)) {
         // To go on from a file would bring in all that imports it, whatever it is imported for.
-        if (seen.has(other) || (other.kind === "file" && symbol.kind !== "file")) continue;
+        if (seen.has(other) || (isSourceFile(other) && !isSourceFile(symbol))) continue;
         seen.add(other);
         (other.kind === "macro" ? level : next).add(other);
       }
@@ -96,4 +80,17 @@ export function traceReferences(
     level = next;
   }
   return [...found.values()];
+}
+
+/** Follows references to or from some symbols. Each is listed once, at the least depth at which it is met. */
+export function traceReferences(
+  graph: Graph,
+  starts: readonly GraphSymbol[],
+  options: TraceOptions = {},
+): TracedReference[] {
+  const { code = [], data = [] } = Object.groupBy(starts, ({ storage }) => (storage ? "data" : "code"));
+  const flows = data.length > 0 ? traceData(graph, data, options) : [];
+  const listed = new Set(flows.map(({ reference }) => reference));
+  const rest = code.length > 0 ? traceCode(graph, code, options).filter(({ reference }) => !listed.has(reference)) : [];
+  return [...rest, ...flows].toSorted((a, b) => a.depth - b.depth);
 }

@@ -1,12 +1,9 @@
+import type { Target } from "../languages/added.ts";
 import type { GraphReference } from "../query/graph.ts";
-import type { SymbolDefinition } from "../read/definition.ts";
 import type { MemberTerm, NameTerm, Query, Term } from "../read/facts.ts";
 import { memoize } from "../maps.ts";
 import { MOST_NAMESAKES, MOST_VALUES, type Meaning, type Value } from "./meaning.ts";
 import type { Declared, Program } from "./program.ts";
-
-/** A target is a definition, or the path of a file. */
-export type Target = SymbolDefinition | string;
 
 /** A verdict says what a site refers to, and how sure that is. */
 export interface Verdict {

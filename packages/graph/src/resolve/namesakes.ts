@@ -1,7 +1,9 @@
+import type { Target } from "../languages/added.ts";
 import type { GraphSymbol } from "../query/graph.ts";
+import { isSourceFile } from "../query/kinds.ts";
 import type { NamesakeTerm, Site } from "../read/facts.ts";
 import { addTo } from "../maps.ts";
-import { judgeNamesakes, type Target } from "./judge.ts";
+import { judgeNamesakes } from "./judge.ts";
 import type { Program } from "./program.ts";
 import type { Resolution } from "./targets.ts";
 
@@ -28,7 +30,7 @@ export class Namesakes {
 
   #add(target: Target, symbol: GraphSymbol): void {
     // A file is also known without its extension.
-    const names = new Set([symbol.name, symbol.kind === "file" ? symbol.name.replace(/\.[^.]*$/, "") : symbol.name]);
+    const names = new Set([symbol.name, isSourceFile(symbol) ? symbol.name.replace(/\.[^.]*$/, "") : symbol.name]);
     for (const name of names) addTo(this.#byName, name.toLowerCase(), { target, symbol, name });
   }
 
@@ -43,7 +45,7 @@ export class Namesakes {
       (entry) => (ignoresCase || entry.name === wanted) && (kinds?.includes(entry.symbol.kind) ?? true),
     );
     const near = matches.filter(({ symbol }) =>
-      reach === "language" ? program.files.has(symbol.path) : symbol.path === path && symbol.kind !== "file",
+      reach === "language" ? program.files.has(symbol.path) : symbol.path === path && !isSourceFile(symbol),
     );
     const targets = (near.length > 0 || reach === "language" ? near : matches).map(({ target }) => target);
     return kind === "use" && targets.length === 0 && reach === "language"

@@ -20,6 +20,8 @@ export const INVESTIGATOR = {
         "outline",
         "read_file",
         "query_json",
+        "record_layout",
+        "read_records",
         "file_type",
         "extract_strings",
         "read_bytes",

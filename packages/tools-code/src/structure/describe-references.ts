@@ -1,4 +1,11 @@
-import { qualify, type Graph, type GraphSymbol, type ReferenceKind, type TracedReference } from "@ancalagon/graph";
+import {
+  isSourceFile,
+  qualify,
+  type Graph,
+  type GraphSymbol,
+  type ReferenceKind,
+  type TracedReference,
+} from "@ancalagon/graph";
 import { describeSkipped, listSome, type Hit } from "@ancalagon/tools";
 import { describeFault } from "./describe-gaps.ts";
 import { describeForeign } from "./parse-files.ts";
@@ -18,26 +25,38 @@ const VERBS: Readonly<Record<ReferenceKind, readonly [sure: string, unsure: stri
   move: ["moves into", "move into"],
 };
 
-export const nameSymbol = (symbol: GraphSymbol) =>
-  symbol.kind === "file" ? symbol.path : symbol.kind === "macro" ? `macro ${symbol.name}` : qualify(symbol);
+/** A data item's groups, and a paragraph's division, would make each line long and tell little. */
+export function nameSymbol(symbol: GraphSymbol): string {
+  const { kind, name, path, scope, storage } = symbol;
+  if (isSourceFile(symbol)) return path;
+  if (kind === "macro") return `macro ${name}`;
+  if (storage || kind === "file") return name;
+  return qualify({
+    name,
+    scope: kind === "paragraph" || kind === "section" ? scope.filter((part) => !/^PROCEDURE$/i.test(part)) : scope,
+  });
+}
 
 export const placeSymbol = (symbol: GraphSymbol) =>
-  symbol.kind === "file" ? symbol.path : `${nameSymbol(symbol)} (${symbol.path}:${symbol.start_line})`;
+  isSourceFile(symbol) ? symbol.path : `${nameSymbol(symbol)} (${symbol.path}:${symbol.start_line})`;
 
 /** Returns the line for a reference. `name` says how its targets are named. */
 export function describeReference(
-  { reference, from, to, overrides }: Omit<TracedReference, "depth">,
+  { reference, from, to, overrides, source, sharesWith }: Omit<TracedReference, "depth">,
   name: (symbol: GraphSymbol) => string,
 ): Hit {
-  const { kind, status, path, line } = reference;
+  const { kind, status, path, line, values, is_open } = reference;
   const [sure, unsure] = VERBS[kind];
   const listNames = (symbols: readonly GraphSymbol[]) => listSome([...new Set(symbols.map(name))], MOST_TARGETS);
-  const action = `${status === "possible" ? `may ${unsure}` : sure} ${to.length > 0 ? listNames(to) : reference.name}`;
+  const action = `${status === "possible" ? `may ${unsure}` : sure} ${to.length > 0 ? listNames(to) : reference.name}${source ? ` from ${name(source)}` : ""}`;
   const notes = [
     ...(status === "resolved" ? [] : [status]),
+    ...(values ? [`${reference.name} holds ${listSome(values, MOST_TARGETS * 2)}`] : []),
+    ...(is_open ? ["there may be others"] : []),
+    ...(sharesWith ? [`shares storage with ${sharesWith.name}`] : []),
     ...(overrides.length > 0 ? [`overridden by ${listNames(overrides)}`] : []),
   ];
-  const caller = from.kind === "file" ? "the file" : nameSymbol(from);
+  const caller = isSourceFile(from) ? "the file" : nameSymbol(from);
   return { path, text: `${path}:${line}: ${caller} ${action}${notes.length > 0 ? ` [${notes.join("; ")}]` : ""}` };
 }
 

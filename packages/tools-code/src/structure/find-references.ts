@@ -37,6 +37,9 @@ const Arguments = v.object({
 });
 type Arguments = v.InferOutput<typeof Arguments>;
 
+const findMissing = ({ missing }: Graph, args: Arguments) =>
+  missing.filter(({ name }) => name === args.name.toUpperCase());
+
 /** Lists the sites that have the name, but that the graph could not tie to one of the subjects. */
 function findNamesakes(
   graph: Graph,
@@ -44,14 +47,21 @@ function findNamesakes(
   subjects: readonly GraphSymbol[],
   traced: readonly TracedReference[],
 ) {
-  const names = new Set(
-    subjects.length > 0 ? subjects.map(({ name }) => name) : [args.name, args.name.split(/::|\./).at(-1)],
+  const written = [args.name, args.name.split(/::|\./).at(-1)];
+  const names = new Set(subjects.length > 0 ? subjects.map(({ name }) => name) : written);
+  // A member that is missing is also named through variables, and in any letter case.
+  const places = new Set(
+    findMissing(graph, args).flatMap(({ named_at }) => named_at.map(({ path, line }) => `${line} ${path}`)),
   );
+  const isMember = ({ path, line, name, values = [name] }: GraphReference) =>
+    places.size > 0 &&
+    places.has(`${line} ${path}`) &&
+    values.some((value) => value.toUpperCase() === args.name.toUpperCase());
   const listed = new Set(traced.map(({ reference }) => reference));
   const symbols = new Map(graph.symbols.map((symbol) => [symbol.id, symbol]));
   const isOpen = (one: GraphReference) =>
     one.status !== "resolved" &&
-    names.has(one.name) &&
+    (names.has(one.name) || isMember(one)) &&
     !listed.has(one) &&
     (!args.kinds?.length || args.kinds.includes(one.kind));
   return graph.references.filter(isOpen).flatMap((reference) => {
@@ -68,7 +78,8 @@ function describeSubjects(
   traced: readonly TracedReference[],
 ): string[] {
   const parsed = formatCount(graph.files.filter(({ status }) => status !== "skipped").length, "parsed file");
-  if (subjects.length === 0) return [`No definition of ${args.name} in ${parsed}.`];
+  const missing = findMissing(graph, args).map(({ kind }) => ` It is a missing ${kind}.`);
+  if (subjects.length === 0) return [`No definition of ${args.name} in ${parsed}.${missing.join("")}`];
   const definitions = subjects.map(
     (symbol) => (symbol.kind === "macro" ? "" : `${symbol.kind} `) + placeSymbol(symbol),
   );
@@ -102,15 +113,21 @@ function trace(graph: Graph, args: Arguments, subjects: readonly GraphSymbol[]) 
 }
 
 function describeTrace(graph: Graph, args: Arguments, isWanted: (path: string) => boolean, settings: CodeSettings) {
-  const subjects = findSubjects(graph, args.name, isWanted, settings.lineRules);
+  const subjects = findSubjects(graph, args.name, isWanted, settings.languages);
   const isOut = args.direction === "out";
   const { all, open } = trace(graph, args, subjects);
   const referring = new Set(graph.references.filter(passesControl).map(({ from }) => from));
   const isConstant = ({ to }: TracedReference) =>
     isOut && to.length > 0 && to.every(({ kind, id }) => kind === "macro" && !referring.has(id));
   const near = all.filter(({ reference }) => isWanted(reference.path));
+  // A move's line names its source too.
+  const sources = new Set(
+    near.flatMap(({ reference: { path, line, source } }) => (source ? `${path}:${line} ${source}` : [])),
+  );
+  const isRepeat = ({ reference: { kind, path, line, to } }: TracedReference) =>
+    kind === "use" && sources.has(`${path}:${line} ${to[0]}`);
   const [traced, namesakes] = [
-    near.filter((one) => !isConstant(one)),
+    near.filter((one) => !isConstant(one) && !isRepeat(one)),
     open.filter(({ reference }) => isWanted(reference.path)),
   ];
   const name = isOut || subjects.filter(({ kind }) => kind !== "prototype").length > 1 ? placeSymbol : nameSymbol;
@@ -143,7 +160,7 @@ export function defineFindReferences(settings: CodeSettings): Tool {
     name: "find_references",
     description:
       "Find what calls, uses, imports or inherits a symbol, or what it calls, by each language's rules. Gives path:line and the " +
-      'enclosing symbol of each. "possible" is a match by name, or a call that only some builds make.',
+      'enclosing symbol of each. "possible" is a match by name, or a call that only some builds make. With a depth, it follows a COBOL item\'s moves.',
     effect: "none",
     whenCut: "To get less, give a scope in the name, or narrow paths, kinds or depth.",
     input: Arguments,

@@ -47,7 +47,7 @@ export function defineFindSymbol(settings: CodeSettings): Tool {
   return defineTool({
     name: "find_symbol",
     description:
-      "Find where a function, class, type, field, constant or COBOL paragraph or item is defined. " +
+      "Find where a function, class, type, field, constant, COBOL paragraph or item, job step or transaction is defined. " +
       "Gives path:first-last line of each definition.",
     effect: "none",
     input: Arguments,

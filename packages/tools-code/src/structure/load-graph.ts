@@ -1,11 +1,12 @@
 import { getHeapStatistics } from "node:v8";
 import { tryTo } from "@ancalagon/fs";
-import { FactsCache, findLanguage, isManifest, NO_LANGUAGE, resolveGraph, unpackFacts } from "@ancalagon/graph";
-import type { Graph, Language, LineRange, ReadFile } from "@ancalagon/graph";
+import { FactsCache, isAdded, isManifest, NO_LANGUAGE, resolveGraph, unpackFacts } from "@ancalagon/graph";
+import type { FactLanguage, Graph, Language, LineRange, ReadFile } from "@ancalagon/graph";
 import type { ResolvedPath } from "@ancalagon/tools";
 import { ANSWERS } from "../helper-jobs.ts";
 import { NO_ANSWER, prepareHelper } from "../run-helper.ts";
 import type { CodeSettings } from "../settings.ts";
+import { identify } from "./identify.ts";
 import { readSource, type ParserContext } from "./parse-files.ts";
 
 /** A graph is held in memory whole, where it takes up to 25 times the room of its source. So it takes no more than this. */
@@ -27,7 +28,7 @@ export interface GraphRequest {
 /** This file has not been parsed yet. */
 interface Source {
   readonly file: ReadFile;
-  readonly language: Language;
+  readonly language: FactLanguage;
   readonly text: string;
   readonly key: string | undefined;
 }
@@ -54,9 +55,9 @@ function withFacts(file: ReadFile, packed: Buffer): ReadFile {
   }
 }
 
-/** Reads the files, and sorts them into those that cannot be parsed, those that the cache has, and the rest. */
+/** Reads the files, and sorts them into those that need no parser, those that the cache has, and the rest. */
 async function readFiles(ctx: ParserContext, settings: CodeSettings, request: GraphRequest, cache?: FactsCache) {
-  const skipped: ReadFile[] = [];
+  const ready: ReadFile[] = [];
   const cached: { file: ReadFile; packed: Buffer }[] = [];
   const sources: Source[] = [];
   let length = 0;
@@ -64,38 +65,39 @@ async function readFiles(ctx: ParserContext, settings: CodeSettings, request: Gr
   async function take(place: ResolvedPath, language: Language): Promise<unknown> {
     const known = { path: place.shown, language };
     if (length > MOST_GRAPH_MIB * 2 ** 20)
-      return skipped.push({ ...known, reason: `beyond the first ${MOST_GRAPH_MIB} MiB of source` });
+      return ready.push({ ...known, reason: `beyond the first ${MOST_GRAPH_MIB} MiB of source` });
     const read = await readSource(ctx, place, request.encoding);
-    if (read.kind !== "text") return skipped.push({ ...known, reason: read.why });
+    if (read.kind !== "text") return ready.push({ ...known, reason: read.why });
     const [{ text }, [misread]] = [read, read.misread];
     length += text.length;
     const file = misread
       ? { ...known, reason: `it is not valid ${misread.encoding}`, gaps: findGarbledLines(text) }
       : known;
+    if (isAdded(language)) return ready.push({ ...file, text });
     const key = cache?.makeKey(text, language);
     const packed = key === undefined ? undefined : cache?.find(key);
     return packed ? cached.push({ file, packed }) : sources.push({ file, language, text, key });
   }
 
   for (const place of request.files) {
-    const language = findLanguage(place.real.name, settings.lineRules);
+    const language = await identify(ctx.workspace, settings, place, request.encoding);
     const manifest = !language && isManifest(place.real.name) ? await readSource(ctx, place, "utf-8") : undefined;
     if (language) await take(place, language);
     else
-      skipped.push({
+      ready.push({
         path: place.shown,
         reason: NO_LANGUAGE,
         manifest: manifest?.kind === "text" ? manifest.text : undefined,
       });
   }
-  return { skipped, cached, sources };
+  return { ready, cached, sources };
 }
 
 /** Makes the graph of some files. Only those that the cache does not have are parsed, and that in the helper process. */
 export async function loadGraph(ctx: ParserContext, settings: CodeSettings, request: GraphRequest): Promise<Graph> {
   const cache = openCache(ctx, settings);
   const runJobs = prepareHelper(ctx.signal, settings.limits, ANSWERS.facts);
-  const { skipped, cached, sources } = await readFiles(ctx, settings, request, cache);
+  const { ready, cached, sources } = await readFiles(ctx, settings, request, cache);
   let [total, done] = [0, 0];
   const batches = Map.groupBy(sources, ({ text }) => Math.floor((total += text.length) / BATCH_LENGTH));
 
@@ -120,7 +122,7 @@ export async function loadGraph(ctx: ParserContext, settings: CodeSettings, requ
 
   // The cached facts are unpacked while the helper works.
   const unpack = async () => cached.splice(0).map(({ file, packed }) => withFacts(file, packed));
-  const files = [skipped, ...(await Promise.all([parse(), unpack()]))].flat();
+  const files = [ready, ...(await Promise.all([parse(), unpack()]))].flat();
   return resolveGraph(
     files.toSorted((a, b) => (a.path < b.path ? -1 : 1)),
     request.folderName,

@@ -1,6 +1,6 @@
 import { formatCount, Refusal } from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
-import { findLanguage, findTextFault, MOST_SOURCE_MIB, type Language } from "@ancalagon/graph";
+import { findTextFault, MOST_SOURCE_MIB, type Language } from "@ancalagon/graph";
 import {
   listSome,
   selectFiles,
@@ -11,9 +11,11 @@ import {
   type ToolContext,
 } from "@ancalagon/tools";
 import type * as v from "valibot";
+import { packLanguage } from "../helper-jobs.ts";
 import { readSelected } from "../read-selected.ts";
 import { NO_ANSWER, prepareHelper } from "../run-helper.ts";
 import type { CodeSettings } from "../settings.ts";
+import { identify } from "./identify.ts";
 
 export type ParserContext = Pick<ToolContext, "workspace" | "signal">;
 
@@ -71,8 +73,8 @@ export async function parseFiles<T>(ctx: ParserContext, settings: CodeSettings, 
 
   const known = [];
   for (const file of selections.flatMap(({ files }) => files)) {
-    const language = findLanguage(file.real.name, settings.lineRules);
-    // Line rules give no tree to search.
+    const language = await identify(ctx.workspace, settings, file, request.encoding);
+    // Only a grammar gives a tree to search.
     if (language && (job.kind === "outline" || typeof language === "string")) known.push({ file, language });
     else parsed.foreign.push(file.shown);
   }
@@ -94,7 +96,9 @@ export async function parseFiles<T>(ctx: ParserContext, settings: CodeSettings, 
       parsed.misread.push(...read.misread);
       if (mayHold(read.text, language)) sources.push({ path: file.shown, language, text: read.text });
     }
-    const results = await runJobs(sources.map(({ text, language }) => ({ ...job, text, language })));
+    const results = await runJobs(
+      sources.map(({ text, language }) => ({ ...job, text, language: packLanguage(language) })),
+    );
     for (const [index, { path, language }] of sources.entries()) {
       const result = results[index] ?? NO_ANSWER;
       if (result.kind === "answered") parsed.answers.push({ path, language, answer: result.answer });

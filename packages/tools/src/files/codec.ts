@@ -1,8 +1,7 @@
 import { isUtf8 } from "node:buffer";
-import { Refusal, toOneLine } from "@ancalagon/contracts";
+import { findEbcdicPage, Refusal, toOneLine } from "@ancalagon/contracts";
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import type { ResolvedPath, Workspace } from "../workspace/workspace.ts";
-import { EBCDIC } from "./ebcdic.ts";
 
 /** A codec turns bytes into text and back. It drops a byte order mark, and reads a byte with no meaning as U+FFFD. */
 export interface Codec {
@@ -46,17 +45,20 @@ const UNICODE = new Map([
   ["utf16be", makeUtf16Codec("utf-16be", (bytes) => Buffer.from(bytes).swap16())],
 ]);
 
-async function loadIconv() {
+/** iconv-lite lacks the EBCDIC code pages, so one is added in the form of its own single-byte encodings. */
+async function loadIconv(encoding: string) {
   const { default: iconv } = await import("iconv-lite");
+  const [name, chars] = [normalise(encoding), findEbcdicPage(normalise(encoding))];
   // The first look-up fills `iconv.encodings`.
-  if (!iconv.encodingExists("cp037")) Object.assign(iconv.encodings ?? {}, EBCDIC);
+  if (chars && !iconv.encodingExists(encoding))
+    Object.assign(iconv.encodings ?? {}, { [name]: { type: "_sbcs", chars } });
   return iconv;
 }
 
 /** Says why `encoding` cannot be used, if it cannot. */
 export async function findEncodingFault(encoding: string): Promise<string | undefined> {
   const name = JSON.stringify(toOneLine(encoding, 40));
-  if (UNICODE.has(normalise(encoding)) || (await loadIconv()).encodingExists(encoding)) return undefined;
+  if (UNICODE.has(normalise(encoding)) || (await loadIconv(encoding)).encodingExists(encoding)) return undefined;
   return (
     `${name} is not a known encoding. Some that are: utf-8, utf-16le, utf-16be, latin1, windows-1252, cp437, ` +
     "shift_jis, and for EBCDIC cp037, cp273, cp500, cp1047 and cp1140."
@@ -69,7 +71,7 @@ export async function loadCodec(encoding: string): Promise<Codec> {
   if (unicode) return unicode;
   const fault = await findEncodingFault(encoding);
   if (fault !== undefined) throw new Refusal(fault);
-  const iconv = await loadIconv();
+  const iconv = await loadIconv(encoding);
   return {
     name: encoding,
     decode: (bytes) => iconv.decode(bytes, encoding),

@@ -96,6 +96,8 @@ export class TraversalFiles {
     if (request.op === "files") return this.#listFiles(request.path, request.globs);
     if (request.op === "list") return this.#listFolder(request.path);
     if (request.op === "outline" || request.op === "graph" || request.op === "search") return this.#parse(request);
+    if (request.op === "layout" || request.op === "records") return this.#loadLayouts(request);
+    if (request.op === "misfit") return this.#noteMisfit(this.#open(request.path).shown, request.reason);
     if (request.op === "bytes") {
       const place = this.#open(request.path);
       const bytes = readMaskedRange(this.workspace, place, request, this.project.secrets);
@@ -163,6 +165,23 @@ export class TraversalFiles {
       this.#unparsed.add(path);
     }
     return JSON.parse(this.workspace.mask(JSON.stringify(results.found)));
+  }
+
+  async #loadLayouts(request: Extract<FileRequest, { op: "layout" | "records" }>): Promise<unknown> {
+    const { loadLayouts, planFile } = await import("@ancalagon/tools-code");
+    const { path, copybook_encoding } = request;
+    const { places, ...found } =
+      request.op === "layout"
+        ? await loadLayouts(this, { ...request, copybook: path })
+        : await planFile(this, { ...request.options, path, copybook: request.copybook, copybook_encoding });
+    for (const { shown } of places)
+      this.#meet(shown, "plan" in found && shown === places[0]?.shown ? undefined : copybook_encoding);
+    return JSON.parse(this.workspace.mask(JSON.stringify("plan" in found ? found.plan : found.layouts)));
+  }
+
+  #noteMisfit(path: string, reason: string): void {
+    this.unread.set(path, `${inline(path)} was not read in full as records. ${inline(reason)}`);
+    this.#unparsed.add(path);
   }
 
   async #runParsers(request: ParserRequest): Promise<ParserResults<object>> {

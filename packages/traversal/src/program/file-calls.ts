@@ -2,6 +2,7 @@ import { toContract } from "@ancalagon/contracts";
 import { Graph } from "@ancalagon/graph/query";
 import * as v from "valibot";
 import { FileRequest, type WalkResponse } from "./protocol.ts";
+import { makeRecordCalls } from "./record-calls.ts";
 
 const ListedEntry = v.object({
   name: v.string(),
@@ -50,7 +51,9 @@ export function makeFileCalls(send: (request: FileRequest) => Promise<WalkRespon
     if (refusal === undefined) return v.parse(schema, value);
     throw Object.assign(here, { message: refusal, stack: here.stack?.replace("Error", () => `Error: ${refusal}`) });
   }
+  const bytes = (path: string, range?: ByteRange) => call({ ...range, op: "bytes", path }, Base64);
   return {
+    ...makeRecordCalls(call, bytes),
     /** Lists every file below a folder, sorted. Links and node_modules are passed over unless `path` names them. */
     files: (path = ".", globs: Globs = []) => call({ op: "files", path, globs }, v.array(v.string())),
     /** Lists one folder's entries, sorted. */
@@ -58,7 +61,7 @@ export function makeFileCalls(send: (request: FileRequest) => Promise<WalkRespon
     /** Reads a file's text, with "\n" for "\r\n". A range of bytes is decoded as it is. */
     read: (path: string, options?: ByteRange & { readonly encoding?: string }) =>
       call({ ...options, op: "read", path }, v.string()),
-    bytes: (path: string, range?: ByteRange) => call({ ...range, op: "bytes", path }, Base64),
+    bytes,
     /** Lists the definitions in a file, or below a folder. One call for a folder is far faster than one for each file. */
     outline: (path: string, globs: Globs = []) => call({ op: "outline", path, globs }, v.array(OutlineEntry)),
     /** Gives the files below a folder, their symbols, and the references between those. */

@@ -1,4 +1,5 @@
 import { Count, Ordinal } from "@ancalagon/contracts";
+import { RecordOptions } from "@ancalagon/mainframe/records";
 import * as v from "valibot";
 
 // A walk and the engine exchange these messages. They are all JSON, because the walk may be in the sandbox.
@@ -32,6 +33,7 @@ export type AskRequest = v.InferOutput<typeof AskRequest>;
 
 const path = v.string();
 const globs = v.pipe(v.array(v.string()), v.readonly());
+const copybook_encoding = v.optional(v.string());
 const range = { offset: v.optional(Count), length: v.optional(Count) };
 
 export const FileRequest = v.variant("op", [
@@ -42,6 +44,10 @@ export const FileRequest = v.variant("op", [
   v.object({ op: v.literal("outline"), path, globs }),
   v.object({ op: v.literal("graph"), path, globs }),
   v.object({ op: v.literal("search"), path, globs, pattern: v.string() }),
+  v.object({ op: v.literal("layout"), path, record: v.optional(v.string()), copybook_encoding }),
+  v.object({ op: v.literal("records"), path, copybook: path, copybook_encoding, options: RecordOptions }),
+  /** The walk's records of this file are not all that it holds. */
+  v.object({ op: v.literal("misfit"), path, reason: v.pipe(v.string(), v.maxLength(2000)) }),
 ]);
 export type FileRequest = v.InferOutput<typeof FileRequest>;
 

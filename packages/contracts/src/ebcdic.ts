@@ -29,9 +29,9 @@ const GRAPHICS = {
     "{ABCDEFGHI\xadôöòóõ}JKLMNOPQR¹ûüùúÿ\\÷STUVWXYZ²ÔÖÒÓÕ0123456789³ÛÜÙÚ\x9f",
 };
 
-/** iconv-lite lacks the EBCDIC code pages. These have the form in which it defines its own single-byte encodings. */
-export const EBCDIC = Object.fromEntries(
-  Object.entries(GRAPHICS).flatMap(([page, graphics]) =>
-    ["cp", "ibm"].map((prefix) => [prefix + page, { type: "_sbcs", chars: CONTROLS + graphics }] as const),
-  ),
-);
+/** Returns the character of each byte in a code page such as "cp037" or "IBM-1047", if that is one of EBCDIC's. */
+export function findEbcdicPage(encoding: string): string | undefined {
+  const number = /^(?:cp|ibm)[-_ ]?(\d+)$/i.exec(encoding)?.[1];
+  const graphics = Object.entries(GRAPHICS).find(([page]) => page === number)?.[1];
+  return graphics && CONTROLS + graphics;
+}

@@ -1,0 +1,15 @@
+export { isProgram } from "./cobol/read-member.ts";
+export { nameMember } from "./estate/member-names.ts";
+export { COBOL, MAINFRAME } from "./languages.ts";
+export { readLayouts, type CopybookText, type LayoutOptions } from "./records/copybook.ts";
+export {
+  Field,
+  flatten,
+  openPlan,
+  planRecords,
+  RecordOptions,
+  RecordPlan,
+  streamRecords,
+  Where,
+} from "./records/index.ts";
+export type { DataFile, DataRecord, FieldValue, Progress, ReadBytes } from "./records/index.ts";

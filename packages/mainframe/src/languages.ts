@@ -1,0 +1,31 @@
+import type { AddedLanguage } from "@ancalagon/graph";
+import { linkEstate } from "./estate/link.ts";
+import { readMember } from "./estate/members.ts";
+import { isBms, isCobol, isControl, isCsd, isJcl } from "./recognise.ts";
+
+function defineLanguage(
+  name: string,
+  extensions: readonly string[],
+  recognises: (start: string) => boolean,
+): AddedLanguage {
+  function outline(text: string) {
+    const { definitions, gaps } = readMember({ path: "", text, language: { name } });
+    return { definitions, gaps };
+  }
+  return { name, extensions, ignore_case: true, recognises, outline, link: linkEstate };
+}
+
+export const COBOL = defineLanguage(
+  "cobol",
+  [".cbl", ".cob", ".cobol", ".cpy", ".copy", ".cpb", ".pco", ".sqb"],
+  isCobol,
+);
+
+/** Give these to the graph as its `languages`. */
+export const MAINFRAME: readonly AddedLanguage[] = [
+  defineLanguage("jcl", [".jcl"], isJcl),
+  defineLanguage("bms", [".bms"], isBms),
+  defineLanguage("csd", [".csd"], isCsd),
+  COBOL,
+  defineLanguage("control cards", [], isControl),
+];

@@ -1,0 +1,85 @@
+import type { ReferenceKind } from "@ancalagon/graph";
+import { setOf } from "../cards.ts";
+import { Cursor } from "../cobol/cursor.ts";
+import type { Token } from "../cobol/tokens.ts";
+import { passArgument } from "./calls.ts";
+import type { Context } from "./context.ts";
+import { linkJumps } from "./labels.ts";
+import { readOperands, takeParenthesised, type Operand } from "./operands.ts";
+
+const FILE_COMMANDS = new Map<string, ReferenceKind>([
+  ...["READ", "READNEXT", "READPREV", "STARTBR", "RESETBR"].map((command) => [command, "read"] as const),
+  ...["WRITE", "REWRITE", "DELETE"].map((command) => [command, "write"] as const),
+  ...["ENDBR", "UNLOCK"].map((command) => [command, "use"] as const),
+]);
+
+/** Any command puts a value in these options. */
+const RESULTS = setOf("INTO SET RESP RESP2");
+
+/** These commands put a value in every option, but for the one that says what they ask about. */
+const QUESTIONS = setOf("ASSIGN ADDRESS ASKTIME FORMATTIME INQUIRE RETRIEVE EXTRACT");
+
+/** Lists the options that have parentheses, each with the tokens in those. */
+function listOptions(tokens: readonly Token[]): [name: string, tokens: Token[]][] {
+  const cursor = new Cursor(tokens);
+  const options: [string, Token[]][] = [];
+  for (let token = cursor.take(); token; token = cursor.take())
+    if (cursor.key() === "(") options.push([token.key, takeParenthesised(cursor)]);
+  return options;
+}
+
+function linkTransfer(context: Context, command: string, options: ReadonlyMap<string, Operand | undefined>): void {
+  const { estate, values } = context.compilation;
+  const [program, transaction, area] = [options.get("PROGRAM"), options.get("TRANSID"), options.get("COMMAREA")];
+  if (program && (command === "LINK" || command === "XCTL")) {
+    if (area && command === "LINK") values.addWrite(area, undefined);
+    context.follow(
+      program,
+      "transfer",
+      (name, site) => context.findProgram(name, site),
+      (found) => area && passArgument(context, area, "commarea", found),
+    );
+  } else if (transaction && ["START", "RETURN", "RUN"].includes(command))
+    context.follow(transaction, "transfer", (name, site) => estate.find("transaction", name, site));
+}
+
+function linkScreen(context: Context, map: Operand, mapset: Operand | undefined): void {
+  const { estate, values } = context.compilation;
+  context.follow(map, "use", (name, site) => {
+    const mapsets = values.find(mapset ?? map).names.map((one) => one.toUpperCase());
+    return estate.find("screen", name, site, undefined, ({ definition }) =>
+      mapsets.includes(definition.scope[0]?.toUpperCase() ?? ""),
+    );
+  });
+}
+
+/** Links a command of CICS, or of DL/I, which has the same form. `tokens` start after EXEC CICS. */
+export function linkCommand(context: Context, tokens: readonly Token[]): void {
+  const command = tokens[0]?.key ?? "";
+  const options = new Map<string, Operand | undefined>();
+  for (const [index, [name, inner]] of listOptions(tokens).entries()) {
+    if (command === "HANDLE" && !RESULTS.has(name) && name !== "PROGRAM") {
+      linkJumps(context, inner);
+      continue;
+    }
+    // DL/I names its segments and their fields with bare words.
+    const operands = readOperands(inner, context.scope).filter(
+      ({ items, isLiteral }) => !/^(?:SEGMENT|WHERE|PSB)$/.test(name) || isLiteral || items.length > 0,
+    );
+    const [first] = operands;
+    const isAsked = index === 0 && (command === "INQUIRE" || command === "FORMATTIME");
+    const isResult =
+      first?.role === "value" && !first.isLiteral && (RESULTS.has(name) || (QUESTIONS.has(command) && !isAsked));
+    if (isResult) context.move(first, []);
+    context.use(operands.slice(Number(isResult)));
+    options.set(name, first);
+  }
+  const [file, map, kind] = [
+    options.get("FILE") ?? options.get("DATASET"),
+    options.get("MAP"),
+    FILE_COMMANDS.get(command),
+  ];
+  linkTransfer(context, command, options);
+  if (file && kind) context.follow(file, kind, (name, site) => context.compilation.estate.find("file", name, site));
+  if (map && (command === "SEND" || command === "RECEIVE")) linkScreen(context, map, options.get("MAPSET"));
+}

@@ -1,0 +1,127 @@
+import { Refusal } from "@ancalagon/contracts";
+import { chooseDecoder, toHex, type Decode, type Machine } from "./decode.ts";
+import type { Charset } from "./charset.ts";
+import { flatten, isNamed, type Field } from "./field.ts";
+import { findCounters, labelFields, listSlots, type Slot, type Slots } from "./slots.ts";
+import { parseWhere, type Test, type Where } from "./where.ts";
+
+/** This is what one field of one record holds. `offset` counts from the start of the file. */
+export interface FieldValue {
+  /** A number is decimal text with all its digits. This is null if the bytes are not valid for the field. */
+  readonly value: string | null;
+  /** An invalid field has its bytes here. */
+  readonly hex?: string;
+  readonly type: Field["type"];
+  readonly offset: number;
+  readonly length: number;
+}
+
+/** A record may have so many values. */
+const MOST_VALUES = 1_000_000;
+
+const countValues = ({ occurs, fields }: Field): number =>
+  (occurs?.most ?? 1) * fields.reduce((sum, field) => sum + countValues(field), 1);
+
+/** Splits a group's fields into runs, each of which is a field and all that redefine it. */
+function groupAlternatives({ fields }: Field): Field[][] {
+  const runs: Field[][] = [];
+  for (const field of fields) {
+    if (field.redefines === undefined) runs.push([]);
+    runs.at(-1)?.push(field);
+  }
+  return runs;
+}
+
+export interface ViewOptions {
+  readonly record?: string;
+  readonly where?: Where;
+  readonly charset: Charset;
+  readonly machine: Machine;
+}
+
+/** A view reads the fields of a record that the options choose. */
+export class View {
+  /** These alternatives are all read, because nothing chose among them. */
+  readonly unchosen: Field[][] = [];
+  readonly counters: ReadonlyMap<Field, Field>;
+  /** This byte is a blank. */
+  readonly space: number;
+  readonly #record: Field;
+  readonly #tests: readonly Test[];
+  readonly #labels: ReadonlyMap<Field, string>;
+  readonly #decoders: ReadonlyMap<Field, Decode>;
+  readonly #wanted: ReadonlySet<Field>;
+  /** A record with no counters has the same slots every time. */
+  #fixed: Slots | undefined;
+
+  constructor(record: Field, { record: name = "", where, charset, machine }: ViewOptions) {
+    if (countValues(record) > MOST_VALUES)
+      throw new Refusal(`${record.name} has more than 1,000,000 values. Name a part of it as the record.`);
+    this.#record = record;
+    this.space = charset.space;
+    this.#tests = parseWhere(record, where);
+    this.counters = findCounters(record);
+    const shown = new Set(this.#choose(record, name));
+    this.#labels = labelFields(record, shown);
+    this.#wanted = new Set([...shown, ...this.counters.values(), ...this.#tests.map(({ field }) => field)]);
+    this.#decoders = new Map([...this.#wanted].map((field) => [field, chooseDecoder(field, charset, machine)]));
+  }
+
+  /** Lists the elementary fields of the alternatives that are named, or else tested. Fillers are left out. */
+  #choose(group: Field, name: string): Field[] {
+    if (group.fields.length === 0) return isNamed(group, "FILLER") ? [] : [group];
+    return groupAlternatives(group).flatMap((run) => {
+      const holding = (isMeant: (field: Field) => boolean) =>
+        run.find((one) => run.length > 1 && flatten(one).some(isMeant));
+      // A test of the first alternative chooses nothing, since that is where the others' record type often lies.
+      const tested = holding((one) => this.#tests.some(({ field }) => field === one));
+      const chosen = holding((one) => isNamed(one, name)) ?? (tested === run[0] ? undefined : tested);
+      if (!chosen && run.length > 1) this.unchosen.push(run);
+      return (chosen ? [chosen] : run).flatMap((field) => this.#choose(field, name));
+    });
+  }
+
+  /** A text may stop short, as a line does whose last blanks were dropped. Any other field needs all its bytes. */
+  #decode({ field, offset }: Slot, bytes: Uint8Array): string | undefined {
+    const own = bytes.subarray(offset, offset + field.size);
+    const isWhole = own.length === field.size || ["text", "edited", "group"].includes(field.type);
+    return isWhole ? this.#decoders.get(field)?.(own) : undefined;
+  }
+
+  findSlots(bytes: Uint8Array): Slots {
+    const slots =
+      this.#fixed ?? listSlots(this.#record, this.#wanted, this.counters, (slot) => this.#decode(slot, bytes));
+    if (this.counters.size === 0) this.#fixed = slots;
+    return slots;
+  }
+
+  /** Returns whether a record passes every test, or undefined if that depends on a field that is invalid. */
+  passes(bytes: Uint8Array, { slots }: Slots): boolean | undefined {
+    let verdict: boolean | undefined = true;
+    for (const { field, passes } of this.#tests) {
+      const values = slots.filter((slot) => slot.field === field).map((slot) => this.#decode(slot, bytes));
+      if (values.some((value) => value !== undefined && passes(value))) continue;
+      if (!values.includes(undefined)) return false;
+      verdict = undefined;
+    }
+    return verdict;
+  }
+
+  /** Returns a record's values, and how many bytes those need. Fields that start beyond `limit` are left out. */
+  read(bytes: Uint8Array, { slots }: Slots, start: number, limit: number) {
+    const fields: Record<string, FieldValue> = {};
+    let needed = 0;
+    for (const slot of slots) {
+      const { field, offset, subscripts } = slot;
+      const label = this.#labels.get(field);
+      if (label === undefined) continue;
+      needed = Math.max(needed, offset + field.size);
+      if (offset >= limit) continue;
+      const length = Math.max(0, Math.min(field.size, bytes.length - offset));
+      const found = { value: this.#decode(slot, bytes) ?? null, type: field.type, offset: start + offset, length };
+      fields[label + subscripts] =
+        found.value === null ? { ...found, hex: toHex(bytes.subarray(offset, offset + length)) } : found;
+    }
+    return { fields, needed };
+  }
+}

@@ -1,0 +1,71 @@
+import { Refusal } from "@ancalagon/contracts";
+import { findNearest } from "@ancalagon/graph";
+import { COBOL, isProgram, MAINFRAME, nameMember, planRecords, readLayouts } from "@ancalagon/mainframe";
+import type { CopybookText, Field, RecordOptions, RecordPlan } from "@ancalagon/mainframe";
+import { listSome, selectFiles, type ResolvedPath } from "@ancalagon/tools";
+import { identify } from "../structure/identify.ts";
+import { readSource, type ParserContext } from "../structure/parse-files.ts";
+
+export interface LayoutRequest {
+  readonly copybook: string;
+  readonly record?: string;
+  readonly copybook_encoding?: string;
+}
+
+/** Reads a copybook's layouts, with the copybooks that it names from anywhere in the roots. `places` are all that were read. */
+export async function loadLayouts(
+  ctx: ParserContext,
+  request: LayoutRequest,
+): Promise<{ layouts: Field[]; places: ResolvedPath[] }> {
+  const { workspace } = ctx;
+  const { copybook, record, copybook_encoding: encoding } = request;
+  const places = new Map<string, ResolvedPath>();
+  let members: Map<string, ResolvedPath[]> | undefined;
+
+  async function read(place: ResolvedPath): Promise<CopybookText> {
+    const source = await readSource(ctx, place, encoding);
+    if (source.kind !== "text") throw new Refusal(`${place.shown} cannot be read as a copybook: ${source.why}.`);
+    places.set(place.shown, place);
+    return { path: place.shown, text: source.text };
+  }
+
+  async function findCopybook(name: string, from: string): Promise<CopybookText | undefined> {
+    members ??= Map.groupBy(
+      selectFiles(workspace, {}).flatMap(({ files }) => files),
+      ({ shown }) => nameMember(shown),
+    );
+    const candidates: CopybookText[] = [];
+    for (const place of members.get(nameMember(name)) ?? []) {
+      const isCobol =
+        place.shown !== from && (await identify(workspace, { languages: MAINFRAME }, place, encoding)) === COBOL;
+      const candidate = isCobol ? await read(place) : undefined;
+      if (candidate && !isProgram(candidate.text)) candidates.push(candidate);
+    }
+    const nearest = findNearest(candidates, ({ path }) => path, from);
+    if (new Set(nearest.map(({ text }) => text)).size > 1)
+      throw new Refusal(
+        `${from} copies ${name}, and several differ: ${listSome(nearest.map(({ path }) => path))}. Exclude all but one.`,
+      );
+    return nearest[0];
+  }
+
+  const layouts = await readLayouts(await read(workspace.existing(copybook, "file")), { record, findCopybook });
+  return { layouts, places: [...places.values()] };
+}
+
+/** Decides how a file is to be read by a copybook. `places` has the file, and then the copybooks. */
+export async function planFile(
+  ctx: ParserContext,
+  { path, copybook, copybook_encoding, ...options }: LayoutRequest & RecordOptions & { readonly path: string },
+): Promise<{ plan: RecordPlan; places: [ResolvedPath, ...ResolvedPath[]] }> {
+  const { workspace } = ctx;
+  const place = workspace.existing(path, "file");
+  const { layouts, places } = await loadLayouts(ctx, { copybook, copybook_encoding, record: options.record });
+  const read = (offset: number, length: number) => workspace.fs.readBytes(place.real, { offset, length });
+  // The default of UTF-8 says nothing about a file, so that is left for its bytes to bear out.
+  const encoding = options.encoding ?? (place.encoding === "utf-8" ? undefined : place.encoding);
+  return {
+    plan: planRecords(layouts, { size: place.stat.size, read }, { ...options, encoding }),
+    places: [place, ...places],
+  };
+}
