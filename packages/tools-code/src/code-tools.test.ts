@@ -63,16 +63,16 @@ describe("structure", () => {
     expect(await call("find_symbol", { name: "f" })).toMatch(/^a.c:2: function f/);
   });
 
-  test("line rules count a tab as a compiler does", async () => {
+  test("a tab in COBOL counts as a compiler has it", async () => {
     expect(await setUp({ "a.cpy": "\t01 TOTAL PIC 9.\n" }).call("outline", { path: "a.cpy" })).toMatch(
       /^1: data TOTAL/,
     );
   });
 
-  test("a program is told of files that line rules cannot read, and gets each match whole", async () => {
+  test("a program is told of files that cannot be read as COBOL, and gets each match whole", async () => {
     const query = `db.query("select  ${"a, ".repeat(100)}b",\n  1)`;
     const { workspace } = setUp({
-      "free.cob": "PROGRAM-ID. FREE.\n",
+      "free.cob": "Dear all, this is no program.\n",
       "host.cbl": Buffer.from("40404040404040f0f140c14b", "hex"),
       "a.js": query,
     });
@@ -280,7 +280,7 @@ test.each(codeTools().map((tool) => [tool.name, tool]))("%s keeps to the boundar
   const { refusal } = setUp({ "out/.env": "{}", "../a.js": "{}" });
   for (const [path, why] of Object.entries({ "out/.env": "is excluded", "../a.js": "outside the folders" })) {
     const rest = { name: "a", pattern: "a", filter: ".", op: "set", pointer: "", value: 1 };
-    const args = pickArguments(tool, { path, paths: [path], left: { path }, right: { path }, ...rest });
+    const args = pickArguments(tool, { path, copybook: path, paths: [path], left: { path }, right: { path }, ...rest });
     expect(await refusal(tool.name, args)).toContain(why);
   }
 });

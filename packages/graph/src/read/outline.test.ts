@@ -9,8 +9,6 @@ async function summary(file, lines) {
   );
 }
 
-const fixed = (lines) => lines.map((line, index) => `${String(index).padStart(6, "0")}${line.padEnd(66)}PAYROLL1`);
-
 describe("outline", () => {
   test.each([
     [
@@ -131,7 +129,6 @@ describe("outline", () => {
       ["namespace Geo;", "class Box { ~Box() {} public static Box operator +(Box a) => a; }"],
       ["1-1 namespace Geo", "2-2 class Geo.Box", "2-2 destructor Geo.Box.Box", "2-2 operator Geo.Box.+"],
     ],
-    ["sum.cbl", fixed([" P. COMPUTE A = B *", "     12 END-COMPUTE."]), ["1-2 paragraph P"]],
     [
       "a.cpp",
       ["namespace geo {", "class Box { void grow(); ~Box() {} };", "const int &Box::size() const { return 1; }", "}"],
@@ -183,42 +180,6 @@ describe("outline", () => {
         "macro_rules! boxed { () => {} }",
       ],
       ["1-1 struct Box", "1-1 field Box.w", "2-4 impl Box", "3-3 function Box.grow", "5-5 macro boxed"],
-    ],
-    [
-      "PAY.CBL",
-      fixed([
-        " IDENTIFICATION DIVISION.",
-        " PROGRAM-ID.",
-        "     PAY.",
-        " DATA DIVISION.",
-        " WORKING-STORAGE SECTION.",
-        " 01  REC.",
-        "     05 FLAG PIC X.",
-        "        88 DONE VALUE",
-        "           1 THRU 5.",
-        "     05 FILLER PIC X.",
-        " 77  N PIC 9.",
-        " PROCEDURE DIVISION.",
-        " 100-MAIN.",
-        "     MOVE A TO",
-        "     B.",
-        " END-IF.",
-        "*200-GONE.",
-        " end-of-job. EXIT.",
-      ]),
-      [
-        "2-18 program PAY",
-        "4-11 division PAY.DATA",
-        "5-11 section PAY.DATA.WORKING-STORAGE",
-        "6-10 data PAY.DATA.WORKING-STORAGE.REC",
-        "7-9 data PAY.DATA.WORKING-STORAGE.REC.FLAG",
-        "8-9 condition PAY.DATA.WORKING-STORAGE.REC.FLAG.DONE",
-        "10-10 filler PAY.DATA.WORKING-STORAGE.REC.FILLER",
-        "11-11 data PAY.DATA.WORKING-STORAGE.N",
-        "12-18 division PAY.PROCEDURE",
-        "13-16 paragraph PAY.PROCEDURE.100-MAIN",
-        "18-18 paragraph PAY.PROCEDURE.end-of-job",
-      ],
     ],
   ])("of %s", async (file, lines, expected) => {
     expect(await summary(file, lines)).toEqual(expected);

@@ -235,8 +235,9 @@ test("line rules name references, in their own language and in others", async ()
       symbols: [{ kind: "step", pattern: String.raw`^STEP (?<name>\w+)` }],
       references: [{ kind: "run", pattern: String.raw`RUN (?<name>\w+)`, to: ["program"] }],
     },
+    { extensions: [".prg"], symbols: [{ kind: "program", pattern: String.raw`^PROGRAM (?<name>\w+)` }] },
   ];
-  const files = { "a.job": "STEP ONE\nRUN PAY\n# RUN OLD\nRUN GONE", "p.cbl": "       PROGRAM-ID. PAY." };
+  const files = { "a.job": "STEP ONE\nRUN PAY\n# RUN OLD\nRUN GONE", "p.prg": "PROGRAM PAY" };
   expect((await graphTexts(files, { lineRules })).files[1].reason).toBe("its line rules name no references");
-  expect(await listEdges(files, ["run", "call"], { lineRules })).toEqual(["ONE ~> p.cbl#PAY", "ONE external GONE"]);
+  expect(await listEdges(files, ["run", "call"], { lineRules })).toEqual(["ONE ~> p.prg#PAY", "ONE external GONE"]);
 });

@@ -78,6 +78,7 @@ export interface Expansion {
 /** Puts each copybook in its statement's place, and makes all replacements. */
 export function expand(top: readonly Piece[], findCopybook: FindCopybook, most = MOST_TOKENS): Expansion {
   const open = new Set([top]);
+  const sizes = new Map<readonly Piece[], number>();
   let [room, fault] = [most, ""];
   const tooLong = "its copybooks make it too long";
 
@@ -89,12 +90,23 @@ export function expand(top: readonly Piece[], findCopybook: FindCopybook, most =
     return made;
   }
 
+  /** Counts a member's tokens with all its copybooks, so that one which is too long is refused before any is copied. */
+  function measure(pieces: readonly Piece[], depth: number): number {
+    const known = depth > MOST_DEPTH ? 0 : sizes.get(pieces);
+    if (known !== undefined) return known;
+    sizes.set(pieces, 0);
+    const inner = pieces.filter(isCopy).map((copy) => measure(findCopybook(copy) ?? [], depth + 1));
+    const size = inner.reduce((sum, one) => sum + one, pieces.length);
+    sizes.set(pieces, size);
+    return size;
+  }
+
   function include(copy: Copy): readonly Token[] {
     const pieces = findCopybook(copy);
     if (!pieces) return [copy];
     if (open.has(pieces)) fault = `the copybook ${copy.text} includes itself`;
     else if (open.size > MOST_DEPTH) fault = `its copybooks nest more than ${MOST_DEPTH} deep`;
-    else if ((room -= pieces.length + 1) < 0) fault = tooLong;
+    else if (measure(pieces, 0) > room || (room -= pieces.length + 1) < 0) fault = tooLong;
     else {
       open.add(pieces);
       const tokens = replace(expandMember(pieces), copy.replacements);

@@ -73,11 +73,11 @@ export class Catalog {
     mayNest: boolean,
   ): readonly CobolSource[] {
     const named = this.listMembers(text, from).filter((member) => member.kind === "cobol");
-    const able = named.filter((one) => one.path !== from && (!one.isProgram || (mayNest && one.mayNest)));
+    const able = named.filter((one) => !one.isProgram || (one.path !== from && mayNest && one.mayNest));
     const has = (part: string) => (one: CobolSource) =>
       `/${one.path}/`.toUpperCase().includes(`/${part.toUpperCase()}/`);
     const likely = prefer(
-      prefer(able, ({ isProgram }) => !isProgram),
+      prefer(able, ({ isProgram, path }) => !isProgram && path !== from),
       has(text.replace(/^[./\\]+/, "")),
     );
     return library === undefined ? likely : prefer(likely, has(library));

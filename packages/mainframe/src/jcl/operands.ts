@@ -16,7 +16,7 @@ const unquote = (text: string) => (/^'.*'$/.test(text) ? text.slice(1, -1).repla
 
 /** Replaces each symbol that has a value. Two ampersands start the name of a temporary data set. */
 export function substitute(text: string, symbols: Symbols): string {
-  const replace = (written: string, name?: string) => symbols.get(name ?? "") ?? written;
+  const replace = (written: string, name?: string) => (name === undefined ? written : (symbols.get(name) ?? written));
   return text
     .toUpperCase()
     .replaceAll(/&&|&([A-Z$#@][\w$#@]{0,7})\.?/g, replace)

@@ -46,7 +46,11 @@ class Reader {
     const [{ text }, last] = [card, this.statements.at(-1)];
     if (this.#delimiters.length > 0) {
       const end = this.#delimiters.find((delimiter) => text.startsWith(delimiter));
-      if (end === undefined) return void (last?.data?.push(card), last && (last.last = card));
+      if (last && end === undefined) {
+        last.data?.push(card);
+        last.last = card;
+        return;
+      }
       this.#delimiters = [];
       if (end !== "//") return;
     }

@@ -53,19 +53,15 @@ function linkScreen(context: Context, map: Operand, mapset: Operand | undefined)
   });
 }
 
-/** Links a command of CICS, or of DL/I, which has the same form. `tokens` start after EXEC CICS. */
-export function linkCommand(context: Context, tokens: readonly Token[]): void {
-  const command = tokens[0]?.key ?? "";
+/** Links the names in a command's options, and returns each option's operand. */
+function linkOptions(context: Context, command: string, tokens: readonly Token[]): Map<string, Operand | undefined> {
   const options = new Map<string, Operand | undefined>();
   for (const [index, [name, inner]] of listOptions(tokens).entries()) {
-    if (command === "HANDLE" && !RESULTS.has(name) && name !== "PROGRAM") {
-      linkJumps(context, inner);
-      continue;
-    }
+    const isLabel = command === "HANDLE" && !RESULTS.has(name) && name !== "PROGRAM";
     // DL/I names its segments and their fields with bare words.
-    const operands = readOperands(inner, context.scope).filter(
-      ({ items, isLiteral }) => !/^(?:SEGMENT|WHERE|PSB)$/.test(name) || isLiteral || items.length > 0,
-    );
+    const isMeant = ({ items, isLiteral }: Operand) =>
+      !/^(?:SEGMENT|WHERE|PSB)$/.test(name) || isLiteral || items.length > 0;
+    const operands = readOperands(isLabel ? linkJumps(context, inner) : inner, context.scope).filter(isMeant);
     const [first] = operands;
     const isAsked = index === 0 && (command === "INQUIRE" || command === "FORMATTIME");
     const isResult =
@@ -74,6 +70,13 @@ export function linkCommand(context: Context, tokens: readonly Token[]): void {
     context.use(operands.slice(Number(isResult)));
     options.set(name, first);
   }
+  return options;
+}
+
+/** Links a command of CICS, or of DL/I, which has the same form. `tokens` start after EXEC CICS. */
+export function linkCommand(context: Context, tokens: readonly Token[]): void {
+  const command = tokens[0]?.key ?? "";
+  const options = linkOptions(context, command, tokens);
   const [file, map, kind] = [
     options.get("FILE") ?? options.get("DATASET"),
     options.get("MAP"),

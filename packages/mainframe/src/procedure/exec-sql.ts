@@ -12,7 +12,7 @@ const AFTER_FROM = setOf(
 );
 
 /** These stand where a table could, and are not one. */
-const NOT_TABLES = setOf("TABLE FINAL OLD NEW LATERAL UNNEST XMLTABLE SELECT VALUES SET OF");
+const NOT_TABLES = setOf("TABLE FINAL OLD NEW LATERAL UNNEST XMLTABLE SELECT VALUES SET OF FROM");
 
 /** This is the state of one level of parentheses. Outside a query, FROM is part of a function such as EXTRACT. */
 interface Level {
@@ -20,22 +20,23 @@ interface Level {
   isInFrom: boolean;
 }
 
+/** A table follows each of these pairs of words. An empty first word is the start of the statement. */
+const BEFORE_TABLE = new Map<string, ReferenceKind>([
+  ...["DELETE FROM", "INSERT INTO", "MERGE INTO", " UPDATE", "( UPDATE", " DELETE", " TRUNCATE"].map(
+    (words) => [words, "write"] as const,
+  ),
+  ...["TRUNCATE", "CREATE", "DROP", "ALTER"].map((verb) => [`${verb} TABLE`, "write"] as const),
+  ["LOCK TABLE", "use"],
+  ["TEMPORARY TABLE", "use"],
+]);
+
 /** Returns what the statement does with a table, if one comes after the token at `index`. */
-function findAccess(keys: readonly string[], index: number, level: Level): ReferenceKind | undefined {
+function findAccess(keys: readonly string[], index: number, { isInFrom }: Level): ReferenceKind | undefined {
   const [before = "", key = ""] = [keys[index - 1], keys[index]];
-  if (key === "FROM" && before === "DELETE") return "write";
-  if (key === "FROM") return (level.isInFrom = level.isQuery && before !== "DISTINCT") ? "read" : undefined;
-  if (key === "JOIN" || (key === "," && level.isInFrom) || (key === "USING" && keys[0] === "MERGE")) return "read";
-  if (key === "INTO") return before === "INSERT" || before === "MERGE" ? "write" : undefined;
-  if (key === "UPDATE") return index === 0 || before === "(" ? "write" : undefined;
-  if (key === "TABLE")
-    return /^(?:TRUNCATE|CREATE|DROP|ALTER)$/.test(before)
-      ? "write"
-      : /^(?:LOCK|TEMPORARY)$/.test(before)
-        ? "use"
-        : undefined;
-  if (key === "DECLARE") return keys[2] === "TABLE" || (keys[2] === "." && keys[4] === "TABLE") ? "use" : undefined;
-  return (key === "TRUNCATE" || key === "DELETE") && index === 0 && keys[1] !== "FROM" ? "write" : undefined;
+  if (key === "DECLARE") return keys[keys[2] === "." ? 4 : 2] === "TABLE" ? "use" : undefined;
+  const isListed = isInFrom && (key === "," || (key === "FROM" && before !== "DISTINCT"));
+  const isRead = isListed || key === "JOIN" || (key === "USING" && keys[0] === "MERGE");
+  return BEFORE_TABLE.get(`${before} ${key}`) ?? (isRead ? "read" : undefined);
 }
 
 /** Returns the parts of a name such as SCHEMA.TABLE that starts at `index`. */
@@ -59,6 +60,18 @@ function listQueryNames(keys: readonly string[]): Set<string | undefined> {
   return names;
 }
 
+function addTable(
+  context: Context,
+  kind: ReferenceKind,
+  parts: readonly Token[],
+  queries: ReadonlySet<string | undefined>,
+): void {
+  const [table, schema] = parts.toReversed();
+  if (!table || (!schema && (NOT_TABLES.has(table.key) || queries.has(table.key)))) return;
+  const [site, name] = [context.place(table), unquote(table) ?? table.text];
+  context.compilation.estate.tables.push({ site, kind, name, schema: schema && unquote(schema)?.toUpperCase() });
+}
+
 function linkTables(context: Context, tokens: readonly Token[]): void {
   const keys = tokens.map(({ key }) => key);
   const queries = listQueryNames(keys);
@@ -71,17 +84,10 @@ function linkTables(context: Context, tokens: readonly Token[]): void {
     if (key === "(") levels.push({ isQuery: false, isInFrom: false });
     else if (key === ")") levels.pop();
     else if (key === "SELECT") Object.assign(level, { isQuery: true, isInFrom: false });
+    else if (key === "FROM" && keys[index - 1] !== "DISTINCT") level.isInFrom = level.isQuery;
     else if (AFTER_FROM.has(key)) level.isInFrom = false;
     const kind = holdsJoin ? "read" : findAccess(keys, index, level);
-    const [table, schema] = kind ? readName(tokens, index + 1).toReversed() : [];
-    if (!kind || !table || (!schema && (NOT_TABLES.has(table.key) || queries.has(table.key)))) continue;
-    const name = unquote(table) ?? table.text;
-    context.compilation.estate.tables.push({
-      site: context.place(table),
-      kind,
-      name,
-      schema: schema && unquote(schema)?.toUpperCase(),
-    });
+    if (kind) addTable(context, kind, readName(tokens, index + 1), queries);
   }
 }
 
@@ -108,13 +114,12 @@ export function linkSql(context: Context, tokens: readonly Token[]): void {
   const [first, second] = tokens;
   if (first?.key === "WHENEVER") {
     const jump = tokens.findIndex(({ key }) => key === "GO" || key === "GOTO");
-    return void (
-      jump > 0 &&
+    if (jump > 0)
       linkJumps(
         context,
         tokens.slice(jump + 1).filter(({ key }) => key !== ":"),
-      )
-    );
+      );
+    return;
   }
   linkHostVariables(context, tokens);
   // The text of a dynamic statement is only known when the program runs.

@@ -20,21 +20,25 @@ const BY_CLAUSE = new Map<string, readonly Access[]>([
 
 export const FILE_VERBS = new Set([...BY_CLAUSE.keys()].map((key) => key.replace(/ .*/, "")));
 
-/** Adds what a statement does with files, and the moves of its INTO or FROM. WRITE names a record in place of its file. */
+/** WRITE and its like name a record in place of its file. */
+function linkAccess(context: Context, { token, items, isLiteral }: Operand, access: Access): void {
+  const { accesses } = context.compilation;
+  const file = context.scope.findFile(token.key) ?? items[0]?.entry?.file;
+  if (file) accesses.set(file, (accesses.get(file) ?? new Set<Access>()).add(access));
+  if (file || (items.length === 0 && !isLiteral))
+    context.add(token, access, judge(context.define([file]), context.judgeUnknown(token)), file?.name);
+}
+
+/** Adds what a statement does with files, and the moves of its INTO or FROM. */
 export function linkFileStatement(context: Context, verb: string, operands: readonly Operand[]): void {
-  const { scope, compilation } = context;
+  const { scope } = context;
   const [first] = operands;
   const records = scope.listRecords(scope.findFile(first?.token.key ?? ""));
   const source = operands.find(({ clause, role }) => clause === "FROM" && role === "value");
   for (const operand of operands) {
     const { token, clause, items, role } = operand;
     const accesses = role === "value" ? (BY_CLAUSE.get(`${verb} ${clause}`) ?? []) : [];
-    const file = scope.findFile(token.key) ?? items[0]?.entry?.file;
-    const isUnknown = items.length === 0 && !operand.isLiteral;
-    for (const access of file || isUnknown ? accesses : []) {
-      context.add(token, access, judge(context.define([file]), context.judgeUnknown(token)), file?.name);
-      if (file) compilation.accesses.set(file, (compilation.accesses.get(file) ?? new Set()).add(access));
-    }
+    for (const access of accesses) linkAccess(context, operand, access);
     if (clause === "INTO" && role === "value") {
       const origins = records.map((record) => imply([record], token));
       context.move(operand, origins, origins[0]);

@@ -3,9 +3,10 @@ import { expand, isCopy, MOST_TOKENS, type Copy, type Piece } from "../cobol/cop
 import { parse } from "../cobol/parse.ts";
 import type { Program } from "../cobol/syntax.ts";
 import type { Estate } from "../estate/estate.ts";
+import { prefer } from "../estate/member-names.ts";
 import type { CobolSource } from "../estate/members.ts";
 import { at } from "../estate/report.ts";
-import type { Item } from "../records/items.ts";
+import { findBase, type Item } from "../records/items.ts";
 import { Context, findDefinition, findHolder, type Compilation } from "./context.ts";
 import { linkSelect } from "./files.ts";
 import { linkStatement } from "./link-statement.ts";
@@ -36,7 +37,13 @@ function linkProgram(compilation: Compilation, scope: Scope): void {
     const { redefines, dependsOn, renames = [] } = item.entry ?? {};
     addStorage(compilation.estate, item);
     if (redefines && item.redefined) context.use([imply([item.redefined], redefines)]);
-    for (const token of dependsOn ? [dependsOn] : renames) context.use([imply(scope.findItems(token.key), token)]);
+    for (const token of dependsOn ? [dependsOn] : renames)
+      context.use([
+        imply(
+          prefer(scope.findItems(token.key), (other) => findBase(other) === findBase(item)),
+          token,
+        ),
+      ]);
   }
   compilation.parameters.addParameter(
     context.program,

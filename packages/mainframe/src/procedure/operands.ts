@@ -52,16 +52,20 @@ class OperandReader {
       const common = { token, clause: this.#clause, before: cursor.key(-2), role, items: [], subscripts: [] };
       if (kind === "string" || FIGURATIVES.has(key) || isNumber(key))
         this.operands.push({ ...common, isLiteral: true });
-      else if (key === "FUNCTION") {
-        const isLength = /LENGTH$/.test(cursor.take()?.key ?? "");
-        this.operands.push({ ...common, isLiteral: true, role: role === "value" ? "argument" : role });
-        if (cursor.key() === "(" && depth < MOST_DEPTH)
-          this.read(takeParenthesised(cursor), isLength || role === "aside" ? "aside" : "argument", depth + 1);
-      } else if ((key === "DFHRESP" || key === "DFHVALUE") && cursor.key() === "(") takeParenthesised(cursor);
+      else if (key === "FUNCTION") this.#readFunction(cursor, common, depth);
+      else if ((key === "DFHRESP" || key === "DFHVALUE") && cursor.key() === "(") takeParenthesised(cursor);
       else if (CLAUSES.has(key)) this.#clause = depth === 0 ? key : this.#clause;
       else if (kind === "word" && (!RESERVED.has(key) || this.#scope.findItems(key).length > 0))
         this.#readName(cursor, common, depth);
     }
+  }
+
+  /** A function counts as a literal whose value is not known. */
+  #readFunction(cursor: Cursor, common: Omit<Operand, "isLiteral">, depth: number): void {
+    const isAside = cursor.take()?.key.endsWith("LENGTH") || common.role === "aside";
+    this.operands.push({ ...common, isLiteral: true, role: common.role === "value" ? "argument" : common.role });
+    if (cursor.key() === "(" && depth < MOST_DEPTH)
+      this.read(takeParenthesised(cursor), isAside ? "aside" : "argument", depth + 1);
   }
 
   #readName(cursor: Cursor, common: Omit<Operand, "isLiteral">, depth: number): void {
@@ -72,8 +76,10 @@ class OperandReader {
       cursor.at += 2;
     }
     const items = this.#scope.findItems(common.token.key, qualifiers);
+    // Subscripts may be followed by a range of bytes.
+    const most = depth < MOST_DEPTH ? 2 : 0;
     const groups: Token[][] = [];
-    while (cursor.key() === "(" && groups.length < 2 && depth < MOST_DEPTH) groups.push(takeParenthesised(cursor));
+    while (cursor.key() === "(" && groups.length < most) groups.push(takeParenthesised(cursor));
     const findColon = (group: readonly Token[]) => group.findIndex(({ key }) => key === ":");
     const [list = [], range] = [
       groups.find((group) => findColon(group) < 0),

@@ -15,7 +15,11 @@ export class Parameters {
   readonly #arguments: Argument[] = [];
 
   addParameter(program: Target, position: Argument["position"], item: SymbolDefinition | undefined): void {
-    if (item) this.#parameters.set(program, (this.#parameters.get(program) ?? new Map()).set(position, item));
+    if (item)
+      this.#parameters.set(
+        program,
+        (this.#parameters.get(program) ?? new Map<Argument["position"], SymbolDefinition>()).set(position, item),
+      );
   }
 
   addArgument(argument: Argument): void {

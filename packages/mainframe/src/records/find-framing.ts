@@ -57,7 +57,9 @@ function findPrefix(clues: Clues): Framing | undefined {
     likely.find(({ isWhole, fits }) => isWhole && fits) ??
     likely.find(({ isWhole, size, lengths }) => isWhole && size === 4 && (lengths.length > 1 || isOdd)) ??
     // This is a file that is cut short or damaged.
-    likely.find(({ fits, size, lengths }) => fits && size === 4 && lengths.length > (isOdd ? 0 : 2))
+    likely.find(
+      ({ fits, size, lengths }) => fits && size === 4 && (lengths.length > 2 || (isOdd && lengths[0] === clues.length)),
+    )
   )?.framing;
 }
 
@@ -67,7 +69,7 @@ function findLines(clues: Clues): Framing | undefined {
   const isEven = lengths.length > 1 && lengths.every((one) => one === lengths[0]);
   const isOdd = fileSize % length !== 0;
   const hasEnding = lengths.length > 1 || (lengths[0] ?? fileSize) < fileSize;
-  if (!hasBinary && hasEnding && (isEven || (fits && (isOdd || lengths.length > 2)))) return { kind: "lines" };
+  if (!hasBinary && hasEnding && (isEven || (fits && (isOdd || lengths.length > 1)))) return { kind: "lines" };
   const spaced = [1, 2].map((gap) => ({ kind: "fixed", length, gap }) as const);
   const regular = fileSize > length ? spaced.find((framing) => follow(framing, clues).isWhole) : undefined;
   // Where most lines fit, the others are faults of their own.

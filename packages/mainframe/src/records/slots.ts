@@ -55,7 +55,8 @@ export function listSlots(
   /** Returns how many bytes all the occurrences of a field have. */
   function visit(field: Field, start: number, outer: readonly number[]): number {
     let offset = start;
-    for (let [index, times] = [1, count(field)]; index <= times && !fault; index++) {
+    for (let [index, times] = [1, count(field)]; index <= times; index++) {
+      if (fault) break;
       const indexes = field.occurs ? [...outer, index] : outer;
       if (wanted.has(field)) {
         const slot = { field, offset, subscripts: indexes.length > 0 ? `(${indexes.join(",")})` : "" };

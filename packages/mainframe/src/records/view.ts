@@ -51,6 +51,8 @@ export class View {
   readonly #labels: ReadonlyMap<Field, string>;
   readonly #decoders: ReadonlyMap<Field, Decode>;
   readonly #wanted: ReadonlySet<Field>;
+  /** A record may be too short for these, since it may be of a shorter alternative. */
+  readonly #optional = new Set<Field>();
   /** A record with no counters has the same slots every time. */
   #fixed: Slots | undefined;
 
@@ -76,7 +78,11 @@ export class View {
       // A test of the first alternative chooses nothing, since that is where the others' record type often lies.
       const tested = holding((one) => this.#tests.some(({ field }) => field === one));
       const chosen = holding((one) => isNamed(one, name)) ?? (tested === run[0] ? undefined : tested);
-      if (!chosen && run.length > 1) this.unchosen.push(run);
+      if (!chosen && run.length > 1) {
+        this.unchosen.push(run);
+        for (const longer of run.toSorted((a, b) => a.size - b.size).slice(1))
+          for (const field of flatten(longer)) this.#optional.add(field);
+      }
       return (chosen ? [chosen] : run).flatMap((field) => this.#choose(field, name));
     });
   }
@@ -115,7 +121,7 @@ export class View {
       const { field, offset, subscripts } = slot;
       const label = this.#labels.get(field);
       if (label === undefined) continue;
-      needed = Math.max(needed, offset + field.size);
+      if (!this.#optional.has(field)) needed = Math.max(needed, offset + field.size);
       if (offset >= limit) continue;
       const length = Math.max(0, Math.min(field.size, bytes.length - offset));
       const found = { value: this.#decode(slot, bytes) ?? null, type: field.type, offset: start + offset, length };
