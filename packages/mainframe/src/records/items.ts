@@ -109,7 +109,15 @@ class Layout {
   }
 
   #placeElementary(item: Item, offset: number, inherited: Inherited): number {
-    const { type, size, boundary = 1, fault } = describeStorage({ ...item.entry, ...inherited }, this.#evaluate);
+    const { sign, picture: written } = item.entry ?? {};
+    // A number's own SIGN clause gives it a sign, though IBM's compiler also wants an S in its picture.
+    const picture = sign && written && /^[9VP(\d)]+$/.test(written) ? `S${written}` : written;
+    const {
+      type,
+      size,
+      boundary = 1,
+      fault,
+    } = describeStorage({ ...item.entry, ...inherited, picture }, this.#evaluate);
     const widest = inherited.isAligned ? boundary : 1;
     Object.assign(item, { type, size, offset: alignUp(offset, widest), fault: item.fault ?? fault });
     return widest;

@@ -81,7 +81,8 @@ function describeNumber({ shape, digits, scale }: Symbols, { usage, sign: clause
     const type = { type: "zoned", digits, scale, sign: place, is_blank_when_zero: isBlankWhenZero } as const;
     return { type, size: digits + Number(place?.endsWith("separate") ?? false) };
   }
-  const size = digits <= 4 ? 2 : digits <= 9 ? 4 : digits <= 18 ? 8 : 16;
+  // IBM's compiler has no longer binary numbers than of 18 digits. Others give those the fewest bytes.
+  const size = digits <= 4 ? 2 : digits <= 9 ? 4 : digits <= 18 ? 8 : countBytes(digits, true);
   return {
     type: { type: "binary", ...number, is_native: usage === "COMP-5" || undefined },
     size,

@@ -30,6 +30,16 @@ export type ReadBytes = (offset: number, length: number) => Uint8Array | Promise
 /** No line or prefixed record is longer than this. */
 const PAGE_BYTES = 2 ** 17;
 
+/** Each page is copied to one buffer. Pages that were kept while they are decoded would pile up until a full collection. */
+function makePageReader(read: ReadBytes, size: number) {
+  const page = new Uint8Array(size);
+  return async (offset: number, most: number) => {
+    const bytes = await read(offset, Math.min(size, most));
+    page.set(bytes);
+    return page.subarray(0, bytes.length);
+  };
+}
+
 /** Returns a function that reads one record's values, and says how its length does not fit. */
 function makeReader({ framing, layout }: RecordPlan, view: View) {
   // A table whose counter is elsewhere may be of any length.
@@ -78,11 +88,12 @@ export async function* streamRecords(
   const { start: first = 1 } = options;
   const stride = framing.kind === "fixed" ? framing.length + framing.gap : 0;
   const longest = Math.max(stride, layout.size);
+  const readPage = makePageReader(read, Math.min(PAGE_BYTES + 2 * longest, end));
   let { count: left = Infinity } = options;
   progress.number = stride > 0 ? Math.min(first - 1, Math.floor((end - plan.start) / stride)) : 0;
   let offset = plan.start + progress.number * stride;
   while (offset < end) {
-    const bytes = await read(offset, Math.min(PAGE_BYTES + 2 * longest, end - offset));
+    const bytes = await readPage(offset, end - offset);
     const isLast = offset + bytes.length >= end;
     let at = 0;
     // A record's counters must be at hand before its length can be known.

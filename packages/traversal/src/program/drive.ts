@@ -34,16 +34,17 @@ function makeScheduler(serve: ServeWalk, fail: (error: unknown) => void) {
   let open = 0;
   let isPumping = false;
 
+  // This is apart from `pump`, which would otherwise keep each response in memory while the walk works on it.
+  async function serveNext(): Promise<void> {
+    const read = reads.shift();
+    if (read) return read.resolve(await serve(read.request));
+    const round = asks.splice(0);
+    const { value } = await serve({ op: "ask", asks: round.map(({ asked }) => asked) });
+    v.parse(v.array(SettledAsk), value).forEach((settled, index) => round[index]?.resolve(settled));
+  }
+
   async function pump(): Promise<void> {
-    for (await setImmediate(); reads.length + asks.length > 0; await setImmediate()) {
-      const read = reads.shift();
-      if (read) read.resolve(await serve(read.request));
-      else {
-        const round = asks.splice(0);
-        const { value } = await serve({ op: "ask", asks: round.map(({ asked }) => asked) });
-        v.parse(v.array(SettledAsk), value).forEach((settled, index) => round[index]?.resolve(settled));
-      }
-    }
+    for (await setImmediate(); reads.length + asks.length > 0; await setImmediate()) await serveNext();
     isPumping = false;
   }
 
