@@ -1,9 +1,10 @@
 export { isProgram } from "./cobol/read-member.ts";
-export { nameMember } from "./estate/member-names.ts";
+export { nameMember, preferNamed } from "./estate/member-names.ts";
 export { COBOL, MAINFRAME } from "./languages.ts";
 export { readLayouts, type CopybookText, type LayoutOptions } from "./records/copybook.ts";
 export {
   Field,
+  findFields,
   flatten,
   openPlan,
   planRecords,

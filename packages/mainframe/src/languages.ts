@@ -1,4 +1,4 @@
-import type { AddedLanguage } from "@ancalagon/graph";
+import type { AddedLanguage, Outline } from "@ancalagon/graph";
 import { linkEstate } from "./estate/link.ts";
 import { readMember } from "./estate/members.ts";
 import { isBms, isCobol, isControl, isCsd, isJcl } from "./recognise.ts";
@@ -8,11 +8,15 @@ function defineLanguage(
   extensions: readonly string[],
   recognises: (start: string) => boolean,
 ): AddedLanguage {
-  function outline(text: string) {
-    const { definitions, gaps } = readMember({ path: "", text, language: { name } });
+  function outline(text: string): Outline {
+    const source = { path: "", text, language };
+    // Data sets and tables get their symbols when a member is linked.
+    const [linked] = name !== "cobol" || /\bEXEC\s+SQL\b/i.test(text) ? linkEstate([source], []).files : [];
+    const { definitions, gaps } = linked ?? readMember(source);
     return { definitions, gaps };
   }
-  return { name, extensions, ignore_case: true, recognises, outline, link: linkEstate };
+  const language: AddedLanguage = { name, extensions, ignore_case: true, recognises, outline, link: linkEstate };
+  return language;
 }
 
 export const COBOL = defineLanguage(

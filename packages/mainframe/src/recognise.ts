@@ -16,7 +16,7 @@ function listFirstLines(start: string): string[] {
 
 const NAME = String.raw`[\p{L}\p{N}:(][\p{L}\p{N}_:()$#@-]*`;
 const CLAUSE = String.raw`(?:PIC(?:TURE)?(?: IS)? [SX9AZNGVP+$*-]|VALUES? ['"\dSZLHX+-]|COMP(?:-\d)?\b|POINTER\b)`;
-const STATEMENT = String.raw`(?:MOVE \S+ (?:\S+ ){0,4}?TO |PERFORM \w+-|CALL ['"]|EXEC (?:CICS|SQL|DLI) |COMPUTE \S+ (?:ROUNDED )?=|(?:ADD|SUBTRACT) \S+ (?:TO|FROM) )`;
+const STATEMENT = String.raw`(?:MOVE \S+ (?:\S+ ){0,4}?TO |PERFORM \w+-|GO TO \w+-|STOP RUN|GOBACK|DISPLAY ['"]|CALL ['"]|EXEC (?:CICS|SQL|DLI) |COMPUTE \S+ (?:ROUNDED )?=|(?:ADD|SUBTRACT) \S+ (?:TO|FROM) )`;
 
 const COBOL = new RegExp(
   [
@@ -24,6 +24,7 @@ const COBOL = new RegExp(
     String.raw`^PROGRAM-ID\b`,
     String.raw`^(?:WORKING-STORAGE|LOCAL-STORAGE|LINKAGE|FILE|INPUT-OUTPUT) SECTION ?\.`,
     String.raw`^(?:\d\d?|[FS]D) ${NAME}(?:.* )?${CLAUSE}`,
+    String.raw`^\d\d ${NAME} ?\. (?:\d\d ${NAME} ?\. |COPY \S+(?: REPLACING |\.))`,
     String.raw`^EXEC (?:SQL|CICS) (?:.* END-EXEC|DECLARE \S+ TABLE)`,
     String.raw`^COPY \S+(?: REPLACING |\.(?: |$))`,
     String.raw`^SELECT (?:OPTIONAL )?${NAME} ASSIGN `,
@@ -33,7 +34,7 @@ const COBOL = new RegExp(
 
 /** Statements alone could pass for English, so they must also be indented as fixed format has them. */
 const STATEMENTS = new RegExp(
-  String.raw`^(?:${NAME}(?: SECTION)?\. ){0,3}(?:(?:IF|EVALUATE|INITIALIZE|DISPLAY|SET|OPEN|READ) .*?)?${STATEMENT}`,
+  String.raw`^(?:${NAME}(?: SECTION)?\. ){0,3}(?:(?:IF|EVALUATE|INITIALIZE|DISPLAY|SET|OPEN|CLOSE|READ|WRITE|STRING) .*?)?${STATEMENT}`,
   "u",
 );
 
@@ -57,8 +58,14 @@ export const isCsd = (start: string) =>
     listFirstLines(start).join("\n"),
   );
 
-/** These are the commands of TSO, IDCAMS and a sort. */
-export const isControl = (start: string) =>
-  /^\s*(?:DSN +S(?:YSTEM)? *\(|REPRO[\s-]+(?:I|O)\w+ *\(|DEF(?:INE)?[\s-]+(?:CL|CLUSTER|GDG|GENERATIONDATAGROUP|AIX|ALTERNATEINDEX|PATH)[\s-]*\(|DEL(?:ETE)? +\(?[A-Z$#@&]+\w*\.[A-Z.]|(?:SORT|MERGE) +FIELDS=|(?:INCLUDE|OMIT) +COND=|OPTION +COPY\b|CALL +(?:\*|'[\w.$#@]+)\()/.test(
-    listFirstLines(start).join("\n"),
-  );
+/** These start the commands of TSO, IDCAMS and a sort. */
+const COMMANDS = [
+  String.raw`DSN +S(?:YSTEM)? *\(|(?:RUN|ISPSTART) +(?:PROG\w*|PGM) *\(|CALL +(?:\*|'[\w.$#@]+)\(|PROFILE +(?:NO)?PREFIX`,
+  String.raw`(?:REPRO|PRINT|BLDINDEX|BIX|LISTCAT|LISTC)[\s-]+[A-Z]+ *\(|(?:SET|IF) +(?:MAXCC|LASTCC)\b`,
+  String.raw`DEF(?:INE)?[\s-]+(?:CL|CLUSTER|GDG|GENERATIONDATAGROUP|AIX|ALTERNATEINDEX|PATH)[\s-]*\(`,
+  String.raw`(?:DEL|DELETE|ALTER)[\s-]+\(?[A-Z$#@&]+\w*\.[A-Z.]`,
+  String.raw`(?:SORT|MERGE) +FIELDS=|(?:INCLUDE|OMIT) +COND=|OPTION +COPY\b|JOINKEYS +F`,
+];
+const CONTROL = new RegExp(String.raw`^\s*(?:${COMMANDS.join("|")})`);
+
+export const isControl = (start: string) => CONTROL.test(listFirstLines(start).join("\n"));

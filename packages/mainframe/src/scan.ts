@@ -22,7 +22,7 @@ export const NESTED_VALUES = new RegExp(
 
 /** A value has no parentheses but those of a member's name, so that the keywords in a list are found. */
 export const PLAIN_VALUES = new RegExp(
-  String.raw`(${WORD})(?:[ \n]{0,80}\(\s{0,200}([^\s()]{1,256}(?:\([^\s()]{1,8}\)'?(?=\s*\)))?)\s{0,200}\))?`,
+  String.raw`(${WORD})(?:[ \n]{0,80}\(\s{0,200}([^\s()]{1,256}(?:(?<=\.[\w$#@&]+)\([\w$#@+-]{1,8}\)'?(?=\s*\)))?)\s{0,200}\))?`,
   "g",
 );
 
@@ -32,7 +32,7 @@ export function scanKeywords(cards: readonly Card[], pattern: RegExp): Keyword[]
   const blank = (text: string) => text.replaceAll(/[^\n]/g, " ");
   const text = lines
     .join("\n")
-    .replaceAll(/\/\*.*?(?:\*\/|$)/gs, blank)
+    .replaceAll(/(?<![\w'(/])\/\*(?:[^]{0,2000}?\*\/|.*)/g, blank)
     .replaceAll(/[-+](?= *$)/gm, " ");
   let [index, start] = [0, 0];
   return [...text.matchAll(pattern)].map(({ 1: word = "", 2: value, index: at }) => {

@@ -27,7 +27,10 @@ async function answer(job: HelperJob): Promise<unknown> {
     if (!language) throw new TypeError("The helper does not have this language.");
     const { definitions, gaps } = await outline(job.text, language);
     const wanted = job.name?.toLowerCase();
-    return { definitions: definitions.filter(({ name }) => !wanted || name.toLowerCase() === wanted), gaps };
+    return {
+      definitions: definitions.filter(({ name }) => !wanted || `.${name.toLowerCase()}`.endsWith(`.${wanted}`)),
+      gaps,
+    };
   }
   if (typeof job.language !== "string") return null;
   const key = `${job.language} ${job.pattern}`;

@@ -66,8 +66,8 @@ export const GraphReference = v.object({
   by: v.picklist(["code", "model"]),
   /** A move takes its value from the item with this id. */
   source: v.optional(v.string()),
-  /** A move leaves each byte as far from the start as it was. */
-  is_aligned: v.optional(v.boolean()),
+  /** A move copies bytes as they are, from one offset in its source to one in its target. With no `length`, it takes all. */
+  bytes: v.optional(v.object({ from: v.number(), to: v.number(), length: v.optional(v.number()) })),
   /** Where `name` is a variable, it was found to hold these names. */
   values: v.optional(v.array(v.string())),
   /** There may be targets beyond those in `to`, which code cannot tell. */

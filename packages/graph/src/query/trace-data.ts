@@ -50,9 +50,13 @@ function indexStorage(symbols: ReadonlyMap<string, GraphSymbol>): (part: Part) =
 }
 
 /** Returns where a move puts a part, or where it takes it from. */
-function carry(part: Part, { is_aligned }: GraphReference, other: GraphSymbol): Part[] {
-  if (!is_aligned || isWhole(part)) return [takeWhole(other)];
-  return part.start < measure(other) ? [{ ...part, item: other }] : [];
+function carry(part: Part, { bytes, source }: GraphReference, other: GraphSymbol): Part[] {
+  const { from = 0, to = 0, length = Infinity } = bytes ?? {};
+  if (!bytes || (isWhole(part) && from + to === 0 && length === Infinity)) return [takeWhole(other)];
+  const [here, there] = source === part.item.id ? [from, to] : [to, from];
+  const start = Math.max(part.start, here) - here + there;
+  const end = Math.min(part.end, here + length) - here + there;
+  return start < Math.min(end, measure(other)) ? [{ item: other, start, end }] : [];
 }
 
 /**

@@ -2,7 +2,7 @@ import type { SymbolDefinition } from "@ancalagon/graph";
 import { define, setOf, type Card } from "../cards.ts";
 import { NESTED_VALUES, scanKeywords, type Keyword } from "../scan.ts";
 
-/** This is a transaction with the keyword that names its program, or a file with the one that names its data set. */
+/** This is a transaction or a URI map with the keyword that names its program, or a file with the one that names its data set. */
 export interface Resource {
   readonly definition: SymbolDefinition;
   readonly target: Keyword | undefined;
@@ -15,12 +15,13 @@ const COMMANDS = setOf(
 /** CICS takes any start of a keyword that is long enough to tell it from the others. */
 const KINDS = [
   { kind: "transaction", type: /^TRANS(?:A|AC|ACT|ACTI|ACTIO|ACTION)?$/, attribute: /^PROG(?:R|RA|RAM)?$/ },
+  { kind: "urimap", type: /^URI(?:M|MA|MAP)?$/, attribute: /^PROG(?:R|RA|RAM)?$/ },
   { kind: "file", type: /^FI(?:L|LE)?$/, attribute: /^DSN(?:A|AM|AME)?$/ },
 ];
 
-/** Lists the transactions and files that some commands of DFHCSDUP define. */
+/** Lists the transactions, URI maps and files that some commands of DFHCSDUP define. */
 export function readResources(cards: readonly Card[]): Resource[] {
-  if (!cards.some(({ text }) => /DEF\w* +(?:TRANS|FI)/i.test(text))) return [];
+  if (!cards.some(({ text }) => /DEF\w* +(?:TRANS|FI|URI)/i.test(text))) return [];
   const commands: Keyword[][] = [];
   for (const keyword of scanKeywords(cards, NESTED_VALUES)) {
     if (keyword.value === undefined && COMMANDS.has(keyword.word)) commands.push([]);

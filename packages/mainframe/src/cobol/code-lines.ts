@@ -10,13 +10,17 @@ export interface CodeLine extends Card {
 const DIRECTIVE = /^(?:>>|\$ ?(?:SET|IF|ELSE|END)\b|(?:EJECT|SKIP[123]|TITLE +(["']).*\1) *\.?$)/i;
 const OPTIONS = /^(?:.{6})? *(?:CBL|PROCESS) /i;
 
+/** Every branch after one of these is read, though a compiler takes only one. So the line counts as not understood. */
+const CONDITIONAL = /^(?:\d{6})? *(?:>> ?|\$ ?)(?:IF|EVALUATE) /i;
+
 /** Panvalet and Librarian have these for COPY. */
 const INCLUDE = /^(?:(?:.{6})? *\+\+INCLUDE|-INC) +([\w$#@-]+)/i;
 
 /** Free text follows each of these, up to the next header. */
 const REMARK = /^(?:AUTHOR|INSTALLATION|DATE-WRITTEN|DATE-COMPILED|SECURITY|REMARKS) *\./i;
 const IDENTIFICATION = /^(?:ID(?:ENTIFICATION)? +DIVISION|PROGRAM-ID|FUNCTION-ID)\b/i;
-const BODY = /(?:^|\. +)(?:(?:ENVIRONMENT|DATA|PROCEDURE) +DIVISION|END +PROGRAM|[\w-]+ +SECTION *\.)/i;
+const BODY =
+  /(?:^|\. +)(?:(?:ENVIRONMENT|DATA|PROCEDURE) +DIVISION|END +PROGRAM|(?:CONFIGURATION|INPUT-OUTPUT|FILE|LINKAGE|\w+-STORAGE) +SECTION *\.)/i;
 
 /** Returns a card's indicator, and its code. */
 function cutCode(text: string, format: Format): [indicator: string, code: string] {
@@ -40,6 +44,8 @@ function watchRemarks(): (code: string) => boolean {
   };
 }
 
+const isBetweenPrograms = (last: Card | undefined) => !last || /\bEND +PROGRAM\b/i.test(last.text);
+
 /** Lists the lines that have code. `strays` have something in column 7 that has no meaning there. */
 export function listCodeLines(cards: readonly Card[], first: Format): { lines: CodeLine[]; strays: Card[] } {
   const lines: CodeLine[] = [];
@@ -51,10 +57,12 @@ export function listCodeLines(cards: readonly Card[], first: Format): { lines: C
     format = named ?? format;
     const [indicator, text] = cutCode(card.text, format);
     const code = text.trim();
+    if (CONDITIONAL.test(card.text)) strays.push(card);
     if (named || "*/$>".includes(indicator) || (/d/i.test(indicator) && !isDebugging)) continue;
     const included = INCLUDE.exec(card.text)?.[1];
     if (included) lines.push({ ...card, text: `COPY ${included}.`, isContinuation: false });
-    else if (code === "" || DIRECTIVE.test(code) || (lines.length === 0 && OPTIONS.test(card.text))) continue;
+    else if (code === "" || DIRECTIVE.test(code) || (OPTIONS.test(card.text) && isBetweenPrograms(lines.at(-1))))
+      continue;
     else if (!/[ dD-]/.test(indicator)) strays.push(card);
     else if (!isRemark(code)) {
       isDebugging ||= /\bDEBUGGING +MODE\b/i.test(code);

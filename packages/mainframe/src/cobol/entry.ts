@@ -1,4 +1,4 @@
-import { setOf } from "../cards.ts";
+import { present, setOf } from "../cards.ts";
 import { endsSentence, type Cursor } from "./cursor.ts";
 import { spell, type Token } from "./tokens.ts";
 
@@ -17,7 +17,8 @@ export interface Entry {
   renames?: readonly Token[];
   /** These are numbers, or the names of constants. */
   occurs?: { readonly least?: string; readonly most: string };
-  dependsOn?: Token;
+  /** These are the name of its counter, and then those of the groups around that. */
+  dependsOn?: readonly Token[];
   sign?: { readonly isLeading: boolean; readonly isSeparate: boolean };
   values?: readonly Token[];
   isAligned?: boolean;
@@ -58,11 +59,11 @@ function readPicture(cursor: Cursor, entry: Entry): void {
   entry.picture = parts.map(({ key }) => key).join("");
 }
 
-/** Takes a name with its qualifiers, and returns the name. */
-function takeQualified(cursor: Cursor): Token | undefined {
-  const name = cursor.takeName();
-  while (cursor.accept("OF", "IN")) cursor.takeName();
-  return name;
+/** Takes a name, and then its qualifiers. */
+function takeQualified(cursor: Cursor): Token[] {
+  const names = [cursor.takeName()];
+  while (cursor.accept("OF", "IN")) names.push(cursor.takeName());
+  return present(names);
 }
 
 function readOccurs(cursor: Cursor, entry: Entry): void {
@@ -75,9 +76,10 @@ function readOccurs(cursor: Cursor, entry: Entry): void {
 function readValues(cursor: Cursor, entry: Entry): void {
   cursor.skip("IS", "ARE");
   const first = cursor.peek();
-  const isNextCondition = (token: Token) => token.key === "88" && endsEntry(token) && cursor.key(2).startsWith("VALUE");
+  const isNextEntry = (token: Token) =>
+    endsEntry(token) && (startsClause(cursor.key(2)) || /^\w+-(?!VALUES?$)/.test(cursor.key(1)));
   const isEnd = (token: Token) =>
-    entry.level === 88 ? isNextCondition(token) : endsEntry(token) || startsClause(token.key);
+    entry.level === 88 ? isNextEntry(token) : endsEntry(token) || startsClause(token.key);
   entry.values = cursor.takeUntil((token) => endsSentence(token) || (token !== first && isEnd(token)));
 }
 
@@ -88,7 +90,7 @@ function readSign(cursor: Cursor, entry: Entry): void {
 }
 
 function readRenames(cursor: Cursor, entry: Entry): void {
-  const names = [takeQualified(cursor), cursor.accept("THRU", "THROUGH") ? takeQualified(cursor) : undefined];
+  const names = [takeQualified(cursor)[0], cursor.accept("THRU", "THROUGH") ? takeQualified(cursor)[0] : undefined];
   entry.renames = names.filter((name) => name !== undefined);
 }
 
@@ -109,7 +111,7 @@ const READERS: Readonly<Record<string, ReadClause>> = {
   "ASCENDING DESCENDING INDEXED": (cursor, entry) => (cursor.skip("KEY", "IS"), skipNames(cursor, entry)),
   "JUST JUSTIFIED": (cursor) => cursor.skip("RIGHT"),
   "USAGE SIGN IS SIGNED VOLATILE BASED": () => undefined,
-  "GROUP-USAGE": (cursor) => cursor.skip("IS", "NATIONAL"),
+  "GROUP-USAGE": () => undefined,
   OCCURS: readOccurs,
   RENAMES: readRenames,
   DEPENDING: (cursor, entry) => (cursor.skip("ON"), (entry.dependsOn = takeQualified(cursor))),

@@ -28,7 +28,7 @@ const startsStatement = (key: string) => VERBS.has(key) || SCOPE_ENDS.has(key);
 /** This reads sentence by sentence, and knows each by its first words, so that any part of a program can stand alone. */
 class Parser {
   readonly #cursor: Cursor;
-  readonly #outside: Program = { declarations: [], statements: [], nodes: [] };
+  readonly #outside: Program = { declarations: [], statements: [], nodes: [], settings: new Set() };
   readonly #syntax: Syntax = { programs: [this.#outside], nodes: [], copies: [], gaps: [] };
   /** These programs have an END PROGRAM, so others may nest in them. */
   readonly #ended = new Set<string>();
@@ -118,7 +118,7 @@ class Parser {
     this.#leaveForNextProgram();
     const parent = this.#program.node && this.#program;
     const node = this.#addNode("program", (name && unquote(name)) ?? "", heading, RANKS.program);
-    this.#program = { node, parent, declarations: [], statements: [], nodes: [] };
+    this.#program = { node, parent, declarations: [], statements: [], nodes: [], settings: new Set() };
     this.#syntax.programs.push(this.#program);
     this.#division = this.#section = "";
   }
@@ -176,7 +176,7 @@ class Parser {
     } else if (this.#division === "ENVIRONMENT" || UNREAD_SECTIONS.has(this.#section)) {
       if (this.#open.at(-1)?.kind === "select") this.#open.pop();
       if (SETTINGS.has(first.key)) cursor.take();
-      else this.#finish(start, first);
+      else for (const { key } of this.#finish(start, first)) this.#program.settings.add(key);
     } else if (level === undefined) return false;
     else this.#readItem(first, level);
     return true;

@@ -9,6 +9,8 @@ export interface Replacement {
   readonly by: readonly Token[];
 }
 
+const MOST_PAIRS = 1000;
+
 /** Reads pseudo-text, a literal, or a name with its qualifiers and subscripts. */
 function readOperand(cursor: Cursor): Token[] {
   if (cursor.accept("==")) {
@@ -23,13 +25,13 @@ function readOperand(cursor: Cursor): Token[] {
   return cursor.tokens.slice(start, cursor.at);
 }
 
-/** Reads pairs up to the end of a statement. Returns undefined if they are not well formed. */
+/** Reads pairs up to the end of a statement. Returns undefined if they are not well formed, or too many. */
 export function readReplacements(cursor: Cursor): Replacement[] | undefined {
   const replacements: Replacement[] = [];
   while (cursor.peek() && cursor.peek()?.kind !== "period") {
     const end = (["LEADING", "TRAILING"] as const).find((word) => cursor.accept(word));
     const old = readOperand(cursor);
-    if (old.length === 0 || !cursor.accept("BY")) return undefined;
+    if (old.length === 0 || replacements.length === MOST_PAIRS || !cursor.accept("BY")) return undefined;
     replacements.push({ end, old, by: readOperand(cursor) });
   }
   return replacements;

@@ -38,6 +38,8 @@ export interface Program {
   readonly parent?: Program;
   readonly declarations: Declaration[];
   readonly statements: Statement[];
+  /** These are the words of SPECIAL-NAMES and the like. */
+  readonly settings: Set<string>;
   /** These are its files, SELECT entries, sections and paragraphs. */
   readonly nodes: Node[];
 }

@@ -1,10 +1,11 @@
 import { addTo, type SymbolDefinition } from "@ancalagon/graph";
 import type { Copy } from "../cobol/copy.ts";
 import type { Unit } from "../jcl/read-member.ts";
-import { nameMember, orderByNearness, prefer } from "./member-names.ts";
+import { nameMember, orderByNearness, preferNamed } from "./member-names.ts";
+import { prefer } from "../prefer.ts";
 import type { CobolSource, Member } from "./members.ts";
 
-export interface Entry {
+interface Entry {
   readonly definition: SymbolDefinition;
   readonly path: string;
 }
@@ -58,29 +59,25 @@ export class Catalog {
     }
   }
 
-  listSymbols(kind: string, written: string, from: string): Entry[] {
+  listSymbols(kind: string, written: string, from: string): SymbolDefinition[] {
     const name = written.normalize().toUpperCase();
-    const all = this.#symbols.get(`${kind} ${name}`) ?? [];
-    return nearestFirst(kind === "program" ? prefer(all, ({ path }) => nameMember(path) === name) : all, from);
+    const all = this.#symbols.get(`${kind} ${name}`)?.slice(0, MOST_TWINS * 4) ?? [];
+    return nearestFirst(kind === "program" ? prefer(all, ({ path }) => nameMember(path) === name) : all, from).map(
+      ({ definition }) => definition,
+    );
   }
 
   listMembers(name: string, from: string): Member[] {
     return nearestFirst(this.#members.get(nameMember(name)) ?? [], from);
   }
 
-  listCopybooks(
-    { text, library, path: from }: Pick<Copy, "text" | "library" | "path">,
-    mayNest: boolean,
-  ): readonly CobolSource[] {
-    const named = this.listMembers(text, from).filter((member) => member.kind === "cobol");
-    const able = named.filter((one) => !one.isProgram || (one.path !== from && mayNest && one.mayNest));
-    const has = (part: string) => (one: CobolSource) =>
-      `/${one.path}/`.toUpperCase().includes(`/${part.toUpperCase()}/`);
-    const likely = prefer(
-      prefer(able, ({ isProgram, path }) => !isProgram && path !== from),
-      has(text.replace(/^[./\\]+/, "")),
+  listCopybooks(copy: Copy, mayNest: boolean): readonly CobolSource[] {
+    const named = this.listMembers(copy.text, copy.path).filter((member) => member.kind === "cobol");
+    const able = named.filter((one) => !one.isProgram || (one.path !== copy.path && mayNest && one.mayNest));
+    return preferNamed(
+      prefer(able, ({ isProgram, path }) => !isProgram && path !== copy.path),
+      copy,
     );
-    return library === undefined ? likely : prefer(likely, has(library));
   }
 
   /** A cataloged procedure goes by the name of its member. Its own name counts only if no member has that. */

@@ -21,7 +21,7 @@ export class Datasets {
 
   /** All generations of a data set count as one. A name that still has a symbol in it may mean several. */
   find(written: string, first: Place, { isDefined = false, job }: Mention = {}): Found {
-    const name = written.replace(/\([+-]?\d+\)$/, "");
+    const name = written.replace(/\((?:[+-]?\d+|[+-]?&GEN\w*\.?)\)$|\.G\d{4}V\d\d$/, "");
     const owner = name.startsWith("&&") ? job : undefined;
     const known = this.#byJob.get(owner) ?? new Map<string, SymbolDefinition>();
     this.#byJob.set(owner, known);

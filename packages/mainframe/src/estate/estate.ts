@@ -3,10 +3,10 @@ import type { Card, Place } from "../cards.ts";
 import type { Resource } from "../cics/csd.ts";
 import type { Unit } from "../jcl/read-member.ts";
 import type { Statement } from "../jcl/statements.ts";
-import { Catalog, type Entry } from "./catalog.ts";
+import { Catalog } from "./catalog.ts";
 import { Datasets } from "./datasets.ts";
-import { prefer } from "./member-names.ts";
 import type { Member } from "./members.ts";
+import { Parameters } from "./parameters.ts";
 import { ProgramFiles } from "./program-files.ts";
 import { EXTERNAL, judge, Report, UNRESOLVED, type Found, type Site } from "./report.ts";
 import type { TableMention } from "./tables.ts";
@@ -18,6 +18,7 @@ export class Estate {
   readonly report: Report;
   readonly datasets: Datasets;
   readonly files = new ProgramFiles();
+  readonly parameters = new Parameters();
   readonly tables: TableMention[] = [];
   readonly units: readonly Unit[];
   /** Something other than itself names each of these. */
@@ -54,16 +55,9 @@ export class Estate {
     return EXTERNAL;
   }
 
-  /** Finds a program, a transaction, a screen or a file of CICS. `user` is the program that names it. */
-  find(kind: string, name: string, site: Site, user?: Target, isLikely: (entry: Entry) => boolean = () => true): Found {
-    const entries = prefer(this.catalog.listSymbols(kind, name, site.path), isLikely);
-    return this.settle(
-      kind,
-      name,
-      site,
-      entries.map(({ definition }) => definition),
-      user,
-    );
+  /** Finds a program, a transaction or a file of CICS. `user` is the program that names it. */
+  find(kind: string, name: string, site: Site, user?: Target): Found {
+    return this.settle(kind, name, site, this.catalog.listSymbols(kind, name, site.path), user);
   }
 
   /** Finds a procedure or a member to include. `own` is the one of that name in the job itself. */
@@ -73,7 +67,7 @@ export class Estate {
     site: Site,
     own: Unit | undefined,
   ): { unit?: Unit; found: Found } {
-    if (name === "" || name.includes("&")) return { found: UNRESOLVED };
+    if (name === "" || /[&%]/.test(name)) return { found: UNRESOLVED };
     const units = own ? [own] : this.catalog.listUnits(name, site.path);
     const targets = units.map(({ definition, path }) => (kind === "procedure" && definition) || path);
     return { unit: units[0], found: this.settle(kind, name, site, targets) };
@@ -88,14 +82,16 @@ export class Estate {
     return cards && this.spend(cards.length * 10) ? cards : undefined;
   }
 
-  /** Links the member that a DD takes its cards from. It may be of any kind, as a compiler's input is. */
-  linkControl(name: string, site: Site): void {
+  /** Links the member that a DD takes its cards from. It may be of any kind, as a compiler's input is. One that `isNeeded` may be missing. */
+  linkControl(name: string, site: Site, isNeeded: boolean): void {
     const control = this.#listControl(name, site);
     const unread = this.catalog.listUnread("control", name);
     const paths = control.length > 0 ? control.map(({ path }) => path) : unread;
     const isOther =
       paths.length === 0 &&
-      (this.catalog.listMembers(name, site.path).length > 0 || this.catalog.listUnread("program", name).length > 0);
+      (!isNeeded ||
+        this.catalog.listMembers(name, site.path).length > 0 ||
+        this.catalog.listUnread("program", name).length > 0);
     if (!isOther) this.report.merge(site, "use", name, this.settle("control", name, site, paths));
   }
 

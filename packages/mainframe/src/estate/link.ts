@@ -12,6 +12,7 @@ function listUnused(member: Member, used: ReadonlySet<Target>): Target[] {
   if (used.has(path)) return [];
   if (member.kind === "cobol" && !member.isProgram) return [path];
   if (member.kind === "cards") return member.resources.length > 0 ? [] : [path];
+  if (member.kind === "jcl" && member.units.length > 0 && member.units.every(({ header }) => !header)) return [path];
   const entered = new Set(
     definitions.filter((one) => one.kind === "entry" && used.has(one)).map(({ scope }) => scope.at(-1)),
   );
@@ -34,6 +35,7 @@ export function linkEstate(sources: readonly AddedSource[], paths: readonly stri
   linkJobs(estate);
   for (const member of members) if (member.kind === "cards") linkResources(estate, member.resources);
   estate.files.link(report);
+  estate.parameters.link(report);
   linkTables(report, estate.tables);
   const describe = report.listByFile();
   return {

@@ -53,11 +53,7 @@ const makeFinder = (byPlace: ReadonlyMap<string, SymbolDefinition>) => (place: P
   byPlace.get(`${place.line} ${place.column}`);
 
 /** Reads one file by itself. */
-export function readMember({
-  path,
-  text,
-  language,
-}: Omit<AddedSource, "language"> & { language: { name: string } }): Member {
+export function readMember({ path, text, language }: AddedSource): Member {
   const cards = splitCards(path, text);
   const common = { path, lines: cards.at(-1)?.line ?? 0 };
   if (language.name === "cobol") return readSource(common, text, cards);

@@ -82,6 +82,12 @@ test.for([
   [["//S EXEC PGM=IKJEFT01", "//SYSTSIN DD DSN=SHOP.CNTL(RUNA),DISP=SHR"], "2 S run A -> A"],
   [["//S EXEC PGM=IKJEFT01", "//SYSTSIN DD DSN=SHOP.CNTL(GONE),DISP=SHR"], "2 S run SYSTSIN unresolved"],
   [["//S EXEC PGM=DFSRRC00,", "//  PARM=(BMP,A,PSB)"], "3 S run A -> A"],
+  [["//S EXEC PGM=DFSRRC00,PARM='DLI,DSNMTV01'", "//DDITV02 DD *", "DB2,,,,R,-,CONN,PLAN,A"], "4 S run A -> A"],
+  [
+    ["//S EXEC PGM=IKJEFT01", "//SYSTSIN DD *", " DSN SYSTEM(DB2)", "// DD DSN=A.B(GONE)"],
+    "2 S run SYSTSIN unresolved",
+  ],
+  [["//S EXEC PGM=A", "//", "//PARKED EXEC PGM=GONE"], "2 S run A -> A"],
   [["//S EXEC DLIBATCH,MBR=A"], "2 S run A -> A"],
   [["//IN PROC", "//T EXEC PGM=A", "// PEND", "//S EXEC IN"], "5 S run IN -> IN"],
   [["//S EXEC PGM=&UNSET"], "2 S run &UNSET unresolved"],
@@ -89,7 +95,7 @@ test.for([
   const { list } = await link({
     "j.jcl": ["//J JOB 1", lines].flat(),
     "a.cbl": program("A"),
-    "runa.ctl": " DSN SYSTEM(DB2)\n RUN PROG(A)",
+    "runa.ctl": "* Db2 is started before this.\n RUN PROG(A)",
   });
   expect(list("run").at(-1)).toBe(expected);
 });
@@ -130,4 +136,22 @@ test("a procedure that runs itself, and a card that is not JCL, leave a job read
     { status: "partly", reason: "its procedures or included members nest too deep" },
     { status: "partly", gaps: [{ start_line: 2, end_line: 2 }] },
   ]);
+});
+
+test("defaults use other symbols, a back reference names its own call, and an overridden DD leads nowhere", async () => {
+  const procedure = ["//P PROC N=X,OUT=SHOP.&N", "//A EXEC PGM=Z", "//D DD DSN=&OUT", "//E DD DSN=SHOP.OLD"];
+  const calls = ["ONE", "TWO"].flatMap((name) => [`//${name} EXEC P,N=${name}`, "//A.E DD DUMMY"]);
+  const last = [
+    "//LAST EXEC PGM=IDCAMS",
+    "//IN DD DSN=*.ONE.A.D",
+    " DELETE (A.ONE A.TWO) PURGE",
+    " DEFINE CLUSTER(NAME(A.NEW)) DATA(NAME(A.NEW.DATA))",
+  ];
+  const { list } = await link({ "j.jcl": ["//J JOB 1", ...calls, ...last], "p.prc": procedure });
+  expect(list("write", "p.prc")).toEqual(["3 A write &OUT ~> SHOP.ONE,SHOP.TWO"]);
+  expect(
+    list("write", "j.jcl")
+      .slice(2)
+      .map((line) => line.replace(/.* /, "")),
+  ).toEqual(["SHOP.ONE", "A.ONE", "A.TWO", "A.NEW"]);
 });

@@ -1,6 +1,6 @@
 import type { Estate } from "../estate/estate.ts";
 import { StepLinker } from "./link-step.ts";
-import { readOperands, type Symbols } from "./operands.ts";
+import { readOperands, substitute, type Symbols } from "./operands.ts";
 import type { Unit } from "./read-member.ts";
 import type { Statement } from "./statements.ts";
 import { overrideSteps, type Dd, type Step } from "./step.ts";
@@ -16,6 +16,7 @@ const MOST_WORK = 500_000;
 class JobLinker {
   readonly #estate: Estate;
   readonly #job: Unit;
+  readonly #isLinked: (statement: Statement) => boolean;
   readonly #steps: StepLinker;
   readonly #open = new Set<Unit>();
   #work = 0;
@@ -23,6 +24,7 @@ class JobLinker {
   constructor(estate: Estate, job: Unit, isLinked: (statement: Statement) => boolean) {
     this.#estate = estate;
     this.#job = job;
+    this.#isLinked = isLinked;
     this.#steps = new StepLinker(estate, job, isLinked);
   }
 
@@ -87,9 +89,14 @@ class JobLinker {
     const { header } = unit;
     const around = caller?.symbols ?? new Map<string, string>();
     if (!this.#spend(around.size / 10)) return;
-    const defaults = header?.operation === "PROC" ? toSymbols(readOperands(header, around)) : [];
     const given = new Map(toSymbols(caller?.operands ?? new Map()));
-    const own = this.#listSteps(unit, new Map([...around, ...defaults, ...given]), given);
+    const symbols = new Map([...around, ...given]);
+    // A default may use those before it.
+    for (const [name, { written }] of header?.operation === "PROC" ? readOperands(header, around) : [])
+      if (!given.has(name)) symbols.set(name, substitute(written, symbols));
+    const own = this.#listSteps(unit, symbols, given);
+    // A DD that a job overrides has been come to as well.
+    for (const { statement } of caller ? own.steps.flatMap(({ dds }) => dds) : []) this.#isLinked(statement);
     const { steps, strays = [] } = caller ? overrideSteps(own.steps, caller) : { ...own, strays: undefined };
     this.#steps.linkDds([...own.dds, ...strays]);
     for (const step of steps) this.#linkStep(step);

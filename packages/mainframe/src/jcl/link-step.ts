@@ -7,7 +7,15 @@ import { listParts, substitute, type Operand } from "./operands.ts";
 import type { Unit } from "./read-member.ts";
 import type { Statement } from "./statements.ts";
 import type { Dd, Instance, Step } from "./step.ts";
-import { findImsProgram, findUtilityAccess, listAccesses, listCommandPrograms, TSO, type Named } from "./utilities.ts";
+import {
+  findDb2Program,
+  findImsProgram,
+  findUtilityAccess,
+  listAccesses,
+  listCommandPrograms,
+  TSO,
+  type Named,
+} from "./utilities.ts";
 
 const getDataset = ({ operands }: Dd) =>
   operands.get("")?.value === "DUMMY" ? undefined : (operands.get("DSN") ?? operands.get("DSNAME"));
@@ -53,8 +61,8 @@ export class StepLinker {
     return unit;
   }
 
-  /** Returns the cards of some DDs. They are undefined if one is a data set that is not in the folder. */
-  #readCards(dds: readonly Dd[], wanted: string): Card[] | undefined {
+  /** Returns the cards of a DD. They are not whole if some are in a data set that is not in the folder. */
+  #readCards(dds: readonly Dd[], wanted: string): { cards: Card[]; isWhole: boolean } {
     const parts = dds
       .filter(({ name }) => name === wanted)
       .map((dd) => {
@@ -63,15 +71,22 @@ export class StepLinker {
         const cards = dataset ? name && this.#estate.findCards(name, at(dataset, dd.from)) : (dd.statement.data ?? []);
         return cards ? cards.map((card) => ({ ...card, text: substitute(card.text, dd.symbols) })) : undefined;
       });
-    return parts.includes(undefined) && present(parts).length === 0 ? undefined : present(parts).flat();
+    return { cards: present(parts).flat(), isWhole: !parts.includes(undefined) };
   }
 
-  #listLaunched(step: Step, launcher: Operand): Named[] | undefined {
+  /** Lists the programs that a launcher runs. If the cards that name one are not there, the step gets an unresolved reference. */
+  #listLaunched(step: Step, launcher: Operand): Named[] {
     const parameter = step.operands.get("PARM");
-    if (launcher.value === "DFSRRC00") return findImsProgram(parameter);
-    if (!TSO.has(launcher.value)) return [];
-    const cards = this.#readCards(step.dds, "SYSTSIN");
-    return cards && listCommandPrograms([...(parameter ? [{ ...parameter, text: parameter.value }] : []), ...cards]);
+    const read = (dd: string) => {
+      const { cards, isWhole } = this.#readCards(step.dds, dd);
+      const given = dd === "SYSTSIN" && parameter ? [{ ...parameter, text: parameter.value }] : [];
+      const named = dd === "SYSTSIN" ? listCommandPrograms([...given, ...cards]) : findDb2Program(cards);
+      if (!isWhole && named.length === 0) this.#estate.report.add(at(launcher, step.from), "run", dd, UNRESOLVED);
+      return named;
+    };
+    if (launcher.value !== "DFSRRC00") return TSO.has(launcher.value) ? read("SYSTSIN") : [];
+    const programs = findImsProgram(parameter);
+    return programs[0]?.name === "DSNMTV01" ? [...programs, ...read("DDITV02")] : programs;
   }
 
   /** Links the programs that a step runs, and returns those that are in the folder. */
@@ -79,13 +94,11 @@ export class StepLinker {
     const { report } = this.#estate;
     const isLinked = this.#isLinked(step.statement);
     const find = (name: string, place: Place) =>
-      /[&*]/.test(name) || isLinked ? UNRESOLVED : this.#estate.find("program", name, at(place, step.from));
+      /[&*%]/.test(name) || isLinked ? UNRESOLVED : this.#estate.find("program", name, at(place, step.from));
     const own = find(program.value, program);
     if (isLinked) return [];
     this.#add(step, "run", program, own, step.caller);
-    const launched = this.#listLaunched(step, program);
-    if (!launched) report.add(at(program, step.from), "run", "SYSTSIN", UNRESOLVED);
-    const others = (launched ?? []).flatMap((named) => {
+    const others = this.#listLaunched(step, program).flatMap((named) => {
       const found = find(named.name, named);
       // What a job gives a procedure to run belongs to the job's step.
       const { caller } = step;
@@ -103,7 +116,7 @@ export class StepLinker {
     const { report, datasets } = this.#estate;
     const byDd = new Map<string, ReferenceKind>();
     let defined: Target | undefined;
-    for (const access of listAccesses(this.#readCards(step.dds, "SYSIN") ?? [])) {
+    for (const access of listAccesses(this.#readCards(step.dds, "SYSIN").cards)) {
       const { kind, of, name } = access;
       if (of === "dd") byDd.set(name, kind);
       else {
@@ -117,10 +130,11 @@ export class StepLinker {
 
   /** Returns the name of a DD's data set, with any reference to an earlier DD followed. */
   #nameDataset(dd: Dd, written: string, step: Step | undefined): string | undefined {
-    const own = step?.statement.name.toUpperCase() ?? "";
-    const [name = "", earlier = own] = written.slice(2).split(".").toReversed();
-    const dataset = written.startsWith("*.") ? this.#earlier.get(`${earlier}.${name}`) : written;
-    if (dataset) this.#earlier.set(`${own}.${dd.name}`, dataset);
+    const [caller = "", own = ""] = [step?.caller, step].map((one) => one?.statement.name.toUpperCase());
+    const [name = "", earlier = own, outer] = written.slice(2).split(".").toReversed();
+    const find = (prefix: string) => this.#earlier.get(`${prefix}.${earlier}.${name}`);
+    const dataset = written.startsWith("*.") ? (find(outer ?? caller) ?? find("")) : written;
+    if (dataset) this.#earlier.set(`${caller}.${own}.${dd.name}`, dataset);
     return dataset;
   }
 
@@ -138,7 +152,8 @@ export class StepLinker {
       for (const kind of known.length > 0 ? known : [judgeDisposition(dd)])
         this.#add(dd, kind, operand, found, step?.caller);
       const member = findMemberName(operand.value);
-      if (member !== undefined && /IN$|CNTL$|PARM$/.test(dd.name)) estate.linkControl(member, at(operand, dd.from));
+      if (member !== undefined && judgeDisposition(dd) === "use")
+        estate.linkControl(member, at(operand, dd.from), /^(?:SYSIN|SYSTSIN|TOOLIN)$/.test(dd.name));
     }
   }
 

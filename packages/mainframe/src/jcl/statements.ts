@@ -41,6 +41,8 @@ class Reader {
   #awaited: "operands" | "quote" | "condition" | "comment" | undefined;
   /** Data in the stream ends at a card that starts with one of these. */
   #delimiters: readonly string[] = [];
+  /** The system reads nothing from a null statement on, until the next job. */
+  #hasEnded = false;
 
   read(card: Card): void {
     const [{ text }, last] = [card, this.statements.at(-1)];
@@ -55,7 +57,8 @@ class Reader {
       if (end !== "//") return;
     }
     const line = dropSequence(text);
-    if (/^(?:\/\/\*|\/\*|\/\/$|$)/.test(line)) return;
+    if (line === "//" || /^\/\/\S* +JOB\b/i.test(line)) this.#hasEnded = line === "//";
+    if (this.#hasEnded || /^(?:\/\/\*|\/\*|$)/.test(line)) return;
     if (!line.startsWith("//")) this.#readLooseData(card);
     else if (!last || !line.startsWith("// ") || !this.#continue(last, card, line)) this.#start(card, line);
   }

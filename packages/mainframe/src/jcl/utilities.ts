@@ -1,6 +1,6 @@
 import type { ReferenceKind } from "@ancalagon/graph";
 import { setOf, type Card, type Place } from "../cards.ts";
-import { PLAIN_VALUES, scanKeywords, type Keyword } from "../scan.ts";
+import { dropSequence, PLAIN_VALUES, scanKeywords } from "../scan.ts";
 import { listParts, type Operand } from "./operands.ts";
 
 /** A name stands at this place, in a step's parameter or its control cards. */
@@ -30,6 +30,12 @@ export function findImsProgram(parameter: Operand | undefined): Named[] {
   return parameter && name ? [{ ...parameter, name }] : [];
 }
 
+/** Returns the program that DSNMTV01 runs with Db2 under IMS, which is the ninth part of its card. */
+export function findDb2Program([card]: readonly Card[]): Named[] {
+  const name = listParts(card && dropSequence(card.text))[8];
+  return card && name ? [{ ...card, name }] : [];
+}
+
 /** Returns what one of IBM's utilities does with a DD of this name. */
 export function findUtilityAccess(program: string, dd: string): ReferenceKind | undefined {
   if (/^(?:SYSIN|SYSTSIN|SYMNAMES|TOOLIN|DFSPARM)$/.test(dd)) return "read";
@@ -46,32 +52,32 @@ export interface Access extends Named {
   readonly of: "dd" | "dataset" | "new dataset" | "related dataset";
 }
 
+const NEW = { kind: "write", of: "new dataset" } as const;
+
 const ACCESSES: readonly (readonly [RegExp, Pick<Access, "kind" | "of">])[] = [
   [/^(?:INFILE|IFILE)$/, { kind: "read", of: "dd" }],
   [/^(?:OUTFILE|OFILE)$/, { kind: "write", of: "dd" }],
   [/^(?:INDATASET|IDS)$/, { kind: "read", of: "dataset" }],
-  [/^(?:OUTDATASET|ODS)$/, { kind: "write", of: "dataset" }],
+  [/^(?:OUTDATASET|ODS|NEWNAME|DELETE|DEL)$/, { kind: "write", of: "dataset" }],
   [/^(?:RELATE|REL|PATHENTRY|PENT)$/, { kind: "use", of: "related dataset" }],
 ];
 
 /** Lists what the commands of IDCAMS do. */
 export function listAccesses(cards: readonly Card[]): Access[] {
-  let isDefining = false;
-  function read(keyword: Keyword, before: string): Access | [] {
+  /** DELETE is followed by a list of names. The first NAME after DEFINE is the cluster's, and those of its parts follow. */
+  let awaited: "deleted" | "more deleted" | "defined" | undefined;
+  return scanKeywords(cards, PLAIN_VALUES).flatMap((keyword): Access | [] => {
     const { word, value } = keyword;
     const name = (value ?? word).replaceAll("'", "");
-    if (word === "DEFINE" || word === "DEF") isDefining = true;
-    if (/^DEL(?:ETE)?$/.test(word) && value) return { ...keyword, name, kind: "write", of: "dataset" };
-    if (/^DEL(?:ETE)?$/.test(before))
+    if (awaited === "deleted" || (awaited === "more deleted" && word.includes("."))) {
+      awaited = "more deleted";
       return { ...keyword, name: word.replaceAll("'", ""), kind: "write", of: "dataset" };
-    // The first name is the cluster's. Those of its data and its index follow.
-    if (word === "NAME" && value && isDefining)
-      return ((isDefining = false), { ...keyword, name, kind: "write", of: "new dataset" });
-    const access = value && ACCESSES.find(([pattern]) => pattern.test(word))?.[1];
-    return access ? { ...keyword, name, ...access } : [];
-  }
-  return scanKeywords(cards, PLAIN_VALUES).flatMap((keyword, index, all) => {
-    const before = all[index - 1];
-    return read(keyword, before?.value === undefined ? (before?.word ?? "") : "");
+    }
+    const isNew = awaited === "defined" && word === "NAME";
+    if (isNew || awaited === "more deleted") awaited = undefined;
+    if (/^DEF(?:INE)?$/.test(word)) awaited = "defined";
+    if (/^DEL(?:ETE)?$/.test(word) && value === undefined) awaited = "deleted";
+    const access = isNew ? NEW : ACCESSES.find(([pattern]) => pattern.test(word))?.[1];
+    return value && access ? { ...keyword, name, ...access } : [];
   });
 }

@@ -2,7 +2,7 @@ import type { Target } from "@ancalagon/graph";
 import type { Found } from "../estate/report.ts";
 import type { Context } from "./context.ts";
 import type { Operand } from "./operands.ts";
-import type { Argument } from "./parameters.ts";
+import type { Argument } from "../estate/parameters.ts";
 
 const ARGUMENT_CLAUSES = new Set(["USING", "REFERENCE", "CONTENT", "VALUE"]);
 
@@ -13,7 +13,12 @@ const listArguments = (operands: readonly Operand[]) =>
 export function passArgument(context: Context, operand: Operand, position: Argument["position"], callees: Found): void {
   const sources = operand.role === "value" && operand.before !== "OF" ? context.defineItems(operand.items) : [];
   for (const source of sources)
-    context.compilation.parameters.addArgument({ site: context.place(operand.token), position, source, callees });
+    context.compilation.estate.parameters.addArgument({
+      site: context.place(operand.token),
+      position,
+      source,
+      callees,
+    });
 }
 
 export function linkCall(context: Context, [callee, ...rest]: readonly Operand[]): void {
@@ -40,9 +45,9 @@ export function linkCall(context: Context, [callee, ...rest]: readonly Operand[]
 
 /** Notes the parameters of a PROCEDURE DIVISION header, or of an ENTRY statement. */
 export function linkParameters(context: Context, entry: Target, operands: readonly Operand[]): void {
-  const { parameters, estate } = context.compilation;
+  const { estate } = context.compilation;
   context.use(operands);
   estate.files.addCall(entry, context.program);
   for (const [position, { items }] of listArguments(operands).entries())
-    parameters.addParameter(entry, position, context.defineItems(items)[0]);
+    estate.parameters.addParameter(entry, position, context.defineItems(items)[0]);
 }

@@ -7,7 +7,6 @@ import { at, EXTERNAL, judge, UNRESOLVED, type Found, type Site } from "../estat
 import { isSystemItem } from "../estate/system-names.ts";
 import type { Item } from "../records/items.ts";
 import type { Operand } from "./operands.ts";
-import type { Parameters } from "./parameters.ts";
 import type { Scope } from "./scope.ts";
 import type { Values, Written } from "./values.ts";
 
@@ -16,7 +15,6 @@ export interface Compilation {
   readonly estate: Estate;
   readonly path: string;
   readonly values: Values;
-  readonly parameters: Parameters;
   /** Some copybook was not found, so it may declare any name. */
   readonly hasHoles: boolean;
   /** Its programs, nested ones too, are found by these names before any other member's. */
@@ -42,6 +40,15 @@ export function findHolder({ estate, path }: Pick<Compilation, "estate" | "path"
     if (definition) return definition;
   }
   return path;
+}
+
+/** Says which bytes a move copies as they are. It gives undefined for a number that is converted, or a start that is not known. */
+function findCopiedBytes(source: Operand, target: Operand): Found["bytes"] {
+  const both = [source, target];
+  const [from = 0, to = 0] = both.map(({ part }) => (part?.[0] ?? 1) - 1);
+  const length = Math.min(...both.map(({ part }) => part?.[1] || Infinity));
+  const isCopied = both.some(({ part, items }) => part ?? /group|text/.test(items[0]?.type.type ?? ""));
+  return isCopied && !Number.isNaN(from + to) ? { from, to, ...(length < Infinity && { length }) } : undefined;
 }
 
 /** A context adds the references of one statement. */
@@ -85,8 +92,9 @@ export class Context {
 
   #find({ token, items, isLiteral }: Operand): Found | undefined {
     if (items.length > 0) return judge(this.defineItems(items), UNRESOLVED);
-    if (isLiteral || this.scope.isIndex(token.key)) return undefined;
-    return judge(this.define([this.scope.findFile(token.key)]), this.judgeUnknown(token));
+    const file = this.scope.findFile(token.key);
+    if (isLiteral || (!file && this.scope.isMinor(token.key))) return undefined;
+    return judge(this.define([file]), this.judgeUnknown(token));
   }
 
   use(operands: readonly Operand[]): void {
@@ -101,15 +109,10 @@ export class Context {
     this.compilation.values.addWrite(target, written);
     const found = this.#find(target);
     if (!found) return;
-    const startsAtFirst = ({ part }: Operand) => (part?.[0] ?? 1) === 1;
-    const isCopied = typeof written === "object" && [target, written].every(startsAtFirst);
-    const isAligned =
-      isCopied &&
-      [target, written].some(({ items }) => items[0]?.type.type === "group" || items[0]?.type.type === "text");
+    const bytes = typeof written === "object" ? findCopiedBytes(written, target) : undefined;
     const origins = sources.flatMap(({ items }) => this.defineItems(items));
     if (origins.length === 0) this.add(target.token, "move", found);
-    for (const source of origins)
-      this.add(target.token, "move", { ...found, source, ...(isAligned && { is_aligned: true }) });
+    for (const source of origins) this.add(target.token, "move", { ...found, source, ...(bytes && { bytes }) });
   }
 
   /** Adds a reference to whatever an operand names, be it a literal or a variable. `then` is given the result. */

@@ -1,7 +1,8 @@
-import type { ReferenceKind } from "@ancalagon/graph";
+import type { ReferenceKind, SymbolDefinition } from "@ancalagon/graph";
 import { setOf } from "../cards.ts";
 import { Cursor } from "../cobol/cursor.ts";
 import type { Token } from "../cobol/tokens.ts";
+import type { Found, Site } from "../estate/report.ts";
 import { passArgument } from "./calls.ts";
 import type { Context } from "./context.ts";
 import { linkJumps } from "./labels.ts";
@@ -31,25 +32,23 @@ function listOptions(tokens: readonly Token[]): [name: string, tokens: Token[]][
 function linkTransfer(context: Context, command: string, options: ReadonlyMap<string, Operand | undefined>): void {
   const { estate, values } = context.compilation;
   const [program, transaction, area] = [options.get("PROGRAM"), options.get("TRANSID"), options.get("COMMAREA")];
-  if (program && (command === "LINK" || command === "XCTL")) {
-    if (area && command === "LINK") values.addWrite(area, undefined);
-    context.follow(
-      program,
-      "transfer",
-      (name, site) => context.findProgram(name, site),
-      (found) => area && passArgument(context, area, "commarea", found),
-    );
-  } else if (transaction && ["START", "RETURN", "RUN"].includes(command))
-    context.follow(transaction, "transfer", (name, site) => estate.find("transaction", name, site));
+  const findProgram = (name: string, site: Site) => context.findProgram(name, site);
+  const passArea = (found: Found) => area && passArgument(context, area, "commarea", found);
+  if (area && command === "LINK") values.addWrite(area, undefined);
+  if (program && (command === "LINK" || command === "XCTL")) context.follow(program, "transfer", findProgram, passArea);
+  else if (program && (command === "LOAD" || command === "HANDLE")) context.follow(program, "use", findProgram);
+  else if (transaction && ["START", "RETURN", "RUN"].includes(command))
+    context.follow(transaction, "transfer", (name, site) => estate.find("transaction", name, site), passArea);
 }
 
+/** A map is looked for in its mapset, if the command names one and code can tell which. */
 function linkScreen(context: Context, map: Operand, mapset: Operand | undefined): void {
   const { estate, values } = context.compilation;
   context.follow(map, "use", (name, site) => {
-    const mapsets = values.find(mapset ?? map).names.map((one) => one.toUpperCase());
-    return estate.find("screen", name, site, undefined, ({ definition }) =>
-      mapsets.includes(definition.scope[0]?.toUpperCase() ?? ""),
-    );
+    const { names, isOpen } = values.find(mapset);
+    const isMeant = ({ scope: [own] }: SymbolDefinition) =>
+      isOpen || names.length === 0 || names.some((one) => one.toUpperCase() === own?.toUpperCase());
+    return estate.settle("screen", name, site, estate.catalog.listSymbols("screen", name, site.path).filter(isMeant));
   });
 }
 

@@ -3,7 +3,7 @@ import { expand, isCopy, MOST_TOKENS, type Copy, type Piece } from "../cobol/cop
 import { parse } from "../cobol/parse.ts";
 import type { Program } from "../cobol/syntax.ts";
 import type { Estate } from "../estate/estate.ts";
-import { prefer } from "../estate/member-names.ts";
+import { prefer } from "../prefer.ts";
 import type { CobolSource } from "../estate/members.ts";
 import { at } from "../estate/report.ts";
 import { findBase, type Item } from "../records/items.ts";
@@ -11,7 +11,6 @@ import { Context, findDefinition, findHolder, type Compilation } from "./context
 import { linkSelect } from "./files.ts";
 import { linkStatement } from "./link-statement.ts";
 import { imply } from "./operands.ts";
-import { Parameters } from "./parameters.ts";
 import { Scope } from "./scope.ts";
 import { Values } from "./values.ts";
 
@@ -34,18 +33,26 @@ function linkProgram(compilation: Compilation, scope: Scope): void {
   const { node, nodes, statements } = scope.program;
   const context = new Context(compilation, scope, node);
   for (const item of scope.items) {
-    const { redefines, dependsOn, renames = [] } = item.entry ?? {};
+    const { redefines, dependsOn = [], renames = [] } = item.entry ?? {};
     addStorage(compilation.estate, item);
     if (redefines && item.redefined) context.use([imply([item.redefined], redefines)]);
-    for (const token of dependsOn ? [dependsOn] : renames)
-      context.use([
-        imply(
-          prefer(scope.findItems(token.key), (other) => findBase(other) === findBase(item)),
-          token,
-        ),
-      ]);
+    for (const [token, ...groups] of [dependsOn, ...renames.map((name) => [name])]) {
+      const named = token
+        ? scope.findItems(
+            token.key,
+            groups.map(({ key }) => key),
+          )
+        : [];
+      if (token)
+        context.use([
+          imply(
+            prefer(named, (other) => findBase(other) === findBase(item)),
+            token,
+          ),
+        ]);
+    }
   }
-  compilation.parameters.addParameter(
+  compilation.estate.parameters.addParameter(
     context.program,
     "commarea",
     context.defineItems(scope.findItems("DFHCOMMAREA"))[0],
@@ -55,7 +62,6 @@ function linkProgram(compilation: Compilation, scope: Scope): void {
 }
 
 class CobolLinker {
-  readonly parameters = new Parameters();
   /** Some program has expanded each of these. */
   readonly copied = new Set<CobolSource>();
   readonly #estate: Estate;
@@ -103,7 +109,6 @@ class CobolLinker {
       estate,
       path: source.path,
       values: new Values(),
-      parameters: this.parameters,
       hasHoles: copies.length > 0,
       programs: Map.groupBy(nodes, ({ name }) => name.toUpperCase()),
       accesses: new Map(),
@@ -121,5 +126,4 @@ export function linkCobol(estate: Estate): void {
   const linker = new CobolLinker(estate);
   const sources = [...estate.members.values()].filter((member) => member.kind === "cobol");
   for (const source of sources.toSorted((a, b) => Number(b.isProgram) - Number(a.isProgram))) linker.link(source);
-  linker.parameters.link(estate.report);
 }

@@ -27,6 +27,8 @@ export function linkStatement(context: Context, tokens: readonly Token[]): void 
   if (verb === "EXEC") return (second?.key === "SQL" ? linkSql : linkCommand)(context, tokens.slice(2));
   if (verb === "ALTER") return linkAlter(context, tokens.slice(1));
   const operands = readOperands(linkLabels(context, verb, tokens.slice(1)), context.scope);
+  const entry = verb === "SET" ? operands.find(({ before }) => before === "ENTRY") : undefined;
+  if (entry) context.follow(entry, "use", (name, site) => context.findProgram(name, site));
   if (verb === "CALL") linkCall(context, operands);
   else if (verb === "PROCEDURE") linkParameters(context, context.program, operands);
   else if (verb === "ENTRY" && second)

@@ -33,8 +33,19 @@ export function takeParenthesised(cursor: Cursor): Token[] {
   return inner.slice(1);
 }
 
-const toConstant = ([token, ...rest]: readonly Token[]) =>
-  token && rest.length === 0 && isNumber(token.key) ? Number(token.key) : NaN;
+/** Works out a sum of numbers and of LENGTH OF items. Anything else gives NaN. */
+function toConstant(tokens: readonly Token[], scope: Scope): number {
+  const cursor = new Cursor(tokens);
+  let sum = 0;
+  do {
+    const sign = cursor.key(-1) === "-" ? -1 : 1;
+    const isLength = cursor.accept("LENGTH") && cursor.accept("OF");
+    const key = cursor.take()?.key ?? "";
+    const [item, twin] = isLength ? scope.findItems(key) : [];
+    sum += sign * (isLength ? (!twin && item?.size) || NaN : isNumber(key) ? Number(key) : NaN);
+  } while (cursor.accept("+", "-"));
+  return cursor.peek() ? NaN : sum;
+}
 
 class OperandReader {
   readonly operands: Operand[] = [];
@@ -86,10 +97,10 @@ class OperandReader {
       groups.find((group) => findColon(group) >= 0),
     ];
     const length = range?.slice(findColon(range) + 1) ?? [];
+    const evaluate = (tokens: readonly Token[]) => toConstant(tokens, this.#scope);
     const part =
-      range &&
-      ([toConstant(range.slice(0, findColon(range))), length.length > 0 ? toConstant(length) : Infinity] as const);
-    const subscripts = list.filter(({ key }) => key !== ",").map((token) => toConstant([token]));
+      range && ([evaluate(range.slice(0, findColon(range))), length.length > 0 ? evaluate(length) : Infinity] as const);
+    const subscripts = list.filter(({ key }) => key !== ",").map((token) => evaluate([token]));
     this.operands.push({ ...common, role, isLiteral: false, items, subscripts, part });
     for (const group of groups) this.read(group, "aside", depth + 1);
   }

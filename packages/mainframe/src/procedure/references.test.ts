@@ -60,6 +60,13 @@ describe("a target in a variable", () => {
       "MOVE N(2) TO V",
       "-> B",
     ],
+    ["parts with values", ["01 V. 05 FILLER PIC X VALUE 'A'. 05 N PIC 9 VALUE ZERO."], "", "external"],
+    [
+      "a part that changes",
+      ["01 V. 05 FILLER PIC X VALUE 'A'. 05 N PIC X VALUE SPACE."],
+      "MOVE '1' TO N",
+      "unresolved",
+    ],
     ["no value", ["01 V PIC X(8)."], "", "unresolved"],
     ["input", ["01 V PIC X(8)."], "ACCEPT V", "unresolved"],
     ["a name that is put together", ["01 V PIC X(8)."], "STRING 'A' 'B' DELIMITED BY SIZE INTO V", "unresolved"],
@@ -241,4 +248,31 @@ test("a trace of an item follows its bytes through groups, REDEFINES and calls, 
   expect(
     [...new Set(traced.map(({ depth, reference: { path, line } }) => `${depth} ${path}:${line}`))].toSorted(),
   ).toEqual(["1 p.cbl:2", "1 p.cbl:5", "1 p.cbl:7", "2 p.cbl:9", "3 q.cbl:2", "3 q.cbl:3"]);
+});
+
+test("a trace keeps to the bytes that a reference modification takes", async () => {
+  const data = ["01 R. 05 A PIC X(4). 05 B PIC X(4). 01 V PIC X(4). 01 W PIC X(4)."];
+  const statements = ["MOVE R(LENGTH OF A + 1:) TO V MOVE R(1:4) TO W", "DISPLAY V", "DISPLAY W."];
+  const { graph } = await link({ "p.cbl": program("P", data, statements) });
+  const traced = traceReferences(
+    graph,
+    graph.symbols.filter(({ name }) => name === "A"),
+    { depth: 3 },
+  );
+  expect([...new Set(traced.map(({ reference }) => reference.line))]).toEqual([4, 6]);
+});
+
+test("a program is used by an entry pointer, an abend exit or a URI map, and gets its transaction's COMMAREA", async () => {
+  const statements = [
+    "SET E TO ENTRY 'A' EXEC CICS HANDLE ABEND PROGRAM('B') END-EXEC",
+    "EXEC CICS RETURN TRANSID('NEXT') COMMAREA(R) END-EXEC.",
+  ];
+  const { graph, list } = await link({
+    "p.cbl": program("P", ["01 E PROCEDURE-POINTER. 01 R PIC X."], statements),
+    "q.cbl": program("Q", ["LINKAGE SECTION. 01 DFHCOMMAREA PIC X."]),
+    "x.csd": [" DEFINE URIMAP(U) PATH(/api/*) PROGRAM(P)", " DEFINE TRANSACTION(NEXT) PROGRAM(Q)"],
+    ...CALLEES,
+  });
+  expect([graph.unused, graph.references.filter(({ status }) => status !== "resolved")]).toEqual([[], []]);
+  expect(list("move").at(-1)).toBe("5 (main line) move DFHCOMMAREA -> DFHCOMMAREA from R");
 });

@@ -35,9 +35,25 @@ export class Scope {
   readonly #records: ReadonlyMap<Node | undefined, Item[]>;
   readonly #indexes = new Set<string>();
 
+  /** Many items may have one name, and each be told from the others by a group or a file. */
+  readonly #indexByGroup = memoize((items: readonly Item[]) => {
+    const index = new Map<string | undefined, Item[]>();
+    for (const item of items) {
+      const names = new Set([item.entry?.file?.name.toUpperCase()]);
+      for (let group = item.parent; group; group = group.parent) names.add(nameItem(group));
+      for (const name of names) addTo(index, name, item);
+    }
+    return index;
+  });
+
   readonly #find = memoize((key: string): readonly Item[] => {
     const [name = "", ...qualifiers] = key.split(" ");
-    const own = (this.#items.get(name) ?? []).filter((item) => isQualified(item, qualifiers)).slice(0, MOST_CANDIDATES);
+    const named = this.#items.get(name) ?? [];
+    const near =
+      qualifiers[0] !== undefined && named.length > MOST_CANDIDATES
+        ? this.#indexByGroup(named).get(qualifiers[0])
+        : named;
+    const own = (near ?? []).filter((item) => isQualified(item, qualifiers)).slice(0, MOST_CANDIDATES);
     return own.length > 0 ? own : (this.#outer?.findItems(name, qualifiers).filter(isGlobal) ?? []);
   });
 
@@ -76,8 +92,9 @@ export class Scope {
     return (file && (this.#records.get(file) ?? this.#outer?.listRecords(file))) ?? [];
   }
 
-  isIndex(name: string): boolean {
-    return this.#indexes.has(name) || (this.#outer?.isIndex(name) ?? false);
+  /** Returns whether a name is that of an index, a mnemonic or a class, which have no symbols. */
+  isMinor(name: string): boolean {
+    return this.#indexes.has(name) || this.program.settings.has(name) || (this.#outer?.isMinor(name) ?? false);
   }
 
   /** A paragraph's name means the one in the section that is named, or else in the caller's own section if that has one. */

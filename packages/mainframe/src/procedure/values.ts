@@ -21,8 +21,8 @@ interface Region {
 /** What is written is a text, the value of an operand, or else something unknown. */
 export type Written = string | Operand | undefined;
 
-/** A table's occurrences are told apart up to so many, and a record's first values up to so many bytes. */
-const [MOST_OFFSETS, MOST_IMAGE_BYTES] = [10_000, 2 ** 20];
+/** A table's occurrences are told apart up to so many, and a variable's names listed up to so many. */
+const [MOST_OFFSETS, MOST_NAMES] = [10_000, 256];
 
 /** All the searches in one member may look at so many places. */
 const MOST_STEPS = 20_000_000;
@@ -32,6 +32,7 @@ const MOST_NAME_BYTES = 256;
 
 /** Returns the text that a literal gives a name. Blanks and the like give none. */
 export function readLiteral(token: Token | undefined): string | undefined {
+  if (token?.key.startsWith("ZERO")) return "0".repeat(MOST_NAME_BYTES);
   if (token && FIGURATIVES.has(token.key)) return "";
   return token?.kind === "string" ? unquote(token) : undefined;
 }
@@ -62,15 +63,28 @@ function locate(
   return { base, offsets: offsets.map((offset) => offset + skipped), size, isLoose: Number.isNaN(start + length) };
 }
 
-/** Returns the characters that VALUE clauses put in a record. Any other byte is a hole. */
-function drawImage(base: Item): string[] {
-  const image: string[] = [];
-  for (const item of base.size > MOST_IMAGE_BYTES ? [] : listItems(base)) {
-    const text = item.entry?.level === 88 ? undefined : readLiteral(item.entry?.values?.[0]);
-    for (const offset of text === undefined ? [] : (listOffsets(item, []) ?? []))
-      for (let at = 0; at < item.size; at++) image[offset + at] = text?.[at] ?? " ";
-  }
-  return image;
+/** Lists the texts that VALUE clauses put in a record, each with the bytes that it fills. */
+function listFirstValues(base: Item): { readonly item: Item; readonly text: string }[] {
+  return listItems(base).flatMap((item) => {
+    const [token] = item.entry?.level === 88 ? [] : (item.entry?.values ?? []);
+    const isDigits = item.type.type === "zoned" && item.type.sign === undefined && /^\d+$/.test(token?.key ?? "");
+    const text = isDigits ? token?.key.padStart(item.size, "0") : readLiteral(token);
+    return text === undefined ? [] : { item, text };
+  });
+}
+
+/** This is one occurrence of a variable. */
+interface Bytes {
+  readonly base: Item;
+  readonly offset: number;
+  readonly size: number;
+}
+
+/** A search has found these texts, where undefined is one that code cannot tell. It has still to look at the rest of `queue`. */
+interface Search {
+  readonly texts: Set<string | undefined>;
+  readonly queue: Bytes[];
+  readonly seen: Map<Item, Set<string>>;
 }
 
 /** Another program, or a file, puts values in such a record. */
@@ -82,7 +96,7 @@ const isShared = ({ entry }: Item) => Boolean(entry?.isLinked || entry?.isExtern
  */
 export class Values {
   readonly #writes = new Map<Item, { readonly getRegion: () => Region; readonly written: Written }[]>();
-  readonly #drawImage = memoize(drawImage);
+  readonly #listFirstValues = memoize(listFirstValues);
   #steps = 0;
 
   addWrite(target: Operand, written: Written): void {
@@ -92,44 +106,72 @@ export class Values {
     }
   }
 
-  find(operand: Operand | undefined): Names {
-    const texts = new Set<string | undefined>();
-    const wanted = new Map<Item, Set<string>>();
-    const queue: { base: Item; offset: number; size: number }[] = [];
-    const follow = (written: Written, skipped: number, most: number): void => {
-      const text = typeof written === "object" && written.isLiteral ? readLiteral(written.token) : written;
-      if (typeof text !== "object") return void texts.add(text?.slice(skipped, skipped + most));
-      if (text.items.length !== 1) texts.add(undefined);
-      for (const { base, offsets, size: whole, isLoose } of text.items.map((item) => locate(item, text))) {
-        const [size, seen] = [Math.min(most, whole - skipped), wanted.get(base) ?? new Set<string>()];
-        wanted.set(base, seen);
-        if (isLoose || isShared(base) || (this.#steps += offsets.length) > MOST_STEPS) texts.add(undefined);
-        for (const offset of isLoose || size <= 0 ? [] : offsets.map((start) => start + skipped)) {
-          if (!seen.has(`${offset} ${size}`)) queue.push({ base, offset, size });
-          seen.add(`${offset} ${size}`);
-        }
-      }
-    };
-    follow(operand, 0, MOST_NAME_BYTES);
-    for (const { base, offset, size } of queue) {
-      const first = this.#drawImage(base)
-        .slice(offset, offset + size)
-        .join("");
-      // A name of which only a part has a value is put together when the program runs.
-      if (first !== "") texts.add(first.length === size ? first : undefined);
-      for (const { getRegion, written } of this.#writes.get(base) ?? []) {
-        const region = getRegion();
-        if ((this.#steps += region.offsets.length) > MOST_STEPS) return { names: listNames(texts), isOpen: true };
-        for (const start of region.offsets.filter((one) => one < offset + size && one + region.size > offset)) {
-          const covers = !region.isLoose && start <= offset && start + region.size >= offset + size;
-          if (written !== "") follow(covers ? written : undefined, offset - start, size);
-        }
+  /** Takes in `most` bytes of what is written, after the first `skipped`. */
+  #follow({ texts, queue, seen }: Search, written: Written, skipped: number, most: number): void {
+    const value = typeof written === "object" && written.isLiteral ? readLiteral(written.token) : written;
+    if (typeof value !== "object") return void texts.add(value?.slice(skipped, skipped + most));
+    if (value.items.length !== 1) texts.add(undefined);
+    for (const { base, offsets, size: whole, isLoose } of value.items.map((item) => locate(item, value))) {
+      const [size, known] = [Math.min(most, whole - skipped), seen.get(base) ?? new Set<string>()];
+      seen.set(base, known);
+      this.#steps += offsets.length;
+      if (isLoose || isShared(base)) texts.add(undefined);
+      for (const offset of isLoose || size <= 0 ? [] : offsets.map((start) => start + skipped)) {
+        if (!known.has(`${offset} ${size}`)) queue.push({ base, offset, size });
+        known.add(`${offset} ${size}`);
       }
     }
-    return { names: listNames(texts), isOpen: texts.has(undefined) };
+  }
+
+  /** Returns the characters that some bytes have at first. One with no VALUE is left out. */
+  #readFirst({ base, offset, size }: Bytes): string {
+    const characters: string[] = [];
+    for (const { item, text } of this.#listFirstValues(base)) {
+      const starts = ++this.#steps > MOST_STEPS || item.offset >= offset + size ? [] : (listOffsets(item, []) ?? []);
+      this.#steps += starts.length;
+      for (const start of starts)
+        for (let at = Math.max(start, offset); at < Math.min(start + item.size, offset + size); at++)
+          characters[at - offset] = text[at - start] ?? " ";
+    }
+    return characters.join("");
+  }
+
+  /** Takes in all that is written to some bytes. Returns whether something is written to only a part of them. */
+  #followWrites(search: Search, { base, offset, size }: Bytes): boolean {
+    let isPieced = false;
+    for (const { getRegion, written } of this.#writes.get(base) ?? []) {
+      const region = getRegion();
+      if ((this.#steps += region.offsets.length) > MOST_STEPS) return true;
+      for (const start of written === ""
+        ? []
+        : region.offsets.filter((one) => one < offset + size && one + region.size > offset)) {
+        const covers = start <= offset && start + region.size >= offset + size;
+        isPieced ||= !covers;
+        this.#follow(search, covers && !region.isLoose ? written : undefined, offset - start, size);
+      }
+    }
+    return isPieced;
+  }
+
+  find(operand: Operand | undefined): Names {
+    const search: Search = { texts: new Set(), queue: [], seen: new Map() };
+    const { texts, queue } = search;
+    this.#follow(search, operand, 0, MOST_NAME_BYTES);
+    for (const bytes of queue) {
+      const first = this.#readFirst(bytes);
+      const isPieced = this.#followWrites(search, bytes);
+      // A first value that is not whole, or that is changed in part, is only a piece of a name.
+      if (first !== "") texts.add(first.length === bytes.size && !isPieced ? first : undefined);
+      if (this.#steps > MOST_STEPS) break;
+    }
+    const names = [
+      ...new Set(
+        [...texts].map((text) => text?.trim() ?? "").filter((text) => /^(?!0+$)[\p{L}\p{N}_$#@./-]+$/u.test(text)),
+      ),
+    ];
+    return {
+      names: names.toSorted().slice(0, MOST_NAMES),
+      isOpen: texts.has(undefined) || names.length > MOST_NAMES || this.#steps > MOST_STEPS,
+    };
   }
 }
-
-const listNames = (texts: ReadonlySet<string | undefined>) => [
-  ...new Set([...texts].map((text) => text?.trim() ?? "").filter((text) => /^[\p{L}\p{N}_$#@./-]+$/u.test(text))),
-];

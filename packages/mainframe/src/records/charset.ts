@@ -6,6 +6,8 @@ export interface Charset {
   readonly isEbcdic: boolean;
   /** Returns undefined if some of the bytes have no meaning. */
   decode(bytes: Uint8Array): string | undefined;
+  /** Returns a text that sorts as this one does in the file. EBCDIC has letters before digits. */
+  collate(text: string): string;
   /** Each of these bytes ends a line. */
   readonly lineEnds: readonly number[];
   readonly space: number;
@@ -18,7 +20,8 @@ function loadEbcdic(name: string, page: string): Charset {
     for (const byte of bytes) text += String.fromCharCode(codes[byte] ?? 0);
     return text;
   }
-  return { name, isEbcdic: true, decode, lineEnds: [0x15, 0x25], space: 0x40 };
+  const collate = (text: string) => text.replaceAll(/./gs, (character) => String.fromCharCode(page.indexOf(character)));
+  return { name, isEbcdic: true, decode, collate, lineEnds: [0x15, 0x25], space: 0x40 };
 }
 
 /** Takes a code page of EBCDIC, or any name that `TextDecoder` knows for an encoding that includes ASCII. */
@@ -40,7 +43,7 @@ export function loadCharset(name: string): Charset {
     const text = decoder.decode(bytes);
     return text.includes("\uFFFD") ? undefined : text;
   };
-  return { name, isEbcdic: false, decode, lineEnds: [0x0a], space: 0x20 };
+  return { name, isEbcdic: false, decode, collate: (text) => text, lineEnds: [0x0a], space: 0x20 };
 }
 
 /** Returns whether most of some bytes' blanks and digits are EBCDIC's, or undefined if there are too few of either kind to tell. */

@@ -1,12 +1,14 @@
 import { Refusal } from "@ancalagon/contracts";
 import { splitCards } from "../cards.ts";
-import { expand, isCopy, type Piece } from "../cobol/copy.ts";
+import { expand, isCopy, type Copy, type Piece } from "../cobol/copy.ts";
 import { parse } from "../cobol/parse.ts";
 import { readCobol } from "../cobol/read-member.ts";
 import { spell, type Token } from "../cobol/tokens.ts";
 import { nameMember } from "../estate/member-names.ts";
-import { isNamed, type Field } from "./field.ts";
-import { layOut, listItems, type Item } from "./items.ts";
+import { prefer } from "../prefer.ts";
+import { isSystemName } from "../estate/system-names.ts";
+import { findFields, type Field } from "./field.ts";
+import { findBase, layOut, listItems, type Item } from "./items.ts";
 
 export interface CopybookText {
   readonly path: string;
@@ -16,8 +18,10 @@ export interface CopybookText {
 export interface LayoutOptions {
   /** This names a record, or a group in one. By default all records are given. */
   readonly record?: string;
-  /** Returns the copybook that a COPY statement in the file at `from` names, if there is one. */
-  readonly findCopybook?: (name: string, from: string) => CopybookText | undefined | Promise<CopybookText | undefined>;
+  /** Returns the copybook that a COPY statement names, if there is one. The statement has the name as its `text`, and is in the file at `path`. */
+  readonly findCopybook?: (
+    copy: Pick<Copy, "text" | "library" | "path">,
+  ) => CopybookText | undefined | Promise<CopybookText | undefined>;
 }
 
 /** A record may have so many bytes. */
@@ -28,9 +32,9 @@ async function readAll(top: CopybookText, { findCopybook }: LayoutOptions) {
   const read = ({ path, text }: CopybookText) => readCobol(splitCards(path, text));
   const members = new Map([[top.path, read(top)]]);
   const found = new Map<Piece, readonly Piece[] | undefined>();
-  for (const [path, { pieces }] of members) {
+  for (const { pieces } of members.values()) {
     for (const copy of pieces.filter(isCopy)) {
-      const copybook = await findCopybook?.(copy.text, path);
+      const copybook = await findCopybook?.(copy);
       if (copybook && !members.has(copybook.path)) members.set(copybook.path, read(copybook));
       found.set(copy, copybook && members.get(copybook.path)?.pieces);
     }
@@ -40,6 +44,10 @@ async function readAll(top: CopybookText, { findCopybook }: LayoutOptions) {
   const strays = [...members.values()].flatMap((member) => member.strays);
   const { programs, gaps } = parse(tokens);
   const records = programs.flatMap(({ declarations }) => layOut(declarations));
+  // A copybook that is missing at the very start may hold the first items of the record.
+  const [[first], [record]] = [tokens, records];
+  if (first?.kind === "copy" && record && !record.entry)
+    throw new Refusal(`${top.path} has no layout, because the copybook ${first.text} was not found.`);
   return {
     records: records.filter(({ entry }) => entry?.level !== 78),
     strays: [...strays, ...gaps.flatMap((run) => run.slice(0, 1))],
@@ -50,6 +58,7 @@ function listValues(tokens: readonly Token[]): Field["conditions"][number]["valu
   const end = tokens.findIndex(({ key }) => key === "WHEN" || key === "FALSE");
   return tokens
     .slice(0, end < 0 ? undefined : end)
+    .map((token, at) => (tokens[at - 1]?.key === "ALL" ? { ...token, text: `ALL ${token.text}` } : token))
     .filter(({ key }) => key !== "," && key !== "ALL")
     .flatMap(({ text: from }, at, all) => {
       const isThru = (index: number) => all[index]?.key.startsWith("THR") ?? false;
@@ -57,7 +66,7 @@ function listValues(tokens: readonly Token[]): Field["conditions"][number]["valu
     });
 }
 
-function toField(item: Item, start: number, outermost: string): Field {
+function toField(item: Item, outermost: string): Field {
   const { entry, times: most, least = most } = item;
   const { path = "", line = 1 } = (entry ?? item.children[0]?.entry)?.node.first ?? {};
   const conditions = item.aliases.flatMap(({ entry: alias }) =>
@@ -66,17 +75,17 @@ function toField(item: Item, start: number, outermost: string): Field {
   return {
     name: entry?.node.name ?? outermost,
     level: entry?.level ?? 1,
-    offset: item.offset - start,
+    offset: item.offset,
     size: item.size,
     ...item.type,
     picture: entry?.picture,
     usage: entry?.usage,
-    occurs: entry?.occurs && { least, most, depends_on: entry.dependsOn?.text },
+    occurs: entry?.occurs && { least, most, depends_on: entry.dependsOn?.map(({ text }) => text).join(" OF ") },
     redefines: entry?.redefines?.text ?? item.base?.entry?.node.name,
     conditions,
     path,
     line,
-    fields: item.children.map((child) => toField(child, start, outermost)),
+    fields: item.children.map((child) => toField(child, outermost)),
   };
 }
 
@@ -88,11 +97,10 @@ function findFault(
 ): string | undefined {
   const entries = listItems(record).flatMap(({ entry, fault }) => (entry ? { entry, fault } : []));
   const place = ({ path, line }: Pick<Token, "path" | "line">) => `${path}:${line}`;
-  // In a program, a COPY after a record's last item is taken to start a record of its own.
-  const isInProgram = entries[0]?.entry.node.parent !== undefined;
-  const hole = entries.find(
-    ({ entry }, at) => entry.hole && !(isInProgram && entry.picture && at === entries.length - 1),
-  )?.entry.hole;
+  // A COPY goes on with the record before it, unless that is one item or the copybook is the system's.
+  const isOwnRecord = (hole: Token) =>
+    isSystemName("copybook", hole.key) || (record.children.length === 0 && record.entry?.picture);
+  const hole = entries.find(({ entry }) => entry.hole && !isOwnRecord(entry.hole))?.entry.hole;
   if (hole) return `${place(hole)}: the copybook ${hole.text} was not found`;
   const faulty = entries.find(({ fault }) => fault !== undefined);
   if (faulty)
@@ -110,20 +118,8 @@ function findFault(
   return stray && `${place(stray)}: this line was not understood`;
 }
 
-/** Returns a group, or else the outermost group around it, if it has to be read as one alternative of a REDEFINES. */
-function findOwnRecord(group: Item): Item {
-  const { parent } = group;
-  if (!parent) return group;
-  const isAlternative = group.redefined ?? parent.children.find(({ redefined }) => redefined === group);
-  const outer = findOwnRecord(parent);
-  if (isAlternative) return findTop(parent);
-  return outer === parent ? group : outer;
-}
-
-const findTop = (item: Item): Item => (item.parent ? findTop(item.parent) : item);
-
 /**
- * Returns the records of a copybook or a program. With `record`, it returns that one and the others that have its storage.
+ * Returns the records of a copybook or a program. With `record`, it returns the one that is or holds it, and the others that have the same storage.
  * It refuses a record whose offsets are not sure.
  */
 export async function readLayouts(copybook: CopybookText, options: LayoutOptions = {}): Promise<Field[]> {
@@ -132,25 +128,22 @@ export async function readLayouts(copybook: CopybookText, options: LayoutOptions
     throw new Refusal(`${copybook.path} describes no data. Give a COBOL copybook, or a program.`);
   const outermost = nameMember(copybook.path);
   const { record: wanted } = options;
-  const isWanted = (item: Item) => wanted !== undefined && isNamed(item.entry?.node ?? { name: outermost }, wanted);
-  const named = records.flatMap(listItems).filter((item) => isWanted(item) && item.entry?.level !== 88);
-  const [group, twin] = named.toSorted((a, b) => Number(Boolean(a.parent)) - Number(Boolean(b.parent)));
-  if (wanted !== undefined && !group) {
-    const names = records.slice(0, 40).map(({ entry }) => entry?.node.name ?? outermost);
+  const all = records.map((item) => ({ item, layout: toField(item, outermost) }));
+  const holders = wanted === undefined ? [] : all.filter(({ layout }) => findFields([layout], wanted).length > 0);
+  const [top, twin] = prefer(holders, ({ layout }) => findFields([layout], wanted ?? "")[0] === layout).map(
+    ({ item }) => findBase(item),
+  );
+  if (wanted !== undefined && !top) {
+    const names = all.slice(0, 40).map(({ layout }) => layout.name);
     throw new Refusal(`${copybook.path} has no record or group ${wanted}. Its records are: ${names.join(", ")}.`);
   }
-  if (group?.parent && twin)
-    throw new Refusal(`${copybook.path} has several groups called ${wanted}. Name the record around one.`);
-  const top = group && findTop(group);
-  const chosen = records.filter((record) => !top || (record.base ?? record) === (top.base ?? top));
-  for (const record of chosen) {
-    const fault = findFault(record, strays, records[records.indexOf(record) + 1]);
-    const others = chosen.length < records.length || records.length === 1 ? "" : " Give `record` to take another.";
-    if (fault)
-      throw new Refusal(`The layout of ${record.entry?.node.name ?? outermost} is not known. ${fault}.${others}`);
+  if (twin && twin !== top)
+    throw new Refusal(`${copybook.path} has ${wanted} in several records. Name one, as in ${wanted} OF RECORD.`);
+  const chosen = all.filter(({ item }) => !top || findBase(item) === top);
+  for (const [index, { item, layout }] of all.entries()) {
+    const fault = !top || findBase(item) === top ? findFault(item, strays, records[index + 1]) : undefined;
+    const others = top || all.length === 1 ? "" : " Give `record` to take another.";
+    if (fault) throw new Refusal(`The layout of ${layout.name} is not known. ${fault}.${others}`);
   }
-  const own = group && findOwnRecord(group);
-  return own?.parent
-    ? [{ ...toField(own, own.offset, outermost), occurs: undefined }]
-    : chosen.map((record) => toField(record, 0, outermost));
+  return chosen.map(({ layout }) => layout);
 }

@@ -53,3 +53,19 @@ export const flatten = (field: Field): Field[] => [field, ...field.fields.flatMa
 
 export const isNamed = (field: { readonly name: string }, name: string) =>
   field.name.toUpperCase() === name.toUpperCase();
+
+/** Returns the parts of a name such as "INVOICE.AMOUNT" or "AMOUNT OF INVOICE", outermost first. */
+export function splitName(name: string): string[] {
+  return name
+    .trim()
+    .split(/\s+(?:OF|IN)\s+/i)
+    .toReversed()
+    .flatMap((part) => part.split("."));
+}
+
+/** Lists the fields of some records that have a name, which may be qualified. Outer ones come first. */
+export function findFields(records: readonly Field[], name: string): Field[] {
+  const narrow = (groups: readonly Field[], part: string) =>
+    [...new Set(groups.flatMap(flatten))].filter((one) => isNamed(one, part));
+  return splitName(name).reduce(narrow, [...records]);
+}

@@ -1,3 +1,4 @@
+import type { Charset } from "./charset.ts";
 import type { FindFrame, Framing, Prefix } from "./framing.ts";
 
 /** A file's framing is judged by these. */
@@ -9,6 +10,7 @@ export interface Clues {
   readonly length: number;
   /** Some field may hold any byte, so a line ending in a record means nothing. */
   readonly hasBinary: boolean;
+  readonly charset: Charset;
   readonly hasCounters: boolean;
   readonly makeFinder: (framing: Framing) => FindFrame;
 }
@@ -41,7 +43,8 @@ function follow(framing: Framing, { sample, fileSize, length, makeFinder }: Clue
   return { lengths, isWhole, fits: lengths.every((one) => one <= length) };
 }
 
-function findPrefix(clues: Clues): Framing | undefined {
+/** Small binary numbers can pass for prefixes. So unless a prefix `isKnown` to be there, a size that fits the layout asks for more proof. */
+function findPrefix(clues: Clues, isKnown = false): Framing | undefined {
   const framings = [
     { kind: "prefixed", prefix: RDW, is_blocked: true } as const,
     ...PREFIXES.map((prefix) => ({ kind: "prefixed", prefix, is_blocked: false }) as const),
@@ -52,37 +55,44 @@ function findPrefix(clues: Clues): Framing | undefined {
     ({ lengths, size }) =>
       lengths.some((one) => one + size !== clues.length) && lengths.filter(Boolean).length * 2 > lengths.length,
   );
-  const isOdd = clues.fileSize % clues.length !== 0;
+  const isOdd = isKnown || clues.fileSize % clues.length !== 0;
   return (
-    likely.find(({ isWhole, fits }) => isWhole && fits) ??
+    likely.find(({ isWhole, fits, size }) => isWhole && fits && (isOdd || size === 4)) ??
     likely.find(({ isWhole, size, lengths }) => isWhole && size === 4 && (lengths.length > 1 || isOdd)) ??
     // This is a file that is cut short or damaged.
     likely.find(
-      ({ fits, size, lengths }) => fits && size === 4 && (lengths.length > 2 || (isOdd && lengths[0] === clues.length)),
+      ({ fits, size, lengths }) => fits && size === 4 && isOdd && (lengths.length > 2 || lengths[0] === clues.length),
     )
   )?.framing;
 }
 
+/** Finds fixed records that each have a line ending after them. */
+function findSpaced(clues: Clues): Framing | undefined {
+  const spaced = [1, 2].map((gap) => ({ kind: "fixed", length: clues.length, gap }) as const);
+  return clues.fileSize > clues.length ? spaced.find((framing) => follow(framing, clues).isWhole) : undefined;
+}
+
 function findLines(clues: Clues): Framing | undefined {
-  const { length, fileSize, hasBinary } = clues;
+  const { length, fileSize, sample, charset } = clues;
   const { lengths, fits } = follow({ kind: "lines" }, clues);
   const isEven = lengths.length > 1 && lengths.every((one) => one === lengths[0]);
   const isOdd = fileSize % length !== 0;
+  // A filler or a text may hold packed numbers too. Their other bytes show that.
+  const isControl = (byte: number) => byte < charset.space && ![...charset.lineEnds, 0x09, 0x0d, 0x1a].includes(byte);
+  const hasBinary = clues.hasBinary || ((charset.isEbcdic || !isOdd) && sample.some(isControl));
   const hasEnding = lengths.length > 1 || (lengths[0] ?? fileSize) < fileSize;
   if (!hasBinary && hasEnding && (isEven || (fits && (isOdd || lengths.length > 1)))) return { kind: "lines" };
-  const spaced = [1, 2].map((gap) => ({ kind: "fixed", length, gap }) as const);
-  const regular = fileSize > length ? spaced.find((framing) => follow(framing, clues).isWhole) : undefined;
   // Where most lines fit, the others are faults of their own.
   const isMostlyLines =
     !hasBinary && isOdd && lengths.filter((one) => one <= length).length * 2 >= lengths.length && lengths.length > 1;
-  return regular ?? (isMostlyLines ? { kind: "lines" } : undefined);
+  return findSpaced(clues) ?? (isMostlyLines ? { kind: "lines" } : undefined);
 }
 
 /** Returns the framing that the file's own bytes bear out, and else fixed records. With `kind`, only its details are found. */
 export function findFraming(clues: Clues, kind?: Framing["kind"]): Framing {
   const fixed = { kind: "fixed", length: clues.length, gap: 0 } as const;
-  if (kind === "prefixed") return findPrefix(clues) ?? { kind, prefix: RDW, is_blocked: false };
-  if (kind) return kind === "fixed" ? fixed : { kind };
+  if (kind === "prefixed") return findPrefix(clues, true) ?? { kind, prefix: RDW, is_blocked: false };
+  if (kind) return kind === "fixed" ? (findSpaced(clues) ?? fixed) : { kind };
   const found = findPrefix(clues) ?? findLines(clues);
   if (found || !clues.hasCounters) return found ?? fixed;
   // Padding can read as records with empty tables, so fixed records come first if the size and all their counters allow.

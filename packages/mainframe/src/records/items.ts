@@ -125,6 +125,7 @@ class Layout {
 
   #placeGroup(group: Item, offset: number, inherited: Inherited): number {
     const earlier = new Map<string | undefined, Item>();
+    if (group.entry?.picture) group.fault ??= "it has both a PICTURE and items below it";
     let [end, widest] = [offset, 1];
     for (const child of group.children) {
       findRedefined(child, earlier);

@@ -111,6 +111,8 @@ export function describeStorage(clauses: Clauses, evaluate: Evaluate): Storage {
   if (picture === undefined) return fail("it has no PICTURE, and no items below it");
   const symbols = countSymbols(picture, evaluate);
   if (!symbols) return fail(`PIC ${picture} is not a picture that is known here`);
+  if (usage === "NATIONAL" && /[SVP]/.test(symbols.shape))
+    return fail("a national number with a sign or a scale is not read");
   const isNumber = /^S?[9VP]+$/.test(symbols.shape) && symbols.digits > 0 && usage !== "NATIONAL";
   return isNumber ? describeNumber(symbols, clauses) : describeText(symbols, clauses);
 }

@@ -48,7 +48,7 @@ export interface DataFile {
 
 const SAMPLE_BYTES = 2 ** 18;
 
-/** Returns one record, which holds them all as its alternatives if several have the same storage. */
+/** Returns one record. If several have the same storage, it has level 0 and holds them all as its alternatives. */
 function chooseLayout(layouts: readonly Field[], { where }: RecordOptions): Field {
   const names = listTested(where);
   const has = (layout: Field, name: string) =>
@@ -62,10 +62,10 @@ function chooseLayout(layouts: readonly Field[], { where }: RecordOptions): Fiel
   }
   if (fitting.length === 1) return first;
   const size = fitting.reduce((most, layout) => Math.max(most, layout.size), 0);
-  const { name, level, offset, path, line } = first;
+  const { name, offset, path, line } = first;
   return {
     name,
-    level,
+    level: 0,
     offset,
     path,
     line,
@@ -130,7 +130,8 @@ export function planRecords(layouts: readonly Field[], file: DataFile, options: 
   const encoding = start > 0 ? "utf-8" : (options.encoding ?? "utf-8");
   const charset = loadCharset(encoding);
   const hasBinary = flatten(layout).some(({ type }) => !["group", "text", "edited", "zoned"].includes(type));
-  if (!hasBinary || options.encoding === undefined) checkFamily(first, charset);
+  // Packed digits can pass for ASCII's, but hardly for EBCDIC's.
+  if (!hasBinary || !charset.isEbcdic) checkFamily(first, charset);
   const chosen = {
     layout,
     options,
@@ -143,6 +144,7 @@ export function planRecords(layouts: readonly Field[], file: DataFile, options: 
     fileSize: file.size - start,
     length,
     hasBinary,
+    charset,
     hasCounters: view.counters.size > 0,
   };
   const framing = findFraming(

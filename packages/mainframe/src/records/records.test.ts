@@ -124,6 +124,65 @@ test("a binary key is not taken for a length prefix, and a short record may be a
   ]);
 });
 
+test("packed data under a filler is not taken for line endings, nor small binary numbers for prefixes", async () => {
+  const dated = await decode("01 R. 05 A PIC X(2). 05 FILLER PIC X(4).", "c1c2 2025001f".repeat(20), EBCDIC);
+  const small = await decode(
+    "01 R. 05 N PIC 9(9) COMP OCCURS 6.",
+    "00000008 00000000".repeat(4) + "00000063".repeat(4),
+    EBCDIC,
+  );
+  expect([dated.records.length, small.records.length]).toEqual([20, 2]);
+});
+
+test("a group is read at its place in the whole record", async () => {
+  const copybook = "01 R. 05 A. 10 G. 15 N PIC 9. 05 B. 10 G. 15 M PIC 9.";
+  expect((await decode(copybook, Buffer.from("1234"), { record: "G OF B" })).values).toEqual([{ M: "2" }, { M: "4" }]);
+  await expect(decode(copybook, Buffer.from("12"), { record: "G" })).rejects.toThrow(/Several groups/);
+});
+
+test("a bad counter in another alternative is no fault", async () => {
+  const copybook =
+    "FD F. 01 D. 05 J PIC X. 05 N PIC 9. 05 T PIC X OCCURS 0 TO 3 DEPENDING ON N. 01 H. 05 K PIC X. 05 X PIC XX.";
+  const { values, records } = await decode(copybook, "00070000 484142 00080000 44326162", {
+    record: "H",
+    where: "K = 'H'",
+  });
+  expect([values, records[0].fault]).toEqual([[{ K: "H", X: "AB" }], undefined]);
+});
+
+test.for([
+  ["a line that ends before a number", "01 R. 05 A PIC X(3). 05 N PIC 99.", Buffer.from("ab\nabc12\n")],
+  ["a line that grew in UTF-8", "01 R. 05 A PIC X(3). 05 N PIC 99. 05 FILLER PIC X.", Buffer.from("Ü 112 \nabc12 \n")],
+  [
+    "more than its counter says",
+    "01 R. 05 G. 10 N PIC 9. 05 H. 10 N PIC 9. 05 T PIC X OCCURS 5 DEPENDING N OF G.",
+    "00090000 3133616263",
+  ],
+])("%s is a fault", async ([, copybook, data]) => {
+  expect((await decode(copybook, data)).records[0].fault).toMatch(/does not fit/);
+});
+
+test.for([
+  ["IS-PLAIN", [1, 2, 3]],
+  ["C > 'ZZ'", [2, 3, 4]],
+  ["C = HIGH-VALUES", [4]],
+  ["C <> X'FFFF' AND C OF R >= 5", [2, 3]],
+  ["IS-LAST", [3]],
+])("in EBCDIC, where %s picks %j", async ([where, numbers]) => {
+  const copybook = "01 R. 05 C PIC XX. 88 IS-PLAIN VALUE 'A' THRU '99'. 88 IS-LAST VALUE ALL '9'.";
+  const { records } = await decode(copybook, "c140 f940 f9f9 ffff", { ...EBCDIC, where });
+  expect(records.map(({ number }) => number)).toEqual(numbers);
+});
+
+test("where means the named alternative's field, and refuses what it would get wrong", async () => {
+  const copybook = "01 R. 05 A. 10 N PIC 9(4). 05 B REDEFINES A. 10 N PIC 99V99. 05 E PIC Z9.";
+  const pick = (options) => decode(copybook, Buffer.from("1234 1"), options);
+  expect((await pick({ record: "B", where: "N < 100" })).values).toEqual([{ N: "12.34", E: " 1" }]);
+  await expect(pick({ where: "N < 100" })).rejects.toThrow(/several fields/);
+  await expect(pick({ where: "E > 5" })).rejects.toThrow(/edited text/);
+  await expect(pick({ where: "A.N = E" })).rejects.toThrow(/cannot be compared/);
+});
+
 test("records that lie across pages are whole", async () => {
   const lines = Array.from({ length: 30_000 }, (_, index) => String(index).padStart(9, "0"));
   const { values } = await decode("01 N PIC 9(9).", Buffer.from(lines.join("\n")));
@@ -135,6 +194,10 @@ test.for([
   ["01 R. 05 A PIC X(Y).", /PIC X\(Y\) is not a picture/],
   ["01 R. 05 A PIC X REDEFINES B.", /redefines B, which does not come before it/],
   ["01 R. 05 A PIC X(9999) OCCURS 9999.", /more than 16 MiB/],
+  ["FD F. 01 R. 05 A PIC X. COPY GONE.", /the copybook GONE was not found/],
+  ["COPY GONE. 05 A PIC X.", /the copybook GONE was not found/],
+  ["01 R. 05 A PIC X. 06 B PIC X.", /both a PICTURE and items/],
+  ["01 R.\n>>IF WIDE DEFINED\n05 A PIC X.\n>>END-IF", /REC.cpy:2: this line was not understood/],
   ["Dear all,", /describes no data/],
 ])("the layout of %j is refused, not guessed", async ([text, why]) => {
   await expect(layOut(text)).rejects.toThrow(why);

@@ -1,4 +1,5 @@
-import { flatten, type Field } from "./field.ts";
+import { Refusal } from "@ancalagon/contracts";
+import { findFields, flatten, type Field } from "./field.ts";
 
 /** A slot is one occurrence of a field in one record. `subscripts` are written as in "(2,1)". */
 export interface Slot {
@@ -20,23 +21,30 @@ export type ReadCounter = (slot: Slot) => string | undefined;
 
 /** Returns the fields that tables depend on, by those tables. A counter that is not in the record is left out. */
 export function findCounters(record: Field): Map<Field, Field> {
-  const earlier = new Map<string | undefined, Field>();
+  const earlier = new Set<Field>();
   const counters = new Map<Field, Field>();
   for (const field of flatten(record)) {
-    const counter = earlier.get(field.occurs?.depends_on?.toUpperCase());
+    const name = field.occurs?.depends_on;
+    const counter = name && findFields([record], name).findLast((one) => earlier.has(one));
     if (counter) counters.set(field, counter);
-    earlier.set(field.name.toUpperCase(), field);
+    else if (name && field.offset + field.size * (field.occurs?.most ?? 1) < record.size && record.level > 0)
+      throw new Refusal(
+        `${field.name} depends on ${name}, which is not in the record, so the fields after it have no known place.`,
+      );
+    earlier.add(field);
   }
   return counters;
 }
 
+export interface Search {
+  readonly wanted: ReadonlySet<Field>;
+  readonly counters: ReadonlyMap<Field, Field>;
+  /** A bad counter in one of these alternatives ends only that alternative. */
+  readonly doubtful: ReadonlySet<Field>;
+}
+
 /** Lists where the `wanted` fields lie in a record. What follows a table that is not full moves up, as IBM's compiler has it. */
-export function listSlots(
-  record: Field,
-  wanted: ReadonlySet<Field>,
-  counters: ReadonlyMap<Field, Field>,
-  read: ReadCounter,
-): Slots {
+export function listSlots(record: Field, { wanted, counters, doubtful }: Search, read: ReadCounter): Slots {
   const slots: Slot[] = [];
   const latest = new Map<Field | undefined, Slot>();
   let fault: string | undefined;
@@ -65,7 +73,9 @@ export function listSlots(
       }
       let unused = 0;
       for (const [at, child] of field.fields.entries()) {
+        const before = fault;
         const size = visit(child, offset + child.offset - field.offset - unused, indexes);
+        if (doubtful.has(child)) fault = before;
         // Alternatives keep their size, whatever a table in one of them holds.
         if (!(child.redefines ?? field.fields[at + 1]?.redefines))
           unused += child.size * (child.occurs?.most ?? 1) - size;

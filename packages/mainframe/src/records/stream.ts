@@ -30,6 +30,9 @@ export type ReadBytes = (offset: number, length: number) => Uint8Array | Promise
 /** No line or prefixed record is longer than this. */
 const PAGE_BYTES = 2 ** 17;
 
+/** After so many values the next page is asked for, which lets the reader stop. */
+const MOST_PAGE_WORK = 200_000;
+
 /** Each page is copied to one buffer. Pages that were kept while they are decoded would pile up until a full collection. */
 function makePageReader(read: ReadBytes, size: number) {
   const page = new Uint8Array(size);
@@ -41,20 +44,23 @@ function makePageReader(read: ReadBytes, size: number) {
 }
 
 /** Returns a function that reads one record's values, and says how its length does not fit. */
-function makeReader({ framing, layout }: RecordPlan, view: View) {
+function makeReader({ framing, layout, encoding }: RecordPlan, view: View) {
+  const isUnicode = /^utf/i.test(encoding);
   // A table whose counter is elsewhere may be of any length.
   const isLoose = flatten(layout).some((field) => field.occurs?.depends_on !== undefined && !view.counters.has(field));
   return (bytes: Uint8Array, slots: Slots, number: number, offset: number): DataRecord => {
     const { length } = bytes;
     const isPadded = framing.kind === "lines" && !isLoose;
-    const { fields, needed } = view.read(bytes, slots, offset, isPadded ? Infinity : length);
-    const isShort = length < needed && !isPadded && !isLoose;
+    const { fields, needed } = view.read(bytes, slots, offset, isPadded);
+    const isShort = length < needed && !isLoose;
+    // A record may be as long as its layout, whatever its counters say.
+    const size = length === layout.size || framing.kind === "fixed" ? length : slots.size;
+    // A character of several bytes pushes the fields after it out of their places, and blanks over the end.
     const isLong =
-      length > layout.size &&
-      framing.kind !== "fixed" &&
-      bytes.subarray(layout.size).some((byte) => byte !== view.space);
+      length > size &&
+      (bytes.subarray(size).some((byte) => byte !== view.space) || (isUnicode && bytes.some((byte) => byte > 0x7f)));
     if (slots.fault === undefined && !isShort && !isLong) return { number, offset, length, fields };
-    const misfit = `It does not fit: it has ${formatCount(length, "byte")}, and the layout has ${formatNumber(isShort ? needed : layout.size)}`;
+    const misfit = `It does not fit: it has ${formatCount(length, "byte")}, and the layout has ${formatNumber(isShort ? needed : size)}`;
     return { number, offset, length, fields, fault: slots.fault ?? misfit };
   };
 }
@@ -95,9 +101,9 @@ export async function* streamRecords(
   while (offset < end) {
     const bytes = await readPage(offset, end - offset);
     const isLast = offset + bytes.length >= end;
-    let at = 0;
+    let [at, work] = [0, 0];
     // A record's counters must be at hand before its length can be known.
-    while (at < bytes.length - (isLast ? 0 : longest)) {
+    while (at < bytes.length - (isLast ? 0 : longest) && work < MOST_PAGE_WORK) {
       if (left === 0) return;
       const frame = find(bytes, at, isLast);
       if (frame && frame.next > bytes.length && at > 0) break;
@@ -109,6 +115,7 @@ export async function* streamRecords(
       if (frame.isEmpty || ++progress.number < first) continue;
       const own = bytes.subarray(frame.start, frame.end);
       const slots = view.findSlots(own);
+      work += slots.slots.length;
       const passes = view.passes(own, slots);
       if (passes === undefined) progress.undecided++;
       if (!passes) continue;

@@ -1,7 +1,7 @@
 import { Refusal } from "@ancalagon/contracts";
 import { chooseDecoder, toHex, type Decode, type Machine } from "./decode.ts";
 import type { Charset } from "./charset.ts";
-import { flatten, isNamed, type Field } from "./field.ts";
+import { findFields, flatten, isNamed, type Field } from "./field.ts";
 import { findCounters, labelFields, listSlots, type Slot, type Slots } from "./slots.ts";
 import { parseWhere, type Test, type Where } from "./where.ts";
 
@@ -32,6 +32,23 @@ function groupAlternatives({ fields }: Field): Field[][] {
   return runs;
 }
 
+function isInAlternative(group: Field, field: Field): boolean {
+  return groupAlternatives(group).some((run) =>
+    run.some((one) => (run.length > 1 ? flatten(one).includes(field) : isInAlternative(one, field))),
+  );
+}
+
+/** Finds the group that a name means. One that holds others of its name is meant before those. */
+function findGroup(record: Field, name: string): Field | undefined {
+  const [group, ...twins] = findFields(record.level === 0 ? record.fields : [record], name);
+  const inner = new Set(group ? flatten(group) : []);
+  if (twins.some((twin) => !inner.has(twin)))
+    throw new Refusal(`Several groups are called ${name}. Name one, as in ${name} OF GROUP.`);
+  return group;
+}
+
+const isText = ({ type }: Field) => type === "text" || type === "edited" || type === "group";
+
 export interface ViewOptions {
   readonly record?: string;
   readonly where?: Where;
@@ -42,7 +59,7 @@ export interface ViewOptions {
 /** A view reads the fields of a record that the options choose. */
 export class View {
   /** These alternatives are all read, because nothing chose among them. */
-  readonly unchosen: Field[][] = [];
+  unchosen: Field[][] = [];
   readonly counters: ReadonlyMap<Field, Field>;
   /** This byte is a blank. */
   readonly space: number;
@@ -53,77 +70,92 @@ export class View {
   readonly #wanted: ReadonlySet<Field>;
   /** A record may be too short for these, since it may be of a shorter alternative. */
   readonly #optional = new Set<Field>();
+  /** A record need not be of these alternatives, so a bad counter in one is no fault. */
+  readonly #doubtful = new Set<Field>();
   /** A record with no counters has the same slots every time. */
   #fixed: Slots | undefined;
 
-  constructor(record: Field, { record: name = "", where, charset, machine }: ViewOptions) {
-    if (countValues(record) > MOST_VALUES)
-      throw new Refusal(`${record.name} has more than 1,000,000 values. Name a part of it as the record.`);
+  constructor(record: Field, { record: name, where, charset, machine }: ViewOptions) {
+    if (countValues(record) > MOST_VALUES) throw new Refusal(`${record.name} has more than 1,000,000 values.`);
     this.#record = record;
     this.space = charset.space;
-    this.#tests = parseWhere(record, where);
+    const named = name === undefined ? undefined : findGroup(record, name);
+    this.#tests = parseWhere({ record, near: named, charset }, where);
     this.counters = findCounters(record);
-    const shown = new Set(this.#choose(record, name));
+    const chosen = this.#choose(record, named);
+    // An alternative is shown with what all alternatives have in common, and any other group alone.
+    const own = named && !isInAlternative(record, named) ? new Set(flatten(named)) : undefined;
+    const shown = new Set(chosen.filter((field) => own?.has(field) ?? true));
+    this.unchosen = this.unchosen.filter((run) => run.some((field) => own?.has(field) ?? true));
     this.#labels = labelFields(record, shown);
     this.#wanted = new Set([...shown, ...this.counters.values(), ...this.#tests.map(({ field }) => field)]);
     this.#decoders = new Map([...this.#wanted].map((field) => [field, chooseDecoder(field, charset, machine)]));
   }
 
   /** Lists the elementary fields of the alternatives that are named, or else tested. Fillers are left out. */
-  #choose(group: Field, name: string): Field[] {
+  #choose(group: Field, named: Field | undefined): Field[] {
     if (group.fields.length === 0) return isNamed(group, "FILLER") ? [] : [group];
     return groupAlternatives(group).flatMap((run) => {
       const holding = (isMeant: (field: Field) => boolean) =>
         run.find((one) => run.length > 1 && flatten(one).some(isMeant));
       // A test of the first alternative chooses nothing, since that is where the others' record type often lies.
       const tested = holding((one) => this.#tests.some(({ field }) => field === one));
-      const chosen = holding((one) => isNamed(one, name)) ?? (tested === run[0] ? undefined : tested);
+      const chosen = holding((one) => one === named) ?? (tested === run[0] ? undefined : tested);
+      for (const other of run) if (run.length > 1 && other !== chosen) this.#doubtful.add(other);
       if (!chosen && run.length > 1) {
         this.unchosen.push(run);
         for (const longer of run.toSorted((a, b) => a.size - b.size).slice(1))
           for (const field of flatten(longer)) this.#optional.add(field);
       }
-      return (chosen ? [chosen] : run).flatMap((field) => this.#choose(field, name));
+      return (chosen ? [chosen] : run).flatMap((field) => this.#choose(field, named));
     });
   }
 
   /** A text may stop short, as a line does whose last blanks were dropped. Any other field needs all its bytes. */
   #decode({ field, offset }: Slot, bytes: Uint8Array): string | undefined {
     const own = bytes.subarray(offset, offset + field.size);
-    const isWhole = own.length === field.size || ["text", "edited", "group"].includes(field.type);
+    const isWhole = own.length === field.size || isText(field);
     return isWhole ? this.#decoders.get(field)?.(own) : undefined;
   }
 
   findSlots(bytes: Uint8Array): Slots {
     const slots =
-      this.#fixed ?? listSlots(this.#record, this.#wanted, this.counters, (slot) => this.#decode(slot, bytes));
+      this.#fixed ??
+      listSlots(this.#record, { wanted: this.#wanted, counters: this.counters, doubtful: this.#doubtful }, (slot) =>
+        this.#decode(slot, bytes),
+      );
     if (this.counters.size === 0) this.#fixed = slots;
     return slots;
   }
 
   /** Returns whether a record passes every test, or undefined if that depends on a field that is invalid. */
-  passes(bytes: Uint8Array, { slots }: Slots): boolean | undefined {
+  passes(bytes: Uint8Array, { slots, fault }: Slots): boolean | undefined {
     let verdict: boolean | undefined = true;
     for (const { field, passes } of this.#tests) {
-      const values = slots.filter((slot) => slot.field === field).map((slot) => this.#decode(slot, bytes));
-      if (values.some((value) => value !== undefined && passes(value))) continue;
-      if (!values.includes(undefined)) return false;
+      const own = slots.filter((slot) => slot.field === field);
+      const results = own.map((slot) =>
+        passes(this.#decode(slot, bytes), bytes.subarray(slot.offset, slot.offset + field.size)),
+      );
+      if (results.includes(true)) continue;
+      if (!results.includes(undefined) && (own.length > 0 || fault === undefined)) return false;
       verdict = undefined;
     }
     return verdict;
   }
 
-  /** Returns a record's values, and how many bytes those need. Fields that start beyond `limit` are left out. */
-  read(bytes: Uint8Array, { slots }: Slots, start: number, limit: number) {
+  /** Returns a record's values, and how many bytes those need. If it `isPadded`, its text needs none, and no field is left out. */
+  read(bytes: Uint8Array, { slots }: Slots, start: number, isPadded: boolean) {
     const fields: Record<string, FieldValue> = {};
     let needed = 0;
     for (const slot of slots) {
-      const { field, offset, subscripts } = slot;
+      const { field, subscripts } = slot;
       const label = this.#labels.get(field);
       if (label === undefined) continue;
-      if (!this.#optional.has(field)) needed = Math.max(needed, offset + field.size);
-      if (offset >= limit) continue;
-      const length = Math.max(0, Math.min(field.size, bytes.length - offset));
+      const isBlank = isPadded && (isText(field) || field.is_blank_when_zero);
+      if (!isBlank && !this.#optional.has(field)) needed = Math.max(needed, slot.offset + field.size);
+      if (slot.offset >= bytes.length && !isPadded) continue;
+      const offset = Math.min(slot.offset, bytes.length);
+      const length = Math.min(field.size, bytes.length - offset);
       const found = { value: this.#decode(slot, bytes) ?? null, type: field.type, offset: start + offset, length };
       fields[label + subscripts] =
         found.value === null ? { ...found, hex: toHex(bytes.subarray(offset, offset + length)) } : found;

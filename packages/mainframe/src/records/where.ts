@@ -1,6 +1,9 @@
 import { Refusal, toOneLine } from "@ancalagon/contracts";
 import * as v from "valibot";
-import { flatten, isNamed, type Field } from "./field.ts";
+import { prefer } from "../prefer.ts";
+import type { Charset } from "./charset.ts";
+import { compareWith, readLiteral, type Compare, type Literal } from "./compare.ts";
+import { findFields, flatten, isNamed, splitName, type Field } from "./field.ts";
 
 /** This is the values that fields must have, or text such as "TYPE = 'C' AND AMOUNT > 0". A condition's name may stand for a test. */
 export const Where = v.union([v.record(v.string(), v.union([v.string(), v.number()])), v.string()]);
@@ -9,7 +12,8 @@ export type Where = v.InferOutput<typeof Where>;
 /** A record is wanted if some occurrence of the field has a value that passes. */
 export interface Test {
   readonly field: Field;
-  readonly passes: (value: string) => boolean;
+  /** This gives undefined if the field is invalid. */
+  readonly passes: (...field: Parameters<Compare>) => boolean | undefined;
 }
 
 const OPERATORS = new Map<string, (order: number) => boolean>([
@@ -23,104 +27,104 @@ const OPERATORS = new Map<string, (order: number) => boolean>([
   [">=", (order) => order >= 0],
 ]);
 
-const TEST = /\s*([^\s=<>!]+)(?:\s*([=<>!]{1,2})\s*("[^"]*"|'[^']*'|[^\s"']+))?(?:\s+AND\s|\s*$)/giy;
+const NAME = String.raw`[^\s=<>!]+(?:\s+(?:OF|IN)\s+[^\s=<>!]+)*`;
+const VALUE = String.raw`(?:ALL\s+)?(?:X?(?:(?:"[^"]*")+|(?:'[^']*')+)|[^\s"']+)`;
+const TEST = new RegExp(String.raw`\s*(${NAME})(?:\s*([=<>!]{1,2})\s*(${VALUE}))?(?:\s+AND\s|\s*$)`, "giy");
 
-const FIGURES: Readonly<Record<string, readonly [text: string, number: string]>> = {
-  SPACE: ["", ""],
-  ZERO: ["0", "0"],
-  ZEROE: ["0", "0"],
-  "LOW-VALUE": ["\0", ""],
-};
-
-/** No field has more decimal places. */
-const MOST_SCALE = 80;
-
-function toScaled(number: string): bigint | undefined {
-  const [, whole, fraction = ""] = /^([+-]?\d*)(?:\.(\d+))?$/.exec(number) ?? [];
-  return /\d/.test(number) && whole !== undefined
-    ? BigInt(whole + fraction.slice(0, MOST_SCALE).padEnd(MOST_SCALE, "0"))
-    : undefined;
+/** A name is looked for in `record`, and means a field of `near` if that has one. */
+export interface Subject {
+  readonly record: Field;
+  readonly near: Field | undefined;
+  readonly charset: Charset;
 }
 
-const isNumeric = ({ type }: Field) => ["zoned", "packed", "binary"].includes(type);
-const order = <T>(a: T, b: T) => (a < b ? -1 : a > b ? 1 : 0);
-
-/** Returns a function that says whether a field's value is below, at or above `wanted`. */
-function compareWith(field: Field, wanted: string): (value: string) => number {
-  if (field.type !== "float" && !isNumeric(field)) return (value) => order(value, wanted.replace(/ +$/, ""));
-  const scaled = toScaled(wanted.trim());
-  if (scaled === undefined)
-    throw new Refusal(`where: ${field.name} is a number, and "${toOneLine(wanted, 40)}" is not.`);
-  return field.type === "float"
-    ? (value) => order(Number(value), Number(wanted))
-    : (value) => order(toScaled(value), scaled);
-}
-
-/** Returns the value that a literal, a figurative constant or a bare word stands for. */
-function readLiteral(written: string, field: Field): string {
-  const figure = Object.entries(FIGURES).find(([name]) => name === written.toUpperCase().replace(/S$/, ""))?.[1];
-  if (figure) return isNumeric(field) ? figure[1] : figure[0].repeat(field.size);
-  return /^["']/.test(written) ? written.slice(1, -1) : written;
-}
-
-/** Finds a field by its name, which may have those of its groups before it. */
-function findField(record: Field, name: string): Field {
-  const found = name
-    .split(".")
-    .reduce((groups, part) => [...new Set(groups.flatMap(flatten))].filter((one) => isNamed(one, part)), [record]);
+/** Picks the field that a name means. Twins count as one if they read the same bytes in the same way. */
+function pickField(
+  { record, near }: Subject,
+  name: string,
+  candidates: readonly Field[],
+  describe: (field: Field) => unknown,
+): Field {
+  const inner = new Set(near ? flatten(near) : []);
+  const found = prefer(candidates, (field) => inner.has(field));
   const [field] = found;
   if (!field)
     throw new Refusal(
       `where: ${record.name} has no field or condition ${toOneLine(name, 60)}. record_layout lists them.`,
     );
-  if (found.some(({ offset, size }) => offset !== field.offset || size !== field.size))
-    throw new Refusal(`where: several fields are called ${name}. Put a group's name before it, as in GROUP.${name}.`);
+  if (
+    new Set(found.map((one) => JSON.stringify([one.offset, one.size, one.type, one.scale, one.sign, describe(one)])))
+      .size > 1
+  )
+    throw new Refusal(
+      `where: several fields or conditions are called ${name}. Put a group's name before it, as in GROUP.${name}.`,
+    );
   return field;
 }
 
-function testCondition(record: Field, name: string): Test {
-  const field = flatten(record).find(({ conditions }) => conditions.some((one) => isNamed(one, name)));
-  if (!field) throw new Refusal(`where: ${findField(record, name).name} needs a value, as in ${name} = 'A'.`);
-  const values = field.conditions.find((one) => isNamed(one, name))?.values ?? [];
-  if (values.some(({ from, to }) => /^(?:X["']|HIGH-|QUOTE)/i.test(from) || /^(?:X["']|HIGH-)/i.test(to ?? "")))
-    throw new Refusal(`where: ${name} has a value that is not plain text. Test ${field.name} itself.`);
-  const ranges = values.map(({ from, to = from }) =>
-    [from, to].map((end) => compareWith(field, readLiteral(end, field))),
-  );
-  return { field, passes: (value) => ranges.some(([low, high]) => low && high && low(value) >= 0 && high(value) <= 0) };
+function testValue(subject: Subject, name: string, operator: string, read: (field: Field) => Literal): Test {
+  const field = pickField(subject, name, findFields([subject.record], name), () => "");
+  const accepts = OPERATORS.get(operator);
+  if (!accepts) throw new Refusal(`where: ${operator} is not one of ${[...OPERATORS.keys()].join(" ")}.`);
+  if (field.type === "edited" && accepts(-1) !== accepts(1))
+    throw new Refusal(`where: ${field.name} is edited text, so it can only be tested with = or <>.`);
+  const compare = compareWith(field, read(field), subject.charset);
+  function passes(...given: Parameters<Compare>): boolean | undefined {
+    const order = compare(...given);
+    return order === undefined ? undefined : accepts?.(order);
+  }
+  return { field, passes };
+}
+
+function testCondition(subject: Subject, name: string): Test {
+  const { record, charset } = subject;
+  const parts = splitName(name);
+  const groups = parts.length > 1 ? findFields([record], parts.slice(0, -1).join(".")) : [record];
+  const listValues = ({ conditions }: Field) => conditions.find((one) => isNamed(one, parts.at(-1) ?? ""))?.values;
+  const owners = groups.flatMap(flatten).filter(listValues);
+  if (owners.length === 0 && findFields([record], name).length > 0)
+    throw new Refusal(`where: ${name} needs a value, as in ${name} = 'A'.`);
+  const field = pickField(subject, name, owners, listValues);
+  function compareWithEnd(written: string): Compare {
+    const literal = readLiteral(written, field, charset);
+    if (literal === undefined)
+      throw new Refusal(`where: ${name} has the value ${written}, which is not read. Test ${field.name} itself.`);
+    return compareWith(field, literal, charset);
+  }
+  const ranges = (listValues(field) ?? []).map(({ from, to = from }) => [compareWithEnd(from), compareWithEnd(to)]);
+  function passes(...given: Parameters<Compare>): boolean | undefined {
+    const orders = ranges.map((ends) => ends.map((compare) => compare(...given)));
+    return (
+      orders.some(([low = -1, high = 1]) => low >= 0 && high <= 0) ||
+      (orders.flat().includes(undefined) ? undefined : false)
+    );
+  }
+  return { field, passes };
 }
 
 /** Returns the tests that a record must pass. It refuses any that it cannot tell the meaning of. */
-export function parseWhere(record: Field, where: Where = {}): Test[] {
-  function testValue(field: Field, wanted: string, accepts: (order: number) => boolean): Test {
-    const compare = compareWith(field, wanted);
-    return { field, passes: (value) => accepts(compare(value)) };
-  }
+export function parseWhere(subject: Subject, where: Where = {}): Test[] {
   if (typeof where !== "string")
-    return Object.entries(where).map(([name, value]) =>
-      testValue(findField(record, name), String(value), (found) => found === 0),
-    );
+    return Object.entries(where).map(([name, value]) => testValue(subject, name, "=", () => String(value)));
   const matches = [...where.matchAll(TEST)];
-  const refusal = new Refusal(
-    `where: write tests such as TYPE = 'C' AND AMOUNT > 0, with one of ${[...OPERATORS.keys()].join(" ")}.`,
-  );
-  if (
-    matches
-      .map(([text]) => text)
-      .join("")
-      .trim() !== where.trim()
-  )
-    throw refusal;
+  const understood = matches.map(([text]) => text).join("");
+  if (understood.trim() !== where.trim())
+    throw new Refusal("where: write tests such as TYPE = 'C' AND AMOUNT > 0. There is no OR, and no parentheses.");
   return matches.map(([, name = "", operator, written = ""]) => {
-    if (operator === undefined) return testCondition(record, name);
-    const [field, accepts] = [findField(record, name), OPERATORS.get(operator)];
-    if (!accepts) throw refusal;
-    return testValue(field, readLiteral(written, field), accepts);
+    if (operator === undefined) return testCondition(subject, name);
+    return testValue(subject, name, operator, (field) => {
+      const literal = readLiteral(written, field, subject.charset);
+      if (literal === undefined && (/["']/.test(written) || findFields([subject.record], written).length > 0))
+        throw new Refusal(
+          `where: ${toOneLine(written, 40)} is not a value. Two fields cannot be compared, and text goes in quotes.`,
+        );
+      return literal ?? written;
+    });
   });
 }
 
 /** Lists the names that a `where` tests, without their groups. */
 export function listTested(where: Where = {}): string[] {
   const names = typeof where === "string" ? [...where.matchAll(TEST)].map(([, name = ""]) => name) : Object.keys(where);
-  return names.map((name) => name.slice(name.lastIndexOf(".") + 1));
+  return names.flatMap((name) => splitName(name).slice(-1));
 }

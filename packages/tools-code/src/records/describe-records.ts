@@ -1,4 +1,4 @@
-import { formatCount, formatNumber } from "@ancalagon/contracts";
+import { formatCount } from "@ancalagon/contracts";
 import { openPlan, type DataRecord, type FieldValue, type RecordPlan } from "@ancalagon/mainframe";
 import { listSome } from "@ancalagon/tools";
 
@@ -26,14 +26,14 @@ function describeFraming({ framing, start, end }: RecordPlan): string {
   if (framing.kind === "prefixed")
     return `records with a length prefix of ${framing.prefix.size} bytes${framing.is_blocked ? ", in blocks" : ""}`;
   const count = Math.floor((end - start + framing.gap) / (framing.length + framing.gap));
-  return `${formatCount(count, "record")} of ${formatNumber(framing.length)} bytes${framing.gap > 0 ? " and a line ending" : ""}`;
+  return `${formatCount(count, "record")} of ${formatCount(framing.length, "byte")}${framing.gap > 0 ? " and a line ending" : ""}`;
 }
 
 /** Says how a file was read, and what is in doubt about that. */
 export function describePlan(path: string, plan: RecordPlan): string[] {
   const runs = openPlan(plan).view.unchosen.map((run) => run.map(({ name }) => name).join(" or "));
   return [
-    `${path}, read as ${plan.layout.name} in ${plan.encoding}: ${describeFraming(plan)}.`,
+    `${path}, read as ${plan.options.record ?? plan.layout.name} in ${plan.encoding}: ${describeFraming(plan)}.`,
     ...(plan.misfit ? [`[${plan.misfit}]`] : []),
     ...(runs.length > 0
       ? [

@@ -1,6 +1,15 @@
 import { Refusal } from "@ancalagon/contracts";
 import { findNearest } from "@ancalagon/graph";
-import { COBOL, isProgram, MAINFRAME, nameMember, planRecords, readLayouts } from "@ancalagon/mainframe";
+import {
+  COBOL,
+  findFields,
+  isProgram,
+  MAINFRAME,
+  nameMember,
+  planRecords,
+  preferNamed,
+  readLayouts,
+} from "@ancalagon/mainframe";
 import type { CopybookText, Field, RecordOptions, RecordPlan } from "@ancalagon/mainframe";
 import { listSome, selectFiles, type ResolvedPath } from "@ancalagon/tools";
 import { identify } from "../structure/identify.ts";
@@ -13,7 +22,7 @@ export interface LayoutRequest {
 }
 
 /** Reads a copybook's layouts, with the copybooks that it names from anywhere in the roots. `places` are all that were read. */
-export async function loadLayouts(
+async function readRecordLayouts(
   ctx: ParserContext,
   request: LayoutRequest,
 ): Promise<{ layouts: Field[]; places: ResolvedPath[] }> {
@@ -29,7 +38,12 @@ export async function loadLayouts(
     return { path: place.shown, text: source.text };
   }
 
-  async function findCopybook(name: string, from: string): Promise<CopybookText | undefined> {
+  async function findCopybook(copy: {
+    text: string;
+    library?: string;
+    path: string;
+  }): Promise<CopybookText | undefined> {
+    const { text: name, path: from } = copy;
     members ??= Map.groupBy(
       selectFiles(workspace, {}).flatMap(({ files }) => files),
       ({ shown }) => nameMember(shown),
@@ -41,7 +55,7 @@ export async function loadLayouts(
       const candidate = isCobol ? await read(place) : undefined;
       if (candidate && !isProgram(candidate.text)) candidates.push(candidate);
     }
-    const nearest = findNearest(candidates, ({ path }) => path, from);
+    const nearest = findNearest(preferNamed(candidates, copy), ({ path }) => path, from);
     if (new Set(nearest.map(({ text }) => text)).size > 1)
       throw new Refusal(
         `${from} copies ${name}, and several differ: ${listSome(nearest.map(({ path }) => path))}. Exclude all but one.`,
@@ -53,6 +67,15 @@ export async function loadLayouts(
   return { layouts, places: [...places.values()] };
 }
 
+/** Does the same, but gives only the record or the group that is named, if one is. */
+export async function loadLayouts(
+  ctx: ParserContext,
+  request: LayoutRequest,
+): Promise<{ layouts: Field[]; places: ResolvedPath[] }> {
+  const { layouts, places } = await readRecordLayouts(ctx, request);
+  return { layouts: request.record === undefined ? layouts : findFields(layouts, request.record), places };
+}
+
 /** Decides how a file is to be read by a copybook. `places` has the file, and then the copybooks. */
 export async function planFile(
   ctx: ParserContext,
@@ -60,7 +83,7 @@ export async function planFile(
 ): Promise<{ plan: RecordPlan; places: [ResolvedPath, ...ResolvedPath[]] }> {
   const { workspace } = ctx;
   const place = workspace.existing(path, "file");
-  const { layouts, places } = await loadLayouts(ctx, { copybook, copybook_encoding, record: options.record });
+  const { layouts, places } = await readRecordLayouts(ctx, { copybook, copybook_encoding, record: options.record });
   const read = (offset: number, length: number) => workspace.fs.readBytes(place.real, { offset, length });
   // The default of UTF-8 says nothing about a file, so that is left for its bytes to bear out.
   const encoding = options.encoding ?? (place.encoding === "utf-8" ? undefined : place.encoding);

@@ -15,7 +15,7 @@ const FILES = {
     "DISPLAY ACCT KEPT.",
     "ADD 1 TO ACCT-SUM. CALL NEXT-ONE.",
   ].join("\n"),
-  "night.jcl": "//NIGHT JOB 1\n//RUN EXEC PGM=PAY\n",
+  "night.jcl": "//NIGHT JOB 1\n//RUN EXEC PGM=PAY\n//IN DD DSN=SHOP.DAY.FILE\n",
 };
 
 const setUp = (files = FILES) => workbench(files, { tools: codeTools({ cacheDir: workbench().at("cache") }) });
@@ -25,11 +25,12 @@ test("the structure tools know members by their content, in any letter case", as
   expect(await call("outline", { path: "cpy/ACCT" })).toBe(
     "1-2: data ACCT\t01 ACCT.\n  2: data ACCT-ID\t05 ACCT-ID PIC 9(3).",
   );
-  expect(await call("find_symbol", { name: "run" })).toMatch(/^night.jcl:2: step NIGHT.RUN/);
+  expect(await call("find_symbol", { name: "run" })).toMatch(/^night.jcl:2-3: step NIGHT.RUN/);
+  expect(await call("find_symbol", { name: "shop.day.file" })).toMatch(/^night.jcl:3: dataset SHOP.DAY.FILE/);
   expect(await call("find_references", { name: "pay" })).toContain("night.jcl:2: NIGHT.RUN runs PAY");
   expect(await call("find_references", { name: "MONEY" })).toContain("cpy/ACCT:3: the file imports cpy/Money.cpy");
   expect(await call("find_references", { name: "acct-sum of acct" })).toContain(
-    "pay.txt:6: PAY.MAIN moves into :T:-SUM",
+    "pay.txt:6: PAY.MAIN moves into :T:-SUM [as ACCT-SUM]",
   );
   expect(await call("find_references", { name: "GONE" })).toMatch(
     /missing program.\n.*\npay.txt:6: PAY.MAIN calls NEXT-ONE \[external; NEXT-ONE holds gone\]/,
@@ -64,7 +65,7 @@ test("read_records gives ranges that can be cited, invalid bytes, and a size tha
   expect((await call("read_records", args)).split("\n")).toEqual([
     "data/accts, read as ACCT in cp037: 2 records of 5 bytes.",
     expect.stringMatching(/^\[The file's size does not fit the layout: .* 1 byte left over/),
-    "[Shown: 2 records. The file ends after record 2.]",
+    "[Shown: 2 records, 1 with an invalid field. The file ends after record 2.]",
     "Record 1 (offset 0, length 5):",
     "  ACCT-ID = 1 (offset 0, length 3)",
     "  ACCT-SUM = -1.25 (offset 3, length 2)",

@@ -35,7 +35,7 @@ async function gather({ workspace, signal }: ParserContext, place: ResolvedPath,
   const deadline = performance.now() + seconds * 1000;
   const progress: Progress = { number: 0, undecided: 0, isAtEnd: false };
   const texts: string[] = [];
-  let [length, fault] = [0, ""];
+  let [length, invalid, fault] = [0, 0, ""];
   async function read(offset: number, size: number): Promise<Uint8Array> {
     await setImmediate(undefined, { signal });
     if (performance.now() > deadline)
@@ -45,13 +45,14 @@ async function gather({ workspace, signal }: ParserContext, place: ResolvedPath,
   try {
     for await (const record of streamRecords(plan, read, progress)) {
       texts.push(describeRecord(record));
+      invalid += Number(Object.values(record.fields).some(({ value }) => value === null));
       if ((length += texts.at(-1)?.length ?? 0) > MOST_LENGTH) break;
     }
   } catch (error) {
     if (!isRefusal(error)) throw error;
     fault = error.message;
   }
-  return { texts, fault, ...progress };
+  return { texts, invalid, fault, ...progress };
 }
 
 export function defineReadRecords({ limits }: CodeSettings): Tool {
@@ -72,14 +73,14 @@ export function defineReadRecords({ limits }: CodeSettings): Tool {
         count: options.count ?? DEFAULT_COUNT,
       });
       for (const place of places) recordRead(ctx.workspace, place);
-      const { texts, fault, number, undecided, isAtEnd } = await gather(ctx, places[0], plan, limits.seconds);
+      const { texts, invalid, fault, number, undecided, isAtEnd } = await gather(ctx, places[0], plan, limits.seconds);
       const ending = isAtEnd ? `The file ends after record ${number}.` : `Go on with start ${number + 1}.`;
       const remarks = [
         ...describePlan(places[0].shown, plan),
         ...(undecided > 0
           ? [`[Passed over: ${formatCount(undecided, "record")} in which a field that \`where\` tests is invalid.]`]
           : []),
-        `[Shown: ${formatCount(texts.length, "record")}. ${fault || ending}]`,
+        `[Shown: ${formatCount(texts.length, "record")}${invalid > 0 ? `, ${invalid} with an invalid field` : ""}. ${fault || ending}]`,
       ];
       return visible([...remarks, ...texts].join("\n"));
     },

@@ -49,8 +49,11 @@ export function describeReference(
   const [sure, unsure] = VERBS[kind];
   const listNames = (symbols: readonly GraphSymbol[]) => listSome([...new Set(symbols.map(name))], MOST_TARGETS);
   const action = `${status === "possible" ? `may ${unsure}` : sure} ${to.length > 0 ? listNames(to) : reference.name}${source ? ` from ${name(source)}` : ""}`;
+  // COPY … REPLACING gives a copybook's item another name in each place.
+  const isRenamed = to.length === 1 && to[0]?.storage && to[0].name.toUpperCase() !== reference.name.toUpperCase();
   const notes = [
     ...(status === "resolved" ? [] : [status]),
+    ...(isRenamed ? [`as ${reference.name}`] : []),
     ...(values ? [`${reference.name} holds ${listSome(values, MOST_TARGETS * 2)}`] : []),
     ...(is_open ? ["there may be others"] : []),
     ...(sharesWith ? [`shares storage with ${sharesWith.name}`] : []),
