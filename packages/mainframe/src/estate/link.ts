@@ -12,7 +12,8 @@ function listUnused(member: Member, used: ReadonlySet<Target>): Target[] {
   if (used.has(path)) return [];
   if (member.kind === "cobol" && !member.isProgram) return [path];
   if (member.kind === "cards") return member.resources.length > 0 ? [] : [path];
-  if (member.kind === "jcl" && member.units.length > 0 && member.units.every(({ header }) => !header)) return [path];
+  // Steps with no header may be a job that gets its JOB statement when it is submitted.
+  if (member.kind === "jcl" && member.steps.size === 0 && member.units.some(({ header }) => !header)) return [path];
   const entered = new Set(
     definitions.filter((one) => one.kind === "entry" && used.has(one)).map(({ scope }) => scope.at(-1)),
   );
