@@ -80,5 +80,6 @@ test("read_records gives ranges that can be cited, invalid bytes, and a size tha
     /Passed over: 1 record .*\n\[Shown: 1 record/,
   );
   expect(await refusal("read_records", { ...args, where: { SUM: 1 } })).toMatch(/has no field or condition SUM/);
+  expect(await refusal("read_records", { ...args, where: { SUM: [1] } })).toMatch(/give text, or an object/);
   expect(await refusal("read_records", { ...args, encoding: null })).toMatch(/EBCDIC/);
 });

@@ -23,7 +23,11 @@ const Arguments = v.object({
   encoding: omittable(v.string(), 'The data\'s, such as "cp037" (EBCDIC) or "latin1"'),
   start: omittable(Ordinal, "The first record, counting from 1"),
   count: omittable(Ordinal, `How many records; the default is ${DEFAULT_COUNT}`),
-  where: omittable(Where, "Only records that pass, as in \"TYPE = 'C' AND AMOUNT > 0\""),
+  // Some providers refuse the schema of an object with free keys, so this is checked when the tool runs.
+  where: omittable(
+    v.unknown(),
+    `Only records that pass: text such as "TYPE = 'C' AND AMOUNT > 0", or an object such as {"TYPE": "C"}`,
+  ),
   format: omittable(format.wrapped, "By default the file's bytes tell"),
   record_length: omittable(record_length.wrapped, "Of fixed records, if it is not the layout's"),
   machine: omittable(machine.wrapped, "For COMP-5 and floats; the default is ibm for EBCDIC"),
@@ -64,6 +68,8 @@ export function defineReadRecords({ limits }: CodeSettings): Tool {
     whenCut: "To get less, lower count, or name a group as the record.",
     input: Arguments,
     async run({ path, copybook, ...rest }, ctx) {
+      if (!v.is(v.nullish(Where), rest.where))
+        throw new Refusal("where: give text, or an object of names and their values.");
       const given = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== null));
       const options = v.parse(v.object({ ...RecordOptions.entries, copybook_encoding: v.optional(v.string()) }), given);
       const { plan, places } = await planFile(ctx, {
