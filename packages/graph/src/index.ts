@@ -18,6 +18,7 @@ export type {
 export { findLanguage, isAdded, isManifest, LANGUAGES, nameLanguage, outline, readFacts } from "./languages/index.ts";
 export { recogniseLanguage, START_LENGTH, type FactLanguage, type Language } from "./languages/index.ts";
 export { addTo, memoize } from "./maps.ts";
+export { expandTabs, setOf } from "./text.ts";
 export { Graph, GraphFile, GraphReference, GraphSymbol, MissingMember, ReferenceKind } from "./query/graph.ts";
 export { LineRange, mergeRanges, Outline, shorten, Span, SymbolDefinition } from "./read/definition.ts";
 export type { Facts } from "./read/facts.ts";

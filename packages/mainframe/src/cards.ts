@@ -1,4 +1,4 @@
-import { shorten, type LineRange, type SymbolDefinition } from "@ancalagon/graph";
+import { expandTabs, shorten, type LineRange, type SymbolDefinition } from "@ancalagon/graph";
 
 /** A place is in the user's own file. Lines and columns count from 1. */
 export interface Place {
@@ -17,13 +17,8 @@ export const CARD_LENGTH = 80;
 /** No member has a longer line than this. One that does is not understood. */
 export const MOST_CARD_LENGTH = 65_536;
 
-/** A tab reaches the next multiple of eight columns. */
-function expandTabs(line: string): string {
-  return line.split("\t").reduce((done, next) => done + " ".repeat(8 - (done.length % 8)) + next);
-}
-
-/** Splits a member into cards. Records with no line ends are all on line 1, as every other tool sees them. */
-export function splitCards(path: string, text: string): Card[] {
+/** Yields a member's cards. Records with no line ends are all on line 1, as every other tool sees them. */
+export function* readCards(path: string, text: string): Generator<Card> {
   // A transfer from a mainframe may end a file with Ctrl-Z.
   const lines = text
     .replace(/^\uFEFF/, "")
@@ -32,12 +27,14 @@ export function splitCards(path: string, text: string): Card[] {
   if (lines.at(-1) === "") lines.pop();
   const [first = ""] = lines;
   const isDeck = lines.length === 1 && first.length > CARD_LENGTH && / {8}/.test(first);
-  if (!isDeck) return lines.map((line, index) => ({ path, line: index + 1, column: 1, text: expandTabs(line) }));
-  return Array.from({ length: Math.ceil(first.length / CARD_LENGTH) }, (_, index) => {
-    const start = index * CARD_LENGTH;
-    return { path, line: 1, column: start + 1, text: first.slice(start, start + CARD_LENGTH) };
-  });
+  if (isDeck) {
+    for (let start = 0; start < first.length; start += CARD_LENGTH)
+      yield { path, line: 1, column: start + 1, text: first.slice(start, start + CARD_LENGTH) };
+  } else
+    for (const [index, line] of lines.entries()) yield { path, line: index + 1, column: 1, text: expandTabs(line) };
 }
+
+export const splitCards = (path: string, text: string): Card[] => [...readCards(path, text)];
 
 export const spanLines = (first: Place, last: Place = first): LineRange => ({
   start_line: first.line,
@@ -68,9 +65,6 @@ export function define({ kind, name, signature, first, last }: Heading, parent?:
     isLocal: false,
   };
 }
-
-/** Returns the set of some words, which white space separates. */
-export const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
 /** Lists those of a list that are not undefined. */
 export const present = <T>(items: readonly (T | undefined)[]): T[] => items.filter((item) => item !== undefined);

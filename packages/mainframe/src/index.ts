@@ -6,10 +6,12 @@ export {
   Field,
   findFields,
   flatten,
+  isNumeric,
   openPlan,
   planRecords,
   RecordOptions,
   RecordPlan,
+  splitName,
   streamRecords,
   Where,
 } from "./records/index.ts";

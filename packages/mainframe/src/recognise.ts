@@ -1,4 +1,4 @@
-import { splitCards } from "./cards.ts";
+import { readCards } from "./cards.ts";
 import { dropSequence } from "./scan.ts";
 
 // A member often has no extension, or one such as .txt. It is known by its first statement, so that prose which quotes code is not.
@@ -8,9 +8,7 @@ const SKIPPED =
 
 /** Returns the first lines that are neither comments nor directives. */
 function listFirstLines(start: string): string[] {
-  const lines = splitCards("", start)
-    .values()
-    .map(({ text }) => dropSequence(text.slice(0, 256)));
+  const lines = readCards("", start).map(({ text }) => dropSequence(text.slice(0, 256)));
   return [...lines.filter((line) => !SKIPPED.test(line)).take(12)];
 }
 
@@ -47,7 +45,7 @@ export function isCobol(start: string): boolean {
 }
 
 export function isJcl(start: string): boolean {
-  const first = splitCards("", start).find(({ text }) => !/^(?:\/\/\*|\/\*[A-Z]|\s*$)/.test(text));
+  const first = readCards("", start).find(({ text }) => !/^(?:\/\/\*|\/\*[A-Z]|\s*$)/.test(text));
   return /^\/\/[^\s/]* +(?:(?:JOB|PROC)\b|(?:EXEC|DD) +\S|(?:SET|INCLUDE|JCLLIB) +\w+=)/.test(first?.text ?? "");
 }
 

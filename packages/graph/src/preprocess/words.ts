@@ -1,6 +1,5 @@
 import { isWord, type Token } from "./tokens.ts";
-
-const setOf = (words: string) => new Set(words.trim().split(/\s+/));
+import { setOf } from "../text.ts";
 
 export const TYPE_WORDS = setOf("void char short int long float double signed unsigned _Bool _Complex");
 export const TAG_WORDS = setOf("struct union enum class");

@@ -1,3 +1,4 @@
+import { expandTabs } from "../text.ts";
 import { listHolders, shorten, type SymbolDefinition } from "./definition.ts";
 import type { Facts, Site } from "./facts.ts";
 import type { LineRules } from "./line-rules.ts";
@@ -8,11 +9,6 @@ interface Heading {
   readonly kind: string;
   readonly name: string;
   readonly level: number;
-}
-
-/** A tab reaches the next multiple of eight columns. */
-function expandTabs(line: string): string {
-  return line.split("\t").reduce((done, next) => done + " ".repeat(8 - (done.length % 8)) + next);
 }
 
 /** Returns the lines of `text`, each cut to its code. A comment becomes an empty line, so that the numbers hold. */

@@ -1,5 +1,5 @@
-import type { SymbolDefinition } from "@ancalagon/graph";
-import { define, setOf, type Card } from "../cards.ts";
+import { setOf, type SymbolDefinition } from "@ancalagon/graph";
+import { define, type Card } from "../cards.ts";
 import { NESTED_VALUES, scanKeywords, type Keyword } from "../scan.ts";
 
 /** This is a transaction or a URI map with the keyword that names its program, or a file with the one that names its data set. */

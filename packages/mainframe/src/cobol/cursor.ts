@@ -1,3 +1,4 @@
+import { present } from "../cards.ts";
 import { spell, withText, type Token } from "./tokens.ts";
 
 /** A COPY statement has a period of its own, so it ends a sentence too. */
@@ -52,5 +53,12 @@ export class Cursor {
       (token) => token !== first && (!token.isJoined || endsSentence(token) || token.key === ","),
     );
     return parts.length === 1 ? first : withText({ ...first, kind: "word" }, spell(parts));
+  }
+
+  /** Takes a name, and then its qualifiers. */
+  takeQualified(): Token[] {
+    const names = [this.takeName()];
+    while (this.accept("OF", "IN")) names.push(this.takeName());
+    return present(names);
   }
 }

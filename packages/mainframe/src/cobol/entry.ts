@@ -1,4 +1,5 @@
-import { present, setOf } from "../cards.ts";
+import { setOf } from "@ancalagon/graph";
+import { present } from "../cards.ts";
 import { endsSentence, type Cursor } from "./cursor.ts";
 import { spell, type Token } from "./tokens.ts";
 
@@ -59,13 +60,6 @@ function readPicture(cursor: Cursor, entry: Entry): void {
   entry.picture = parts.map(({ key }) => key).join("");
 }
 
-/** Takes a name, and then its qualifiers. */
-function takeQualified(cursor: Cursor): Token[] {
-  const names = [cursor.takeName()];
-  while (cursor.accept("OF", "IN")) names.push(cursor.takeName());
-  return present(names);
-}
-
 function readOccurs(cursor: Cursor, entry: Entry): void {
   const first = cursor.takeName()?.key ?? "";
   entry.occurs = cursor.accept("TO") ? { least: first, most: cursor.takeName()?.key ?? "" } : { most: first };
@@ -90,8 +84,8 @@ function readSign(cursor: Cursor, entry: Entry): void {
 }
 
 function readRenames(cursor: Cursor, entry: Entry): void {
-  const names = [takeQualified(cursor)[0], cursor.accept("THRU", "THROUGH") ? takeQualified(cursor)[0] : undefined];
-  entry.renames = names.filter((name) => name !== undefined);
+  const names = [cursor.takeQualified()[0], cursor.accept("THRU", "THROUGH") ? cursor.takeQualified()[0] : undefined];
+  entry.renames = present(names);
 }
 
 type ReadClause = (cursor: Cursor, entry: Entry) => unknown;
@@ -110,11 +104,10 @@ const READERS: Readonly<Record<string, ReadClause>> = {
   "SYNC SYNCHRONIZED SYNCHRONISED": readAligned,
   "ASCENDING DESCENDING INDEXED": (cursor, entry) => (cursor.skip("KEY", "IS"), skipNames(cursor, entry)),
   "JUST JUSTIFIED": (cursor) => cursor.skip("RIGHT"),
-  "USAGE SIGN IS SIGNED VOLATILE BASED": () => undefined,
-  "GROUP-USAGE": () => undefined,
+  "USAGE SIGN IS SIGNED VOLATILE BASED GROUP-USAGE": () => undefined,
   OCCURS: readOccurs,
   RENAMES: readRenames,
-  DEPENDING: (cursor, entry) => (cursor.skip("ON"), (entry.dependsOn = takeQualified(cursor))),
+  DEPENDING: (cursor, entry) => (cursor.skip("ON"), (entry.dependsOn = cursor.takeQualified())),
   REDEFINES: (cursor, entry) => (entry.redefines = cursor.takeName()),
   BLANK: (cursor, entry) => (cursor.skip("WHEN"), (entry.isBlankWhenZero = cursor.accept("ZERO", "ZEROS", "ZEROES"))),
   UNSIGNED: (_, entry) => (entry.usage += " UNSIGNED"),

@@ -1,4 +1,4 @@
-import { setOf } from "../cards.ts";
+import { setOf } from "@ancalagon/graph";
 import { Cursor, endsSentence } from "./cursor.ts";
 import { findLevel, readEntry } from "./entry.ts";
 import type { Node, Program, Syntax } from "./syntax.ts";
@@ -87,7 +87,7 @@ class Parser {
 
   #readCopy(token: Token): void {
     this.#cursor.take();
-    this.#syntax.copies.push({ tokens: [token], holder: this.#findHolder() });
+    this.#syntax.copies.push({ token, holder: this.#findHolder() });
     const last = this.#program.declarations.at(-1);
     if (last && (this.#open.at(-1)?.rank ?? 0) >= RANKS.item) last.hole ??= token;
   }

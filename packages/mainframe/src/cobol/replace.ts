@@ -19,8 +19,7 @@ function readOperand(cursor: Cursor): Token[] {
     return text;
   }
   const start = cursor.at;
-  cursor.takeName();
-  while (cursor.accept("OF", "IN")) cursor.takeName();
+  cursor.takeQualified();
   if (cursor.key() === "(") cursor.takeName();
   return cursor.tokens.slice(start, cursor.at);
 }
@@ -59,7 +58,6 @@ export function replaceAll(
   replacements: readonly Replacement[],
   most: number,
 ): readonly Token[] {
-  if (replacements.length === 0) return tokens;
   const { whole = [], partial = [] } = Object.groupBy(replacements, ({ end }) => (end ? "partial" : "whole"));
   const byFirst = Map.groupBy(whole, ({ old }) => old[0]?.key);
   const result: Token[] = [];

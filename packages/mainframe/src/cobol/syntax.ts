@@ -47,8 +47,8 @@ export interface Program {
 export interface Syntax {
   readonly programs: Program[];
   readonly nodes: Node[];
-  /** Each of these has the one token of a COPY statement. */
-  readonly copies: Statement[];
+  /** These COPY statements were not expanded. */
+  readonly copies: { readonly token: Token; readonly holder: Node | undefined }[];
   /** These runs of tokens were not understood. */
   readonly gaps: (readonly Token[])[];
 }

@@ -1,4 +1,4 @@
-import { setOf } from "../cards.ts";
+import { setOf } from "@ancalagon/graph";
 
 /** Each of these starts a statement, or a branch of one. */
 export const VERBS = setOf(`

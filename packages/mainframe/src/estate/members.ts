@@ -20,6 +20,8 @@ export interface CobolSource extends Common {
   readonly readPieces: () => readonly Piece[];
   /** Returns the definition that starts at a place. */
   readonly findDefinition: (place: Place) => SymbolDefinition | undefined;
+  /** Returns the definition that the COPY statement at a place belongs to. */
+  readonly findCopier: (place: Place) => SymbolDefinition | undefined;
 }
 
 export type Member =
@@ -30,7 +32,11 @@ export type Member =
 
 function readSource(common: Pick<Common, "path" | "lines">, text: string, cards: readonly Card[]): CobolSource {
   const { syntax, gaps, format } = readCobol(cards);
-  const definitions = [...defineNodes(syntax).values()];
+  const byNode = defineNodes(syntax);
+  const definitions = [...byNode.values()];
+  const copiers = new Map(
+    syntax.copies.map(({ token, holder }) => [`${token.line} ${token.column}`, holder && byNode.get(holder)]),
+  );
   const byPlace = new Map(
     definitions.map((definition) => [`${definition.start_line} ${definition.column}`, definition]),
   );
@@ -43,13 +49,14 @@ function readSource(common: Pick<Common, "path" | "lines">, text: string, cards:
     mayNest: /\bEND +PROGRAM\b/i.test(text),
     readPieces: makeRereader(common.path, text, format),
     findDefinition: makeFinder(byPlace),
+    findCopier: makeFinder(copiers),
   };
 }
 
 // These two are made apart from `readSource`, so that they do not keep its tokens alive.
 const makeRereader = (path: string, text: string, format: Parameters<typeof readPieces>[1]) => () =>
   readPieces(splitCards(path, text), format).pieces;
-const makeFinder = (byPlace: ReadonlyMap<string, SymbolDefinition>) => (place: Place) =>
+const makeFinder = (byPlace: ReadonlyMap<string, SymbolDefinition | undefined>) => (place: Place) =>
   byPlace.get(`${place.line} ${place.column}`);
 
 /** Reads one file by itself. */

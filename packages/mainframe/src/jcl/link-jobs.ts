@@ -14,18 +14,18 @@ const MOST_WORK = 500_000;
 
 /** This goes through one job as the system would: into its procedures and included members, with its symbols. */
 class JobLinker {
+  /** It has come to these statements, which include the DDs that it overrides. */
+  readonly reached = new Set<Statement>();
   readonly #estate: Estate;
   readonly #job: Unit;
-  readonly #isLinked: (statement: Statement) => boolean;
   readonly #steps: StepLinker;
   readonly #open = new Set<Unit>();
   #work = 0;
 
-  constructor(estate: Estate, job: Unit, isLinked: (statement: Statement) => boolean) {
+  constructor(estate: Estate, job: Unit, linked: ReadonlySet<Statement> = new Set()) {
     this.#estate = estate;
     this.#job = job;
-    this.#isLinked = isLinked;
-    this.#steps = new StepLinker(estate, job, isLinked);
+    this.#steps = new StepLinker(estate, job, linked);
   }
 
   /** Does something inside a unit, unless that would never end. */
@@ -51,6 +51,7 @@ class JobLinker {
     let [symbols, dds, from] = [first, leading, unit.definition ?? unit.path];
     const read = (statement: Statement) => {
       if (!this.#spend(1 + statement.operands.length / 20 + (statement.data?.length ?? 0))) return;
+      this.reached.add(statement);
       const { operation, name } = statement;
       const operands = readOperands(statement, symbols);
       if (operation === "SET" && this.#spend(symbols.size / 10))
@@ -95,9 +96,7 @@ class JobLinker {
     for (const [name, { written }] of header?.operation === "PROC" ? readOperands(header, around) : [])
       if (!given.has(name)) symbols.set(name, substitute(written, symbols));
     const own = this.#listSteps(unit, symbols, given);
-    // A DD that a job overrides has been come to as well.
-    for (const { statement } of caller ? own.steps.flatMap(({ dds }) => dds) : []) this.#isLinked(statement);
-    const { steps, strays = [] } = caller ? overrideSteps(own.steps, caller) : { ...own, strays: undefined };
+    const { steps, strays } = caller ? overrideSteps(own.steps, caller) : { steps: own.steps, strays: [] };
     this.#steps.linkDds([...own.dds, ...strays]);
     for (const step of steps) this.#linkStep(step);
   }
@@ -111,6 +110,10 @@ export function linkJobs(estate: Estate): void {
     header?.operation === "JOB" ? "jobs" : "others",
   );
   const linked = new Set<Statement>();
-  for (const job of jobs) new JobLinker(estate, job, (statement) => (linked.add(statement), false)).link(job);
-  for (const unit of others) new JobLinker(estate, unit, (statement) => linked.has(statement)).link(unit);
+  for (const job of jobs) {
+    const linker = new JobLinker(estate, job);
+    linker.link(job);
+    for (const statement of linker.reached) linked.add(statement);
+  }
+  for (const unit of others) new JobLinker(estate, unit, linked).link(unit);
 }

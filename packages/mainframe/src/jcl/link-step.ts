@@ -32,15 +32,15 @@ function judgeDisposition({ operands, name }: Dd): ReferenceKind {
 export class StepLinker {
   readonly #estate: Estate;
   readonly #job: Unit;
-  /** Returns whether a statement already has its references from the jobs that come to it. */
-  readonly #isLinked: (statement: Statement) => boolean;
+  /** These statements already have their references, from the jobs that come to them. */
+  readonly #linked: ReadonlySet<Statement>;
   /** A later DD may refer back to these, as in DSN=*.STEP.DD. */
   readonly #earlier = new Map<string, string>();
 
-  constructor(estate: Estate, job: Unit, isLinked: (statement: Statement) => boolean) {
+  constructor(estate: Estate, job: Unit, linked: ReadonlySet<Statement>) {
     this.#estate = estate;
     this.#job = job;
-    this.#isLinked = isLinked;
+    this.#linked = linked;
   }
 
   /** A procedure's line has the targets of all jobs. So where a symbol decides, each job's own step gets its target as well. */
@@ -54,7 +54,7 @@ export class StepLinker {
 
   /** Links the name of a procedure or of a member to include, and returns what it names. */
   linkMember(kind: "procedure" | "include", instance: Instance, name: Operand | undefined): Unit | undefined {
-    if (!name || this.#isLinked(instance.statement)) return undefined;
+    if (!name || this.#linked.has(instance.statement)) return undefined;
     const own = kind === "procedure" ? this.#job.procedures.get(name.value) : undefined;
     const { unit, found } = this.#estate.findUnit(kind, name.value, at(name, instance.from), own);
     this.#add(instance, kind === "include" ? "import" : "run", name, found);
@@ -92,11 +92,9 @@ export class StepLinker {
   /** Links the programs that a step runs, and returns those that are in the folder. */
   #linkPrograms(step: Step, program: Operand): Target[] {
     const { report } = this.#estate;
-    const isLinked = this.#isLinked(step.statement);
     const find = (name: string, place: Place) =>
-      /[&*%]/.test(name) || isLinked ? UNRESOLVED : this.#estate.find("program", name, at(place, step.from));
+      /[&*%]/.test(name) ? UNRESOLVED : this.#estate.find("program", name, at(place, step.from));
     const own = find(program.value, program);
-    if (isLinked) return [];
     this.#add(step, "run", program, own, step.caller);
     const others = this.#listLaunched(step, program).flatMap((named) => {
       const found = find(named.name, named);
@@ -141,7 +139,7 @@ export class StepLinker {
   /** `listKinds` says what the step does with a DD, which is joined to `dataset`. */
   linkDds(dds: readonly Dd[], step?: Step, listKinds?: (dd: Dd, dataset: readonly Target[]) => ReferenceKind[]): void {
     const estate = this.#estate;
-    for (const dd of dds.filter(({ statement }) => !this.#isLinked(statement))) {
+    for (const dd of dds.filter(({ statement }) => !this.#linked.has(statement))) {
       linkResources(estate, estate.listResources(dd.statement), dd.symbols);
       const written = getDataset(dd);
       const operand = written?.value === "NULLFILE" || written?.value === "" ? undefined : written;
@@ -159,10 +157,9 @@ export class StepLinker {
 
   link(step: Step): void {
     const { report, files } = this.#estate;
-    const program = step.operands.get("PGM");
+    const program = this.#linked.has(step.statement) ? undefined : step.operands.get("PGM");
     const byDd = files.listByDd(program ? this.#linkPrograms(step, program) : []);
-    const commands =
-      program?.value === "IDCAMS" && !this.#isLinked(step.statement) ? this.#linkCommands(step) : undefined;
+    const commands = program?.value === "IDCAMS" ? this.#linkCommands(step) : undefined;
     this.linkDds(step.dds, step, (dd, datasets) => {
       const joined = byDd.get(dd.name) ?? [];
       const to: SymbolDefinition[] = joined.map(({ definition }) => definition);
@@ -172,7 +169,7 @@ export class StepLinker {
       const kinds = [...new Set(joined.flatMap(({ accesses }) => [...accesses]))];
       return kinds.length > 0
         ? kinds
-        : present([commands?.get(dd.name) ?? findUtilityAccess(program?.value ?? "", dd.name)]);
+        : present([commands?.get(dd.name) ?? findUtilityAccess(step.operands.get("PGM")?.value ?? "", dd.name)]);
     });
   }
 }

@@ -1,4 +1,5 @@
-import { setOf, type Card, type Place } from "../cards.ts";
+import { setOf } from "@ancalagon/graph";
+import { type Card, type Place } from "../cards.ts";
 import { dropSequence } from "../scan.ts";
 
 export interface Statement extends Place {

@@ -1,4 +1,4 @@
-import type { Target } from "@ancalagon/graph";
+import { addTo, type Target } from "@ancalagon/graph";
 import type { Operand, Symbols } from "./operands.ts";
 import type { Statement } from "./statements.ts";
 
@@ -48,8 +48,7 @@ export function overrideSteps(steps: readonly Step[], caller: Step): { steps: St
   for (const dd of caller.dds) {
     const [name = "", step = current] = dd.name.split(".").toReversed();
     current = step;
-    if (!overrides.has(step)) overrides.set(step, []);
-    overrides.get(step)?.push({ ...dd, name });
+    addTo(overrides, step, { ...dd, name });
   }
   const changed = steps.map((step, index) => {
     const name = nameStep(step);

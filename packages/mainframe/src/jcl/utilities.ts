@@ -1,5 +1,5 @@
-import type { ReferenceKind } from "@ancalagon/graph";
-import { setOf, type Card, type Place } from "../cards.ts";
+import { setOf, type ReferenceKind } from "@ancalagon/graph";
+import { type Card, type Place } from "../cards.ts";
 import { dropSequence, PLAIN_VALUES, scanKeywords } from "../scan.ts";
 import { listParts, type Operand } from "./operands.ts";
 

@@ -34,7 +34,7 @@ export function findDefinition(
   return node && member?.kind === "cobol" ? member.findDefinition(node.first) : undefined;
 }
 
-export function findHolder({ estate, path }: Pick<Compilation, "estate" | "path">, node: Node | undefined): Target {
+function findHolder({ estate, path }: Compilation, node: Node | undefined): Target {
   for (let holder = node; holder; holder = holder.parent) {
     const definition = findDefinition(estate, holder);
     if (definition) return definition;

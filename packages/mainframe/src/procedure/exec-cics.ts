@@ -1,5 +1,4 @@
-import type { ReferenceKind, SymbolDefinition } from "@ancalagon/graph";
-import { setOf } from "../cards.ts";
+import { setOf, type ReferenceKind, type SymbolDefinition } from "@ancalagon/graph";
 import { Cursor } from "../cobol/cursor.ts";
 import type { Token } from "../cobol/tokens.ts";
 import type { Found, Site } from "../estate/report.ts";

@@ -1,5 +1,4 @@
-import type { ReferenceKind } from "@ancalagon/graph";
-import { setOf } from "../cards.ts";
+import { setOf, type ReferenceKind } from "@ancalagon/graph";
 import { unquote, type Token } from "../cobol/tokens.ts";
 import { UNRESOLVED } from "../estate/report.ts";
 import type { Context } from "./context.ts";

@@ -7,7 +7,7 @@ import { prefer } from "../prefer.ts";
 import type { CobolSource } from "../estate/members.ts";
 import { at } from "../estate/report.ts";
 import { findBase, type Item } from "../records/items.ts";
-import { Context, findDefinition, findHolder, type Compilation } from "./context.ts";
+import { Context, findDefinition, type Compilation } from "./context.ts";
 import { linkSelect } from "./files.ts";
 import { linkStatement } from "./link-statement.ts";
 import { imply } from "./operands.ts";
@@ -37,19 +37,10 @@ function linkProgram(compilation: Compilation, scope: Scope): void {
     addStorage(compilation.estate, item);
     if (redefines && item.redefined) context.use([imply([item.redefined], redefines)]);
     for (const [token, ...groups] of [dependsOn, ...renames.map((name) => [name])]) {
-      const named = token
-        ? scope.findItems(
-            token.key,
-            groups.map(({ key }) => key),
-          )
-        : [];
-      if (token)
-        context.use([
-          imply(
-            prefer(named, (other) => findBase(other) === findBase(item)),
-            token,
-          ),
-        ]);
+      if (!token) continue;
+      const qualifiers = groups.map(({ key }) => key);
+      const items = prefer(scope.findItems(token.key, qualifiers), (other) => findBase(other) === findBase(item));
+      context.use([imply(items, token)]);
     }
   }
   compilation.estate.parameters.addParameter(
@@ -63,7 +54,7 @@ function linkProgram(compilation: Compilation, scope: Scope): void {
 
 class CobolLinker {
   /** Some program has expanded each of these. */
-  readonly copied = new Set<CobolSource>();
+  readonly #copied = new Set<CobolSource>();
   readonly #estate: Estate;
   readonly #readCopybook = memoize((source: CobolSource) => source.readPieces());
   readonly #listCopybooks = memoize((copy: Copy) => {
@@ -78,12 +69,8 @@ class CobolLinker {
   /** A COPY statement is the same reference whichever program it is expanded in. */
   #linkCopies(source: CobolSource, pieces: readonly Piece[]): void {
     const estate = this.#estate;
-    if (!pieces.some(isCopy)) return;
-    const holders = new Map(
-      parse(pieces.filter((piece) => piece.kind !== "replace")).copies.map(({ tokens, holder }) => [tokens[0], holder]),
-    );
     for (const copy of pieces.filter(isCopy)) {
-      const site = at(copy, findHolder({ estate, path: source.path }, holders.get(copy)));
+      const site = at(copy, source.findCopier(copy) ?? source.path);
       const paths = this.#listCopybooks(copy).map(({ path }) => path);
       estate.report.add(site, "import", copy.text, estate.settle("copybook", copy.text, site, paths));
     }
@@ -94,10 +81,10 @@ class CobolLinker {
     const estate = this.#estate;
     const pieces = source.isProgram ? source.readPieces() : this.#readCopybook(source);
     this.#linkCopies(source, pieces);
-    if (this.copied.has(source)) return;
+    if (this.#copied.has(source)) return;
     const findCopybook = (copy: Copy) => {
       const [copybook] = this.#listCopybooks(copy);
-      if (copybook) this.copied.add(copybook);
+      if (copybook) this.#copied.add(copybook);
       return copybook && this.#readCopybook(copybook);
     };
     const { tokens, fault } = expand(pieces, findCopybook, Math.min(MOST_TOKENS, estate.work));

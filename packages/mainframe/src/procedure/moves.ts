@@ -69,7 +69,7 @@ function linkCorresponding(context: Context, verb: string, [source, target]: rea
 function findWritten(keys: readonly string[], target: Operand, sources: readonly Operand[]) {
   const [[verb], [source], entry] = [keys, sources, target.items[0]?.entry];
   if (verb === "SET")
-    return entry?.level === 88 ? readLiteral(keys.includes("TRUE") ? entry.values?.[0] : undefined) : undefined;
+    return entry?.level === 88 ? readLiteral(keys.at(-1) === "TRUE" ? entry.values?.[0] : undefined) : undefined;
   if (verb?.startsWith("INITIALI")) return sources.length === 0 ? "" : undefined;
   if (verb !== "MOVE" || source?.role !== "value" || source.before === "ALL") return undefined;
   return source.isLiteral ? readLiteral(source.token) : source;
@@ -95,6 +95,5 @@ export function linkMoves(context: Context, tokens: readonly Token[], operands: 
     .filter((operand) => from.includes(operand.clause) && !isDelimiter(operand))
     .slice(0, Math.ceil(MOST_PAIRS / targets.size));
   context.use(operands.filter((operand) => !targets.has(operand)));
-  const deciding = verb === "SET" ? [verb, keys.at(-1) ?? ""] : [verb];
-  for (const target of targets) context.move(target, sources, findWritten(deciding, target, sources));
+  for (const target of targets) context.move(target, sources, findWritten(keys, target, sources));
 }

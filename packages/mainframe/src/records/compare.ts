@@ -1,6 +1,6 @@
 import { Refusal, toOneLine } from "@ancalagon/contracts";
 import type { Charset } from "./charset.ts";
-import type { Field } from "./field.ts";
+import { isNumeric, type Field } from "./field.ts";
 
 /** This is a text or a number, or else the very bytes that a field is to have. */
 export type Literal = string | Uint8Array;
@@ -17,7 +17,6 @@ function toScaled(number: string): bigint | undefined {
   return BigInt(whole + fraction.slice(0, MOST_SCALE).padEnd(MOST_SCALE, "0"));
 }
 
-const isNumeric = ({ type }: Field) => ["zoned", "packed", "binary", "float"].includes(type);
 const order = <T>(a: T, b: T) => (a < b ? -1 : a > b ? 1 : 0);
 
 /** Returns what a literal or a figurative constant of COBOL means for a field. Any other word gives undefined. */

@@ -51,6 +51,8 @@ export const Field: v.GenericSchema<Field> = v.object({ ...Description.entries, 
 /** Lists a field and all within it, in order. */
 export const flatten = (field: Field): Field[] => [field, ...field.fields.flatMap(flatten)];
 
+export const isNumeric = ({ type }: Pick<Field, "type">) => ["zoned", "packed", "binary", "float"].includes(type);
+
 export const isNamed = (field: { readonly name: string }, name: string) =>
   field.name.toUpperCase() === name.toUpperCase();
 

@@ -1,12 +1,10 @@
 import { formatCount } from "@ancalagon/contracts";
-import { openPlan, type DataRecord, type FieldValue, type RecordPlan } from "@ancalagon/mainframe";
+import { isNumeric, openPlan, type DataRecord, type FieldValue, type RecordPlan } from "@ancalagon/mainframe";
 import { listSome } from "@ancalagon/tools";
-
-const NUMBERS = new Set(["zoned", "packed", "binary", "float"]);
 
 function describeValue({ value, hex, type }: FieldValue): string {
   if (value === null) return `invalid ${type}, ${hex ? `bytes ${hex}` : "with no bytes"}`;
-  return NUMBERS.has(type) ? value : type === "opaque" ? `bytes ${value}` : JSON.stringify(value);
+  return isNumeric({ type }) ? value : type === "opaque" ? `bytes ${value}` : JSON.stringify(value);
 }
 
 export function describeRecord({ number, offset, length, fields, fault }: DataRecord): string {

@@ -85,8 +85,7 @@ export async function planFile(
   const place = workspace.existing(path, "file");
   const { layouts, places } = await readRecordLayouts(ctx, { copybook, copybook_encoding, record: options.record });
   const read = (offset: number, length: number) => workspace.fs.readBytes(place.real, { offset, length });
-  // The default of UTF-8 says nothing about a file, so that is left for its bytes to bear out.
-  const encoding = options.encoding ?? (place.encoding === "utf-8" ? undefined : place.encoding);
+  const encoding = options.encoding ?? place.encoding;
   return {
     plan: planRecords(layouts, { size: place.stat.size, read }, { ...options, encoding }),
     places: [place, ...places],

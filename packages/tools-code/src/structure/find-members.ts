@@ -1,5 +1,5 @@
 import { isSourceFile, type Graph, type GraphSymbol } from "@ancalagon/graph";
-import { MAINFRAME, nameMember } from "@ancalagon/mainframe";
+import { MAINFRAME, nameMember, splitName } from "@ancalagon/mainframe";
 
 /** Returns whether a symbol lies in groups of these names, outermost first, whatever others are between them. */
 function isWithin({ scope }: GraphSymbol, groups: readonly string[]): boolean {
@@ -18,11 +18,7 @@ export function findMainframeSubjects(
   const languages = new Set(MAINFRAME.map(({ name }) => name));
   const paths = new Set(files.filter(({ language }) => languages.has(language ?? "")).map(({ path }) => path));
   if (paths.size === 0) return [];
-  const parts = written
-    .toUpperCase()
-    .split(/\s+(?:OF|IN)\s+/)
-    .toReversed()
-    .flatMap((part) => part.split("."));
+  const parts = splitName(written.toUpperCase());
   const [name, groups] = [parts.at(-1), parts.slice(0, -1)];
   const named = references.filter((one) => paths.has(one.path) && one.name.toUpperCase() === name);
   const copied = new Set(named.filter(({ kind }) => kind === "import" && groups.length === 0).flatMap(({ to }) => to));
@@ -31,14 +27,11 @@ export function findMainframeSubjects(
       .filter(({ status, to, values }) => status === "resolved" && !values && to.length === 1)
       .flatMap(({ to }) => to),
   );
-  const holders = Map.groupBy(
-    symbols.filter(({ storage }) => storage),
-    ({ id }) => id,
-  );
+  const items = new Map(symbols.filter(({ storage }) => storage).map((item) => [item.id, item]));
   const isInGroup = (symbol: GraphSymbol): boolean =>
     isWithin(symbol, groups) ||
     (symbol.storage?.within ?? []).some(({ id }) => {
-      const [group] = holders.get(id) ?? [];
+      const group = items.get(id);
       return group !== undefined && isWithin({ ...group, scope: [...group.scope, group.name] }, groups);
     });
   return symbols.filter((symbol) => {

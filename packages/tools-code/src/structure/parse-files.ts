@@ -1,6 +1,6 @@
 import { formatCount, Refusal } from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
-import { findTextFault, MOST_SOURCE_MIB, type Language } from "@ancalagon/graph";
+import { findLanguage, findTextFault, MOST_SOURCE_MIB, type Language } from "@ancalagon/graph";
 import {
   listSome,
   selectFiles,
@@ -71,11 +71,17 @@ export async function parseFiles<T>(ctx: ParserContext, settings: CodeSettings, 
   const skipped = selections.flatMap((selection) => selection.skipped);
   const parsed: ParsedFiles<T> = { places, answers: [], searched: 0, foreign: [], skipped, unparsed: [], misread: [] };
 
+  async function chooseLanguage(file: ResolvedPath): Promise<Language | undefined> {
+    if (job.kind === "outline") return identify(ctx.workspace, settings, file, request.encoding);
+    // Only a grammar gives a tree to search, and a file's name tells whether it has one.
+    const language = findLanguage(file.real.name, settings.languages);
+    return typeof language === "string" ? language : undefined;
+  }
+
   const known = [];
   for (const file of selections.flatMap(({ files }) => files)) {
-    const language = await identify(ctx.workspace, settings, file, request.encoding);
-    // Only a grammar gives a tree to search.
-    if (language && (job.kind === "outline" || typeof language === "string")) known.push({ file, language });
+    const language = await chooseLanguage(file);
+    if (language) known.push({ file, language });
     else parsed.foreign.push(file.shown);
   }
   if (known.length === 0 && parsed.foreign.length > 0) {
