@@ -88,6 +88,7 @@ test.for([
     "2 S run SYSTSIN unresolved",
   ],
   [["//S EXEC PGM=A", "//", "//PARKED EXEC PGM=GONE"], "2 S run A -> A"],
+  [["//S EXEC PGM=A", "//", "//* Job steps below are parked.", "//PARKED EXEC PGM=GONE"], "2 S run A -> A"],
   [["//S EXEC DLIBATCH,MBR=A"], "2 S run A -> A"],
   [["//IN PROC", "//T EXEC PGM=A", "// PEND", "//S EXEC IN"], "5 S run IN -> IN"],
   [["//S EXEC PGM=&UNSET"], "2 S run &UNSET unresolved"],

@@ -58,7 +58,7 @@ class Reader {
       if (end !== "//") return;
     }
     const line = dropSequence(text);
-    if (line === "//" || /^\/\/\S* +JOB\b/i.test(line)) this.#hasEnded = line === "//";
+    if (line === "//" || /^\/\/(?!\*)\S* +JOB\b/i.test(line)) this.#hasEnded = line === "//";
     if (this.#hasEnded || /^(?:\/\/\*|\/\*|$)/.test(line)) return;
     if (!line.startsWith("//")) this.#readLooseData(card);
     else if (!last || !line.startsWith("// ") || !this.#continue(last, card, line)) this.#start(card, line);
