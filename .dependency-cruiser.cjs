@@ -11,7 +11,18 @@ const PARTS = [
   "supervisor",
   "config",
 ];
-const ADD_ONS = ["graph", "mainframe", "tools-code", "map", "mcp", "traversal", "inspect", "rerun", "spawner-bullmq"];
+const ADD_ONS = [
+  "graph",
+  "mainframe",
+  "tools-code",
+  "pages",
+  "map",
+  "mcp",
+  "traversal",
+  "inspect",
+  "rerun",
+  "spawner-bullmq",
+];
 
 /** What each package may import, beside `fs` and `contracts`. */
 const LAYERS = {
@@ -31,8 +42,9 @@ const LAYERS = {
   testing: [],
   ...Object.fromEntries(ADD_ONS.map((name) => [name, [...PARTS, "runtime", "graph", "mainframe", "tools-code"]])),
   graph: [],
+  pages: [],
   mainframe: ["graph"],
-  inspect: [...PARTS, "runtime", "traversal"],
+  inspect: [...PARTS, "runtime", "traversal", "pages"],
   worker: ["store", "runtime", ...ADD_ONS],
   cli: ["store", "runtime", "worker", "spawner", ...ADD_ONS],
 };

@@ -33,4 +33,7 @@ console.error(
 );
 prepare("Installing", ["install", "--frozen-lockfile"]);
 prepare("Building", ["run", "build"]);
-process.exit(pnpm(["--silent", "--dir", "examples/investigate", "run", "start", ...args], "inherit").status ?? 1);
+const { status } = pnpm(["--silent", "--dir", "examples/investigate", "run", "start", ...args], "inherit");
+if (process.stdout.isTTY)
+  console.error("\nThese paths start at examples/investigate. There, the command is `npx ancalagon`.");
+process.exit(status ?? 1);

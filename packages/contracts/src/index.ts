@@ -38,6 +38,7 @@ export type {
 export { SYSTEM_CLOCK, timestamp, type Clock } from "./ports/clock.ts";
 export {
   isRefusal,
+  Forbidden,
   MissingPath,
   NO_BUS,
   NO_CHILDREN,
@@ -73,7 +74,7 @@ export type { Draft } from "./stored/message.ts";
 export { Ending, HeldCall, makeFailure, NOTHING_SPENT, Spent, StoredOutcome, Wake } from "./stored/outcome.ts";
 export type { Outcome } from "./stored/outcome.ts";
 export { ReviewRequest, ReviewVerdict } from "./stored/review.ts";
-export { Judgement, normaliseHypothesis, Receipt, Round } from "./stored/round.ts";
+export { Judgement, normaliseHypothesis, Receipt, Round, RoundsResult } from "./stored/round.ts";
 export { BusAddress, ForkPlan, RunPlace } from "./stored/run.ts";
 export { ANSWERED, ASKING, isAmong, LIVE, RETRYABLE, SETTLED, Status, UNFINISHED, WORKING } from "./stored/status.ts";
 export { Collected, Step } from "./stored/step.ts";

@@ -1,4 +1,5 @@
 import { head, visible } from "@ancalagon/contracts";
+import { listModels, type Run } from "@ancalagon/runtime";
 
 /** Returns a model's or a file's text on one line, with every character visible. It ends in "…" if it had to be cut. */
 export function formatLine(text: string, length = Infinity): string {
@@ -19,6 +20,14 @@ export function formatDuration(seconds: number): string {
   const rounded = Math.round(seconds);
   const minutes = Math.floor(rounded / 60);
   return minutes < 60 ? `${minutes} min ${rounded % 60} s` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export const formatMinute = (ts: string): string => `${ts.slice(0, 16).replace("T", " ")} UTC`;
+
+/** Returns a sentence for each of a run's models whose replies were played from a recording. */
+export function describeRecordings({ stored }: Run): string[] {
+  const recorded = listModels(stored.config).filter(({ recording }) => recording !== undefined);
+  return recorded.map(({ name }) => `This run used recorded replies (${name}), not a live model.`);
 }
 
 /** One column of a table, in a terminal or in the report. */

@@ -1,10 +1,13 @@
-export { requireAnswer } from "./answer.ts";
+export { requireAnswer } from "./answer/find-answer.ts";
 export { costOf, describeCost, expensesOf, type Cost, type Expense, type Grouping } from "./cost.ts";
-export { compareAnswers, describeComparison } from "./diff.ts";
-export { exportRun } from "./export.ts";
-export { diffLines } from "./line-diff.ts";
+export { compareAnswers } from "./diff/compare.ts";
+export { describeComparison } from "./diff/describe.ts";
+export { diffLines } from "./diff/line-diff.ts";
+export type { DocumentOptions } from "./export/document.ts";
+export { exportRun } from "./export/json.ts";
+export { describeAnswer, exportCsv, exportMarkdown, exportWorkbook, reportOn } from "./lazy.ts";
 export { drawMermaid } from "./mermaid.ts";
-export { reportOn, type ReportOptions } from "./report/report.ts";
+export type { ReportOptions } from "./report/report.ts";
 export { describeStatus, statusOf, type RunStatus, type TaskStatus } from "./status.ts";
 export { traceRun } from "./trace.ts";
 export { describeCitation, verifyRun, type VerifiedCitation, type VerifyOptions } from "./verify.ts";

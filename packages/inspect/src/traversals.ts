@@ -1,6 +1,6 @@
 import { ANSWERED, isAmong, type NamedRoleConfig } from "@ancalagon/contracts";
 import { readAnswer, type Run } from "@ancalagon/runtime";
-import { listWalks, WalkResult } from "@ancalagon/traversal/add-on";
+import { declareWalkFiles, listWalks, WalkResult, type UnseenLines } from "@ancalagon/traversal/add-on";
 import * as v from "valibot";
 import { refuseIfTooDeep } from "./depth.ts";
 
@@ -12,6 +12,8 @@ export interface TraversalSummary {
   readonly input: unknown;
   /** This is absent until the traversal has reached its end. */
   readonly result?: WalkResult;
+  /** These are the lines that no model was shown. A run of format 1 did not record them. */
+  readonly unseen?: readonly UnseenLines[];
 }
 
 export async function readTraversals(run: Run): Promise<TraversalSummary[]> {
@@ -23,7 +25,8 @@ export async function readTraversals(run: Run): Promise<TraversalSummary[]> {
     const { role, input } = run.folder.task(name).spec.read();
     const result = isAmong(ANSWERED, task.status) ? v.parse(WalkResult, readAnswer(run, task)) : undefined;
     refuseIfTooDeep(run, `The traversal ${name}`, [input, result?.coverage]);
-    traversals.push({ task: name, program: role.program ?? role.run, input, result });
+    const unseen = result && declareWalkFiles(run.folder.task(name)).unseen.find();
+    traversals.push({ task: name, program: role.program ?? role.run, input, result, unseen });
   }
   return traversals;
 }

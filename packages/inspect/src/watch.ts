@@ -63,8 +63,10 @@ export function nameTool(name: string): string {
   return /^[\w-]{1,64}$/.test(name) ? name : visibleJson(head(name, 64));
 }
 
-/** Returns the word for what became of a call. Both kinds of call that never reached their tool count as refused. */
-export const nameResult = (result: ToolResult): string => (wasTurnedAway(result) ? "refused" : result.status);
+/** Returns the word for what became of a call. It was refused if it never reached its tool, or the tool forbade it. */
+export function nameResult(result: ToolResult): string {
+  return wasTurnedAway(result) || result.forbidden ? "refused" : result.status;
+}
 
 /** Says who speaks in a message, or which tool gave it and how that went. */
 export function nameSpeaker(message: Message): string {

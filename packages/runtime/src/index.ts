@@ -29,7 +29,14 @@ export { describeBase, findBase, writeStoredConfig, type Pins } from "./run/stor
 
 export type { AnswerBasis, GapRules } from "./run/state/answer-basis.ts";
 export { groupAttempts, type AttemptLog } from "./run/state/attempt-log.ts";
-export { describeCaveats, pickCaveats, readCaveats, type Caveats } from "./run/state/caveats.ts";
+export {
+  describeCaveats,
+  pickCaveats,
+  readCaveats,
+  STOP_REASONS,
+  CITES_NOTHING,
+  type Caveats,
+} from "./run/state/caveats.ts";
 export { makeGapFinder, quoteWords } from "./run/state/gaps.ts";
 export { listNextCommands } from "./run/state/next-commands.ts";
 export { readAnswer, readOutcome } from "./run/state/outcomes.ts";

@@ -9,6 +9,7 @@ import {
   toContract,
   toOneLine,
   type Parsed,
+  type RoundsResult,
 } from "@ancalagon/contracts";
 import type { EndedRound, Fitness } from "@ancalagon/profiles";
 import { mask } from "@ancalagon/store";
@@ -32,7 +33,7 @@ function describeRound({ number, receipt, judgement }: Round): string {
 }
 
 /** Returns what forbids a round after this one, if anything does. */
-function findStop({ role, transcript }: Attempt, round: Round): string | undefined {
+function findStop({ role, transcript }: Attempt, round: Round): RoundsResult["stopped_by"] | undefined {
   const { max, max_tokens = Infinity } = role.rounds;
   if (round.judgement?.kind === "stop") return "fitness";
   if (round.number >= max) return "rounds.max";

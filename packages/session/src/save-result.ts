@@ -18,7 +18,11 @@ function cutOutput({ role }: Attempt, text: string, saved: string, advice = ""):
 }
 
 /** Saves a call's whole output under tools/, then appends what the model is shown of it to the transcript. */
-export function saveResult(attempt: Attempt, call: ToolCall, { status, ending, ...output }: ToolOutput): void {
+export function saveResult(
+  attempt: Attempt,
+  call: ToolCall,
+  { status, forbidden, ending, ...output }: ToolOutput,
+): void {
   const { folder, transcript } = attempt;
   const tool = attempt.role.tools.get(call.name)?.tool;
   // Some results come from no tool, such as a denial with the operator's reason, so `callTool` has not masked them.
@@ -28,7 +32,7 @@ export function saveResult(attempt: Attempt, call: ToolCall, { status, ending, .
 
   const text = isCut ? cutOutput(attempt, whole, saved, tool?.whenCut) : whole;
   const isError = status !== "ok";
-  const facts = { status, cut: isCut || undefined, lines: isError ? undefined : tool?.findLines?.(text) };
+  const facts = { status, forbidden, cut: isCut || undefined, lines: isError ? undefined : tool?.findLines?.(text) };
   const times = ending ? undefined : countRepeats(transcript.messages, call, isError);
   transcript.append({
     role: "tool",

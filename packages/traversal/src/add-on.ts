@@ -4,8 +4,8 @@ import { declareWalkFiles, isWalk } from "./stored/files.ts";
 import { makeGapRules } from "./stored/gaps.ts";
 
 // These let a reader of runs find their traversals without loading the code that runs one.
-export { listWalks } from "./stored/files.ts";
-export { WalkResult } from "./stored/schemas.ts";
+export { declareWalkFiles, listWalks } from "./stored/files.ts";
+export { WalkResult, type UnseenLines } from "./stored/schemas.ts";
 
 export const TRAVERSAL_ADD_ON: AddOn = {
   tables: TRAVERSAL_TABLES,

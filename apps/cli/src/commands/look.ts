@@ -1,4 +1,3 @@
-import { PurePath } from "@ancalagon/fs";
 import type { Expense, Grouping } from "@ancalagon/inspect";
 import {
   describeCaveats,
@@ -7,7 +6,6 @@ import {
   lookAtRun,
   openRun,
   readCaveats,
-  shortenPath,
   UsageError,
   type Caveats,
   type Run,
@@ -15,22 +13,10 @@ import {
 import { HOST } from "@ancalagon/worker";
 import { Option } from "commander";
 import { defineRunCommand, parseText, type RunFlags, type TaskFlags } from "../define-command.ts";
+import { EXIT } from "../output/exit.ts";
 import { describeWaiting } from "../output/next-steps.ts";
 import { print, printJson, tell } from "../output/terminal.ts";
-
-/** Writes a file that the user asked for, unless that would replace one of the run's own. */
-function save({ folder: { fs, dir } }: Run, name: string | undefined, content: string): PurePath {
-  // A link is followed only where the user named it. One that merely lies beside the run is replaced.
-  const path = name === undefined ? dir.parent.join(`${dir.name}.html`) : fs.realPath(PurePath.of(name));
-  const { kind } = fs.stat(path);
-  if (kind === "folder" || kind === "other")
-    throw new UsageError(`--output: ${shortenPath(path)} is not a file. Name one.`);
-  if (path.isWithin(dir) && kind === "file" && path.suffix !== ".html") {
-    throw new UsageError(`--output: ${name} is one of the run's own files. Name another.`);
-  }
-  fs.write(path, content);
-  return path;
-}
+import { exportCommand, reportCommand } from "./hand-over.ts";
 
 async function showStatus(flags: RunFlags): Promise<void> {
   const { describeStatus, statusOf } = await import("@ancalagon/inspect");
@@ -85,37 +71,23 @@ async function showCost(flags: RunFlags & { all?: boolean; by?: Grouping }): Pro
   print(flags.json ? JSON.stringify(cost) : describeCost(cost, flags.by).join("\n\n"));
 }
 
-async function writeReport(flags: RunFlags & { output?: string; transcripts: boolean }): Promise<void> {
-  const { reportOn } = await import("@ancalagon/inspect");
-  await using run = await openRun(HOST, flags, "look");
-  const path = save(run, flags.output, await reportOn(run, flags));
-  const caveats = await readCaveats(run);
-  tell(...describeCaveats(caveats));
-  if (flags.json) printJson({ ...caveats, run_dir: run.folder.dir.text, output: path.text });
-  else print(shortenPath(path));
-}
-
 async function showTrace(flags: RunFlags & { mermaid?: boolean }): Promise<void> {
   const { drawMermaid, traceRun } = await import("@ancalagon/inspect");
   const trace = await lookAtRun(HOST, flags, traceRun);
   print(flags.mermaid ? drawMermaid(trace) : JSON.stringify(trace));
 }
 
-async function exportAnswer(flags: RunFlags & { output?: string; transcripts?: boolean }): Promise<void> {
-  const { exportRun } = await import("@ancalagon/inspect");
-  await using run = await openRun(HOST, flags, "look");
-  const exported = await exportRun(run, flags);
-  tell(...describeCaveats(exported));
-  if (flags.output === undefined) printJson(exported, 2);
-  else tell(`Wrote ${shortenPath(save(run, flags.output, `${JSON.stringify(exported, null, 2)}\n`))}`);
-}
-
-async function showDiff(earlier: string, later: string | undefined, flags: RunFlags): Promise<void> {
+async function showDiff(
+  earlier: string,
+  later: string | undefined,
+  flags: RunFlags & { exitCode?: boolean },
+): Promise<void> {
   const { compareAnswers, describeComparison, requireAnswer } = await import("@ancalagon/inspect");
   const before = await lookAtRun(HOST, { runDir: earlier }, requireAnswer);
   const after = await lookAtRun(HOST, { ...flags, runDir: later ?? flags.runDir }, requireAnswer);
   const comparison = compareAnswers(before, after);
   print(flags.json ? JSON.stringify(comparison) : describeComparison(comparison));
+  if (flags.exitCode && !comparison.same) process.exitCode = EXIT.failed;
 }
 
 export const lookCommands = [
@@ -132,23 +104,16 @@ export const lookCommands = [
     .addOption(new Option("--by <what>", "only this table, in full").choices(["run", "model", "role", "task"]))
     .option("--json", "print it all as JSON")
     .action(showCost),
-  defineRunCommand("report", "write the run as one HTML file", "--output review.html")
-    .option("--output <file>", "where to write it (default: beside the run's folder)", parseText)
-    .option("--no-transcripts", "leave the transcripts out, and the source that they hold")
-    .option("--json", "print where it is as JSON")
-    .action(writeReport),
+  reportCommand,
   defineRunCommand("trace", "print the whole run as JSON, or as a diagram", "--mermaid > run.mmd")
     .option("--json", "as JSON, which is the default")
     .addOption(new Option("--mermaid", "as a Mermaid sequence diagram").conflicts("json"))
     .action(showTrace),
-  defineRunCommand("export", "print the answer with its schema, citations and hashes", "--output answer.json")
-    .option("--output <file>", "write it there instead", parseText)
-    .option("--transcripts", "add the transcripts, which hold the source that was read")
-    .option("--json", "as JSON, which it always is")
-    .action(exportAnswer),
+  exportCommand,
   defineRunCommand("diff", "show what changed between two runs' answers", "my-run my-fork")
     .argument("<earlier>", "a run's folder", parseText)
     .argument("[later]", "another (default: --run-dir, or the latest run)", parseText)
+    .option("--exit-code", "exit with 1 if they differ")
     .option("--json", "print the changes as JSON")
     .action(showDiff),
 ];

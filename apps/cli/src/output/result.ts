@@ -10,7 +10,14 @@ import {
   type Evidence,
 } from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
-import { describeCaveats, lookAtRun, pickCaveats, shortenPath, type RunResult } from "@ancalagon/runtime";
+import {
+  describeCaveats,
+  formatRunCommand,
+  lookAtRun,
+  pickCaveats,
+  shortenPath,
+  type RunResult,
+} from "@ancalagon/runtime";
 import { openRunFolder } from "@ancalagon/store";
 import { HOST } from "@ancalagon/worker";
 import * as v from "valibot";
@@ -38,14 +45,22 @@ async function describeFinding({ dir }: RunResult, finding: Finding): Promise<st
   return [setApart(finding.text), "Evidence, checked against the files:", ...quotes];
 }
 
-/** Prints the root's answer on stdout, after what it leaves out. */
-async function printAnswer(result: RunResult, value: unknown, caveats: readonly string[]): Promise<void> {
+/** Prints the root's answer for a person, after what it leaves out. */
+async function printForPerson({ dir }: RunResult, caveats: readonly string[]): Promise<void> {
+  const { describeAnswer } = await import("@ancalagon/inspect");
+  const paragraphs = await lookAtRun(HOST, { runDir: dir }, (run) => describeAnswer(run, process.stdout.columns || 80));
+  print("", [...caveats, ...paragraphs].join("\n\n"), "");
+}
+
+/** Prints the root's answer for a pipe or a file, after what it leaves out. */
+async function printForPipe(result: RunResult, value: unknown, caveats: readonly string[]): Promise<void> {
   const { partial } = result;
   const finding = v.safeParse(WordsWithEvidence, value);
   if (v.is(Words, value)) {
     // A pipe that gets nothing but the model's words has none of ours to confuse them with.
-    const isAlone = partial === undefined && !process.stdout.isTTY;
-    print(isAlone ? value.text.replaceAll("\r\n", "\n") : [...caveats, setApart(value.text)].join("\n\n"));
+    print(
+      partial === undefined ? value.text.replaceAll("\r\n", "\n") : [...caveats, setApart(value.text)].join("\n\n"),
+    );
   } else if (finding.success) print([...caveats, ...(await describeFinding(result, finding.output))].join("\n\n"));
   else if (partial === undefined) printJson(value, 2);
   else printJson({ partial, ...(isRecord(value) && !("partial" in value) ? value : { answer: value }) }, 2);
@@ -60,11 +75,13 @@ function tellLog(log: PurePath): void {
   tell(`${shortenPath(log)} ends:`, setApart(lines.join("\n")));
 }
 
-function tellEnding({ outcome, dir, agent }: RunResult): void {
+function tellEnding({ outcome, dir, agent }: RunResult, isForPerson: boolean): void {
   const root = openRunFolder(HOST.fs, dir).task(ROOT);
   if (outcome.kind === "cancelled") tell(`The run was cancelled: ${outcome.summary}.`);
   if (outcome.kind === "crashed") tellLog(root.paths.stderr(agent));
   if ("file" in outcome && outcome.file) tell(`The checked answer is in ${shortenPath(root.dir.join(outcome.file))}`);
+  else if (isForPerson) tell(`The answer is the "value" in ${shortenPath(root.outcome(agent).path)}`);
+  if (isForPerson) tell("To read all of it as a page:", `  ${formatRunCommand({ dir }, "report")}`);
 }
 
 /** Prints how a run came to rest: the answer on stdout, and on stderr whatever a person must do. */
@@ -72,11 +89,14 @@ export async function printResult(result: RunResult, asJson: boolean): Promise<v
   const { outcome, rerun, waiting, unread, dir } = result;
   const value = "value" in outcome ? outcome.value : { text: outcome.summary };
   const caveats = pickCaveats(result);
-  // Words on a terminal start with the caveats. A pipe or a JSON value may hide them, so then stderr has them too.
-  if (asJson || !process.stdout.isTTY || !v.is(WordsWithEvidence, value)) tell(...describeCaveats(caveats));
+  const isAnswered = isAmong(ANSWERED, outcome.kind);
+  const isForPerson = isAnswered && !asJson && process.stdout.isTTY;
+  // An answer on a terminal starts with the caveats. A pipe or a JSON value may hide them, so then stderr has them too.
+  if (!isForPerson) tell(...describeCaveats(caveats));
   if (asJson) printJson({ ...caveats, ...outcome, ...(waiting.length > 0 && { waiting }), run_dir: dir.text });
-  else if (isAmong(ANSWERED, outcome.kind)) await printAnswer(result, value, describeCaveats(caveats));
-  tellEnding(result);
+  else if (isForPerson) await printForPerson(result, describeCaveats(caveats));
+  else if (isAnswered) await printForPipe(result, value, describeCaveats(caveats));
+  tellEnding(result, isForPerson);
   for (const task of unread) tell(`${task} answered before a note reached it, so the note was never read.`);
   tell(...describeWaiting(waiting));
   if (rerun !== undefined) tell("To ask only what is missing:", `  ${rerun}`);

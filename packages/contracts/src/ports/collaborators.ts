@@ -18,6 +18,9 @@ export function isRefusal(error: unknown): error is Refusal {
 /** A path was refused because nothing is there. */
 export class MissingPath extends Refusal {}
 
+/** A tool would not do something because a rule forbids it, such as to read outside the roots. */
+export class Forbidden extends Refusal {}
+
 /** A child, as its parent may know it. */
 export interface Child {
   /** The `task_id` that the parent gave it. */

@@ -45,6 +45,8 @@ export const ToolResult = v.object({
   name: v.string(),
   text: v.string(),
   status: CallStatus,
+  /** Set when the call failed because the tool itself found that a rule forbids it. */
+  forbidden: v.optional(v.literal(true)),
   /** Set when `text` holds only the start of the output. */
   cut: v.optional(v.literal(true)),
   /** The first and the last line of a file that `text` shows. */

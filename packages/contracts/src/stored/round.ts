@@ -33,6 +33,13 @@ export type Judgement = v.InferOutput<typeof Judgement>;
 export const Round = v.object({ number: Ordinal, receipt: v.optional(Receipt), judgement: v.optional(Judgement) });
 export type Round = v.InferOutput<typeof Round>;
 
+/** The answer of an agent that worked in rounds: what stopped it, and what each round came to. */
+export const RoundsResult = v.strictObject({
+  stopped_by: v.picklist(["fitness", "rounds.max", "rounds.max_tokens"]),
+  rounds: v.array(v.looseObject({ number: Ordinal })),
+});
+export type RoundsResult = v.InferOutput<typeof RoundsResult>;
+
 /** Returns a hypothesis without its case, spacing and punctuation. Signs that carry meaning, as in "x < -1.5", are kept. */
 export function normaliseHypothesis(hypothesis: string): string {
   const words = hypothesis

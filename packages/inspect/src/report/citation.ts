@@ -1,54 +1,48 @@
-import { formatCount } from "@ancalagon/contracts";
-import { describeRange, type Passage, type UncheckedEvidence } from "@ancalagon/tools";
+import { formatNumber } from "@ancalagon/contracts";
+import {
+  badge,
+  guessLanguage,
+  html,
+  notice,
+  renderCitation,
+  renderCode,
+  verbatim,
+  type Content,
+  type Html,
+} from "@ancalagon/pages";
+import { CITES_NOTHING } from "@ancalagon/runtime";
+import { describeRange, type Passage } from "@ancalagon/tools";
+import { formatPlace, type Cited } from "../answer/citation.ts";
+import { WHAT_INTACT_MEANS, type PresentedAnswer } from "../answer/present.ts";
 import { formatLine } from "../format.ts";
-import type { VerifiedCitation } from "../verify.ts";
-import { html, type Html } from "./html.ts";
-import { badge, notice, verbatim } from "./parts.ts";
 
-const TONES = { intact: "good", moved: "warn", changed: "bad", missing: "bad" } as const;
+const TONES = { intact: "good", moved: "warn", changed: "bad", missing: "bad", unchecked: "calm" } as const;
 
-const toText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
-
-function renderPassage({ lines, first, cited }: Passage): Html {
-  const rows = lines.map((text, index) => {
-    const line = first + index;
-    const isCited = line >= cited.start_line && line <= cited.end_line;
-    return isCited ? html`<mark data-line="${line}">${text}</mark>` : html`<span data-line="${line}">${text}</span>`;
-  });
-  const left = cited.end_line - (first + lines.length - 1);
-  return html`<div class="passage">${rows}</div>
-    ${left > 0 && html`<p class="aside">The range has ${formatCount(left, "more line")}.</p>`}`;
+function renderPassage({ lines, first, cited, quote }: Passage, language: string | undefined): Content {
+  const isCut = cited.start_line < first || cited.end_line >= first + lines.length;
+  const rest = isCut && html`<p class="aside">This is a part of ${describeRange(cited)}.</p>`;
+  return [renderCode(lines.join("\n"), { language, first, cited, quote }), rest];
 }
 
 /** Renders a quote with its mark, which opens onto the lines around it. */
-export function renderCitation({ path, quote }: UncheckedEvidence["value"], found: VerifiedCitation | undefined): Html {
-  const { status, evidence, fault, passage, actual } = found ?? {};
-  const mark = status ? badge(TONES[status], status) : badge("calm", "unchecked");
+export function renderCited(cited: Cited, isColoured: boolean): Html {
+  const { id, status, quote, checked: { fault, passage, actual } = {} } = cited;
   const bare =
     actual === undefined ? html`<p class="aside">There are no lines to show around this quote.</p>` : verbatim(actual);
-  return html`<details class="citation">
-    <summary>
-      ${mark}<span class="place">${formatLine(toText(path))}${evidence && html`, ${describeRange(evidence)}`}</span
-      ><code>${toText(quote)}</code>
-    </summary>
-    ${status && fault && notice(TONES[status], fault)}${passage ? renderPassage(passage) : bare}
-  </details>`;
+  const lines = passage ? renderPassage(passage, isColoured ? guessLanguage(cited.path) : undefined) : bare;
+  const content = [fault && notice(TONES[status], fault), lines];
+  return renderCitation({ id, status, tone: TONES[status], place: formatLine(formatPlace(cited)), quote, content });
 }
 
 /** Says in one line how the citations fared. */
-export function renderCitationTally(count: number, verified: readonly VerifiedCitation[] | undefined): Html {
-  if (count === 0)
-    return html`<p class="tally">This answer cites nothing, so no part of it was checked against a file.</p>`;
-  if (!verified) {
-    return html`<p class="tally">
-      ${badge("calm", `${count} unchecked`)} The cited files were not at hand when this report was made.
-    </p>`;
+export function renderTally({ tally }: PresentedAnswer): Html {
+  const marks = tally.map(([status, count]) => badge(TONES[status], `${formatNumber(count)} ${status}`));
+  if (tally.length === 0) return html`<p class="tally">${CITES_NOTHING}</p>`;
+  if (tally[0]?.[0] === "unchecked") {
+    return html`<p class="tally">${marks} The cited files were not at hand when this report was made.</p>`;
   }
-  const marks = [...Map.groupBy(verified, ({ status }) => status)].map(([status, { length }]) =>
-    badge(TONES[status], `${length} ${status}`),
-  );
   return html`<p class="tally">
-    ${marks} Checked against the files when this report was made. Intact means that the quote matches, not that the
-    claim is true. Only a quote with such a mark beside it was checked; all else is the model's own words.
+    ${marks} Checked when this report was made. ${WHAT_INTACT_MEANS} Only a quote with such a mark beside it was
+    checked.
   </p>`;
 }

@@ -1,12 +1,20 @@
 import { formatCount, formatNumber, shortName } from "@ancalagon/contracts";
+import { badge, html, linkTo, notice, prose, type Content, type Html } from "@ancalagon/pages";
 import { describeCaveats } from "@ancalagon/runtime";
 import type { RunFolder } from "@ancalagon/store";
 import { formatDuration } from "../format.ts";
 import { nameState, type RunStatus, type TaskStatus } from "../status.ts";
 import type { AttemptSpan } from "../working-time.ts";
-import { html, type Content, type Html } from "./html.ts";
-import { badge, chooseTone, notice, prose } from "./parts.ts";
+import type { ItemNames } from "./item-names.ts";
+import { chooseTone } from "./parts.ts";
 import { renderTranscript } from "./transcript.ts";
+
+export interface TimelineSources {
+  readonly spans: ReadonlyMap<string, readonly AttemptSpan[]>;
+  readonly items: ItemNames;
+  /** With this, each task opens onto its transcript. */
+  readonly folder?: RunFolder;
+}
 
 function renderBar({ agent, status, start, end }: AttemptSpan, seconds: number): Html {
   const percent = (ms: number) => (ms / (seconds || 1) / 10).toFixed(2);
@@ -18,13 +26,14 @@ function renderBar({ agent, status, start, end }: AttemptSpan, seconds: number):
   ></i>`;
 }
 
-function renderTask(task: TaskStatus, bars: Content, folder?: RunFolder): Html {
+function renderTask(task: TaskStatus, bars: Content, { items, folder }: TimelineSources): Html {
   const { name, role, depth, partial, summary, tokens, seconds } = task;
   const status = nameState(task);
   const { content = [], refusals = 0 } = folder ? renderTranscript(folder.task(name)) : {};
   return html`<details class="task" id="task-${name}">
     <summary>
-      <span class="name" style="--depth:${depth}" title="${name}"><b>${shortName(name)}</b> ${role}</span
+      <span class="name" style="--depth:${depth}" title="${name}"
+        ><b>${items.get(name) ?? shortName(name)}</b> ${role}${linkTo(`task-${name}`, "task")}</span
       ><span>${badge(chooseTone(status), status)}${refusals > 0 && badge("bad", formatCount(refusals, "refusal"))}</span
       ><span class="track">${bars}</span><span class="figure">${formatDuration(seconds)}</span
       ><span class="figure">${formatNumber(tokens)}</span>
@@ -37,11 +46,12 @@ function renderTask(task: TaskStatus, bars: Content, folder?: RunFolder): Html {
   </details>`;
 }
 
-/** Renders the tree of tasks with a bar for each attempt. Given `folder`, each task opens onto its transcript. */
-export function renderTimeline({ tasks, seconds }: RunStatus, spans: Map<string, AttemptSpan[]>, folder?: RunFolder) {
+/** Renders the tree of tasks with a bar for each attempt. */
+export function renderTimeline({ tasks, seconds }: RunStatus, sources: TimelineSources): Html {
+  const { spans, folder } = sources;
   const rows = tasks.map((task) => {
     const bars = (spans.get(task.name) ?? []).map((span) => renderBar(span, seconds));
-    return renderTask(task, bars, folder);
+    return renderTask(task, bars, sources);
   });
   return html`<p class="tally">
       A bar is one attempt. Time in which nothing ran is left out.

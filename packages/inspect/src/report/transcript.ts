@@ -1,42 +1,60 @@
 import {
   DamagedFile,
   formatCount,
+  isRecord,
   joinText,
   listCalls,
-  wasTurnedAway,
+  parseJson,
   type Message,
   type ToolCall,
   type ToolMessage,
 } from "@ancalagon/contracts";
+import {
+  badge,
+  guessLanguage,
+  html,
+  notice,
+  prose,
+  renderCode,
+  verbatim,
+  type Content,
+  type Html,
+} from "@ancalagon/pages";
 import type { TaskFolder } from "@ancalagon/store";
 import { pairCalls } from "@ancalagon/transcript";
+import * as v from "valibot";
 import { formatLine } from "../format.ts";
 import { nameResult, nameSpeaker, nameTool } from "../watch.ts";
-import { html, type Content, type Html } from "./html.ts";
-import { badge, notice, prose, verbatim } from "./parts.ts";
 
 /** Arguments up to this length are shown whole on the call's own line. */
 const SHORT = 110;
 
-/** Indents a call's arguments. They are as the model wrote them, so text that is not JSON is returned as it is. */
-function indentJson(text: string): string {
-  try {
-    return JSON.stringify(JSON.parse(text), null, 2);
-  } catch {
-    return text;
-  }
+/** Shows a call's arguments, with each text of several lines, such as a program, as numbered code. */
+function renderArguments(text: string): Content {
+  const parsed = parseJson(v.unknown(), text);
+  // They are as the model wrote them, so they need not be JSON.
+  if (parsed.kind === "invalid" || !isRecord(parsed.value)) return verbatim(text);
+  const { path } = parsed.value;
+  const { code = [], plain } = Object.groupBy(Object.entries(parsed.value), ([, value]) =>
+    typeof value === "string" && value.includes("\n") ? "code" : "plain",
+  );
+  const listings = code.map(([key, source]) => {
+    const language = key === "program" ? "ts" : guessLanguage(String(path));
+    return [html`<p class="aside">${formatLine(key, SHORT)}</p>`, renderCode(String(source), { language, first: 1 })];
+  });
+  return [plain && verbatim(JSON.stringify(Object.fromEntries(plain), null, 2)), listings];
 }
 
 function renderCall(call: ToolCall, message: ToolMessage | undefined): Html {
   const result = message?.blocks[0];
   const fault = result && result.status !== "ok" && badge("bad", nameResult(result));
   const line = formatLine(call.arguments, SHORT);
-  const given = line !== call.arguments && verbatim(indentJson(call.arguments));
+  const given = (line !== call.arguments || line.includes(String.raw`\n`)) && renderArguments(call.arguments);
   const output =
     message &&
     html`<p class="aside">Result, message ${message.seq}${result?.cut && " (cut)"}</p>
       ${verbatim(message.blocks[0].text)}`;
-  return html`<details class="call" ${fault && "open"}>
+  return html`<details class="fold call" ${fault && "open"}>
     <summary><b>${nameTool(call.name)}</b><code>${line}</code>${fault}${!result && badge("warn", "no result")}</summary>
     ${given}${output}
   </details>`;
@@ -64,7 +82,9 @@ function renderMessages(messages: readonly Message[]): Content {
 export function renderTranscript({ transcript }: TaskFolder): { content: Content; refusals: number } {
   try {
     const messages = transcript.read();
-    const refused = messages.filter((message) => message.role === "tool" && wasTurnedAway(message.blocks[0]));
+    const refused = messages.filter(
+      (message) => message.role === "tool" && nameResult(message.blocks[0]) === "refused",
+    );
     return { content: renderMessages(messages), refusals: refused.length };
   } catch (error) {
     if (error instanceof DamagedFile) return { content: notice("bad", error.message), refusals: 0 };

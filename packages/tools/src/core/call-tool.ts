@@ -1,4 +1,4 @@
-import { CallStatus, Ending, isRefusal, listFaults, toJson } from "@ancalagon/contracts";
+import { CallStatus, Ending, Forbidden, isRefusal, listFaults, toJson } from "@ancalagon/contracts";
 import { errorMessage } from "@ancalagon/fs";
 import { parseArguments } from "./arguments.ts";
 import { checkRewrite, keepBothSides } from "./check-rewrite.ts";
@@ -16,6 +16,7 @@ export interface GatedTool {
 export interface ToolOutput {
   readonly status: CallStatus;
   readonly text: string;
+  readonly forbidden?: true;
   readonly ending?: Ending;
 }
 
@@ -63,6 +64,7 @@ async function runTool(gated: GatedTool, args: unknown, ctx: ToolContext): Promi
     return await runAfterHooks(gated, await gated.tool.run(args, ctx), ctx);
   } catch (error) {
     ctx.signal.throwIfAborted();
+    if (error instanceof Forbidden) return { status: "failed", text: error.message, forbidden: true };
     if (isRefusal(error)) return { status: "failed", text: error.message };
     if (gated.tool.harness) throw error;
     return { status: "failed", text: `${gated.tool.name} failed: ${ctx.workspace.relativise(errorMessage(error))}` };

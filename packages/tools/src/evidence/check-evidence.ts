@@ -122,8 +122,7 @@ export function recheckEvidence(
     const masked = { ...finding, actual: finding.actual && source.mask(finding.actual) };
     const range = finding.nearest ?? evidence;
     if (margin === undefined || "offset" in range) return masked;
-    const passage = cutPassage(await source.lines(), range, margin);
-    return { ...masked, passage: passage && { ...passage, lines: passage.lines.map(source.mask) } };
+    return { ...masked, passage: cutPassage(await source.finder(), evidence.quote, range, margin) };
   };
   return checkAll(answer, workspace, compare, margin);
 }

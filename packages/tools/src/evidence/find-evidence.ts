@@ -13,11 +13,15 @@ export function joinPlace(at: string, key: string | number): string {
   return at === "" ? key : `${at}.${key}`;
 }
 
-/** Finds each object with a `path` and a `quote`, at any depth. It keeps a bad one too, for a gate to refuse. */
+/** Returns whether a value is an object with a `path` and a `quote`. */
+export function looksLikeEvidence(value: unknown): value is Readonly<Record<"path" | "quote", unknown>> {
+  return isRecord(value) && value.path !== undefined && value.quote !== undefined;
+}
+
+/** Finds each object that looks like Evidence, at any depth. It keeps a bad one too, for a gate to refuse. */
 export function findEvidence(value: unknown, at = ""): UncheckedEvidence[] {
   if (Array.isArray(value)) return value.flatMap((item, index) => findEvidence(item, joinPlace(at, index)));
   if (!isRecord(value)) return [];
   const inner = Object.entries(value).flatMap(([key, item]) => findEvidence(item, joinPlace(at, key)));
-  const isClaim = value.path !== undefined && value.quote !== undefined;
-  return isClaim ? [{ at: at || TOP_LEVEL, value }, ...inner] : inner;
+  return looksLikeEvidence(value) ? [{ at: at || TOP_LEVEL, value }, ...inner] : inner;
 }

@@ -6,6 +6,8 @@ import type { CitedLines } from "./range.ts";
 export interface Occurrence extends CitedLines {
   /** This is the quote as the file has it. */
   readonly text: string;
+  /** This is the index in the file's text at which it starts. */
+  readonly index: number;
   /** This is false if the quote starts or ends inside a word or a number. */
   readonly isWhole: boolean;
 }
@@ -37,13 +39,13 @@ function isInsideWord(text: string, index: number): boolean {
 
 /** This finds quotes in one text, whatever their white space. It indexes the text once for all of them. */
 export class QuoteFinder {
-  readonly #lines: LinedText;
+  readonly lines: LinedText;
   /** This is the text with no white space. `#indexes` says where each of its characters is in the real one. */
   readonly #dense: string;
   readonly #indexes: Uint32Array;
 
   constructor(lines: LinedText) {
-    this.#lines = lines;
+    this.lines = lines;
     this.#dense = lines.text.replaceAll(/\s+/g, "");
     this.#indexes = new Uint32Array(this.#dense.length);
     for (let real = 0, dense = 0; dense < this.#dense.length; real++) {
@@ -68,7 +70,7 @@ export class QuoteFinder {
   }
 
   #startOf(line: number): number {
-    return countBelow(this.#indexes, this.#lines.startOf(line));
+    return countBelow(this.#indexes, this.lines.startOf(line));
   }
 
   *#candidates(quote: string, from: number, to: number): Generator<number> {
@@ -80,13 +82,13 @@ export class QuoteFinder {
   /** A candidate has the quote's characters. It counts only if it also parts them into the same words. */
   *#confirm(quote: string, candidates: Iterable<number>): Generator<Occurrence> {
     const [words, { length }] = [squeeze(quote), quote.replaceAll(/\s+/g, "")];
-    const lines = this.#lines;
+    const { lines } = this;
     for (const at of candidates) {
       const [start, end] = [this.#indexes[at] ?? 0, (this.#indexes[at + length - 1] ?? 0) + 1];
       const text = lines.text.slice(start, end);
       if (text !== quote && squeeze(text) !== words) continue;
       const isWhole = !isInsideWord(lines.text, start) && !isInsideWord(lines.text, end);
-      yield { start_line: lines.lineAt(start), end_line: lines.lineAt(end - 1), text, isWhole };
+      yield { start_line: lines.lineAt(start), end_line: lines.lineAt(end - 1), text, index: start, isWhole };
     }
   }
 }

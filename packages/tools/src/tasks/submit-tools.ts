@@ -4,7 +4,7 @@ import {
   normaliseHypothesis,
   parseGivenJson,
   Receipt,
-  Refusal,
+  Forbidden,
   toJson,
   toOneLine,
   type Contract,
@@ -33,7 +33,7 @@ async function requireChildrenSettled(ctx: ToolContext): Promise<void> {
     ...(busy.length > 0 ? [`Still working: ${listChildNames(busy)}. Call idle to wait.`] : []),
     ...(waiting.length > 0 ? [`Not yet collected: ${listChildNames(waiting)}. Call collect_task.`] : []),
   ];
-  if (reasons.length > 0) throw new Refusal(`You cannot answer before your tasks are in. ${reasons.join(" ")}`);
+  if (reasons.length > 0) throw new Forbidden(`You cannot answer before your tasks are in. ${reasons.join(" ")}`);
 }
 
 function summarise(answer: unknown): string {
@@ -68,7 +68,7 @@ function readAnswerFile(answer: ContractLike, path: string, { workspace }: ToolC
   const { text } = decodeExactly(readWholeFile(workspace, place), place.shown);
   const parsed = parseGivenJson(answer, text);
   if (parsed.kind === "valid") return { text, value: parsed.value };
-  throw new Refusal(`${path} is not a valid answer. Mend these and submit again:\n${listFaults(parsed.faults)}`);
+  throw new Forbidden(`${path} is not a valid answer. Mend these and submit again:\n${listFaults(parsed.faults)}`);
 }
 
 /** Keeps a number that parsing would round as it was written. */
@@ -113,7 +113,7 @@ export const submitReceipt = defineHarnessTool("free", {
       (round) => round.receipt && normaliseHypothesis(round.receipt.hypothesis) === hypothesis,
     );
     if (earlier)
-      throw new Refusal(`Round ${earlier.number} tried that, and a repeat does not count. Try something new.`);
+      throw new Forbidden(`Round ${earlier.number} tried that, and a repeat does not count. Try something new.`);
     return new Finish("Your receipt is recorded.", { kind: "idling", summary: "it submitted a receipt", receipt });
   },
 });

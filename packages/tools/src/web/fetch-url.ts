@@ -1,5 +1,5 @@
 import { runInNewContext } from "node:vm";
-import { Refusal, toOneLine } from "@ancalagon/contracts";
+import { Forbidden, Refusal, toOneLine } from "@ancalagon/contracts";
 import { errorCode, errorMessage } from "@ancalagon/fs";
 import * as v from "valibot";
 import { defineTool } from "../core/define-tool.ts";
@@ -25,7 +25,7 @@ function requireAllowed(address: string, from: URL | undefined, domains: readonl
     throw new Refusal(`${subject} is not an http or https address without a user or password.`);
   }
   if (domains.some((domain) => admits(domain, url))) return url;
-  throw new Refusal(`${subject} is not on a domain that you may fetch: ${domains.join(", ")}.`);
+  throw new Forbidden(`${subject} is not on a domain that you may fetch: ${domains.join(", ")}.`);
 }
 
 async function followRedirects(address: string, domains: readonly string[], signal: AbortSignal): Promise<Response> {

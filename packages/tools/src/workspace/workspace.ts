@@ -1,4 +1,12 @@
-import { MissingPath, Refusal, TASK_PREFIX, taskFiles, type Access, type Citation } from "@ancalagon/contracts";
+import {
+  MissingPath,
+  Forbidden,
+  Refusal,
+  TASK_PREFIX,
+  taskFiles,
+  type Access,
+  type Citation,
+} from "@ancalagon/contracts";
 import { errorCode, exactWithin, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
 import { mask } from "@ancalagon/store";
 import { allowsReading, type Boundary, type Permission } from "./boundary.ts";
@@ -147,10 +155,10 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
 
   function readable(path: string): ResolvedPath {
     const { shown, real, permission } = locate(path);
-    if (permission === "excluded") throw new Refusal(`${path} ${EXCLUDED}`);
-    if (permission === "hidden") throw new Refusal(`${path} is the harness's own state, which tools cannot reach.`);
+    if (permission === "excluded") throw new Forbidden(`${path} ${EXCLUDED}`);
+    if (permission === "hidden") throw new Forbidden(`${path} is the harness's own state, which tools cannot reach.`);
     if (permission === "outside") {
-      throw new Refusal(`${path} is outside the folders that you may read: ${roots.join(", ") || "there are none"}.`);
+      throw new Forbidden(`${path} is outside the folders that you may read: ${roots.join(", ") || "there are none"}.`);
     }
     return resolve(shown, real);
   }
@@ -177,13 +185,13 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
 
   function writable(path: string, last?: LastName): ResolvedPath {
     const { shown, real, permission } = locate(path, last);
-    if (permission === "excluded") throw new Refusal(`${path} ${EXCLUDED}`);
+    if (permission === "excluded") throw new Forbidden(`${path} ${EXCLUDED}`);
     if (permission === "hidden" || permission === "protected") {
-      throw new Refusal(`${path} is the harness's own state or configuration, which no tool may change.`);
+      throw new Forbidden(`${path} is the harness's own state or configuration, which no tool may change.`);
     }
     if (permission !== "writable") {
       const folders = show(boundary.writeRoots).join(", ") || "there are none";
-      throw new Refusal(`${path} is outside the folders that you may write: ${folders}.`);
+      throw new Forbidden(`${path} is outside the folders that you may write: ${folders}.`);
     }
     const place = resolve(shown, real);
     const { kind } = place.stat;

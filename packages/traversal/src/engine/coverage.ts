@@ -1,6 +1,6 @@
 import type { SettledAsk } from "../program/protocol.ts";
 import { countDistinctLines } from "../stored/result.ts";
-import type { Coverage, ShownLines } from "../stored/schemas.ts";
+import type { Coverage, ShownLines, UnseenLines } from "../stored/schemas.ts";
 import { countFileLines, unlessUnreadable } from "./file-bytes.ts";
 import type { FinishedPass } from "./pass.ts";
 import type { TraversalFiles } from "./traversal-files.ts";
@@ -14,13 +14,26 @@ interface AnswerCaveats {
 
 const sum = (numbers: readonly number[]) => numbers.reduce((total, number) => total + number, 0);
 
+/** Returns the stretches of a file of `total` lines that lie in none of the ranges. */
+function findUnseenRanges(shown: readonly ShownLines[], total: number): UnseenLines["ranges"] {
+  const ranges: UnseenLines["ranges"] = [];
+  let next = 1;
+  const end = { start_line: total + 1, end_line: total };
+  for (const { start_line, end_line } of [...shown.toSorted((a, b) => a.start_line - b.start_line), end]) {
+    const last = Math.min(start_line - 1, total);
+    if (last >= next) ranges.push([next, last]);
+    next = Math.max(next, end_line + 1);
+  }
+  return ranges;
+}
+
 /** Counts what a pass reached. `taken` names the files that it read, outlined or showed from end to end. */
 export async function measureCoverage(
   files: TraversalFiles,
   replies: FinishedPass["replies"],
   shown: readonly ShownLines[],
   caveats: AnswerCaveats = {},
-): Promise<{ coverage: Coverage; taken: string[] }> {
+): Promise<{ coverage: Coverage; taken: string[]; unseen: UnseenLines[] }> {
   const byFile = Map.groupBy(shown, ({ path }) => path);
   const totals = new Map<string, number>();
   for (const path of new Set([...files.met.keys(), ...byFile.keys()])) {
@@ -52,5 +65,9 @@ export async function measureCoverage(
     passed_over: [...files.passedOver],
   };
   const shownWhole = [...counts].flatMap(([path, count]) => (count >= (totals.get(path) ?? 0) ? [path] : []));
-  return { coverage, taken: [...new Set([...files.taken, ...shownWhole])] };
+  const unseen = [...totals]
+    .map(([path, total]) => ({ path, total, ranges: findUnseenRanges(byFile.get(path) ?? [], total) }))
+    .filter(({ path, ranges }) => ranges.length > 0 || !byFile.has(path))
+    .toSorted((a, b) => (a.path < b.path ? -1 : 1));
+  return { coverage, taken: [...new Set([...files.taken, ...shownWhole])], unseen };
 }

@@ -168,13 +168,14 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
     const { counted = [], excluded = [] } = Object.groupBy(replies, ({ kind, ask }) =>
       kind !== "answered" && showsOnlyExcluded(files, ask) ? "excluded" : "counted",
     );
-    const { coverage, taken } = await measureCoverage(files, counted, shown, { reused, forced, stale });
+    const { coverage, taken, unseen } = await measureCoverage(files, counted, shown, { reused, forced, stale });
     const result = makeResult(answer, matchFormat(recorded, coverage, excluded));
     // A replay leaves the other asks out, since no file that is there today is what they were asked about.
     const inUse = [...records.values()].filter(({ task }) => !stale.has(task) && !notMet.has(task));
     for (const record of inUse) made.delete(nameAskTask(record));
     stored.outdated.write([...made]);
     stored.taken.write(taken);
+    stored.unseen.write(unseen);
     stored.result.write(result);
     return result;
   }

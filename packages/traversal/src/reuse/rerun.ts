@@ -62,6 +62,7 @@ export function prepareReuse(
   if (options.goal !== undefined) {
     throw new UsageError("--reuse runs the earlier run's program as it is, so it takes no --goal.");
   }
+  const { goal } = openRunFolder(host.fs, dir).task(ROOT).spec.read();
   // The earlier run is data, and may be a stranger's: only its program is taken, never a module that it names.
-  return { dir, root: { ...root, role: makeGeneratedRole(root.role.program) } };
+  return { dir, root: { ...root, goal, role: makeGeneratedRole(root.role.program) } };
 }

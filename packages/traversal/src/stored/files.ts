@@ -2,7 +2,7 @@ import { childName } from "@ancalagon/contracts";
 import { declareJournal, declareJson, type RunFolder, type TaskCut, type TaskFolder } from "@ancalagon/store";
 import * as v from "valibot";
 import { upgradeAskRecord } from "./format-1.ts";
-import { AskRecord, WalkResult } from "./schemas.ts";
+import { AskRecord, UnseenLines, WalkResult } from "./schemas.ts";
 
 /** A task that runs a generated traversal has this role. No config's role can have such a name. */
 export const GENERATED_ROLE = "generated.traversal";
@@ -44,6 +44,8 @@ export function declareWalkFiles({ fs, dir, answer }: TaskFolder) {
     outdated: declareJson(fs, dir.join("outdated.json"), { schema: Names, existedAt: hadSubmitted }),
     /** This names the files that were read, outlined or shown from end to end. */
     taken: declareJson(fs, dir.join("taken.json"), { schema: Names, existedAt: hadSubmitted }),
+    /** This is kept out of the result, which a model reads, because it can name every file of a large system. */
+    unseen: declareJson(fs, dir.join("unseen.json"), { schema: v.array(UnseenLines), existedAt: hadSubmitted }),
     result: declareJson(fs, answer.path, { schema: WalkResult, existedAt: hadSubmitted }),
   };
 }

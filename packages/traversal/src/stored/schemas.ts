@@ -5,6 +5,10 @@ import * as v from "valibot";
 const ShownLines = v.object({ path: v.string(), start_line: Ordinal, end_line: Ordinal });
 export type ShownLines = v.InferOutput<typeof ShownLines>;
 
+/** No model was shown these lines of a file, each range as its first and last line. The file has `total` lines. */
+export const UnseenLines = v.object({ path: v.string(), total: Count, ranges: v.array(v.tuple([Ordinal, Ordinal])) });
+export type UnseenLines = v.InferOutput<typeof UnseenLines>;
+
 /** A model made this call. `output` is a digest. */
 const SavedCall = v.object({
   name: v.string(),

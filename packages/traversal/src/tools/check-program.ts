@@ -1,4 +1,4 @@
-import { estimateTokens, formatCount, head, Refusal, toOneLine } from "@ancalagon/contracts";
+import { estimateTokens, Forbidden, formatCount, head, toOneLine } from "@ancalagon/contracts";
 import { errorMessage } from "@ancalagon/fs";
 import type { Project } from "@ancalagon/runtime";
 import type { ToolContext } from "@ancalagon/tools";
@@ -26,7 +26,7 @@ type TriedPass = Awaited<ReturnType<typeof tryOut>>;
 
 const describeAsk = ({ touchpoint, input }: Ask) => `${touchpoint} ${toOneLine(JSON.stringify(input) ?? "")}`;
 const sample = (text: string) => (text.length > SAMPLE_LENGTH ? `${head(text, SAMPLE_LENGTH)}…` : text);
-const refuse = (...lines: string[]) => new Refusal(["The program is refused.", ...lines].join("\n"));
+const refuse = (...lines: string[]) => new Forbidden(["The program is refused.", ...lines].join("\n"));
 
 /** Only the first of `prompts` keeps its text. `doubts` say why asks of later rounds could not be made. */
 async function tryOut(program: WalkProgram, files: TraversalFiles, replies: keyof typeof REPLIES) {
@@ -87,7 +87,7 @@ async function describePass(files: TraversalFiles, { replies, rounds, prompts, d
   return { forecast, details: details.filter((line) => typeof line === "string") };
 }
 
-/** Tries a program out, spending nothing. Throws a `Refusal` that tells a model what to mend. */
+/** Tries a program out, spending nothing. Throws a `Forbidden` that tells a model what to mend. */
 export async function checkProgram(project: Project, ctx: ToolContext, generated: GeneratedProgram) {
   // A fence is valid syntax, two template strings, and would fail with nothing to show what is wrong.
   if (/^\s*```/.test(generated.source))

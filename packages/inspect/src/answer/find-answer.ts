@@ -9,7 +9,7 @@ import {
   type Caveats,
   type Run,
 } from "@ancalagon/runtime";
-import { refuseIfTooDeep } from "./depth.ts";
+import { refuseIfTooDeep } from "../depth.ts";
 
 /** The root's answer. For one that came as a file, `value` is the file's content. */
 export interface RootAnswer {

@@ -1,11 +1,16 @@
-import { formatCount, isRecord, visible } from "@ancalagon/contracts";
-import { describeCaveats, type Caveats } from "@ancalagon/runtime";
+import { isRecord } from "@ancalagon/contracts";
+import type { Caveats } from "@ancalagon/runtime";
 import { joinPlace } from "@ancalagon/tools";
-import type { AnswerWithCaveats } from "./answer.ts";
-import { formatLine } from "./format.ts";
+import { WalkResult } from "@ancalagon/traversal/add-on";
+import * as v from "valibot";
+import type { AnswerWithCaveats } from "../answer/find-answer.ts";
+import { nameItem } from "../answer/name-item.ts";
 
-/** One way in which two answers differ. `at` is a place in the later one, or for what was removed, in the earlier. */
-export type AnswerChange = { readonly at: string } & (
+/**
+ * One way in which two answers differ. `at` is a place in the later one, or for what was removed, in the earlier.
+ * `item` names the outermost record of a list that the place is in.
+ */
+export type AnswerChange = { readonly at: string; readonly item?: string } & (
   | { readonly kind: "added"; readonly after: unknown }
   | { readonly kind: "removed"; readonly before: unknown }
   | { readonly kind: "changed"; readonly before: unknown; readonly after: unknown }
@@ -17,10 +22,6 @@ const sortKeys = (_: string, value: unknown) =>
 
 /** Returns the same text for equal values, whatever the order of their keys. */
 const formatContent = (value: unknown) => JSON.stringify(value, sortKeys);
-
-/** Returns what identifies an item when the rest of it changes: a citation's quote, or an object's first text. */
-const nameItem = (item: unknown) =>
-  isRecord(item) ? [item.quote, ...Object.values(item)].find((field) => typeof field === "string") : undefined;
 
 /** Maps the index of each item of `after` to that of its counterpart in `before`, if it has one. */
 function pairUp(before: readonly unknown[], after: readonly unknown[]): Map<number, number> {
@@ -45,10 +46,16 @@ function compareLists(before: readonly unknown[], after: readonly unknown[], at:
   const kept = new Set(pairs.values());
   const order = [...after.keys()].flatMap((index) => pairs.get(index) ?? []);
   const isReordered = order.some((index, place) => index < (order[place - 1] ?? 0));
+  function compareItems(was: unknown, is: unknown, index: number): AnswerChange[] {
+    const item = nameItem(is ?? was);
+    return compareValues(was, is, joinPlace(at, index)).map((change) =>
+      item === undefined ? change : { ...change, item },
+    );
+  }
   return [
     ...(isReordered ? [{ at, kind: "reordered" } as const] : []),
-    ...before.flatMap((item, index) => (kept.has(index) ? [] : compareValues(item, undefined, joinPlace(at, index)))),
-    ...after.flatMap((item, index) => compareValues(before[pairs.get(index) ?? -1], item, joinPlace(at, index))),
+    ...before.flatMap((item, index) => (kept.has(index) ? [] : compareItems(item, undefined, index))),
+    ...after.flatMap((item, index) => compareItems(before[pairs.get(index) ?? -1], item, index)),
   ];
 }
 
@@ -68,11 +75,6 @@ export function listChanges(before: unknown, after: unknown): AnswerChange[] {
   return compareValues(before, after, "").map((change) => ({ ...change, at: change.at || "(top level)" }));
 }
 
-const markLines = (sign: string, value: unknown) =>
-  JSON.stringify(value, null, 2)
-    .split("\n")
-    .map((line) => `  ${sign} ${visible(line)}`);
-
 /** Two runs' answers, compared. */
 export interface Comparison {
   /** What each answer leaves out. It is there when either is partial. */
@@ -83,9 +85,14 @@ export interface Comparison {
   readonly changes: readonly AnswerChange[];
 }
 
+/** A traversal's result counts its asks and reuses, which differ between a run and its rerun though the answer does not. */
+function dropCounts(value: unknown): unknown {
+  return v.is(v.strictObject(WalkResult.entries), value) ? { complete: value.complete, answer: value.answer } : value;
+}
+
 export function compareAnswers(before: AnswerWithCaveats, after: AnswerWithCaveats): Comparison {
   const [earlier, later] = [before.caveats, after.caveats];
-  const changes = listChanges(before.value, after.value);
+  const changes = listChanges(dropCounts(before.value), dropCounts(after.value));
   const isPartial = (earlier.partial ?? later.partial) !== undefined;
   return {
     ...(isPartial && { partial: { earlier: earlier.partial, later: later.partial } }),
@@ -93,16 +100,4 @@ export function compareAnswers(before: AnswerWithCaveats, after: AnswerWithCavea
     same: changes.length === 0,
     changes,
   };
-}
-
-/** Returns the caveats of both answers, each change with its values, and a count. */
-export function describeComparison({ caveats, changes }: Comparison): string {
-  const warnings = Object.entries(caveats ?? {}).flatMap(([side, own]) => describeCaveats(own, `the ${side} answer`));
-  const lines = changes.flatMap((change) => [
-    `${change.kind} ${formatLine(change.at, 200)}`,
-    ...("before" in change ? markLines("-", change.before) : []),
-    ...("after" in change ? markLines("+", change.after) : []),
-  ]);
-  const total = changes.length === 0 ? "The answers are the same." : `${formatCount(changes.length, "change")}.`;
-  return [...warnings, ...lines, total].join("\n");
 }

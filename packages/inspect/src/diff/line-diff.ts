@@ -1,6 +1,6 @@
 import { formatCount, head, visible } from "@ancalagon/contracts";
 import { structuredPatch } from "diff";
-import { formatLine } from "./format.ts";
+import { formatLine } from "../format.ts";
 
 const [MOST_LINES, LONGEST_LINE, MOST_EDITS] = [40, 200, 2000];
 

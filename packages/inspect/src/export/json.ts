@@ -3,10 +3,10 @@ import { FORMAT, ROOT, TASK_PREFIX, type TaskState } from "@ancalagon/contracts"
 import type { PathLike } from "@ancalagon/fs";
 import type { Run } from "@ancalagon/runtime";
 import { findEvidence } from "@ancalagon/tools";
-import { requireAnswer } from "./answer.ts";
-import { refuseIfTooDeep } from "./depth.ts";
-import { readTraversals } from "./traversals.ts";
-import { tryVerifyRun } from "./verify.ts";
+import { requireAnswer } from "../answer/find-answer.ts";
+import { refuseIfTooDeep } from "../depth.ts";
+import { readTraversals } from "../traversals.ts";
+import { tryVerifyRun } from "../verify.ts";
 
 /** Returns each file that a task read, with a hash of every content that it had when it was read. */
 function hashFilesRead({ folder }: Run, tasks: readonly TaskState[]): Record<string, string[]> {

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { listChanges } from "./diff.ts";
+import { listChanges } from "./compare.ts";
 
 const brief = (before, after) => listChanges(before, after).map(({ kind, at }) => `${kind} ${at}`);
 const finding = (name, risk = "low") => ({ name, risk });

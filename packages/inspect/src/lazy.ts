@@ -1,0 +1,19 @@
+// These load a layout engine, grammars or a zip writer, which `status` and `cost` must not wait for.
+import type * as terminal from "./answer/terminal.ts";
+import type * as formats from "./export/formats.ts";
+import type * as report from "./report/report.ts";
+
+export const reportOn: typeof report.reportOn = async (...args) =>
+  (await import("./report/report.ts")).reportOn(...args);
+
+export const describeAnswer: typeof terminal.describeAnswer = async (...args) =>
+  (await import("./answer/terminal.ts")).describeAnswer(...args);
+
+export const exportCsv: typeof formats.exportCsv = async (...args) =>
+  (await import("./export/formats.ts")).exportCsv(...args);
+
+export const exportWorkbook: typeof formats.exportWorkbook = async (...args) =>
+  (await import("./export/formats.ts")).exportWorkbook(...args);
+
+export const exportMarkdown: typeof formats.exportMarkdown = async (...args) =>
+  (await import("./export/formats.ts")).exportMarkdown(...args);

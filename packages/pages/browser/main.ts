@@ -1,0 +1,27 @@
+import { enableDiagrams } from "./diagrams.ts";
+import { enableLinks } from "./links.ts";
+import { enableSearch } from "./search.ts";
+import { enableTables } from "./tables.ts";
+import { restoreTheme, switchTheme } from "./theme.ts";
+
+function findElement<E extends Element>(selector: string, kind: new () => E): E {
+  const found = document.querySelector(selector);
+  if (found instanceof kind) return found;
+  throw new TypeError(`The page has no ${selector}.`);
+}
+
+// This much runs before the page is first drawn, so that nothing flashes or moves afterwards.
+document.documentElement.classList.add("scripted");
+restoreTheme();
+
+addEventListener("DOMContentLoaded", () => {
+  findElement("#theme", HTMLButtonElement).addEventListener("click", switchTheme);
+  enableSearch(
+    findElement("#search", HTMLInputElement),
+    findElement("#matches", HTMLOutputElement),
+    findElement("main", HTMLElement),
+  );
+  enableTables();
+  enableDiagrams();
+  enableLinks();
+});

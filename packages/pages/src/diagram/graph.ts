@@ -1,0 +1,31 @@
+/** An arrow between two things, each known by its name. */
+export interface Edge {
+  readonly from: string;
+  readonly to: string;
+  readonly label?: string;
+}
+
+/** All the edges that lead from one node to another. The nodes are given by index. */
+export interface Arrow {
+  readonly from: number;
+  readonly to: number;
+  readonly count: number;
+  readonly labels: readonly string[];
+}
+
+export interface Graph {
+  readonly names: readonly string[];
+  readonly arrows: readonly Arrow[];
+}
+
+/** Numbers the nodes in the order in which they first appear, and merges edges that have the same ends. */
+export function buildGraph(edges: readonly Edge[]): Graph {
+  const indexes = new Map<string, number>();
+  const findIndex = (name: string) => indexes.get(name) ?? indexes.set(name, indexes.size).size - 1;
+  const numbered = edges.map(({ from, to, label }) => ({ from: findIndex(from), to: findIndex(to), label }));
+  const arrows = [...Map.groupBy(numbered, ({ from, to }) => `${from} ${to}`).values()].flatMap((same) => {
+    const labels = [...new Set(same.flatMap(({ label }) => label || []))];
+    return same.slice(0, 1).map(({ from, to }) => ({ from, to, count: same.length, labels }));
+  });
+  return { names: [...indexes.keys()], arrows };
+}
