@@ -1,4 +1,4 @@
-import { reveal, scrollTwice } from "./reveal.ts";
+import { bringIntoView, reveal } from "./reveal.ts";
 
 /** Opens what the address names, as in report.html#task-root. A row opens with its evidence. */
 function openLinked(): void {
@@ -7,7 +7,8 @@ function openLinked(): void {
   reveal(linked);
   const folds = linked.localName === "tr" ? linked.querySelectorAll(":scope > td > .citation") : [linked];
   for (const fold of folds) if (fold instanceof HTMLDetailsElement) fold.open = true;
-  scrollTwice(() => linked.scrollIntoView());
+  if (linked.matches(".citation, .rows *")) bringIntoView(linked);
+  else linked.scrollIntoView();
 }
 
 function followClick(event: MouseEvent): void {

@@ -1,3 +1,4 @@
+import { enableDeferred } from "./deferred.ts";
 import { enableDiagrams } from "./diagrams.ts";
 import { enableLinks } from "./links.ts";
 import { enableSearch } from "./search.ts";
@@ -21,6 +22,7 @@ addEventListener("DOMContentLoaded", () => {
     findElement("#matches", HTMLOutputElement),
     findElement("main", HTMLElement),
   );
+  enableDeferred();
   enableTables();
   enableDiagrams();
   enableLinks();

@@ -1,17 +1,5 @@
-import { reveal, scrollTwice } from "./reveal.ts";
+import { bringIntoView, reveal } from "./reveal.ts";
 import { findMatches, indexText, MOST_MATCHES, type TextIndex } from "./text-index.ts";
-
-/** Scrolls each box around a match, and then the page, until the match is in view. */
-function bringIntoView(match: Range): void {
-  for (let box = match.startContainer.parentElement; box && box !== document.body; box = box.parentElement) {
-    if (box.scrollHeight <= box.clientHeight && box.scrollWidth <= box.clientWidth) continue;
-    const [outer, inner] = [box.getBoundingClientRect(), match.getBoundingClientRect()];
-    const isBeside = inner.left < outer.left || inner.right > outer.right;
-    box.scrollBy(isBeside ? inner.left - outer.left - outer.width / 3 : 0, inner.top - outer.top - outer.height / 2);
-  }
-  // A phone's keyboard covers the lower half of the page.
-  scrollBy(0, match.getBoundingClientRect().top - innerHeight * 0.4);
-}
 
 /** Searches all of `content`, folded or not, and keeps to the tasks that match. Enter goes on, and Shift+Enter back. */
 export function enableSearch(input: HTMLInputElement, count: HTMLOutputElement, content: HTMLElement): void {
@@ -29,7 +17,7 @@ export function enableSearch(input: HTMLInputElement, count: HTMLOutputElement, 
     CSS.highlights.set("current", new Highlight(...(match ? [match] : [])));
     const total = `${matches.length}${matches.length === MOST_MATCHES ? "+" : ""}`;
     count.value = match ? `${current + 1} of ${total}` : input.value && "No match";
-    if (match) scrollTwice(() => match === matches[current] && bringIntoView(match));
+    if (match) bringIntoView(match);
   }
 
   function search(): void {

@@ -1,3 +1,5 @@
+import { unpackAll } from "./deferred.ts";
+
 /** Every match costs the browser time on each change to the page, so only the first so many are kept. */
 export const MOST_MATCHES = 2000;
 
@@ -14,6 +16,7 @@ export interface TextIndex {
 }
 
 export function indexText(content: Element): TextIndex {
+  unpackAll();
   const nodes: { node: Node; start: number }[] = [];
   const [inline, skipped] = [INLINE, SKIPPED].map((selector) => new Set(content.querySelectorAll(selector)));
   let text = "";

@@ -15,7 +15,18 @@ export {
   writeTable,
 } from "./markdown/write.ts";
 export { renderPage, type Page } from "./page.ts";
-export { badge, fold, linkTo, notice, prose, renderContents, verbatim, type Heading, type Tone } from "./parts.ts";
+export {
+  badge,
+  defer,
+  fold,
+  linkTo,
+  notice,
+  prose,
+  renderContents,
+  verbatim,
+  type Heading,
+  type Tone,
+} from "./parts.ts";
 export { writeCsv, writeCsvFiles } from "./sheets/csv.ts";
 export type { Sheet, SheetValue } from "./sheets/sheet.ts";
 export { writeWorkbook } from "./sheets/workbook.ts";

@@ -19,6 +19,12 @@ export const fold = (title: Content, content: Content, isOpen = false): Html =>
     ${content}
   </details>`;
 
+/**
+ * Holds the content of a fold back until that is opened, so that a page with thousands opens quickly. A browser that runs
+ * the page's script keeps this as unparsed text, and one that does not shows it as usual.
+ */
+export const defer = (content: Content): Html => html`<noscript>${content}</noscript>`;
+
 /** Links to the element that has `id`, so that a reader can copy its address. `what` names it for a screen reader. */
 export const linkTo = (id: string, what: string): Html =>
   html`<a class="link" href="#${id}" aria-label="Link to this ${what}"></a>`;

@@ -1,6 +1,7 @@
 import { formatNumber } from "@ancalagon/contracts";
 import {
   badge,
+  defer,
   guessLanguage,
   html,
   notice,
@@ -18,19 +19,22 @@ import { formatLine } from "../format.ts";
 
 const TONES = { intact: "good", moved: "warn", changed: "bad", missing: "bad", unchecked: "calm" } as const;
 
+/** Passages take most of a long report's time. So only the first are ready when it opens, and only so many get colour. */
+const [MOST_READY, MOST_COLOURED] = [100, 1000];
+
 function renderPassage({ lines, first, cited, quote }: Passage, language: string | undefined): Content {
   const isCut = cited.start_line < first || cited.end_line >= first + lines.length;
   const rest = isCut && html`<p class="aside">This is a part of ${describeRange(cited)}.</p>`;
   return [renderCode(lines.join("\n"), { language, first, cited, quote }), rest];
 }
 
-/** Renders a quote with its mark, which opens onto the lines around it. */
-export function renderCited(cited: Cited, isColoured: boolean): Html {
+/** Renders a quote with its mark, which opens onto the lines around it. `index` counts the citations before it. */
+export function renderCited(cited: Cited, index: number): Html {
   const { id, status, quote, checked: { fault, passage, actual } = {} } = cited;
   const bare =
     actual === undefined ? html`<p class="aside">There are no lines to show around this quote.</p>` : verbatim(actual);
-  const lines = passage ? renderPassage(passage, isColoured ? guessLanguage(cited.path) : undefined) : bare;
-  const content = [fault && notice(TONES[status], fault), lines];
+  const lines = passage ? renderPassage(passage, index < MOST_COLOURED ? guessLanguage(cited.path) : undefined) : bare;
+  const content = [fault && notice(TONES[status], fault), index < MOST_READY ? lines : defer(lines)];
   return renderCitation({ id, status, tone: TONES[status], place: formatLine(formatPlace(cited)), quote, content });
 }
 

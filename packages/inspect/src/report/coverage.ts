@@ -51,9 +51,9 @@ function renderCoverage(coverage: Coverage): Html {
 }
 
 function describeRanges({ total, ranges }: UnseenLines): string {
-  if (total === 0) return "It has no lines that could be read";
+  if (total === 0) return "all (it is empty, or could not be read)";
   const listed = ranges.map(([first, last]) => (first === last ? first : `${first}-${last}`)).join(", ");
-  return countUnseen(ranges) === total ? `The whole file, ${listed}` : listed;
+  return countUnseen(ranges) === total ? `all (${listed})` : listed;
 }
 
 const countUnseen = (ranges: UnseenLines["ranges"]) => ranges.reduce((sum, [first, last]) => sum + last - first + 1, 0);
@@ -68,8 +68,11 @@ const UNSEEN_COLUMNS: readonly Column<UnseenLines>[] = [
 function renderUnseen(unseen: TraversalSummary["unseen"], { lines }: Coverage): Content {
   if (!unseen)
     return lines.shown < lines.total && html`<p class="tally">This run did not record which lines no model saw.</p>`;
-  const title = `${formatCount(unseen.length, "file")} that no model saw in full`;
-  return unseen.length > 0 && fold(title, renderGrid(UNSEEN_COLUMNS, unseen), true);
+  const title = `${formatCount(unseen.length, "file")} with lines that no model saw`;
+  const sorted = unseen.toSorted(
+    (a, b) => countUnseen(b.ranges) / (b.total || 1) - countUnseen(a.ranges) / (a.total || 1),
+  );
+  return unseen.length > 0 && fold(title, renderGrid(UNSEEN_COLUMNS, sorted), true);
 }
 
 function renderProgram({ program }: TraversalSummary): Content {

@@ -15,6 +15,9 @@ const FEW = 20;
 
 /** Renders a table of plain text. */
 export function renderGrid<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): Html {
-  const texts = rows.map((row) => ({ cells: columns.map(({ cell }) => cell(row)) }));
+  // Figures share one width, so that tables of the same columns line up.
+  const toCell = (text: string, isFigure = false) =>
+    isFigure ? { content: text, width: Math.max(text.length, 9) } : text;
+  const texts = rows.map((row) => ({ cells: columns.map(({ cell, isFigure }) => toCell(cell(row), isFigure)) }));
   return renderTable({ columns, rows: texts, noun: rows.length > FEW ? "row" : undefined });
 }

@@ -19,9 +19,6 @@ import type { Fields, Row, Shape } from "../answer/shape.ts";
 import { formatLine } from "../format.ts";
 import { renderCited } from "./citation.ts";
 
-/** Colour takes most of a passage's time and size, so only the first so many get it. */
-const MOST_COLOURED = 1000;
-
 /** Text or a list that is longer than this gets a heading of its own, and the page's whole width. */
 const [LONG_TEXT, LONG_LIST] = [600, 8];
 
@@ -155,7 +152,7 @@ function renderShape(drawing: Drawing, shape: Shape, place: Place): Content {
     case "value":
       return typeof shape.value === "string" ? renderText(drawing, shape.value, shape.id, place) : String(shape.value);
     case "citations":
-      return shape.citations.map((cited) => renderCited(cited, drawing.citations++ < MOST_COLOURED));
+      return shape.citations.map((cited) => renderCited(cited, drawing.citations++));
     case "list":
       return renderItems(drawing, shape.items, place);
     case "record":
