@@ -30,7 +30,9 @@ function visit(from, names) {
     seen.add(found);
     const { version, license, author, dependencies = {} } = JSON.parse(read(found));
     if (!name.startsWith("@ancalagon/")) {
-      const text = licencesIn(dirname(found)).join("\n\n") || `By ${author?.name ?? author}. It ships no licence file.`;
+      const text =
+        licencesIn(dirname(found)).join("\n\n") ||
+        `${author ? `By ${author.name ?? author}. ` : ""}It ships no licence file.`;
       console.log(`## ${name} ${version} (${license})\n\n${text}\n`);
     }
     visit(found, Object.keys(dependencies));

@@ -15,7 +15,8 @@ function followClick(event: MouseEvent): void {
   if (!(event.target instanceof Element)) return;
   const link = event.target.closest("a");
   // A link to where the reader already is changes no address, so nothing else would open its target again.
-  if (link) return void (link.getAttribute("href") === location.hash && openLinked());
+  if (link?.getAttribute("href") === location.hash) openLinked();
+  if (link) return;
   const fold = event.target.closest("summary")?.parentElement;
   if (fold instanceof HTMLDetailsElement && fold.id && !fold.open) history.replaceState(null, "", `#${fold.id}`);
 }

@@ -1,6 +1,7 @@
 import { enableDeferred } from "./deferred.ts";
 import { enableDiagrams } from "./diagrams.ts";
 import { enableLinks } from "./links.ts";
+import { enablePrinting } from "./print.ts";
 import { enableSearch } from "./search.ts";
 import { enableTables } from "./tables.ts";
 import { restoreTheme, switchTheme } from "./theme.ts";
@@ -25,5 +26,6 @@ addEventListener("DOMContentLoaded", () => {
   enableDeferred();
   enableTables();
   enableDiagrams();
+  enablePrinting();
   enableLinks();
 });

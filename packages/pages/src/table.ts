@@ -34,14 +34,10 @@ function renderTools({ rows }: Table, noun: string): Html {
 export function renderTable(table: Table): Html {
   const { columns, rows, noun } = table;
   const isNumbered = rows[0]?.id !== undefined;
-  const plan = planColumns(
-    columns.map((column, at) => ({
-      ...column,
-      cells: rows.map(({ cells: { [at]: cell = "" } }) => (typeof cell === "string" ? { text: cell } : cell)),
-    })),
-    isNumbered ? String(rows.length).length : undefined,
-  );
-  const style = `--tracks:${plan.tracks};--least:${plan.least}ch`;
+  const toSize = (cell: TableCell = "") => (typeof cell === "string" ? { text: cell } : cell);
+  const measured = columns.map((column, at) => ({ ...column, cells: rows.map(({ cells }) => toSize(cells[at])) }));
+  const plan = planColumns(measured, isNumbered ? String(rows.length).length : undefined);
+  const style = `--tracks:${plan.tracks};--least:${plan.least}`;
   const kinds = { table: true, wide: plan.isWide, long: rows.length > LONG, huge: rows.length > HUGE };
   const classes = Object.entries(kinds).flatMap(([name, applies]) => (applies ? name : []));
   const styled = columns.map(({ title, isFigure }, at) => {

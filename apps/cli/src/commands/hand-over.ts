@@ -108,7 +108,8 @@ async function exportAnswer(flags: ExportFlags): Promise<void> {
       `--format ${format} needs --output, with ${format === "csv" ? "a folder" : "a file"} to write.`,
     );
   }
-  return format === "csv" ? saveCsv(run, flags, output, caveats) : saveFile(await exportWorkbook(run, flags));
+  if (format === "csv") await saveCsv(run, flags, output, caveats);
+  else saveFile(await exportWorkbook(run, flags));
 }
 
 export const reportCommand = defineRunCommand("report", "write the run as one HTML file", "--output review.html")

@@ -27,7 +27,7 @@ function unwrap({ status, value }: RootAnswer, traversals: readonly TraversalSum
   if (!v.is(RoundsResult, value)) return { part: value };
   // A limit that was reached is among the caveats already.
   return {
-    part: { rounds: value.rounds },
+    part: { rounds: value.rounds.map(({ number, ...rest }) => ({ round: number, ...rest })) },
     remark: status === "exhausted" ? undefined : STOP_REASONS[value.stopped_by],
   };
 }

@@ -12,7 +12,10 @@ import type { Row, Shape } from "./shape.ts";
 // A model's words always have one of our signs before them on their line, so that they cannot pass for ours.
 
 /** A terminal shows only so much of a list, a cell and a quote. The report has the rest. */
-const [MOST_ITEMS, LONGEST_CELL, MOST_QUOTED_LINES] = [20, 600, 6];
+const [MOST_ITEMS, MOST_CITATIONS, LONGEST_CELL, MOST_QUOTED_LINES] = [20, 100, 600, 10];
+
+/** No further row of a table starts after this many lines. */
+const MOST_TABLE_LINES = 80;
 
 /** A table is drawn if each column can have this many characters, or all that it needs. */
 const NARROWEST = 18;
@@ -40,14 +43,14 @@ const cut = (text: string) => (text.length > LONGEST_CELL ? `${head(text, LONGES
 const countRest = ({ length }: readonly unknown[], noun: string, shown = MOST_ITEMS) =>
   length > shown ? [`…and ${formatCount(length - shown, `more ${noun}`)}`] : [];
 
-function describeCitations(citations: readonly Cited[], indent: string, width: number): string[] {
-  const described = citations.slice(0, MOST_ITEMS).flatMap((cited) => {
+function describeCitations(citations: readonly Cited[], indent: string, width: number, most: number): string[] {
+  const described = citations.slice(0, most).flatMap((cited) => {
     const quoted = putBehind(`${indent}  | `, cut(cited.quote), width);
     const rest = countRest(quoted, "line", MOST_QUOTED_LINES).map((line) => `${indent}  ${line}`);
     const place = formatPlace({ ...cited, path: inline(cited.path) });
     return [`${indent}${place} (${cited.status})`, ...quoted.slice(0, MOST_QUOTED_LINES), ...rest];
   });
-  return [...described, ...countRest(citations, "citation").map((line) => indent + line)];
+  return [...described, ...countRest(citations, "citation", most).map((line) => indent + line)];
 }
 
 /** Gives each column the width that it needs, and shares what is left among the widest. Undefined if that is too little. */
@@ -105,6 +108,15 @@ function joinCells(
   return Array.from({ length: height }, (_, line) => wrapped.map((own, at) => pad(own[line], at)).join(between));
 }
 
+/** Returns the citations at any depth of a shape. */
+function listCitations(shape: Shape): readonly Cited[] {
+  if (shape.kind === "value") return [];
+  if (shape.kind === "citations") return shape.citations;
+  if (shape.kind === "list") return shape.items.flatMap(listCitations);
+  const records = shape.kind === "table" ? shape.rows : [shape];
+  return records.flatMap(({ fields }) => [...fields.values()].flatMap(listCitations));
+}
+
 function describeTable(all: readonly Row[], width: number): string[] {
   const shown = all.slice(0, MOST_ITEMS);
   const digits = String(shown.length).length;
@@ -115,15 +127,17 @@ function describeTable(all: readonly Row[], width: number): string[] {
   const number = (label: string, lines: readonly string[]) =>
     lines.map((line, index) => ((index === 0 ? label : "").padStart(digits) + BAR + line).trimEnd());
   const blocks = shown.map(({ fields }, index) => {
-    const citations = [...fields.values()].flatMap((cell) => (cell.kind === "citations" ? cell.citations : []));
+    const citations = [...fields.values()].flatMap(listCitations);
     return [
       ...number(String(index + 1), rows[index] ?? []),
-      ...describeCitations(citations, " ".repeat(digits + 1), width),
+      ...describeCitations(citations, " ".repeat(digits + 1), width, MOST_ITEMS),
     ];
   });
   const gap = blocks.some(({ length }) => length > 1) ? [""] : [];
-  const body = blocks.flatMap((lines, index) => (index === 0 ? lines : [...gap, ...lines]));
-  return [...number("#", top), ...body, ...countRest(all, "record")];
+  let room = MOST_TABLE_LINES;
+  const fitting = blocks.filter(({ length }) => (room -= length) + length > 0);
+  const body = fitting.flatMap((lines, index) => (index === 0 ? lines : [...gap, ...lines]));
+  return [...number("#", top), ...body, ...countRest(all, "record", fitting.length)];
 }
 
 /** Returns paragraphs. `name` is the key that the shape lies under, or "" for the answer itself. */
@@ -132,10 +146,13 @@ function describeShape(shape: Shape, name: string, width: number): string[] {
   const paragraph = (...lines: string[][]) => [lines.flat().join("\n")];
   if (isBlank(shape)) return [[...title(), "(none)"].join(" ")];
   switch (shape.kind) {
-    case "value":
-      return paragraph(title(), putBehind("> ", String(shape.value), width));
+    case "value": {
+      const line = [...title(), visibleJson(shape.value)].join(" ");
+      const isShort = name !== "" && line.length <= width && !line.includes("\\");
+      return isShort ? [line] : paragraph(title(), putBehind("> ", String(shape.value), width));
+    }
     case "citations":
-      return paragraph(title(), describeCitations(shape.citations, "  ", width));
+      return paragraph(title(), describeCitations(shape.citations, "", width, MOST_CITATIONS));
     case "table":
       return paragraph(title(` (${formatCount(shape.rows.length, "record")})`), describeTable(shape.rows, width));
     case "list": {

@@ -29,34 +29,39 @@ import { nameResult, nameSpeaker, nameTool } from "../watch.ts";
 /** Arguments up to this length are shown whole on the call's own line. */
 const SHORT = 110;
 
-/** Shows a call's arguments, with each text of several lines, such as a program, as numbered code. */
-function renderArguments(text: string): Content {
+/** Returns a call's arguments as one line, and in full if that leaves any out. Text of several lines is numbered code. */
+function renderArguments(text: string): { line: string; whole: Content } {
   const parsed = parseJson(v.unknown(), text);
   // They are as the model wrote them, so they need not be JSON.
-  if (parsed.kind === "invalid" || !isRecord(parsed.value)) return verbatim(text);
-  const { path } = parsed.value;
-  const { code = [], plain } = Object.groupBy(Object.entries(parsed.value), ([, value]) =>
+  const given = parsed.kind === "valid" && isRecord(parsed.value) ? parsed.value : undefined;
+  const { code = [], plain } = Object.groupBy(Object.entries(given ?? {}), ([, value]) =>
     typeof value === "string" && value.includes("\n") ? "code" : "plain",
   );
+  const rest = plain && Object.fromEntries(plain);
+  const counts = code.map(
+    ([key, source]) => `${key}: ${formatCount(String(source).trimEnd().split("\n").length, "line")}`,
+  );
+  const brief = code.length === 0 ? text : [...counts, ...(rest ? [JSON.stringify(rest)] : [])].join(", ");
+  const line = formatLine(brief, SHORT);
   const listings = code.map(([key, source]) => {
-    const language = key === "program" ? "ts" : guessLanguage(String(path));
+    const language = key === "program" ? "ts" : guessLanguage(typeof given?.path === "string" ? given.path : "");
     return [html`<p class="aside">${formatLine(key, SHORT)}</p>`, renderCode(String(source), { language, first: 1 })];
   });
-  return [plain && verbatim(JSON.stringify(Object.fromEntries(plain), null, 2)), listings];
+  const indented = given ? rest && JSON.stringify(rest, null, 2) : text;
+  return { line, whole: [line !== brief && indented && verbatim(indented), listings] };
 }
 
 function renderCall(call: ToolCall, message: ToolMessage | undefined): Html {
   const result = message?.blocks[0];
   const fault = result && result.status !== "ok" && badge("bad", nameResult(result));
-  const line = formatLine(call.arguments, SHORT);
-  const given = (line !== call.arguments || line.includes(String.raw`\n`)) && renderArguments(call.arguments);
+  const { line, whole } = renderArguments(call.arguments);
   const output =
     message &&
     html`<p class="aside">Result, message ${message.seq}${result?.cut && " (cut)"}</p>
       ${verbatim(message.blocks[0].text)}`;
   return html`<details class="fold call" ${fault && "open"}>
     <summary><b>${nameTool(call.name)}</b><code>${line}</code>${fault}${!result && badge("warn", "no result")}</summary>
-    ${given}${output}
+    ${whole}${output}
   </details>`;
 }
 
@@ -71,7 +76,8 @@ function renderMessages(messages: readonly Message[]): Content {
     return html`${isFirst && html`<h4>Agent ${message.agent}, from ${message.ts.slice(0, 19).replace("T", " ")} UTC</h4>`}
       <div class="message ${message.role}">
         <p class="speaker">
-          <b>${nameSpeaker(message)}</b> #${message.seq}${tokens > 0 && html`<br />${formatCount(tokens, "token")}`}
+          <b>${nameSpeaker(message)}</b>
+          #${message.seq}${tokens > 0 && html`<span>${formatCount(tokens, "token")}</span>`}
         </p>
         <div>${text !== "" && prose(text)}${listCalls(message).map((call) => renderCall(call, results.get(call)))}</div>
       </div>`;

@@ -32,7 +32,7 @@ function buildOverview(groups: readonly Group[], between: readonly { from: numbe
     .toSorted((a, b) => b.count - a.count);
   const cut =
     arrows.length > MOST_IN_OVERVIEW ? `, of which the heaviest ${MOST_IN_OVERVIEW} of ${arrows.length} are drawn` : "";
-  const caption = `in ${formatCount(groups.length, "group")} of closely linked nodes. An arrow counts the edges between two groups${cut}.`;
+  const caption = `in ${formatCount(groups.length, "group")} of closely linked nodes. ${arrows.length === 0 ? "No edge joins two groups" : "An arrow counts the edges between two groups"}${cut}.`;
   return { graph: { names: groups.map(nameGroup), arrows: arrows.slice(0, MOST_IN_OVERVIEW) }, caption };
 }
 

@@ -32,8 +32,8 @@ export interface DrawOptions {
 function drawPicture(viz: Viz, { names, arrows }: Graph, { id, findLink }: DrawOptions): Html {
   const shown = names.map(shortenName);
   const widths = shown.map((name) => Math.ceil(stringWidth(name) * CHARACTER_WIDTH) + NODE_PADDING);
-  const getLabel = ({ labels }: Arrow) =>
-    arrows.length > MOST_LABELLED ? "" : visible(toOneLine(labels.join(", "), LONGEST_LABEL));
+  const isLabelled = arrows.length <= MOST_LABELLED;
+  const getLabel = ({ labels }: Arrow) => (isLabelled ? visible(toOneLine(labels.join(", "), LONGEST_LABEL)) : "");
   const layout = layOut(viz, widths, arrows, (arrow) => stringWidth(getLabel(arrow)));
 
   const lines = layout.arrows.map(({ arrow, points, label }) => {
@@ -64,7 +64,7 @@ function drawPicture(viz: Viz, { names, arrows }: Graph, { id, findLink }: DrawO
   const label = `A diagram of ${formatCount(names.length, "node")} and ${formatCount(arrows.length, "arrow")}`;
   return html`<svg
     viewBox="${-MARGIN} ${-MARGIN} ${width} ${height}"
-    style="--width:${width}px"
+    style="--width:${width}px;--aspect:${(width / height).toFixed(3)}"
     role="group"
     aria-label="${label}"
   >

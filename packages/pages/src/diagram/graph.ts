@@ -9,7 +9,6 @@ export interface Edge {
 export interface Arrow {
   readonly from: number;
   readonly to: number;
-  readonly count: number;
   readonly labels: readonly string[];
 }
 
@@ -25,7 +24,7 @@ export function buildGraph(edges: readonly Edge[]): Graph {
   const numbered = edges.map(({ from, to, label }) => ({ from: findIndex(from), to: findIndex(to), label }));
   const arrows = [...Map.groupBy(numbered, ({ from, to }) => `${from} ${to}`).values()].flatMap((same) => {
     const labels = [...new Set(same.flatMap(({ label }) => label || []))];
-    return same.slice(0, 1).map(({ from, to }) => ({ from, to, count: same.length, labels }));
+    return same.slice(0, 1).map(({ from, to }) => ({ from, to, labels }));
   });
   return { names: [...indexes.keys()], arrows };
 }

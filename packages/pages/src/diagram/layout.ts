@@ -23,7 +23,7 @@ const PER_INCH = 72;
 /** Layers are laid out in a time that grows steeply with how many of them the arrows cross. This many take under a second. */
 const MOST_CROSSED = 5000;
 
-const LAYERED = "rankdir=LR nodesep=0.15 ranksep=0.6 nslimit=2 nslimit1=2 mclimit=0.5";
+const LAYERED = "rankdir=LR nodesep=0.15 ranksep=0.6 nslimit=2 nslimit1=2 mclimit=0.5 pack=12";
 const BY_SPRINGS = 'mode=sgd overlap=vpsc sep="+14" pack=true';
 
 /** Estimates how many layers the arrows would cross in all, with each node in the layer after its deepest source. */

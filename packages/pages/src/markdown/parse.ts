@@ -1,7 +1,7 @@
 import MarkdownIt, { type StateInline, type Token } from "markdown-it";
 
 // The text is about code, so the rules that would swallow some of its characters are off: `\.` and `&amp;` stay as written.
-const parser = new MarkdownIt({ html: false }).disable(["image", "reference", "escape", "entity", "lheading"]);
+const parser = new MarkdownIt({ html: false }).disable(["reference", "escape", "entity", "lheading"]);
 parser.validateLink = (url) => /^https?:\/\//i.test(url);
 
 const [STAR, UNDERSCORE] = [0x2a, 0x5f];
@@ -26,6 +26,12 @@ export interface MarkdownNode {
   readonly children: MarkdownNode[];
 }
 
+/** An image would be a request, so it is shown as it was written. */
+function showAsText(token: Token): MarkdownNode {
+  token.content = `![${token.content}](${token.attrGet("src")})`;
+  return { type: "text", token, children: [] };
+}
+
 function buildTree(tokens: readonly Token[]): MarkdownNode[] {
   const top: MarkdownNode[] = [];
   const open = [top];
@@ -34,7 +40,10 @@ function buildTree(tokens: readonly Token[]): MarkdownNode[] {
       open.pop();
       continue;
     }
-    const node = { type: token.type.replace(/_open$/, ""), token, children: buildTree(token.children ?? []) };
+    const node =
+      token.type === "image"
+        ? showAsText(token)
+        : { type: token.type.replace(/_open$/, ""), token, children: buildTree(token.children ?? []) };
     open.at(-1)?.push(node);
     if (token.nesting === 1) open.push(node.children);
   }

@@ -48,7 +48,8 @@ function writeInline(nodes: readonly MarkdownNode[]): string {
 }
 
 /** Keeps a line of text from being read as a list, a quote or indented code. */
-const escapeLineStart = (line: string): string => line.trimStart().replace(/^(\d*)([-+>.)=])/, String.raw`$1\$2`);
+const escapeLineStart = (line: string): string =>
+  line.trimStart().replace(/^(\d*)(>|[-+.)](?=[\s-]|$))/, String.raw`$1\$2`);
 
 function writeBlock({ type, token, children }: MarkdownNode): string {
   switch (type) {
