@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { quickProject } from "../support/in-process.ts";
 import { fileOf, generated, program, word } from "./support.ts";
 
-const LAST_FILES = ["answer.json", "outdated.json", "taken.json"];
+const LAST_FILES = ["answer.json", "outdated.json", "taken.json", "unseen.json"];
 
 /** The lead starts a walk of two rounds, which may make two asks in all. */
 async function runLead() {

@@ -4,7 +4,7 @@ import { unpackAll } from "./deferred.ts";
 export const MOST_MATCHES = 2000;
 
 /** A match can run through these elements, as it does through the coloured words of a line of code. */
-const INLINE = ":is(pre, code) span, mark, strong, em, s, a, .text code, td > code, .folder";
+const INLINE = ":is(pre, code) span, mark, strong, em, s, a, .text code, td > code, .folder, .lines";
 
 /** A diagram only repeats the table beside it, and the contents only repeat the headings. */
 const SKIPPED = "svg, .contents, .tools";

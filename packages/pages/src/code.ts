@@ -47,19 +47,20 @@ function makeTokenReader(tokens: readonly Token[]): (end: number) => Content[] {
 export function renderCode(source: string, { language, first, cited, quote }: CodeOptions = {}): Html {
   const code = source.replaceAll("\r\n", "\n");
   const readUpTo = makeTokenReader(tokenize(code, language));
-  let end = 0;
-  const lines = code.split(/(?<=\n)/).map(({ length }, index) => {
-    const start = end;
-    end += length;
+  let next = 0;
+  const lines = code.split(/(?<=\n)/).map((text, index) => {
+    const [start, end] = [next, next + text.replace(/\n$/, "").length];
+    next += text.length;
     const isQuoted = quote !== undefined && quote.start < end && quote.end > start;
     const parts = isQuoted
       ? [readUpTo(quote.start), html`<mark>${readUpTo(Math.min(quote.end, end))}</mark>`, readUpTo(end)]
       : readUpTo(end);
-    if (first === undefined) return parts;
+    const lineBreak = readUpTo(next);
+    if (first === undefined) return [parts, lineBreak];
     const line = first + index;
     return cited && line >= cited.start_line && line <= cited.end_line
-      ? html`<span data-line="${line}" class="cited">${parts}</span>`
-      : html`<span data-line="${line}">${parts}</span>`;
+      ? html`<span data-line="${line}" class="cited">${parts}</span>${lineBreak}`
+      : html`<span data-line="${line}">${parts}</span>${lineBreak}`;
   });
   return html`<pre class="code">${"\n"}${lines}</pre>`;
 }

@@ -13,10 +13,15 @@ export interface Cited {
   readonly checked?: VerifiedCitation;
 }
 
-const CITATION_KEYS = new Set(["path", "quote", "start_line", "end_line", "offset", "length", "encoding"]);
+const RANGE_KEYS = ["start_line", "end_line", "offset", "length"];
 
-/** Returns what an object says beside being a citation. */
-export const listOtherFields = (claim: Claim) => Object.entries(claim).filter(([key]) => !CITATION_KEYS.has(key));
+/** Returns what an object says beside being a citation. A `length` beside a range of lines is a field like any other. */
+export function listOtherFields(claim: Claim): [string, unknown][] {
+  const range: Claim = { ...findRange(claim) };
+  const isOwn = (key: string, value: unknown) =>
+    RANGE_KEYS.includes(key) ? value === null || value === range[key] : ["path", "quote", "encoding"].includes(key);
+  return Object.entries(claim).filter(([key, value]) => !isOwn(key, value));
+}
 
 const toText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value));
 

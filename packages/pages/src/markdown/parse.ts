@@ -1,7 +1,8 @@
 import MarkdownIt, { type StateInline, type Token } from "markdown-it";
 
 // The text is about code, so the rules that would swallow some of its characters are off: `\.` and `&amp;` stay as written.
-const parser = new MarkdownIt({ html: false }).disable(["reference", "escape", "entity", "lheading"]);
+// Without "newline", a line break and the indentation after it stay in the text.
+const parser = new MarkdownIt({ html: false }).disable(["newline", "reference", "escape", "entity", "lheading"]);
 parser.validateLink = (url) => /^https?:\/\//i.test(url);
 
 const [STAR, UNDERSCORE] = [0x2a, 0x5f];

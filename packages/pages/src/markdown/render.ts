@@ -28,10 +28,7 @@ export function renderMarkdown(text: string, id: string): { content: Content; he
     const inner = children.map(render);
     switch (type) {
       case "text":
-        return token.content;
-      case "softbreak":
-      case "hardbreak":
-        return html`<br />${"\n"}`;
+        return token.content.includes("\n") ? html`<span class="lines">${token.content}</span>` : token.content;
       case "code_inline":
         return html`<code>${token.content}</code>`;
       case "fence":

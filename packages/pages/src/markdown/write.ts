@@ -36,7 +36,6 @@ const INLINE_MARKS: Readonly<Record<string, string>> = { strong: "**", em: "*", 
 function writeInline(nodes: readonly MarkdownNode[]): string {
   return nodes.reduce((before, { type, token, children }) => {
     if (type === "text") return before + escapeMarkdown(token.content);
-    if (type === "softbreak" || type === "hardbreak") return `${before}<br>`;
     // Two spans that touch would be read as one.
     if (type === "code_inline") return before + (before.endsWith("`") ? " " : "") + writeInlineCode(token.content);
     const [inner, mark = ""] = [writeInline(children), INLINE_MARKS[type]];

@@ -23,10 +23,10 @@ function splitText(text: string): string[] {
 function listColumns({ titles, rows }: Sheet): SheetValue[][] {
   return titles.flatMap((title, index) => {
     const cells = rows.map(({ [index]: value = null }) =>
-      typeof value === "string" ? splitText(toCellText(value)) : [value],
+      typeof value === "string" ? splitText(prepareText(value)) : [value],
     );
     const count = cells.reduce((most, { length }) => Math.max(most, length), 1);
-    const name = head(toCellText(title), 255);
+    const name = head(prepareText(title), 255);
     return Array.from({ length: count }, (_, part) => [
       part === 0 ? name : `${name} (continued)`,
       ...cells.map((pieces) => pieces[part] ?? null),
@@ -34,19 +34,18 @@ function listColumns({ titles, rows }: Sheet): SheetValue[][] {
   });
 }
 
-/** A workbook spells a character as _x0041_. Text that looks like that needs it, and so does what the library would drop. */
-const spellOut = (text: string) =>
-  text.replaceAll(
-    /_(?=x[\da-f]{4}_)|\uFFFD/gi,
-    (sign) => `_x${sign.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`,
-  );
+/** A workbook reads _x0041_ as "A", unless its first sign is itself spelled that way. */
+const keepLiteral = (text: string) => text.replaceAll(/_(?=x[\da-f]{4}_)/gi, "_x005F_");
+
+/** The library drops the sign for a character that could not be decoded, so that is written as an escape. */
+const prepareText = (text: string) => toCellText(text).replaceAll("\uFFFD", "\\ufffd");
 
 /** Text gets the format "@", so that it does not become a formula or a date even when its cell is edited. */
 function toCell(value: SheetValue, isTitle: boolean): Cell {
   if (value === null) return null;
   if (typeof value !== "string") return { value, alignVertical: "top" };
   const style = isTitle ? ({ fontWeight: "bold", backgroundColor: "#EEEEEE" } as const) : {};
-  return { value: spellOut(value), type: String, format: "@", wrap: true, alignVertical: "top", ...style };
+  return { value: keepLiteral(value), type: String, format: "@", wrap: true, alignVertical: "top", ...style };
 }
 
 function measureColumn(values: readonly SheetValue[]): { width: number } {
