@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-const [FILES, LINES] = [250, 200];
+const FILES = 250;
+const LINES = 200;
 
 const WALK = `import { Evidence } from "@ancalagon/contracts";
 import { defineRun } from "@ancalagon/profiles";

@@ -4,7 +4,7 @@ import { call } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { BIN, launch, project } from "../support/cli.ts";
 import { findProgram } from "../support/programs.ts";
-import { answered, cite, projectAnswering } from "./support.ts";
+import { answered, ANYTHING, cite, projectAnswering } from "./support.ts";
 
 const FILES = { "é.c": "int a;\nfee = -1;\nend();\n" };
 
@@ -38,18 +38,21 @@ test("export writes CSV that Excel can open, and Markdown", async () => {
 });
 
 test("export refuses what it cannot do, and writes nothing then", async () => {
-  const p = await answered(ANSWER, { ...FILES, "mine/rules.csv": "a,b\n" });
+  const p = await answered(ANSWER, { ...FILES, "mine/rules.csv": '\uFEFF"Client"\r\n' });
   const refusals = [
-    [["--format", "csv"], "needs --output, with a folder"],
-    [["--format", "csv", "--output", "é.c"], "is not a folder"],
-    [["--format", "csv", "--output", "mine"], "mine/rules.csv is there, and no export wrote it"],
-    [["--format", "xlsx", "--output", "mine"], "is not a file"],
-    [["--output", "a.md", "--transcripts"], "only for JSON"],
+    { flags: ["--format", "csv"], words: "needs --output, with a folder" },
+    { flags: ["--format", "csv", "--output", "é.c"], words: "is not a folder" },
+    {
+      flags: ["--format", "csv", "--output", "mine"],
+      words: "mine/rules.csv is there, and is no export of this table",
+    },
+    { flags: ["--format", "xlsx", "--output", "mine"], words: "is not a file" },
+    { flags: ["--output", "a.md", "--transcripts"], words: "only for JSON" },
   ];
-  for (const [flags, words] of refusals) {
+  for (const { flags, words } of refusals) {
     expect(await p.on("export", ...flags)).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
   }
-  expect([readdirSync(p.path("mine")), p.read("mine/rules.csv")]).toEqual([["rules.csv"], "a,b\n"]);
+  expect([readdirSync(p.path("mine")), p.read("mine/rules.csv")]).toEqual([["rules.csv"], '\uFEFF"Client"\r\n']);
 });
 
 test("a caveat comes first in each format, and leaves a folder when it no longer holds", async () => {
@@ -132,4 +135,25 @@ test.runIf(process.platform === "linux")("run prints for a person on a terminal,
   expect(JSON.parse(p.read(file)).value).toEqual(answer);
   expect(p.read("err")).toContain("\n  ancalagon report --run-dir run\n");
   expect((await p.on("run")).stdout).toBe(`${JSON.stringify(answer, null, 2)}\n`);
+});
+
+test("a long number in an answer file keeps its digits", async () => {
+  const config = `model.name = "scripted"\nspawner.name = "inProcessSpawner"\nrun.goal = "Go."
+roles.root = { profile = "AnsweringAsFile", answer = { module = "./anything.ts", name = "Anything" } }`;
+  const submit = call("submit_answer_as_file", { path: "a.json", status: "complete", summary: "Done." });
+  const p = await project(
+    { "ancalagon.toml": config, "anything.ts": ANYTHING, "a.json": '{"r":[{"n":12345678901234567891}]}' },
+    () => submit,
+  );
+  await p.run();
+  await p.on("export", "--format", "csv", "--output", "out");
+  expect(p.read("out/r.csv")).toBe('\uFEFF"n"\r\n"12345678901234567891"\r\n');
+  expect((await p.on("export")).stdout).toContain('"n": 12345678901234567891\n');
+  p.write("a.json", '{"r":[{"n":12345678901234567892}]}');
+  await p.cli("run", "--run-dir", "later");
+  const [same, other] = await Promise.all([p.cli("diff", "run", "run"), p.cli("diff", "run", "later")]);
+  expect([same.stdout, other.stdout]).toEqual([
+    "The answers are the same.\n",
+    "changed r[0].n\n  - 12345678901234567891\n  + 12345678901234567892\n1 change.\n",
+  ]);
 });

@@ -48,7 +48,9 @@ describe.skipIf(!CHROMIUM)("the report, in Chromium (skipped where there is none
 
     const context = page.locator(".citation .code").first();
     expect(await context.isVisible()).toBe(false);
-    for (const key of ["/", "Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+    // The theme's button, the three marks that link to a doubtful citation, and the heading's link come first.
+    for (const key of ["/", ...Array(6).fill("Tab"), "Enter"]) await page.keyboard.press(key);
+    expect(await page.getByRole("link", { name: "1 changed" }).getAttribute("href")).toBe("#a-evidence-3");
     expect(await context.innerText()).toBe(`first\n${MARKUP}\nlast`);
 
     await page.keyboard.type("/NEEDLE (");

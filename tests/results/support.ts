@@ -6,7 +6,7 @@ import { project } from "../support/cli.ts";
 
 export const cite = (path, quote, start_line = 2, end_line = start_line) => ({ path, start_line, end_line, quote });
 
-const ANYTHING = `import * as v from "valibot";\nexport const Anything = v.looseObject({});`;
+export const ANYTHING = `import * as v from "valibot";\nexport const Anything = v.looseObject({});`;
 
 const CONFIG = `model.name = "scripted"\nspawner.name = "inProcessSpawner"\nrun.goal = "List the rules."
 roles.root = { profile = "Answering", answer = { module = "./anything.ts", name = "Anything" } }`;

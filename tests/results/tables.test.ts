@@ -7,7 +7,7 @@ const SOURCE = Array.from({ length: 1200 }, (_, index) => `if (total > ${index +
 const rules = SOURCE.map((line, index) => ({
   name: `R${index + 1}`,
   rule: index === 6 ? "Le café is **taxed** a/b" : `Charges a fee when the total is over ${index + 1}`,
-  limit: index === 1 ? null : ((index * 37) % 1200) - 5,
+  limit: index === 1 ? "n/a" : (((index * 37) % 1200) - 50) / 8,
   evidence: [cite("src/fees.c", line, index + 1)],
 }));
 
@@ -56,7 +56,7 @@ describe.skipIf(!CHROMIUM).for([1280, 390])("an answer's tables, %i pixels wide"
     const limit = page.locator(`${table} th`, { hasText: "limit" });
     await limit.locator("button").press("Enter");
     const byLimit = rules
-      .filter((rule) => rule.limit !== null)
+      .filter((rule) => rule.limit !== "n/a")
       .toSorted((a, b) => a.limit - b.limit)
       .map(({ name }) => name);
     expect([await limit.getAttribute("aria-sort"), await names()]).toEqual(["ascending", [...byLimit, "R2"]]);

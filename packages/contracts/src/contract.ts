@@ -23,7 +23,7 @@ export type ContractLike<T = unknown> = v.GenericSchema<unknown, T> | Contract<T
 
 /** Returns whether a value is an object and not an array. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !JSON.isRawJSON(value);
 }
 
 /** This goes by shape, because the value may come from another copy of valibot. Async schemas do not count. */

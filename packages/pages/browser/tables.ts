@@ -1,5 +1,7 @@
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
+const NUMBER = /^[-+]?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?(e[-+]?\d+)?$/;
+
 /** This has each row's place as the page was made, and the words that a filter looks in. */
 const known = new WeakMap<Element, { index: number; words?: string }>();
 
@@ -48,23 +50,17 @@ export function clearFilter(row: Element): void {
 function sortRows(box: Element, title: HTMLTableCellElement): void {
   const order = title.ariaSort === null ? "ascending" : title.ariaSort === "ascending" ? "descending" : null;
   for (const other of title.parentElement?.children ?? []) other.ariaSort = other === title ? order : null;
-  const isFigure = title.matches(".figure");
   const keyed = listRows(box).map((row) => {
     const text = row.cells[title.cellIndex]?.textContent.trim() ?? "";
-    const figure = Number(text.replaceAll(",", ""));
-    return {
-      row,
-      text,
-      figure,
-      index: known.get(row)?.index ?? 0,
-      isEmpty: text === "" || (isFigure && Number.isNaN(figure)),
-    };
+    const figure = NUMBER.test(text) ? Number(text.replaceAll(",", "")) : 0;
+    // Numbers come first, then other text, and empty cells last, whichever way the column is sorted.
+    const rank = NUMBER.test(text) ? 0 : text === "" ? 2 : 1;
+    return { row, text, figure, rank, index: known.get(row)?.index ?? 0 };
   });
   const sign = order === "descending" ? -1 : 1;
   keyed.sort((a, b) => {
-    if (order === null || (a.isEmpty && b.isEmpty)) return a.index - b.index;
-    if (a.isEmpty || b.isEmpty) return a.isEmpty ? 1 : -1;
-    return sign * (isFigure ? a.figure - b.figure : collator.compare(a.text, b.text)) || a.index - b.index;
+    const difference = a.rank - b.rank || sign * (a.figure - b.figure || collator.compare(a.text, b.text));
+    return (order !== null && difference) || a.index - b.index;
   });
   const body = box.querySelector("table")?.tBodies[0];
   // Rows leave all at once, because taking them out one by one restyles those that remain each time.

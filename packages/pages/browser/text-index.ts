@@ -9,11 +9,15 @@ const INLINE = ":is(pre, code) span, mark, strong, em, s, a, .text code, td > co
 /** A diagram only repeats the table beside it, and the contents only repeat the headings. */
 const SKIPPED = "svg, .contents, .tools";
 
-/** All the text of an element, with a line break between its blocks, and the index at which each node's text starts. */
+/** All the text of an element, with a NUL between its blocks, and the index at which each node's text starts. */
 export interface TextIndex {
   readonly text: string;
   readonly nodes: readonly { readonly node: Node; readonly start: number }[];
 }
+
+/** The text keeps its length, so that an index into it still holds. */
+const dropAccents = (text: string) =>
+  text.replaceAll(/[\u00C0-\u024F]/g, (letter) => letter.normalize("NFD").charAt(0));
 
 export function indexText(content: Element): TextIndex {
   unpackAll();
@@ -26,7 +30,7 @@ export function indexText(content: Element): TextIndex {
         nodes.push({ node, start: text.length });
         text += node.nodeValue;
       } else if (!skipped?.has(node)) {
-        const gap = inline?.has(node) ? "" : "\n";
+        const gap = inline?.has(node) ? "" : "\0";
         text += gap;
         visit(node);
         text += gap;
@@ -34,12 +38,13 @@ export function indexText(content: Element): TextIndex {
     }
   }
   visit(content);
-  return { text, nodes };
+  return { text: dropAccents(text), nodes };
 }
 
-/** Finds `words` in any letter case. */
+/** Finds `words` whatever their letter case, accents and white space. */
 export function findMatches({ text, nodes }: TextIndex, words: string): Range[] {
-  const pattern = new RegExp(words.replaceAll(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`), "gi");
+  const literal = dropAccents(words).replaceAll(/[\\^$.*+?()[\]{}|]/g, String.raw`\$&`);
+  const pattern = new RegExp(literal.replaceAll(/\s+/g, String.raw`\s+`), "gi");
   let reached = 0;
   /** Returns the node that holds the character at `index`, and its place there. Indexes must not decrease. */
   function locate(index: number): [Node, number] {

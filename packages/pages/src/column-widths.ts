@@ -11,10 +11,13 @@ export interface MeasuredColumn {
 }
 
 /** A word of up to `WORD` is not broken, and text is measured only as far as `WIDEST`. */
-const [WORD, WIDEST, PADDING] = [22, 90, 3];
+const WORD = 22;
+const WIDEST = 90;
+const PADDING = 3;
 
 /** So much fits across a phone, and across the page on a desktop. */
-const [PHONE, DESKTOP] = [44, 134];
+const PHONE = 44;
+const DESKTOP = 134;
 
 /** Only a column that needs this much is moved below the others. */
 const LEAST_TO_MOVE = 28;

@@ -48,7 +48,8 @@ for (const [name, grammar] of Object.entries(GRAMMARS)) highlighter.registerLang
 highlighter.registerAliases(["cbl", "cob", "cpy"], { languageName: "cobol" });
 
 /** A grammar can take time that grows faster than its text, so code beyond these lengths is left plain. */
-const [LONGEST_CODE, LONGEST_LINE] = [200_000, 1000];
+const LONGEST_CODE = 200_000;
+const LONGEST_LINE = 1000;
 
 /** A stretch of code in one colour. `scope` is highlight.js's word for it, such as "keyword". */
 export interface Token {

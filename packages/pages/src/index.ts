@@ -1,5 +1,5 @@
-export { renderCitation, type CitationCard } from "./citation.ts";
-export { renderCode, renderInlineCode, type CodeOptions } from "./code.ts";
+export { renderCitation } from "./citation.ts";
+export { renderCode, renderInlineCode } from "./code.ts";
 export { loadDiagrams, type DrawDiagram } from "./diagram/diagram.ts";
 export type { Edge } from "./diagram/graph.ts";
 export { guessLanguage } from "./highlight.ts";
@@ -14,7 +14,7 @@ export {
   writeInlineCode,
   writeTable,
 } from "./markdown/write.ts";
-export { renderPage, type Page } from "./page.ts";
+export { renderPage } from "./page.ts";
 export {
   badge,
   defer,
@@ -30,4 +30,4 @@ export {
 export { writeCsv, writeCsvFiles } from "./sheets/csv.ts";
 export type { Sheet, SheetValue } from "./sheets/sheet.ts";
 export { writeWorkbook } from "./sheets/workbook.ts";
-export { renderTable, type Table, type TableCell, type TableColumn } from "./table.ts";
+export { renderTable, type TableCell } from "./table.ts";

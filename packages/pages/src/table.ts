@@ -22,7 +22,8 @@ export interface Table {
 const LONGEST_LABEL = 24;
 
 /** A table with more rows than `LONG` scrolls in a box. With more than `HUGE`, only the rows in view are laid out. */
-const [LONG, HUGE] = [25, 1000];
+const LONG = 25;
+const HUGE = 1000;
 
 function renderTools({ rows }: Table, noun: string): Html {
   const filter = html`<input type="search" placeholder="Filter" aria-label="Filter the ${noun}s" />`;
@@ -40,13 +41,19 @@ export function renderTable(table: Table): Html {
   const style = `--tracks:${plan.tracks};--least:${plan.least}`;
   const kinds = { table: true, wide: plan.isWide, long: rows.length > LONG, huge: rows.length > HUGE };
   const classes = Object.entries(kinds).flatMap(([name, applies]) => (applies ? name : []));
+  let reached = 0;
   const styled = columns.map(({ title, isFigure }, at) => {
     const kind = isFigure ? "figure" : plan.below.has(at) && "below";
-    return { title, kind, label: head(title, LONGEST_LABEL) };
+    // The titles of those columns share a line, each after the one before.
+    const indent = kind === "below" ? reached : undefined;
+    if (kind === "below") reached += title.length + 6;
+    return { title, kind, indent, label: head(title, LONGEST_LABEL) };
   });
 
-  const renderTitle = ({ title, kind }: { title: string; kind: string | false }) =>
-    html`<th scope="col" class="${kind}"><button type="button">${title}</button></th>`;
+  const renderTitle = ({ title, kind, indent }: { title: string; kind: string | false; indent?: number }) =>
+    html`<th scope="col" class="${kind}" style="${indent !== undefined && `--indent:${indent}ch`}">
+      <button type="button">${title}</button>
+    </th>`;
   const renderCell = ({ label, kind }: (typeof styled)[number], cell: TableCell = "") => {
     const content = typeof cell === "string" ? cell : cell.content;
     return kind

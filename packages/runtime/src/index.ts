@@ -8,6 +8,7 @@ export { collectTables, createHost } from "./host.ts";
 export { isRemembered, remember } from "./user-state.ts";
 
 export { checkProject, loadProject, refuseFaults } from "./project/check.ts";
+export { isRounded } from "./project/input-json.ts";
 export { findRole } from "./project/find-entry.ts";
 export { loadBareRole, loadRole } from "./project/load-role.ts";
 export { findDefaultAddress, findModelSettings, listModels, withRememberedEnv } from "./project/models.ts";

@@ -24,7 +24,7 @@ function save({ folder: { fs, dir } }: Run, name: string | undefined, content: s
   const { kind } = fs.stat(path);
   if (kind === "folder" || kind === "other")
     throw new UsageError(`--output: ${shortenPath(path)} is not a file. Name one.`);
-  if (path.isWithin(dir) && kind === "file" && ![".html", ".xlsx"].includes(path.suffix)) {
+  if (path.isWithin(dir) && kind === "file" && ![".html", ".xlsx", ".md"].includes(path.suffix)) {
     throw new UsageError(`--output: ${name} is one of the run's own files. Name another.`);
   }
   fs.write(path, content);
@@ -41,14 +41,18 @@ async function writeReport(flags: OutputFlags): Promise<void> {
   else print(shortenPath(path));
 }
 
-/** The answer chooses these names, not the user, so a file is replaced only if it starts as our own do. */
-function requireReplaceable({ folder: { fs } }: Run, path: PurePath): void {
+/** Returns the byte order mark and the first title with which a table's CSV starts. A table with no rows has no title. */
+const readOpening = (csv: string) => /^\uFEFF("[^"]*"|$)/.exec(csv)?.[0];
+
+/** The answer chooses these names, not the user, so a file is replaced only if it starts as the new one does. */
+function requireReplaceable({ folder: { fs } }: Run, path: PurePath, content: string): void {
   const { kind, size } = fs.stat(path);
   if (kind === "missing") return;
-  const start = kind === "file" ? fs.readBytes(path, { offset: 0, length: Math.min(size, 4) }).toString() : "";
-  if (/^\uFEFF"?$/.test(start)) return;
+  const start = kind === "file" ? fs.readBytes(path, { offset: 0, length: Math.min(size, 4096) }).toString() : "";
+  const [old = "none", fresh = ""] = [readOpening(start), readOpening(content)];
+  if (old.startsWith(fresh) || fresh.startsWith(old)) return;
   throw new UsageError(
-    `--output: ${shortenPath(path)} is there, and no export wrote it. Move it, or name another folder.`,
+    `--output: ${shortenPath(path)} is there, and is no export of this table. Move it, or name another folder.`,
   );
 }
 
@@ -64,7 +68,7 @@ async function saveCsv(run: Run, flags: ExportFlags, output: string, caveats: re
   const { files, omitted } = await exportCsv(run, flags);
   if (files.length === 0)
     throw new UsageError("The answer has no list of records. --format md or xlsx holds any answer.");
-  for (const { name } of files) requireReplaceable(run, folder.join(name));
+  for (const { name, content } of files) requireReplaceable(run, folder.join(name), content);
   const caveatsFile = folder.join(CAVEATS_FILE);
   if (caveats.length > 0) fs.write(caveatsFile, `${caveats.join("\n")}\n`);
   for (const { name, content } of files) {

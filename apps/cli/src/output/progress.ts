@@ -21,9 +21,12 @@ function chooseColour({ status }: AgentEvent): Colour {
   return isAmong([...RETRYABLE, "cancelled"], status) ? "red" : "yellow";
 }
 
-function describeEvent(event: AgentEvent, tokens: number): string {
+function describeEvent(event: AgentEvent, tokens: number, isTerminal = false): string {
   const { task, agent, status, summary } = event;
-  const what = status === "running" ? `working, as agent ${agent}` : `${status}: ${toOneLine(summary, 120)}`;
+  // The summary of a typed answer is the start of its JSON, which tells a person nothing.
+  const isData = isTerminal && (status === "completed" || status === "exhausted") && /^[[{]/.test(summary);
+  const ending = isData ? status : `${status}: ${toOneLine(summary, 120)}`;
+  const what = status === "running" ? `working, as agent ${agent}` : ending;
   const spent = tokens > 0 ? paint("dim", ` [${formatCount(tokens, "token")} so far]`) : "";
   return `${visible(task)}: ${paint(chooseColour(event), what)}${spent}`;
 }
@@ -70,7 +73,7 @@ export async function showProgress(bus: Bus) {
     if (event.status === "running") doing.set(event.task, "thinking");
     else doing.delete(event.task);
     if (!redraw) process.stderr.write(`${describeEvent(event, tokens)}\n`);
-    else if (event.status !== "running") redraw.persist(describeEvent(event, tokens));
+    else if (event.status !== "running") redraw.persist(describeEvent(event, tokens, true));
   }
 
   async function update(): Promise<void> {

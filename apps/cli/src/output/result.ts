@@ -30,6 +30,7 @@ const WordsWithEvidence = v.strictObject(Finding.entries);
 
 const LOG_TAIL = { bytes: 4000, lines: 15 };
 
+/** A pipe always gets both ends of a range, so that a script has one form to read. */
 function describeQuote(cited: Evidence, status: string): string {
   const range =
     "offset" in cited ? ` (${cited.length} bytes at ${cited.offset})` : `:${cited.start_line}-${cited.end_line}`;

@@ -18,8 +18,13 @@ const RANGE_KEYS = ["start_line", "end_line", "offset", "length"];
 /** Returns what an object says beside being a citation. A `length` beside a range of lines is a field like any other. */
 export function listOtherFields(claim: Claim): [string, unknown][] {
   const range: Claim = { ...findRange(claim) };
+  // Beside other fields, an encoding may well be one of them.
+  const isBare = Object.keys(claim).every((key) => ["path", "quote", "encoding", ...RANGE_KEYS].includes(key));
   const isOwn = (key: string, value: unknown) =>
-    RANGE_KEYS.includes(key) ? value === null || value === range[key] : ["path", "quote", "encoding"].includes(key);
+    key === "path" ||
+    key === "quote" ||
+    (RANGE_KEYS.includes(key) && (value === null || value === range[key])) ||
+    (key === "encoding" && (value === null || isBare));
   return Object.entries(claim).filter(([key, value]) => !isOwn(key, value));
 }
 

@@ -10,12 +10,13 @@ export interface AnswerColumn {
 }
 
 /** Beyond this many columns, the keys that few rows have share one, or a table could have rows times keys of empty cells. */
-const [MOST_COLUMNS, RARE] = [40, 0.05];
+const MOST_COLUMNS = 40;
+const RARE = 0.05;
 
 /** The text under such a key is code or a path, and so no Markdown. */
-const CODE_KEY = /(^|[._])(code|snippet|signature|sql|expression|formula|regex|pattern|path|file)$/i;
+const CODE_KEY = /(^|[._])(code|snippet|signature|sql|query|expression|formula|regex|pattern|path|file)$/i;
 
-export const isCodeKey = (key: string): boolean => CODE_KEY.test(key);
+export const isCodeKey = (key: string): boolean => CODE_KEY.test(key.replaceAll(/(?<=[a-z])(?=[A-Z])/g, "_"));
 
 /** Returns whether a cell says nothing: it is absent, null, or an empty text, list or record. */
 export const isBlank = (shape: Shape | undefined): boolean =>
@@ -35,7 +36,12 @@ function makeColumn(key: string, cells: AnswerColumn["cells"]): AnswerColumn {
 export function listColumns(rows: readonly Row[]): AnswerColumn[] {
   const counts = new Map<string, number>();
   for (const { fields } of rows) for (const key of fields.keys()) counts.set(key, (counts.get(key) ?? 0) + 1);
-  const isRare = (key: string) => counts.size > MOST_COLUMNS && (counts.get(key) ?? 0) < rows.length * RARE;
+  const cited = new Set(
+    rows.flatMap(({ fields }) => [...fields].flatMap(([key, { kind }]) => (kind === "citations" ? key : []))),
+  );
+  const isEvidence = (key: string) => cited.size <= MOST_COLUMNS && cited.has(key);
+  const isRare = (key: string) =>
+    counts.size > MOST_COLUMNS && !isEvidence(key) && (counts.get(key) ?? 0) < rows.length * RARE;
   const common = [...counts.keys()].filter((key) => !isRare(key));
   const columns = common.map((key) =>
     makeColumn(

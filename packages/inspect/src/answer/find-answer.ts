@@ -1,6 +1,7 @@
 import { ANSWERED, isAmong, isRecord, ROOT, type Status } from "@ancalagon/contracts";
 import {
   findTask,
+  isRounded,
   readAnswer,
   readCaveats,
   readOutcome,
@@ -21,6 +22,11 @@ export interface RootAnswer {
 
 export type AnswerWithCaveats = RootAnswer & { readonly caveats: Caveats };
 
+/** A file can hold a number that parsing would round, such as a long account number. It is kept as raw JSON. */
+function keepDigits(_key: string, value: unknown, { source = "" }: { source?: string } = {}): unknown {
+  return typeof value === "number" && source.length > 15 && isRounded(value, source) ? JSON.rawJSON(source) : value;
+}
+
 /** Returns undefined while the root has not answered. */
 export async function findAnswer(run: Run): Promise<RootAnswer | undefined> {
   const root = await findTask(run, ROOT);
@@ -31,7 +37,9 @@ export async function findAnswer(run: Run): Promise<RootAnswer | undefined> {
   if (!("file" in outcome) || outcome.file === undefined) return answer;
   // An outcome's own summary is cut short, so the whole one is taken from the arguments of the submit.
   const whole = isRecord(outcome.value) ? outcome.value.summary : undefined;
-  return { ...answer, summary: typeof whole === "string" ? whole : outcome.summary };
+  const { fs, dir } = run.folder.task(ROOT);
+  const value: unknown = JSON.parse(fs.readText(dir.join(outcome.file)), keepDigits);
+  return { ...answer, value: value ?? answer.value, summary: typeof whole === "string" ? whole : outcome.summary };
 }
 
 /** Returns the root's answer with its caveats, and refuses a run that has not answered. */

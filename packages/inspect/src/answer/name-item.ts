@@ -4,11 +4,11 @@ const NAME_KEYS = ["id", "name", "title", "key"];
 
 const isName = (value: unknown) => typeof value === "string" || typeof value === "number";
 
-/** Returns what a record is known by: its id or name, the ends of an edge, its quote, or else its first text. */
-export function nameItem(item: unknown): string | undefined {
+/** Returns what a record is known by: its id or name, the ends of an edge, its quote, or else its text under `textKey` or its first. */
+export function nameItem(item: unknown, textKey = ""): string | undefined {
   if (!isRecord(item)) return undefined;
   const own = NAME_KEYS.map((key) => item[key]).find(isName);
   if (own !== undefined) return String(own);
   if (isName(item.from) && isName(item.to)) return `${item.from} → ${item.to}`;
-  return [item.quote, ...Object.values(item)].find((field) => typeof field === "string");
+  return [item.quote, item[textKey], ...Object.values(item)].find((field) => typeof field === "string");
 }

@@ -94,6 +94,7 @@ function isTableByName(values: readonly unknown[]): boolean {
 }
 
 function readShape(value: unknown, id: string, checks: Checks): Shape {
+  if (JSON.isRawJSON(value)) return { kind: "value", id, value: JSON.stringify(value) };
   if (Array.isArray(value)) return readList(value, id, checks);
   if (!isRecord(value)) {
     const isPlain = typeof value === "string" || typeof value === "number" || typeof value === "boolean";
@@ -108,4 +109,13 @@ function readShape(value: unknown, id: string, checks: Checks): Shape {
 export function findShape(answer: unknown, verified?: readonly VerifiedCitation[], part = answer): Shape {
   const checks = new Map(findEvidence(answer).map(({ value }, index) => [value, verified?.[index]]));
   return readShape(part, "a", checks);
+}
+
+/** Returns the citations at any depth of a shape. */
+export function listCitations(shape: Shape): readonly Cited[] {
+  if (shape.kind === "value") return [];
+  if (shape.kind === "citations") return shape.citations;
+  if (shape.kind === "list") return shape.items.flatMap(listCitations);
+  const records = shape.kind === "table" ? shape.rows : [shape];
+  return records.flatMap(({ fields }) => [...fields.values()].flatMap(listCitations));
 }

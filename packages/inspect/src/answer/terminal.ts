@@ -7,12 +7,15 @@ import { formatPlace, type Cited } from "./citation.ts";
 import { formatShape, isBlank, listColumns, type AnswerColumn } from "./columns.ts";
 import { requireAnswer } from "./find-answer.ts";
 import { describeTally, presentAnswer } from "./present.ts";
-import type { Row, Shape } from "./shape.ts";
+import { listCitations, type Row, type Shape } from "./shape.ts";
 
 // A model's words always have one of our signs before them on their line, so that they cannot pass for ours.
 
 /** A terminal shows only so much of a list, a cell and a quote. The report has the rest. */
-const [MOST_ITEMS, MOST_CITATIONS, LONGEST_CELL, MOST_QUOTED_LINES] = [20, 100, 600, 10];
+const MOST_ITEMS = 20;
+const MOST_CITATIONS = 100;
+const LONGEST_CELL = 600;
+const MOST_QUOTED_LINES = 10;
 
 /** No further row of a table starts after this many lines. */
 const MOST_TABLE_LINES = 80;
@@ -20,7 +23,8 @@ const MOST_TABLE_LINES = 80;
 /** A table is drawn if each column can have this many characters, or all that it needs. */
 const NARROWEST = 18;
 
-const [NARROWEST_SCREEN, WIDEST_SCREEN] = [40, 120];
+const NARROWEST_SCREEN = 40;
+const WIDEST_SCREEN = 120;
 
 const BAR = " │ ";
 
@@ -47,7 +51,7 @@ function describeCitations(citations: readonly Cited[], indent: string, width: n
   const described = citations.slice(0, most).flatMap((cited) => {
     const quoted = putBehind(`${indent}  | `, cut(cited.quote), width);
     const rest = countRest(quoted, "line", MOST_QUOTED_LINES).map((line) => `${indent}  ${line}`);
-    const place = formatPlace({ ...cited, path: inline(cited.path) });
+    const place = formatPlace({ ...cited, path: /\s/.test(cited.path) ? visibleJson(cited.path) : inline(cited.path) });
     return [`${indent}${place} (${cited.status})`, ...quoted.slice(0, MOST_QUOTED_LINES), ...rest];
   });
   return [...described, ...countRest(citations, "citation", most).map((line) => indent + line)];
@@ -75,7 +79,7 @@ function layOutRows(
   const needed = titles.map((title, at) => Math.max(measure(title), ...texts.map((cells) => measure(cells[at]))));
   const widths = shareWidth(needed, room - BAR.length * (columns.length - 1));
   if (!widths) {
-    const label = Math.min(NARROWEST, Math.max(...titles.map(measure)));
+    const label = Math.min(NARROWEST, Math.max(...titles.slice(0, MOST_ITEMS).map(measure)));
     const listFields = (cells: readonly string[]) => [
       ...cells
         .slice(0, MOST_ITEMS)
@@ -108,15 +112,6 @@ function joinCells(
   return Array.from({ length: height }, (_, line) => wrapped.map((own, at) => pad(own[line], at)).join(between));
 }
 
-/** Returns the citations at any depth of a shape. */
-function listCitations(shape: Shape): readonly Cited[] {
-  if (shape.kind === "value") return [];
-  if (shape.kind === "citations") return shape.citations;
-  if (shape.kind === "list") return shape.items.flatMap(listCitations);
-  const records = shape.kind === "table" ? shape.rows : [shape];
-  return records.flatMap(({ fields }) => [...fields.values()].flatMap(listCitations));
-}
-
 function describeTable(all: readonly Row[], width: number): string[] {
   const shown = all.slice(0, MOST_ITEMS);
   const digits = String(shown.length).length;
@@ -134,8 +129,7 @@ function describeTable(all: readonly Row[], width: number): string[] {
     ];
   });
   const gap = blocks.some(({ length }) => length > 1) ? [""] : [];
-  let room = MOST_TABLE_LINES;
-  const fitting = blocks.filter(({ length }) => (room -= length) + length > 0);
+  const fitting = blocks.filter((_, index) => blocks.slice(0, index).flat().length < MOST_TABLE_LINES);
   const body = fitting.flatMap((lines, index) => (index === 0 ? lines : [...gap, ...lines]));
   return [...number("#", top), ...body, ...countRest(all, "record", fitting.length)];
 }
@@ -167,7 +161,9 @@ function describeShape(shape: Shape, name: string, width: number): string[] {
       // The words of a plain answer need no title.
       const described = fields
         .slice(0, 2 * MOST_ITEMS)
-        .flatMap(([key, inner]) => describeShape(inner, nameField(key) === "text" ? "" : nameField(key), width));
+        .flatMap(([key, inner]) =>
+          describeShape(inner, nameField(key) === "text" && inner.kind === "value" ? "" : nameField(key), width),
+        );
       return [...described, ...countRest(fields, "field", 2 * MOST_ITEMS)];
     }
   }

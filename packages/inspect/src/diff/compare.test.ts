@@ -11,6 +11,33 @@ test.for([
   ["an item put first", [a, b], [c, a, b], ["added [0]"]],
   ["one removed, and a later one changed", [a, b, c], [b, finding("c", "high")], ["removed [0]", "changed [1].risk"]],
   ["another order", { all: [a, b] }, { all: [b, a] }, ["reordered all"]],
+  [
+    "records that were numbered afresh",
+    [{ id: 1, r: "A" }],
+    [
+      { id: 1, r: "New" },
+      { id: 2, r: "A" },
+    ],
+    ["added [0]", "changed [1].id"],
+  ],
+  [
+    "one name in two files",
+    [
+      { name: "f", file: "a", n: 1 },
+      { name: "f", file: "b", n: 2 },
+    ],
+    [{ name: "f", file: "b", n: 3 }],
+    ["removed [0]", "changed [0].n"],
+  ],
+  [
+    "records that start with a category",
+    [
+      { risk: "high", r: "A" },
+      { risk: "high", r: "B" },
+    ],
+    [{ risk: "low", r: "B" }],
+    ["removed [0]", "changed [0].risk"],
+  ],
   ["a repeat", ["x"], ["x", "x"], ["added [1]"]],
   ["a word in place of another", ["x", "y"], ["x", "z"], ["changed [1]"]],
   [

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "@ancalagon/contracts";
 import type { Caveats } from "@ancalagon/runtime";
 import { joinPlace } from "@ancalagon/tools";
@@ -17,37 +18,60 @@ export type AnswerChange = { readonly at: string; readonly item?: string } & (
   | { readonly kind: "reordered" }
 );
 
+const MOST_KEYS_TRIED = 20;
+
 const sortKeys = (_: string, value: unknown) =>
   isRecord(value) ? Object.fromEntries(Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1))) : value;
 
 /** Returns the same text for equal values, whatever the order of their keys. */
 const formatContent = (value: unknown) => JSON.stringify(value, sortKeys);
 
+/** Returns the first key whose texts tell apart the records of each list. One such as "severity" does not. */
+function findTellingKey(...lists: readonly (readonly unknown[])[]): string | undefined {
+  const records = lists.map((list) => list.filter(isRecord));
+  const texts = Object.entries(records.flat()[0] ?? {}).filter(([, value]) => typeof value === "string");
+  const isTelling = (key: string) => records.every((own) => new Set(own.map((item) => item[key])).size === own.length);
+  return texts.slice(0, MOST_KEYS_TRIED).find(([key]) => isTelling(key))?.[0];
+}
+
+/** Returns the ways to match items, the surest first. A model often numbers its records afresh, and names repeat across files. */
+function listMatchers(name: (item: unknown) => string | undefined): ((item: unknown) => string | undefined)[] {
+  return [
+    formatContent,
+    (item) => (isRecord(item) && "id" in item ? formatContent({ ...item, id: undefined }) : undefined),
+    (item) =>
+      isRecord(item) && name(item) !== undefined ? JSON.stringify([name(item), item.path, item.file]) : undefined,
+    name,
+  ];
+}
+
 /** Maps the index of each item of `after` to that of its counterpart in `before`, if it has one. */
-function pairUp(before: readonly unknown[], after: readonly unknown[]): Map<number, number> {
+function pairUp(before: readonly unknown[], after: readonly unknown[], name: (item: unknown) => string | undefined) {
   const pairs = new Map<number, number>();
   const free = new Set(before.keys());
-  for (const makeKey of [formatContent, nameItem]) {
-    const candidates = Map.groupBy([...free], (index) => makeKey(before[index]));
+  for (const makeKey of listMatchers(name)) {
+    const candidates = Map.groupBy([...free].toReversed(), (index) => makeKey(before[index]));
     candidates.delete(undefined);
     for (const [index, item] of after.entries()) {
-      const match = pairs.has(index) ? undefined : candidates.get(makeKey(item))?.shift();
+      const match = pairs.has(index) ? undefined : candidates.get(makeKey(item))?.pop();
       if (match !== undefined && free.delete(match)) pairs.set(index, match);
     }
   }
   // An item with no name is taken to have changed into the one that now has its index.
-  const replaced = [...free].filter((index) => index < after.length && nameItem(before[index]) === undefined);
+  const replaced = [...free].filter((index) => index < after.length && name(before[index]) === undefined);
   for (const index of replaced) if (!pairs.has(index)) pairs.set(index, index);
   return pairs;
 }
 
 function compareLists(before: readonly unknown[], after: readonly unknown[], at: string): AnswerChange[] {
-  const pairs = pairUp(before, after);
+  const textKey = findTellingKey(before, after);
+  const name = (item: unknown) => nameItem(item, textKey);
+  const pairs = pairUp(before, after, name);
   const kept = new Set(pairs.values());
   const order = [...after.keys()].flatMap((index) => pairs.get(index) ?? []);
   const isReordered = order.some((index, place) => index < (order[place - 1] ?? 0));
   function compareItems(was: unknown, is: unknown, index: number): AnswerChange[] {
-    const item = nameItem(is ?? was);
+    const item = name(is ?? was);
     return compareValues(was, is, joinPlace(at, index)).map((change) =>
       item === undefined ? change : { ...change, item },
     );
@@ -60,7 +84,7 @@ function compareLists(before: readonly unknown[], after: readonly unknown[], at:
 }
 
 function compareValues(before: unknown, after: unknown, at: string): AnswerChange[] {
-  if (before === after) return [];
+  if (before === after || (JSON.isRawJSON(before) && isDeepStrictEqual(before, after))) return [];
   if (before === undefined) return [{ at, kind: "added", after }];
   if (after === undefined) return [{ at, kind: "removed", before }];
   if (Array.isArray(before) && Array.isArray(after)) return compareLists(before, after, at);

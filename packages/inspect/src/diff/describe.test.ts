@@ -31,9 +31,9 @@ test("names the record that a change is in, and shows its fields and citations",
     '  + from: "a"',
     '  + to: "c"',
     "changed text",
-    "    3",
-    "  - 4",
-    "  + four",
+    '    "3"',
+    '  - "4"',
+    '  + "four"',
     "5 changes: 2 added, 1 removed, 2 changed.",
   ]);
 });

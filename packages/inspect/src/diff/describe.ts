@@ -1,10 +1,10 @@
 import { formatCount, formatNumber, isRecord, setApart, toOneLine, visibleJson } from "@ancalagon/contracts";
 import { describeCaveats } from "@ancalagon/runtime";
 import { joinPlace, looksLikeEvidence } from "@ancalagon/tools";
+import { structuredPatch } from "diff";
 import { formatPlace, listOtherFields, readCitation } from "../answer/citation.ts";
 import { formatLine } from "../format.ts";
 import type { AnswerChange, Comparison } from "./compare.ts";
-import { diffLines } from "./line-diff.ts";
 
 const isNested = (value: unknown) => typeof value === "object" && value !== null;
 
@@ -27,18 +27,27 @@ function listValues(value: unknown, at = ""): string[] {
 
 const markLines = (sign: string, value: unknown) => listValues(value).map((line) => setApart(line, `  ${sign} `));
 
+/** Texts that differ in more lines than this are shown whole. */
+const MOST_EDITS = 2000;
+
+/** Returns the lines in which two texts differ, with one on either side. None is cut, so that no change can hide. */
+function compareLines(before: unknown, after: unknown): string[] | undefined {
+  if (typeof before !== "string" || typeof after !== "string" || !before.includes("\n")) return undefined;
+  const patch = structuredPatch("", "", `${before}\n`, `${after}\n`, "", "", { context: 1, maxEditLength: MOST_EDITS });
+  return patch?.hunks.flatMap(({ lines }, index) => [
+    ...(index > 0 ? ["    …"] : []),
+    ...lines.map((line) => `  ${line.charAt(0)} ${visibleJson(line.slice(1))}`),
+  ]);
+}
+
 function describeValues(change: AnswerChange): string[] {
-  const [before, after] = [
-    "before" in change ? change.before : undefined,
-    "after" in change ? change.after : undefined,
-  ];
-  if (typeof before === "string" && typeof after === "string" && before.includes("\n") && after.includes("\n")) {
-    return diffLines(before, after).map((line) => `  ${line}`);
-  }
-  return [
-    ...(before === undefined ? [] : markLines("-", before)),
-    ...(after === undefined ? [] : markLines("+", after)),
-  ];
+  const lines = change.kind === "changed" ? compareLines(change.before, change.after) : undefined;
+  return (
+    lines ?? [
+      ...("before" in change ? markLines("-", change.before) : []),
+      ...("after" in change ? markLines("+", change.after) : []),
+    ]
+  );
 }
 
 function countChanges(changes: readonly AnswerChange[]): string {

@@ -2,7 +2,9 @@ import { formatCount, head, visible } from "@ancalagon/contracts";
 import { structuredPatch } from "diff";
 import { formatLine } from "../format.ts";
 
-const [MOST_LINES, LONGEST_LINE, MOST_EDITS] = [40, 200, 2000];
+const MOST_LINES = 40;
+const LONGEST_LINE = 200;
+const MOST_EDITS = 2000;
 
 /** Cuts a long line so that it starts a little before the place where it first differs from `other`. */
 function cutAtDifference(line: string, other: string): string {

@@ -50,6 +50,16 @@ test.for([
       ],
     },
   ],
+  [
+    "a field's own offset beside its citation",
+    { r: [{ offset: 18, length: 10, ...cited }] },
+    {
+      r: [
+        ["offset", "length", ...EVIDENCE],
+        [18, 10, ...flat],
+      ],
+    },
+  ],
   ["words with evidence", { text: "So.", evidence: [cited] }, { text: "So.", evidence: [EVIDENCE, flat] }],
   [
     "lists inside rows",
@@ -61,9 +71,9 @@ test.for([
     },
     {
       p: [
-        ["name", "r"],
-        ["A", null],
-        ["B", "2 records"],
+        ["#", "name", "r"],
+        [1, "A", null],
+        [2, "B", "2 records"],
       ],
       r: [
         ["p #", "p.name", "x"],

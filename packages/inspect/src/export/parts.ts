@@ -75,8 +75,9 @@ function linkToOwners({ table, owners }: NonNullable<Gathered["parent"]>): FlatC
   ];
 }
 
-function makeSheet({ rows, parent }: Gathered, name: string): AnswerSheet {
-  const columns = [...(parent ? linkToOwners(parent) : []), ...flattenColumns(listColumns(rows))];
+function makeSheet({ rows, parent }: Gathered, name: string, isParent: boolean): AnswerSheet {
+  const numbers: FlatColumn[] = isParent ? [{ title: "#", values: rows.map((_, index) => index + 1) }] : [];
+  const columns = [...numbers, ...(parent ? linkToOwners(parent) : []), ...flattenColumns(listColumns(rows))];
   return {
     name,
     titles: columns.map(({ title }) => title),
@@ -133,7 +134,10 @@ export function splitAnswer(answer: Shape): AnswerPart[] {
   }
 
   visit(answer, []);
+  const parents = new Set(tables.values().map(({ parent }) => parent?.table));
   const namesakes = Map.groupBy(tables.values(), ({ keys }) => keys.at(-1));
   const nameTable = ({ keys }: Gathered) => joinKeys(namesakes.get(keys.at(-1))?.length === 1 ? keys.slice(-1) : keys);
-  return found.map((part) => ("kind" in part ? part : { kind: "table", sheet: makeSheet(part, nameTable(part)) }));
+  return found.map((part) =>
+    "kind" in part ? part : { kind: "table", sheet: makeSheet(part, nameTable(part), parents.has(part)) },
+  );
 }

@@ -7,7 +7,8 @@ import { chooseTone } from "./parts.ts";
 import { drawShape } from "./shape.ts";
 
 /** An answer gets a table of contents when it has more headings than this, or two and more markup than this. */
-const [FEW_HEADINGS, SHORT_MARKUP] = [3, 12_000];
+const FEW_HEADINGS = 3;
+const SHORT_MARKUP = 12_000;
 
 /** Renders an answer of any shape, with each citation in place. A traversal's coverage has a section of its own. */
 export async function renderAnswer(presented: PresentedAnswer): Promise<Content> {

@@ -15,12 +15,14 @@ import { CITES_NOTHING } from "@ancalagon/runtime";
 import { describeRange, type Passage } from "@ancalagon/tools";
 import { formatPlace, type Cited } from "../answer/citation.ts";
 import { WHAT_INTACT_MEANS, type PresentedAnswer } from "../answer/present.ts";
+import { listCitations } from "../answer/shape.ts";
 import { formatLine } from "../format.ts";
 
 const TONES = { intact: "good", moved: "warn", changed: "bad", missing: "bad", unchecked: "calm" } as const;
 
 /** Passages take most of a long report's time. So only the first are ready when it opens, and only so many get colour. */
-const [MOST_READY, MOST_COLOURED] = [100, 1000];
+const MOST_READY = 100;
+const MOST_COLOURED = 1000;
 
 function renderPassage({ lines, first, cited, quote }: Passage, language: string | undefined): Content {
   const isCut = cited.start_line < first || cited.end_line >= first + lines.length;
@@ -39,8 +41,13 @@ export function renderCited(cited: Cited, index: number): Html {
 }
 
 /** Says in one line how the citations fared. */
-export function renderTally({ tally }: PresentedAnswer): Html {
-  const marks = tally.map(([status, count]) => badge(TONES[status], `${formatNumber(count)} ${status}`));
+export function renderTally({ tally, shape }: PresentedAnswer): Html {
+  const citations = listCitations(shape);
+  const marks = tally.map(([status, count]) => {
+    const mark = badge(TONES[status], `${formatNumber(count)} ${status}`);
+    const first = ["warn", "bad"].includes(TONES[status]) && citations.find((cited) => cited.status === status);
+    return first ? html`<a href="#${first.id}" title="Go to the first">${mark}</a>` : mark;
+  });
   if (tally.length === 0) return html`<p class="tally">${CITES_NOTHING}</p>`;
   if (tally[0]?.[0] === "unchecked") {
     return html`<p class="tally">${marks} The cited files were not at hand when this report was made.</p>`;

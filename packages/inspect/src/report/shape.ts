@@ -20,7 +20,8 @@ import { formatLine } from "../format.ts";
 import { renderCited } from "./citation.ts";
 
 /** Text or a list that is longer than this gets a heading of its own, and the page's whole width. */
-const [LONG_TEXT, LONG_LIST] = [600, 8];
+const LONG_TEXT = 600;
+const LONG_LIST = 8;
 
 /** A cell needs this many characters for a fold that is closed. */
 const CLOSED_WIDTHS = { citations: 34, table: 16 };
@@ -52,7 +53,8 @@ function findLanguage({ key, beside }: Place): string | undefined {
 
 function renderText(drawing: Drawing, text: string, id: string, place: Place): Content {
   if (isCodeKey(place.key)) {
-    const language = findLanguage(place);
+    // One word, such as a return code, has no syntax to colour.
+    const language = /\s/.test(text) ? findLanguage(place) : undefined;
     return text.includes("\n") ? renderCode(text, { language }) : renderInlineCode(text, language);
   }
   const { content, headings } = renderMarkdown(text, id);
@@ -74,11 +76,10 @@ function renderCell(drawing: Drawing, cell: Shape | undefined, place: Place): Ta
 
 function renderRows(drawing: Drawing, rows: readonly Row[], id: string): Content {
   const columns = listColumns(rows);
-  const { edges, incomplete } = findEdges(columns);
-  const diagram = edges.length > 0 && [
-    drawing.drawDiagram(edges, `${id}.diagram`),
-    incomplete > 0 &&
-      html`<p class="tally">The diagram leaves out ${formatCount(incomplete, "record")} with a missing end.</p>`,
+  const { edges, omission } = findEdges(columns);
+  const diagram = [
+    edges.length > 0 && drawing.drawDiagram(edges, `${id}.diagram`),
+    omission && html`<p class="tally">${omission}</p>`,
   ];
   const table = renderTable({
     noun: "record",
@@ -159,7 +160,9 @@ function renderShape(drawing: Drawing, shape: Shape, place: Place): Content {
       return renderFields(drawing, shape.fields, place.depth);
     case "table": {
       const table = renderRows(drawing, shape.rows, shape.id);
-      return place.depth === undefined ? fold(formatShape(shape), table) : table;
+      return place.depth === undefined
+        ? fold([html`<span class="key">${formatLine(place.key, 200)}: </span>`, formatShape(shape)], table)
+        : table;
     }
   }
 }

@@ -5,13 +5,15 @@ import { buildGraph, type Edge, type Graph } from "./graph.ts";
 import { groupNodes, type Group } from "./group.ts";
 
 /** A graph with more nodes or arrows than this is grouped. */
-const [MOST_NODES, MOST_ARROWS] = [300, 1000];
+const MOST_NODES = 300;
+const MOST_ARROWS = 1000;
 
 /** The overview of a grouped graph shows only this many of its arrows, the heaviest. */
 const MOST_IN_OVERVIEW = 40;
 
 /** One page lays out this many arrows, of which each picture counts as at least `LEAST_CHARGE`. */
-const [ARROWS_IN_A_PAGE, LEAST_CHARGE] = [6000, 20];
+const ARROWS_IN_A_PAGE = 6000;
+const LEAST_CHARGE = 20;
 
 const isDrawable = ({ names, arrows }: Graph) => names.length <= MOST_NODES && arrows.length <= MOST_ARROWS;
 
@@ -20,7 +22,7 @@ const describeSize = ({ names, arrows }: Graph) =>
 
 function nameGroup({ members: [first = "", ...others], isRest }: Group, index: number): string {
   if (isRest) return `${index + 1}. The other ${formatCount(others.length + 1, "node")}`;
-  return `${index + 1}. ${toOneLine(first, 200)}${others.length > 0 ? ` + ${formatNumber(others.length)}` : ""}`;
+  return `${index + 1}. ${toOneLine(first, 200)}${others.length > 0 ? ` and ${formatNumber(others.length)} more` : ""}`;
 }
 
 /** Joins the groups by one arrow for each pair that has edges, labelled with their count. */
@@ -60,10 +62,11 @@ export async function loadDiagrams(): Promise<DrawDiagram> {
     const inside = Map.groupBy(placed, ({ from, to }) => (from === to ? from : "between"));
     const makeId = (index: number) => `${id}-${index + 1}`;
     const overview = buildOverview(groups, inside.get("between") ?? []);
-    const top = draw(overview.graph, `${describeSize(graph)}, ${overview.caption}`, {
-      id,
-      findLink: (index) => `#${makeId(index)}`,
-    });
+    const caption = `${describeSize(graph)}, ${overview.caption}`;
+    const top =
+      overview.graph.arrows.length === 0
+        ? html`<p class="tally">${caption}</p>`
+        : draw(overview.graph, caption, { id, findLink: (index) => `#${makeId(index)}` });
     const folds = groups.map((group, index) => {
       const own = buildGraph((inside.get(index) ?? []).map(({ edge }) => edge));
       const picture =

@@ -6,9 +6,12 @@ import type { Arrow, Graph } from "./graph.ts";
 import { layOut, NODE_HEIGHT, type Point } from "./layout.ts";
 
 /** Labels are in a font of fixed width, so that their size is known before a browser draws them. */
-const [CHARACTER_WIDTH, NODE_PADDING, MARGIN] = [7.3, 18, 12];
+const CHARACTER_WIDTH = 7.3;
+const NODE_PADDING = 18;
+const MARGIN = 12;
 
-const [LONGEST_NAME, LONGEST_LABEL] = [40, 24];
+const LONGEST_NAME = 40;
+const LONGEST_LABEL = 24;
 
 /** In a graph with more arrows than this, their labels show only as tooltips. */
 const MOST_LABELLED = 60;

@@ -4,7 +4,10 @@ import { prose, type Heading } from "../parts.ts";
 import { listWords, parseMarkdown, type MarkdownNode } from "./parse.ts";
 
 /** Text with none of these has no Markdown in it. */
-const SIGNS = /[\n*`[<~]/;
+const SIGNS = /[*`[<~]/;
+
+/** A page would collapse such white space, which may be the indentation of code or the padding of a field. */
+const SPACING = /[\n\t]| {2}/;
 
 /**
  * Renders a model's text as Markdown, and lists its headings, whose ids start with `id`. Every word goes through the
@@ -12,7 +15,7 @@ const SIGNS = /[\n*`[<~]/;
  */
 export function renderMarkdown(text: string, id: string): { content: Content; headings: Heading[] } {
   const headings: Heading[] = [];
-  if (!SIGNS.test(text)) return { content: text, headings };
+  if (!SIGNS.test(text) && !SPACING.test(text)) return { content: text, headings };
 
   function renderHeading({ token, children }: MarkdownNode, inner: Content): Content {
     const depth = token.markup.length - 1;
@@ -28,7 +31,7 @@ export function renderMarkdown(text: string, id: string): { content: Content; he
     const inner = children.map(render);
     switch (type) {
       case "text":
-        return token.content.includes("\n") ? html`<span class="lines">${token.content}</span>` : token.content;
+        return SPACING.test(token.content) ? html`<span class="lines">${token.content}</span>` : token.content;
       case "code_inline":
         return html`<code>${token.content}</code>`;
       case "fence":

@@ -33,17 +33,20 @@ export const indentBlock = (block: string, first: string, rest = first): string 
 
 const INLINE_MARKS: Readonly<Record<string, string>> = { strong: "**", em: "*", s: "~~" };
 
+function writeSpan({ type, token, children }: MarkdownNode): string {
+  if (type === "text") return escapeMarkdown(token.content);
+  if (type === "code_inline") return writeInlineCode(token.content);
+  const mark = INLINE_MARKS[type] ?? "";
+  if (type !== "link") return mark + writeInline(children) + mark;
+  const address = String(token.attrGet("href")).replaceAll("(", "%28").replaceAll(")", "%29");
+  return `[${writeInline(children)}](${address})`;
+}
+
 function writeInline(nodes: readonly MarkdownNode[]): string {
-  return nodes.reduce((before, { type, token, children }) => {
-    if (type === "text") return before + escapeMarkdown(token.content);
-    // Two spans that touch would be read as one.
-    if (type === "code_inline") return before + (before.endsWith("`") ? " " : "") + writeInlineCode(token.content);
-    const [inner, mark = ""] = [writeInline(children), INLINE_MARKS[type]];
-    if (type !== "link") return before + mark + inner + mark;
-    // A "!" before the link would make it an image.
-    const address = (token.attrGet("href") ?? "").toString().replaceAll("(", "%28").replaceAll(")", "%29");
-    return `${before.replace(/!$/, String.raw`\!`)}[${inner}](${address})`;
-  }, "");
+  const spans = nodes.map(writeSpan).filter(Boolean);
+  // A "!" before a link would make it an image, and two spans of code that touch would be read as one.
+  const isMisread = (span: string, next = "") => ["![", "``"].includes(span.slice(-1) + next.charAt(0));
+  return spans.map((span, index) => (isMisread(span, spans[index + 1]) ? `${span} ` : span)).join("");
 }
 
 /** Keeps a line of text from being read as a list, a quote or indented code. */

@@ -21,9 +21,14 @@ function normalize(number: string): string {
   return end === 0 ? "0" : `${digits.slice(0, end)}e${Number(exponent) - fraction.length + digits.length - end}`;
 }
 
+/** Returns whether the number that was parsed from `source` has another value than was written. */
+export function isRounded(value: number, source: string): boolean {
+  return !Number.isFinite(value) || normalize(source) !== normalize(String(value));
+}
+
 function markIfChanged(_key: string, value: unknown, { source }: { source?: string } = {}): unknown {
   if (typeof value !== "number" || source === undefined) return value;
-  return Number.isFinite(value) && normalize(source) === normalize(String(value)) ? value : new ChangedNumber(source);
+  return isRounded(value, source) ? new ChangedNumber(source) : value;
 }
 
 function describeChanges(value: unknown, place: string): string[] {

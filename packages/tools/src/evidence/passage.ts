@@ -12,10 +12,12 @@ export interface Passage {
   readonly quote?: { readonly start: number; readonly end: number };
 }
 
-const [MOST_LINES, LONGEST_LINE] = [60, 400];
+const MOST_LINES = 60;
+const LONGEST_LINE = 400;
 
 /** In a line that is cut, this much is kept of the quote, and this much on either side of it. */
-const [LONGEST_QUOTE, BESIDE_QUOTE] = [8000, 200];
+const LONGEST_QUOTE = 8000;
+const BESIDE_QUOTE = 200;
 
 /** Returns `range` with `margin` more lines on either side. */
 export function widen({ start_line, end_line }: CitedLines, margin: number): CitedLines {

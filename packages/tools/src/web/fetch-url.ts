@@ -7,7 +7,8 @@ import type { Tool } from "../core/tool.ts";
 
 const MOST_MIB = 5;
 const MOST_REDIRECTS = 10;
-const [TIMEOUT_S, EXTRACT_S] = [60, 10];
+const TIMEOUT_S = 60;
+const EXTRACT_S = 10;
 const TEXT = /^(text\/|application\/(.*\+)?(json|xml|javascript|yaml|toml)\b|$)/;
 
 /** A domain is "example.com" or "*.example.com", and admits any port unless it ends in one. */
