@@ -115,6 +115,12 @@ function renderFields(drawing: Drawing, beside: Fields, depth: number | undefine
   }
   for (const [key, shape] of beside) {
     const title = formatLine(key, 200);
+    // The words of a plain answer need no title.
+    if (depth === 0 && key === "text" && shape.kind === "value") {
+      closeList();
+      parts.push(renderShape(drawing, shape, { key, depth }));
+      continue;
+    }
     if (depth === undefined || !isLarge(shape)) {
       small.push(
         html`<dt>${title}</dt>
