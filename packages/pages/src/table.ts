@@ -4,7 +4,7 @@ import { planColumns, type CellSize } from "./column-widths.ts";
 
 export interface TableColumn {
   readonly title: string;
-  /** A column of figures is aligned to the right, and sorts by value. */
+  /** A column of figures is aligned to the right. */
   readonly isFigure?: boolean;
 }
 
@@ -71,7 +71,7 @@ export function renderTable(table: Table): Html {
       ${own}
     </tr>`;
   });
-  const titles = [...(isNumbered ? [{ title: "#", kind: "figure number" }] : []), ...styled].map(renderTitle);
+  const titles = [...(isNumbered ? [{ title: "#", kind: "figure" }] : []), ...styled].map(renderTitle);
   const grid = html`<table style="${style}">
     <thead>
       <tr>

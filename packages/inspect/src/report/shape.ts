@@ -47,7 +47,8 @@ function findLanguage({ key, beside }: Place): string | undefined {
   if (/(path|file)$/i.test(key)) return undefined;
   if (/sql$/i.test(key)) return "sql";
   const read = (name: string) => formatShape(beside?.get(name));
-  const [cited] = [...(beside?.values() ?? [])].flatMap((shape) => (shape.kind === "citations" ? shape.citations : []));
+  const evidence = beside?.get("evidence");
+  const cited = evidence?.kind === "citations" ? evidence.citations[0] : undefined;
   return read("language") || guessLanguage(read("path") || read("file") || (cited?.path ?? ""));
 }
 

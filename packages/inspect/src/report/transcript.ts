@@ -4,7 +4,7 @@ import {
   isRecord,
   joinText,
   listCalls,
-  parseJson,
+  parseGivenJson,
   type Message,
   type ToolCall,
   type ToolMessage,
@@ -31,7 +31,7 @@ const SHORT = 110;
 
 /** Returns a call's arguments as one line, and in full if that leaves any out. Text of several lines is numbered code. */
 function renderArguments(text: string): { line: string; whole: Content } {
-  const parsed = parseJson(v.unknown(), text);
+  const parsed = parseGivenJson(v.unknown(), text);
   // They are as the model wrote them, so they need not be JSON.
   const given = parsed.kind === "valid" && isRecord(parsed.value) ? parsed.value : undefined;
   const { code = [], plain } = Object.groupBy(Object.entries(given ?? {}), ([, value]) =>

@@ -52,3 +52,13 @@ test("a graph of more than 300 nodes is shown as its clusters, each with a pictu
   expect(overview).toContain('<a href="#d-1">');
   expect(groups.reduce((sum, group) => sum + count(group, "node"), 0)).toBe(404);
 });
+
+test("a hub with too many spokes for one picture is still drawn", async () => {
+  const markup = await draw(Array.from({ length: 400 }, (_, leaf) => ({ from: "hub", to: `n${leaf}` })));
+  expect(
+    markup
+      .split("<svg")
+      .slice(1)
+      .map((picture) => count(picture, "node")),
+  ).toEqual([2, 300]);
+});

@@ -56,7 +56,7 @@ export async function loadDiagrams(): Promise<DrawDiagram> {
   }
 
   function drawGrouped(graph: Graph, edges: readonly Edge[], id: string): Html {
-    const groups = groupNodes(graph);
+    const groups = groupNodes(graph, MOST_NODES);
     const indexes = new Map(groups.flatMap(({ members }, index) => members.map((name) => [name, index])));
     const placed = edges.map((edge) => ({ edge, from: indexes.get(edge.from) ?? 0, to: indexes.get(edge.to) ?? 0 }));
     const inside = Map.groupBy(placed, ({ from, to }) => (from === to ? from : "between"));

@@ -11,8 +11,11 @@ export interface Group {
 
 const MOST_GROUPS = 24;
 
-/** Splits a graph into groups whose nodes have more to do with each other than with the rest, the largest first. */
-export function groupNodes({ names, arrows }: Graph): Group[] {
+/**
+ * Splits a graph into groups whose nodes have more to do with each other than with the rest, the largest first. A
+ * group of more than `size` nodes, such as a hub with its many spokes, is cut into parts of that size.
+ */
+export function groupNodes({ names, arrows }: Graph, size: number): Group[] {
   const graph = new UndirectedGraph();
   for (const node of names.keys()) graph.addNode(node);
   for (const { from, to } of arrows) graph.mergeEdge(from, to);
@@ -21,6 +24,7 @@ export function groupNodes({ names, arrows }: Graph): Group[] {
   const byDegree = [...names.entries()].toSorted(([a], [b]) => graph.degree(b) - graph.degree(a));
   const all = [...Map.groupBy(byDegree, ([node]) => communities[node]).values()]
     .map((nodes) => nodes.map(([, name]) => name))
+    .flatMap((members) => [...Map.groupBy(members, (_, index) => Math.floor(index / size)).values()])
     .toSorted((a, b) => b.length - a.length);
   const kept = all.length > MOST_GROUPS ? MOST_GROUPS - 1 : MOST_GROUPS;
   const rest = all.slice(kept).flat();
