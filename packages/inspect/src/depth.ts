@@ -1,7 +1,7 @@
 import { MOST_JSON_LEVELS } from "@ancalagon/contracts";
 import { shortenPath, UsageError, type Run } from "@ancalagon/runtime";
 
-const isNested = (value: unknown): value is object => typeof value === "object" && value !== null;
+export const isNested = (value: unknown): value is object => typeof value === "object" && value !== null;
 
 /** Refuses a stored value that is too deep to go through. It takes one level at a time, so no depth overflows it. */
 export function refuseIfTooDeep({ folder: { dir } }: Run, what: string, value: unknown): void {

@@ -37,6 +37,7 @@ export async function findAnswer(run: Run): Promise<RootAnswer | undefined> {
   if (!("file" in outcome) || outcome.file === undefined) return answer;
   // An outcome's own summary is cut short, so the whole one is taken from the arguments of the submit.
   const whole = isRecord(outcome.value) ? outcome.value.summary : undefined;
+  // The file is parsed again only now, because a reviver would overflow the stack on one that is too deep.
   const { fs, dir } = run.folder.task(ROOT);
   const value: unknown = JSON.parse(fs.readText(dir.join(outcome.file)), keepDigits);
   return { ...answer, value: value ?? answer.value, summary: typeof whole === "string" ? whole : outcome.summary };

@@ -5,7 +5,7 @@ import wrapAnsi from "wrap-ansi";
 import { formatLine } from "../format.ts";
 import { formatPlace, type Cited } from "./citation.ts";
 import { formatShape, isBlank, listColumns, type AnswerColumn } from "./columns.ts";
-import { requireAnswer } from "./find-answer.ts";
+import { findAnswer } from "./find-answer.ts";
 import { describeTally, presentAnswer } from "./present.ts";
 import { listCitations, type Row, type Shape } from "./shape.ts";
 
@@ -169,10 +169,12 @@ function describeShape(shape: Shape, name: string, width: number): string[] {
   }
 }
 
-/** Returns the root's answer for a person at a terminal that has so many `columns`, with its citations checked. */
+/** Returns the root's answer for a person at a terminal that has so many `columns`, with its citations checked. It leaves out the caveats. */
 export async function describeAnswer(run: Run, columns: number): Promise<string[]> {
   const width = Math.min(WIDEST_SCREEN, Math.max(NARROWEST_SCREEN, columns));
-  const presented = await presentAnswer(run, await requireAnswer(run), {});
+  const answer = await findAnswer(run);
+  if (!answer) return [];
+  const presented = await presentAnswer(run, answer, {});
   const { shape, remark, summary } = presented;
   const said = summary && ["The model's summary:", ...putBehind("> ", summary, width)].join("\n");
   return [said, ...describeShape(shape, "", width), remark && formatLine(remark), describeTally(presented)].flatMap(

@@ -3,10 +3,9 @@ import { describeCaveats } from "@ancalagon/runtime";
 import { joinPlace, looksLikeEvidence } from "@ancalagon/tools";
 import { structuredPatch } from "diff";
 import { formatPlace, listOtherFields, readCitation } from "../answer/citation.ts";
+import { isNested } from "../depth.ts";
 import { formatLine } from "../format.ts";
 import type { AnswerChange, Comparison } from "./compare.ts";
-
-const isNested = (value: unknown) => typeof value === "object" && value !== null;
 
 /** Returns a line for each value inside `value`, with its place. A citation and a list of plain values take one line. */
 function listValues(value: unknown, at = ""): string[] {
