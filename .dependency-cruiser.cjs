@@ -44,6 +44,7 @@ const LAYERS = {
   graph: [],
   pages: [],
   mainframe: ["graph"],
+  map: [...PARTS, "runtime", "graph", "tools-code", "traversal", "pages"],
   inspect: [...PARTS, "runtime", "traversal", "pages"],
   worker: ["store", "runtime", ...ADD_ONS],
   cli: ["store", "runtime", "worker", "spawner", ...ADD_ONS],

@@ -367,6 +367,9 @@ importers:
       '@ancalagon/fs':
         specifier: workspace:^
         version: link:../../packages/fs
+      '@ancalagon/map':
+        specifier: workspace:^
+        version: link:../../packages/map
       '@ancalagon/mcp':
         specifier: workspace:^
         version: link:../../packages/mcp
@@ -653,6 +656,9 @@ importers:
 
   packages/map:
     dependencies:
+      '@ancalagon/config':
+        specifier: workspace:^
+        version: link:../config
       '@ancalagon/contracts':
         specifier: workspace:^
         version: link:../contracts
@@ -662,18 +668,34 @@ importers:
       '@ancalagon/graph':
         specifier: workspace:^
         version: link:../graph
+      '@ancalagon/llm':
+        specifier: workspace:^
+        version: link:../llm
+      '@ancalagon/pages':
+        specifier: workspace:^
+        version: link:../pages
       '@ancalagon/runtime':
         specifier: workspace:^
         version: link:../runtime
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../store
       '@ancalagon/tools':
         specifier: workspace:^
         version: link:../tools
       '@ancalagon/tools-code':
         specifier: workspace:^
         version: link:../tools-code
-      ignore:
-        specifier: ^7.0.18
-        version: 7.0.18
+      '@ancalagon/traversal':
+        specifier: workspace:^
+        version: link:../traversal
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
+    devDependencies:
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
 
   packages/mcp:
     dependencies:
@@ -1019,6 +1041,9 @@ importers:
       file-type:
         specifier: ^22.4.0
         version: 22.4.0(supports-color@7.2.0)
+      ignore:
+        specifier: ^7.0.18
+        version: 7.0.18
       jq-wasm:
         specifier: 3.0.0-jq-1.8.2
         version: 3.0.0-jq-1.8.2
@@ -1067,6 +1092,9 @@ importers:
       '@ancalagon/sandbox':
         specifier: workspace:^
         version: link:../sandbox
+      '@ancalagon/session':
+        specifier: workspace:^
+        version: link:../session
       '@ancalagon/store':
         specifier: workspace:^
         version: link:../store

@@ -1,4 +1,5 @@
-// `npm start`: installs, builds, and runs examples/investigate. It needs only Node 20 and npm.
+// `npm start`: installs, builds, and runs examples/investigate. `npm start -- map FOLDER` maps that folder instead.
+// It needs only Node 20 and npm.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -26,13 +27,25 @@ function prepare(doing, words) {
   process.exit(1);
 }
 
+function build() {
+  prepare("Installing", ["install", "--frozen-lockfile"]);
+  prepare("Building", ["run", "build"]);
+}
+
+if (args[0] === "map") {
+  build();
+  // npm runs this in the clone, but the user's paths start where they typed the command.
+  const command = fileURLToPath(new URL("apps/cli/bin/ancalagon.js", root));
+  const node = fileURLToPath(new URL("node_modules/.bin/node", root));
+  process.exit(spawnSync(node, [command, ...args], { cwd: process.env.INIT_CWD, stdio: "inherit" }).status ?? 1);
+}
+
 console.error(
   model
     ? `Using the model ${model}.`
     : "No model is configured, so this uses recorded, model-written replies. For a live one: npm start -- --model NAME",
 );
-prepare("Installing", ["install", "--frozen-lockfile"]);
-prepare("Building", ["run", "build"]);
+build();
 const { status } = pnpm(["--silent", "--dir", "examples/investigate", "run", "start", ...args], "inherit");
 if (process.stdout.isTTY)
   console.error("\nThese paths start at examples/investigate. There, the command is `npx ancalagon`.");

@@ -1,4 +1,5 @@
 import { DISK, errorCode, PurePath, type PathLike } from "@ancalagon/fs";
+import { NO_LANGUAGE } from "./read/grammars.ts";
 import * as v from "valibot";
 import type { AddedLanguage } from "./languages/added.ts";
 import {
@@ -17,8 +18,6 @@ import { resolveGraph, type ReadFile } from "./resolve/resolve-graph.ts";
 
 /** No larger file is parsed. */
 export const MOST_SOURCE_MIB = 16;
-
-export const NO_LANGUAGE = "there is no parser for its language";
 
 export interface GraphOptions {
   /** These stand in for a parser in languages that have none. */

@@ -1,11 +1,4 @@
-export {
-  findTextFault,
-  graphFolder,
-  graphTexts,
-  MOST_SOURCE_MIB,
-  NO_LANGUAGE,
-  type GraphOptions,
-} from "./graph-folder.ts";
+export { findTextFault, graphFolder, graphTexts, MOST_SOURCE_MIB, type GraphOptions } from "./graph-folder.ts";
 export type {
   AddedLanguage,
   AddedSource,
@@ -23,7 +16,7 @@ export { Graph, GraphFile, GraphReference, GraphSymbol, MissingMember, Reference
 export { LineRange, mergeRanges, Outline, shorten, Span, SymbolDefinition } from "./read/definition.ts";
 export type { Facts } from "./read/facts.ts";
 export { LineRules, NamedLineRules } from "./read/line-rules.ts";
-export { GRAMMARS, type Grammar } from "./read/grammars.ts";
+export { GRAMMARS, NO_LANGUAGE, type Grammar } from "./read/grammars.ts";
 export { locateGrammar, parse } from "./read/parse.ts";
 export { findNearest } from "./resolve/folder.ts";
 export { resolveGraph, type ReadFile } from "./resolve/resolve-graph.ts";

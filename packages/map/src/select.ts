@@ -1,6 +1,7 @@
 import { selectFiles, type ResolvedPath, type Workspace } from "@ancalagon/tools";
-import { readIgnoreRules } from "./gitignore.ts";
-import { isMapFile, type LeftOut } from "./map-file.ts";
+import { readIgnoreRules } from "@ancalagon/tools-code";
+import { isMapOutput } from "./output-folder.ts";
+import type { LeftOut } from "./system-map.ts";
 
 /** Lists the files to map, each shown by its path from the folder, and what is left out. */
 export function selectSources(workspace: Workspace, folder: ResolvedPath): { files: ResolvedPath[]; leftOut: LeftOut } {
@@ -9,7 +10,7 @@ export function selectSources(workspace: Workspace, folder: ResolvedPath): { fil
   const folders = new Set<string>();
   const selections = selectFiles(workspace, { paths: [folder.shown] }, ([, path], isFolder) => {
     if (isFolder) folders.add(path);
-    if (!isFolder && isMapFile(workspace.fs, folder.real.join(path))) return false;
+    if (isMapOutput(workspace.fs, folder.real.join(path))) return false;
     if (!isIgnored(path, isFolder)) return true;
     ignored.push(isFolder ? `${path}/` : path);
     return false;

@@ -1,5 +1,8 @@
-import { isSourceFile, type GraphFile } from "@ancalagon/graph";
+import { isRunnable, isSourceFile } from "@ancalagon/graph/query";
 import type { MapResult } from "./map-folder.ts";
+import { OUTPUTS } from "./output-folder.ts";
+import type { SystemMap } from "./system-map.ts";
+import { countLines } from "./tree.ts";
 
 export type MapSummary = ReturnType<typeof summarize>;
 
@@ -10,29 +13,56 @@ function countBy<T>(items: readonly T[], getKey: (item: T) => string): Record<st
   return Object.fromEntries([...counts].toSorted((a, b) => b[1] - a[1]));
 }
 
-const countLines = (files: readonly GraphFile[]) => files.reduce((sum, { lines }) => sum + lines, 0);
-
-/** Returns a map's counts, and all that it does not cover. */
-export function summarize({ path, graph: { files, symbols, references, missing, unused }, leftOut }: MapResult) {
+export function listLanguages({ graph }: SystemMap) {
   const read = Map.groupBy(
-    files.filter(({ status }) => status !== "skipped"),
+    graph.files.filter(({ status }) => status !== "skipped"),
     ({ language }) => language ?? "",
   );
   const languages = [...read].map(([language, group]) => ({ language, files: group.length, lines: countLines(group) }));
+  return languages.toSorted((a, b) => b.lines - a.lines);
+}
+
+/** Counts what code found. */
+export function countGraph({ graph: { symbols, references } }: SystemMap) {
+  const byStatus = countBy(
+    references.filter(({ by }) => by === "code"),
+    ({ status }) => status,
+  );
   return {
-    map: path.text,
-    languages: languages.toSorted((a, b) => b.lines - a.lines),
     symbols: countBy(
       symbols.filter((symbol) => !isSourceFile(symbol)),
       ({ kind }) => kind,
     ),
-    references: {
-      resolved: 0,
-      possible: 0,
-      external: 0,
-      unresolved: 0,
-      ...countBy(references, ({ status }) => status),
-    },
+    references: { resolved: 0, possible: 0, external: 0, unresolved: 0, ...byStatus },
+  };
+}
+
+/** Counts what a model added, if one was asked. */
+export function countDescribed({ graph, described }: SystemMap) {
+  if (!described) return undefined;
+  const { units, bridges, gaps } = described.account;
+  return {
+    model: described.model,
+    units: { described: units.length, total: graph.symbols.filter(isRunnable).length },
+    rules: units.reduce((sum, { rules }) => sum + rules.length, 0),
+    dropped: units.reduce((sum, { dropped = 0 }) => sum + dropped, 0),
+    bridges: bridges.length,
+    gaps,
+  };
+}
+
+/** Returns a map's counts, and all that it does not cover. */
+export function summarize(result: MapResult) {
+  const { output, graph, leftOut, described } = result;
+  const { files, missing, unused } = graph;
+  return {
+    partial: described?.partial,
+    map: output.join(OUTPUTS.map).text,
+    site: output.join(OUTPUTS.page).text,
+    run_dir: described?.run.text,
+    described: countDescribed(result),
+    languages: listLanguages(result),
+    ...countGraph(result),
     missing,
     unused,
     partly: files.filter(({ status }) => status === "partly"),

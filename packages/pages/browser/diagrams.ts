@@ -33,7 +33,8 @@ function showFirstNode(box: Element): void {
   if (node) box.scrollBy(node.x - outer.x - (outer.width - node.width) / 2, node.y - outer.y - outer.height / 2);
 }
 
-export function enableDiagrams(): void {
+/** Scrolls each picture that the page now has to its first node, when it comes into view. */
+export function showFirstNodes(): void {
   const observer = new IntersectionObserver((entries) => {
     for (const { target } of entries.filter(({ isIntersecting }) => isIntersecting)) {
       observer.unobserve(target);
@@ -41,7 +42,9 @@ export function enableDiagrams(): void {
     }
   });
   for (const box of document.querySelectorAll(".picture")) observer.observe(box);
+}
 
+export function enableDiagrams(): void {
   addEventListener("click", ({ target }) => {
     if (!(target instanceof Element)) return;
     const box = target.closest(".diagram")?.querySelector(".picture");

@@ -1,16 +1,11 @@
 import { enableDeferred } from "./deferred.ts";
-import { enableDiagrams } from "./diagrams.ts";
+import { enableDiagrams, showFirstNodes } from "./diagrams.ts";
+import { findElement } from "./find-element.ts";
 import { enableLinks } from "./links.ts";
 import { enablePrinting } from "./print.ts";
 import { enableSearch } from "./search.ts";
 import { enableTables } from "./tables.ts";
 import { restoreTheme, switchTheme } from "./theme.ts";
-
-function findElement<E extends Element>(selector: string, kind: new () => E): E {
-  const found = document.querySelector(selector);
-  if (found instanceof kind) return found;
-  throw new TypeError(`The page has no ${selector}.`);
-}
 
 // This much runs before the page is first drawn, so that nothing flashes or moves afterwards.
 document.documentElement.classList.add("scripted");
@@ -26,6 +21,7 @@ addEventListener("DOMContentLoaded", () => {
   enableDeferred();
   enableTables();
   enableDiagrams();
+  showFirstNodes();
   enablePrinting();
   enableLinks();
 });

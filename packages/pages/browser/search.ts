@@ -1,4 +1,5 @@
 import { bringIntoView, reveal } from "./reveal.ts";
+import { enableSearchKey } from "./search-key.ts";
 import { findMatches, indexText, MOST_MATCHES, type TextIndex } from "./text-index.ts";
 
 /** Searches all of `content`, folded or not, and keeps to the tasks that match. Enter goes on, and Shift+Enter back. */
@@ -50,10 +51,5 @@ export function enableSearch(input: HTMLInputElement, count: HTMLOutputElement, 
   content.addEventListener("click", ({ target }) => {
     if (target instanceof Element && target.closest("th > button")) index = undefined;
   });
-  addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.target instanceof HTMLInputElement) return;
-    event.preventDefault();
-    input.focus({ preventScroll: true });
-    input.select();
-  });
+  enableSearchKey(input);
 }

@@ -10,7 +10,18 @@ export interface CodeOptions {
   readonly cited?: { readonly start_line: number; readonly end_line: number };
   /** The characters from `start` up to `end` are marked. */
   readonly quote?: { readonly start: number; readonly end: number };
+  /** Returns the stretches of a line that are set in other markup, such as links. They are in order, and do not overlap. */
+  readonly findSpans?: (text: string, line: number) => readonly CodeSpan[];
 }
+
+/** `start` and `end` count from the start of the line. */
+export interface CodeSpan {
+  readonly start: number;
+  readonly end: number;
+  readonly wrap: (content: Content) => Html;
+}
+
+const mark = (content: Content) => html`<mark>${content}</mark>`;
 
 /** The class that colours each of highlight.js's scopes. The others stay plain. */
 const COLOURS = new Map(
@@ -44,7 +55,7 @@ function makeTokenReader(tokens: readonly Token[]): (end: number) => Content[] {
 }
 
 /** Renders a block of highlighted code. Line numbers are drawn by the style, so they are not copied with the text. */
-export function renderCode(source: string, { language, first, cited, quote }: CodeOptions = {}): Html {
+export function renderCode(source: string, { language, first, cited, quote, findSpans }: CodeOptions = {}): Html {
   const code = source.replaceAll("\r\n", "\n");
   const readUpTo = makeTokenReader(tokenize(code, language));
   let next = 0;
@@ -52,9 +63,13 @@ export function renderCode(source: string, { language, first, cited, quote }: Co
     const [start, end] = [next, next + text.replace(/\n$/, "").length];
     next += text.length;
     const isQuoted = quote !== undefined && quote.start < end && quote.end > start;
-    const parts = isQuoted
-      ? [readUpTo(quote.start), html`<mark>${readUpTo(Math.min(quote.end, end))}</mark>`, readUpTo(end)]
-      : readUpTo(end);
+    const spans = isQuoted
+      ? [{ start: quote.start - start, end: Math.min(quote.end, end) - start, wrap: mark }]
+      : (findSpans?.(text, (first ?? 1) + index) ?? []);
+    const parts = [
+      spans.map((span) => [readUpTo(start + span.start), span.wrap(readUpTo(start + span.end))]),
+      readUpTo(end),
+    ];
     const lineBreak = readUpTo(next);
     if (first === undefined) return [parts, lineBreak];
     const line = first + index;

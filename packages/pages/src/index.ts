@@ -27,7 +27,7 @@ export {
   type Heading,
   type Tone,
 } from "./parts.ts";
-export { writeCsv, writeCsvFiles } from "./sheets/csv.ts";
+export { writeCsv, writeCsvFiles, writeCsvRows } from "./sheets/csv.ts";
 export type { Sheet, SheetValue } from "./sheets/sheet.ts";
 export { writeWorkbook } from "./sheets/workbook.ts";
 export { renderTable, type TableCell } from "./table.ts";

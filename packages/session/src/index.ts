@@ -20,4 +20,5 @@ export { toEnding } from "./endings.ts";
 export { appendAnswer } from "./inbox.ts";
 export { recordDecision } from "./ledger.ts";
 export { createModel, NO_MODEL } from "./library/model.ts";
+export { estimateFirstRequest } from "./prompt.ts";
 export { runAttempt } from "./run-attempt.ts";

@@ -8,12 +8,13 @@ import {
   type ModelRequest,
   type Usage,
 } from "@ancalagon/contracts";
-import { describeParameters, RESULT_LENGTH } from "@ancalagon/tools";
+import { RESULT_LENGTH } from "@ancalagon/tools";
 import { latestCheckpoint, measureView, numberNextTurn, viewOf, type ViewLimits } from "@ancalagon/transcript";
 import { spendTokens, throwIfStopped, type Attempt } from "./attempt.ts";
 import { compactIfDue, compactToFit } from "./compaction/compact.ts";
 import { pauseForModel } from "./endings.ts";
 import { callModel } from "./model-call.ts";
+import { describeTools, writeSystemPrompt } from "./prompt.ts";
 
 /** What a turn puts to the model. */
 export interface Offer {
@@ -24,17 +25,6 @@ export interface Offer {
 
 const SMALLEST_RESULT = 200;
 
-function writeSystemPrompt({ role, workspace }: Attempt): string {
-  const { base, writeRoots } = workspace.boundary;
-  const permit = (verb: string, roots: readonly string[]) =>
-    roots.length > 0 ? [`You may ${verb} under: ${roots.join(", ")}`] : [];
-  const writable = writeRoots.map((root) => root.relativeTo(base));
-  const usesFiles = [...role.tools.values()].some(({ tool }) => !tool.harness);
-  const places = usesFiles ? [...permit("read", workspace.roots), ...permit("write", writable)] : [];
-  const parts = [role.declared.behaviour.trim(), role.profile.mechanics(role.declared), places.join("\n")];
-  return parts.filter((part) => part !== "").join("\n\n");
-}
-
 function buildRequest(attempt: Attempt, offer: Offer): ModelRequest {
   const { messages } = attempt.transcript;
   const covered = messages.slice(0, latestCheckpoint(messages)?.through ?? 0);
@@ -44,13 +34,7 @@ function buildRequest(attempt: Attempt, offer: Offer): ModelRequest {
     isIdCovered: (id) => covered.some((message) => listCalls(message).some((call) => call.id === id)),
     system: writeSystemPrompt(attempt),
     messages: viewOf(messages, attempt.room),
-    tools: [...attempt.role.tools.values()]
-      .filter(({ tool }) => offer.tools.includes(tool.name))
-      .map(({ tool }) => ({
-        name: tool.name,
-        description: tool.description,
-        parameters: describeParameters(tool.input),
-      })),
+    tools: describeTools(attempt.role).filter(({ name }) => offer.tools.includes(name)),
     force: offer.force,
     signal: attempt.signal,
     notify: (text) => attempt.onEvent({ kind: "notice", text }),

@@ -12,10 +12,11 @@ export { findEvidence, joinPlace, looksLikeEvidence } from "./evidence/find-evid
 export { asksForEvidence, citedFilesExist, evidenceResolves } from "./evidence/gates.ts";
 export type { Passage } from "./evidence/passage.ts";
 export { describeRange, type CitedRange } from "./evidence/range.ts";
-export { recordRead, recordSearch, sha256 } from "./files/access-records.ts";
+export { recordHits, recordRead, recordSearch, sha256 } from "./files/access-records.ts";
 export { chooseCodec, decodeExactly, findEncodingFault, findMarkedCodec, loadCodec } from "./files/codec.ts";
 export { chooseCodecByStart, measureValid, type Codec } from "./files/codec.ts";
 export { decodeFile, readWholeFile, type Misread } from "./files/file-content.ts";
+export { dumpBytes } from "./files/read-bytes.ts";
 export { describeMisread, describeSkipped, listSome, type Skipped } from "./files/search/gaps.ts";
 export { describeHits, RESULT_LENGTH, type Hit } from "./files/search/hits.ts";
 export { isDoubtfulLeftover, selectFiles, Where } from "./files/search/select-files.ts";
@@ -27,5 +28,6 @@ export { SUBMIT, SUBMIT_AS_FILE, submittedAnswer } from "./tasks/submit-tools.ts
 export { makeIdleEnding } from "./tasks/waiting-tools.ts";
 export { fetchUrl } from "./web/fetch-url.ts";
 export { allowsReading, type Boundary } from "./workspace/boundary.ts";
-export { REPORT_MARK } from "./workspace/leftovers.ts";
+export { spellFromRoot } from "./workspace/from-root.ts";
+export { REPORT_MARK, SITE_FOLDER } from "./workspace/leftovers.ts";
 export { ANSWER_FILE, openWorkspace, type ResolvedPath, type Workspace } from "./workspace/workspace.ts";

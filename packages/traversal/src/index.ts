@@ -8,7 +8,9 @@ export {
   type Traversal,
   type Walk,
 } from "./program/define.ts";
+export type { AskExtras, Selection } from "./program/protocol.ts";
 
-export { dryRun, type Forecast } from "./reuse/dry-run.ts";
+export { restoreQuotes } from "./engine/restore-quotes.ts";
+export { dryRun, walkSoFar, type Forecast } from "./reuse/dry-run.ts";
 export { prepareReuse } from "./reuse/rerun.ts";
 export { Coverage, TraversalResult } from "./stored/schemas.ts";

@@ -1,23 +1,91 @@
-import type { MapOptions } from "@ancalagon/map";
+import type { Described, DescribeOptions, MapOptions, MapPlan, MapResult } from "@ancalagon/map";
+import { dropKeys, runToRest, shortenPath, UsageError, type RunResult } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
+import { Option } from "commander";
 import { defineCommand, parseText } from "../define-command.ts";
+import { createInterrupts } from "../interrupts.ts";
+import { chooseExitCode, EXIT } from "../output/exit.ts";
+import { confirmSpending, describeForecast } from "../output/map-forecast.ts";
+import { showAskProgress } from "../output/map-progress.ts";
 import { describeMap } from "../output/map-summary.ts";
+import { describeWaiting } from "../output/next-steps.ts";
 import { showProgressBar } from "../output/progress.ts";
-import { print, printJson } from "../output/terminal.ts";
+import { print, printJson, tell } from "../output/terminal.ts";
 
-async function map(folder: string | undefined, { json, ...flags }: MapOptions & { json?: boolean }): Promise<void> {
-  const { mapFolder, summarize } = await import("@ancalagon/map");
-  const bar = await showProgressBar("Parsing", "Resolving references");
-  const summary = summarize(await mapFolder(HOST, { ...flags, folder, onProgress: bar.update }).finally(bar.end));
-  if (json) printJson(summary);
+type MapFlags = Partial<DescribeOptions> & { readonly json?: boolean; readonly yes?: boolean };
+
+async function writeMap(options: MapOptions, described?: Described): Promise<MapResult> {
+  const { mapFolder } = await import("@ancalagon/map");
+  const bar = await showProgressBar("Parsing", "Resolving references and writing the site");
+  return mapFolder(HOST, { ...options, onProgress: bar.update }, described).finally(bar.end);
+}
+
+async function printMap(result: MapResult, asJson = false): Promise<void> {
+  const summary = (await import("@ancalagon/map")).summarize(result);
+  if (asJson) printJson(summary);
   else print(...describeMap(summary));
 }
 
-export const mapCommand = defineCommand(
-  "map",
-  "write a folder's files, symbols and references to map.json, with no model",
-  "path/to/code",
-)
+async function mapFacts(flags: MapFlags): Promise<void> {
+  if (flags.dryRun || flags.fresh || flags.reuse !== undefined)
+    throw new UsageError("--dry-run, --fresh and --reuse are about a model's descriptions. Add --model NAME.");
+  const { checkOutput, findNamedRun } = await import("@ancalagon/map");
+  const hadDescriptions = findNamedRun(HOST.fs, checkOutput(HOST, flags)) !== undefined;
+  await printMap(await writeMap(flags), flags.json);
+  if (hadDescriptions)
+    tell("The map that was there had a model's descriptions. Its run still has them, and --model brings them back.");
+}
+
+/** Supervises a map's run. A site that is marked as partial is written first, so that even a kill leaves one. */
+async function supervise(plan: MapPlan, options: MapOptions): Promise<{ result: RunResult; interrupted?: number }> {
+  const { readSoFar } = await import("@ancalagon/map");
+  const interrupts = createInterrupts(
+    "Stopping, and writing what is described so far. Press Ctrl-C again not to wait for replies.",
+  );
+  let progress: Awaited<ReturnType<typeof showAskProgress>> | undefined;
+  const result = await runToRest(HOST, {
+    ...plan.options,
+    ...interrupts.signals,
+    async onStart(run) {
+      interrupts.listen();
+      dropKeys(run.stored.config);
+      tell(`${plan.options.runDir === undefined ? "Running" : "Going on"} in ${shortenPath(run.folder.dir)}`);
+      if (plan.forecast.asks > 0) await writeMap(options, await readSoFar(HOST, plan, run.folder.dir));
+      progress = await showAskProgress(run, plan.forecast.asks);
+    },
+    onTick: async () => progress?.update(),
+  }).finally(() => progress?.end());
+  return { result, interrupted: interrupts.findExitCode() };
+}
+
+async function mapWithModel(flags: MapFlags & DescribeOptions): Promise<void> {
+  const { planRun, readDescribed } = await import("@ancalagon/map");
+  if (process.stderr.isTTY) tell("Reading the code, to see what there is to ask…");
+  const plan = await planRun(HOST, flags);
+  if (plan.passedOver)
+    tell(
+      `${shortenPath(plan.passedOver)} is not known to be your run, so its answers are not taken. If it is yours, name it with --reuse.`,
+    );
+  if (flags.dryRun) return flags.json ? printJson(plan.forecast) : print(describeForecast(plan.forecast));
+  tell(describeForecast(plan.forecast));
+  if (!flags.yes && !(await confirmSpending(plan.forecast))) {
+    process.exitCode = EXIT.failed;
+    return tell("Nothing was asked, and nothing was written.");
+  }
+  const { result, interrupted } = await supervise(plan, flags);
+  await printMap(await writeMap(flags, await readDescribed(HOST, plan, result)), flags.json);
+  // `run` would go on too, but only `map` writes the site.
+  tell(...describeWaiting(result.waiting.map((waiting) => ({ ...waiting, commands: [] }))));
+  if (!("value" in result.outcome) || result.rerun !== undefined)
+    tell(`To ask only what is missing, give the same command again${flags.fresh ? " without --fresh" : ""}.`);
+  process.exitCode = chooseExitCode(result, interrupted);
+}
+
+function map(folder: string | undefined, { model, ...flags }: MapFlags): Promise<void> {
+  return model === undefined ? mapFacts({ ...flags, folder }) : mapWithModel({ ...flags, folder, model });
+}
+
+export const mapCommand = defineCommand("map", "write a browsable account of all the code in a folder", "path/to/code")
   .argument("[folder]", "what to map (default: the current folder). No config in it is read", parseText)
   .option("--output <folder>", "where the map goes (default: ./ancalagon-map)", parseText)
   .option("--exclude <glob>", "leave out these paths; may be repeated", (glob, globs?: string[]) => [
@@ -25,6 +93,12 @@ export const mapCommand = defineCommand(
     parseText(glob),
   ])
   .option("--encoding <name>", "how the files are encoded (default: utf-8)", parseText)
-  .option("--config <file>", "take exclude, encoding and line rules from this config", parseText)
+  .option("--no-source", "leave the source, and all quotes of it, out of the map")
+  .option("--model <name>", "have this model describe every function, file and folder (default: no model)", parseText)
+  .option("--dry-run", "print what the model would be asked and what that would take, and write nothing")
+  .addOption(new Option("--fresh", "ask everything again").conflicts("reuse"))
+  .option("--reuse <folder>", "the earlier run to build on (default: your latest with this model)", parseText)
+  .option("--yes", "do not ask before a large spend")
+  .option("--config <file>", "take models, limits, exclude, encoding and line rules from this config", parseText)
   .option("--json", "print the summary as one JSON object")
   .action(map);

@@ -41,11 +41,12 @@ export async function superviseAndPrint({ json = false, ...options }: RunOptions
   process.exitCode = chooseExitCode(result, interrupts.findExitCode());
 }
 
-function printForecast({ asks, unanswered, reused, estimated }: Forecast): void {
+function printForecast({ asks, input_tokens, unanswered, reused, estimated }: Forecast): void {
   for (const { task, input, why } of [...asks, ...unanswered]) {
     print(`${task} ${toOneLine(JSON.stringify(input) ?? "")}`, `  ${inline(why)}`);
   }
   const total = [`${formatCount(asks.length, "ask")} would be made, and ${formatCount(reused, "answer")} reused.`];
+  if (asks.length > 0) total.push(`They would send about ${formatCount(input_tokens, "token")}.`);
   if (unanswered.length > 0) total.push(`${formatCount(unanswered.length, "ask")} could not be made.`);
   if (estimated > 0)
     total.push(`${estimated} of the asks come after answers that are not known yet, so they may differ.`);

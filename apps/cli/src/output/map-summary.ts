@@ -73,19 +73,34 @@ function describeMembers({ missing, unused }: MapSummary): string[] {
   ];
 }
 
+/** Says what a model added, and what it did not describe. */
+function describeDescribed({ described, run_dir }: MapSummary): string[] {
+  if (!described || run_dir === undefined) return [];
+  const { model, units, rules, dropped, bridges, gaps } = described;
+  const added = `${formatCount(rules, "rule")} and ${formatCount(bridges, "bridged call")}`;
+  return [
+    `${inline(model)} described ${formatNumber(units.described)} of ${formatCount(units.total, "unit")}, with ${added}, in ${inline(shortenPath(PurePath.of(run_dir)))}`,
+    ...(dropped > 0 ? [`  ${formatCount(dropped, "claim")} dropped, for a quote that is not in the file`] : []),
+    ...(gaps.length > 0 ? [`  ${formatCount(gaps.length, "gap")}: ${listSome(gaps.map(({ id }) => id))}`] : []),
+  ];
+}
+
 /** Returns the lines that tell a person what a map holds, and what it leaves out. */
 export function describeMap(summary: MapSummary): string[] {
-  const { map, languages, symbols, references } = summary;
+  const { partial, site, languages, symbols, references } = summary;
   const describeSize = (files: number, lines: number) => `${formatCount(files, "file")}, ${formatCount(lines, "line")}`;
   const total = describeSize(sum(languages.map(({ files }) => files)), sum(languages.map(({ lines }) => lines)));
   const unread = describeUnread(summary);
   return [
-    `Mapped ${total}, to ${inline(shortenPath(PurePath.of(map)))}`,
+    ...(partial === undefined ? [] : [`PARTIAL: ${inline(partial)}`]),
+    `Mapped ${total}`,
     ...languages.map(({ language, files, lines }) => `  ${inline(language)}: ${describeSize(files, lines)}`),
     describeCounts(symbols, "symbol"),
     describeCounts(references, "reference"),
     ...describeMembers(summary),
     unread.length > 0 ? "Left out:" : "Nothing was left out.",
     ...unread.map((line) => `  ${line}`),
+    ...describeDescribed(summary),
+    `Open ${inline(shortenPath(PurePath.of(site)))}. Beside it are map.json, map.xlsx, overview.md and the CSV files.`,
   ];
 }

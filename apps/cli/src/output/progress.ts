@@ -32,7 +32,7 @@ function describeEvent(event: AgentEvent, tokens: number, isTerminal = false): s
 }
 
 /** Returns a function that writes over what it wrote last, if stderr is a terminal. */
-async function openRedraw() {
+export async function openRedraw() {
   // A terminal that gives no width would have every line wrapped after one character.
   const isTerminal = process.stderr.isTTY && process.stderr.columns > 0 && process.env.TERM !== "dumb";
   return isTerminal ? (await import("log-update")).createLogUpdate(process.stderr, { showCursor: true }) : undefined;

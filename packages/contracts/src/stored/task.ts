@@ -16,6 +16,8 @@ export const NamedRoleConfig = v.object({
   ...RoleConfig.entries,
   /** The answer's contract as a JSON Schema, in place of `answer`, for a task whose contract is in no module. */
   answer_schema: v.optional(v.record(v.string(), v.unknown())),
+  /** This is false for a task that has nothing to wait for, and so is not given `idle`. */
+  idles: v.optional(v.literal(false)),
   /** Code that a model wrote, which an add-on runs in place of `run`. It is never loaded as a module. */
   program: v.optional(v.object({ source: v.string(), contracts: v.unknown() })),
 });
@@ -62,6 +64,8 @@ export const Access = v.object({
   mtime: v.optional(v.string()),
   /** The digest of a file's bytes, or of what a listing or a search returned. */
   sha256: v.optional(v.string()),
+  /** A digest of the lines or the hits that were found. It stays the same when they move, or their root does. */
+  findings: v.optional(v.string()),
   lines: v.optional(v.tuple([Count, Count])),
   /** The arguments of a search. */
   query: v.optional(v.unknown()),

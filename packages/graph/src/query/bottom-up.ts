@@ -10,7 +10,7 @@ export interface CallGroup {
 type Edges = ReadonlyMap<GraphSymbol, readonly GraphSymbol[]>;
 
 /** Returns what each function calls, through any macros. A call with several candidates is too doubtful to order by. */
-function findCallees({ symbols, references }: Pick<Graph, "symbols" | "references">): Edges {
+export function findCallees({ symbols, references }: Pick<Graph, "symbols" | "references">): Edges {
   const byId = new Map(symbols.map((symbol) => [symbol.id, symbol]));
   const calls = references.filter((one) => passesControl(one) && (one.status === "resolved" || one.to.length === 1));
   const byCaller = Map.groupBy(calls, ({ from }) => from);

@@ -72,6 +72,8 @@ export const GraphReference = v.object({
   values: v.optional(v.array(v.string())),
   /** There may be targets beyond those in `to`, which code cannot tell. */
   is_open: v.optional(v.boolean()),
+  /** A model gave this quote for a reference that it added. */
+  evidence: v.optional(v.object({ path: v.string(), ...LineRange.entries, quote: v.string() })),
 });
 export type GraphReference = v.InferOutput<typeof GraphReference>;
 

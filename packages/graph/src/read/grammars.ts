@@ -15,3 +15,5 @@ export const GRAMMARS = [
   "kotlin",
 ] as const;
 export type Grammar = (typeof GRAMMARS)[number];
+
+export const NO_LANGUAGE = "there is no parser for its language";

@@ -38,8 +38,8 @@ function buildOverview(groups: readonly Group[], between: readonly { from: numbe
   return { graph: { names: groups.map(nameGroup), arrows: arrows.slice(0, MOST_IN_OVERVIEW) }, caption };
 }
 
-/** Draws edges as a diagram, whose ids start with `id`. */
-export type DrawDiagram = (edges: readonly Edge[], id: string) => Html;
+/** Draws edges as a diagram, whose ids start with `id`. `findLink` gives the address that a node leads to, by its name. */
+export type DrawDiagram = (edges: readonly Edge[], id: string, findLink?: (name: string) => string | undefined) => Html;
 
 /** Loads the layout engine, and returns a function that draws the diagrams of one page. */
 export async function loadDiagrams(): Promise<DrawDiagram> {
@@ -55,7 +55,7 @@ export async function loadDiagrams(): Promise<DrawDiagram> {
     return drawGraph(viz, graph, caption, options);
   }
 
-  function drawGrouped(graph: Graph, edges: readonly Edge[], id: string): Html {
+  function drawGrouped(graph: Graph, edges: readonly Edge[], { id, findLink }: DrawOptions): Html {
     const groups = groupNodes(graph, MOST_NODES);
     const indexes = new Map(groups.flatMap(({ members }, index) => members.map((name) => [name, index])));
     const placed = edges.map((edge) => ({ edge, from: indexes.get(edge.from) ?? 0, to: indexes.get(edge.to) ?? 0 }));
@@ -66,11 +66,11 @@ export async function loadDiagrams(): Promise<DrawDiagram> {
     const top =
       overview.graph.arrows.length === 0
         ? html`<p class="tally">${caption}</p>`
-        : draw(overview.graph, caption, { id, findLink: (index) => `#${makeId(index)}` });
+        : draw(overview.graph, caption, { id, findLink: (_, index) => `#${makeId(index)}` });
     const folds = groups.map((group, index) => {
       const own = buildGraph((inside.get(index) ?? []).map(({ edge }) => edge));
       const picture =
-        own.arrows.length > 0 && draw(own, `Within the group: ${describeSize(own)}`, { id: makeId(index) });
+        own.arrows.length > 0 && draw(own, `Within the group: ${describeSize(own)}`, { id: makeId(index), findLink });
       const members = html`<p class="aside">${group.members.join(", ")}</p>`;
       return html`<details class="fold" id="${makeId(index)}">
         <summary><b>${nameGroup(group, index)}</b></summary>
@@ -81,8 +81,10 @@ export async function loadDiagrams(): Promise<DrawDiagram> {
       <div class="groups">${folds}</div>`;
   }
 
-  return (edges, id) => {
+  return (edges, id, findLink) => {
     const graph = buildGraph(edges);
-    return isDrawable(graph) ? draw(graph, describeSize(graph), { id }) : drawGrouped(graph, edges, id);
+    return isDrawable(graph)
+      ? draw(graph, describeSize(graph), { id, findLink })
+      : drawGrouped(graph, edges, { id, findLink });
   };
 }

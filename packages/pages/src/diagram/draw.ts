@@ -29,7 +29,7 @@ export interface DrawOptions {
   /** The picture's ids start with this. */
   readonly id: string;
   /** If this gives an address for a node, the node is a link to it. */
-  readonly findLink?: (node: number) => string;
+  readonly findLink?: (name: string, node: number) => string | undefined;
 }
 
 function drawPicture(viz: Viz, { names, arrows }: Graph, { id, findLink }: DrawOptions): Html {
@@ -44,7 +44,10 @@ function drawPicture(viz: Viz, { names, arrows }: Graph, { id, findLink }: DrawO
     const tip = toOneLine([`${shown[arrow.from]} → ${shown[arrow.to]}`, ...arrow.labels].join("; "), 300);
     const words = label && html`<text x="${label.x}" y="${label.y}">${getLabel(arrow)}</text>`;
     const curve = start !== undefined && html`<path d="M${start}C${rest.join(" ")}" marker-end="url(#${id}-tip)" />`;
-    return html`<g class="edge" data-from="${arrow.from}" data-to="${arrow.to}"
+    return html`<g
+      class="${arrow.isDoubtful ? "edge possible" : "edge"}"
+      data-from="${arrow.from}"
+      data-to="${arrow.to}"
       ><title>${tip}</title>${curve}${words}</g
     >`;
   });
@@ -60,7 +63,8 @@ function drawPicture(viz: Viz, { names, arrows }: Graph, { id, findLink }: DrawO
     const drawn = html`<g class="node" data-node="${node}"
       ><title>${names[node]}</title>${box}<text x="${x}" y="${y}">${shown[node]}</text></g
     >`;
-    return findLink ? html`<a href="${findLink(node)}">${drawn}</a>` : drawn;
+    const link = findLink?.(names[node] ?? "", node);
+    return link === undefined ? drawn : html`<a href="${link}">${drawn}</a>`;
   });
 
   const [width, height] = [layout.width + 2 * MARGIN, layout.height + 2 * MARGIN];

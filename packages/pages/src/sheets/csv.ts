@@ -15,9 +15,13 @@ function toFileName(name: string): string {
  * where ";" also separates, and text that would be read as a formula gets an apostrophe before it.
  */
 export function writeCsv({ titles, rows }: Sheet): string {
+  return `\uFEFF${writeCsvRows(titles.length === 0 ? [] : [titles, ...rows])}`;
+}
+
+/** Writes rows that go on from what `writeCsv` wrote. */
+export function writeCsvRows(rows: Sheet["rows"]): string {
   const options = { record_delimiter: "windows", quoted_string: true, escape_formulas: true } as const;
-  const records = titles.length === 0 ? [] : [titles, ...rows];
-  return `\uFEFF${stringify(records, { ...options, cast: { string: toCellText, boolean: String } })}`;
+  return stringify([...rows], { ...options, cast: { string: toCellText, boolean: String } });
 }
 
 /** Writes each table as CSV, under a file name of its own. */

@@ -91,10 +91,11 @@ export function refuseFaults(project: Pick<Project, "source" | "faults">, found:
 
 /**
  * Checks a project as `run` would, and starts nothing. Throws a `ConfigError` that lists every fault. There is no
- * `rootTask` while the config lacks a goal, which `run` can still be given.
+ * `rootTask` while the config lacks a goal, which `run` can still be given. A dry run needs no keys.
  */
-export async function checkProject(project: Project) {
-  const { roles, faults } = await loadProject(project);
+export async function checkProject(project: Project, { needsKeys = true } = {}) {
+  const { roles, faults: all } = await loadProject(project);
+  const faults = all.filter(({ key }) => needsKeys || !MODEL_KEY.test(key));
   const rootTask = readRootTask(project, roles);
   refuseFaults(project, [...faults, ...rootTask.faults]);
   return { roles, rootTask: rootTask.value };

@@ -160,7 +160,11 @@ export async function loadRole(project: Project, spec: NamedRoleConfig, attempt?
   const isEcho = ({ key }: Fault) =>
     key !== "tools" && loader.faults.some((fault) => fault.key === (key === "rounds" ? "fitness" : key));
   const all = [...loader.faults, ...faults.filter((fault) => !isEcho(fault))];
-  return { role, faults: all.map(({ key, message }) => ({ key: `roles.${spec.name}.${key}`, message })) };
+  const tools = role && new Map([...role.tools].filter(([name]) => name !== "idle" || spec.idles !== false));
+  return {
+    role: role && tools && { ...role, tools },
+    faults: all.map(({ key, message }) => ({ key: `roles.${spec.name}.${key}`, message })),
+  };
 }
 
 /** Loads a role without its own tools and hooks, which is enough for a parent to know its contracts. */

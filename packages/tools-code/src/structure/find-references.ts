@@ -13,7 +13,7 @@ import {
 } from "@ancalagon/tools";
 import type { Hit, Tool } from "@ancalagon/tools";
 import * as v from "valibot";
-import { recordCall } from "../record-call.ts";
+import { recordFound } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
 import { describeReference, describeUnparsed, nameSymbol, placeSymbol } from "./describe-references.ts";
 import { addMembers, findSubjects } from "./find-subjects.ts";
@@ -180,13 +180,9 @@ export function defineFindReferences(settings: CodeSettings): Tool {
         throw new Refusal(`Nothing was searched: ${describeForeign(graph.files.map(({ path }) => path))}.`);
       const { hits, remarks } = describeTrace(graph, args, (path) => wanted.has(path), settings);
       const skipped = [...new Map(selections.flatMap((one) => one.skipped).map((one) => [one.path, one])).values()];
-      const output = describeHits(hits, [...remarks, ...describeUnparsed(graph), ...describeSkipped(skipped)]);
-      return recordCall(
-        ctx,
-        selections.map(({ place }) => place),
-        args,
-        output,
-      );
+      const places = selections.map(({ place }) => place);
+      recordFound(ctx, places, args, [...hits, ...remarks.map((text) => ({ path: "", text }))]);
+      return describeHits(hits, [...remarks, ...describeUnparsed(graph), ...describeSkipped(skipped)]);
     },
   });
 }

@@ -3,7 +3,7 @@ import { isCalled, qualify, type Outline } from "@ancalagon/graph";
 import { defineTool, Encoding, listSome, Where, type Hit, type Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { ANSWERS } from "../helper-jobs.ts";
-import { recordCall } from "../record-call.ts";
+import { recordFound } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
 import { listGaps } from "./describe-gaps.ts";
 import { describeSearch, describeSpan } from "./describe-search.ts";
@@ -59,8 +59,11 @@ export function defineFindSymbol(settings: CodeSettings): Tool {
       const parsed = await parseFiles(ctx, settings, { ...args, job, answer: ANSWERS.outline, mayHold });
       const faulty = listGaps(parsed.answers);
       const doubts = faulty ? [`[Syntax errors may hide one, or cut its lines short, in ${faulty}.]`] : [];
-      const output = describeSearch(parsed, listHits(parsed, wanted, false), describeAbsence(parsed, wanted), doubts);
-      return recordCall(ctx, parsed.places, args, output);
+      const hits = listHits(parsed, wanted, false);
+      const mentions = parsed.answers.map(({ path }) => ({ path, text: path }));
+      const near = () => [...listHits(parsed, wanted.slice(-1), true), ...mentions];
+      recordFound(ctx, parsed.places, args, hits.length > 0 ? hits : near());
+      return describeSearch(parsed, hits, describeAbsence(parsed, wanted), doubts);
     },
   });
 }

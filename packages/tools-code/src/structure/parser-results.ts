@@ -59,8 +59,9 @@ export async function findGraph(
   ctx: ParserContext,
   where: Where,
   options?: CodeToolOptions,
+  passes?: Parameters<typeof selectFiles>[2],
 ): Promise<ParserResults<Graph>> {
-  const select = (request: Where) => selectFiles(ctx.workspace, request).flatMap(({ files }) => files);
+  const select = (request: Where) => selectFiles(ctx.workspace, request, passes).flatMap(({ files }) => files);
   const selected = select(where);
   const wanted = new Set(selected.map(({ shown }) => shown));
   const files = [...selected, ...select({}).filter(({ shown, real }) => isManifest(real.name) && !wanted.has(shown))];

@@ -3,13 +3,29 @@ import * as v from "valibot";
 import { Encoding, omittable, Path } from "../core/argument-schemas.ts";
 import { defineTool } from "../core/define-tool.ts";
 import { recordRead } from "./access-records.ts";
-import { chooseCodec } from "./codec.ts";
+import { chooseCodec, type Codec } from "./codec.ts";
 
 const ROW = 16;
 const DEFAULT_LENGTH = 256;
 const MOST_LENGTH = 16_384;
 
 const makePrintable = (text: string) => text.replaceAll(/[\p{C}\p{Zl}\p{Zp}\uFFFD]/gu, ".");
+
+/** Returns rows of offset, hex and text, and then all the text together. */
+export async function dumpBytes(bytes: Buffer, offset: number, codec: Codec): Promise<string> {
+  const rows = Array.from({ length: Math.ceil(bytes.length / ROW) }, (_, row) =>
+    bytes.subarray(row * ROW, (row + 1) * ROW),
+  );
+  // One decoder runs through all the rows, because a character may lie across two.
+  const texts: string[] = [];
+  for await (const text of codec.decodeAll(rows)) texts.push(makePrintable(text));
+  const end = offset + bytes.length;
+  const lines = rows.map((row, index) => {
+    const hex = row.toString("hex").replaceAll(/..(?!$)/g, "$& ");
+    return `${String(offset + index * ROW).padStart(String(end).length)}  ${hex.padEnd(ROW * 3)} |${texts[index]}|`;
+  });
+  return [...lines, `Text: ${texts.join("")}`].join("\n");
+}
 
 export const readBytes = defineTool({
   name: "read_bytes",
@@ -32,18 +48,8 @@ export const readBytes = defineTool({
     const bytes = workspace.fs.readBytes(place.real, { offset, length: Math.min(wanted, MOST_LENGTH) });
     recordRead(workspace, place);
 
-    const rows = Array.from({ length: Math.ceil(bytes.length / ROW) }, (_, row) =>
-      bytes.subarray(row * ROW, (row + 1) * ROW),
-    );
-    // One decoder runs through all the rows, because a character may lie across two.
-    const texts: string[] = [];
-    for await (const text of codec.decodeAll(rows)) texts.push(makePrintable(text));
     const end = offset + bytes.length;
-    const lines = rows.map((row, index) => {
-      const hex = row.toString("hex").replaceAll(/..(?!$)/g, "$& ");
-      return `${String(offset + index * ROW).padStart(String(end).length)}  ${hex.padEnd(ROW * 3)} |${texts[index]}|`;
-    });
     const cut = wanted > bytes.length && end < size ? ` One call reads no more; go on with offset ${end}.` : "";
-    return [...lines, `Text: ${texts.join("")}`, `[Bytes ${offset}-${end - 1} of ${size}.${cut}]`].join("\n");
+    return `${await dumpBytes(bytes, offset, codec)}\n[Bytes ${offset}-${end - 1} of ${size}.${cut}]`;
   },
 });

@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { Encoding, omittable, Path } from "../core/argument-schemas.ts";
 import { defineTool } from "../core/define-tool.ts";
 import type { ResolvedPath } from "../workspace/workspace.ts";
-import { describeAccess } from "./access-records.ts";
+import { describeAccess, digestFindings } from "./access-records.ts";
 import { checkPieces, chooseCodec } from "./codec.ts";
 import { takeExcerpt, type Excerpt } from "./excerpt.ts";
 import { MOST_BYTES, streamFile } from "./file-content.ts";
@@ -84,7 +84,8 @@ export const readFile = defineTool({
       toEnd: hash !== undefined,
     });
     const lines: [number, number] = [first, first + found.lines.length - 1];
-    workspace.record({ ...describeAccess("read", place), sha256: hash?.digest("hex"), lines });
+    const findings = digestFindings(workspace, place, found.lines);
+    workspace.record({ ...describeAccess("read", place), sha256: hash?.digest("hex"), findings, lines });
     return render(found, first, place, { encoding: codec.name, isValid });
   },
 });

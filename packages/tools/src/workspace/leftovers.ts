@@ -9,6 +9,9 @@ const DEFAULT_HOME = ".ancalagon";
 /** Tools know a report by this, and hide it. It must not change, because the reports that exist hold it. */
 export const REPORT_MARK = '<span class="run"><b>Ancalagon</b>';
 
+/** A map's site keeps its copy of the source, and a model's words, in a folder of this name. */
+export const SITE_FOLDER = "ancalagon-site";
+
 /** A report's header follows its styles, and a session's start follows its goal. */
 const HEAD_BYTES = 2 ** 16;
 
@@ -56,11 +59,11 @@ function isReport(fs: FileSystem, file: PurePath): boolean {
   return mayBeOurs && readStart(fs, file, HEAD_BYTES).includes(REPORT_MARK);
 }
 
-/** Returns whether some run left this real path: a home, the folder of a run or of a `sessionFor`, or a report. */
+/** Returns whether some run left this real path: a home, the folder of a run or of a `sessionFor`, a report or a site. */
 export function isLeftByRun(fs: FileSystem, path: PurePath): boolean {
   const kind = readKind(fs, path);
   if (kind === "file") return path.suffix === ".html" && isReport(fs, path);
-  return kind === "folder" && (path.name === DEFAULT_HOME || isRun(fs, path) || isTask(fs, path));
+  return kind === "folder" && ([DEFAULT_HOME, SITE_FOLDER].includes(path.name) || isRun(fs, path) || isTask(fs, path));
 }
 
 /** Returns whether a run, a session or a run's report was really made where it lies, and not brought along. */

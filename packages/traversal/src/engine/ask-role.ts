@@ -1,7 +1,7 @@
 import { openModules, suggestName } from "@ancalagon/config";
-import type { NamedRoleConfig } from "@ancalagon/contracts";
+import type { JsonSchema, NamedRoleConfig } from "@ancalagon/contracts";
 import { findModelSettings, findRole, loadBareRole, type Project } from "@ancalagon/runtime";
-import { SUBMIT } from "@ancalagon/tools";
+import { findRoleTool, SUBMIT } from "@ancalagon/tools";
 import { readTraversalSettings } from "../settings.ts";
 import { digest } from "../stored/digest.ts";
 
@@ -21,6 +21,24 @@ export async function loadAskRole(project: Project): Promise<NamedRoleConfig> {
     );
   }
   return role;
+}
+
+const RESTORE_QUOTES = { module: "@ancalagon/traversal", name: "restoreQuotes" };
+
+/** Returns whether a role may have something to wait for. A profile or a tool of the user's own might. */
+function mayWait({ profile, tools, wake_after_s, before, after, approve }: NamedRoleConfig): boolean {
+  const starts = (tool: NamedRoleConfig["tools"][number]) =>
+    typeof tool !== "string" || findRoleTool(tool) !== undefined || ["watch_file", "run_traversal"].includes(tool);
+  const isNamed = "idle" in before || "idle" in after || approve.includes("idle");
+  return profile !== "Answering" || wake_after_s !== undefined || isNamed || tools.some(starts);
+}
+
+/** Returns the asks' role as one task has it. `isTrimmed` says that the task shows lines without their padding. */
+export function fitAskRole(role: NamedRoleConfig, answer_schema: JsonSchema, isTrimmed = false): NamedRoleConfig {
+  const before = isTrimmed
+    ? { ...role.before, [SUBMIT]: [RESTORE_QUOTES, ...(role.before[SUBMIT] ?? [])] }
+    : role.before;
+  return { ...role, before, answer_schema, idles: mayWait(role) ? undefined : false };
 }
 
 /** Digests all in a role that bears on its answers: its table, its model, the code of its tools and gates, and its reviewer. */

@@ -1,6 +1,6 @@
 import type { SettledAsk } from "../program/protocol.ts";
 import { countDistinctLines } from "../stored/result.ts";
-import type { Coverage, ShownLines, UnseenLines } from "../stored/schemas.ts";
+import type { Coverage, ShownBytes, ShownLines, UnseenLines } from "../stored/schemas.ts";
 import { countFileLines, unlessUnreadable } from "./file-bytes.ts";
 import type { FinishedPass } from "./pass.ts";
 import type { TraversalFiles } from "./traversal-files.ts";
@@ -27,14 +27,31 @@ function findUnseenRanges(shown: readonly ShownLines[], total: number): UnseenLi
   return ranges;
 }
 
+function countBytes({ workspace }: TraversalFiles, ranges: readonly ShownBytes[]): Coverage["lines"] {
+  const byFile = [...Map.groupBy(ranges, ({ path }) => path)];
+  const asLines = ({ path, offset, length }: ShownBytes) => ({
+    path,
+    start_line: offset + 1,
+    end_line: offset + length,
+  });
+  return {
+    shown: sum(byFile.map(([, own]) => countDistinctLines(own.map(asLines)))),
+    total: sum(byFile.map(([path]) => workspace.fs.stat(workspace.readable(path).real).size)),
+  };
+}
+
 /** Counts what a pass reached. `taken` names the files that it read, outlined or showed from end to end. */
 export async function measureCoverage(
   files: TraversalFiles,
   replies: FinishedPass["replies"],
-  shown: readonly ShownLines[],
+  shown: readonly (ShownLines | ShownBytes)[],
   caveats: AnswerCaveats = {},
 ): Promise<{ coverage: Coverage; taken: string[]; unseen: UnseenLines[] }> {
-  const byFile = Map.groupBy(shown, ({ path }) => path);
+  const byFile = Map.groupBy(
+    shown.filter((range) => "start_line" in range),
+    ({ path }) => path,
+  );
+  const byteRanges = shown.filter((range) => "offset" in range);
   const totals = new Map<string, number>();
   for (const path of new Set([...files.met.keys(), ...byFile.keys()])) {
     totals.set(path, (await unlessUnreadable(countFileLines(files.workspace, path, files.met.get(path)))) ?? 0);
@@ -55,7 +72,8 @@ export async function measureCoverage(
     answered: replies.length - unanswered.length - forced.length - stale.length,
     reused: caveats.reused ?? 0,
     lines: { shown: shownLines, total: sum([...totals.values()]) },
-    files: { shown: byFile.size, total: totals.size },
+    files: { shown: new Set(shown.map(({ path }) => path)).size, total: totals.size },
+    ...(byteRanges.length > 0 && { bytes: countBytes(files, byteRanges) }),
     unanswered,
     forced,
     stale,

@@ -30,11 +30,11 @@ type SettleRound = (asks: readonly Ask[], round: number) => Promise<readonly Set
 const WAITING = new Error("The walk has asks pending.");
 
 function identifyAsk(request: AskRequest, contracts: TraversalContracts | undefined): Ask {
-  const { touchpoint } = request;
+  const { touchpoint, input, show } = request;
   const contract = Object.entries(contracts?.touchpoints ?? {}).find(([name]) => name === touchpoint)?.[1];
   // The name becomes part of a folder's, and it came from the program.
   if (!contract || !/^\w{1,40}$/.test(touchpoint)) throw new Error(`The touch point ${touchpoint} was not declared.`);
-  return { ...request, contract, task: `${touchpoint}-${digest(request)}` };
+  return { ...request, contract, task: `${touchpoint}-${digest({ touchpoint, input, show })}` };
 }
 
 /** Runs a walk once from the top. Returns undefined if it stopped at asks that are pending, and throws its fault. */

@@ -2,19 +2,22 @@ import { setImmediate } from "node:timers/promises";
 import { ANSWERED, ASKING, childName, isAmong, toOneLine } from "@ancalagon/contracts";
 import type { RunContext } from "@ancalagon/profiles";
 import { startTask, type AttemptContext, type RoleContext } from "@ancalagon/runtime";
-import { openRunFolder, openTaskFolder } from "@ancalagon/store";
+import { openRunFolder, openTaskFolder, type RunFolder } from "@ancalagon/store";
 import type { SettledAsk } from "../program/protocol.ts";
-import { FORCED, openPlanner, replyFromRecord, replyOverLimit } from "../reuse/planner.ts";
+import { openAsks, openEarlierAsks } from "../reuse/earlier-asks.ts";
+import { FORCED, openPlanner, replyFromRecord, replyOverLimit, type ReuseSources } from "../reuse/planner.ts";
 import { noteMisreadFiles, openSavedAnswers } from "../reuse/saved-answers.ts";
 import { readTraversalSettings } from "../settings.ts";
 import { digest } from "../stored/digest.ts";
-import { declareWalkFiles, makeAskKey, nameAskTask } from "../stored/files.ts";
+import { declareWalkFiles, makeAskKey, nameAskTask, nameEdition } from "../stored/files.ts";
 import { matchFormat } from "../stored/format-1.ts";
 import { makeResult } from "../stored/result.ts";
 import type { AskRecord, WalkResult } from "../stored/schemas.ts";
 import { measureCoverage } from "./coverage.ts";
 import { runPass, type Ask, type FinishedPass, type WalkProgram } from "./pass.ts";
+import { planRound, type WantedAsk } from "./plan-round.ts";
 import { buildAskPrompt, showsOnlyExcluded } from "./prompt.ts";
+import { pickAnswer } from "./share.ts";
 import { TraversalFiles } from "./traversal-files.ts";
 
 /** One ask is made at most this often, if its files keep changing. */
@@ -35,6 +38,28 @@ async function retryAsk({ run, task }: AttemptContext, id: string): Promise<bool
 
 const describeAsk = ({ task, input }: Ask) => `${task} ${toOneLine(JSON.stringify(input) ?? "")}`;
 
+/** A walk takes its own answers about lines that have moved since, and those of the run that it was told to reuse. */
+function listSources({ workspace }: TraversalFiles, run: RunFolder, walk: string, earlier?: string): ReuseSources {
+  function open(): ReturnType<ReuseSources["open"]> {
+    const findOwn = openAsks(workspace, run, [walk]);
+    const findMoved = (task: string, key: string) =>
+      Iterator.from(findOwn(task, key)).filter(({ record }) => record.task !== task);
+    return earlier === undefined
+      ? [findMoved]
+      : [findMoved, openEarlierAsks(workspace, openRunFolder(run.fs, run.dir.join(earlier)))];
+  }
+  return { open, whyNew: earlier === undefined ? "it is new" : "no earlier ask had this input" };
+}
+
+/** Returns the names of the asks that are not `inUse`, and the ids of the tasks that answered any of those. */
+function listOutdated(all: readonly AskRecord[], inUse: readonly AskRecord[]): string[] {
+  const current = new Set(inUse.map(nameEdition));
+  const outdated = all.filter((record) => !current.has(nameEdition(record)));
+  return [
+    ...new Set(outdated.flatMap((record) => [nameEdition(record), ...(record.reused ? [] : [nameAskTask(record)])])),
+  ];
+}
+
 /**
  * Makes one pass, and returns the walk's result unless there are asks to wait for. With no `attempt` this is a replay,
  * which goes by the record alone. `departures` has, by round, the digest of asks that departed from the record.
@@ -50,81 +75,81 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
   const recordedStale = new Map(recorded?.stale?.map(({ task, reason }) => [task, reason]));
   const results = new Map((await ctx.collect()).map((result) => [result.task, result]));
   const files = new TraversalFiles(project, ctx.workspace.boundary, ctx.signal);
-  const earlier = attempt?.run.stored.reuse?.path;
-  const planner = openPlanner(files, earlier === undefined ? undefined : runFolder.dir.join(earlier));
+  const planner = openPlanner(files, listSources(files, runFolder, ctx.task, attempt?.run.stored.reuse?.path));
   const readSaved = openSavedAnswers(files.workspace, runFolder);
-  const recall = (record: AskRecord) => record.reused ?? readSaved(childName(ctx.task, nameAskTask(record)));
+  const recall = (record: AskRecord) => readSaved(ctx.task, record);
 
   const journal = stored.asks.open();
   const records = new Map(journal.records.map((record) => [record.task, record]));
-  /** This has every edition of every ask, and `max_asks` bounds it. */
+  /** This has the task of every edition of every ask, and `max_asks` bounds it. */
   const made = new Set(journal.records.map(nameAskTask));
   /** This pass has not come to these recorded asks yet. */
   const notMet = new Set(records.keys());
   /** This says why each answer that cannot be asked for again no longer holds. */
   const stale = new Map<string, string>();
-  // The event loop must turn now and then, or a pause would go unseen through thousands of asks.
-  const yieldToEvents = () => setImmediate(undefined, { signal: ctx.signal });
 
-  /** Decides on an ask and records that. If a model must answer it, then starts its task. */
-  async function begin(ask: Ask, { edition, why }: Pick<AskRecord, "edition" | "why"> = {}): Promise<AskRecord> {
-    if (!attempt) throw new Error(`It now makes an ask that the record does not have.\n${describeAsk(ask)}`);
-    await yieldToEvents();
-    const { record: planned, spec } = await planner.plan(ask);
-    const record = { ...planned, edition, why: spec && (why ?? planned.why) };
-    const id = nameAskTask(record);
-    // The record goes first: one with no task is begun again, but a task with no record would be lost to a rerun.
-    journal.append(record);
-    records.set(record.task, record);
-    made.add(id);
-    const start = { by: attempt.task, key: makeAskKey(ctx.task, record), id, summary: record.why ?? "" };
-    if (spec) await startTask(attempt.run, spec, { kind: "child", awaited: true, ...start });
-    return record;
+  /** Decides on some asks and records that, and starts a task for those that a model must answer. Returns the new records. */
+  async function begin(wanted: readonly WantedAsk[]): Promise<Map<string, AskRecord>> {
+    const begun = new Map<string, AskRecord>();
+    if (!attempt) {
+      if (!wanted[0] || made.size >= max_asks) return begun;
+      throw new Error(`It now makes an ask that the record does not have.\n${describeAsk(wanted[0].ask)}`);
+    }
+    for await (const { id, members, spec } of planRound(files, planner, wanted, made)) {
+      // The records go first: one with no task is begun again, but a task with no record would be lost to a rerun.
+      for (const { record } of members) {
+        journal.append(record);
+        records.set(record.task, record);
+        begun.set(record.task, record);
+      }
+      const start = { by: attempt.task, key: makeAskKey(ctx.task, id), id, summary: members[0]?.record.why ?? "" };
+      if (spec) await startTask(attempt.run, spec, { kind: "child", awaited: true, ...start });
+    }
+    return begun;
   }
 
   /** Throws if a recorded ask would not be the same today. */
   async function requireSame(ask: Ask, record: AskRecord): Promise<void> {
-    const change = await planner.compareWithRecord(ask, record);
+    const change = await (await planner()).compareWithRecord(ask, record);
     if (change === undefined || recordedStale.has(ask.task)) return;
     throw new Error(`An ask is not as it was: ${change}.\n${describeAsk(ask)}`);
   }
 
-  /** Returns undefined for an ask whose child is working, or waits for a person. */
-  async function reply(ask: Ask): Promise<SettledAsk | undefined> {
+  /** Returns an ask's reply, or else that it must be begun. Returns undefined if its child is working, or waits for a person. */
+  async function lookUp(ask: Ask): Promise<SettledAsk | WantedAsk | undefined> {
     const { task } = ask;
     const known = records.get(task);
+    if (!known) return { ask };
     // Either of these counts the ask's files in the coverage, even if it went unanswered.
-    if (known) await (attempt ? buildAskPrompt(files, ask) : requireSame(ask, known));
-    const result = results.get(nameAskTask(known ?? ask));
-    if (result) {
-      const { kind, summary, value } = result;
-      if (isAmong(ANSWERED, kind)) return { kind: "answered", task, answer: value };
-      const isRetried = kind === "crashed" && attempt && (await retryAsk(attempt, result.task));
-      return isRetried || isAmong(ASKING, kind)
-        ? undefined
-        : { kind: "unanswered", task, reason: `${kind}: ${summary}` };
-    }
-    if (!known) return made.size >= max_asks ? replyOverLimit(task, max_asks) : replyFromRecord(await begin(ask));
+    await (attempt ? buildAskPrompt(files, ask) : requireSame(ask, known));
+    if (known.why === undefined) return replyFromRecord(known);
+    const result = results.get(nameAskTask(known));
     // A record with a `why` and no result has lost its task to a crash.
-    return replyFromRecord(known.why === undefined ? known : await begin(ask, known.edition ? known : {}));
+    if (!result) return known.edition ? { ask, edition: known.edition, why: known.why } : { ask };
+    const { kind, summary, value } = result;
+    if (isAmong(ANSWERED, kind)) return { kind: "answered", task, answer: pickAnswer(value, known.shared) };
+    const isRetried = kind === "crashed" && attempt && (await retryAsk(attempt, result.task));
+    return isRetried || isAmong(ASKING, kind) ? undefined : { kind: "unanswered", task, reason: `${kind}: ${summary}` };
   }
 
   /** Makes again each of these answered asks whose files have changed, as far as the limits allow. Returns whether it made any. */
   async function renewStale(asks: readonly Ask[], withReads: boolean): Promise<boolean> {
-    const before = made.size;
+    const changed: Required<WantedAsk>[] = [];
     for (const ask of asks) {
       const record = records.get(ask.task);
       if (!record) continue;
-      await yieldToEvents();
-      const why = attempt ? await planner.findChange(ask, record, recall, withReads) : recordedStale.get(ask.task);
-      if (why === undefined) continue;
-      const edition = (record.edition ?? 1) + 1;
-      if (!attempt || edition > MOST_EDITIONS || made.size >= max_asks) stale.set(ask.task, why);
-      else await begin(ask, { edition, why });
+      // The event loop must turn now and then, or a pause would go unseen through thousands of asks.
+      await setImmediate(undefined, { signal: ctx.signal });
+      const why = attempt
+        ? await (await planner()).findChange(ask, record, recall, withReads)
+        : recordedStale.get(ask.task);
+      if (why !== undefined) changed.push({ ask, edition: (record.edition ?? 1) + 1, why });
     }
+    const begun = await begin(attempt ? changed.filter(({ edition }) => edition <= MOST_EDITIONS) : []);
+    for (const { ask, why } of changed) if (!begun.has(ask.task)) stale.set(ask.task, why);
     // New answers may lead to other asks, which is no sign that the walk depends on chance.
-    if (made.size > before) departures.clear();
-    return made.size > before;
+    if (begun.size > 0) departures.clear();
+    return begun.size > 0;
   }
 
   /**
@@ -145,8 +170,14 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
     const tasks = asks.map(({ task }) => task);
     for (const task of tasks) notMet.delete(task);
     if (mustConfirm(tasks, round)) return undefined;
-    const replies: (SettledAsk | undefined)[] = [];
-    for (const ask of asks) replies.push(await reply(ask));
+    const found: Awaited<ReturnType<typeof lookUp>>[] = [];
+    for (const ask of asks) found.push(await lookUp(ask));
+    const begun = await begin(found.filter((one) => one !== undefined && "ask" in one));
+    const replies = found.map((one) => {
+      if (!one || !("ask" in one)) return one;
+      const record = begun.get(one.ask.task);
+      return record ? replyFromRecord(record) : replyOverLimit(one.ask.task, max_asks);
+    });
     if (!replies.every((settled) => settled !== undefined)) return undefined;
     // The shown lines are cheap to compare, so no later round is paid for on answers about other text.
     const answered = asks.filter((_, index) => replies[index]?.kind === "answered");
@@ -161,8 +192,13 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
     const current = asks.flatMap(({ task }) => (stale.has(task) ? [] : (records.get(task) ?? [])));
     const saved = current.flatMap((record) => recall(record) ?? []);
     await noteMisreadFiles(files, saved);
-    const shown = [...current.flatMap((record) => record.shown), ...saved.flatMap(({ read }) => read)];
-    const exhausted = current.filter((record) => results.get(nameAskTask(record))?.kind === "exhausted");
+    const shown = [
+      ...current.flatMap((record) => [...record.shown, ...(record.bytes ?? [])]),
+      ...saved.flatMap(({ read }) => read),
+    ];
+    const exhausted = current.filter(
+      (record) => !record.reused && results.get(nameAskTask(record))?.kind === "exhausted",
+    );
     const forced = new Map(exhausted.map(({ task }) => [task, FORCED]));
     const reused = current.filter((record) => record.reused).length;
     const { counted = [], excluded = [] } = Object.groupBy(replies, ({ kind, ask }) =>
@@ -172,8 +208,7 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
     const result = makeResult(answer, matchFormat(recorded, coverage, excluded));
     // A replay leaves the other asks out, since no file that is there today is what they were asked about.
     const inUse = [...records.values()].filter(({ task }) => !stale.has(task) && !notMet.has(task));
-    for (const record of inUse) made.delete(nameAskTask(record));
-    stored.outdated.write([...made]);
+    stored.outdated.write(listOutdated(journal.records, inUse));
     stored.taken.write(taken);
     stored.unseen.write(unseen);
     stored.result.write(result);

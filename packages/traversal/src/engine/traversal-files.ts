@@ -1,5 +1,6 @@
 import { inline, MissingPath, Refusal } from "@ancalagon/contracts";
 import { errorMessage } from "@ancalagon/fs";
+import { NO_LANGUAGE } from "@ancalagon/graph/query";
 import type { Project } from "@ancalagon/runtime";
 import {
   chooseCodec,
@@ -19,6 +20,18 @@ import { readTraversalSettings } from "../settings.ts";
 import { isOnlyCut, isUnreadable, MOST_BYTES, readMaskedRange, readRange } from "./file-bytes.ts";
 
 type ParserRequest = Extract<FileRequest, { op: "outline" | "graph" | "search" }>;
+
+type Passes = Parameters<typeof selectFiles>[2];
+
+/** `path` is as the tools show it, and `length` counts characters. */
+export interface TextFile {
+  readonly path: string;
+  readonly lines: readonly string[];
+  readonly length: number;
+}
+
+/** A pass keeps the files that it showed last, up to so many characters. */
+const MOST_KEPT = 32 * 2 ** 20;
 
 /** This serves the roots to one pass of a walk, through the same boundary as every tool, and notes what the walk meets. */
 export class TraversalFiles {
@@ -40,8 +53,9 @@ export class TraversalFiles {
   /** A parser failed on these of `unread`. Reading their text does not make up for that. */
   readonly #unparsed = new Set<string>();
   readonly #parsed = new Map<string, ParserResults<object>>();
-  /** Asks about one file tend to come together, so the last one is kept. */
-  #last: { readonly key: string; readonly path: string; readonly lines: readonly string[] } | undefined;
+  /** These files were shown last, the latest at the end. */
+  readonly #kept = new Map<string, TextFile>();
+  #keptLength = 0;
 
   constructor(project: Project, boundary: Boundary, signal: AbortSignal) {
     // A walk has no task files to read, and its reads go in no journal.
@@ -81,19 +95,35 @@ export class TraversalFiles {
     this.#checkEncoding(place, codec, readRange(this.workspace, place, { length: MOST_BYTES }));
   }
 
-  /** Returns a text file's lines, and the path that the tools show it by. */
-  async readLines(path: string, encoding?: string): Promise<{ path: string; lines: readonly string[] }> {
+  /** Returns a text file's lines. */
+  async readLines(path: string, encoding?: string): Promise<TextFile> {
     const key = JSON.stringify([path, encoding]);
-    if (this.#last?.key === key) return this.#last;
+    const known = this.#kept.get(key);
+    if (known) return known;
     const place = this.#open(path, encoding);
     const text = await this.#decode(place, encoding);
     if (text.includes("\0")) throw new Refusal(`${path} holds NUL bytes, so it is binary or in another encoding.`);
-    this.#last = { key, path: place.shown, lines: text === "" ? [] : text.replace(/\n$/, "").split("\n") };
-    return this.#last;
+    for (const [oldest, { length }] of this.#kept) {
+      if (this.#keptLength + text.length <= MOST_KEPT) break;
+      this.#kept.delete(oldest);
+      this.#keptLength -= length;
+    }
+    const lines = text === "" ? [] : text.replace(/\n$/, "").split("\n");
+    const file = { path: place.shown, lines, length: text.length };
+    this.#kept.set(key, file);
+    this.#keptLength += text.length;
+    return file;
+  }
+
+  /** Returns a range of a file's bytes, with the codec that reads them. */
+  async readBytes(path: string, range: ByteRange, encoding?: string) {
+    const place = this.#open(path, encoding);
+    const codec = await chooseCodec(this.workspace, place, encoding);
+    return { place, codec, bytes: readMaskedRange(this.workspace, place, range, this.project.secrets) };
   }
 
   async #perform(request: FileRequest): Promise<unknown> {
-    if (request.op === "files") return this.#listFiles(request.path, request.globs);
+    if (request.op === "files") return this.#meetAll(this.#listFiles(request.path, request.globs));
     if (request.op === "list") return this.#listFolder(request.path);
     if (request.op === "outline" || request.op === "graph" || request.op === "search") return this.#parse(request);
     if (request.op === "layout" || request.op === "records") return this.#loadLayouts(request);
@@ -121,15 +151,31 @@ export class TraversalFiles {
     return place;
   }
 
-  #listFiles(path: string, globs: readonly string[]): string[] {
-    const selections = selectFiles(this.workspace, { paths: [path], globs: [...globs] });
+  #listFiles(path: string, globs: readonly string[], passes?: Passes): string[] {
+    const selections = selectFiles(this.workspace, { paths: [path], globs: [...globs] }, passes);
     for (const skipped of selections.flatMap((selection) => selection.skipped)) {
       if (skipped.kind === "unread") this.unread.set(skipped.path, `It was not listed: ${skipped.why}.`);
       else (skipped.kind === "excluded" ? this.excluded : this.passedOver).add(skipped.path);
     }
-    const paths = selections.flatMap(({ files }) => files.map(({ shown }) => shown)).toSorted();
-    for (const file of paths) this.#meet(file);
+    return selections.flatMap(({ files }) => files.map(({ shown }) => shown)).toSorted();
+  }
+
+  #meetAll(paths: string[]): string[] {
+    for (const path of paths) this.#meet(path);
     return paths;
+  }
+
+  /** Returns a test that passes all but what the .gitignore files at and below `path` list. */
+  async #makeIgnoreTest(path: string): Promise<Passes> {
+    const { readIgnoreRules } = await import("@ancalagon/tools-code");
+    const { workspace } = this;
+    const top = workspace.readable(path);
+    const isIgnored = readIgnoreRules(workspace.fs, top.real);
+    const { base } = workspace.boundary;
+    return ([shown], isFolder) => {
+      const inner = base.join(shown).relativeTo(base.join(top.shown));
+      return inner.startsWith("../") || inner === ".." || !isIgnored(inner, isFolder);
+    };
   }
 
   #listFolder(path: string) {
@@ -153,14 +199,20 @@ export class TraversalFiles {
   }
 
   async #parse(request: ParserRequest): Promise<unknown> {
-    // The listing is what counts these files in the coverage.
-    const paths = this.#listFiles(request.path, request.globs);
+    const isSourceOnly = request.op === "graph" && request.source_only === true;
+    const passes = isSourceOnly ? await this.#makeIgnoreTest(request.path) : undefined;
+    const listed = this.#listFiles(request.path, request.globs, passes);
     const key = JSON.stringify(request);
-    const results = this.#parsed.get(key) ?? (await this.#runParsers(request));
+    const results = this.#parsed.get(key) ?? (await this.#runParsers(request, passes));
     this.#parsed.set(key, results);
+    const unwanted = new Set(
+      results.failures.flatMap(({ path, why }) => (isSourceOnly && why === NO_LANGUAGE ? path : [])),
+    );
+    // This is what counts these files in the coverage.
+    const paths = this.#meetAll(listed.filter((path) => !unwanted.has(path)));
     // A search takes no file, because it passes over those whose language its pattern is not written in.
     if (request.op !== "search") for (const path of paths) this.taken.add(path);
-    for (const { path, why } of results.failures) {
+    for (const { path, why } of results.failures.filter((failure) => !unwanted.has(failure.path))) {
       this.unread.set(path, `${path} was not parsed in full: ${why}.`);
       this.#unparsed.add(path);
     }
@@ -184,14 +236,14 @@ export class TraversalFiles {
     this.#unparsed.add(path);
   }
 
-  async #runParsers(request: ParserRequest): Promise<ParserResults<object>> {
+  async #runParsers(request: ParserRequest, passes: Passes): Promise<ParserResults<object>> {
     const { findDefinitions, findGraph, findMatches } = await import("@ancalagon/tools-code");
     const { config } = this.project;
     const ctx = { workspace: this.workspace, signal: this.signal };
     const options = { ...readCodeOptions(this.project), limits: { seconds: readTraversalSettings(config).timeout_s } };
     const where = { paths: [request.path], globs: [...request.globs] };
     if (request.op === "search") return findMatches(ctx, { ...where, pattern: request.pattern }, options);
-    return (request.op === "graph" ? findGraph : findDefinitions)(ctx, where, options);
+    return request.op === "graph" ? findGraph(ctx, where, options, passes) : findDefinitions(ctx, where, options);
   }
 
   /** Decodes a range as it is, or a whole file with "\n" for "\r\n". */
@@ -201,7 +253,10 @@ export class TraversalFiles {
     const bytes = range ? readMaskedRange(workspace, place, range, project.secrets) : readRange(workspace, place, {});
     const isIntact = this.#checkEncoding(place, codec, bytes, range?.offset) && bytes.length >= place.stat.size;
     // A walk may try one encoding after another.
-    if (isIntact && this.misread.delete(place.shown)) this.#last = undefined;
+    if (isIntact && this.misread.delete(place.shown)) {
+      this.#kept.clear();
+      this.#keptLength = 0;
+    }
     const text = workspace.mask(codec.decode(bytes));
     return range ? text : text.replaceAll("\r\n", "\n");
   }

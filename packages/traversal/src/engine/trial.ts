@@ -44,6 +44,7 @@ function makePlaceholder(root: JsonSchema): unknown {
   function make(schema: unknown, depth: number): unknown {
     if (!isRecord(schema) || --room < 0 || depth > FULL_DEPTH * 8) return null;
     if ("const" in schema) return schema.const;
+    if (Array.isArray(schema.examples) && schema.examples.length > 0) return schema.examples[0];
     if (Array.isArray(schema.enum)) return schema.enum[0];
     if (schema.type === undefined) return makeComposed(schema, depth);
     const type = [schema.type].flat()[0];
@@ -53,20 +54,22 @@ function makePlaceholder(root: JsonSchema): unknown {
   return make(root, 0);
 }
 
-/** `isGuess` says that an earlier round had placeholders. `total` counts the asks so far, with all of this round's. */
-type TrialReplier = (ask: Ask, round: { isGuess: boolean; total: number }) => Promise<SettledAsk | undefined>;
+/** Replies to a round's asks. `isGuess` says that an earlier round had placeholders. */
+type TrialReplier = (
+  asks: readonly Ask[],
+  round: { readonly isGuess: boolean },
+) => Promise<readonly (SettledAsk | undefined)[]>;
 
 /** Runs a walk to its end with no model, for a check or a dry run. An ask that `reply` leaves open gets a placeholder. */
 export async function runTrial(program: WalkProgram, files: TraversalFiles, reply: TrialReplier) {
-  const round = { isGuess: false, total: 0 };
+  const round = { isGuess: false };
 
   async function settle(asks: readonly Ask[]): Promise<SettledAsk[]> {
-    round.total += asks.length;
-    const settled: SettledAsk[] = [];
-    for (const ask of asks) {
-      const given = await reply(ask, round);
-      settled.push(given ?? { kind: "placeholder", task: ask.task, answer: makePlaceholder(ask.contract.answer) });
-    }
+    const given = await reply(asks, round);
+    const settled = asks.map(
+      ({ task, contract }, index): SettledAsk =>
+        given[index] ?? { kind: "placeholder", task, answer: makePlaceholder(contract.answer) },
+    );
     round.isGuess ||= settled.some(({ kind }) => kind === "placeholder");
     return settled;
   }

@@ -3,7 +3,7 @@ import { errorMessage } from "@ancalagon/fs";
 import type { Graph, GraphSymbol } from "@ancalagon/graph/query";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import type { FileCalls } from "./file-calls.ts";
-import type { LineSelection, TraversalContracts } from "./protocol.ts";
+import { MOST_SHARING, type AskExtras, type Selection, type TraversalContracts } from "./protocol.ts";
 
 /** A walk gets this for each ask. */
 export type AskReply<Answer = unknown> =
@@ -25,8 +25,10 @@ export interface BottomUpReply<Answer = unknown> {
 interface TouchpointQuestion<Input> {
   readonly input: ContractLike<Input>;
   readonly instructions: string;
-  /** Names the lines that the model is shown, with their numbers. If they change, the ask is made again. */
-  show?(this: void, input: NoInfer<Input>): readonly LineSelection[];
+  /** Names the lines or bytes that the model is shown. If their text changes, the ask is made again. */
+  show?(this: void, input: NoInfer<Input>): readonly Selection[];
+  /** Up to so many small asks of one round go to a model together. Each is still reused by itself. */
+  readonly share?: number;
 }
 
 /** A walk may ask a model only at these places, which it calls by name. */
@@ -41,6 +43,7 @@ export interface Walk<Inputs = Record<string, unknown>, Answers = Record<string,
     this: void,
     touchpoint: Name,
     input: Inputs[Name],
+    extras?: AskExtras,
   ): Promise<AskReply<Answers[Name]>>;
   /** Asks many questions together. The replies are in the order of the inputs. */
   askAll<Name extends keyof Inputs & keyof Answers & string>(
@@ -91,13 +94,17 @@ function checkAnswerContract(at: string, answer: unknown): Requirement {
 
 function checkTouchpoint([name, touchpoint]: [string, unknown]): Requirement[] {
   const at = `touchpoints.${name}`;
-  const { input, answer, instructions, show } = isRecord(touchpoint) ? touchpoint : {};
+  const { input, answer, instructions, show, share = 1 } = isRecord(touchpoint) ? touchpoint : {};
   return [
     [/^[A-Za-z]\w{0,39}$/.test(name), `${at}: a name is a letter, then up to 39 letters, digits or _`],
     [isContractLike(input), `${at}.input ${SCHEMA}`],
     checkAnswerContract(`${at}.answer`, answer),
     [typeof instructions === "string" && instructions.trim() !== "", `${at}.instructions must say what to do`],
     [show === undefined || typeof show === "function", `${at}.show must be a function of the input`],
+    [
+      Number.isInteger(share) && Number(share) >= 1 && Number(share) <= MOST_SHARING,
+      `${at}.share must be a whole number from 1 to ${MOST_SHARING}`,
+    ],
   ];
 }
 
@@ -135,7 +142,7 @@ export function describeContracts({ input, answer, touchpoints = {} }: Traversal
     const point = touchpoints[name];
     if (!point) return [];
     const contract = { instructions: point.instructions, input: toSchema(point.input), answer: toSchema(point.answer) };
-    return [[name, contract] as const];
+    return [[name, point.share === undefined ? contract : { ...contract, share: point.share }] as const];
   });
   return { input: toSchema(input), answer: toSchema(answer), touchpoints: Object.fromEntries(described) };
 }

@@ -5,7 +5,8 @@ import { makeAskBottomUp } from "./bottom-up.ts";
 import { describeContracts, type AskReply, type Traversal, type Walk } from "./define.ts";
 import { makeFileCalls } from "./file-calls.ts";
 import {
-  LineSelection,
+  AskExtras,
+  Selection,
   SettledAsk,
   type AskRequest,
   type FileRequest,
@@ -89,13 +90,16 @@ export async function driveWalk(traversal: Traversal, input: unknown, serve: Ser
   }
 
   // This is not async, so that a mistake in the call is thrown from the line that made it.
-  function ask(touchpoint: string, given: unknown): Promise<AskReply> {
+  function ask(touchpoint: string, given: unknown, more?: AskExtras): Promise<AskReply> {
     const point = touchpoints.get(touchpoint);
     if (!point)
       throw new TypeError(`There is no touch point ${touchpoint}, only: ${[...touchpoints.keys()].join(", ")}`);
     const value = fit(point.input, given, `The input of ${touchpoint}`);
-    const show = parseStrictly(v.array(LineSelection), point.show?.(value) ?? [], `What ${touchpoint} shows`);
-    return queue.ask({ touchpoint, input: value, show }).then((settled) => parseReply(point.answer, settled));
+    const show = parseStrictly(v.array(Selection), point.show?.(value) ?? [], `What ${touchpoint} shows`);
+    const extras =
+      more && parseStrictly(v.strictObject(AskExtras.entries), more, `The third argument of an ask of ${touchpoint}`);
+    const asked = { ...extras, touchpoint, input: value, show: [...show, ...(extras?.show ?? [])] };
+    return queue.ask(asked).then((settled) => parseReply(point.answer, settled));
   }
 
   const walk: Walk = {

@@ -64,8 +64,12 @@ export function makeFileCalls(send: (request: FileRequest) => Promise<WalkRespon
     bytes,
     /** Lists the definitions in a file, or below a folder. One call for a folder is far faster than one for each file. */
     outline: (path: string, globs: Globs = []) => call({ op: "outline", path, globs }, v.array(OutlineEntry)),
-    /** Gives the files below a folder, their symbols, and the references between those. */
-    graph: (path = ".", globs: Globs = []) => call({ op: "graph", path, globs }, Graph),
+    /**
+     * Gives the files below a folder, their symbols, and the references between those. With `source_only`, neither what a
+     * .gitignore lists nor a file in no known language is wanted, so neither makes the result partial.
+     */
+    graph: (path = ".", globs: Globs = [], options?: { readonly source_only?: boolean }) =>
+      call({ ...options, op: "graph", path, globs }, Graph),
     /** Lists the matches of an ast-grep pattern, in which `$X` stands for one node and `$$$` for any number. */
     search: (pattern: string, path: string, globs: Globs = []) =>
       call({ op: "search", pattern, path, globs }, v.array(SearchMatch)),

@@ -6,7 +6,15 @@ import * as v from "valibot";
 
 const Schema = v.record(v.string(), v.unknown());
 
-const Touchpoint = v.object({ instructions: v.string(), input: Schema, answer: Schema });
+/** No more asks than this share a task. */
+export const MOST_SHARING = 100;
+
+const Touchpoint = v.object({
+  instructions: v.string(),
+  input: Schema,
+  answer: Schema,
+  share: v.optional(v.pipe(Ordinal, v.maxValue(MOST_SHARING))),
+});
 
 export const TraversalContracts = v.object({
   input: Schema,
@@ -15,19 +23,40 @@ export const TraversalContracts = v.object({
 });
 export type TraversalContracts = v.InferOutput<typeof TraversalContracts>;
 
-/** Lines count from 1, and both ends are included. By default a selection is the whole file. */
-export const LineSelection = v.object({
-  path: v.string(),
-  start_line: v.optional(Ordinal),
-  end_line: v.optional(Ordinal),
-  encoding: v.optional(v.string()),
+/** This names lines, which count from 1 with both ends included, or bytes, which count from 0. By default it is the whole file. */
+export const Selection = v.pipe(
+  v.object({
+    path: v.string(),
+    start_line: v.optional(Ordinal),
+    end_line: v.optional(Ordinal),
+    offset: v.optional(Count),
+    length: v.optional(Ordinal),
+    encoding: v.optional(v.string()),
+  }),
+  v.check(
+    ({ start_line, end_line, offset, length }) =>
+      (start_line ?? end_line) === undefined || (offset ?? length) === undefined,
+    "give lines or bytes, not both",
+  ),
+);
+export type Selection = v.InferOutput<typeof Selection>;
+
+/** A walk may add these to one ask. */
+export const AskExtras = v.object({
+  /** These are shown after what the touch point shows. */
+  show: v.optional(v.array(Selection)),
+  /** The model is told these, but an earlier answer is taken whatever they were. */
+  hints: v.optional(v.array(v.string())),
+  /** These are not shown, but an earlier answer is taken only if their text is the same. */
+  rests_on: v.optional(v.array(Selection)),
 });
-export type LineSelection = v.InferOutput<typeof LineSelection>;
+export type AskExtras = v.InferOutput<typeof AskExtras>;
 
 export const AskRequest = v.object({
+  ...AskExtras.entries,
   touchpoint: v.string(),
   input: v.optional(v.unknown()),
-  show: v.array(LineSelection),
+  show: v.array(Selection),
 });
 export type AskRequest = v.InferOutput<typeof AskRequest>;
 
@@ -42,7 +71,7 @@ export const FileRequest = v.variant("op", [
   v.object({ op: v.literal("read"), path, encoding: v.optional(v.string()), ...range }),
   v.object({ op: v.literal("bytes"), path, ...range }),
   v.object({ op: v.literal("outline"), path, globs }),
-  v.object({ op: v.literal("graph"), path, globs }),
+  v.object({ op: v.literal("graph"), path, globs, source_only: v.optional(v.boolean()) }),
   v.object({ op: v.literal("search"), path, globs, pattern: v.string() }),
   v.object({ op: v.literal("layout"), path, record: v.optional(v.string()), copybook_encoding }),
   v.object({ op: v.literal("records"), path, copybook: path, copybook_encoding, options: RecordOptions }),

@@ -1,16 +1,18 @@
-import { childName } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import { openRunFolder, type RunFolder } from "@ancalagon/store";
 import type { Workspace } from "@ancalagon/tools";
 import * as v from "valibot";
 import { digest } from "../stored/digest.ts";
-import { declareWalkFiles, listWalks, nameAskTask, readAsks } from "../stored/files.ts";
+import { declareWalkFiles, listWalks, readAsks } from "../stored/files.ts";
 import type { AskRecord, SavedAnswer } from "../stored/schemas.ts";
+import { findMovedRoots, type MovedRoot } from "./moved-roots.ts";
 import { openSavedAnswers } from "./saved-answers.ts";
 
 /** An earlier run made this ask. It has nothing `saved` if it went unanswered. */
 export interface EarlierAsk {
-  readonly digests: AskRecord["digests"];
+  readonly record: AskRecord;
+  /** These roots lay elsewhere in that run. */
+  readonly moves: readonly MovedRoot[];
   readonly saved: SavedAnswer | undefined;
 }
 
@@ -23,30 +25,69 @@ export function findReusedRun({ fs, dir, config }: RunFolder): PurePath | undefi
   return reuse && fs.realPath(dir.join(reuse.path));
 }
 
-/** Returns a look-up of an earlier run's asks, whether it finished or not. `later` has the reruns that led to this one. */
-export function openEarlierAsks(workspace: Workspace, run: RunFolder, later: readonly PurePath[] = []) {
-  const readSaved = openSavedAnswers(workspace, run);
-  const walks = listWalks(run).map((name) => {
-    const unanswered = declareWalkFiles(run.task(name)).result.find()?.coverage.unanswered;
-    return { name, records: readAsks(run.task(name)), unanswered: new Set(unanswered?.map(({ task }) => task)) };
-  });
-  let findInSource: ((task: string) => EarlierAsk[]) | undefined;
+/** Returns the asks that have this name, and then those that have this key. Each is read only when it is come to. */
+export type FindEarlier = (task: string, key: string) => Iterable<EarlierAsk>;
 
-  /** Returns the whole of an abridged answer, if the run that it was taken from still has it. */
-  function restore(task: string, saved: SavedAnswer): SavedAnswer {
-    const source = saved.abridged && findReusedRun(run);
-    if (!source || later.some((other) => other.equals(source))) return saved;
-    findInSource ??= openEarlierAsks(workspace, openRunFolder(run.fs, source), [...later, run.dir]);
-    const originals = findInSource(task).flatMap((ask) => ask.saved ?? []);
-    return originals.find(({ answer }) => digest(answer) === digest(saved.answer)) ?? saved;
+/** Returns a look-up of the asks of some of a run's traversals. */
+export function openAsks(
+  workspace: Workspace,
+  run: RunFolder,
+  walks: readonly string[],
+  moves: readonly MovedRoot[] = [],
+): FindEarlier {
+  const readSaved = openSavedAnswers(workspace, run);
+  const all = walks.flatMap((walk) => {
+    const gaps = declareWalkFiles(run.task(walk)).result.find()?.coverage.unanswered;
+    const unanswered = new Set(gaps?.map(({ task }) => task));
+    return [...readAsks(run.task(walk)).values()].map((record) => ({
+      walk,
+      record,
+      isAnswered: !unanswered.has(record.task),
+    }));
+  });
+  const [byName, byKey] = [Map.groupBy(all, ({ record }) => record.task), Map.groupBy(all, ({ record }) => record.key)];
+  return function* find(task, key) {
+    for (const found of [
+      byName.get(task),
+      byKey
+        .get(key)
+        ?.values()
+        .filter(({ record }) => record.task !== task),
+    ]) {
+      for (const { walk, record, isAnswered } of found ?? [])
+        yield { record, moves, saved: isAnswered ? readSaved(walk, record) : undefined };
+    }
+  };
+}
+
+/** Returns a look-up of an earlier run's asks, whether it finished or not. `later` has the reruns that led to this one. */
+export function openEarlierAsks(workspace: Workspace, run: RunFolder, later: readonly PurePath[] = []): FindEarlier {
+  const walks = listWalks(run);
+  const findOwn = openAsks(workspace, run, walks, findMovedRoots(run, workspace.roots));
+  const isFinished = walks.length > 0 && walks.every((walk) => run.task(walk).answer.exists());
+  let findBefore: FindEarlier | undefined;
+
+  /** Looks in the run that this one was itself told to reuse. */
+  function findInSource(task: string, key: string): Iterable<EarlierAsk> {
+    if (!findBefore) {
+      const source = findReusedRun(run);
+      const isUsable = source && ![...later, run.dir].some((other) => other.equals(source));
+      findBefore = isUsable ? openEarlierAsks(workspace, openRunFolder(run.fs, source), [...later, run.dir]) : () => [];
+    }
+    return findBefore(task, key);
   }
 
-  return (task: string): EarlierAsk[] =>
-    walks.flatMap(({ name, records, unanswered }) => {
-      const record = records.get(task);
-      if (!record) return [];
-      const { digests, reused } = record;
-      if (unanswered.has(task)) return [{ digests, saved: undefined }];
-      return [{ digests, saved: reused ? restore(task, reused) : readSaved(childName(name, nameAskTask(record))) }];
-    });
+  /** Returns the whole of an abridged answer, if the run that it was taken from still has it. */
+  function restore(ask: EarlierAsk, key: string): EarlierAsk {
+    const { record, saved } = ask;
+    if (!saved?.abridged) return ask;
+    const originals = [...findInSource(record.task, key)].flatMap((original) => original.saved ?? []);
+    return { ...ask, saved: originals.find(({ answer }) => digest(answer) === digest(saved.answer)) ?? saved };
+  }
+
+  return function* find(task, key) {
+    for (const ask of findOwn(task, key)) yield restore(ask, key);
+    // A rerun that was stopped had not yet come to all the answers that it would have taken.
+    if (!isFinished) yield* findInSource(task, key);
+  };
 }

@@ -1,35 +1,51 @@
-import type { NamedRoleConfig, Spec } from "@ancalagon/contracts";
-import type { PurePath } from "@ancalagon/fs";
+import { parseJson, type NamedRoleConfig } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/profiles";
 import { findRole, loadRole } from "@ancalagon/runtime";
-import { openRunFolder } from "@ancalagon/store";
-import { digestRole, loadAskRole } from "../engine/ask-role.ts";
+import * as v from "valibot";
+import { digestRole, fitAskRole, loadAskRole } from "../engine/ask-role.ts";
+import { writeExcerpt } from "../engine/excerpt.ts";
 import type { Ask } from "../engine/pass.ts";
-import { buildAskPrompt } from "../engine/prompt.ts";
+import { buildAskPrompt, writeGoal, type AskPrompt } from "../engine/prompt.ts";
 import type { TraversalFiles } from "../engine/traversal-files.ts";
 import type { SettledAsk } from "../program/protocol.ts";
 import { digest } from "../stored/digest.ts";
 import { lacksProof, wasRefusedAsExcluded } from "../stored/format-1.ts";
-import type { AskRecord, SavedAnswer } from "../stored/schemas.ts";
-import { openEarlierAsks, type EarlierAsk } from "./earlier-asks.ts";
-import { openRecheck } from "./recheck.ts";
+import { ShownLines, type AskRecord, type SavedAnswer } from "../stored/schemas.ts";
+import type { EarlierAsk, FindEarlier } from "./earlier-asks.ts";
+import { openRecheck, relocateJson } from "./recheck.ts";
+import { hasLooseLine, placeQuotes, planRelocation } from "./relocate.ts";
 
-/** A plan says what to do about an ask. It has a `spec` when a model must be asked. */
-interface AskPlan {
+/** A plan says what to do about an ask. It has a `prompt` when a model must be asked. */
+export interface AskPlan {
   readonly record: AskRecord;
-  readonly spec?: Spec;
+  readonly prompt?: AskPrompt;
+}
+
+/** These say where answers may be taken from, and why an ask that is not found there is made. */
+export interface ReuseSources {
+  readonly open: () => readonly FindEarlier[];
+  readonly whyNew: string;
 }
 
 type AskDigests = AskRecord["digests"];
 type RecallAnswer = (record: AskRecord) => SavedAnswer | undefined;
+type Taking =
+  | { readonly kind: "taken"; readonly saved: SavedAnswer }
+  | { readonly kind: "doubted"; readonly why: string };
 
+export const UNASKABLE = "it could not be asked: ";
 export const FORCED = "it was answered only because its budget ran out";
 const SHOWN_CHANGED = "the lines that it shows changed";
+const FOUNDATION_CHANGED = "the lines that it shows or rests on changed";
 
-function describeChange(before: AskDigests, now: AskDigests): string | undefined {
+const doubt = (why: string) => ({ kind: "doubted", why }) as const;
+
+const describeNewText = ({ rests_on = [] }: Ask) => (rests_on.length > 0 ? FOUNDATION_CHANGED : SHOWN_CHANGED);
+
+function describeChange(ask: Ask, before: AskDigests, now: AskDigests): string | undefined {
   if (before.contract !== now.contract) return "its contract or instructions changed";
   if (before.role !== now.role) return "its role or model changed";
-  return before.shown === now.shown ? undefined : SHOWN_CHANGED;
+  return before.shown === now.shown ? undefined : describeNewText(ask);
 }
 
 /** Returns the reply to an ask that needs no model. */
@@ -42,14 +58,13 @@ export function replyOverLimit(task: string, most: number): SettledAsk {
   return { kind: "unanswered", task, reason: `the walk had made its ${most} asks (traversal.max_asks)` };
 }
 
-/** A planner decides whether answers still hold: those of this run, and those of an `earlier` one. It starts and writes nothing. */
-async function makePlanner(files: TraversalFiles, earlier?: PurePath) {
+/** A planner decides whether answers still hold: those of this run, and those of its `sources`. It starts and writes nothing. */
+async function makePlanner(files: TraversalFiles, sources: ReuseSources) {
   const { project, workspace, signal } = files;
   const askRole = await loadAskRole(project);
   const roleDigest = await digestRole(project, askRole);
-  const findEarlier = earlier ? openEarlierAsks(workspace, openRunFolder(workspace.fs, earlier)) : () => [];
-  const withContract = ({ contract }: Ask) => ({ ...askRole, answer_schema: contract.answer });
   const loaded = new Map<string, Role | undefined>();
+  let finders: readonly FindEarlier[] | undefined;
 
   async function load(key: string, role: NamedRoleConfig): Promise<Role | undefined> {
     if (!loaded.has(key)) loaded.set(key, (await loadRole(project, role)).role);
@@ -57,52 +72,103 @@ async function makePlanner(files: TraversalFiles, earlier?: PurePath) {
   }
 
   /** Returns undefined when the ask's role cannot be loaded. */
-  async function prepareRecheck(ask: Ask, goal: string, saved: SavedAnswer) {
-    const role = await load(digest(ask.contract), withContract(ask));
+  async function prepareRecheck(ask: Ask, { excerpts }: Pick<AskPrompt, "excerpts">, saved: SavedAnswer) {
+    const { task, input, contract, hints } = ask;
+    const isTrimmed = excerpts.some((excerpt) => excerpt.kind === "lines" && excerpt.trimmed);
+    const role = await load(digest([contract, isTrimmed]), fitAskRole(askRole, contract.answer, isTrimmed));
     const table = saved.reviewed.length > 0 ? findRole(project.config, askRole.review?.role ?? "") : undefined;
     const reviewer = table && (await load("reviewer", table));
-    return role && openRecheck(saved, role, reviewer, { task: ask.task, goal, input: ask.input, workspace, signal });
+    const goal = writeGoal(
+      contract.instructions,
+      excerpts.map((excerpt) => writeExcerpt(excerpt)),
+      hints,
+    );
+    return role && openRecheck(saved, role, reviewer, { task, goal, input, workspace, signal });
   }
 
-  async function findDoubt(ask: Ask, goal: string, saved: SavedAnswer): Promise<string | undefined> {
-    const recheck = await prepareRecheck(ask, goal, saved);
-    return recheck ? recheck.findDoubt() : "its role could not be loaded";
+  /** Brings an answer to where its lines now are, and tests its calls, its quotes and its gates. */
+  async function retest(
+    ask: Ask,
+    prompt: AskPrompt,
+    saved: SavedAnswer,
+    { record, moves }: EarlierAsk,
+  ): Promise<Taking> {
+    const relocation = planRelocation(moves, record.shown, prompt.shown);
+    if (!relocation.isSameFiles) return doubt(SHOWN_CHANGED);
+    const recheck = await prepareRecheck(ask, prompt, saved);
+    const calls = (await recheck?.renewCalls(relocation)) ?? doubt("its role could not be loaded");
+    if (calls.kind === "doubted") return calls;
+    if ((relocation.hasShifted || !calls.isExact) && hasLooseLine(saved.answer))
+      return doubt("lines have moved, and its answer has a line number that is in no citation");
+    const answer = relocation.apply(saved.answer);
+    const asShifted = digest(answer);
+    // The gates of a shared task judged its whole answer, so they cannot be given one part of it.
+    const misquote = await placeQuotes(files, answer, record.shared ? relocation.isShown : () => false);
+    if (misquote !== undefined) return doubt(misquote);
+    const read = v.parse(v.array(ShownLines), relocation.apply(saved.read));
+    let submitted = saved.submitted && relocateJson(saved.submitted, relocation.apply);
+    const args = submitted && asShifted !== digest(answer) ? parseJson(v.unknown(), submitted) : undefined;
+    if (args?.kind === "valid" && (await placeQuotes(files, args.value, () => false)) === undefined)
+      submitted = JSON.stringify(args.value);
+    const refusal = record.shared
+      ? undefined
+      : await recheck?.findRefusal(
+          submitted,
+          read.map(({ path }) => path),
+        );
+    return refusal === undefined
+      ? { kind: "taken", saved: { ...saved, ...calls.update, answer, submitted, read } }
+      : doubt(refusal);
   }
 
-  /** Says why an earlier answer is not to be taken, if it is not. */
-  async function findObjection(ask: Ask, goal: string, now: AskDigests, { digests, saved }: EarlierAsk) {
-    if (!saved) return "it went unanswered";
-    if (saved.forced) return FORCED;
+  /** Returns an earlier answer as it holds today, or why it is not to be taken. */
+  async function take(ask: Ask, prompt: AskPrompt, now: AskRecord, earlier: EarlierAsk): Promise<Taking> {
+    const { record, saved } = earlier;
+    if (!saved) return doubt("it went unanswered");
+    if (saved.forced) return doubt(FORCED);
     if (lacksProof(saved, askRole.review !== undefined))
-      return "only a run that is gone had all that its answer rested on";
-    return describeChange(digests, now) ?? findDoubt(ask, goal, saved);
+      return doubt("only a run that is gone had all that its answer rested on");
+    const shown = record.key === now.key ? now.digests.shown : record.digests.shown;
+    const change = describeChange(ask, { ...record.digests, shown }, now.digests);
+    return change === undefined ? retest(ask, prompt, saved, earlier) : doubt(change);
   }
 
-  async function plan(ask: Ask): Promise<AskPlan> {
-    const { task, input } = ask;
+  async function prepare(ask: Ask): Promise<AskPlan> {
+    const { task } = ask;
     const prompt = await buildAskPrompt(files, ask);
     if (prompt.kind === "refused") {
       const digests = { contract: "", role: "", shown: "" };
-      return { record: { task, digests, shown: [], refused: `it could not be asked: ${prompt.reason}` } };
+      return { record: { task, digests, shown: [], refused: UNASKABLE + prompt.reason } };
     }
-    const { goal, shown } = prompt;
     const digests = { contract: digest(ask.contract), role: roleDigest, shown: prompt.shownDigest };
-    let why = earlier ? "no earlier ask had this input" : "it is new";
-    for (const candidate of findEarlier(task)) {
-      const objection = await findObjection(ask, goal, digests, candidate);
-      if (objection === undefined) return { record: { task, digests, shown, reused: candidate.saved } };
-      why = objection;
+    const bytes = prompt.bytes.length > 0 ? prompt.bytes : undefined;
+    return { record: { task, digests, key: prompt.makeKey(), shown: prompt.shown, bytes }, prompt };
+  }
+
+  async function plan(ask: Ask): Promise<AskPlan> {
+    const { record, prompt } = await prepare(ask);
+    if (!prompt) return { record };
+    let why: string | undefined;
+    for (const find of (finders ??= sources.open())) {
+      for (const earlier of find(ask.task, record.key ?? "")) {
+        const taking = await take(ask, prompt, record, earlier);
+        if (taking.kind === "taken")
+          return { record: { ...record, shared: earlier.record.shared, reused: taking.saved } };
+        why ??= taking.why;
+      }
     }
-    return { record: { task, digests, shown, why }, spec: { goal, input, role: withContract(ask) } };
+    return { record: { ...record, why: why ?? sources.whyNew }, prompt };
   }
 
   /** Says what has changed since an ask was recorded. A replay tries today's role, so a change of role does not count. */
   async function compareWithRecord(ask: Ask, before: AskRecord): Promise<string | undefined> {
     if (wasRefusedAsExcluded(before, () => ask.show.some(({ path }) => files.noteIfExcluded(path)))) return undefined;
-    const { record, spec } = await plan(ask);
-    const change = describeChange({ ...before.digests, role: record.digests.role }, record.digests);
+    const { record, prompt } = await prepare(ask);
+    const change = describeChange(ask, { ...before.digests, role: record.digests.role }, record.digests);
     if (change) return record.refused ?? change;
-    return spec && before.reused && findDoubt(ask, spec.goal, before.reused);
+    const { reused: saved } = before;
+    const taking = prompt && saved && (await retest(ask, prompt, saved, { record: before, moves: [], saved }));
+    return taking?.kind === "doubted" ? taking.why : undefined;
   }
 
   /**
@@ -114,25 +180,22 @@ async function makePlanner(files: TraversalFiles, earlier?: PurePath) {
     const isShownSame = prompt.kind === "ready" && prompt.shownDigest === record.digests.shown;
     if (isShownSame && !withReads) return undefined;
     const saved = recall(record);
-    const goal = prompt.kind === "ready" ? prompt.goal : "";
     const hasCalls = saved && saved.calls.length + saved.reviewed.length > 0;
-    const recheck = hasCalls ? await prepareRecheck(ask, goal, saved) : undefined;
-    if (!isShownSame && !record.shown.some(({ path }) => recheck?.isOwnWork(path))) return SHOWN_CHANGED;
+    const recheck = hasCalls
+      ? await prepareRecheck(ask, prompt.kind === "ready" ? prompt : { excerpts: [] }, saved)
+      : undefined;
+    const shown = [...record.shown, ...(record.bytes ?? [])];
+    if (!isShownSame && !shown.some(({ path }) => recheck?.isOwnWork(path))) return describeNewText(ask);
     return recheck?.findChangedRead();
   }
 
-  return { plan, compareWithRecord, findChange };
+  return { askRole, plan, compareWithRecord, findChange };
 }
 
-type Planner = Awaited<ReturnType<typeof makePlanner>>;
+export type Planner = Awaited<ReturnType<typeof makePlanner>>;
 
-/** Returns a planner that loads the asks' role only for the first ask, since a walk that makes none needs no such role. */
-export function openPlanner(files: TraversalFiles, earlier?: PurePath): Planner {
+/** Returns a function that gives the planner. It is made for the first ask, since a walk that makes none needs no role for them. */
+export function openPlanner(files: TraversalFiles, sources: ReuseSources): () => Promise<Planner> {
   let planner: Promise<Planner> | undefined;
-  const load = () => (planner ??= makePlanner(files, earlier));
-  return {
-    plan: async (ask) => (await load()).plan(ask),
-    compareWithRecord: async (...args) => (await load()).compareWithRecord(...args),
-    findChange: async (...args) => (await load()).findChange(...args),
-  };
+  return () => (planner ??= makePlanner(files, sources));
 }

@@ -1,9 +1,11 @@
-import { NO_BUS, NO_CHILDREN, TASK_PREFIX, toOneLine, type Access } from "@ancalagon/contracts";
+import { NO_BUS, NO_CHILDREN, parseJson, TASK_PREFIX, toOneLine, type Access } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/profiles";
-import { callTool, checkEvidence, SUBMIT, type GatedTool, type ToolContext, type Workspace } from "@ancalagon/tools";
+import { callTool, SUBMIT, type GatedTool, type ToolContext, type Workspace } from "@ancalagon/tools";
+import * as v from "valibot";
 import { digestAccess, digestOutput } from "../stored/digest.ts";
 import { abridgeOutput } from "../stored/format-1.ts";
 import type { SavedAnswer, SavedCall } from "../stored/schemas.ts";
+import type { Relocation } from "./relocate.ts";
 
 type AskContext = Pick<ToolContext, "task" | "goal" | "input" | "workspace" | "signal">;
 
@@ -24,6 +26,14 @@ const describeEffect = ({ by, name }: CallToRepeat) =>
 const describeNewOutput = (call: CallToRepeat) =>
   `${call.by === "own" ? "" : "its reviewer's "}${call.name} ${toOneLine(call.arguments, 200)} now gives something else`;
 
+/** Returns JSON text as `change` leaves it. Text that it does not change keeps its very form. */
+export function relocateJson(text: string, change: (value: unknown) => unknown): string {
+  const parsed = parseJson(v.unknown(), text);
+  if (parsed.kind === "invalid") return text;
+  const changed = JSON.stringify(change(parsed.value));
+  return changed === JSON.stringify(parsed.value) ? text : changed;
+}
+
 /** Tests a saved answer against today's files, by making its model's and its reviewer's calls again with no model. */
 export function openRecheck(saved: SavedAnswer, role: Role, reviewer: Role | undefined, context: AskContext) {
   const bind = (call: SavedCall, by: CallToRepeat["by"], maker: Role | undefined): CallToRepeat => {
@@ -36,6 +46,9 @@ export function openRecheck(saved: SavedAnswer, role: Role, reviewer: Role | und
   const id = `recheck-${context.task}`;
   const alone = { bus: NO_BUS, children: NO_CHILDREN, newsThrough: 0, rounds: [] };
   const ctx = { ...context, ...alone, read: saved.read.map(({ path }) => path), callId: id, effectId: id };
+
+  const isSameOutput = (call: SavedCall, text: string) =>
+    digestOutput(abridgeOutput(saved, call, text)) === call.output;
 
   /** Makes a call again. Returns whether its output is the same, and what it opened and found. */
   async function repeat(gated: GatedTool, call: SavedCall) {
@@ -50,25 +63,61 @@ export function openRecheck(saved: SavedAnswer, role: Role, reviewer: Role | und
       },
     };
     const { text, status } = await callTool(gated, call.arguments, { ...ctx, workspace, tool: call.name });
-    return { isSame: digestOutput(abridgeOutput(saved, call, text)) === call.output, status, opened, accesses };
+    return { isSame: isSameOutput(call, text), text, status, opened, accesses };
+  }
+
+  /** Makes a call again where its lines now are. Returns it as it is today, if it finds what it found before. */
+  async function renew(gated: GatedTool, call: CallToRepeat, { apply, moves }: Relocation) {
+    const args = relocateJson(call.arguments, apply);
+    const { isSame, text, status, accesses } = await repeat(gated, { ...call, arguments: args });
+    const asBefore = moves.reduce(
+      (output, { from, to }) => output.replaceAll(`${to}/`, from === "." ? "" : `${from}/`),
+      text,
+    );
+    const isExact = isSame || isSameOutput(call, asBefore);
+    const isFound = ({ findings }: (typeof accesses)[number]) =>
+      findings !== undefined && saved.findings?.includes(findings);
+    if (!isExact && !(status === "ok" && !call.failed && accesses.length > 0 && accesses.every(isFound)))
+      return undefined;
+    const { name, failed, by } = call;
+    return {
+      by,
+      isExact,
+      accesses,
+      call: { name, arguments: args, output: digestOutput(abridgeOutput(saved, call, text)), failed },
+    };
   }
 
   /**
-   * Says why the answer may no longer hold, if it may not. When each call gives what it gave before, a model would have just
-   * the same conversation. That covers whatever any tool read, listed, searched or failed to find. Then the answer meets its
-   * quotes and its gates once more.
+   * Returns the saved calls as they are today, or why the answer may no longer hold. When each call finds what it found before,
+   * a model would have the same conversation. That covers whatever any tool read, listed, searched or failed to find.
    */
-  async function findDoubt(): Promise<string | undefined> {
+  async function renewCalls(relocation: Relocation) {
+    const renewed: NonNullable<Awaited<ReturnType<typeof renew>>>[] = [];
     for (const call of calls) {
       const gated = findHarmlessTool(call);
-      if (!gated) return describeEffect(call);
-      if (!(await repeat(gated, call)).isSame) return describeNewOutput(call);
+      const now = gated && (await renew(gated, call, relocation));
+      if (!now) return { kind: "doubted", why: gated ? describeNewOutput(call) : describeEffect(call) } as const;
+      renewed.push(now);
     }
-    const quote = (await checkEvidence(saved.answer, ctx.workspace)).find(({ status }) => status !== "intact");
-    if (quote) return `its quote of ${quote.evidence?.path ?? "a file"} does not match (${quote.status})`;
+    const { own = [], reviewers = [] } = Object.groupBy(renewed, ({ by }) => by);
+    const listAccesses = (made: typeof renewed) => [
+      ...new Set(made.flatMap(({ accesses }) => accesses.map(digestAccess))),
+    ];
+    const update = {
+      calls: own.map(({ call }) => call),
+      reviewed: reviewers.map(({ call }) => call),
+      accesses: { own: listAccesses(own), reviewers: listAccesses(reviewers) },
+      findings: renewed.flatMap(({ accesses }) => accesses.flatMap(({ findings }) => findings ?? [])),
+    };
+    return { kind: "renewed", update, isExact: renewed.every(({ isExact }) => isExact) } as const;
+  }
+
+  /** Puts the arguments of a submit to the role's gates once more. Returns why they are refused, if they are. */
+  async function findRefusal(submitted: string | undefined, read: readonly string[]): Promise<string | undefined> {
     const submit = role.tools.get(SUBMIT);
-    if (!submit || saved.submitted === undefined) return "its answer passed no gate";
-    const output = await callTool(submit, saved.submitted, { ...ctx, tool: SUBMIT }, async () => "passed" as const);
+    if (!submit || submitted === undefined) return "its answer passed no gate";
+    const output = await callTool(submit, submitted, { ...ctx, read, tool: SUBMIT }, async () => "passed" as const);
     return output === "passed" ? undefined : `its answer is no longer accepted: ${toOneLine(output.text)}`;
   }
 
@@ -89,7 +138,7 @@ export function openRecheck(saved: SavedAnswer, role: Role, reviewer: Role | und
   }
 
   /**
-   * Says which of the answer's reads the files now contradict, if any. `findDoubt` wants proof that an answer holds. This
+   * Says which of the answer's reads the files now contradict, if any. `renewCalls` wants proof that an answer holds. This
    * wants proof that it does not, so it passes over each call that cannot be compared.
    */
   async function findChangedRead(): Promise<string | undefined> {
@@ -100,5 +149,5 @@ export function openRecheck(saved: SavedAnswer, role: Role, reviewer: Role | und
     return undefined;
   }
 
-  return { findDoubt, isOwnWork, findChangedRead };
+  return { renewCalls, findRefusal, isOwnWork, findChangedRead };
 }

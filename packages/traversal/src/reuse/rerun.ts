@@ -7,6 +7,7 @@ import { makeGeneratedRole } from "../engine/load-run.ts";
 import { readTraversalSettings } from "../settings.ts";
 import { isWalk, listWalks } from "../stored/files.ts";
 import { findReusedRun } from "./earlier-asks.ts";
+import { findMovedRoots, movePaths, movePathsInSource } from "./moved-roots.ts";
 
 /** Returns the run that `folder` is or lies in, and the traversals that it means there. */
 function findWalks({ fs }: Host, folder: PathLike): { dir: PurePath; walks: TaskFolder[] } {
@@ -50,7 +51,7 @@ export function prepareReuse(
 ): Reuse {
   const { dir, walks } = findWalks(host, folder);
   if (options.runDir !== undefined) requireRoomForRerun(host, dir, options.runDir);
-  const { config } = readProject(host, options);
+  const { config, base } = readProject(host, options);
   if (readTraversalSettings(config).role === undefined) {
     throw new UsageError(
       "--reuse goes by today's config, which has no traversal.role. Name one that has with --config.",
@@ -62,7 +63,13 @@ export function prepareReuse(
   if (options.goal !== undefined) {
     throw new UsageError("--reuse runs the earlier run's program as it is, so it takes no --goal.");
   }
-  const { goal } = openRunFolder(host.fs, dir).task(ROOT).spec.read();
+  const earlier = openRunFolder(host.fs, dir);
+  const { goal } = earlier.task(ROOT).spec.read();
+  const moves = findMovedRoots(
+    earlier,
+    config.workspace.read_roots.map((path) => base.join(path).relativeTo(base)),
+  );
+  const program = { ...root.role.program, source: movePathsInSource(moves, root.role.program.source) };
   // The earlier run is data, and may be a stranger's: only its program is taken, never a module that it names.
-  return { dir, root: { ...root, goal, role: makeGeneratedRole(root.role.program) } };
+  return { dir, root: { ...root, goal, input: movePaths(moves, root.input), role: makeGeneratedRole(program) } };
 }

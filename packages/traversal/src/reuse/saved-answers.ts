@@ -1,13 +1,15 @@
-import { parseJson, shortName, TASK_PREFIX, type ToolCall } from "@ancalagon/contracts";
+import { childName, parseJson, shortName, TASK_PREFIX, type ToolCall } from "@ancalagon/contracts";
 import { findAnswerOutcome, indexChildren } from "@ancalagon/runtime";
 import type { RunFolder, TaskFolder } from "@ancalagon/store";
 import { SUBMIT, type Workspace } from "@ancalagon/tools";
 import { pairCalls } from "@ancalagon/transcript";
 import * as v from "valibot";
 import { unlessUnreadable } from "../engine/file-bytes.ts";
+import { pickAnswer } from "../engine/share.ts";
 import type { TraversalFiles } from "../engine/traversal-files.ts";
 import { digestAccess, digestOutput } from "../stored/digest.ts";
-import type { SavedAnswer } from "../stored/schemas.ts";
+import { nameAskTask } from "../stored/files.ts";
+import type { AskRecord, SavedAnswer } from "../stored/schemas.ts";
 
 const ReadArguments = v.object({ path: v.string(), encoding: v.nullish(v.string()) });
 
@@ -65,16 +67,34 @@ function readOwnCalls(
   };
 }
 
-/** Returns a reader of the saved answer of any task in a run, by its full name. A task that has not answered has none. */
-export function openSavedAnswers(workspace: Workspace, run: RunFolder): (task: string) => SavedAnswer | undefined {
+/** Returns a reader of the answer to any ask of a run's traversals. An ask whose task has not answered has none. */
+export function openSavedAnswers(workspace: Workspace, run: RunFolder) {
   const listChildren = indexChildren(run);
   const read = (task: string) => readOwnCalls(workspace, run.task(task));
-  const readAccesses = (task: string) => [...new Set(run.task(task).access.read().map(digestAccess))];
-  return (task) => {
+
+  function readTask(task: string): SavedAnswer | undefined {
     const own = read(task);
     if (!own) return undefined;
     const reviews = listChildren(task).filter((name) => shortName(name).startsWith("review+"));
-    const accesses = { own: readAccesses(task), reviewers: reviews.flatMap(readAccesses) };
-    return { ...own, reviewed: reviews.flatMap((name) => read(name)?.calls ?? []), accesses };
+    const [ownAccesses = [], ...others] = [task, ...reviews].map((name) => run.task(name).access.read());
+    const digestAll = (accesses: typeof ownAccesses) => [...new Set(accesses.map(digestAccess))];
+    return {
+      ...own,
+      reviewed: reviews.flatMap((name) => read(name)?.calls ?? []),
+      accesses: { own: digestAll(ownAccesses), reviewers: digestAll(others.flat()) },
+      findings: [...new Set([ownAccesses, ...others].flat().flatMap(({ findings }) => findings ?? []))],
+    };
+  }
+
+  // The asks that share a task come one after another.
+  let last: { readonly task: string; readonly saved: SavedAnswer | undefined } | undefined;
+  return (walk: string, record: AskRecord): SavedAnswer | undefined => {
+    if (record.reused) return record.reused;
+    const task = childName(walk, nameAskTask(record));
+    if (last?.task !== task) last = { task, saved: readTask(task) };
+    const { saved } = last;
+    return saved && record.shared
+      ? { ...saved, answer: pickAnswer(saved.answer, record.shared), submitted: undefined }
+      : saved;
   };
 }

@@ -9,18 +9,25 @@ export const GENERATED_ROLE = "generated.traversal";
 
 const Names = v.array(v.string());
 
-/** Returns the id of the child that answers an ask. Each time that the ask is made again, it gets a new child. */
-export function nameAskTask({ task, edition }: Pick<AskRecord, "task" | "edition">): string {
+/** Returns the name of an ask as it is made this time. */
+export function nameEdition({ task, edition }: Pick<AskRecord, "task" | "edition">): string {
   return edition === undefined ? task : `${task}-${edition}`;
 }
 
+/** Returns the id of the child that answers an ask. Each time that the ask is made again, it gets a new child. */
+export function nameAskTask(record: Pick<AskRecord, "task" | "edition" | "shared">): string {
+  return record.shared?.task ?? nameEdition(record);
+}
+
 /** Returns the key under which the traversal called `walk` starts an ask's child. */
-export const makeAskKey = (walk: string, record: AskRecord) => `ask ${childName(walk, nameAskTask(record))}`;
+export const makeAskKey = (walk: string, id: string) => `ask ${childName(walk, id)}`;
 
 /** A record has no time, so a fork keeps those before the first child that was started later. A replay needs them all. */
 function rewindAsks(walk: string, records: readonly AskRecord[], cut: TaskCut): readonly AskRecord[] {
   const keys = new Set(cut.keys);
-  const lastStarted = records.findLastIndex((record) => keys.has(makeAskKey(walk, record)));
+  const lastStarted = records.findLastIndex(
+    (record) => record.why !== undefined && keys.has(makeAskKey(walk, nameAskTask(record))),
+  );
   const end = records.findIndex(({ why }, index) => index > lastStarted && why !== undefined);
   return cut.purpose === "replay" || end === -1 ? records : records.slice(0, end);
 }

@@ -9,7 +9,7 @@ import {
   type Run,
 } from "@ancalagon/runtime";
 import type { TaskFolder } from "@ancalagon/store";
-import { declareWalkFiles, GENERATED_ROLE, isWalk, nameAskTask, readAsks } from "./files.ts";
+import { declareWalkFiles, GENERATED_ROLE, isWalk, nameEdition, readAsks } from "./files.ts";
 import { upgradeResult } from "./format-1.ts";
 import { countDistinctLines, listAskGaps } from "./result.ts";
 import type { AskRecord, ShownLines, WalkResult } from "./schemas.ts";
@@ -45,7 +45,7 @@ function coversGaps(later: EndedWalk, earlier: EndedWalk): boolean {
   const files = declareWalkFiles(later.folder);
   const [outdated, taken] = [new Set(files.outdated.find()), new Set(files.taken.find())];
   const answered = [...readAsks(later.folder).values()].filter(
-    (ask) => ask.refused === undefined && !outdated.has(nameAskTask(ask)),
+    (ask) => ask.refused === undefined && !outdated.has(nameEdition(ask)),
   );
   const tasks = new Set(answered.map(({ task }) => task));
   const shown = groupShown(answered);

@@ -14,10 +14,10 @@ export function countDistinctLines(ranges: readonly ShownLines[]): number {
 }
 
 /** Returns words such as "120 of 400 lines, in 3 of 5 files". */
-export function describeShown({ lines, files }: Coverage): string {
+export function describeShown({ lines, files, bytes }: Coverage): string {
   const share = ({ shown, total }: Coverage["lines"], noun: string) =>
     `${formatNumber(shown)} of ${formatCount(total, noun)}`;
-  return `${share(lines, "line")}, in ${share(files, "file")}`;
+  return `${share(lines, "line")}${bytes ? ` and ${share(bytes, "byte")}` : ""}, in ${share(files, "file")}`;
 }
 
 /** Returns words such as "2 paths excluded (a.key, vendor)", if any were. */

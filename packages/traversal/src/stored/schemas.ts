@@ -2,8 +2,12 @@ import { Count, Ordinal } from "@ancalagon/contracts";
 import * as v from "valibot";
 
 /** A model was shown these lines of a file. */
-const ShownLines = v.object({ path: v.string(), start_line: Ordinal, end_line: Ordinal });
+export const ShownLines = v.object({ path: v.string(), start_line: Ordinal, end_line: Ordinal });
 export type ShownLines = v.InferOutput<typeof ShownLines>;
+
+/** A model was shown these bytes of a file. */
+const ShownBytes = v.object({ path: v.string(), offset: Count, length: Ordinal });
+export type ShownBytes = v.InferOutput<typeof ShownBytes>;
 
 /** No model was shown these lines of a file, each range as its first and last line. The file has `total` lines. */
 export const UnseenLines = v.object({ path: v.string(), total: Count, ranges: v.array(v.tuple([Ordinal, Ordinal])) });
@@ -26,6 +30,8 @@ const SavedAnswer = v.object({
   reviewed: v.array(SavedCall),
   /** These are the digests of the accesses that it and its reviewers recorded. */
   accesses: v.object({ own: v.array(v.string()), reviewers: v.array(v.string()) }),
+  /** These are the `findings` of those accesses, which do not change when lines move. */
+  findings: v.optional(v.array(v.string())),
   /** The answer was given only because the budget ran out. */
   forced: v.optional(v.literal(true)),
   /** Some of this record is missing, and only the run that first got the answer has all of it. */
@@ -43,7 +49,12 @@ export const AskRecord = v.object({
   /** This counts from 2, for an ask that is made again because its files have changed. */
   edition: v.optional(Ordinal),
   digests: v.object({ contract: v.string(), role: v.string(), shown: v.string() }),
+  /** This is the same for an ask whose lines have only moved. */
+  key: v.optional(v.string()),
   shown: v.array(ShownLines),
+  bytes: v.optional(v.array(ShownBytes)),
+  /** It went to a model with others, in this task and under this key. A reused answer came from such a task. */
+  shared: v.optional(v.object({ task: v.string(), key: v.string() })),
   /** A record has one of these three: why a model is asked, why none can be, or an earlier answer that still holds. */
   why: v.optional(v.string()),
   refused: v.optional(v.string()),
@@ -66,6 +77,8 @@ export const Coverage = v.object({
   /** These count what answered asks showed, out of all in the files that the walk listed or opened. */
   lines: Share,
   files: Share,
+  /** If asks showed ranges of bytes, this counts those, out of all in their files. */
+  bytes: v.optional(Share),
   unanswered: AskGaps,
   /** These were answered only because the budget ran out. */
   forced: v.optional(AskGaps),

@@ -1,19 +1,26 @@
-import { estimateTokens, Forbidden, formatCount, head, toOneLine } from "@ancalagon/contracts";
+import { Forbidden, formatCount, head, toOneLine } from "@ancalagon/contracts";
 import { errorMessage } from "@ancalagon/fs";
 import type { Project } from "@ancalagon/runtime";
-import type { ToolContext } from "@ancalagon/tools";
+import { describeRange, type ToolContext } from "@ancalagon/tools";
+import { checkSomeQuotes } from "../engine/check-quotes.ts";
 import { measureCoverage } from "../engine/coverage.ts";
 import { prepareGenerated } from "../engine/load-run.ts";
 import type { Ask, FinishedPass, WalkProgram } from "../engine/pass.ts";
-import { buildAskPrompt, type AskPrompt } from "../engine/prompt.ts";
+import { makeEstimator, planRound } from "../engine/plan-round.ts";
 import type { GeneratedProgram } from "../engine/sandbox.ts";
 import { TraversalFiles } from "../engine/traversal-files.ts";
 import { runTrial } from "../engine/trial.ts";
+import { openPlanner, UNASKABLE } from "../reuse/planner.ts";
 import { readTraversalSettings } from "../settings.ts";
 import { digest } from "../stored/digest.ts";
 import { describeExcluded, describeShown } from "../stored/result.ts";
+import type { ShownBytes, ShownLines } from "../stored/schemas.ts";
+
+export const NO_ASKS =
+  "Here a traversal can have no touch points, because the config gives them no role (traversal.role).";
 
 const SAMPLE_LENGTH = 1200;
+const MOST_MISQUOTES = 5;
 
 /** A trial gives every ask one of these replies, and a fault in that trial is explained accordingly. */
 const REPLIES = {
@@ -28,26 +35,53 @@ const describeAsk = ({ touchpoint, input }: Ask) => `${touchpoint} ${toOneLine(J
 const sample = (text: string) => (text.length > SAMPLE_LENGTH ? `${head(text, SAMPLE_LENGTH)}…` : text);
 const refuse = (...lines: string[]) => new Forbidden(["The program is refused.", ...lines].join("\n"));
 
-/** Only the first of `prompts` keeps its text. `doubts` say why asks of later rounds could not be made. */
+/** `tasks` has the id of each ask's task, and `doubts` say why asks of later rounds could not be made. */
 async function tryOut(program: WalkProgram, files: TraversalFiles, replies: keyof typeof REPLIES) {
-  const { max_asks } = readTraversalSettings(files.project.config);
-  const prompts: AskPrompt[] = [];
-  const doubts: string[] = [];
-  const trial = await runTrial(program, files, async (ask, { isGuess, total }) => {
-    if (total > max_asks) {
-      throw new Error(
-        `It makes at least ${formatCount(total, "ask")}, and the most allowed is ${max_asks}. Ask about more in each, or let code decide more.`,
-      );
+  const { max_asks, role } = readTraversalSettings(files.project.config);
+  const planner = openPlanner(files, { open: () => [], whyNew: "it is new" });
+  const estimate = makeEstimator(files);
+  const found = {
+    tasks: new Set<string>(),
+    shown: new Array<ShownLines | ShownBytes>(),
+    doubts: new Array<string>(),
+    tokens: 0,
+    firstGoal: "",
+  };
+  const refuseCount = (count: number) =>
+    new Error(
+      `It makes at least ${formatCount(count, "ask")}, and the most allowed is ${max_asks}. Ask about more in each, or let code decide more.`,
+    );
+  let least = 0;
+
+  const trial = await runTrial(program, files, async (asks, { isGuess }) => {
+    if (role === undefined) throw new Error(NO_ASKS);
+    least += asks.reduce((sum, { contract }) => sum + 1 / (contract.share ?? 1), 0);
+    if (Math.round(least) > max_asks) throw refuseCount(Math.round(least));
+    if (replies === "unanswered")
+      return asks.map(({ task }) => ({ kind: "unanswered", task, reason: "this is a check" }));
+    let planned = 0;
+    for await (const { members, spec } of planRound(
+      files,
+      planner,
+      asks.map((ask) => ({ ask })),
+      found.tasks,
+    )) {
+      planned += members.length;
+      found.firstGoal ||= spec?.goal ?? "";
+      found.tokens += spec ? await estimate(spec) : 0;
+      for (const { ask, record } of members) {
+        found.shown.push(...record.shown, ...(record.bytes ?? []));
+        if (record.refused === undefined) continue;
+        const fault = `The ask ${describeAsk(ask)} cannot be made. ${record.refused.slice(UNASKABLE.length)}`;
+        if (!isGuess) throw new Error(fault);
+        // In a later round the path may have come from a placeholder, and the real one may be good.
+        found.doubts.push(fault);
+      }
     }
-    if (replies === "unanswered") return { kind: "unanswered", task: ask.task, reason: "this is a check" };
-    const prompt = await buildAskPrompt(files, ask);
-    if (prompt.kind === "ready") return void prompts.push(prompts.length === 0 ? prompt : { ...prompt, goal: "" });
-    const fault = `The ask ${describeAsk(ask)} cannot be made. ${prompt.reason}`;
-    if (!isGuess) throw new Error(fault);
-    // In a later round the path may have come from a placeholder, and the real one may be good.
-    return void doubts.push(fault);
+    if (planned < asks.length) throw refuseCount(max_asks + 1);
+    return [];
   });
-  if (trial.kind === "finished") return { ...trial.pass, prompts, doubts };
+  if (trial.kind === "finished") return { ...trial.pass, ...found };
   throw refuse(errorMessage(trial.error), ...(trial.isGuess || replies === "unanswered" ? [REPLIES[replies]] : []));
 }
 
@@ -60,19 +94,37 @@ function findDifference(first: FinishedPass, second: FinishedPass): string | und
   return digest(first.answer) === digest(second.answer) ? undefined : "it returned another answer the second time";
 }
 
+/** Says which of the quotes that a walk returns do not match their files. One that a placeholder went into proves nothing. */
+async function describeMisquotes(answer: unknown, { workspace }: TraversalFiles): Promise<string | undefined> {
+  const checked = await checkSomeQuotes(
+    answer,
+    workspace,
+    ({ path, quote }) => !JSON.stringify([path, quote]).includes("placeholder"),
+  );
+  const faults = checked.flatMap(({ at, status, evidence, fault }) => {
+    const place = evidence ? ` (${evidence.path}, ${describeRange(evidence)})` : "";
+    return status === "intact" ? [] : `- ${at}${place}: ${fault}`;
+  });
+  const count = `Of the ${formatCount(checked.length, "quote")} that the walk itself returns, ${faults.length} did not match:`;
+  return faults.length > 0 ? [count, ...faults.slice(0, MOST_MISQUOTES)].join("\n") : undefined;
+}
+
 /** `forecast` says in a line what the program would cost and cover. `details` has the rest that a model should see first. */
-async function describePass(files: TraversalFiles, { replies, rounds, prompts, doubts, answer }: TriedPass) {
-  const shown = prompts.flatMap((prompt) => prompt.shown);
+async function describePass(
+  files: TraversalFiles,
+  { replies, rounds, tasks, shown, tokens, firstGoal, doubts, answer }: TriedPass,
+) {
   const { coverage } = await measureCoverage(files, replies, shown);
-  const byTouchpoint = Map.groupBy(replies, ({ ask }) => ask.touchpoint);
+  const byTouchpoint = Map.groupBy(tasks, (id) => id.slice(0, id.indexOf("-")));
   const counts = [...byTouchpoint].map(([name, { length }]) => `${name}: ${length}`);
-  const tokens = estimateTokens(prompts.reduce((total, { length }) => total + length, 0));
   const forecast =
-    `${formatCount(replies.length, "ask")}${counts.length > 0 ? ` (${counts.join(", ")})` : ""} in ${formatCount(rounds, "round")}, ` +
+    `${formatCount(tasks.size, "ask")}${counts.length > 0 ? ` (${counts.join(", ")})` : ""} in ${formatCount(rounds, "round")}, ` +
     `of the ${readTraversalSettings(files.project.config).max_asks} allowed. They hold about ${formatCount(tokens, "token")}, and show ${describeShown(coverage)}.`;
   const gaps = [...files.unread.values(), ...files.misread.values()];
   const excluded = describeExcluded(coverage);
+  const misquotes = rounds > 0 ? await describeMisquotes(answer, files) : undefined;
   const details = [
+    misquotes && `Unless a placeholder is the cause, mend this. ${misquotes}`,
     rounds > 1 &&
       "Rounds after the first were counted on placeholder answers, and real ones may lead to more asks or fewer.",
     rounds > 10 && "Rounds run one after another. Use askAll or Promise.all wherever an ask needs no earlier answer.",
@@ -81,7 +133,7 @@ async function describePass(files: TraversalFiles, { replies, rounds, prompts, d
     gaps[0] &&
       `The result would be PARTIAL: ${formatCount(gaps.length, "path")} could not be read. The first: ${gaps[0]}`,
     excluded && `It leaves out ${excluded}.`,
-    replies[0] && `The first ask is ${describeAsk(replies[0].ask)}:\n${sample(prompts[0]?.goal ?? "")}`,
+    replies[0] && `The first ask is ${describeAsk(replies[0].ask)}:\n${sample(firstGoal)}`,
     `On placeholder answers it returns:\n${sample(JSON.stringify(answer ?? null))}`,
   ];
   return { forecast, details: details.filter((line) => typeof line === "string") };
@@ -102,6 +154,9 @@ export async function checkProgram(project: Project, ctx: ToolContext, generated
         "A walk runs again after each round, so it must depend on nothing else.",
     );
   }
-  if (first.replies.length > 0) await tryOut(program, files, "unanswered");
-  return { contracts: first.contracts, ...(await describePass(files, first)) };
+  // What a walk returns with no answer at all is its own work.
+  const alone = first.replies.length > 0 ? await tryOut(program, files, "unanswered") : first;
+  const misquotes = await describeMisquotes(alone.answer, files);
+  if (misquotes !== undefined) throw refuse(misquotes);
+  return { contracts: first.contracts, answer: first.answer, ...(await describePass(files, first)) };
 }

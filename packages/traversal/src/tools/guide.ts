@@ -48,5 +48,5 @@ walk's second argument has these, all async:
 ${BOTTOM_UP}
 If code can answer alone, leave touchpoints out.
 
-Each ask is a separate agent that sees only the instructions, the input and the numbered lines from show. Pass source through show, not through the input: it is then counted as covered, and can be cited as Evidence ({ path, start_line, end_line, quote }). Asks that are awaited together run in parallel; never await them one by one in a loop.
+Each ask is a separate agent that sees only the instructions, the input and the numbered lines from show. Pass source through show, not through the input: it is then counted as covered, and can be cited as Evidence ({ path, start_line, end_line, quote }). A range in show may be bytes instead: { path, offset, length }. With share: 10 in a touch point, up to ten small asks go to one agent, which costs less. Asks that are awaited together run in parallel; never await them one by one in a loop.
 The walk runs again from the top after each round of asks, so it must be deterministic. It has no clock, randomness, console, network or writes, and no imports but those two. A touch point's answer may use only what JSON Schema can say: no v.check or v.transform.`;

@@ -1,28 +1,21 @@
-import { childName, listCalls, Refusal, TASK_PREFIX, toContract, type NamedRoleConfig } from "@ancalagon/contracts";
+import { childName, Refusal, TASK_PREFIX, type NamedRoleConfig } from "@ancalagon/contracts";
 import { startTask, type Project, type RoleContext } from "@ancalagon/runtime";
 import { findSandboxFault } from "@ancalagon/sandbox";
-import { defineTool, omittable, parseArguments, TaskId, type Tool, type ToolContext } from "@ancalagon/tools";
+import { openTaskFolder } from "@ancalagon/store";
+import { defineTool, omittable, TaskId, type Tool, type ToolContext } from "@ancalagon/tools";
 import * as v from "valibot";
 import { loadAskRole } from "../engine/ask-role.ts";
 import { makeGeneratedRole } from "../engine/load-run.ts";
 import type { GeneratedProgram } from "../engine/sandbox.ts";
 import { readTraversalSettings } from "../settings.ts";
-import { checkProgram } from "./check-program.ts";
+import { checkProgram, NO_ASKS } from "./check-program.ts";
 import { GUIDE } from "./guide.ts";
+import { CHECK, CheckArguments, chooseProgram, findLastChecked, Input, ProgramSource } from "./last-program.ts";
 
-const CHECK = "check_traversal";
 const RUN = "run_traversal";
 
 /** A task's name is its folder's, and an ask adds up to 60 characters to its traversal's. */
 const LONGEST_NAME = 255 - 60;
-
-const ProgramSource = v.pipe(v.string(), v.maxLength(200_000, "must be at most 200,000 characters"));
-const Input = v.record(v.string(), v.unknown());
-
-const CheckArguments = v.object({
-  program: v.pipe(ProgramSource, v.description("The program's whole source")),
-  input: omittable(Input, "The walk's input; the default is {}"),
-});
 
 const RunArguments = v.object({
   task_id: TaskId,
@@ -33,13 +26,21 @@ const RunArguments = v.object({
   input: omittable(Input, "The walk's input; the default is the one that was checked with the program"),
 });
 
-const NO_ASKS = "Here a traversal can have no touch points, because the config gives them no role (traversal.role).";
-
 async function checkRunnable(project: Project, ctx: ToolContext, program: GeneratedProgram) {
-  const checked = await checkProgram(project, ctx, program);
   const hasRole = readTraversalSettings(project.config).role !== undefined;
+  const checked = await checkProgram(project, ctx, program);
   if (!hasRole && Object.keys(checked.contracts.touchpoints).length > 0) throw new Refusal(NO_ASKS);
   return checked;
+}
+
+/** Saves what a walk returned beside the task's other outputs, under the number that the call's result will have. */
+function saveResult({ workspace: { fs, taskDir } }: ToolContext, answer: unknown): string {
+  const folder = openTaskFolder(fs, taskDir);
+  const path = folder.paths.outputs.join(
+    `${String(folder.transcript.read().length + 1).padStart(4, "0")}-${CHECK}.json`,
+  );
+  fs.writeCopy(path, JSON.stringify(answer ?? null));
+  return TASK_PREFIX + path.relativeTo(taskDir);
 }
 
 function defineCheckTool(project: Project, role: NamedRoleConfig | undefined): Tool {
@@ -53,21 +54,12 @@ function defineCheckTool(project: Project, role: NamedRoleConfig | undefined): T
       `${GUIDE}\n${asks}`,
     effect: "none",
     input: CheckArguments,
-    async run({ program, input }, ctx) {
-      const { forecast, details } = await checkRunnable(project, ctx, { source: program, input: input ?? {} });
-      return [`The program passes. It would make ${forecast}`, ...details].join("\n\n");
+    async run(args, ctx) {
+      const { forecast, details, answer } = await checkRunnable(project, ctx, chooseProgram(args, ctx));
+      const saved = `All that it returned is in ${saveResult(ctx, answer)}, for query_json.`;
+      return [`The program passes. It would make ${forecast}`, ...details, saved].join("\n\n");
     },
   });
-}
-
-/** Reads the transcript, so that the model need not write a program out twice and nothing else need be stored. */
-function findLastChecked({ attempt }: RoleContext, ctx: ToolContext): v.InferOutput<typeof CheckArguments> {
-  const messages = attempt?.run.folder.task(ctx.task).transcript.read() ?? [];
-  const returned = new Set(messages.flatMap((message) => (message.role === "tool" ? message.blocks[0].call : [])));
-  const call = messages.flatMap(listCalls).findLast(({ id, name }) => name === CHECK && returned.has(id));
-  const parsed = call && parseArguments(toContract(CheckArguments), call.arguments);
-  if (parsed?.kind === "valid") return parsed.value;
-  throw new Refusal(`Give a program, or call ${CHECK} first.`);
 }
 
 async function startWalk({ project, attempt }: RoleContext, ctx: ToolContext, id: string, program: GeneratedProgram) {
@@ -100,8 +92,9 @@ function defineRunTool(context: RoleContext): Tool {
     effect: "repeatable",
     input: RunArguments,
     run({ task_id, program, input }, ctx) {
-      const given = typeof program === "string" ? { program, input: undefined } : findLastChecked(context, ctx);
-      return startWalk(context, ctx, task_id, { source: given.program, input: input ?? given.input ?? {} });
+      const given = typeof program === "string" ? { source: program, input: {} } : findLastChecked(ctx);
+      if (!given) throw new Refusal(`Give a program, or call ${CHECK} first.`);
+      return startWalk(context, ctx, task_id, { source: given.source, input: input ?? given.input });
     },
   });
   // One call makes one task, however often a crash has it run again.

@@ -3,7 +3,7 @@ import type { CommandResult } from "@ancalagon/sandbox";
 import * as v from "valibot";
 import { Encoding, omittable } from "../../core/argument-schemas.ts";
 import { defineTool } from "../../core/define-tool.ts";
-import { recordSearch } from "../access-records.ts";
+import { recordHits } from "../access-records.ts";
 import { loadCodec } from "../codec.ts";
 import { describeMisread, describeSkipped, listSome } from "./gaps.ts";
 import { describeHits, type Hit } from "./hits.ts";
@@ -98,10 +98,7 @@ export const ripgrep = defineTool({
     const result = await runRipgrep(options, (stop) => input.read(selections, stop), signal);
 
     const hits = groupHits(selections, input, result, context);
-    for (const [{ place }, found] of hits) {
-      const texts = found.flat().map(({ text }) => text);
-      recordSearch(workspace, place, query, texts.join("\n"));
-    }
+    for (const [{ place }, found] of hits) recordHits(workspace, place, query, found.flat());
     const lines = [...hits.values()].flat(2);
     const count = selections.reduce((sum, { files }) => sum + files.length, 0);
     const absent = lines.length === 0 ? [`No matches in ${formatCount(count, "file")}.`] : [];

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, symlinkSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
-import { BIN, launch, project } from "./support/cli.ts";
-import { fingerprint } from "./support/in-process.ts";
+import { BIN, launch, project } from "../support/cli.ts";
+import { fingerprint } from "../support/in-process.ts";
 
 const CODE = { "a.py": "from b import f\nf()\n", "b.py": "def f(): pass\n" };
 const inFolder = (folder, files) =>

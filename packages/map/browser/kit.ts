@@ -1,0 +1,1 @@
+export * from "../../pages/browser/kit.ts";

@@ -1,0 +1,80 @@
+import { isRefusal } from "@ancalagon/contracts";
+import { PurePath, type PathLike } from "@ancalagon/fs";
+import { makeBoundary, readProject, refuseFaults, UsageError, type Host, type Project } from "@ancalagon/runtime";
+import { decodeFile, findEncodingFault, openWorkspace } from "@ancalagon/tools";
+import { loadGraph, parseSettings } from "@ancalagon/tools-code";
+import { readCodeOptions } from "@ancalagon/tools-code/add-on";
+import { selectSources } from "./select.ts";
+import type { Facts } from "./system-map.ts";
+
+/** A map as a whole may take any time, but one file may not. */
+const LIMITS = { seconds: Infinity, processSeconds: 120 };
+
+export interface FactOptions {
+  /** The default is the current folder. */
+  readonly folder?: PathLike;
+  /** No config is read unless it is named here. Its roles and its roots are not used. */
+  readonly config?: PathLike;
+  /** This is one of the config's `[models]`, or a name to ask its server for. */
+  readonly model?: string;
+  readonly exclude?: readonly string[];
+  readonly encoding?: string;
+  /** This hears how many characters have been parsed, of all that must be. */
+  readonly onProgress?: (done: number, total: number) => void;
+}
+
+export function findFolder({ fs }: Host, { folder: named = "." }: FactOptions): PurePath {
+  const folder = fs.realPath(PurePath.of(named));
+  if (fs.stat(folder).kind !== "folder") throw new UsageError(`${named.toString()} is not a folder.`);
+  return folder;
+}
+
+/** Reads the config that the user named, or an empty one. Nothing that it names is loaded. */
+export function readOwnProject(host: Host, options: FactOptions): Project {
+  const project = readProject(host, {
+    config: options.config ?? { roles: {} },
+    base: findFolder(host, options),
+    model: options.model,
+  });
+  if (options.config !== undefined) refuseFaults(project);
+  return project;
+}
+
+/** Finds what code can in a folder. It calls no model, and loads nothing from the folder. */
+export async function findFacts(host: Host, options: FactOptions): Promise<Facts> {
+  const { exclude = [], onProgress } = options;
+  const folder = findFolder(host, options);
+  await using project = readOwnProject(host, options);
+  const own = makeBoundary(project, project.base.join(project.config.workspace.home));
+  const { encoding = own.encoding } = options;
+  const fault = encoding && (await findEncodingFault(encoding));
+  if (fault) throw new UsageError(fault);
+  const boundary = {
+    ...own,
+    readRoots: [folder],
+    writeRoots: [],
+    exclude: [...(own.exclude ?? []), ...exclude],
+    encoding,
+  };
+  const taskDir = project.base.join(".ancalagon", "no task");
+  const workspace = openWorkspace({ fs: host.fs, boundary, taskDir, secrets: project.secrets });
+
+  const { files, leftOut } = selectSources(workspace, workspace.existing(folder.relativeTo(project.base), "folder"));
+  const settings = parseSettings({ ...readCodeOptions(project), limits: LIMITS });
+  const ctx = { workspace, signal: new AbortController().signal };
+  const graph = await loadGraph(ctx, settings, { files, folderName: folder.name, onProgress });
+
+  async function readSource(path: string): Promise<string | undefined> {
+    try {
+      const { text } = await decodeFile(
+        workspace,
+        workspace.existing(folder.join(path).relativeTo(project.base), "file"),
+      );
+      return workspace.mask(text);
+    } catch (error) {
+      if (isRefusal(error)) return undefined;
+      throw error;
+    }
+  }
+  return { folder, graph, leftOut, readSource };
+}

@@ -1,0 +1,79 @@
+import { isSourceFile, passesControl, type GraphReference, type GraphSymbol } from "@ancalagon/graph/query";
+import type { SystemMap } from "./system-map.ts";
+import { buildTree } from "./tree.ts";
+
+export type MapIndex = ReturnType<typeof indexMap>;
+
+/** Returns the symbol around each one, which for the outermost is its file. */
+function findParents(
+  symbols: readonly GraphSymbol[],
+  byId: ReadonlyMap<string, GraphSymbol>,
+): Map<GraphSymbol, GraphSymbol> {
+  const parents = new Map<GraphSymbol, GraphSymbol>();
+  for (const [path, own] of Map.groupBy(
+    symbols.filter((symbol) => !isSourceFile(symbol)),
+    (symbol) => symbol.path,
+  )) {
+    let open: GraphSymbol[] = [];
+    for (const symbol of own.toSorted((a, b) => a.start_line - b.start_line || a.scope.length - b.scope.length)) {
+      open = open.filter(({ end_line, scope }) => end_line >= symbol.start_line && scope.length < symbol.scope.length);
+      const parent = open.findLast(({ name }) => symbol.scope.includes(name)) ?? byId.get(path);
+      if (parent) parents.set(symbol, parent);
+      open.push(symbol);
+    }
+  }
+  return parents;
+}
+
+/** Indexes a map for its pages and tables. */
+export function indexMap(map: SystemMap) {
+  const { files, symbols: all, references } = map.graph;
+  const symbols = new Map(all.map((symbol) => [symbol.id, symbol]));
+  const parents = findParents(all, symbols);
+  const incoming = new Map<string, GraphReference[]>();
+  for (const reference of references) {
+    for (const id of reference.to) (incoming.get(id) ?? incoming.set(id, []).get(id))?.push(reference);
+  }
+  const outgoing = Map.groupBy(references, ({ from }) => from);
+  const acting = new Set(references.filter(passesControl).map(({ from }) => from));
+  const { units = [], gaps = [], folders = [], files: summaries = [] } = map.described?.account ?? {};
+  const said = new Map([
+    ...units.map(({ id, purpose }) => [id, purpose] as const),
+    ...summaries.map(({ path, summary }) => [path, summary] as const),
+  ]);
+  const members = Map.groupBy(parents.keys(), (symbol) => parents.get(symbol));
+
+  /** Returns a symbol and all that it lies in, from the inside out. */
+  function listAround(symbol: GraphSymbol | undefined): GraphSymbol[] {
+    return symbol ? [symbol, ...listAround(parents.get(symbol))] : [];
+  }
+
+  return {
+    map,
+    symbols,
+    parents,
+    members,
+    incoming,
+    outgoing,
+    listAround,
+    files: new Map(files.map((file) => [file.path, file])),
+    tree: buildTree(files),
+    descriptions: new Map(units.map((unit) => [unit.id, unit])),
+    gaps: new Map(gaps.map((gap) => [gap.id, gap.reason])),
+    folderSummaries: new Map(folders.map(({ path, summary }) => [path, summary])),
+
+    /** Returns what a model says that a unit or a file is for. A program or a job that is alone in its file has that file's summary. */
+    findPurpose(symbol: GraphSymbol): string | undefined {
+      const isWhole = ["program", "job", "procedure"].includes(symbol.kind);
+      const isAlone =
+        isWhole && members.get(symbols.get(symbol.path))?.filter(({ kind }) => kind === symbol.kind).length === 1;
+      return said.get(isAlone ? symbol.path : symbol.id);
+    },
+
+    /** Returns what a reference does to one target. The graph has a constant or a cast in C as a call, which no reader would. */
+    findKind({ kind }: GraphReference, target: GraphSymbol | undefined): GraphReference["kind"] {
+      const isInert = target && ["macro", "type"].includes(target.kind) && !acting.has(target.id);
+      return kind === "call" && isInert ? "use" : kind;
+    },
+  };
+}

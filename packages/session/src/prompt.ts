@@ -1,0 +1,29 @@
+import { estimateTokens, type ModelRequest } from "@ancalagon/contracts";
+import type { Role } from "@ancalagon/profiles";
+import { describeParameters } from "@ancalagon/tools";
+import type { Attempt } from "./attempt.ts";
+import { writeOpening } from "./inbox.ts";
+
+export function writeSystemPrompt({ role, workspace }: Pick<Attempt, "role" | "workspace">): string {
+  const { base, writeRoots } = workspace.boundary;
+  const permit = (verb: string, roots: readonly string[]) =>
+    roots.length > 0 ? [`You may ${verb} under: ${roots.join(", ")}`] : [];
+  const writable = writeRoots.map((root) => root.relativeTo(base));
+  const usesFiles = [...role.tools.values()].some(({ tool }) => !tool.harness);
+  const places = usesFiles ? [...permit("read", workspace.roots), ...permit("write", writable)] : [];
+  const parts = [role.declared.behaviour.trim(), role.profile.mechanics(role.declared), places.join("\n")];
+  return parts.filter((part) => part !== "").join("\n\n");
+}
+
+export function describeTools({ tools }: Role): ModelRequest["tools"] {
+  return [...tools.values()].map(({ tool: { name, description, input } }) => ({
+    name,
+    description,
+    parameters: describeParameters(input),
+  }));
+}
+
+/** Estimates the tokens of a task's first request: its system prompt, its tools, its goal and its input. */
+export function estimateFirstRequest(task: Pick<Attempt, "role" | "workspace" | "goal" | "input">): number {
+  return estimateTokens(JSON.stringify([writeSystemPrompt(task), describeTools(task.role), writeOpening(task)]).length);
+}

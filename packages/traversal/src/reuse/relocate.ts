@@ -1,0 +1,91 @@
+import { isRecord, LineEvidence } from "@ancalagon/contracts";
+import { checkEvidence } from "@ancalagon/tools";
+import * as v from "valibot";
+import { checkSomeQuotes } from "../engine/check-quotes.ts";
+import { unlessUnreadable } from "../engine/file-bytes.ts";
+import type { TraversalFiles } from "../engine/traversal-files.ts";
+import type { ShownLines } from "../stored/schemas.ts";
+import { movePath, movePaths, type MovedRoot } from "./moved-roots.ts";
+
+/** Lines that an ask showed have moved `by` so many. The range has today's path, and the earlier numbers. */
+interface Shift extends ShownLines {
+  readonly by: number;
+}
+
+const Range = v.object({ path: v.string(), start_line: v.number(), end_line: v.number() });
+
+export type Relocation = ReturnType<typeof planRelocation>;
+
+/** Returns whether an answer has a line's number outside a range with a path, where nothing says whose line it is. */
+export function hasLooseLine(value: unknown, key = ""): boolean {
+  if (Array.isArray(value)) return value.some((item) => hasLooseLine(item, key));
+  if (!isRecord(value)) return typeof value === "number" && /(^|_)line(_?(no|number)s?)?$|[a-z]Line$/.test(key);
+  const own = v.is(Range, value) ? { ...value, start_line: undefined, end_line: undefined } : value;
+  return Object.entries(own).some(([name, item]) => hasLooseLine(item, name));
+}
+
+/** Says how to bring an earlier answer up to date, given the lines that its ask showed `before`, and shows `now`. */
+export function planRelocation(moves: readonly MovedRoot[], before: readonly ShownLines[], now: readonly ShownLines[]) {
+  const shifts = before.map((range, index): Shift => {
+    const by = (now[index]?.start_line ?? range.start_line) - range.start_line;
+    return { ...range, path: movePath(moves, range.path), by };
+  });
+
+  /** A line is taken to have moved as the nearest shown lines of its file did. */
+  function shiftLine(path: string, line: number): number {
+    const measure = ({ start_line, end_line }: Shift) => Math.max(0, start_line - line, line - end_line);
+    const [nearest] = shifts.filter((shift) => shift.path === path).toSorted((a, b) => measure(a) - measure(b));
+    return Math.max(1, line + (nearest?.by ?? 0));
+  }
+
+  function shiftRanges(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map(shiftRanges);
+    if (!isRecord(value)) return value;
+    const inner = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, shiftRanges(item)]));
+    const { path, start_line, end_line } = value;
+    if (typeof path !== "string" || typeof start_line !== "number") return inner;
+    const shift = (line: number) => shiftLine(path.replace(/^\.\//, ""), line);
+    return {
+      ...inner,
+      start_line: shift(start_line),
+      ...(typeof end_line === "number" && { end_line: shift(end_line) }),
+    };
+  }
+
+  return {
+    moves,
+    isSameFiles: shifts.every(({ path }, index) => path === now[index]?.path),
+    hasShifted: shifts.some(({ by }) => by !== 0),
+    /** Returns a copy of an answer, or of a call's arguments, with today's paths and line numbers. */
+    apply: (value: unknown) => shiftRanges(movePaths(moves, value)),
+    /** Returns whether a citation lies in lines that are known to have the same text as before. */
+    isShown: ({ path, start_line, end_line }: ShownLines) =>
+      now.some((range) => range.path === path && range.start_line <= start_line && end_line <= range.end_line),
+  };
+}
+
+/** Returns whether a quote occurs just once in its whole file. */
+async function isUnique(files: TraversalFiles, evidence: LineEvidence): Promise<boolean> {
+  const file = await unlessUnreadable(files.readLines(evidence.path, evidence.encoding));
+  const whole = { ...evidence, start_line: 1, end_line: file?.lines.length ?? 1 };
+  return (await checkEvidence(whole, files.workspace)).every(({ status }) => status === "intact");
+}
+
+/**
+ * Checks the quotes of an answer, apart from those that `isKnown` vouches for. One that has moved, and occurs only once in its
+ * file, gets its new lines in `answer` itself. Returns what is wrong with the first that cannot be placed.
+ */
+export async function placeQuotes(files: TraversalFiles, answer: unknown, isKnown: (cited: ShownLines) => boolean) {
+  const checked = await checkSomeQuotes(
+    answer,
+    files.workspace,
+    (cited) => !(v.is(LineEvidence, cited) && isKnown(cited)),
+  );
+  for (const { status, evidence, nearest, value = {} } of checked) {
+    if (status === "intact") continue;
+    if (!nearest || !v.is(LineEvidence, evidence) || !(await isUnique(files, evidence)))
+      return `its quote of ${evidence?.path ?? "a file"} does not match (${status})`;
+    Object.assign(value, nearest);
+  }
+  return undefined;
+}
