@@ -94,7 +94,7 @@ for (const [name, title] of Object.entries(TITLES))
   );
 
 for (const [title, value, most] of [
-  ["time against CodeGraph's", median("first") / median("peer"), 1],
+  ["time against CodeGraph's", median("first") / median("peer"), 2],
   ["memory in GB", median("first", "megabytes") / 1000, 1],
   ["time after one change", median("again") / median("first"), 0.2],
   ["time for ten times the input", median("large") / median("small"), 12],

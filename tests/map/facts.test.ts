@@ -36,7 +36,7 @@ test("map accounts for every file of a stranger's folder, and loads and changes 
 
   expect(code).toBe(0);
   expect(stdout.split("\n")).toEqual([
-    "Mapped 5 files, 8 lines, to ancalagon-map/map.json",
+    "Mapped 5 files, 8 lines",
     "  python: 5 files, 8 lines",
     "4 symbols: 3 function, 1 variable",
     "3 references: 3 resolved, 0 possible, 0 external, 0 unresolved",
@@ -49,6 +49,7 @@ test("map accounts for every file of a stranger's folder, and loads and changes 
     "  2 files and 1 folder listed in .gitignore: build/, sub/here.py, x.gen.py",
     "  1 file and 1 folder excluded: .env, vendor/",
     "  1 file passed over (links, node_modules and the like): link",
+    "Open ancalagon-map/index.html. Beside it are map.json, map.xlsx, overview.md and the CSV files.",
     "",
   ]);
   const map = readMap(p);

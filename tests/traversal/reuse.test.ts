@@ -52,7 +52,7 @@ test("a rerun asks again for whatever an answer rested on, and for nothing else"
   p.write("lib/listed/another", "");
   p.write("lib/another", "needle\n");
   p.write("lib/absent", "here\n");
-  p.write("lib/cited", "moved\nquoted\n");
+  p.write("lib/cited", "moved\nquoted\nquoted\n");
   rmSync(p.path("src/deleted"));
   const before = p.server.requests.length;
   const why = await reasons("run");

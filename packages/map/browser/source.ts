@@ -36,7 +36,8 @@ function findName(text: string, name: string, isCobol: boolean): number[] {
   const [within, wanted] =
     isCobol && text.toUpperCase().length === text.length ? [text.toUpperCase(), name.toUpperCase()] : [text, name];
   const starts: number[] = [];
-  for (let at = within.indexOf(wanted); at !== -1 && wanted !== ""; at = within.indexOf(wanted, at + wanted.length)) {
+  if (wanted === "") return starts;
+  for (let at = within.indexOf(wanted); at !== -1; at = within.indexOf(wanted, at + wanted.length)) {
     if (!letter.test(within.charAt(at - 1)) && !letter.test(within.charAt(at + wanted.length))) starts.push(at);
   }
   return starts;

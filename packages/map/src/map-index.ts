@@ -25,6 +25,29 @@ function findParents(
   return parents;
 }
 
+/** Returns the ids of the types, and of the macros that lead to no call, however many macros lie between. */
+function findInert(symbols: ReadonlyMap<string, GraphSymbol>, references: readonly GraphReference[]): Set<string> {
+  const inert = new Set(
+    symbols
+      .values()
+      .filter(({ kind }) => kind === "macro" || kind === "type")
+      .map(({ id }) => id),
+  );
+  const calls = references.filter((reference) => passesControl(reference) && inert.has(reference.from));
+  const users = Map.groupBy(
+    calls.flatMap(({ from, to }) => to.map((id) => ({ from, id }))),
+    ({ id }) => id,
+  );
+  const acting = new Set(
+    calls.filter(({ to }) => to.length === 0 || to.some((id) => !inert.has(id))).map(({ from }) => from),
+  );
+  for (const id of acting) {
+    inert.delete(id);
+    for (const { from } of users.get(id) ?? []) acting.add(from);
+  }
+  return inert;
+}
+
 /** Indexes a map for its pages and tables. */
 export function indexMap(map: SystemMap) {
   const { files, symbols: all, references } = map.graph;
@@ -35,7 +58,7 @@ export function indexMap(map: SystemMap) {
     for (const id of reference.to) (incoming.get(id) ?? incoming.set(id, []).get(id))?.push(reference);
   }
   const outgoing = Map.groupBy(references, ({ from }) => from);
-  const acting = new Set(references.filter(passesControl).map(({ from }) => from));
+  const inert = findInert(symbols, references);
   const { units = [], gaps = [], folders = [], files: summaries = [] } = map.described?.account ?? {};
   const said = new Map([
     ...units.map(({ id, purpose }) => [id, purpose] as const),
@@ -63,7 +86,7 @@ export function indexMap(map: SystemMap) {
     folderSummaries: new Map(folders.map(({ path, summary }) => [path, summary])),
 
     /** Returns what a model says that a unit or a file is for. A program or a job that is alone in its file has that file's summary. */
-    findPurpose(symbol: GraphSymbol): string | undefined {
+    findPurpose(this: void, symbol: GraphSymbol): string | undefined {
       const isWhole = ["program", "job", "procedure"].includes(symbol.kind);
       const isAlone =
         isWhole && members.get(symbols.get(symbol.path))?.filter(({ kind }) => kind === symbol.kind).length === 1;
@@ -71,9 +94,8 @@ export function indexMap(map: SystemMap) {
     },
 
     /** Returns what a reference does to one target. The graph has a constant or a cast in C as a call, which no reader would. */
-    findKind({ kind }: GraphReference, target: GraphSymbol | undefined): GraphReference["kind"] {
-      const isInert = target && ["macro", "type"].includes(target.kind) && !acting.has(target.id);
-      return kind === "call" && isInert ? "use" : kind;
+    findKind(this: void, { kind }: GraphReference, target: GraphSymbol | undefined): GraphReference["kind"] {
+      return kind === "call" && target && inert.has(target.id) ? "use" : kind;
     },
   };
 }

@@ -1,4 +1,5 @@
 import { estimateTokens, type ModelRequest } from "@ancalagon/contracts";
+import { toPortableSchema } from "@ancalagon/llm";
 import type { Role } from "@ancalagon/profiles";
 import { describeParameters } from "@ancalagon/tools";
 import type { Attempt } from "./attempt.ts";
@@ -25,5 +26,6 @@ export function describeTools({ tools }: Role): ModelRequest["tools"] {
 
 /** Estimates the tokens of a task's first request: its system prompt, its tools, its goal and its input. */
 export function estimateFirstRequest(task: Pick<Attempt, "role" | "workspace" | "goal" | "input">): number {
-  return estimateTokens(JSON.stringify([writeSystemPrompt(task), describeTools(task.role), writeOpening(task)]).length);
+  const tools = describeTools(task.role).map((tool) => ({ ...tool, parameters: toPortableSchema(tool.parameters) }));
+  return estimateTokens(JSON.stringify([writeSystemPrompt(task), tools, writeOpening(task)]).length);
 }

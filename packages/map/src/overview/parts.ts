@@ -67,9 +67,15 @@ type FileLinks = Map<string, Map<string, { sure: number; possible: number }>>;
 /** Counts the references between files. One with several candidates counts for each by its share. */
 export function countFileLinks({ map, symbols }: MapIndex): FileLinks {
   const links: FileLinks = new Map();
-  for (const { path, to, status } of map.graph.references) {
+  const { references } = map.graph;
+  const imports = new Set(
+    references.flatMap(({ kind, path, to }) => (kind === "import" ? to.map((id) => `${path}\n${id}`) : [])),
+  );
+  for (const { kind, path, to, status } of references) {
     for (const target of to.flatMap((id) => symbols.get(id) ?? [])) {
-      if (target.path === path || HOMELESS.has(target.kind)) continue;
+      if (target.path === path || kind === "move" || HOMELESS.has(target.kind)) continue;
+      // A copybook's statements name the items of each program that copies it, which is no need of the copybook's.
+      if (imports.has(`${target.path}\n${path}`) && !imports.has(`${path}\n${target.path}`)) continue;
       const own = links.get(path) ?? new Map<string, { sure: number; possible: number }>();
       const counts = own.get(target.path) ?? { sure: 0, possible: 0 };
       counts[status === "resolved" ? "sure" : "possible"] += status === "resolved" ? 1 : 1 / to.length;

@@ -5,6 +5,8 @@ import type { Diagram } from "./parts.ts";
 
 const WHOLES = new Set(["program", "job", "procedure", "transaction"]);
 
+const MOST_NODES_WITH_PAIRS = 40;
+
 /** Returns the program, job, procedure or transaction that a symbol is or lies in. */
 export function findWhole({ symbols, listAround }: MapIndex, id: string): GraphSymbol | undefined {
   return listAround(symbols.get(id)).find(({ kind }) => WHOLES.has(kind));
@@ -32,9 +34,12 @@ export function linkPrograms(index: MapIndex): Diagram {
         : [],
     );
   });
-  return {
-    edges,
-    links,
-    note: "An arrow runs, calls or passes control to a program. It is dashed if that is only possible.",
-  };
+  // A job or a transaction whose one program starts nothing else is among the entry points, and would only crowd the picture.
+  const ends = [...new Map(edges.map(({ from, to }) => [`${from}\n${to}`, [from, to]])).values()].flat();
+  const arrowsAt = Map.groupBy(ends, (node) => node);
+  const linked = edges.filter(({ from, to }) => [from, to].some((node) => arrowsAt.get(node)?.length !== 1));
+  const isCut = arrowsAt.size > MOST_NODES_WITH_PAIRS && linked.length > 0 && linked.length < edges.length;
+  const cut = isCut ? " Pairs that lead to nothing else are not drawn." : "";
+  const note = `An arrow runs, calls or passes control to a program. It is dashed if that is only possible.${cut}`;
+  return { edges: isCut ? linked : edges, links, note };
 }

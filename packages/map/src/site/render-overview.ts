@@ -44,16 +44,16 @@ export function renderIndex(overview: Overview, draw: DrawDiagram, shards: numbe
   ];
   return renderPage({
     title: `Map of ${title}`,
-    brand: html`${trust(REPORT_MARK)} ${title}</span>`,
+    brand: html`${trust(REPORT_MARK)} ${title}</span>${partial !== undefined && html`<a class="badge warn" href="#top">partial</a>`}`,
     links: [
       { href: "#top", title: "Overview" },
       { href: linkToFolder(""), title: "Files" },
       ...(hasRules ? [{ href: linkToPage(rules.key), title: "Rules" }] : []),
       { href: "#gaps", title: "Gaps" },
     ],
-    content: html`${partial !== undefined && notice("warn", html`<b>Partial.</b> ${partial}`)}
-      <div id="overview" data-shards="${shards}" data-folder="${OUTPUTS.site}">
+    content: html`<div id="overview" data-shards="${shards}" data-folder="${OUTPUTS.site}">
         <h1>Map of ${title}</h1>
+        ${partial !== undefined && notice("warn", html`<b>Partial.</b> ${partial}`)}
         ${extent.map((sentences) => html`<p class="tally">${sentences}</p>`)}
         <nav class="facts" aria-label="Contents">
           ${sections.map((section) => html`<a href="#${section.key}">${section.title}</a>`)}

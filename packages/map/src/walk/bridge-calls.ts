@@ -58,9 +58,10 @@ function makeLeadFinder({ graph, symbols, getLines }: System): (call: GraphRefer
     const leads = [byWord.get(name), byUnit.get(from), passedIn, byFile.get(path)].flatMap(
       (own) => own?.slice(0, MOST_CANDIDATES) ?? [],
     );
-    const chosen =
-      leads.length > 0 ? leads : (orphans.get(path) ?? []).filter(({ id }) => id !== from).map(leadToDefinition);
-    return chosen.slice(0, MOST_CANDIDATES);
+    // A name that is computed, as by getattr, can reach a function that nothing names.
+    const mayBeAny = leads.length === 0 || /[([]/.test(name);
+    const unnamed = mayBeAny ? (orphans.get(path) ?? []).slice(0, MOST_CANDIDATES).filter(({ id }) => id !== from) : [];
+    return [...leads.slice(0, MOST_CANDIDATES), ...unnamed.map(leadToDefinition)];
   };
 }
 

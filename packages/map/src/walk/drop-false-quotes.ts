@@ -19,7 +19,9 @@ export async function dropFalseQuotes(answer: unknown, { workspace }: ToolContex
 
   function keepTrue(item: unknown): unknown {
     if (!isRecord(item)) return item;
-    const lists = Object.entries(item).flatMap(([key, claims]) => (Array.isArray(claims) ? [{ key, claims }] : []));
+    const lists = Object.entries(item).flatMap(([key, claims]): { key: string; claims: unknown[] }[] =>
+      Array.isArray(claims) ? [{ key, claims }] : [],
+    );
     const dropped = lists.flatMap(({ claims }) => claims.filter((claim) => !holds(claim))).length;
     return { ...item, ...Object.fromEntries(lists.map(({ key, claims }) => [key, claims.filter(holds)])), dropped };
   }

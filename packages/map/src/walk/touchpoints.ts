@@ -5,10 +5,10 @@ import { RuleKind } from "./account.ts";
 
 const Lines = v.object({ start_line: Ordinal, end_line: Ordinal });
 
-/** This is `LineEvidence` in fewer words, since every ask pays for its schema. */
-const Quote = v.object({ path: v.string(), ...Lines.entries, quote: v.string() });
+/** This is `LineEvidence` in fewer words, since every item pays for its schema. The gate checks the rest. */
+const Quote = v.object({ path: v.string(), start_line: v.number(), end_line: v.number(), quote: v.string() });
 
-/** An example shows a model the length that is wanted, and gives a forecast the length that later asks will hold. */
+/** A forecast takes the example for each answer, so that later asks have about their real length. */
 const prose = (example: string) => v.pipe(v.string(), v.examples([example]));
 
 /** The gate adds `dropped` to an answer. A model is not told of it. */
@@ -32,11 +32,11 @@ const Unit = v.object({
 const describe = {
   input: Unit,
   answer: allowDropped({
-    purpose: prose("Posts a payment to its account, unless that is closed or over its limit."),
+    purpose: prose("Posts a payment to the customer's account, unless that is closed or would go over its limit."),
     evidence: v.array(Quote),
     rules: v.array(v.object({ kind: RuleKind, text: v.string(), evidence: Quote })),
   }),
-  instructions: `Describe each function, paragraph or job step that the input names. Lines outside its range are definitions that it uses.
+  instructions: `Describe each function, paragraph or job step that the input names. Lines outside its range are definitions that it uses, and the background says what its callees do.
 purpose: one sentence on what it is for, with one quote of it as evidence.
 rules: each validation, calculation or decision in its own lines that someone rewriting it must keep, with exact conditions and values, and a quote. Leave out routine plumbing; there may be none.
 ${QUOTES} Keep line numbers out of prose, and do not guess.`,

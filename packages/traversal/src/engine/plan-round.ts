@@ -101,7 +101,7 @@ export async function* planRound(
       yield prompt ? planAlone({ ask, prompt, record }) : { id: nameAskTask(record), members: [{ ask, record }] };
     }
   }
-  for (const touchpoint of [...filling.keys()]) yield* close(touchpoint);
+  for (const touchpoint of filling.keys()) yield* close(touchpoint);
 }
 
 /** Returns a function that estimates the tokens of an ask's first request. */

@@ -13,7 +13,7 @@ const HOW_TO_ANSWER = "The input has several items, each under a key. Give the a
 
 /** Returns the key of an ask in a shared task's input and answer. Every server allows these signs in a property's name. */
 export function nameMember({ input }: Ask, index: number): string {
-  const name = isRecord(input) && typeof input.name === "string" ? input.name.replaceAll(/\W+/g, "_").slice(0, 40) : "";
+  const name = isRecord(input) && typeof input.name === "string" ? input.name.replaceAll(/\W+/g, "_").slice(-20) : "";
   return name === "" ? `q${index + 1}` : `q${index + 1}_${name}`;
 }
 

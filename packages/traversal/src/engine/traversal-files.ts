@@ -56,6 +56,8 @@ export class TraversalFiles {
   /** These files were shown last, the latest at the end. */
   readonly #kept = new Map<string, TextFile>();
   #keptLength = 0;
+  /** This says of each path that an ask names whether it is excluded. The file is judged again when it is opened. */
+  readonly #judged = new Map<string, boolean>();
 
   constructor(project: Project, boundary: Boundary, signal: AbortSignal) {
     // A walk has no task files to read, and its reads go in no journal.
@@ -83,7 +85,8 @@ export class TraversalFiles {
   /** Returns whether a path that the walk wants is excluded, and if so adds it to `excluded`. */
   noteIfExcluded(path: string): boolean {
     const { base } = this.workspace.boundary;
-    const isExcluded = this.workspace.isExcluded(base.join(path));
+    const isExcluded = this.#judged.get(path) ?? this.workspace.isExcluded(base.join(path));
+    this.#judged.set(path, isExcluded);
     if (isExcluded) this.excluded.add(base.join(path).relativeTo(base));
     return isExcluded;
   }

@@ -1,7 +1,6 @@
-import { parseJson, type NamedRoleConfig } from "@ancalagon/contracts";
+import type { NamedRoleConfig } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/profiles";
 import { findRole, loadRole } from "@ancalagon/runtime";
-import * as v from "valibot";
 import { digestRole, fitAskRole, loadAskRole } from "../engine/ask-role.ts";
 import { writeExcerpt } from "../engine/excerpt.ts";
 import type { Ask } from "../engine/pass.ts";
@@ -10,10 +9,10 @@ import type { TraversalFiles } from "../engine/traversal-files.ts";
 import type { SettledAsk } from "../program/protocol.ts";
 import { digest } from "../stored/digest.ts";
 import { lacksProof, wasRefusedAsExcluded } from "../stored/format-1.ts";
-import { ShownLines, type AskRecord, type SavedAnswer } from "../stored/schemas.ts";
+import type { AskRecord, SavedAnswer } from "../stored/schemas.ts";
 import type { EarlierAsk, FindEarlier } from "./earlier-asks.ts";
-import { openRecheck, relocateJson } from "./recheck.ts";
-import { hasLooseLine, placeQuotes, planRelocation } from "./relocate.ts";
+import { openRecheck } from "./recheck.ts";
+import { hasLooseLine, planRelocation, relocateAnswer, type Taking } from "./relocate.ts";
 
 /** A plan says what to do about an ask. It has a `prompt` when a model must be asked. */
 export interface AskPlan {
@@ -29,9 +28,6 @@ export interface ReuseSources {
 
 type AskDigests = AskRecord["digests"];
 type RecallAnswer = (record: AskRecord) => SavedAnswer | undefined;
-type Taking =
-  | { readonly kind: "taken"; readonly saved: SavedAnswer }
-  | { readonly kind: "doubted"; readonly why: string };
 
 export const UNASKABLE = "it could not be asked: ";
 export const FORCED = "it was answered only because its budget ran out";
@@ -96,29 +92,16 @@ async function makePlanner(files: TraversalFiles, sources: ReuseSources) {
     const relocation = planRelocation(moves, record.shown, prompt.shown);
     if (!relocation.isSameFiles) return doubt(SHOWN_CHANGED);
     const recheck = await prepareRecheck(ask, prompt, saved);
-    const calls = (await recheck?.renewCalls(relocation)) ?? doubt("its role could not be loaded");
+    if (!recheck) return doubt("its role could not be loaded");
+    const calls = await recheck.renewCalls(relocation);
     if (calls.kind === "doubted") return calls;
     if ((relocation.hasShifted || !calls.isExact) && hasLooseLine(saved.answer))
       return doubt("lines have moved, and its answer has a line number that is in no citation");
-    const answer = relocation.apply(saved.answer);
-    const asShifted = digest(answer);
+    const moved = await relocateAnswer(files, { ...saved, ...calls.update }, relocation, record.shared !== undefined);
     // The gates of a shared task judged its whole answer, so they cannot be given one part of it.
-    const misquote = await placeQuotes(files, answer, record.shared ? relocation.isShown : () => false);
-    if (misquote !== undefined) return doubt(misquote);
-    const read = v.parse(v.array(ShownLines), relocation.apply(saved.read));
-    let submitted = saved.submitted && relocateJson(saved.submitted, relocation.apply);
-    const args = submitted && asShifted !== digest(answer) ? parseJson(v.unknown(), submitted) : undefined;
-    if (args?.kind === "valid" && (await placeQuotes(files, args.value, () => false)) === undefined)
-      submitted = JSON.stringify(args.value);
-    const refusal = record.shared
-      ? undefined
-      : await recheck?.findRefusal(
-          submitted,
-          read.map(({ path }) => path),
-        );
-    return refusal === undefined
-      ? { kind: "taken", saved: { ...saved, ...calls.update, answer, submitted, read } }
-      : doubt(refusal);
+    if (moved.kind === "doubted" || record.shared) return moved;
+    const refusal = await recheck.findRefusal(moved.saved);
+    return refusal === undefined ? moved : doubt(refusal);
   }
 
   /** Returns an earlier answer as it holds today, or why it is not to be taken. */

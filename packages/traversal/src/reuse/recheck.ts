@@ -1,11 +1,10 @@
-import { NO_BUS, NO_CHILDREN, parseJson, TASK_PREFIX, toOneLine, type Access } from "@ancalagon/contracts";
+import { NO_BUS, NO_CHILDREN, TASK_PREFIX, toOneLine, type Access } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/profiles";
 import { callTool, SUBMIT, type GatedTool, type ToolContext, type Workspace } from "@ancalagon/tools";
-import * as v from "valibot";
 import { digestAccess, digestOutput } from "../stored/digest.ts";
 import { abridgeOutput } from "../stored/format-1.ts";
 import type { SavedAnswer, SavedCall } from "../stored/schemas.ts";
-import type { Relocation } from "./relocate.ts";
+import { relocateJson, type Relocation } from "./relocate.ts";
 
 type AskContext = Pick<ToolContext, "task" | "goal" | "input" | "workspace" | "signal">;
 
@@ -25,14 +24,6 @@ const describeEffect = ({ by, name }: CallToRepeat) =>
 
 const describeNewOutput = (call: CallToRepeat) =>
   `${call.by === "own" ? "" : "its reviewer's "}${call.name} ${toOneLine(call.arguments, 200)} now gives something else`;
-
-/** Returns JSON text as `change` leaves it. Text that it does not change keeps its very form. */
-export function relocateJson(text: string, change: (value: unknown) => unknown): string {
-  const parsed = parseJson(v.unknown(), text);
-  if (parsed.kind === "invalid") return text;
-  const changed = JSON.stringify(change(parsed.value));
-  return changed === JSON.stringify(parsed.value) ? text : changed;
-}
 
 /** Tests a saved answer against today's files, by making its model's and its reviewer's calls again with no model. */
 export function openRecheck(saved: SavedAnswer, role: Role, reviewer: Role | undefined, context: AskContext) {
@@ -114,9 +105,10 @@ export function openRecheck(saved: SavedAnswer, role: Role, reviewer: Role | und
   }
 
   /** Puts the arguments of a submit to the role's gates once more. Returns why they are refused, if they are. */
-  async function findRefusal(submitted: string | undefined, read: readonly string[]): Promise<string | undefined> {
+  async function findRefusal({ submitted, read: ranges }: SavedAnswer): Promise<string | undefined> {
     const submit = role.tools.get(SUBMIT);
     if (!submit || submitted === undefined) return "its answer passed no gate";
+    const read = ranges.map(({ path }) => path);
     const output = await callTool(submit, submitted, { ...ctx, read, tool: SUBMIT }, async () => "passed" as const);
     return output === "passed" ? undefined : `its answer is no longer accepted: ${toOneLine(output.text)}`;
   }

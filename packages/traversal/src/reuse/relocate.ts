@@ -1,10 +1,10 @@
-import { isRecord, LineEvidence } from "@ancalagon/contracts";
+import { isRecord, LineEvidence, parseJson } from "@ancalagon/contracts";
 import { checkEvidence } from "@ancalagon/tools";
 import * as v from "valibot";
 import { checkSomeQuotes } from "../engine/check-quotes.ts";
 import { unlessUnreadable } from "../engine/file-bytes.ts";
 import type { TraversalFiles } from "../engine/traversal-files.ts";
-import type { ShownLines } from "../stored/schemas.ts";
+import { ShownLines, type SavedAnswer } from "../stored/schemas.ts";
 import { movePath, movePaths, type MovedRoot } from "./moved-roots.ts";
 
 /** Lines that an ask showed have moved `by` so many. The range has today's path, and the earlier numbers. */
@@ -13,6 +13,11 @@ interface Shift extends ShownLines {
 }
 
 const Range = v.object({ path: v.string(), start_line: v.number(), end_line: v.number() });
+
+/** An earlier answer is taken as it holds today, or else there is a reason to doubt it. */
+export type Taking =
+  | { readonly kind: "taken"; readonly saved: SavedAnswer }
+  | { readonly kind: "doubted"; readonly why: string };
 
 export type Relocation = ReturnType<typeof planRelocation>;
 
@@ -75,7 +80,7 @@ async function isUnique(files: TraversalFiles, evidence: LineEvidence): Promise<
  * Checks the quotes of an answer, apart from those that `isKnown` vouches for. One that has moved, and occurs only once in its
  * file, gets its new lines in `answer` itself. Returns what is wrong with the first that cannot be placed.
  */
-export async function placeQuotes(files: TraversalFiles, answer: unknown, isKnown: (cited: ShownLines) => boolean) {
+async function placeQuotes(files: TraversalFiles, answer: unknown, isKnown: (cited: ShownLines) => boolean) {
   const checked = await checkSomeQuotes(
     answer,
     files.workspace,
@@ -88,4 +93,36 @@ export async function placeQuotes(files: TraversalFiles, answer: unknown, isKnow
     Object.assign(value, nearest);
   }
   return undefined;
+}
+
+/** Returns JSON text as `change` leaves it. Text that it does not change keeps its very form. */
+export function relocateJson(text: string, change: (value: unknown) => unknown): string {
+  const parsed = parseJson(v.unknown(), text);
+  if (parsed.kind === "invalid") return text;
+  const changed = JSON.stringify(change(parsed.value));
+  return changed === JSON.stringify(parsed.value) ? text : changed;
+}
+
+/** Returns a saved answer with today's paths and lines. With `trustsShown`, a quote of shown lines is not looked for again. */
+export async function relocateAnswer(
+  files: TraversalFiles,
+  saved: SavedAnswer,
+  { apply, isShown }: Relocation,
+  trustsShown: boolean,
+): Promise<Taking> {
+  const answer = apply(saved.answer);
+  const asShifted = JSON.stringify(answer);
+  const why = await placeQuotes(files, answer, trustsShown ? isShown : () => false);
+  if (why !== undefined) return { kind: "doubted", why };
+  let submitted = saved.submitted && relocateJson(saved.submitted, apply);
+  // The arguments of the submit have the same quotes, so they need placing only if the answer's did.
+  const args = submitted && asShifted !== JSON.stringify(answer) ? parseJson(v.unknown(), submitted) : undefined;
+  if (args?.kind === "valid") {
+    await placeQuotes(files, args.value, () => false);
+    submitted = JSON.stringify(args.value);
+  }
+  return {
+    kind: "taken",
+    saved: { ...saved, answer, submitted, read: v.parse(v.array(ShownLines), apply(saved.read)) },
+  };
 }

@@ -1,9 +1,10 @@
 import fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
-import { parseConfig } from "@ancalagon/config";
-import { DISK, PurePath } from "@ancalagon/fs";
+import { PurePath } from "@ancalagon/fs";
+import { createHost, readProject } from "@ancalagon/runtime";
 import { afterAll, describe, expect, test } from "vitest";
+import { TRAVERSAL_ADD_ON } from "../add-on.ts";
 import { checkProgram } from "./check-program.ts";
 import { GUIDE } from "./guide.ts";
 
@@ -25,7 +26,9 @@ fs.symlinkSync("../outside.txt", base.join("src/link").text);
 
 /** All that the model would be told. */
 function check(source, { input = {}, traversal = {} } = {}) {
-  const project = { host: { fs: DISK, env: {} }, secrets: [], config: { ...parseConfig({}).config, traversal } };
+  const host = createHost({ workerCommand: [], provider: import.meta.url, env: {}, addOns: [TRAVERSAL_ADD_ON] });
+  const config = { roles: { asked: { profile: "Answering" } }, traversal: { role: "asked", ...traversal } };
+  const project = readProject(host, { config, base });
   const boundary = { base, readRoots: [base.join("src")], writeRoots: [] };
   return checkProgram(
     project,
@@ -95,6 +98,14 @@ describe.concurrent("a good program", () => {
     expect(told).toMatch(/1 later ask would go unanswered.*outside.txt is outside/);
   });
 
+  test("has asks that share a task counted as one", async () => {
+    const source = walking('await askAll("q", [1, 2, 3, 4, 5].map((n) => ({ n })))').replace(
+      "show:",
+      "share: 3, show:",
+    );
+    expect(await check(source, { traversal: { max_asks: 2 } })).toMatch(/^2 asks \(q: 2\) in 1 round/);
+  });
+
   test("is warned of files that it could not read or parse", async () => {
     const told = await check(
       walking(
@@ -107,6 +118,11 @@ describe.concurrent("a good program", () => {
 
 test.concurrent.for([
   ["a syntax error", "const x = ;", /Line 7: SyntaxError.*\n {2}7 \| const x = ;/],
+  [
+    "a quote that is not in its lines",
+    'return [2, 1].map((line) => ({ path: "src/a.py", start_line: line, end_line: line, quote: "def save" }));',
+    /Of the 2 quotes that the walk itself returns, 1 did not match:\n- \[0\] \(src.a.py, line 2\).*occurs is line 1/,
+  ],
   ["a name declared twice", "let a;\nlet a;", /Line 8: SyntaxError.*'a'/],
   ["a mistake at run time", "\nreturn input.no.such;", /Line 8: TypeError: Cannot read/],
   ["Date.now()", "return Date.now();", /Line 7: Date.now\(\) reads the clock/],

@@ -1,6 +1,8 @@
-import { listCalls, Refusal, toContract, toOneLine } from "@ancalagon/contracts";
+import { Refusal, toContract, toOneLine } from "@ancalagon/contracts";
+import type { FileSystem } from "@ancalagon/fs";
 import { openTaskFolder } from "@ancalagon/store";
 import { omittable, parseArguments, type ToolContext } from "@ancalagon/tools";
+import { pairCalls } from "@ancalagon/transcript";
 import * as v from "valibot";
 import type { GeneratedProgram } from "../engine/sandbox.ts";
 
@@ -40,11 +42,12 @@ function applyCheck(last: GeneratedProgram | undefined, { program, edits, input 
 }
 
 /** Reads the transcript, so that the model need not write a program out twice and nothing else need be stored. */
-export function findLastChecked({ workspace: { fs, taskDir } }: ToolContext): GeneratedProgram | undefined {
-  const messages = openTaskFolder(fs, taskDir).transcript.read();
-  const returned = new Set(messages.flatMap((message) => (message.role === "tool" ? message.blocks[0].call : [])));
-  const calls = messages.flatMap(listCalls).filter(({ id, name }) => name === CHECK && returned.has(id));
-  return calls.reduce<GeneratedProgram | undefined>((last, call) => {
+export function findLastChecked(fs: FileSystem, { workspace, effectId }: ToolContext): GeneratedProgram | undefined {
+  // A replay reads the whole recorded transcript, of which only the calls before this one count.
+  const all = pairCalls(openTaskFolder(fs, workspace.taskDir).transcript.read());
+  const end = all.findIndex(({ effect }) => effect === effectId);
+  const checks = all.slice(0, end === -1 ? undefined : end).filter(({ call, result }) => call.name === CHECK && result);
+  return checks.reduce<GeneratedProgram | undefined>((last, { call }) => {
     const parsed = parseArguments(toContract(CheckArguments), call.arguments);
     const applied = parsed.kind === "valid" ? applyCheck(last, parsed.value) : undefined;
     return applied?.kind === "ready" ? applied.program : last;
@@ -52,8 +55,8 @@ export function findLastChecked({ workspace: { fs, taskDir } }: ToolContext): Ge
 }
 
 /** Returns the program that this check is about. Throws a `Refusal` if its edits do not fit. */
-export function chooseProgram(args: CheckArguments, ctx: ToolContext): GeneratedProgram {
-  const applied = applyCheck(typeof args.program === "string" ? undefined : findLastChecked(ctx), args);
+export function chooseProgram(fs: FileSystem, args: CheckArguments, ctx: ToolContext): GeneratedProgram {
+  const applied = applyCheck(typeof args.program === "string" ? undefined : findLastChecked(fs, ctx), args);
   if (applied.kind === "refused") throw new Refusal(applied.reason);
   return applied.program;
 }

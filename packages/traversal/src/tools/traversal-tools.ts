@@ -1,13 +1,13 @@
-import { childName, Refusal, TASK_PREFIX, type NamedRoleConfig } from "@ancalagon/contracts";
+import { childName, Refusal, TASK_PREFIX, taskFiles, type NamedRoleConfig } from "@ancalagon/contracts";
 import { startTask, type Project, type RoleContext } from "@ancalagon/runtime";
 import { findSandboxFault } from "@ancalagon/sandbox";
-import { openTaskFolder } from "@ancalagon/store";
 import { defineTool, omittable, TaskId, type Tool, type ToolContext } from "@ancalagon/tools";
 import * as v from "valibot";
 import { loadAskRole } from "../engine/ask-role.ts";
 import { makeGeneratedRole } from "../engine/load-run.ts";
 import type { GeneratedProgram } from "../engine/sandbox.ts";
 import { readTraversalSettings } from "../settings.ts";
+import { digest } from "../stored/digest.ts";
 import { checkProgram, NO_ASKS } from "./check-program.ts";
 import { GUIDE } from "./guide.ts";
 import { CHECK, CheckArguments, chooseProgram, findLastChecked, Input, ProgramSource } from "./last-program.ts";
@@ -33,12 +33,9 @@ async function checkRunnable(project: Project, ctx: ToolContext, program: Genera
   return checked;
 }
 
-/** Saves what a walk returned beside the task's other outputs, under the number that the call's result will have. */
+/** Saves what a walk returned beside the task's other outputs. Its name goes by its content, so a replay gives the same. */
 function saveResult({ workspace: { fs, taskDir } }: ToolContext, answer: unknown): string {
-  const folder = openTaskFolder(fs, taskDir);
-  const path = folder.paths.outputs.join(
-    `${String(folder.transcript.read().length + 1).padStart(4, "0")}-${CHECK}.json`,
-  );
+  const path = taskFiles(taskDir).outputs.join(`0-checked-${digest(answer).slice(0, 8)}.json`);
   fs.writeCopy(path, JSON.stringify(answer ?? null));
   return TASK_PREFIX + path.relativeTo(taskDir);
 }
@@ -55,9 +52,13 @@ function defineCheckTool(project: Project, role: NamedRoleConfig | undefined): T
     effect: "none",
     input: CheckArguments,
     async run(args, ctx) {
-      const { forecast, details, answer } = await checkRunnable(project, ctx, chooseProgram(args, ctx));
+      const { forecast, details, answer } = await checkRunnable(
+        project,
+        ctx,
+        chooseProgram(project.host.fs, args, ctx),
+      );
       const saved = `All that it returned is in ${saveResult(ctx, answer)}, for query_json.`;
-      return [`The program passes. It would make ${forecast}`, ...details, saved].join("\n\n");
+      return [`The program passes. It would make ${forecast}`, saved, ...details].join("\n\n");
     },
   });
 }
@@ -92,7 +93,8 @@ function defineRunTool(context: RoleContext): Tool {
     effect: "repeatable",
     input: RunArguments,
     run({ task_id, program, input }, ctx) {
-      const given = typeof program === "string" ? { source: program, input: {} } : findLastChecked(ctx);
+      const given =
+        typeof program === "string" ? { source: program, input: {} } : findLastChecked(context.project.host.fs, ctx);
       if (!given) throw new Refusal(`Give a program, or call ${CHECK} first.`);
       return startWalk(context, ctx, task_id, { source: given.source, input: input ?? given.input });
     },
