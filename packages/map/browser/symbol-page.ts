@@ -47,9 +47,7 @@ function renderMembers({ id, path = id, members: { items, total }, file }: Symbo
       { content: linkBrief(member), text: member.name },
       member.kind,
       { content: html`<a href="${linkToLines(path, member.line)}">${member.line}</a>`, width: 6 },
-      ...(hasPurposes
-        ? [{ content: html`<span class="said">${member.purpose}</span>`, text: member.purpose ?? "" }]
-        : []),
+      member.purpose ? { content: html`<span class="said">${member.purpose}</span>`, text: member.purpose } : "",
     ],
   }));
   const columns = [

@@ -1,6 +1,7 @@
 import { formatCount, formatNumber } from "@ancalagon/contracts";
-import type { GraphFile } from "@ancalagon/graph/query";
+import { passesControl, type GraphFile, type GraphReference, type GraphSymbol } from "@ancalagon/graph/query";
 import type { Edge } from "@ancalagon/pages";
+import { isStore } from "../data-access.ts";
 import type { MapIndex } from "../map-index.ts";
 import { linkToFolder, linkToSymbol } from "../site/records.ts";
 import { countLines, listFilesBelow, type Folder } from "../tree.ts";
@@ -23,10 +24,8 @@ export interface Part {
 /** A folder is opened up while the parts are no more than this. */
 const MOST_PARTS = 16;
 
-const MOST_ARROWS = 45;
-
-/** These belong to no file, though the graph gives each the place where it is first named. */
-const HOMELESS = new Set(["dataset", "table"]);
+const MOST_NODES = 24;
+const MOST_ARROWS = 40;
 
 const isRead = ({ status }: GraphFile) => status !== "skipped";
 
@@ -61,52 +60,81 @@ export function divideFolder(top: Folder): Part[] {
   }
 }
 
-/** So many references lead from one file to another for sure, and so many may. */
-type FileLinks = Map<string, Map<string, { sure: number; possible: number }>>;
+/** So many references lead from one place to another for sure, and so many may. `weight` says how much they tell a reader. */
+export interface Counts {
+  sure: number;
+  possible: number;
+  weight: number;
+}
+
+type FileLinks = Map<string, Map<string, Counts>>;
+
+/** A call says more of how a system works than the use of a type or a constant does. */
+const CALL_WEIGHT = 50;
 
 /** Counts the references between files. One with several candidates counts for each by its share. */
-export function countFileLinks({ map, symbols }: MapIndex): FileLinks {
+export function countFileLinks({ map: { graph }, symbols, findKind }: MapIndex): FileLinks {
   const links: FileLinks = new Map();
-  const { references } = map.graph;
   const imports = new Set(
-    references.flatMap(({ kind, path, to }) => (kind === "import" ? to.map((id) => `${path}\n${id}`) : [])),
+    graph.references.flatMap(({ kind, path, to }) => (kind === "import" ? to.map((id) => `${path}\n${id}`) : [])),
   );
-  for (const { kind, path, to, status } of references) {
-    for (const target of to.flatMap((id) => symbols.get(id) ?? [])) {
-      if (target.path === path || kind === "move" || HOMELESS.has(target.kind)) continue;
-      // A copybook's statements name the items of each program that copies it, which is no need of the copybook's.
-      if (imports.has(`${target.path}\n${path}`) && !imports.has(`${path}\n${target.path}`)) continue;
-      const own = links.get(path) ?? new Map<string, { sure: number; possible: number }>();
-      const counts = own.get(target.path) ?? { sure: 0, possible: 0 };
-      counts[status === "resolved" ? "sure" : "possible"] += status === "resolved" ? 1 : 1 / to.length;
-      links.set(path, own.set(target.path, counts));
+  // A copybook's statements name the items of each program that copies it, which is no need of the copybook's.
+  const isIncluder = (path: string, other: string) =>
+    imports.has(`${other}\n${path}`) && !imports.has(`${path}\n${other}`);
+
+  function count(reference: GraphReference, target: GraphSymbol): void {
+    const { path, to, status } = reference;
+    const own = links.get(path) ?? new Map<string, Counts>();
+    const counts = own.get(target.path) ?? { sure: 0, possible: 0, weight: 0 };
+    const isCall = passesControl({ ...reference, kind: findKind(reference, target) });
+    if (status === "resolved") counts.sure++;
+    else counts.possible += 1 / to.length;
+    counts.weight += status === "resolved" ? (isCall ? CALL_WEIGHT : 1) : 0.1 / to.length;
+    links.set(path, own.set(target.path, counts));
+  }
+
+  for (const reference of graph.references.filter(({ kind }) => kind !== "move")) {
+    for (const target of reference.to.flatMap((id) => symbols.get(id) ?? [])) {
+      if (target.path !== reference.path && !isStore(target) && !isIncluder(reference.path, target.path))
+        count(reference, target);
     }
   }
   return links;
 }
 
+function listArrows(parts: readonly Part[], fileLinks: FileLinks): (Counts & { from: Part; to: Part })[] {
+  const owners = new Map(parts.flatMap((part) => part.files.map(({ path }) => [path, part] as const)));
+  return parts.flatMap((from) => {
+    const reached = from.files.flatMap(({ path }) => [...(fileLinks.get(path) ?? [])]);
+    const add = (own: typeof reached, key: keyof Counts) => own.reduce((sum, [, counts]) => sum + counts[key], 0);
+    return [...Map.groupBy(reached, ([path]) => owners.get(path))].flatMap(([to, own]) =>
+      to && to !== from
+        ? { from, to, sure: add(own, "sure"), possible: Math.ceil(add(own, "possible")), weight: add(own, "weight") }
+        : [],
+    );
+  });
+}
+
 /** Draws how parts depend on each other. Names start at `folder`. */
 export function linkParts(parts: readonly Part[], fileLinks: FileLinks, folder: string): Diagram {
   const name = ({ path }: Part) => (folder === "" ? path : path.slice(folder.length + 1));
-  const owners = new Map(parts.flatMap((part) => part.files.map(({ path }) => [path, part] as const)));
-  const arrows = parts.flatMap((from) => {
-    const reached = from.files.flatMap(({ path }) => [...(fileLinks.get(path) ?? [])]);
-    const byPart = [...Map.groupBy(reached, ([path]) => owners.get(path))];
-    const add = (own: typeof reached, key: "sure" | "possible") =>
-      Math.ceil(own.reduce((sum, [, counts]) => sum + counts[key], 0));
-    const all = byPart.flatMap(([to, own]) =>
-      to && to !== from ? { from, to, sure: add(own, "sure"), possible: add(own, "possible") } : [],
-    );
-    return all
-      .toSorted((a, b) => b.sure - a.sure || b.possible - a.possible)
-      .map((arrow, rank) => ({ ...arrow, rank }));
-  });
+  const arrows = listArrows(parts, fileLinks).toSorted((a, b) => b.weight - a.weight);
+  const weights = new Map<Part, number>();
+  for (const { from, to, weight } of arrows)
+    for (const part of [from, to]) weights.set(part, (weights.get(part) ?? 0) + weight);
+  const busiest = new Set(
+    [...weights]
+      .toSorted((a, b) => b[1] - a[1])
+      .slice(0, MOST_NODES)
+      .map(([part]) => part),
+  );
+  const among = arrows.filter(({ from, to }) => busiest.has(from) && busiest.has(to));
   // Each part's strongest arrow comes before any part's second, so that a hub does not crowd the rest out.
-  const drawn = arrows.toSorted((a, b) => a.rank - b.rank || b.sure - a.sure).slice(0, MOST_ARROWS);
-  const cut =
-    arrows.length > drawn.length
-      ? ` Of ${formatCount(arrows.length, "arrow")}, the ${drawn.length} that matter most to their part are drawn.`
-      : "";
+  const ranked = [...Map.groupBy(among, ({ from }) => from).values()].flatMap((own) =>
+    own.map((arrow, rank) => ({ ...arrow, rank })),
+  );
+  const drawn = ranked.toSorted((a, b) => a.rank - b.rank || b.weight - a.weight).slice(0, MOST_ARROWS);
+  const cut = ` Of ${formatCount(arrows.length, "arrow")}, only ${drawn.length} are drawn: the strongest of the busiest parts.`;
   return {
     edges: drawn.map(({ from, to, sure, possible }) => ({
       from: name(from),
@@ -115,6 +143,6 @@ export function linkParts(parts: readonly Part[], fileLinks: FileLinks, folder: 
       isDoubtful: sure === 0,
     })),
     links: new Map(parts.map((part) => [name(part), part.href])),
-    note: `An arrow counts the references from one part to another. It is dashed if they are only possible.${cut}`,
+    note: `An arrow counts the references from one part to another. It is dashed if they are only possible.${arrows.length > drawn.length ? cut : ""}`,
   };
 }

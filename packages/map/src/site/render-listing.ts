@@ -12,7 +12,7 @@ const PAGE_LENGTH = 500;
 function renderCell(cell: Cell): TableCell {
   if (typeof cell !== "object") return typeof cell === "number" ? formatNumber(cell) : cell;
   const text = readCell(cell);
-  if ("said" in cell) return { content: html`<span class="said">${text}</span>`, text };
+  if ("said" in cell) return text && { content: html`<span class="said">${text}</span>`, text };
   const links = cell.map(({ text: own, href }, at) => [
     at > 0 && ", ",
     href === undefined ? own : html`<a href="${href}">${own}</a>`,

@@ -3,8 +3,8 @@ import type { GraphReference, GraphSymbol } from "@ancalagon/graph/query";
 import type { SourceLink, SourcePiece } from "./records.ts";
 
 /** One page has no more lines, characters or links than this, so that it opens quickly. */
-const MOST_LINES = 2000;
-const MOST_CHARACTERS = 150_000;
+const MOST_LINES = 800;
+const MOST_CHARACTERS = 70_000;
 const MOST_LINKS_IN_A_LINE = 60;
 
 /** Only the start of a longer line is shown. */
@@ -17,7 +17,7 @@ function findStarts(lines: readonly string[], symbols: readonly GraphSymbol[]): 
   let length = 0;
   for (const [index, line] of lines.entries()) {
     const fullness = Math.max(length / MOST_CHARACTERS, (index + 1 - (starts.at(-1) ?? 1)) / MOST_LINES);
-    const isNearEnd = lines.length - index < MOST_LINES / 5;
+    const isNearEnd = lines.length < (starts.at(-1) ?? 1) + MOST_LINES;
     if (fullness >= 1 || (fullness > 0.8 && good.has(index + 1) && !isNearEnd)) {
       starts.push(index + 1);
       length = 0;

@@ -6,8 +6,8 @@ import { nameBriefly } from "../names.ts";
 import type { Brief, Cut, Link, PieceName, SymbolRecord } from "./records.ts";
 
 /** A page lists no more than this in either direction, and references.csv has the rest. */
-const MOST_LINKS = 600;
-const MOST_MEMBERS = 600;
+const MOST_LINKS = 300;
+const MOST_MEMBERS = 400;
 const MOST_LINES = 4;
 const MOST_GAPS = 10;
 

@@ -14,7 +14,7 @@ import { isCutShort, renderIndex, SCRIPT_NAME } from "./render-overview.ts";
 import { cutSource } from "./source-pieces.ts";
 import { makeSymbolRecord } from "./symbol-record.ts";
 
-const SYMBOLS_IN_A_SHARD = 150;
+const SYMBOLS_IN_A_SHARD = 80;
 
 type WriteData = (name: string, data: unknown) => void;
 

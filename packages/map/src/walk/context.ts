@@ -84,6 +84,14 @@ export function takeFitting<T extends Selection & Lines>(
   });
 }
 
+/** A condition means nothing without the item that it tests, nor a field without the storage that its group redefines. */
+function findTellingParent({ symbols, getLines }: System, { kind, path, scope }: GraphSymbol): GraphSymbol[] {
+  const parent = kind === "condition" || kind === "data" ? symbols.get(`${path}#${scope.join(".")}`) : undefined;
+  if (!parent) return [];
+  const isRedefining = /\bREDEFINES\b/i.test(getLines(path)[parent.start_line - 1] ?? "");
+  return kind === "condition" || isRedefining ? [parent] : [];
+}
+
 /** Returns the definitions that some lines of a unit use, the most telling first. */
 export function listDefinitions(
   system: System,
@@ -100,6 +108,9 @@ export function listDefinitions(
     symbol.path === unit.path && symbol.start_line >= unit.start_line && symbol.start_line <= unit.end_line;
   const used = [...new Set(ids)]
     .flatMap((id) => system.symbols.get(id) ?? [])
+    .flatMap((symbol) => [symbol, ...findTellingParent(system, symbol)])
     .filter((symbol) => !isRunnable(symbol) && !isSourceFile(symbol) && !UNTELLING.has(symbol.kind) && !isOwn(symbol));
-  return used.toSorted((a, b) => Number(TELLING.has(b.kind)) - Number(TELLING.has(a.kind))).map(selectDefinition);
+  return [...new Set(used)]
+    .toSorted((a, b) => Number(TELLING.has(b.kind)) - Number(TELLING.has(a.kind)))
+    .map(selectDefinition);
 }

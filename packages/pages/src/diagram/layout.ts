@@ -23,7 +23,7 @@ const PER_INCH = 72;
 /** Layers are laid out in a time that grows steeply with how many of them the arrows cross. This many take under a second. */
 const MOST_CROSSED = 5000;
 
-const LAYERED = "rankdir=LR nodesep=0.15 ranksep=0.6 nslimit=2 nslimit1=2 mclimit=0.5 pack=12";
+const LAYERED = "rankdir=LR nodesep=0.15 ranksep=0.6 nslimit=2 nslimit1=2 mclimit=0.5";
 const BY_SPRINGS = 'mode=sgd overlap=vpsc sep="+14" pack=true';
 
 /** Estimates how many layers the arrows would cross in all, with each node in the layer after its deepest source. */
@@ -53,8 +53,10 @@ export function layOut(
   labelLength: (arrow: Arrow) => number,
 ): Layout {
   const isLayered = countCrossedLayers(widths.length, arrows) <= MOST_CROSSED;
+  // When it packs the separate parts of a layered graph, Graphviz leaves their labels behind.
+  const packing = arrows.some((arrow) => labelLength(arrow) > 0) ? "" : "pack=12";
   const source = [
-    `digraph { graph [${isLayered ? LAYERED : BY_SPRINGS}]`,
+    `digraph { graph [${isLayered ? `${LAYERED} ${packing}` : BY_SPRINGS}]`,
     `node [shape=box label="" fixedsize=true height=${NODE_HEIGHT / PER_INCH}]`,
     "edge [len=3 arrowsize=0.7 fontname=Courier fontsize=11]",
     ...widths.map((width, node) => `${node} [width=${width / PER_INCH}]`),

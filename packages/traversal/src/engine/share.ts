@@ -9,12 +9,20 @@ export interface OpenAsk {
   readonly prompt: AskPrompt;
 }
 
-const HOW_TO_ANSWER = "The input has several items, each under a key. Give the answer for each under its own key.";
+const HOW_TO_ANSWER =
+  "The input has several items, each under a key. Give the answer for each under its own key. Lines that no item needs are left out.";
 
 /** Returns the key of an ask in a shared task's input and answer. Every server allows these signs in a property's name. */
 export function nameMember({ input }: Ask, index: number): string {
-  const name = isRecord(input) && typeof input.name === "string" ? input.name.replaceAll(/\W+/g, "_").slice(-20) : "";
-  return name === "" ? `q${index + 1}` : `q${index + 1}_${name}`;
+  const name =
+    isRecord(input) && typeof input.name === "string"
+      ? input.name
+          .split(/[./](?=.{5})/)
+          .at(-1)
+          ?.replaceAll(/\W+/g, "_")
+          .slice(0, 24)
+      : "";
+  return name ? `q${index + 1}_${name}` : `q${index + 1}`;
 }
 
 /** Returns the schema of an answer that has an `answer` under each key. */
