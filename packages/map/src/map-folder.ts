@@ -7,18 +7,13 @@ import { indexMap } from "./map-index.ts";
 import { chooseOutput, OUTPUTS } from "./output-folder.ts";
 import { listOverview } from "./overview/overview.ts";
 import { writeSite } from "./site/write-site.ts";
-import { assembleMap, type Described, type SystemMap } from "./system-map.ts";
+import { assembleMap, type Described, type MapResult } from "./system-map.ts";
 
 export interface MapOptions extends FactOptions {
   /** The map goes into this folder. The default is ./ancalagon-map. */
   readonly output?: PathLike;
   /** If this is false, the source and all quotes of it are left out. */
   readonly source?: boolean;
-}
-
-export interface MapResult extends SystemMap {
-  /** The map was written into this folder. */
-  readonly output: PurePath;
 }
 
 /** Returns the folder that the map will go into, or throws why it cannot. */

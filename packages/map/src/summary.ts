@@ -1,7 +1,6 @@
 import { isRunnable, isSourceFile } from "@ancalagon/graph/query";
-import type { MapResult } from "./map-folder.ts";
 import { OUTPUTS } from "./output-folder.ts";
-import type { SystemMap } from "./system-map.ts";
+import type { MapResult, SystemMap } from "./system-map.ts";
 import { countLines } from "./tree.ts";
 
 export type MapSummary = ReturnType<typeof summarize>;

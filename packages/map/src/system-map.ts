@@ -37,6 +37,11 @@ export interface SystemMap extends Facts {
   readonly hasSource: boolean;
 }
 
+export interface MapResult extends SystemMap {
+  /** The map was written into this folder. */
+  readonly output: PurePath;
+}
+
 /** Takes the text out of each quote, and leaves its place. */
 function dropQuotes({ units, bridges, ...summaries }: Account): Account {
   const blank = <T extends object>(evidence: T) => ({ ...evidence, quote: "" });
