@@ -19,6 +19,9 @@ const SERVERS = {
   testNamePattern: MISSING.length > 0 ? /^$/ : undefined,
 };
 
+/** They need Chromium: `npm run test:browser`. */
+const BROWSER = { include: ["tests/browser/*.test.ts"], exclude: [], isolate: false };
+
 export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
@@ -29,7 +32,7 @@ export default defineConfig(({ mode }) => ({
   },
   test: {
     include: ["{packages,apps,examples,tests}/**/*.test.ts"],
-    exclude: ["**/node_modules/**", "tests/servers/**", "tests/install/**"],
+    exclude: ["**/node_modules/**", "tests/{browser,install,servers}/**"],
     // Nothing listens here, so a test that forgets its own model server cannot reach a real one.
     env: {
       OPENAI_BASE_URL: "http://127.0.0.1:9/v1",
@@ -41,6 +44,7 @@ export default defineConfig(({ mode }) => ({
     maxWorkers: 3,
     // Test files share their worker's modules, which saves loading the packages for each. So no test may use `vi.mock`.
     isolate: mode !== "test",
+    ...(mode === "browser" && BROWSER),
     ...(mode === "install" && INSTALL),
     ...(mode === "servers" && SERVERS),
   },

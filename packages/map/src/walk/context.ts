@@ -29,6 +29,8 @@ const UNTELLING = new Set([
 
 const LEGAL = /copyright|licen[cs]e|warranties|all rights reserved/i;
 
+const DIRECTIVE = /^\s*#\s*(ifn?def|endif|undef|pragma)\b|^#(if|elif|else|define|include)\b/;
+
 export const measureLines = (lines: readonly string[]) => lines.reduce((sum, line) => sum + line.trim().length + 6, 0);
 
 /** Returns the words of some lines of comment, without their frames and sequence numbers. */
@@ -48,7 +50,7 @@ export function readCommentAbove(lines: readonly string[], line: number, after: 
   const above = lines.slice(Math.max(after, line - 1 - MOST_COMMENT_LINES), line - 1);
   const end = above.findLastIndex((text) => text.trim() !== "") + 1;
   const block = above.slice(above.slice(0, end).findLastIndex((text) => text.trim() === "") + 1, end);
-  return block.some((text) => LEGAL.test(text)) ? "" : readWords(block);
+  return block.some((text) => LEGAL.test(text)) ? "" : readWords(block.filter((text) => !DIRECTIVE.test(text)));
 }
 
 /** Returns the words that a file opens with. */

@@ -62,3 +62,14 @@ test("a hub with too many spokes for one picture is still drawn", async () => {
       .map((picture) => count(picture, "node")),
   ).toEqual([2, 300]);
 });
+
+test("keeps each label beside its arrow when a graph falls into separate parts", async () => {
+  const markup = await draw(["a", "b", "c", "d", "e"].map((name) => ({ from: name, to: `${name}2`, label: "calls" })));
+  const boxes = listBoxes(markup);
+  const labels = [...markup.matchAll(/<text x="(.*?)" y="(.*?)">calls/g)].map((found) => found.slice(1).map(Number));
+  expect(labels).toHaveLength(5);
+  for (const [index, [x, y]] of labels.entries()) {
+    const [[left, top], [right]] = boxes.slice(2 * index);
+    expect(left < x && x < right && Math.abs(y - top) < 25, `label ${index}`).toBe(true);
+  }
+});

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { CHROMIUM } from "../support/chromium.ts";
-import { answered, cite, useReports } from "./support.ts";
+import { answered, cite, useReports } from "../results/support.ts";
 
 const SOURCE = Array.from({ length: 1200 }, (_, index) => `if (total > ${index + 1}) charge_${index + 1}();`);
 

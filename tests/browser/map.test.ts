@@ -3,8 +3,8 @@ import { call } from "@ancalagon/testing";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { CHROMIUM, launchChromium } from "../support/chromium.ts";
 import { project } from "../support/cli.ts";
-import { answerAsk } from "./describer.ts";
-import { BANK } from "./system.ts";
+import { answerAsk } from "../map/describer.ts";
+import { BANK } from "../map/system.ts";
 
 const MARKUP = "</script><img src=x onerror=alert(1)>";
 

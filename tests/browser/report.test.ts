@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { CHROMIUM } from "../support/chromium.ts";
 import { project } from "../support/cli.ts";
 import { answer, delegate, tree } from "../support/tree.ts";
-import { answered, cite, useReports } from "./support.ts";
+import { answered, cite, useReports } from "../results/support.ts";
 
 const MARKUP = `</pre></script><img src="http://127.0.0.1:9/x" onerror="document.title='ran'"><!-- &amp; "`;
 
