@@ -90,12 +90,13 @@ test("a kill leaves a site that is marked as partial, and the same command asks 
     reason: "the run has not come to it",
   });
   expect(listAsked()).toEqual(["check", "fee", "logger", "main", "main", "pay", "to_disk"]);
+  expect(readdirSync(p.path(".ancalagon/runs"))).toHaveLength(1);
 
   isHeld = false;
-  p.write("bank/core/fees.c", `// Moved while the run was stopped.\n${BANK["bank/core/fees.c"]}`);
+  for (const path of ["bank/core/fees.c", "bank/main.c"]) p.write(path, `// Moved meanwhile.\n${BANK[path]}`);
   expect((await p.cli(...MAP)).code).toBe(0);
   expect(listAsked()).toEqual(["core", "core/fees.c", "core/limits.h", "core/pay.c", "main", "main.c", "system"]);
-  expect(readdirSync(p.path(".ancalagon/runs"))).toHaveLength(1);
+  expect(readMap(p).descriptions.at(-1).evidence).toMatchObject([{ path: "main.c", start_line: 3 }]);
   expect(p.read("ancalagon-map/index.html")).not.toContain("Partial");
 });
 
@@ -128,4 +129,25 @@ test("a huge unit is split, a false quote costs only its claim, and a failed ask
   });
   expect(Math.max(...p.server.requests.map(({ messages }) => messages[0].text.length))).toBeLessThan(34_000);
   expect(p.read("ancalagon-map/rules.csv")).not.toContain("invented");
+});
+
+test("what a config excludes from its own folder reaches no model, and another unit's quotes back nothing", async () => {
+  const files = {
+    "all/bank/a.py": "def one(n):\n    if n: pass\n\ndef two(n):\n    if not n: pass\n",
+    "all/bank/s{é}crets/keys.py": "def hidden(): pass\n",
+    "c.toml": 'workspace.exclude = ["all/*/*crets"]',
+  };
+  const p = await project(files, (request) => {
+    const answer = answerAsk(request);
+    return call("submit_answer", answer.q2_two ? { ...answer, q2_two: answer.q1_one } : answer);
+  });
+  const { json } = await p.cli("map", "all/bank", "--model", "scripted", "--config", "c.toml", "--json");
+
+  expect(JSON.stringify(p.server.requests)).not.toContain("hidden");
+  expect(json.described).toMatchObject({
+    units: { described: 2, total: 2 },
+    rules: 1,
+    dropped: 2,
+    gaps: [{ id: "a.py#two", reason: "no quote of its own lines backs its purpose" }],
+  });
 });

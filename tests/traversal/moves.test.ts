@@ -30,6 +30,11 @@ profile = "Answering"
 tools = ["find_symbol", "read_file"]
 before.submit_answer = [{ module = "@ancalagon/tools", name = "evidenceResolves" }]`;
 
+const WRITTEN = config("one").replace(
+  /^roles.root.*/m,
+  'roles.root = { profile = "Deterministic", run = { module = "./walk.ts", name = "default" } }',
+);
+
 const cite = (path, line, quote) => ({ path, start_line: line, end_line: line, quote });
 const inputOf = ({ messages }) => JSON.parse(messages[0].text.split("\nInput:\n")[1]);
 
@@ -112,10 +117,7 @@ export default defineTraversal({
     show: () => [{ path: "P.cbl" }, { path: "data.bin", offset: 2, length: 4 }, { path: "min.js", offset: 4, length: 3 }] } },
   walk: (_, { ask }) => ask("q", null),
 });`;
-  const toml = config(".").replace(
-    /^roles.root.*/m,
-    'roles.root = { profile = "Deterministic", run = { module = "./walk.ts", name = "default" } }',
-  );
+  const toml = WRITTEN.replace('"one"', '"."');
   const evidence = [
     { path: "P.cbl", start_line: 2, end_line: 3, quote: "IF A > 1\n MOVE 'X  Y' TO B." },
     { path: "min.js", offset: 4, length: 3, quote: "a=1" },
@@ -131,4 +133,44 @@ export default defineTraversal({
   expect(messages[0].text).toContain("min.js, 3 bytes from offset 4:\na=1\n");
   expect(value.answer.answer.evidence[0].quote).toBe(cards.slice(1).join("\n"));
   expect(value.coverage).toMatchObject({ bytes: { shown: 7, total: 15 }, files: { shown: 3, total: 3 } });
+});
+
+test("twins keep their own answers, also when one moves into the other's place", async () => {
+  const source = ["Reader", "Writer"].map((name) => `class ${name}:\n    def close(self):\n        pass\n`).join("");
+  const walk = PROGRAM.replace('["a.py"])', '["a.py"]).then((all) => all.filter(({ name }) => name === "close"))');
+  const p = await project({ "one/a.py": source, "walk.ts": walk, "ancalagon.toml": WRITTEN }, (request) => {
+    const { path, start_line } = inputOf(request);
+    const owner = start_line === 2 ? "Reader" : "Writer";
+    return request.turn === 1
+      ? call("find_symbol", { name: "close" })
+      : call("submit_answer", { evidence: [cite(path, start_line - 1, `class ${owner}`)] });
+  });
+  await p.run();
+  p.write("one/a.py", `#\n#\n#\n${source}`);
+  const { json } = await p.cli("run", "--reuse", "run", "--run-dir", "rerun");
+
+  expect(p.server.requests).toHaveLength(4);
+  expect(json.answer).toEqual([
+    { evidence: [cite("one/a.py", 4, "class Reader")] },
+    { evidence: [cite("one/a.py", 7, "class Writer")] },
+  ]);
+});
+
+test("shared asks are lean, and reused answers neither count towards max_asks nor depend on the size of a share", async () => {
+  const walk = (share) => PROGRAM.replace('instructions: "Quote.",', `$& share: ${share},`);
+  const files = { ...CODE, "walk.ts": walk(2), "ancalagon.toml": `traversal.max_asks = 1\n${WRITTEN}` };
+  const p = await project(files, (request) =>
+    call("submit_answer", Object.fromEntries(Object.keys(inputOf(request)).map((key) => [key, { evidence: [] }]))),
+  );
+  expect((await p.run()).code).toBe(4);
+  const schema = JSON.stringify(p.server.requests[0].body.tools.at(-1));
+  expect([schema.split('"start_line":').length, schema.split("Text copied").length]).toEqual([3, 2]);
+  expect(schema).not.toContain("offset");
+
+  // The new function comes first and takes the one ask, so the earlier answers are met when there is no room left.
+  p.write("walk.ts", walk(1));
+  p.write("one/a.py", `def zeroth(): pass\n${CODE["one/a.py"]}`);
+  const { json } = await p.cli("run", "--reuse", "run", "--run-dir", "rerun");
+  expect(json.coverage).toMatchObject({ answered: 3, reused: 2, unanswered: [{ input: { name: "third" } }] });
+  expect((await p.cli("replay", "--run-dir", "rerun", "--json")).json.same).toBe(true);
 });

@@ -59,8 +59,8 @@ test("asks that fail, cannot be made or pass the limit are unanswered, and the r
   expect(answer).toEqual(["A", ...coverage.unanswered.map(({ reason }) => reason)]);
 
   const { asks, unanswered, reused } = (await p.cli("run", "--reuse", "run", "--dry-run", "--json")).json;
-  expect(asks).toMatchObject([{ input: { path: "src/b" }, why: "it went unanswered" }]);
-  expect([unanswered.length, reused]).toEqual([2, 1]);
+  expect(asks).toMatchObject([{ input: { path: "src/b" }, why: "it went unanswered" }, { input: { path: "src/d" } }]);
+  expect([unanswered.length, reused]).toEqual([1, 1]);
 });
 
 test("after a kill the walk retries the ask that died and repeats no other; a question waits for a person", async () => {

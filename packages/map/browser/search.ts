@@ -29,7 +29,8 @@ function rank(name: string, kind: string, query: string): number {
 function renderResult([id, kind, name, words = ""]: SearchEntry, wanted: readonly string[]): Content {
   const said = words.split("\n");
   const line = said.find((text) => wanted.some((word) => simplify(text).includes(word))) ?? said[0];
-  const path = id === name ? "" : id.slice(0, id.indexOf("#"));
+  // A folder may have a "#" in its name too.
+  const path = id === name ? "" : /^(.*?\.\w+|[^#]*)#/.exec(id)?.[1];
   return html`<li>
     ${linkBrief({ id, name })}
     <span class="aside">${kind} ${path && `in ${path}`}</span>${line && html`<div class="said">${line}</div>`}

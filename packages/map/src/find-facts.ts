@@ -40,11 +40,11 @@ export function readOwnProject(host: Host, options: FactOptions): Project {
   return project;
 }
 
-/** Finds what code can in a folder. It calls no model, and loads nothing from the folder. */
-export async function findFacts(host: Host, options: FactOptions): Promise<Facts> {
-  const { exclude = [], onProgress } = options;
+/** Returns the files to map and what is left out, with the workspace that reads them. */
+export async function openSources(project: Project, options: FactOptions) {
+  const { host } = project;
+  const { exclude = [] } = options;
   const folder = findFolder(host, options);
-  await using project = readOwnProject(host, options);
   const own = makeBoundary(project, project.base.join(project.config.workspace.home));
   const { encoding = own.encoding } = options;
   const fault = encoding && (await findEncodingFault(encoding));
@@ -58,8 +58,18 @@ export async function findFacts(host: Host, options: FactOptions): Promise<Facts
   };
   const taskDir = project.base.join(".ancalagon", "no task");
   const workspace = openWorkspace({ fs: host.fs, boundary, taskDir, secrets: project.secrets });
+  return {
+    folder,
+    workspace,
+    ...selectSources(workspace, workspace.existing(folder.relativeTo(project.base), "folder")),
+  };
+}
 
-  const { files, leftOut } = selectSources(workspace, workspace.existing(folder.relativeTo(project.base), "folder"));
+/** Finds what code can in a folder. It calls no model, and loads nothing from the folder. */
+export async function findFacts(host: Host, options: FactOptions): Promise<Facts> {
+  const { onProgress } = options;
+  await using project = readOwnProject(host, options);
+  const { folder, workspace, files, leftOut } = await openSources(project, options);
   const settings = parseSettings({ ...readCodeOptions(project), limits: LIMITS });
   const ctx = { workspace, signal: new AbortController().signal };
   const graph = await loadGraph(ctx, settings, { files, folderName: folder.name, onProgress });

@@ -14,12 +14,14 @@ function findParents(
     symbols.filter((symbol) => !isSourceFile(symbol)),
     (symbol) => symbol.path,
   )) {
+    const holders = new Set(own.flatMap(({ scope }) => scope));
     let open: GraphSymbol[] = [];
     for (const symbol of own.toSorted((a, b) => a.start_line - b.start_line || a.scope.length - b.scope.length)) {
-      open = open.filter(({ end_line, scope }) => end_line >= symbol.start_line && scope.length < symbol.scope.length);
-      const parent = open.findLast(({ name }) => symbol.scope.includes(name)) ?? byId.get(path);
+      open = open.filter(({ end_line }) => end_line >= symbol.start_line);
+      const holds = ({ name, scope }: GraphSymbol) => scope.length < symbol.scope.length && symbol.scope.includes(name);
+      const parent = open.findLast(holds) ?? byId.get(path);
       if (parent) parents.set(symbol, parent);
-      open.push(symbol);
+      if (holders.has(symbol.name)) open.push(symbol);
     }
   }
   return parents;

@@ -28,6 +28,7 @@ export { SUBMIT, SUBMIT_AS_FILE, submittedAnswer } from "./tasks/submit-tools.ts
 export { makeIdleEnding } from "./tasks/waiting-tools.ts";
 export { fetchUrl } from "./web/fetch-url.ts";
 export { allowsReading, type Boundary } from "./workspace/boundary.ts";
+export { createExcluder } from "./workspace/exclusion.ts";
 export { spellFromRoot } from "./workspace/from-root.ts";
 export { REPORT_MARK, SITE_FOLDER } from "./workspace/leftovers.ts";
 export { ANSWER_FILE, openWorkspace, type ResolvedPath, type Workspace } from "./workspace/workspace.ts";

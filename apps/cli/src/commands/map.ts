@@ -77,7 +77,9 @@ async function mapWithModel(flags: MapFlags & DescribeOptions): Promise<void> {
   // `run` would go on too, but only `map` writes the site.
   tell(...describeWaiting(result.waiting.map((waiting) => ({ ...waiting, commands: [] }))));
   if (!("value" in result.outcome) || result.rerun !== undefined)
-    tell(`To ask only what is missing, give the same command again${flags.fresh ? " without --fresh" : ""}.`);
+    tell(
+      `The same command${flags.fresh ? " without --fresh" : ""} keeps these answers, and asks only what is missing.`,
+    );
   process.exitCode = chooseExitCode(result, interrupted);
 }
 

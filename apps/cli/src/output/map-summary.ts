@@ -80,7 +80,7 @@ function describeDescribed({ described, run_dir }: MapSummary): string[] {
   const added = `${formatCount(rules, "rule")} and ${formatCount(bridges, "bridged call")}`;
   return [
     `${inline(model)} described ${formatNumber(units.described)} of ${formatCount(units.total, "unit")}, with ${added}, in ${inline(shortenPath(PurePath.of(run_dir)))}`,
-    ...(dropped > 0 ? [`  ${formatCount(dropped, "claim")} dropped, for a quote that is not in the file`] : []),
+    ...(dropped > 0 ? [`  ${formatCount(dropped, "claim")} dropped, for a quote that is not in the unit's lines`] : []),
     ...(gaps.length > 0 ? [`  ${formatCount(gaps.length, "gap")}: ${listSome(gaps.map(({ id }) => id))}`] : []),
   ];
 }

@@ -3,6 +3,7 @@ import { PurePath } from "@ancalagon/fs";
 import { UsageError, type Host } from "@ancalagon/runtime";
 import * as v from "valibot";
 import { findFolder, readOwnProject, type FactOptions } from "../find-facts.ts";
+import { listExclusions } from "./exclusions.ts";
 
 const MODULE = "@ancalagon/map/traversal";
 
@@ -46,12 +47,7 @@ export async function prepareConfig(host: Host, options: FactOptions & { readonl
   const file = options.config === undefined ? undefined : PurePath.of(options.config);
   const own = v.parse(OwnLimits, file ? readToml(fs, file, project.source) : {});
   const recording = settings.recording && project.base.join(settings.recording).relativeTo(folder);
-  // A glob of the config may start at the config's folder, and the run's start at the mapped one.
-  const prefix = `${folder.relativeTo(project.base)}/`;
-  const exclude = workspace.exclude.flatMap((glob) => {
-    const [, sign = "", rest = ""] = /^(!?)(?:\.?\/)?(.*)$/s.exec(glob) ?? [];
-    return rest.startsWith(prefix) ? [glob, `${sign}/${rest.slice(prefix.length)}`] : [glob];
-  });
+  const exclude = await listExclusions(project, options);
 
   const makeOptions = ({ max_asks, ...limits }: Allowance) => ({
     base: folder,
@@ -59,7 +55,7 @@ export async function prepareConfig(host: Host, options: FactOptions & { readonl
     config: {
       workspace: {
         home: fs.realPath(PurePath.of(".")).join(".ancalagon").relativeTo(folder),
-        exclude: [...exclude, ...(options.exclude ?? [])],
+        exclude,
         encoding: options.encoding ?? workspace.encoding,
         shared: workspace.shared,
       },

@@ -1,11 +1,21 @@
 import { isDeepStrictEqual } from "node:util";
-import { ANSWERED, isAmong, parseJson, ROOT } from "@ancalagon/contracts";
+import { ANSWERED, childName, isAmong, parseJson, ROOT } from "@ancalagon/contracts";
 import { PurePath, tryTo, type PathLike } from "@ancalagon/fs";
-import { findRuns, isRemembered, lookAtRun, UsageError, type Host, type Project } from "@ancalagon/runtime";
+import {
+  findAnswerOutcome,
+  findRuns,
+  isRemembered,
+  lookAtRun,
+  UsageError,
+  type Host,
+  type Project,
+} from "@ancalagon/runtime";
 import { openRunFolder } from "@ancalagon/store";
 import * as v from "valibot";
 import { findNamedRun } from "../output-folder.ts";
 import { MAP_RUN } from "./config.ts";
+
+const OVER = [...ANSWERED, "failed", "cancelled"] as const;
 
 const MapRun = v.object({
   started: v.string(),
@@ -48,10 +58,17 @@ export function findEarlierRun(host: Host, folder: PurePath, output: PurePath, m
   return { dir, passedOver: dir ? undefined : pickLatest([...others, ...(named ? [named] : [])]) };
 }
 
-/** Returns what a run has spent, if it was stopped and is the very run that `project` would start. */
-export async function findUnfinished(host: Host, dir: PurePath, { config, base }: Project, hasOwnMaxAsks: boolean) {
+/**
+ * Returns what a run has spent, if it was stopped and is the very run that `project` would start. `tasks` are the asks that are
+ * still wanted. A run that waits for another one is not continued, because that ask shows lines which have moved since.
+ */
+export async function findUnfinished(
+  dir: PurePath,
+  { host, config, base }: Project,
+  { hasOwnMaxAsks, tasks }: { readonly hasOwnMaxAsks: boolean; readonly tasks: readonly string[] },
+) {
   if (!openRunFolder(host.fs, dir).hasTasks()) return undefined;
-  return lookAtRun(host, { runDir: dir }, async ({ project, bus }) => {
+  return lookAtRun(host, { runDir: dir }, async ({ project, bus, folder }) => {
     const root = await bus.task(ROOT);
     const pick = ({ workspace, roles, line_rules, model, traversal }: Project["config"]): unknown =>
       JSON.parse(
@@ -65,8 +82,13 @@ export async function findUnfinished(host: Host, dir: PurePath, { config, base }
           hasOwnMaxAsks && traversal,
         ]),
       );
-    const isOver = !root || isAmong([...ANSWERED, "failed", "cancelled"], root.status);
+    const isOver = !root || isAmong(OVER, root.status);
     const isSame = project.base.equals(base) && isDeepStrictEqual(pick(project.config), pick(config));
-    return !isOver && isSame ? bus.totals() : undefined;
+    const wanted = new Set(tasks.map((id) => childName(ROOT, id)));
+    const waitsInVain = (await bus.tasks()).some(
+      ({ name, status }) =>
+        name !== ROOT && !isAmong(OVER, status) && !wanted.has(name) && !findAnswerOutcome(folder.task(name)),
+    );
+    return !isOver && isSame && !waitsInVain ? bus.totals() : undefined;
   });
 }

@@ -65,13 +65,15 @@ export async function planRun(host: Host, given: DescribeOptions): Promise<MapPl
   const { asks, items, reused, input_tokens } = await dryRun(host, { ...makeOptions(UNLIMITED), reuse });
   const output_tokens = items * OUTPUT_FOR_EACH_ITEM;
   const cost = settings.price && priceUsage({ input: input_tokens, output: output_tokens, cached: 0 }, settings.price);
-  const spent = earlier && (await findUnfinished(host, earlier, project, hasOwnMaxAsks));
+  const spent =
+    earlier && (await findUnfinished(earlier, project, { hasOwnMaxAsks, tasks: asks.map(({ task }) => task) }));
+  const { calls, tokens } = spent ?? { calls: 0, tokens: 0 };
   const expected = asks.length + SPARE_ASKS;
   const options = makeOptions({
-    max_asks: 2 * expected + reused,
-    max_model_calls: (spent?.calls ?? 0) + REPLIES_FOR_EACH_ASK * expected,
+    max_asks: calls + 2 * expected,
+    max_model_calls: calls + REPLIES_FOR_EACH_ASK * expected,
     max_total_tokens:
-      (spent?.tokens ?? 0) + REPLIES_FOR_EACH_ASK * (input_tokens + output_tokens) + REASONING_FOR_EACH_ASK * expected,
+      tokens + REPLIES_FOR_EACH_ASK * (input_tokens + output_tokens) + REASONING_FOR_EACH_ASK * expected,
   });
   return {
     model: settings.name,

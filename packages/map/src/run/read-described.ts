@@ -1,12 +1,25 @@
+import { formatCount, formatNumber } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import type { Host, RunResult } from "@ancalagon/runtime";
-import { TraversalResult, walkSoFar } from "@ancalagon/traversal";
+import { TraversalResult, walkSoFar, type Coverage } from "@ancalagon/traversal";
 import * as v from "valibot";
 import type { Described } from "../system-map.ts";
 import { Account } from "../walk/account.ts";
 import type { MapPlan } from "./plan-run.ts";
 
 const UNFINISHED = "The run that describes this system has not finished. Give the same command again to go on.";
+
+/** Says why a run that has finished is partial all the same. */
+function describeShortfall({ asked, answered, unread, misread = [] }: Coverage): string {
+  const paths = [...new Set([...unread, ...misread].map(({ path }) => path))];
+  const others = paths.length > 1 ? ` and ${formatCount(paths.length - 1, "other file")}` : "";
+  return [
+    ...(answered < asked
+      ? [`The model gave no sound answer for ${formatNumber(asked - answered)} of ${formatCount(asked, "item")}.`]
+      : []),
+    ...(paths.length > 0 ? [`Code could not read all of ${paths[0]}${others}, so units may be missing there.`] : []),
+  ].join(" ");
+}
 
 /** Returns what a run has described so far, with all the rest as gaps. */
 export async function readSoFar(host: Host, { model, options }: MapPlan, run: PurePath): Promise<Described> {
@@ -21,5 +34,6 @@ export async function readDescribed(
   { outcome, partial, dir }: RunResult,
 ): Promise<Described> {
   if (!("value" in outcome)) return readSoFar(host, plan, dir);
-  return { model: plan.model, run: dir, account: v.parse(TraversalResult(Account), outcome.value).answer, partial };
+  const { answer, coverage } = v.parse(TraversalResult(Account), outcome.value);
+  return { model: plan.model, run: dir, account: answer, partial: partial && (describeShortfall(coverage) || partial) };
 }

@@ -9,13 +9,10 @@ export type Rule = v.InferOutput<typeof Rule>;
 /** A model said this of a function, a paragraph or a step. */
 export const Description = v.object({
   id: v.string(),
-  path: v.string(),
-  start_line: Ordinal,
-  end_line: Ordinal,
   purpose: v.string(),
   evidence: v.array(LineEvidence),
   rules: v.array(Rule),
-  /** So many rules and quotes were left out, because their quotes were not in the file. */
+  /** So many rules and quotes were left out, because their quotes were not in the lines that the unit was shown with. */
   dropped: v.optional(Count),
 });
 export type Description = v.InferOutput<typeof Description>;

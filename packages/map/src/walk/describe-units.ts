@@ -44,6 +44,18 @@ function findLineBefore({ symbolsIn }: System, unit: GraphSymbol): number {
   }, 0);
 }
 
+/** Drops, and counts, each claim that quotes none of these places. In a shared ask, it is about another unit. */
+function keepOwnClaims(answer: Omit<Description, "id">, places: readonly (Lines & { path: string })[]) {
+  const isOwn = ({ path, start_line, end_line }: Lines & { path: string }) =>
+    places.some(
+      (place) =>
+        place.path === path.replace(/^\.\//, "") && place.start_line <= end_line && start_line <= place.end_line,
+    );
+  const [evidence, rules] = [answer.evidence.filter(isOwn), answer.rules.filter((rule) => isOwn(rule.evidence))];
+  const foreign = answer.evidence.length - evidence.length + answer.rules.length - rules.length;
+  return { ...answer, evidence, rules, dropped: (answer.dropped ?? 0) + foreign };
+}
+
 /** Describes every unit after those that it calls. The units of a cycle go out together. */
 export async function describeUnits(system: System, ask: AskModel): Promise<{ units: Description[]; gaps: Gap[] }> {
   const described = new Map<GraphSymbol, Description>();
@@ -72,10 +84,10 @@ export async function describeUnits(system: System, ask: AskModel): Promise<{ un
       const used = listDefinitions(system, unit, { ...first, end_line: (rest.at(-1) ?? first).end_line });
       const show = takeFitting(system, used, Math.max(LEAST_DEFINITION_ROOM, length * DEFINITION_SHARE));
       const part = parts.length > 1 ? `${index + 1} of ${parts.length}` : undefined;
-      return ask(
-        "describe",
-        { name, path, ...first, continues: rest.length > 0 ? rest : undefined, part },
-        { show, hints, rests_on },
+      const input = { name, path, ...first, continues: rest.length > 0 ? rest : undefined, part };
+      const places = [{ path, start_line: unit.start_line, end_line: unit.end_line }, ...show];
+      return ask("describe", input, { show, hints, rests_on }).then((reply) =>
+        reply.kind === "answered" ? { ...reply, answer: keepOwnClaims(reply.answer, places) } : reply,
       );
     });
   }
@@ -99,12 +111,10 @@ export async function describeUnits(system: System, ask: AskModel): Promise<{ un
         ? await summarize(ask, { name: nameBriefly(unit), kind: `long ${unit.kind}`, holds: purposes })
         : undefined;
     const dropped = answers.reduce((sum, answer) => sum + (answer.dropped ?? 0), 0);
-    const { id, path, start_line, end_line } = unit;
+    if (!gaps.has(unit) && answers.every(({ evidence, rules }) => evidence.length + rules.length === 0))
+      noteGap(unit, "no quote of its own lines backs its purpose");
     described.set(unit, {
-      id,
-      path,
-      start_line,
-      end_line,
+      id: unit.id,
       purpose: whole?.kind === "answered" ? whole.answer : purposes.join(" "),
       evidence: answers.flatMap(({ evidence }) => evidence),
       rules: answers.flatMap(({ rules }) => rules),

@@ -9,7 +9,7 @@ const Lines = v.object({ start_line: Ordinal, end_line: Ordinal });
 const Quote = v.object({ path: v.string(), start_line: v.number(), end_line: v.number(), quote: v.string() });
 
 /** A forecast takes the example for each answer, so that later asks have about their real length. */
-const prose = (example: string) => v.pipe(v.string(), v.examples([example]));
+const prose = (example: string) => v.pipe(v.string(), v.nonEmpty(), v.examples([example]));
 
 /** The gate adds `dropped` to an answer. A model is not told of it. */
 function allowDropped<Entries extends v.ObjectEntries>(entries: Entries) {
@@ -60,7 +60,7 @@ const summarize = {
 
 const system = {
   input: v.object({ entry_points: v.array(v.string()), parts: v.array(v.string()) }),
-  answer: v.object({ summary: v.string() }),
+  answer: v.object({ summary: v.pipe(v.string(), v.nonEmpty()) }),
   instructions:
     "The input describes the parts of a software system. For someone who is new to it, say in two or three short paragraphs of plain " +
     "text what the system does, what its main parts are and how they work together, and where to start reading. Do not guess.",

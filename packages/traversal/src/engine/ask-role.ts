@@ -4,6 +4,8 @@ import { findModelSettings, findRole, loadBareRole, type Project } from "@ancala
 import { findRoleTool, SUBMIT } from "@ancalagon/tools";
 import { readTraversalSettings } from "../settings.ts";
 import { digest } from "../stored/digest.ts";
+import type { Excerpt } from "./excerpt.ts";
+import { dropByteEvidence } from "./lean-schema.ts";
 
 /** Returns the role that asks run as, without contracts of its own. Throws what is wrong with the config's choice. */
 export async function loadAskRole(project: Project): Promise<NamedRoleConfig> {
@@ -33,8 +35,23 @@ function mayWait({ profile, tools, wake_after_s, before, after, approve }: Named
   return profile !== "Answering" || wake_after_s !== undefined || isNamed || tools.some(starts);
 }
 
-/** Returns the asks' role as one task has it. `isTrimmed` says that the task shows lines without their padding. */
-export function fitAskRole(role: NamedRoleConfig, answer_schema: JsonSchema, isTrimmed = false): NamedRoleConfig {
+/** These tools name places by their lines alone. */
+const LINE_TOOLS = new Set<unknown>([
+  "read_file",
+  "list_dir",
+  "ripgrep",
+  "outline",
+  "find_symbol",
+  "find_references",
+  "need_input",
+]);
+
+/** Returns the asks' role as one task has it, given what that task shows. */
+export function fitAskRole(role: NamedRoleConfig, schema: JsonSchema, excerpts: readonly Excerpt[]): NamedRoleConfig {
+  const isTrimmed = excerpts.some((excerpt) => excerpt.kind === "lines" && excerpt.trimmed);
+  const hasOnlyLines = excerpts.length > 0 && excerpts.every(({ kind }) => kind === "lines");
+  const seesNoBytes = hasOnlyLines && role.tools.every((tool) => LINE_TOOLS.has(tool));
+  const answer_schema = seesNoBytes ? dropByteEvidence(schema) : schema;
   const before = isTrimmed
     ? { ...role.before, [SUBMIT]: [RESTORE_QUOTES, ...(role.before[SUBMIT] ?? [])] }
     : role.before;

@@ -7,6 +7,7 @@ import type { TextFile, TraversalFiles } from "./traversal-files.ts";
 /** `lines` are as the file has them, and `trimmed` as a model is shown them if that differs. */
 export interface LineExcerpt {
   readonly kind: "lines";
+  readonly file: TextFile;
   readonly range: ShownLines;
   readonly encoding?: string;
   readonly lines: readonly string[];
@@ -21,6 +22,8 @@ export type Excerpt =
 
 /** No ask has room for more bytes than this, so no more are read. */
 const MOST_BYTES = 2 ** 20;
+
+const SHORTEST_CUT_TEXT = 16;
 
 const trimmedFiles = new WeakMap<TextFile, readonly string[] | undefined>();
 
@@ -41,7 +44,8 @@ async function readLines(files: TraversalFiles, selection: Selection): Promise<E
     throw new Refusal(`${path} has ${total}, and none from ${start_line} to ${end_line ?? "its end"}.`);
   }
   const range = { path: file.path, start_line, end_line: start_line + lines.length - 1 };
-  return { kind: "lines", range, encoding, lines, trimmed: (await trimLines(file))?.slice(start_line - 1, end_line) };
+  const trimmed = (await trimLines(file))?.slice(start_line - 1, end_line);
+  return { kind: "lines", file, range, encoding, lines, trimmed };
 }
 
 /** Bytes are shown as text if they are text, and otherwise as `read_bytes` shows them. */
@@ -55,7 +59,9 @@ async function readBytes(files: TraversalFiles, selection: Selection): Promise<E
   if (bytes.length === 0)
     throw new Refusal(`${path} has ${formatCount(place.stat.size, "byte")}, and none from ${offset}.`);
   const decoded = codec.decode(bytes);
-  const isText = !/[^\P{Cc}\t\r\n]|\uFFFD/u.test(decoded);
+  // A range of text may cut a character in two at either end.
+  const inner = decoded.length > SHORTEST_CUT_TEXT ? decoded.replaceAll(/^\uFFFD{1,3}|\uFFFD$/g, "") : decoded;
+  const isText = !/[^\P{Cc}\t\r\n]|\uFFFD/u.test(inner);
   const text = isText ? files.workspace.mask(decoded) : await dumpBytes(bytes, offset, codec);
   return { kind: "bytes", range: { path: place.shown, offset, length: bytes.length }, encoding, text };
 }

@@ -7,10 +7,8 @@ import { readTraversalSettings } from "../settings.ts";
 import { digest } from "../stored/digest.ts";
 import { nameAskTask, nameEdition } from "../stored/files.ts";
 import type { AskRecord } from "../stored/schemas.ts";
-import { fitAskRole } from "./ask-role.ts";
-import { writeExcerpt } from "./excerpt.ts";
+import { writeOwnTask } from "./ask-task.ts";
 import type { Ask } from "./pass.ts";
-import { writeGoal } from "./prompt.ts";
 import { nameMember, writeSharedTask, type OpenAsk } from "./share.ts";
 import type { TraversalFiles } from "./traversal-files.ts";
 
@@ -33,7 +31,7 @@ const SHARED_LENGTH = 32_000;
 
 /**
  * Decides what becomes of a round's asks, and puts those that share a task together. `made` has the id of each task so far, and
- * gains those that are yielded. An ask beyond `max_asks` is left out.
+ * gains those that are yielded. An ask beyond `max_asks` is left out, but an answer that is reused does not count.
  */
 export async function* planRound(
   files: TraversalFiles,
@@ -43,30 +41,17 @@ export async function* planRound(
 ): AsyncGenerator<PlannedTask> {
   if (wanted.length === 0) return;
   const { config } = files.project;
-  const { askRole, plan } = await openPlanner();
+  const { askRole, plan, isReusable } = await openPlanner();
   const { max_asks } = readTraversalSettings(config);
   const longest = Math.min(SHARED_LENGTH, findModelSettings(config, askRole)?.context_window || Infinity);
   const filling = new Map<string, Member[]>();
   const hasRoom = () => made.size + filling.size < max_asks;
-  const isTrimmed = ({ prompt }: Member) => prompt.excerpts.some((one) => one.kind === "lines" && one.trimmed);
-
-  function planAlone(member: Member): PlannedTask {
-    const { ask, prompt, record } = member;
-    const { contract, input, hints } = ask;
-    const goal = writeGoal(
-      contract.instructions,
-      prompt.excerpts.map((excerpt) => writeExcerpt(excerpt)),
-      hints,
-    );
-    const spec = { goal, input, role: fitAskRole(askRole, contract.answer, isTrimmed(member)) };
-    return { id: nameEdition(record), members: [member], spec };
-  }
 
   function* close(touchpoint: string): Generator<PlannedTask> {
     const members = filling.get(touchpoint) ?? [];
     if (!members[0]) return;
     const id = `${touchpoint}-${digest(members.map(({ record }) => nameEdition(record)))}`;
-    const { schema, ...task } = writeSharedTask(members[0].ask.contract, members);
+    const spec = writeSharedTask(askRole, members[0].ask.contract, members);
     filling.delete(touchpoint);
     made.add(id);
     yield {
@@ -75,7 +60,7 @@ export async function* planRound(
         ask,
         record: { ...record, shared: { task: id, key: nameMember(ask, index) } },
       })),
-      spec: { ...task, role: fitAskRole(askRole, schema, members.some(isTrimmed)) },
+      spec,
     };
   }
 
@@ -89,16 +74,17 @@ export async function* planRound(
   }
 
   for (const { ask, edition, why } of wanted) {
-    const isCounted = made.has(nameEdition({ task: ask.task, edition }));
-    if (!isCounted && !hasRoom() && !filling.has(ask.touchpoint)) continue;
+    const mayBeMade = hasRoom() || filling.has(ask.touchpoint);
+    if (!mayBeMade && !(await isReusable(ask))) continue;
     // The event loop must turn now and then, or a pause would go unseen through thousands of asks.
     await setImmediate(undefined, { signal: files.signal });
     const { record: planned, prompt } = await plan(ask);
     const record = { ...planned, edition, why: prompt && (why ?? planned.why) };
     if (prompt && ask.contract.share !== undefined) yield* share({ ask, prompt, record });
     else {
-      made.add(nameAskTask(record));
-      yield prompt ? planAlone({ ask, prompt, record }) : { id: nameAskTask(record), members: [{ ask, record }] };
+      const id = nameAskTask(record);
+      if (!record.reused) made.add(id);
+      yield { id, members: [{ ask, record }], spec: prompt && writeOwnTask(askRole, ask, prompt.excerpts) };
     }
   }
   for (const touchpoint of filling.keys()) yield* close(touchpoint);

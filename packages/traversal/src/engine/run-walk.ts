@@ -48,7 +48,7 @@ function listSources({ workspace }: TraversalFiles, run: RunFolder, walk: string
       ? [findMoved]
       : [findMoved, openEarlierAsks(workspace, openRunFolder(run.fs, run.dir.join(earlier)))];
   }
-  return { open, whyNew: earlier === undefined ? "it is new" : "no earlier ask had this input" };
+  return { open, isRerun: earlier !== undefined };
 }
 
 /** Returns the names of the asks that are not `inUse`, and the ids of the tasks that answered any of those. */
@@ -81,8 +81,12 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
 
   const journal = stored.asks.open();
   const records = new Map(journal.records.map((record) => [record.task, record]));
-  /** This has the task of every edition of every ask, and `max_asks` bounds it. */
-  const made = new Set(journal.records.map(nameAskTask));
+  /** This has the task of every edition of every ask, apart from those reused or lost to a crash. `max_asks` bounds it. */
+  const made = new Set(
+    journal.records
+      .filter((record) => record.refused !== undefined || (!record.reused && results.has(nameAskTask(record))))
+      .map(nameAskTask),
+  );
   /** This pass has not come to these recorded asks yet. */
   const notMet = new Set(records.keys());
   /** This says why each answer that cannot be asked for again no longer holds. */
@@ -92,7 +96,7 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
   async function begin(wanted: readonly WantedAsk[]): Promise<Map<string, AskRecord>> {
     const begun = new Map<string, AskRecord>();
     if (!attempt) {
-      if (!wanted[0] || made.size >= max_asks) return begun;
+      if (!wanted[0] || new Set(journal.records.map(nameAskTask)).size >= max_asks) return begun;
       throw new Error(`It now makes an ask that the record does not have.\n${describeAsk(wanted[0].ask)}`);
     }
     for await (const { id, members, spec } of planRound(files, planner, wanted, made)) {

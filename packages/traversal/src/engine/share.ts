@@ -1,5 +1,7 @@
-import { isRecord, type JsonSchema } from "@ancalagon/contracts";
+import { isRecord, type JsonSchema, type NamedRoleConfig } from "@ancalagon/contracts";
+import { fitAskRole } from "./ask-role.ts";
 import { writeExcerpt, writeHeading, type LineExcerpt } from "./excerpt.ts";
+import { dropDescriptions } from "./lean-schema.ts";
 import type { Ask } from "./pass.ts";
 import { writeGoal, type AskPrompt } from "./prompt.ts";
 
@@ -25,13 +27,15 @@ export function nameMember({ input }: Ask, index: number): string {
   return name ? `q${index + 1}_${name}` : `q${index + 1}`;
 }
 
-/** Returns the schema of an answer that has an `answer` under each key. */
-export function shareSchema({ $defs, ...answer }: JsonSchema, keys: readonly string[]): JsonSchema {
+/** Returns the schema of an answer that has an `answer` under each key. Servers get it written out, so only the first is described. */
+function shareSchema({ $defs, ...answer }: JsonSchema, keys: readonly string[]): JsonSchema {
   return {
     type: "object",
-    properties: Object.fromEntries(keys.map((key) => [key, { $ref: "#/$defs/answer" }])),
+    properties: Object.fromEntries(
+      keys.map((key, index) => [key, { $ref: `#/$defs/${index === 0 ? "answer" : "plain_answer"}` }]),
+    ),
     required: keys,
-    $defs: { ...(isRecord($defs) && $defs), answer },
+    $defs: { ...(isRecord($defs) && $defs), answer, plain_answer: dropDescriptions(answer) },
   };
 }
 
@@ -48,8 +52,8 @@ function mergeLines(excerpts: readonly [LineExcerpt, ...LineExcerpt[]]): string 
   return [writeHeading(range.path, encoding, `lines ${numbers[0]}-${numbers.at(-1)}`), ...numbered].join("\n");
 }
 
-/** Returns the goal, the input and the answer's schema of a task that answers several asks of one touch point. */
-export function writeSharedTask(contract: Ask["contract"], members: readonly OpenAsk[]) {
+/** Returns the task that answers several asks of one touch point. */
+export function writeSharedTask(askRole: NamedRoleConfig, contract: Ask["contract"], members: readonly OpenAsk[]) {
   const excerpts = members.flatMap(({ prompt }) => prompt.excerpts);
   const byFile = Map.groupBy(
     excerpts.filter((excerpt) => excerpt.kind === "lines"),
@@ -64,7 +68,7 @@ export function writeSharedTask(contract: Ask["contract"], members: readonly Ope
   return {
     goal: writeGoal(`${contract.instructions.trim()}\n${HOW_TO_ANSWER}`, [...texts], [...hints]),
     input,
-    schema: shareSchema(contract.answer, Object.keys(input)),
+    role: fitAskRole(askRole, shareSchema(contract.answer, Object.keys(input)), excerpts),
   };
 }
 

@@ -75,7 +75,7 @@ function openTrial(project: Project, earlier: PurePath | undefined) {
   const open = () => (earlier ? [openEarlierAsks(files.workspace, openRunFolder(project.host.fs, earlier))] : []);
   return {
     files,
-    planner: openPlanner(files, { open, whyNew: earlier ? "no earlier ask had this input" : "it is new" }),
+    planner: openPlanner(files, { open, isRerun: earlier !== undefined }),
   };
 }
 

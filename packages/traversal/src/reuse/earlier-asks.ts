@@ -63,7 +63,7 @@ export function openAsks(
 /** Returns a look-up of an earlier run's asks, whether it finished or not. `later` has the reruns that led to this one. */
 export function openEarlierAsks(workspace: Workspace, run: RunFolder, later: readonly PurePath[] = []): FindEarlier {
   const walks = listWalks(run);
-  const findOwn = openAsks(workspace, run, walks, findMovedRoots(run, workspace.roots));
+  const findOwn = openAsks(workspace, run, walks, findMovedRoots(run, workspace.boundary.base, workspace.roots));
   const isFinished = walks.length > 0 && walks.every((walk) => run.task(walk).answer.exists());
   let findBefore: FindEarlier | undefined;
 

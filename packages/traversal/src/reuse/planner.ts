@@ -1,11 +1,11 @@
 import type { NamedRoleConfig } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/profiles";
 import { findRole, loadRole } from "@ancalagon/runtime";
-import { digestRole, fitAskRole, loadAskRole } from "../engine/ask-role.ts";
-import { writeExcerpt } from "../engine/excerpt.ts";
+import { digestRole, loadAskRole } from "../engine/ask-role.ts";
+import { writeOwnTask } from "../engine/ask-task.ts";
 import type { Ask } from "../engine/pass.ts";
-import { buildAskPrompt, writeGoal, type AskPrompt } from "../engine/prompt.ts";
-import type { TraversalFiles } from "../engine/traversal-files.ts";
+import { buildAskPrompt, type AskPrompt } from "../engine/prompt.ts";
+import { TraversalFiles } from "../engine/traversal-files.ts";
 import type { SettledAsk } from "../program/protocol.ts";
 import { digest } from "../stored/digest.ts";
 import { lacksProof, wasRefusedAsExcluded } from "../stored/format-1.ts";
@@ -20,10 +20,10 @@ export interface AskPlan {
   readonly prompt?: AskPrompt;
 }
 
-/** These say where answers may be taken from, and why an ask that is not found there is made. */
+/** These say where answers may be taken from, and whether an earlier run is among them. */
 export interface ReuseSources {
   readonly open: () => readonly FindEarlier[];
-  readonly whyNew: string;
+  readonly isRerun: boolean;
 }
 
 type AskDigests = AskRecord["digests"];
@@ -69,17 +69,11 @@ async function makePlanner(files: TraversalFiles, sources: ReuseSources) {
 
   /** Returns undefined when the ask's role cannot be loaded. */
   async function prepareRecheck(ask: Ask, { excerpts }: Pick<AskPrompt, "excerpts">, saved: SavedAnswer) {
-    const { task, input, contract, hints } = ask;
-    const isTrimmed = excerpts.some((excerpt) => excerpt.kind === "lines" && excerpt.trimmed);
-    const role = await load(digest([contract, isTrimmed]), fitAskRole(askRole, contract.answer, isTrimmed));
+    const { goal, input, role: fitted } = writeOwnTask(askRole, ask, excerpts);
+    const role = await load(digest(fitted), fitted);
     const table = saved.reviewed.length > 0 ? findRole(project.config, askRole.review?.role ?? "") : undefined;
     const reviewer = table && (await load("reviewer", table));
-    const goal = writeGoal(
-      contract.instructions,
-      excerpts.map((excerpt) => writeExcerpt(excerpt)),
-      hints,
-    );
-    return role && openRecheck(saved, role, reviewer, { task, goal, input, workspace, signal });
+    return role && openRecheck(saved, role, reviewer, { task: ask.task, goal, input, workspace, signal });
   }
 
   /** Brings an answer to where its lines now are, and tests its calls, its quotes and its gates. */
@@ -89,15 +83,17 @@ async function makePlanner(files: TraversalFiles, sources: ReuseSources) {
     saved: SavedAnswer,
     { record, moves }: EarlierAsk,
   ): Promise<Taking> {
-    const relocation = planRelocation(moves, record.shown, prompt.shown);
+    const relocation = planRelocation(moves, record.shown, prompt.excerpts);
     if (!relocation.isSameFiles) return doubt(SHOWN_CHANGED);
     const recheck = await prepareRecheck(ask, prompt, saved);
     if (!recheck) return doubt("its role could not be loaded");
     const calls = await recheck.renewCalls(relocation);
     if (calls.kind === "doubted") return calls;
-    if ((relocation.hasShifted || !calls.isExact) && hasLooseLine(saved.answer))
-      return doubt("lines have moved, and its answer has a line number that is in no citation");
-    const moved = await relocateAnswer(files, { ...saved, ...calls.update }, relocation, record.shared !== undefined);
+    // A twin may have moved into the very place that the earlier ask was about.
+    if (!calls.isExact && record.key !== prompt.makeKey()) return doubt("what its tools found has moved");
+    if ((relocation.hasShifted || !calls.isExact) && hasLooseLine(relocation.apply(saved.answer), relocation.isShown))
+      return doubt("lines have moved, and its answer has a line number that cannot be placed");
+    const moved = await relocateAnswer(files, { ...saved, ...calls.update }, relocation);
     // The gates of a shared task judged its whole answer, so they cannot be given one part of it.
     if (moved.kind === "doubted" || record.shared) return moved;
     const refusal = await recheck.findRefusal(moved.saved);
@@ -123,7 +119,11 @@ async function makePlanner(files: TraversalFiles, sources: ReuseSources) {
       const digests = { contract: "", role: "", shown: "" };
       return { record: { task, digests, shown: [], refused: UNASKABLE + prompt.reason } };
     }
-    const digests = { contract: digest(ask.contract), role: roleDigest, shown: prompt.shownDigest };
+    const digests = {
+      contract: digest({ ...ask.contract, share: undefined }),
+      role: roleDigest,
+      shown: prompt.shownDigest,
+    };
     const bytes = prompt.bytes.length > 0 ? prompt.bytes : undefined;
     return { record: { task, digests, key: prompt.makeKey(), shown: prompt.shown, bytes }, prompt };
   }
@@ -140,7 +140,19 @@ async function makePlanner(files: TraversalFiles, sources: ReuseSources) {
         why ??= taking.why;
       }
     }
-    return { record: { ...record, why: why ?? sources.whyNew }, prompt };
+    return {
+      record: { ...record, why: why ?? (sources.isRerun ? "no earlier ask had this input" : "it is new") },
+      prompt,
+    };
+  }
+
+  let planApart: Promise<{ plan: typeof plan }> | undefined;
+
+  /** Returns whether an earlier run's answer holds. It reads apart from the walk, so that an ask that is not made leaves no mark on coverage. */
+  async function isReusable(ask: Ask): Promise<boolean> {
+    if (!sources.isRerun) return false;
+    planApart ??= makePlanner(new TraversalFiles(project, workspace.boundary, signal), sources);
+    return (await (await planApart).plan(ask)).record.reused !== undefined;
   }
 
   /** Says what has changed since an ask was recorded. A replay tries today's role, so a change of role does not count. */
@@ -172,7 +184,7 @@ async function makePlanner(files: TraversalFiles, sources: ReuseSources) {
     return recheck?.findChangedRead();
   }
 
-  return { askRole, plan, compareWithRecord, findChange };
+  return { askRole, plan, isReusable, compareWithRecord, findChange };
 }
 
 export type Planner = Awaited<ReturnType<typeof makePlanner>>;

@@ -2,6 +2,7 @@ import { isRecord, LineEvidence, parseJson } from "@ancalagon/contracts";
 import { checkEvidence } from "@ancalagon/tools";
 import * as v from "valibot";
 import { checkSomeQuotes } from "../engine/check-quotes.ts";
+import type { Excerpt } from "../engine/excerpt.ts";
 import { unlessUnreadable } from "../engine/file-bytes.ts";
 import type { TraversalFiles } from "../engine/traversal-files.ts";
 import { ShownLines, type SavedAnswer } from "../stored/schemas.ts";
@@ -21,16 +22,33 @@ export type Taking =
 
 export type Relocation = ReturnType<typeof planRelocation>;
 
-/** Returns whether an answer has a line's number outside a range with a path, where nothing says whose line it is. */
-export function hasLooseLine(value: unknown, key = ""): boolean {
-  if (Array.isArray(value)) return value.some((item) => hasLooseLine(item, key));
-  if (!isRecord(value)) return typeof value === "number" && /(^|_)line(_?(no|number)s?)?$|[a-z]Line$/.test(key);
-  const own = v.is(Range, value) ? { ...value, start_line: undefined, end_line: undefined } : value;
-  return Object.entries(own).some(([name, item]) => hasLooseLine(item, name));
+/** Returns whether a field seems to hold the number of a line, and not a count of lines. */
+function isLineNumber(key: string, value: unknown): boolean {
+  const words = key.replaceAll(/(?<=[a-z])(?=[A-Z])/g, "_").toLowerCase();
+  if (!/(^|[^a-z])line(s|no|num|number|$|[^a-z])/.test(words) || /count|total|^n(um)?_|_of_/.test(words)) return false;
+  if (typeof value === "number") return !words.endsWith("lines");
+  return [value]
+    .flat(2)
+    .some((item) => typeof item === "number" || (typeof item === "string" && /^L?\d[\d\s,L–-]*$/.test(item)));
 }
 
-/** Says how to bring an earlier answer up to date, given the lines that its ask showed `before`, and shows `now`. */
-export function planRelocation(moves: readonly MovedRoot[], before: readonly ShownLines[], now: readonly ShownLines[]) {
+/** Returns whether an answer has a line's number that nothing can place: one in no range, or in an unquoted one that is not `isShown`. */
+export function hasLooseLine(value: unknown, isShown: (range: ShownLines) => boolean): boolean {
+  if (Array.isArray(value)) return value.some((item) => hasLooseLine(item, isShown));
+  if (!isRecord(value)) return false;
+  const isPlaced = v.is(Range, value) && ("quote" in value || isShown(value));
+  const own = isPlaced ? { ...value, start_line: undefined, end_line: undefined } : value;
+  return Object.entries(own).some(([key, item]) => isLineNumber(key, item) || hasLooseLine(item, isShown));
+}
+
+/** Says how to bring an earlier answer up to date, given the lines that its ask showed `before`, and what it shows now. */
+export function planRelocation(
+  moves: readonly MovedRoot[],
+  before: readonly ShownLines[],
+  excerpts: readonly Excerpt[],
+) {
+  const shown = excerpts.filter((excerpt) => excerpt.kind === "lines");
+  const now = shown.map(({ range }) => range);
   const shifts = before.map((range, index): Shift => {
     const by = (now[index]?.start_line ?? range.start_line) - range.start_line;
     return { ...range, path: movePath(moves, range.path), by };
@@ -57,6 +75,9 @@ export function planRelocation(moves: readonly MovedRoot[], before: readonly Sho
     };
   }
 
+  const findShown = ({ path, start_line, end_line }: ShownLines) =>
+    shown.find(({ range }) => range.path === path && range.start_line <= start_line && end_line <= range.end_line);
+
   return {
     moves,
     isSameFiles: shifts.every(({ path }, index) => path === now[index]?.path),
@@ -64,8 +85,13 @@ export function planRelocation(moves: readonly MovedRoot[], before: readonly Sho
     /** Returns a copy of an answer, or of a call's arguments, with today's paths and line numbers. */
     apply: (value: unknown) => shiftRanges(movePaths(moves, value)),
     /** Returns whether a citation lies in lines that are known to have the same text as before. */
-    isShown: ({ path, start_line, end_line }: ShownLines) =>
-      now.some((range) => range.path === path && range.start_line <= start_line && end_line <= range.end_line),
+    isShown: (range: ShownLines) => findShown(range) !== undefined,
+    /** Returns whether a quote stands in such lines letter for letter, which saves opening its file. */
+    holds: (cited: LineEvidence) =>
+      findShown(cited)
+        ?.file.lines.slice(cited.start_line - 1, cited.end_line)
+        .join("\n")
+        .includes(cited.quote) === true,
   };
 }
 
@@ -77,14 +103,14 @@ async function isUnique(files: TraversalFiles, evidence: LineEvidence): Promise<
 }
 
 /**
- * Checks the quotes of an answer, apart from those that `isKnown` vouches for. One that has moved, and occurs only once in its
- * file, gets its new lines in `answer` itself. Returns what is wrong with the first that cannot be placed.
+ * Checks the quotes of an answer. One that has moved, and occurs only once in its file, gets its new lines in `answer` itself.
+ * Returns what is wrong with the first that cannot be placed.
  */
-async function placeQuotes(files: TraversalFiles, answer: unknown, isKnown: (cited: ShownLines) => boolean) {
+async function placeQuotes(files: TraversalFiles, answer: unknown, { holds }: Relocation) {
   const checked = await checkSomeQuotes(
     answer,
     files.workspace,
-    (cited) => !(v.is(LineEvidence, cited) && isKnown(cited)),
+    (cited) => !(v.is(LineEvidence, cited) && holds(cited)),
   );
   for (const { status, evidence, nearest, value = {} } of checked) {
     if (status === "intact") continue;
@@ -103,22 +129,22 @@ export function relocateJson(text: string, change: (value: unknown) => unknown):
   return changed === JSON.stringify(parsed.value) ? text : changed;
 }
 
-/** Returns a saved answer with today's paths and lines. With `trustsShown`, a quote of shown lines is not looked for again. */
+/** Returns a saved answer with today's paths and lines. */
 export async function relocateAnswer(
   files: TraversalFiles,
   saved: SavedAnswer,
-  { apply, isShown }: Relocation,
-  trustsShown: boolean,
+  relocation: Relocation,
 ): Promise<Taking> {
+  const { apply } = relocation;
   const answer = apply(saved.answer);
   const asShifted = JSON.stringify(answer);
-  const why = await placeQuotes(files, answer, trustsShown ? isShown : () => false);
+  const why = await placeQuotes(files, answer, relocation);
   if (why !== undefined) return { kind: "doubted", why };
   let submitted = saved.submitted && relocateJson(saved.submitted, apply);
   // The arguments of the submit have the same quotes, so they need placing only if the answer's did.
   const args = submitted && asShifted !== JSON.stringify(answer) ? parseJson(v.unknown(), submitted) : undefined;
   if (args?.kind === "valid") {
-    await placeQuotes(files, args.value, () => false);
+    await placeQuotes(files, args.value, relocation);
     submitted = JSON.stringify(args.value);
   }
   return {

@@ -67,6 +67,7 @@ export function prepareReuse(
   const { goal } = earlier.task(ROOT).spec.read();
   const moves = findMovedRoots(
     earlier,
+    base,
     config.workspace.read_roots.map((path) => base.join(path).relativeTo(base)),
   );
   const program = { ...root.role.program, source: movePathsInSource(moves, root.role.program.source) };

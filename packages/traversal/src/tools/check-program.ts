@@ -38,7 +38,7 @@ const refuse = (...lines: string[]) => new Forbidden(["The program is refused.",
 /** `tasks` has the id of each ask's task, and `doubts` say why asks of later rounds could not be made. */
 async function tryOut(program: WalkProgram, files: TraversalFiles, replies: keyof typeof REPLIES) {
   const { max_asks, role } = readTraversalSettings(files.project.config);
-  const planner = openPlanner(files, { open: () => [], whyNew: "it is new" });
+  const planner = openPlanner(files, { open: () => [], isRerun: false });
   const estimate = makeEstimator(files);
   const found = {
     tasks: new Set<string>(),
@@ -95,11 +95,15 @@ function findDifference(first: FinishedPass, second: FinishedPass): string | und
 }
 
 /** Says which of the quotes that a walk returns do not match their files. One that a placeholder went into proves nothing. */
-async function describeMisquotes(answer: unknown, { workspace }: TraversalFiles): Promise<string | undefined> {
+async function describeMisquotes(
+  answer: unknown,
+  { workspace }: TraversalFiles,
+  hasPlaceholders: boolean,
+): Promise<string | undefined> {
   const checked = await checkSomeQuotes(
     answer,
     workspace,
-    ({ path, quote }) => !JSON.stringify([path, quote]).includes("placeholder"),
+    ({ path, quote }) => !hasPlaceholders || !JSON.stringify([path, quote]).includes("placeholder"),
   );
   const faults = checked.flatMap(({ at, status, evidence, fault }) => {
     const place = evidence ? ` (${evidence.path}, ${describeRange(evidence)})` : "";
@@ -122,7 +126,7 @@ async function describePass(
     `of the ${readTraversalSettings(files.project.config).max_asks} allowed. They hold about ${formatCount(tokens, "token")}, and show ${describeShown(coverage)}.`;
   const gaps = [...files.unread.values(), ...files.misread.values()];
   const excluded = describeExcluded(coverage);
-  const misquotes = rounds > 0 ? await describeMisquotes(answer, files) : undefined;
+  const misquotes = rounds > 0 ? await describeMisquotes(answer, files, true) : undefined;
   const details = [
     misquotes && `Unless a placeholder is the cause, mend this. ${misquotes}`,
     rounds > 1 &&
@@ -156,7 +160,7 @@ export async function checkProgram(project: Project, ctx: ToolContext, generated
   }
   // What a walk returns with no answer at all is its own work.
   const alone = first.replies.length > 0 ? await tryOut(program, files, "unanswered") : first;
-  const misquotes = await describeMisquotes(alone.answer, files);
+  const misquotes = await describeMisquotes(alone.answer, files, false);
   if (misquotes !== undefined) throw refuse(misquotes);
   return { contracts: first.contracts, answer: first.answer, ...(await describePass(files, first)) };
 }
