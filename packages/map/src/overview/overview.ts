@@ -51,7 +51,7 @@ function describeExtent({ map }: MapIndex): string[] {
       `${partly > 0 ? `, and understood ${formatNumber(partly)} of those only in part` : ""}. References: ${references.join(", ")}.`,
     described
       ? `The model ${described.model} described ${formatNumber(described.units.described)} of ${formatCount(described.units.total, "unit")}, and gave ${formatCount(described.rules, "rule")}.` +
-        `${described.dropped > 0 ? ` ${formatCount(described.dropped, "more claim")} had no true quote, and so no place here.` : ""} Its words are marked, and all else is from code.`
+        `${described.dropped > 0 ? ` ${formatCount(described.dropped, "more claim")} had no true quote of their own unit, and so no place here.` : ""} Its words are marked, and all else is from code.`
       : "No model was asked. With --model, one describes every function, file and folder.",
     ...(map.hasSource ? [] : ["The source is left out."]),
   ];
