@@ -19,8 +19,12 @@ const SERVERS = {
   testNamePattern: MISSING.length > 0 ? /^$/ : undefined,
 };
 
-/** They need Chromium: `npm run test:browser`. */
-const BROWSER = { include: ["tests/browser/*.test.ts"], exclude: [], isolate: false };
+/** They drive a browser or a model server, or repeat a run many times: `npm run test:slow`. */
+const SLOW = {
+  include: ["tests/browser/*.test.ts", "tests/llama.test.ts", "tests/recovery/{sweep,chaos}.test.ts"],
+  exclude: [],
+  isolate: false,
+};
 
 export default defineConfig(({ mode }) => ({
   resolve: {
@@ -32,7 +36,7 @@ export default defineConfig(({ mode }) => ({
   },
   test: {
     include: ["{packages,apps,examples,tests}/**/*.test.ts"],
-    exclude: ["**/node_modules/**", "tests/{browser,install,servers}/**"],
+    exclude: ["**/node_modules/**", "tests/{install,servers}/**", ...SLOW.include],
     // Nothing listens here, so a test that forgets its own model server cannot reach a real one.
     env: {
       OPENAI_BASE_URL: "http://127.0.0.1:9/v1",
@@ -44,7 +48,7 @@ export default defineConfig(({ mode }) => ({
     maxWorkers: 3,
     // Test files share their worker's modules, which saves loading the packages for each. So no test may use `vi.mock`.
     isolate: mode !== "test",
-    ...(mode === "browser" && BROWSER),
+    ...(mode === "slow" && SLOW),
     ...(mode === "install" && INSTALL),
     ...(mode === "servers" && SERVERS),
   },

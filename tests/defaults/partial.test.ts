@@ -96,6 +96,8 @@ test("an answer that only looks like a traversal's result is not partial", async
 async function leadThrough(programs, first) {
   let reply = first;
   const files = { ...generated(), "src/a": "one\ntwo", "src/b": "b\nb", "other/c": "c", "other/d": "d", lost: "" };
+  // These programs are the test's own, and each would start the sandbox several times.
+  files["ancalagon.toml"] = `sandbox.strategy = "none"\n${files["ancalagon.toml"]}`;
   const p = await quickProject(files, (request) => {
     if (!request.messages[0].text.includes("LEAD")) return fileOf(request) === "a" ? reply : word("A");
     const source = programs[request.turn - 1];

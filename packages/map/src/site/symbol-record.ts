@@ -141,7 +141,9 @@ function listNotes({ files, gaps, descriptions }: MapIndex, symbol: GraphSymbol)
   return [
     ...(isFaulty ? [`Code did not understand all of this, because ${file.reason}${lines}.`] : []),
     ...(gap === undefined ? [] : [`This is not described in full: ${gap}.`]),
-    ...(dropped ? [`${formatCount(dropped, "claim")} of the model's had no true quote, and so no place here.`] : []),
+    ...(dropped
+      ? [`${formatCount(dropped, "claim")} of the model's had no true quote of these lines, and so no place here.`]
+      : []),
   ];
 }
 
