@@ -1,6 +1,10 @@
-import { isSourceFile, passesControl, type GraphReference, type GraphSymbol } from "@ancalagon/graph/query";
+import { passesControl, type GraphReference, type GraphSymbol } from "@ancalagon/graph/query";
+import { groupByFile } from "./symbols-by-file.ts";
 import type { SystemMap } from "./system-map.ts";
 import { buildTree } from "./tree.ts";
+
+/** These are made of paragraphs or steps, and a reader thinks of each as one thing. */
+export const HOLD_STEPS = new Set(["program", "job", "procedure"]);
 
 export type MapIndex = ReturnType<typeof indexMap>;
 
@@ -10,10 +14,7 @@ function findParents(
   byId: ReadonlyMap<string, GraphSymbol>,
 ): Map<GraphSymbol, GraphSymbol> {
   const parents = new Map<GraphSymbol, GraphSymbol>();
-  for (const [path, own] of Map.groupBy(
-    symbols.filter((symbol) => !isSourceFile(symbol)),
-    (symbol) => symbol.path,
-  )) {
+  for (const [path, own] of groupByFile(symbols)) {
     const holders = new Set(own.flatMap(({ scope }) => scope));
     let open: GraphSymbol[] = [];
     for (const symbol of own.toSorted((a, b) => a.start_line - b.start_line || a.scope.length - b.scope.length)) {
@@ -89,7 +90,7 @@ export function indexMap(map: SystemMap) {
 
     /** Returns what a model says that a unit or a file is for. A program or a job that is alone in its file has that file's summary. */
     findPurpose(this: void, symbol: GraphSymbol): string | undefined {
-      const isWhole = ["program", "job", "procedure"].includes(symbol.kind);
+      const isWhole = HOLD_STEPS.has(symbol.kind);
       const isAlone =
         isWhole && members.get(symbols.get(symbol.path))?.filter(({ kind }) => kind === symbol.kind).length === 1;
       return said.get(isAlone ? symbol.path : symbol.id);

@@ -1,6 +1,6 @@
 import type { PurePath } from "@ancalagon/fs";
 import type { Graph, GraphReference } from "@ancalagon/graph/query";
-import type { Account } from "./walk/account.ts";
+import { nameCall, type Account } from "./walk/account.ts";
 
 /** These paths are not among a map's files. A folder's ends in "/", and stands for all that it holds. */
 export interface LeftOut {
@@ -63,11 +63,11 @@ export function assembleMap(facts: Facts, hasSource: boolean, given?: Described)
   const ids = new Set(facts.graph.symbols.map(({ id }) => id));
   const bridges = Map.groupBy(
     described.account.bridges.filter(({ to }) => ids.has(to)),
-    ({ path, line, name }) => `${path}:${line}:${name}`,
+    nameCall,
   );
   const references = facts.graph.references.flatMap((reference): GraphReference[] => {
     const { kind, from, name, path, line, status } = reference;
-    const own = status === "unresolved" ? (bridges.get(`${path}:${line}:${name}`) ?? []) : [];
+    const own = status === "unresolved" ? (bridges.get(nameCall(reference)) ?? []) : [];
     const added = own.map(({ to, evidence }): GraphReference => ({
       kind,
       from,

@@ -7,7 +7,7 @@ export interface Folder {
   readonly files: GraphFile[];
 }
 
-export const getParent = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+const getParent = (path: string) => path.slice(0, Math.max(0, path.lastIndexOf("/")));
 export const getName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
 
 /** Returns the top folder of some files. */

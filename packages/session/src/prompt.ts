@@ -1,7 +1,6 @@
 import { estimateTokens, type ModelRequest } from "@ancalagon/contracts";
 import { toPortableSchema } from "@ancalagon/llm";
-import type { Role } from "@ancalagon/profiles";
-import { describeParameters } from "@ancalagon/tools";
+import { describeParameters, type GatedTool } from "@ancalagon/tools";
 import type { Attempt } from "./attempt.ts";
 import { writeOpening } from "./inbox.ts";
 
@@ -16,8 +15,8 @@ export function writeSystemPrompt({ role, workspace }: Pick<Attempt, "role" | "w
   return parts.filter((part) => part !== "").join("\n\n");
 }
 
-export function describeTools({ tools }: Role): ModelRequest["tools"] {
-  return [...tools.values()].map(({ tool: { name, description, input } }) => ({
+export function describeTools(tools: readonly GatedTool[]): ModelRequest["tools"] {
+  return tools.map(({ tool: { name, description, input } }) => ({
     name,
     description,
     parameters: describeParameters(input),
@@ -26,6 +25,9 @@ export function describeTools({ tools }: Role): ModelRequest["tools"] {
 
 /** Estimates the tokens of a task's first request: its system prompt, its tools, its goal and its input. */
 export function estimateFirstRequest(task: Pick<Attempt, "role" | "workspace" | "goal" | "input">): number {
-  const tools = describeTools(task.role).map((tool) => ({ ...tool, parameters: toPortableSchema(tool.parameters) }));
+  const tools = describeTools([...task.role.tools.values()]).map((tool) => ({
+    ...tool,
+    parameters: toPortableSchema(tool.parameters),
+  }));
   return estimateTokens(JSON.stringify([writeSystemPrompt(task), tools, writeOpening(task)]).length);
 }

@@ -34,7 +34,7 @@ function buildRequest(attempt: Attempt, offer: Offer): ModelRequest {
     isIdCovered: (id) => covered.some((message) => listCalls(message).some((call) => call.id === id)),
     system: writeSystemPrompt(attempt),
     messages: viewOf(messages, attempt.room),
-    tools: describeTools(attempt.role).filter(({ name }) => offer.tools.includes(name)),
+    tools: describeTools([...attempt.role.tools.values()].filter(({ tool }) => offer.tools.includes(tool.name))),
     force: offer.force,
     signal: attempt.signal,
     notify: (text) => attempt.onEvent({ kind: "notice", text }),

@@ -24,8 +24,6 @@ export interface Listing {
 /** A column of a model's words has this title, and is dropped where it is empty. */
 export const SAID = "A model says";
 
-export const isSaid = (cell: Cell | undefined) => typeof cell === "object" && "said" in cell;
-
 export function readCell(cell: Cell): string {
   if (typeof cell !== "object") return String(cell);
   return "said" in cell ? (cell.said ?? "") : cell.map(({ text }) => text).join(", ");

@@ -2,6 +2,7 @@ import { isRunnable } from "@ancalagon/graph/query";
 import { listEntryPoints } from "../entry-points.ts";
 import type { MapIndex } from "../map-index.ts";
 import { linkToFolder, linkToSymbol } from "../site/records.ts";
+import { nameCall } from "../walk/account.ts";
 import { SAID, takeSome, toLine, toSymbol, type Listing } from "./listing.ts";
 
 /** Lists what is named but not in the folder. */
@@ -74,7 +75,7 @@ export function listNotUnderstood({ map: { graph, leftOut, described }, symbols 
   const unresolved = graph.references.filter(
     (reference) => reference.status === "unresolved" && reference.kind !== "use",
   );
-  const bridged = Map.groupBy(described?.account.bridges ?? [], ({ path, line, name }) => `${path}:${line}:${name}`);
+  const bridged = Map.groupBy(described?.account.bridges ?? [], nameCall);
   return [
     {
       key: "not described",
@@ -111,7 +112,7 @@ export function listNotUnderstood({ map: { graph, leftOut, described }, symbols 
         name,
         [symbols.get(from)].flatMap((symbol) => (symbol ? toSymbol(symbol) : [])),
         [toLine(path, line)],
-        (bridged.get(`${path}:${line}:${name}`) ?? []).flatMap(({ to }) => symbols.get(to) ?? []).map(toSymbol),
+        (bridged.get(nameCall({ path, line, name })) ?? []).flatMap(({ to }) => symbols.get(to) ?? []).map(toSymbol),
       ]),
     },
     {

@@ -19,6 +19,8 @@ export interface Section {
 
 export type Overview = ReturnType<typeof listOverview>;
 
+type Totals = ReturnType<typeof countGraph>;
+
 function listParts({ symbols, folderSummaries, findPurpose }: MapIndex, parts: readonly Part[]): Listing {
   const rows = parts.map(({ path, href, files, folder }) => {
     const file = symbols.get(path);
@@ -28,8 +30,7 @@ function listParts({ symbols, folderSummaries, findPurpose }: MapIndex, parts: r
   return { key: "parts", title: "Parts, the largest first", columns: ["Part", "Files", "Lines", SAID], rows };
 }
 
-function listInventory({ map }: MapIndex): Listing[] {
-  const { symbols } = countGraph(map);
+function listInventory({ map }: MapIndex, { symbols }: Totals): Listing[] {
   const languages = listLanguages(map).map(({ language, files, lines }) => [language, files, lines]);
   return [
     { key: "languages", title: "Languages", columns: ["Language", "Files", "Lines"], rows: languages },
@@ -38,13 +39,11 @@ function listInventory({ map }: MapIndex): Listing[] {
 }
 
 /** Says in a few sentences how much the map covers, and who made it. */
-function describeExtent({ map }: MapIndex): string[] {
+function describeExtent({ map }: MapIndex, totals: Totals): string[] {
   const { files } = map.graph;
   const read = files.filter(({ status }) => status !== "skipped");
   const partly = files.filter(({ status }) => status === "partly").length;
-  const references = Object.entries(countGraph(map).references).map(
-    ([status, count]) => `${formatNumber(count)} ${status}`,
-  );
+  const references = Object.entries(totals.references).map(([status, count]) => `${formatNumber(count)} ${status}`);
   const described = countDescribed(map);
   return [
     `Code read ${formatCount(countLines(read), "line")} in ${formatNumber(read.length)} of ${formatCount(files.length, "file")}` +
@@ -60,6 +59,7 @@ function describeExtent({ map }: MapIndex): string[] {
 /** Gathers all that the overview says, for the site and for the exports. */
 export function listOverview(index: MapIndex) {
   const { folder, described } = index.map;
+  const totals = countGraph(index.map);
   const fileLinks = countFileLinks(index);
   const parts = divideFolder(index.tree);
   const all: Section[] = [
@@ -78,7 +78,7 @@ export function listOverview(index: MapIndex) {
       whenEmpty: "No main function, job or transaction was found.",
     },
     { key: "data", title: "Data", listings: listStores(index) },
-    { key: "inventory", title: "Inventory", listings: listInventory(index) },
+    { key: "inventory", title: "Inventory", listings: listInventory(index, totals) },
     {
       key: "missing",
       title: "Missing or unused",
@@ -102,7 +102,7 @@ export function listOverview(index: MapIndex) {
   return {
     title: folder.name,
     partial: described?.partial,
-    extent: describeExtent(index),
+    extent: describeExtent(index, totals),
     system: described?.account.system ?? undefined,
     sections,
     rules: listRules(index),

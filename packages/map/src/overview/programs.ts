@@ -1,9 +1,9 @@
 import { passesControl, type GraphSymbol } from "@ancalagon/graph/query";
-import type { MapIndex } from "../map-index.ts";
+import { HOLD_STEPS, type MapIndex } from "../map-index.ts";
 import { linkToSymbol } from "../site/records.ts";
 import type { Diagram } from "./parts.ts";
 
-const WHOLES = new Set(["program", "job", "procedure", "transaction"]);
+const WHOLES = new Set([...HOLD_STEPS, "transaction"]);
 
 const MOST_NODES_WITH_PAIRS = 40;
 

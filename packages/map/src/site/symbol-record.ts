@@ -1,7 +1,7 @@
 import { formatCount, toOneLine } from "@ancalagon/contracts";
 import { isSourceFile, type GraphReference, type GraphSymbol } from "@ancalagon/graph/query";
 import { isStore, listIndirectAccess } from "../data-access.ts";
-import type { MapIndex } from "../map-index.ts";
+import { HOLD_STEPS, type MapIndex } from "../map-index.ts";
 import { nameBriefly } from "../names.ts";
 import type { Brief, Cut, Link, PieceName, SymbolRecord } from "./records.ts";
 
@@ -10,9 +10,6 @@ const MOST_LINKS = 300;
 const MOST_MEMBERS = 400;
 const MOST_LINES = 4;
 const MOST_GAPS = 10;
-
-/** What the members of these do to the world outside is shown as their own doing. */
-const WHOLES = new Set(["program", "job", "procedure"]);
 
 /** A file's page lists what lies inside these too. */
 const WRAPPERS = new Set(["program", "division", "namespace", "module", "class", "job", "procedure"]);
@@ -118,6 +115,7 @@ function listFileEnds(index: MapIndex, file: GraphSymbol): ReturnType<typeof lis
   return { incoming: toFiles(incoming), outgoing: toFiles(outgoing) };
 }
 
+/** What the members of a program or a job do to the world outside is shown as its own doing. */
 function listWholeEnds(index: MapIndex, whole: GraphSymbol): ReturnType<typeof listEnds> {
   const inside = new Set(listBelow(index, whole, () => true).filter((symbol) => !isStore(symbol)));
   const leaves = ({ kind, other }: End) =>
@@ -154,7 +152,7 @@ export function makeSymbolRecord(
   pieces: readonly PieceName[] = [],
 ): SymbolRecord {
   const isFile = isSourceFile(symbol);
-  const listOwnEnds = WHOLES.has(symbol.kind) ? listWholeEnds : () => listEnds(index, [symbol]);
+  const listOwnEnds = HOLD_STEPS.has(symbol.kind) ? listWholeEnds : () => listEnds(index, [symbol]);
   const { incoming, outgoing } = (isFile ? listFileEnds : listOwnEnds)(index, symbol);
   // A program's data items have their section as their page, or they would bury its paragraphs.
   const enters = (member: GraphSymbol) =>

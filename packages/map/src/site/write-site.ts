@@ -1,12 +1,12 @@
 import { toOneLine } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
-import { isSourceFile } from "@ancalagon/graph/query";
 import { html, loadDiagrams } from "@ancalagon/pages";
 import { script } from "#site";
 import type { MapIndex } from "../map-index.ts";
 import { nameBriefly } from "../names.ts";
 import { OUTPUTS } from "../output-folder.ts";
 import type { Overview } from "../overview/overview.ts";
+import { groupByFile } from "../symbols-by-file.ts";
 import { renderFolders } from "./folder-pages.ts";
 import { nameShard, RECEIVER, SEARCH_INDEX, type PieceName, type SearchEntry, type Shard } from "./records.ts";
 import { paginate } from "./render-listing.ts";
@@ -21,10 +21,7 @@ type WriteData = (name: string, data: unknown) => void;
 /** Writes each file's source, one file at a time, and returns the names of its pieces. */
 async function writeSources({ map }: MapIndex, write: WriteData): Promise<Map<string, PieceName[]>> {
   const { files, symbols, references } = map.graph;
-  const symbolsIn = Map.groupBy(
-    symbols.filter((symbol) => !isSourceFile(symbol)),
-    ({ path }) => path,
-  );
+  const symbolsIn = groupByFile(symbols);
   const referencesIn = Map.groupBy(references, ({ path }) => path);
   const written = new Map<string, PieceName[]>();
   for (const [number, { path, status }] of files.entries()) {

@@ -4,7 +4,6 @@ import * as v from "valibot";
 export const RuleKind = v.picklist(["validation", "calculation", "decision"]);
 
 const Rule = v.object({ kind: RuleKind, text: v.string(), evidence: LineEvidence });
-export type Rule = v.InferOutput<typeof Rule>;
 
 /** A model said this of a function, a paragraph or a step. */
 export const Description = v.object({
@@ -27,6 +26,9 @@ const Bridge = v.object({
   evidence: LineEvidence,
 });
 export type Bridge = v.InferOutput<typeof Bridge>;
+
+/** Returns a key that a bridge shares with the call that it is for. */
+export const nameCall = ({ path, line, name }: Pick<Bridge, "path" | "line" | "name">) => `${path}:${line}:${name}`;
 
 const Summary = v.object({ path: v.string(), summary: v.string() });
 

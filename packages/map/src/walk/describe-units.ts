@@ -1,4 +1,4 @@
-import { toOneLine } from "@ancalagon/contracts";
+import { formatNumber, toOneLine } from "@ancalagon/contracts";
 import { orderBottomUp, type GraphSymbol } from "@ancalagon/graph/query";
 import type { AskReply } from "@ancalagon/traversal";
 import { nameBriefly } from "../names.ts";
@@ -20,7 +20,7 @@ const MOST_CALLEE_HINTS = 40;
 /** Each round costs a pass, so a deeper call graph has several levels in one. */
 const MOST_ROUNDS = 100;
 
-const NOT_SHOWN = `its lines could not be read, or are longer than ${LONGEST_LINE.toLocaleString("en-US")} characters`;
+const NOT_SHOWN = `its lines could not be read, or are longer than ${formatNumber(LONGEST_LINE)} characters`;
 
 /** Cuts a unit's lines into parts, between lines. */
 function splitParts(lines: readonly string[], ranges: readonly Lines[]): { ranges: Lines[]; length: number }[] {
@@ -37,11 +37,10 @@ function splitParts(lines: readonly string[], ranges: readonly Lines[]): { range
 }
 
 /** Returns the last line above a unit that belongs to another symbol. */
-function findLineBefore({ symbolsIn }: System, unit: GraphSymbol): number {
-  return (symbolsIn.get(unit.path) ?? []).reduce((last, { start_line, end_line }) => {
-    const line = end_line < unit.start_line ? end_line : start_line;
-    return line < unit.start_line ? Math.max(last, line) : last;
-  }, 0);
+function findLineBefore({ edgesIn }: System, { path, start_line }: GraphSymbol): number {
+  let line = start_line - 1;
+  while (line > 0 && !edgesIn.get(path)?.has(line)) line--;
+  return line;
 }
 
 /** Drops, and counts, each claim that quotes none of these places. In a shared ask, it is about another unit. */

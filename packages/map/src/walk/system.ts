@@ -1,12 +1,6 @@
-import {
-  findCallees,
-  isRunnable,
-  isSourceFile,
-  type Graph,
-  type GraphReference,
-  type GraphSymbol,
-} from "@ancalagon/graph/query";
+import { findCallees, isRunnable, type Graph, type GraphReference, type GraphSymbol } from "@ancalagon/graph/query";
 import type { Walk } from "@ancalagon/traversal";
+import { groupByFile } from "../symbols-by-file.ts";
 
 export interface Lines {
   readonly start_line: number;
@@ -22,6 +16,8 @@ export interface System {
   readonly symbols: ReadonlyMap<string, GraphSymbol>;
   /** These are a file's symbols, outer ones first, without the file itself. */
   readonly symbolsIn: ReadonlyMap<string, readonly GraphSymbol[]>;
+  /** These are the lines of each file at which a symbol starts or ends. */
+  readonly edgesIn: ReadonlyMap<string, ReadonlySet<number>>;
   readonly referencesFrom: ReadonlyMap<string, readonly GraphReference[]>;
   readonly callees: ReadonlyMap<GraphSymbol, readonly GraphSymbol[]>;
   /** Each unit has the lines that are its own, and not those of a unit inside it. */
@@ -72,15 +68,15 @@ export async function readSystem({ graph: readGraph, read }: Pick<Walk, "graph" 
     sources.set(path, text === "" || text.includes("\0") ? [] : text.replace(/\n$/, "").split("\n"));
   }
   const getLines = (path: string) => sources.get(path) ?? [];
-  const defined = graph.symbols.filter((symbol) => !isSourceFile(symbol));
-  const symbolsIn = Map.groupBy(
-    defined.toSorted((a, b) => a.start_line - b.start_line || b.end_line - a.end_line),
-    ({ path }) => path,
+  const symbolsIn = groupByFile(
+    graph.symbols.toSorted((a, b) => a.start_line - b.start_line || b.end_line - a.end_line),
   );
+  const listEdges = (own: readonly GraphSymbol[]) => own.flatMap(({ start_line, end_line }) => [start_line, end_line]);
   return {
     graph,
     symbols: new Map(graph.symbols.map((symbol) => [symbol.id, symbol])),
     symbolsIn,
+    edgesIn: new Map([...symbolsIn].map(([path, own]) => [path, new Set(listEdges(own))])),
     referencesFrom: Map.groupBy(graph.references, ({ from }) => from),
     callees: findCallees(graph),
     ownLines: new Map([...symbolsIn].flatMap(([path, own]) => divideLines(own.filter(isRunnable), getLines(path)))),

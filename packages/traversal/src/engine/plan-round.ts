@@ -74,10 +74,10 @@ export async function* planRound(
   }
 
   for (const { ask, edition, why } of wanted) {
-    const mayBeMade = hasRoom() || filling.has(ask.touchpoint);
-    if (!mayBeMade && !(await isReusable(ask))) continue;
     // The event loop must turn now and then, or a pause would go unseen through thousands of asks.
     await setImmediate(undefined, { signal: files.signal });
+    const mayBeMade = hasRoom() || filling.has(ask.touchpoint);
+    if (!mayBeMade && !(await isReusable(ask))) continue;
     const { record: planned, prompt } = await plan(ask);
     const record = { ...planned, edition, why: prompt && (why ?? planned.why) };
     if (prompt && ask.contract.share !== undefined) yield* share({ ask, prompt, record });

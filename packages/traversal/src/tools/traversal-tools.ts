@@ -27,8 +27,8 @@ const RunArguments = v.object({
 });
 
 async function checkRunnable(project: Project, ctx: ToolContext, program: GeneratedProgram) {
-  const hasRole = readTraversalSettings(project.config).role !== undefined;
   const checked = await checkProgram(project, ctx, program);
+  const hasRole = readTraversalSettings(project.config).role !== undefined;
   if (!hasRole && Object.keys(checked.contracts.touchpoints).length > 0) throw new Refusal(NO_ASKS);
   return checked;
 }
