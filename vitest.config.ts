@@ -30,6 +30,11 @@ export default defineConfig(({ mode }) => ({
   resolve: {
     alias: [
       { find: "@ancalagon/worker", replacement: `${import.meta.dirname}/apps/worker/src/index.ts` },
+      {
+        find: "@ancalagon/views/language",
+        replacement: `${import.meta.dirname}/packages/views/src/program/language.ts`,
+      },
+      { find: "@ancalagon/views/sqlite", replacement: `${import.meta.dirname}/packages/views/src/sqlite/index.ts` },
       { find: /^@ancalagon\/([\w-]+)$/, replacement: `${import.meta.dirname}/packages/$1/src/index.ts` },
       { find: /^@ancalagon\/([\w-]+)\/add-on$/, replacement: `${import.meta.dirname}/packages/$1/src/add-on.ts` },
     ],

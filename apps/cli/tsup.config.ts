@@ -24,6 +24,7 @@ export default defineConfig({
     cli: "src/main.ts",
     worker: fileOf("@ancalagon/worker/main"),
     "code-helper": fileOf("@ancalagon/tools-code/helper"),
+    "view-helper": fileOf("@ancalagon/views/helper"),
     ...Object.fromEntries(PROVIDED.map((name) => [`provided/${name}`, fileOf(name)])),
   },
   format: "esm",

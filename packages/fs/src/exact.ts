@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { errorCode } from "./errors.ts";
 import { PurePath } from "./pure-path.ts";
 
-const { O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+const { O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK, O_RDONLY } = fs.constants;
 
 /** On Linux, this flag holds a file or a folder without opening it for reading. Node has no name for it. */
 const O_PATH = 0o10000000;
@@ -77,11 +77,11 @@ export function openFile(path: PurePath, flags: number): number {
   }
 }
 
-/** Linux only: lends `use` a descriptor for each path, reached through no link, to hand to a child process. */
+/** Lends `use` a descriptor for each path, reached through no link, to hand to a child process. */
 export function withHandles<T>(paths: readonly PurePath[], use: (descriptors: readonly number[]) => T): T {
   const descriptors: number[] = [];
   try {
-    for (const path of paths) descriptors.push(hold(path.exact));
+    for (const path of paths) descriptors.push(canHoldFolders() ? hold(path.exact) : openFile(path.exact, O_RDONLY));
     return use(descriptors);
   } finally {
     for (const descriptor of descriptors) fs.closeSync(descriptor);

@@ -16,11 +16,11 @@ const WRITES = [
 ] as const;
 
 /** Wraps `fs` so that the first argument of each named method passes through `before`. */
-function intercept(
-  fs: FileSystem,
+function intercept<Files extends FileSystem>(
+  fs: Files,
   names: readonly (keyof FileSystem)[],
   before: (path: PurePath) => PurePath,
-): FileSystem {
+): Files {
   const methods = names.map((name) => {
     const call = (path: PurePath, ...rest: unknown[]): unknown => Reflect.apply(fs[name], fs, [before(path), ...rest]);
     return [name, call] as const;
@@ -37,10 +37,10 @@ export function guardWrites(fs: FileSystem, guard: (path: PurePath) => void): Fi
 }
 
 /** Wraps `fs` so that it follows no link in a path that lies in one of `folders`, which must be real paths. */
-export function exactWithin(fs: FileSystem, folders: readonly PurePath[]): FileSystem {
+export function exactWithin<Files extends FileSystem>(fs: Files, folders: readonly PurePath[]): Files {
   const mark = (path: PurePath) => (folders.some((folder) => path.isWithin(folder)) ? path.exact : path);
   return {
     ...intercept(fs, [...READS, ...WRITES, "withLog"], mark),
-    rename: (from, to) => fs.rename(mark(from), mark(to)),
+    rename: (from: PurePath, to: PurePath) => fs.rename(mark(from), mark(to)),
   };
 }

@@ -1,6 +1,15 @@
 import { inline, ROOT, type TaskState } from "@ancalagon/contracts";
 import { PurePath, type FileSystem, type PathLike } from "@ancalagon/fs";
-import { findBase, findTask, makeBoundary, readAnswer, UsageError, type Run } from "@ancalagon/runtime";
+import {
+  findBase,
+  findRuns,
+  findTask,
+  isRemembered,
+  makeBoundary,
+  readAnswer,
+  UsageError,
+  type Run,
+} from "@ancalagon/runtime";
 import {
   describeRange,
   openWorkspace,
@@ -23,6 +32,8 @@ export interface VerifyOptions {
   readonly config?: PathLike;
   /** Give each citation its `passage`, with this many lines on either side. */
   readonly margin?: number;
+  /** Take views from the cache. By default each is made again from its file. */
+  readonly cached?: boolean;
 }
 
 /** What became of one citation of a run. `at` starts with "citations.jsonl" for one that is a note of `cite`. */
@@ -38,7 +49,13 @@ function substitute(fs: FileSystem, from: PurePath, to: PurePath): FileSystem {
   return { ...fs, realPath: (path) => fs.realPath(path.isWithin(from) ? to.join(path.relativeTo(from)) : path) };
 }
 
-function openCheckout(run: Run, { against, root, config }: VerifyOptions): Workspace {
+const NOT_OWN =
+  "the run is not known to be yours, and it names that command. If it is yours, name its config with --config";
+
+const isOwnRun = ({ host, folder: { dir } }: Run, config: PathLike | undefined) =>
+  isRemembered(host, "started", dir) || findRuns(host, { config }).own.some((own) => own.equals(dir));
+
+function openCheckout(run: Run, { against, root, config, cached }: VerifyOptions): Workspace {
   const { host, project, folder, stored } = run;
   if (root !== undefined && against === undefined)
     throw new UsageError("--root says what --against stands for; give both.");
@@ -46,8 +63,9 @@ function openCheckout(run: Run, { against, root, config }: VerifyOptions): Works
   // The first checkout need not exist any more when all of it is replaced.
   const base = against && !root ? project.base : findBase(folder, stored, hint);
   const fs = against ? substitute(host.fs, base.join(root ?? "."), PurePath.of(against)) : host.fs;
+  const choices = { fresh: !cached, findVeto: () => (isOwnRun(run, config) ? undefined : NOT_OWN) };
   // The files that an agent wrote were ruled out when its answer was accepted. By now any file may be a copy.
-  const boundary = { ...makeBoundary({ ...project, base }, folder.dir, stored), began: undefined };
+  const boundary = { ...makeBoundary({ ...project, base }, folder.dir, stored, choices), began: undefined };
   return openWorkspace({ fs, boundary, secrets: project.secrets, taskDir: folder.task(ROOT).dir });
 }
 
@@ -87,10 +105,10 @@ export async function verifyRun(run: Run, options: VerifyOptions = {}): Promise<
   return markOriginals(verified.flat(), workspace.boundary.base, options);
 }
 
-/** Does as `verifyRun`, but returns undefined for a run that has been moved away from its files. */
+/** Does as `verifyRun` with cached views, but returns undefined for a run that has been moved away from its files. */
 export async function tryVerifyRun(run: Run, options: VerifyOptions): Promise<VerifiedCitation[] | undefined> {
   try {
-    return await verifyRun(run, options);
+    return await verifyRun(run, { cached: true, ...options });
   } catch (error) {
     if (error instanceof UsageError) return undefined;
     throw error;
@@ -98,9 +116,11 @@ export async function tryVerifyRun(run: Run, options: VerifyOptions): Promise<Ve
 }
 
 /** Returns a citation's status and place on one line, and its fault on a second. */
-export function describeCitation({ task, at, status, evidence, fault, in_original }: VerifiedCitation): string {
+export function describeCitation(citation: VerifiedCitation): string {
+  const { task, at, status, evidence, fault, in_original, derived_from } = citation;
+  const derived = derived_from === undefined ? "" : ` (derived from ${inline(derived_from)})`;
   const original = in_original ? " (outside --root, so read in the original)" : "";
-  const place = evidence ? `  ${inline(evidence.path)}, ${describeRange(evidence)}${original}` : "";
+  const place = evidence ? `  ${inline(evidence.path)}, ${describeRange(evidence)}${derived}${original}` : "";
   const line = `${status.padEnd(8)} ${task === ROOT ? "" : `${task}: `}${at}${place}`;
   return fault ? `${line}\n         ${inline(fault)}` : line;
 }

@@ -1,4 +1,4 @@
-import { isRefusal } from "@ancalagon/contracts";
+import { isRefusal, locateView, NO_VIEWS, ViewRefusal } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
 import { makeBoundary, readProject, refuseFaults, UsageError, type Host, type Project } from "@ancalagon/runtime";
 import { decodeFile, findEncodingFault, openWorkspace } from "@ancalagon/tools";
@@ -11,7 +11,7 @@ import type { Facts } from "./system-map.ts";
 const LIMITS = { seconds: Infinity, processSeconds: 120 };
 
 export interface FactOptions {
-  /** The default is the current folder. */
+  /** The default is the current folder. A file stands for its view. */
   readonly folder?: PathLike;
   /** No config is read unless it is named here. Its roles and its roots are not used. */
   readonly config?: PathLike;
@@ -19,23 +19,33 @@ export interface FactOptions {
   readonly model?: string;
   readonly exclude?: readonly string[];
   readonly encoding?: string;
+  /** This hears how many views have been made, of those that the ones so far hold. */
+  readonly onViews?: (done: number, total: number) => void;
   /** This hears how many characters have been parsed, of all that must be. */
   readonly onProgress?: (done: number, total: number) => void;
 }
 
-export function findFolder({ fs }: Host, { folder: named = "." }: FactOptions): PurePath {
-  const folder = fs.realPath(PurePath.of(named));
-  if (fs.stat(folder).kind !== "folder") throw new UsageError(`${named.toString()} is not a folder.`);
-  return folder;
+/** Returns the folder to map, which may be a view or lie in one. */
+export function findFolder(host: Host, options: FactOptions): PurePath {
+  const { folder: named = ".", config = { roles: {} } } = options;
+  const project = readProject(host, { config });
+  if (options.config !== undefined) refuseFaults(project);
+  const { views = NO_VIEWS } = makeBoundary(project, project.base);
+  const fs = views.mount(host.fs);
+  const path = fs.realPath(PurePath.of(named));
+  try {
+    const folder = fs.describeView(path) ? locateView(path) : path;
+    if (fs.stat(folder).kind === "folder") return folder;
+  } catch (error) {
+    throw error instanceof ViewRefusal ? new UsageError(error.message, { cause: error }) : error;
+  }
+  throw new UsageError(`${named.toString()} is not a folder, or a file that has a view.`);
 }
 
 /** Reads the config that the user named, or an empty one. Nothing that it names is loaded. */
 export function readOwnProject(host: Host, options: FactOptions): Project {
-  const project = readProject(host, {
-    config: options.config ?? { roles: {} },
-    base: findFolder(host, options),
-    model: options.model,
-  });
+  const { config = { roles: {} }, model } = options;
+  const project = readProject(host, { config, base: findFolder(host, options), model });
   if (options.config !== undefined) refuseFaults(project);
   return project;
 }
@@ -61,7 +71,7 @@ export async function openSources(project: Project, options: FactOptions) {
   return {
     folder,
     workspace,
-    ...selectSources(workspace, workspace.existing(folder.relativeTo(project.base), "folder")),
+    ...(await selectSources(workspace, workspace.existing(folder.relativeTo(project.base), "folder"), options.onViews)),
   };
 }
 

@@ -10,6 +10,10 @@ export interface LeftOut {
   readonly excluded: readonly string[];
   /** These are links, node_modules folders and whatever could not be listed. */
   readonly passed_over: readonly string[];
+  /** These are the views of its files. A map enters views only if it is itself of one. */
+  readonly not_entered: readonly string[];
+  /** A view lacks these, or a part of them. */
+  readonly not_derived: readonly { readonly path: string; readonly reason: string }[];
 }
 
 /** Code found these in a folder. */

@@ -9,16 +9,21 @@ export interface CitationCard {
   /** Where the quote is, such as "src/a.c:12". */
   readonly place: string;
   readonly quote: string;
+  /** If code derived the quoted text, this is the file that it came from. */
+  readonly source?: string;
   /** The card opens onto this. */
   readonly content: Content;
 }
 
 /** Renders a quote with its mark. In a table it is shown short until it is opened, and then takes the whole row. */
-export function renderCitation({ id, status, tone, place, quote, content }: CitationCard): Html {
+export function renderCitation({ id, status, tone, place, quote, content, source }: CitationCard): Html {
   const nameAt = place.lastIndexOf("/") + 1;
   const where = html`<span class="place"
     ><span class="folder">${place.slice(0, nameAt)}</span>${place.slice(nameAt)}</span
   >`;
-  const summary = html`<summary>${badge(tone, status)}${where}${linkTo(id, "citation")}<code>${quote}</code></summary>`;
+  const derived = source && badge("calm", `derived from ${source}`);
+  const summary = html`<summary>
+    ${badge(tone, status)}${where}${derived}${linkTo(id, "citation")}<code>${quote}</code>
+  </summary>`;
   return html`<details class="citation" id="${id}">${summary}${content}</details>`;
 }

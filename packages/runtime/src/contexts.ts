@@ -1,7 +1,7 @@
 // The three contexts, and the add-ons that work in them. They refer to each other, so they are declared together.
 import type { StoredBus } from "@ancalagon/bus";
 import type { AddOnTables, Config, Fault, Modules } from "@ancalagon/config";
-import type { Bus, Clock, NamedRoleConfig, SpawnerFactory, TaskState } from "@ancalagon/contracts";
+import type { Bus, Clock, NamedRoleConfig, SpawnerFactory, TaskState, Views } from "@ancalagon/contracts";
 import type { FileSystem, PurePath } from "@ancalagon/fs";
 import type { Network } from "@ancalagon/llm";
 import type { RunDefinition } from "@ancalagon/profiles";
@@ -71,6 +71,13 @@ export interface RoleContext {
   readonly attempt?: AttemptContext;
 }
 
+export interface ViewChoices {
+  /** If this is set, each view is made again. */
+  readonly fresh?: boolean;
+  /** Returns why the commands that the config names for its own formats may not be run, if they may not. */
+  readonly findVeto?: () => string | undefined;
+}
+
 /** What a package adds to the core. Every run loads this declaration, so it imports the rest of its package on demand. */
 export interface AddOn {
   readonly tables?: AddOnTables;
@@ -82,6 +89,11 @@ export interface AddOn {
     /** What this throws is reported as a fault of the role. */
     load(name: string, context: RoleContext): Promise<Tool>;
   };
+  /** Returns the views that a project's tools can read, and the files of `code` that make them, which no tool may change. */
+  openViews?(
+    project: Pick<Project, "host" | "config" | "base">,
+    options: ViewChoices,
+  ): { views: Views; code: PurePath[] };
   /** Returns the function of a role that holds a program, or whose `run` exports no `defineRun`, if it knows that kind. */
   loadRun?(exported: unknown, context: RoleContext): Promise<RunDefinition<unknown, unknown> | undefined>;
   /** Declares the files that it keeps in a task's folder, so that a fork or a replay can rewind them. */

@@ -1,3 +1,3 @@
 export { confine, findSandboxFault } from "./confine.ts";
-export { runCommand, type Command, type CommandResult } from "./run-command.ts";
+export { FIRST_EXTRA_DESCRIPTOR, runCommand, runCommandSync, type Command, type CommandResult } from "./run-command.ts";
 export type { Link, Mount, VisibleFiles } from "./visible-files.ts";

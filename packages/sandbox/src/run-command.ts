@@ -1,6 +1,6 @@
-import { spawn, type ChildProcess } from "node:child_process";
+import { spawn, spawnSync, type ChildProcess } from "node:child_process";
 import { Writable, type Readable } from "node:stream";
-import { catchCodes, DISK, withHandles, type PurePath } from "@ancalagon/fs";
+import { catchCodes, DISK, errorCode, withHandles, type PurePath } from "@ancalagon/fs";
 
 export interface Command {
   readonly program: string;
@@ -11,7 +11,7 @@ export interface Command {
   readonly input?: string | Uint8Array;
   /** In place of `input`, this function is given the command's stdin and stdout, to talk to it while it runs. */
   readonly attach?: (stdin: Writable, stdout: Readable) => void;
-  /** Linux only: the command gets a descriptor for each of these paths, from `FIRST_EXTRA_DESCRIPTOR` up. No link is followed. */
+  /** The command gets a descriptor for each of these paths, from `FIRST_EXTRA_DESCRIPTOR` up. No link is followed. */
   readonly handles?: readonly PurePath[];
   /** The command can read these texts from the descriptors that follow those of `handles`. */
   readonly texts?: readonly string[];
@@ -51,20 +51,24 @@ function killGroup(leader: number): void {
   catchCodes(["ESRCH", "EPERM"], () => process.kill(-leader, "SIGKILL"), false);
 }
 
-function buildScript({ maxMemoryBytes }: Command): string {
+/** Returns the shell's arguments that run a command by `script`, and the options for them. */
+function describeStart(command: Command, script: string) {
+  const { program, args, cwd, env, maxMemoryBytes } = command;
   // Lowering fails only when the limit is lower already.
-  return maxMemoryBytes
-    ? `ulimit -d ${Math.ceil(maxMemoryBytes / 1024)} 2>/dev/null; ${WATCHER_SCRIPT}`
-    : WATCHER_SCRIPT;
+  const limit = maxMemoryBytes ? `ulimit -d ${Math.ceil(maxMemoryBytes / 1024)} 2>/dev/null; ` : "";
+  return {
+    args: ["-c", limit + script, "sh", program, ...args],
+    options: { cwd: cwd.text, env: { PATH: process.env.PATH ?? "/usr/bin:/bin", LANG: "C.UTF-8", ...env } },
+  };
 }
 
 /** Starts a command and gives it its input. */
 function start(command: Command): ChildProcess {
   const { handles = [], texts = [] } = command;
+  const { args, options } = describeStart(command, WATCHER_SCRIPT);
   const child = withHandles(handles, (descriptors) =>
-    spawn("/bin/sh", ["-c", buildScript(command), "sh", command.program, ...command.args], {
-      cwd: command.cwd.text,
-      env: { PATH: process.env.PATH ?? "/usr/bin:/bin", LANG: "C.UTF-8", ...command.env },
+    spawn("/bin/sh", args, {
+      ...options,
       stdio: ["pipe", "pipe", "pipe", "pipe", ...descriptors, ...texts.map(() => "pipe" as const)],
       detached: true,
     }),
@@ -124,4 +128,31 @@ export async function runCommand(command: Command): Promise<CommandResult> {
     clearTimeout(deadline);
     command.signal?.removeEventListener("abort", abort);
   });
+}
+
+/**
+ * Does as `runCommand` does, and blocks until then. Only the command itself is killed at a limit. If this process dies first,
+ * a limit on the command's processor time ends it.
+ */
+export function runCommandSync(command: Omit<Command, "attach" | "texts" | "signal">): CommandResult {
+  const { handles = [], input, timeoutMs: timeout, maxBytes: maxBuffer } = command;
+  const script = `ulimit -c 0; ulimit -t ${Math.ceil(timeout / 250)} 2>/dev/null; exec "$@"`;
+  const { args, options } = describeStart(command, script);
+  const { error, status, stdout, stderr } = withHandles(handles, (descriptors) => {
+    const stdio = ["pipe", "pipe", "pipe", "ignore", ...descriptors] as const;
+    return spawnSync("/bin/sh", args, {
+      ...options,
+      stdio: [...stdio],
+      input,
+      timeout,
+      maxBuffer,
+      killSignal: "SIGKILL",
+    });
+  });
+  const cause = errorCode(error);
+  if (cause === "ETIMEDOUT" || cause === "ENOBUFS")
+    return { kind: cause === "ETIMEDOUT" ? "timed_out" : "overflowed", code: null, stdout, stderr };
+  // A command is free to exit without reading its input.
+  if (error && cause !== "EPIPE") throw error;
+  return { kind: "exited", code: status, stdout, stderr };
 }

@@ -14,6 +14,7 @@ const NAMES = [
   "record_layout",
   "read_records",
   "query_json",
+  "query_sql",
   "edit_json",
   "code_stats",
   "file_type",

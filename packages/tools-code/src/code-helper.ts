@@ -1,9 +1,9 @@
 // This is a program of its own, so that a hostile file or a runaway filter can be stopped, and its memory given back.
 import { json } from "node:stream/consumers";
 import { outline, packFacts, readFacts, shorten } from "@ancalagon/graph";
-import { MAINFRAME } from "@ancalagon/mainframe";
 import * as v from "valibot";
 import { HelperJob } from "./helper-jobs.ts";
+import { ADDED_LANGUAGES } from "./settings.ts";
 import { compilePattern } from "./syntax/compile-pattern.ts";
 
 const searches = new Map<string, ReturnType<typeof compilePattern>>();
@@ -19,11 +19,12 @@ async function runJq(text: string, filter: string, flags: string[]) {
 
 async function answer(job: HelperJob): Promise<unknown> {
   if (job.kind === "jq") return runJq(job.text, job.filter, job.flags);
+  if (job.kind === "sql") return (await import("./sql/run-query.ts")).runQuery(job);
   if (job.kind === "facts") return packFacts(await readFacts(job.text, job.language)).toString("base64");
   if (job.kind === "outline") {
     const { language: sent } = job;
     const language =
-      typeof sent === "object" && "added" in sent ? MAINFRAME.find(({ name }) => name === sent.added) : sent;
+      typeof sent === "object" && "added" in sent ? ADDED_LANGUAGES.find(({ name }) => name === sent.added) : sent;
     if (!language) throw new TypeError("The helper does not have this language.");
     const { definitions, gaps } = await outline(job.text, language);
     const wanted = job.name?.toLowerCase();

@@ -8,6 +8,7 @@ import { gitHistory } from "./git/git-history.ts";
 import { defineReadRecords } from "./records/read-records.ts";
 import { recordLayout } from "./records/record-layout.ts";
 import { parseSettings, type CodeToolOptions } from "./settings.ts";
+import { defineQuerySql } from "./sql/query-sql.ts";
 import { defineFindReferences } from "./structure/find-references.ts";
 import { defineFindSymbol } from "./structure/find-symbol.ts";
 import { defineOutline } from "./structure/outline.ts";
@@ -22,6 +23,7 @@ export function codeTools(options?: CodeToolOptions): readonly Tool[] {
     ...definers.map((define) => define(settings)),
     ...records,
     defineQueryJson(settings),
+    defineQuerySql(settings),
     editJson,
     codeStats,
     fileType,

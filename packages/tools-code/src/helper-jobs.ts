@@ -9,6 +9,27 @@ const Source = { text: v.string(), language: v.union([v.object({ added: v.string
 /** An add-on's language is made of functions, so only its name goes to the helper. */
 export const packLanguage = (language: Language) => (isAdded(language) ? { added: language.name } : language);
 
+const CsvOptions = v.object({
+  table: v.string(),
+  header: v.optional(v.boolean()),
+  skip_lines: v.optional(v.array(v.number())),
+});
+export type CsvOptions = v.InferOutput<typeof CsvOptions>;
+
+/** `path` is a copy, which the job may change. The `hidden` tables are dropped from it. */
+const SqlJob = v.object({
+  kind: v.literal("sql"),
+  path: v.string(),
+  sql: v.string(),
+  csv: v.optional(CsvOptions),
+  hidden: v.array(v.string()),
+});
+export type SqlJob = v.InferOutput<typeof SqlJob>;
+
+/** `text` is the result, or else why there is none. `tables` are those that the file had. */
+const SqlAnswer = v.object({ isDone: v.boolean(), text: v.string(), tables: v.array(v.string()) });
+export type SqlAnswer = v.InferOutput<typeof SqlAnswer>;
+
 /** A job is one piece of work for the helper process, which answers each with a line of JSON. */
 export const HelperJob = v.variant("kind", [
   /** If `name` is set, only the definitions that are so called, in any letter case, come back. */
@@ -17,6 +38,7 @@ export const HelperJob = v.variant("kind", [
   /** If `isBrief` is set, the text of each match is cut to one short line. */
   v.object({ kind: v.literal("search"), ...Source, pattern: v.string(), isBrief: v.optional(v.boolean()) }),
   v.object({ kind: v.literal("jq"), text: v.string(), filter: v.string(), flags: v.array(v.string()) }),
+  SqlJob,
 ]);
 export type HelperJob = v.InferOutput<typeof HelperJob>;
 
@@ -26,5 +48,6 @@ export const ANSWERS = {
   /** These are packed, and then written in Base64. */
   facts: v.string(),
   search: v.nullable(SearchResult),
+  sql: SqlAnswer,
   jq: v.object({ output: v.string(), error: v.optional(v.string()) }),
 };

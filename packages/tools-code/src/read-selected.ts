@@ -1,5 +1,5 @@
 import { errorCode } from "@ancalagon/fs";
-import { decodeFile, type ResolvedPath, type Skipped, type Workspace } from "@ancalagon/tools";
+import { decodeFile, explainUnread, type ResolvedPath, type Skipped, type Workspace } from "@ancalagon/tools";
 
 /** Reads one file of many that a call selected. A file that is too large or cannot be read is skipped, not refused. */
 export async function readSelected(
@@ -13,7 +13,7 @@ export async function readSelected(
   try {
     return { kind: "text" as const, ...(await decodeFile(workspace, file, encoding)) };
   } catch (error) {
-    if (["EACCES", "ENOENT", "ELOOP"].includes(errorCode(error))) return skip("unreadable");
+    if (["EACCES", "ENOENT", "ELOOP", "EVIEW"].includes(errorCode(error))) return skip(explainUnread(error));
     throw error;
   }
 }

@@ -1,7 +1,10 @@
 import { findUserFolder, PurePath, type PathLike } from "@ancalagon/fs";
 import { NamedLineRules } from "@ancalagon/graph/line-rules";
 import { MAINFRAME } from "@ancalagon/mainframe";
+import { DISASSEMBLY } from "@ancalagon/views/language";
 import * as v from "valibot";
+
+export const ADDED_LANGUAGES = [...MAINFRAME, DISASSEMBLY];
 
 /** `seconds` is for a whole call, and `processSeconds` for each process that it starts. */
 const LIMITS = { seconds: 60, processSeconds: Infinity, memoryBytes: 3 * 2 ** 30, outputBytes: 64 * 2 ** 20 };
@@ -22,7 +25,7 @@ export type CodeSettings = ReturnType<typeof parseSettings>;
 /** Checks the options, and fills in their defaults. */
 export function parseSettings({ lineRules = [], limits, cacheDir }: CodeToolOptions = {}) {
   return {
-    languages: [...v.parse(v.array(NamedLineRules), lineRules), ...MAINFRAME],
+    languages: [...v.parse(v.array(NamedLineRules), lineRules), ...ADDED_LANGUAGES],
     limits: { ...LIMITS, ...limits },
     cacheDir: PurePath.of(cacheDir ?? findUserFolder(process.env, "XDG_CACHE_HOME")),
   };

@@ -17,7 +17,8 @@ type MapFlags = Partial<DescribeOptions> & { readonly json?: boolean; readonly y
 async function writeMap(options: MapOptions, described?: Described): Promise<MapResult> {
   const { mapFolder } = await import("@ancalagon/map");
   const bar = await showProgressBar("Parsing", "Resolving references and writing the site");
-  return mapFolder(HOST, { ...options, onProgress: bar.update }, described).finally(bar.end);
+  const onViews = (done: number, total: number) => bar.update(done, total + 1, "Making views");
+  return mapFolder(HOST, { ...options, onViews, onProgress: bar.update }, described).finally(bar.end);
 }
 
 async function printMap(result: MapResult, asJson = false): Promise<void> {
@@ -88,7 +89,11 @@ function map(folder: string | undefined, { model, ...flags }: MapFlags): Promise
 }
 
 export const mapCommand = defineCommand("map", "write a browsable account of all the code in a folder", "path/to/code")
-  .argument("[folder]", "what to map (default: the current folder). No config in it is read", parseText)
+  .argument(
+    "[folder]",
+    "a folder, or a file such as a jar or a program (default: the current folder). No config in it is read",
+    parseText,
+  )
   .option("--output <folder>", "where the map goes (default: ./ancalagon-map)", parseText)
   .option("--exclude <glob>", "leave out these paths; may be repeated", (glob, globs?: string[]) => [
     ...(globs ?? []),
@@ -101,6 +106,6 @@ export const mapCommand = defineCommand("map", "write a browsable account of all
   .addOption(new Option("--fresh", "ask everything again").conflicts("reuse"))
   .option("--reuse <folder>", "the earlier run to build on (default: your latest with this model)", parseText)
   .option("--yes", "do not ask before a large spend")
-  .option("--config <file>", "take models, limits, exclude, encoding and line rules from this config", parseText)
+  .option("--config <file>", "take models, limits, exclude, encoding, line rules and views from this config", parseText)
   .option("--json", "print the summary as one JSON object")
   .action(map);

@@ -47,11 +47,11 @@ const QUIET_MS = 500;
 export async function showProgressBar(label: string, follows: string) {
   const redraw = await openRedraw();
   const start = performance.now();
-  function update(done: number, total: number): void {
+  function update(done: number, total: number, doing = label): void {
     if (performance.now() - start < QUIET_MS) return;
     const share = done < total ? done / total : 1;
     const bar = "#".repeat(Math.floor(share * BAR_WIDTH)).padEnd(BAR_WIDTH, "-");
-    redraw?.(`[${bar}] ${Math.floor(share * 100)}% ${share < 1 ? label : follows}`);
+    redraw?.(`[${bar}] ${Math.floor(share * 100)}% ${share < 1 ? doing : follows}`);
   }
   return { update, end: () => redraw?.clear() };
 }

@@ -41,7 +41,7 @@ function describeQuote(cited: Evidence, status: string): string {
 async function describeFinding({ dir }: RunResult, finding: Finding): Promise<string[]> {
   if (finding.evidence.length === 0) return [setApart(finding.text)];
   const { verifyRun } = await import("@ancalagon/inspect");
-  const verified = await lookAtRun(HOST, { runDir: dir }, verifyRun);
+  const verified = await lookAtRun(HOST, { runDir: dir }, (run) => verifyRun(run, { cached: true }));
   const quotes = verified.flatMap(({ evidence, status }) => (evidence ? [describeQuote(evidence, status)] : []));
   return [setApart(finding.text), "Evidence, checked against the files:", ...quotes];
 }

@@ -45,6 +45,7 @@ export async function exportRun(run: Run, options: { config?: PathLike; transcri
       at,
       evidence,
       status: verified?.[index]?.status ?? "unchecked",
+      derived_from: verified?.[index]?.derived_from,
     })),
     hashes: {
       answer: createHash("sha256").update(JSON.stringify(value)).digest("hex"),

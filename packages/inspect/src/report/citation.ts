@@ -32,12 +32,23 @@ function renderPassage({ lines, first, cited, quote }: Passage, language: string
 
 /** Renders a quote with its mark, which opens onto the lines around it. `index` counts the citations before it. */
 export function renderCited(cited: Cited, index: number): Html {
-  const { id, status, quote, checked: { fault, passage, actual } = {} } = cited;
+  const { id, status, quote, checked: { fault, passage, actual, derived_from } = {} } = cited;
   const bare =
     actual === undefined ? html`<p class="aside">There are no lines to show around this quote.</p>` : verbatim(actual);
   const lines = passage ? renderPassage(passage, index < MOST_COLOURED ? guessLanguage(cited.path) : undefined) : bare;
-  const content = [fault && notice(TONES[status], fault), index < MOST_READY ? lines : defer(lines)];
-  return renderCitation({ id, status, tone: TONES[status], place: formatLine(formatPlace(cited)), quote, content });
+  const source = derived_from && formatLine(derived_from);
+  const origin =
+    source && html`<p class="aside">Code derived this text from ${source}, which does not hold it as it is shown.</p>`;
+  const content = [fault && notice(TONES[status], fault), origin, index < MOST_READY ? lines : defer(lines)];
+  return renderCitation({
+    id,
+    status,
+    tone: TONES[status],
+    place: formatLine(formatPlace(cited)),
+    quote,
+    content,
+    source,
+  });
 }
 
 /** Says in one line how the citations fared. */

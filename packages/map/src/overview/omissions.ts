@@ -71,6 +71,7 @@ export function listNotUnderstood({ map: { graph, leftOut, described }, symbols 
     [leftOut.ignored, "a .gitignore lists it"],
     [leftOut.excluded, "it is excluded, or hidden by default"],
     [leftOut.passed_over, "it is a link, node_modules or the like"],
+    [leftOut.not_entered, "it is a view, which can be given a map of its own"],
   ] as const;
   const unresolved = graph.references.filter(
     (reference) => reference.status === "unresolved" && reference.kind !== "use",
@@ -123,6 +124,7 @@ export function listNotUnderstood({ map: { graph, leftOut, described }, symbols 
         ...skipped
           .toSorted((a, b) => Number(a.language === null) - Number(b.language === null))
           .map(({ path, reason = "" }) => [path, reason]),
+        ...leftOut.not_derived.map(({ path, reason }) => [path, reason]),
         ...reasons.flatMap(([paths, reason]) => paths.map((path) => [path, reason])),
       ],
     },

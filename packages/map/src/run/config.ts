@@ -1,6 +1,7 @@
 import { readToml, type ConfigInput } from "@ancalagon/config";
 import { PurePath } from "@ancalagon/fs";
 import { UsageError, type Host } from "@ancalagon/runtime";
+import { readOwnFormats } from "@ancalagon/views/add-on";
 import * as v from "valibot";
 import { findFolder, readOwnProject, type FactOptions } from "../find-facts.ts";
 import { listExclusions } from "./exclusions.ts";
@@ -47,6 +48,13 @@ export async function prepareConfig(host: Host, options: FactOptions & { readonl
   const file = options.config === undefined ? undefined : PurePath.of(options.config);
   const own = v.parse(OwnLimits, file ? readToml(fs, file, project.source) : {});
   const recording = settings.recording && project.base.join(settings.recording).relativeTo(folder);
+  // A command must start where its own config says, and never in the folder under study.
+  const views = Object.fromEntries(
+    Object.entries(readOwnFormats(project)).map(([name, format]) => [
+      name,
+      { ...format, cwd: project.base.join(format.cwd).relativeTo(folder) },
+    ]),
+  );
   const exclude = await listExclusions(project, options);
 
   const makeOptions = ({ max_asks, ...limits }: Allowance) => ({
@@ -67,6 +75,7 @@ export async function prepareConfig(host: Host, options: FactOptions & { readonl
       spawner: { name: "inProcessSpawner" },
       traversal: { timeout_s: 3600, max_asks, ...own.traversal, role: "describer" },
       line_rules,
+      views,
     } satisfies ConfigInput,
   });
   return { settings, makeOptions, hasOwnMaxAsks: "max_asks" in own.traversal };

@@ -70,12 +70,13 @@ export async function findUnfinished(
   if (!openRunFolder(host.fs, dir).hasTasks()) return undefined;
   return lookAtRun(host, { runDir: dir }, async ({ project, bus, folder }) => {
     const root = await bus.task(ROOT);
-    const pick = ({ workspace, roles, line_rules, model, traversal }: Project["config"]): unknown =>
+    const pick = ({ workspace, roles, line_rules, views, model, traversal }: Project["config"]): unknown =>
       JSON.parse(
         JSON.stringify([
           workspace,
           roles,
           line_rules,
+          views ?? {},
           model?.name,
           model?.reasoning_effort,
           model?.extra_body,

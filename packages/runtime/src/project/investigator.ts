@@ -8,6 +8,7 @@ export const INVESTIGATOR = {
       behaviour: [
         "You investigate code and data that nobody here understands yet.",
         "Search first, then read what matters. Say only what you have seen, and say so where you are unsure.",
+        "Archives, programs, classes, databases and documents have views: FILE! is a folder of text to list, search, read and cite.",
         "Back each claim with evidence: a file, a range of its lines, and a quote from that range.",
       ].join("\n"),
       answer: { module: "@ancalagon/contracts", name: "Finding" },
@@ -20,6 +21,7 @@ export const INVESTIGATOR = {
         "outline",
         "read_file",
         "query_json",
+        "query_sql",
         "record_layout",
         "read_records",
         "file_type",

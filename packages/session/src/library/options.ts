@@ -1,4 +1,4 @@
-import { isRecord, toContract, type Model, type ModelSettings } from "@ancalagon/contracts";
+import { isRecord, toContract, type Model, type ModelSettings, type Views } from "@ancalagon/contracts";
 import { errorMessage, PurePath, type PathLike } from "@ancalagon/fs";
 import type { RoleDefinition } from "@ancalagon/profiles";
 import type { Boundary } from "@ancalagon/tools";
@@ -49,6 +49,13 @@ const TaskOptions = v.object({
   exclude: v.optional(Globs),
   /** The files under study have this encoding. The default is UTF-8. */
   encoding: v.optional(v.string()),
+  /** With `createViews()` of `@ancalagon/views`, tools can read inside archives, programs and the like. */
+  views: v.optional(
+    v.custom<Views>(
+      (value) => isRecord(value) && typeof value.mount === "function",
+      "must be what createViews() returns",
+    ),
+  ),
   /** The task pauses at these, counted across its attempts. A `meter` of your own takes their place. */
   limits: v.optional(TaskLimits),
 });
@@ -85,12 +92,12 @@ export function requireOptions(options: SessionOptions<unknown>): void {
 
 /** Returns where the options let tools read and write. */
 export function makeLoneBoundary(options: SessionOptions<unknown>): Boundary {
-  const { exclude, encoding } = options;
+  const { exclude, encoding, views } = options;
   const readRoots = (options.readRoots ?? ["."]).map((root) => PurePath.of(root));
   const writeRoots = (options.writeRoots ?? []).map((root) => PurePath.of(root));
   const here = PurePath.of(".");
   const roots = [...readRoots, ...writeRoots];
   const isNear = roots.some((root) => root.isWithin(here) || here.isWithin(root));
   const base = PurePath.of(options.base ?? (isNear ? here : (roots[0] ?? here)));
-  return { base, readRoots, writeRoots, exclude, encoding };
+  return { base, readRoots, writeRoots, exclude, encoding, views };
 }

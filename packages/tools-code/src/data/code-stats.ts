@@ -3,6 +3,8 @@ import {
   defineTool,
   describeMisread,
   describeSkipped,
+  describeViews,
+  listViewed,
   Encoding,
   selectFiles,
   Where,
@@ -59,8 +61,8 @@ export const codeStats = defineTool({
   effect: "none",
   input: v.object({ ...Where.entries, encoding: Encoding }),
   async run(args, ctx) {
+    const selections = await selectFiles(ctx, args);
     const deadline = performance.now() + SECONDS * 1000;
-    const selections = selectFiles(ctx.workspace, args);
     const results: (Measured | Skipped)[] = selections.flatMap(({ skipped }) => skipped);
     for (const { place, files } of selections) {
       for (const file of files) {
@@ -78,6 +80,12 @@ export const codeStats = defineTool({
       count > 0 ? [total, ...tables].join("\n\n") : total,
       ...describeMisread(files.flatMap(({ misread }) => misread)),
       ...describeSkipped(results.filter((result) => result.kind !== "measured")),
+      ...describeViews(
+        listViewed(
+          ctx.workspace,
+          selections.flatMap((selection) => selection.files),
+        ),
+      ),
     ].join("\n");
     const places = selections.map(({ place }) => place);
     return recordCall(ctx, places, args, output);

@@ -1,5 +1,5 @@
 import { formatCount } from "@ancalagon/contracts";
-import { defineTool, findMarkedCodec, loadCodec, measureValid, Path, recordRead } from "@ancalagon/tools";
+import { defineTool, findMarkedCodec, loadCodec, measureValid, Path, pointToView, recordRead } from "@ancalagon/tools";
 import * as v from "valibot";
 
 const SAMPLE = 2 ** 16;
@@ -60,6 +60,7 @@ export const fileType = defineTool({
     const found = [format && !isMistaken && `${format.ext} (${format.mime})`, asText].filter(Boolean);
     const judged = size > SAMPLE ? " Judged by its first 64 KiB." : "";
     const start = sample.toString("hex", 0, 8).replaceAll(/..(?!$)/g, "$& ");
-    return `${place.shown}: ${found.join("; ") || "binary data of no known format"}. ${formatCount(size, "byte")}, starting ${start}.${judged}`;
+    const view = pointToView(workspace, place);
+    return `${place.shown}: ${found.join("; ") || "binary data of no known format"}. ${formatCount(size, "byte")}, starting ${start}.${judged}${view ? ` ${view}` : ""}`;
   },
 });

@@ -13,6 +13,7 @@ import {
 import type { CopybookText, Field, RecordOptions, RecordPlan } from "@ancalagon/mainframe";
 import { listSome, selectFiles, type ResolvedPath } from "@ancalagon/tools";
 import { identify } from "../structure/identify.ts";
+import { listSearched } from "../structure/list-searched.ts";
 import { readSource, type ParserContext } from "../structure/parse-files.ts";
 
 export interface LayoutRequest {
@@ -45,7 +46,7 @@ async function readRecordLayouts(
   }): Promise<CopybookText | undefined> {
     const { text: name, path: from } = copy;
     members ??= Map.groupBy(
-      selectFiles(workspace, {}).flatMap(({ files }) => files),
+      (await selectFiles(ctx, { paths: listSearched(workspace, copybook) })).flatMap(({ files }) => files),
       ({ shown }) => nameMember(shown),
     );
     const candidates: CopybookText[] = [];

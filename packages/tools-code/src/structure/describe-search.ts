@@ -1,4 +1,4 @@
-import { describeHits, describeMisread, describeSkipped, type Hit } from "@ancalagon/tools";
+import { describeHits, describeMisread, describeSkipped, describeViews, type Hit } from "@ancalagon/tools";
 import { describeForeign, type ParsedFiles } from "./parse-files.ts";
 
 /** Returns "12" or "12-20", with the column if it lies so far along its line that read_file needs it. */
@@ -17,5 +17,6 @@ export function describeSearch(parsed: ParsedFiles<unknown>, hits: Hit[], absent
     ...doubts,
     ...(foreign.length > 0 ? [`[Not searched: ${describeForeign(foreign)}.]`] : []),
     ...describeSkipped([...skipped, ...unparsed]),
+    ...describeViews(parsed.viewed),
   ]);
 }

@@ -1,12 +1,14 @@
-import { formatCount, Ordinal, Refusal } from "@ancalagon/contracts";
+import { formatCount, Ordinal } from "@ancalagon/contracts";
 import { isRunnable, passesControl, ReferenceKind, traceReferences } from "@ancalagon/graph";
 import type { Graph, GraphReference, GraphSymbol, TracedReference } from "@ancalagon/graph";
 import {
   defineTool,
   describeHits,
   describeSkipped,
+  describeViews,
   Encoding,
   listSome,
+  listViewed,
   omittable,
   Path,
   selectFiles,
@@ -17,7 +19,8 @@ import { recordFound } from "../record-call.ts";
 import type { CodeSettings } from "../settings.ts";
 import { describeReference, describeUnparsed, nameSymbol, placeSymbol } from "./describe-references.ts";
 import { addMembers, findSubjects } from "./find-subjects.ts";
-import { describeForeign } from "./parse-files.ts";
+import { listSearched } from "./list-searched.ts";
+import { refuseForeign } from "./parse-files.ts";
 import { loadGraph } from "./load-graph.ts";
 
 const MOST_DEPTH = 20;
@@ -166,9 +169,12 @@ export function defineFindReferences(settings: CodeSettings): Tool {
     input: Arguments,
     async run(args, ctx) {
       const { workspace } = ctx;
-      const named = selectFiles(workspace, { paths: args.paths });
-      // A name is resolved against all the roots, wherever its references are looked for.
-      const selections = args.paths?.length ? [...named, ...selectFiles(workspace, {})] : named;
+      const named = await selectFiles(ctx, { paths: args.paths });
+      // A name is resolved against more than the paths in which its references are looked for.
+      const context = args.paths?.length
+        ? await selectFiles(ctx, { paths: listSearched(workspace, ...args.paths) })
+        : [];
+      const selections = [...named, ...context];
       const files = [...new Map(selections.flatMap((one) => one.files).map((file) => [file.shown, file])).values()];
       const wanted = new Set(named.flatMap((one) => one.files).map(({ shown }) => shown));
       const graph = await loadGraph(ctx, settings, {
@@ -176,13 +182,18 @@ export function defineFindReferences(settings: CodeSettings): Tool {
         folderName: workspace.boundary.base.name,
         encoding: args.encoding,
       });
-      if (graph.files.length > 0 && graph.files.every(({ language }) => language === null))
-        throw new Refusal(`Nothing was searched: ${describeForeign(graph.files.map(({ path }) => path))}.`);
-      const { hits, remarks } = describeTrace(graph, args, (path) => wanted.has(path), settings);
       const skipped = [...new Map(selections.flatMap((one) => one.skipped).map((one) => [one.path, one])).values()];
+      const foreign = new Set(graph.files.flatMap(({ path, language }) => (language === null ? path : [])));
+      const viewed = listViewed(
+        workspace,
+        files.filter(({ shown }) => foreign.has(shown)),
+      );
+      const gaps = [...describeSkipped(skipped), ...describeViews(viewed)];
+      if (foreign.size > 0 && foreign.size === graph.files.length) throw refuseForeign([...foreign], gaps);
+      const { hits, remarks } = describeTrace(graph, args, (path) => wanted.has(path), settings);
       const places = selections.map(({ place }) => place);
       recordFound(ctx, places, args, [...hits, ...remarks.map((text) => ({ path: "", text }))]);
-      return describeHits(hits, [...remarks, ...describeUnparsed(graph), ...describeSkipped(skipped)]);
+      return describeHits(hits, [...remarks, ...describeUnparsed(graph), ...gaps]);
     },
   });
 }

@@ -2,6 +2,9 @@ import { formatCount, Refusal } from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
 import { findLanguage, findTextFault, MOST_SOURCE_MIB, type Language } from "@ancalagon/graph";
 import {
+  describeHits,
+  describeSkipped,
+  describeViews,
   listSome,
   selectFiles,
   Where,
@@ -36,6 +39,8 @@ export interface ParsedFiles<T> {
   readonly searched: number;
   /** These files are in no language that the job can work on. */
   readonly foreign: string[];
+  /** These files have views, which were not searched. */
+  readonly viewed: string[];
   /** These paths were left out of the selection. */
   readonly skipped: Skipped[];
   /** These files were selected, but could not be read or parsed. */
@@ -62,14 +67,27 @@ export function describeForeign(foreign: readonly string[]): string {
   return `${formatCount(foreign.length, "file")} (${listSome(kinds)}) in no language that this tool can parse; use ripgrep there`;
 }
 
+export function refuseForeign(foreign: readonly string[], remarks: readonly string[]): Refusal {
+  return new Refusal(describeHits([], [`Nothing was searched: ${describeForeign(foreign)}.`, ...remarks]));
+}
+
 /** Puts each selected file to the helper. It refuses if none is in a known language, which is not "nothing found". */
 export async function parseFiles<T>(ctx: ParserContext, settings: CodeSettings, request: ParseRequest<T>) {
   const { job, mayHold = () => true } = request;
+  const selections = await selectFiles(ctx, request, { seconds: settings.limits.seconds });
   const runJobs = prepareHelper(ctx.signal, settings.limits, request.answer);
-  const selections = selectFiles(ctx.workspace, request);
   const places = selections.map(({ place }) => place);
   const skipped = selections.flatMap((selection) => selection.skipped);
-  const parsed: ParsedFiles<T> = { places, answers: [], searched: 0, foreign: [], skipped, unparsed: [], misread: [] };
+  const parsed: ParsedFiles<T> = {
+    places,
+    answers: [],
+    searched: 0,
+    foreign: [],
+    viewed: [],
+    skipped,
+    unparsed: [],
+    misread: [],
+  };
 
   async function chooseLanguage(file: ResolvedPath): Promise<Language | undefined> {
     if (job.kind === "outline") return identify(ctx.workspace, settings, file, request.encoding);
@@ -78,14 +96,19 @@ export async function parseFiles<T>(ctx: ParserContext, settings: CodeSettings, 
     return typeof language === "string" ? language : undefined;
   }
 
+  // Of the files in a known language, only minified JavaScript has a view.
+  const hasView = (file: ResolvedPath, language: Language = "javascript") =>
+    language === "javascript" && ctx.workspace.fs.describeView(file.real) !== undefined;
+
   const known = [];
   for (const file of selections.flatMap(({ files }) => files)) {
     const language = await chooseLanguage(file);
     if (language) known.push({ file, language });
     else parsed.foreign.push(file.shown);
+    if (hasView(file, language)) parsed.viewed.push(file.shown);
   }
   if (known.length === 0 && parsed.foreign.length > 0) {
-    throw new Refusal(`Nothing was searched: ${describeForeign(parsed.foreign)}.`);
+    throw refuseForeign(parsed.foreign, [...describeSkipped(skipped), ...describeViews(parsed.viewed)]);
   }
 
   // One batch is held in memory at a time. A file that is too large is never read, so it counts only as the limit.

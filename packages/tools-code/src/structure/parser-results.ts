@@ -1,5 +1,5 @@
 import { isManifest, NO_LANGUAGE, type Graph } from "@ancalagon/graph";
-import { selectFiles, Where, type Skipped } from "@ancalagon/tools";
+import { selectFiles, Where, type SelectOptions, type Skipped } from "@ancalagon/tools";
 import { ANSWERS } from "../helper-jobs.ts";
 import { parseSettings, type CodeToolOptions } from "../settings.ts";
 import { describeFault, describeGaps } from "./describe-gaps.ts";
@@ -59,13 +59,18 @@ export async function findGraph(
   ctx: ParserContext,
   where: Where,
   options?: CodeToolOptions,
-  passes?: Parameters<typeof selectFiles>[2],
+  passes?: SelectOptions["passes"],
 ): Promise<ParserResults<Graph>> {
-  const select = (request: Where) => selectFiles(ctx.workspace, request, passes).flatMap(({ files }) => files);
-  const selected = select(where);
+  const settings = parseSettings(options);
+  const select = async (request: Where) =>
+    (await selectFiles(ctx, request, { passes, seconds: settings.limits.seconds })).flatMap(({ files }) => files);
+  const selected = await select(where);
   const wanted = new Set(selected.map(({ shown }) => shown));
-  const files = [...selected, ...select({}).filter(({ shown, real }) => isManifest(real.name) && !wanted.has(shown))];
-  const found = await loadGraph(ctx, parseSettings(options), { files, folderName: ctx.workspace.boundary.base.name });
+  const files = [
+    ...selected,
+    ...(await select({})).filter(({ shown, real }) => isManifest(real.name) && !wanted.has(shown)),
+  ];
+  const found = await loadGraph(ctx, settings, { files, folderName: ctx.workspace.boundary.base.name });
   const faulty = found.files.filter(({ path, status }) => status !== "parsed" && wanted.has(path));
   const failures = faulty.map((file) => ({ path: file.path, why: describeFault(file) }));
   return { found, failures };

@@ -1,4 +1,4 @@
-import { CallStatus, Ending, Forbidden, isRefusal, listFaults, toJson } from "@ancalagon/contracts";
+import { CallStatus, Ending, Forbidden, isRecord, isRefusal, listFaults, toJson } from "@ancalagon/contracts";
 import { errorMessage } from "@ancalagon/fs";
 import { parseArguments } from "./arguments.ts";
 import { checkRewrite, keepBothSides } from "./check-rewrite.ts";
@@ -59,8 +59,14 @@ async function runAfterHooks({ tool, after }: GatedTool, result: unknown, ctx: T
   return { status: "ok", text: formatResult(value), ending };
 }
 
+/** By custom, a tool's arguments name what it reads under these keys. */
+function listPaths(args: unknown): string[] {
+  return isRecord(args) ? [args.path, args.paths].flat().filter((path) => typeof path === "string") : [];
+}
+
 async function runTool(gated: GatedTool, args: unknown, ctx: ToolContext): Promise<ToolOutput> {
   try {
+    await ctx.workspace.prepare(listPaths(args), ctx.signal);
     return await runAfterHooks(gated, await gated.tool.run(args, ctx), ctx);
   } catch (error) {
     ctx.signal.throwIfAborted();

@@ -23,6 +23,8 @@ export interface CheckedEvidence extends QuoteComparison {
   readonly at: string;
   /** This is absent if what was found is not well-formed Evidence. */
   readonly evidence?: Evidence;
+  /** If the quote is in a view, code derived its text from this file. */
+  readonly derived_from?: string;
   /** A later check compares the whole range with what it held if it can, and otherwise only looks for the quote. */
   readonly compared?: "range" | "quote";
   /** If a margin was asked for, these are the lines around the quote, or else around where it was said to be. */
@@ -76,12 +78,19 @@ async function checkAll(
   const byFile = Map.groupBy(claims, ({ evidence: { path, encoding } }) =>
     JSON.stringify([workspace.boundary.base.join(path).text, encoding]),
   );
+  await workspace.prepare([...new Set(claims.map(({ evidence }) => evidence.path))]);
   for (const group of byFile.values()) {
+    const derived_from = group[0] && workspace.findSource(group[0].evidence.path);
     const wanted = group.flatMap(({ evidence }) => ("offset" in evidence ? [] : [widen(evidence, margin)]));
     let source: Promise<CitedFile> | undefined;
     for (const { index, at, evidence } of group) {
       const open = () => (source ??= openCitedFile(workspace, evidence, wanted));
-      checked[index] = { at, evidence, ...(await checkOne(open, evidence, compare)) };
+      checked[index] = {
+        at,
+        evidence,
+        ...(derived_from && { derived_from }),
+        ...(await checkOne(open, evidence, compare)),
+      };
     }
   }
   return checked;

@@ -39,7 +39,7 @@ function requireCitable(workspace: Workspace, path: string): ResolvedPath {
   const place = workspace.existing(path, "file");
   const { began = Infinity } = workspace.boundary;
   const hasChanged = began < Infinity && place.stat.ctimeMs >= began + 1;
-  if (hasChanged && workspace.judgePath(place.real) === "writable") {
+  if (hasChanged && workspace.judgePath(workspace.fs.findSource(place.real) ?? place.real) === "writable") {
     workspace.record({ kind: "written", path: place.shown });
     throw new Refusal(
       `${path} is under a write root and has changed since the run began, so it may hold an agent's own words. ` +

@@ -8,6 +8,7 @@ import { describeAccess, digestFindings } from "./access-records.ts";
 import { checkPieces, chooseCodec } from "./codec.ts";
 import { takeExcerpt, type Excerpt } from "./excerpt.ts";
 import { MOST_BYTES, streamFile } from "./file-content.ts";
+import { pointToView } from "./search/view-hints.ts";
 
 /** One call takes no more characters than this from a file. */
 const MAX_LENGTH = 2_000_000;
@@ -31,21 +32,28 @@ function describeExcerpt({ lines, total, next }: Excerpt, first: number, size: n
   return remarks;
 }
 
-function render(found: Excerpt, first: number, place: ResolvedPath, read: { encoding: string; isValid: boolean }) {
-  const { encoding, isValid } = read;
+/** `view` leads to the file's view, if it has one. */
+interface Reading {
+  readonly encoding: string;
+  readonly isValid: boolean;
+  readonly view: string | undefined;
+}
+
+function render(found: Excerpt, first: number, place: ResolvedPath, read: Reading) {
+  const { encoding, isValid, view } = read;
   if (found.total === 0) return `[${place.shown} is empty.]`;
   if (found.lines.length === 0) throw new Refusal(`${place.shown} has only ${formatCount(found.total ?? 0, "line")}.`);
   if (found.lines.some((line) => line.includes("\0"))) {
     throw new Refusal(
       `${place.shown} holds NUL bytes, so it is binary or not ${encoding} text. ` +
-        "Give an encoding, such as utf-16le, or use read_bytes or extract_strings if you have them.",
+        (view ?? "Give an encoding, such as utf-16le, or use read_bytes or extract_strings if you have them."),
     );
   }
   const shown = found.lines.map((line, index) => `${first + index}\t${line}`);
   if (!isValid && shown.some((line) => line.includes("\uFFFD"))) {
     shown.push(`[\uFFFD stands for bytes that are not ${encoding}. Give an encoding, such as latin1.]`);
   }
-  return [...shown, ...describeExcerpt(found, first, place.stat.size)].join("\n");
+  return [...(view ? [`[${view}]`] : []), ...shown, ...describeExcerpt(found, first, place.stat.size)].join("\n");
 }
 
 /** Reads back the numbers that `render` puts before the lines. */
@@ -86,6 +94,6 @@ export const readFile = defineTool({
     const lines: [number, number] = [first, first + found.lines.length - 1];
     const findings = digestFindings(workspace, place, found.lines);
     workspace.record({ ...describeAccess("read", place), sha256: hash?.digest("hex"), findings, lines });
-    return render(found, first, place, { encoding: codec.name, isValid });
+    return render(found, first, place, { encoding: codec.name, isValid, view: pointToView(workspace, place) });
   },
 });

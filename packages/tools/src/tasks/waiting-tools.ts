@@ -47,7 +47,7 @@ export const watchFile = defineHarnessTool("charged", {
     "From now on, be woken from idle whenever a file changes, appears or goes, or a folder gains or loses an entry.",
   input: v.object({ path: Path, stop: omittable(v.boolean(), "True to watch it no longer") }),
   run({ path, stop }, { workspace, bus, callId }) {
-    const { shown } = workspace.readable(path);
+    const shown = workspace.findSource(path) ?? workspace.readable(path).shown;
     if (shown.startsWith(TASK_PREFIX)) throw new Refusal(`${path} is your own, so nobody else will change it.`);
     bus.watch(shown, !stop, callId);
     return stop ? `No longer watching ${shown}.` : `Watching ${shown}. Call idle to wait for a change.`;

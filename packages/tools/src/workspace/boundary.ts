@@ -1,3 +1,4 @@
+import type { Views } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 
 /** A boundary says what a task's tools may touch. */
@@ -16,6 +17,8 @@ export interface Boundary {
   readonly exclude?: readonly string[];
   /** The files under study have this encoding. The default is UTF-8. */
   readonly encoding?: string;
+  /** These let tools read inside archives, programs and the like. By default there are none. */
+  readonly views?: Views;
   /** The work began at this time, in ms since 1970. A file under a write root that has changed since is no evidence. */
   readonly began?: number;
 }

@@ -1,4 +1,4 @@
-import { DEFAULT_EXCLUDE } from "@ancalagon/contracts";
+import { DEFAULT_EXCLUDE, listViewTops, locateViewed } from "@ancalagon/contracts";
 import { tryTo, type FileSystem, type PurePath } from "@ancalagon/fs";
 import type { Boundary } from "./boundary.ts";
 import { foldCase, parseGlobs, type GlobRule } from "./globs.ts";
@@ -40,7 +40,7 @@ function hasSecretName(path: PurePath): boolean {
   return [tail, ...listOriginalPaths(tail)].some((name) => rules.findLast((rule) => rule.names(name))?.selects);
 }
 
-/** Returns a function that says why a path, or a folder above it, is excluded. That function follows no link. */
+/** Returns a function that says why a path, a folder above it or a file that it is derived from is excluded. That function follows no link. */
 export function createExcluder(fs: FileSystem, boundary: Boundary): (path: PurePath) => Exclusion | undefined {
   const { base, readRoots, writeRoots, exclude = [] } = boundary;
   const starts = [base, ...readRoots, ...writeRoots].flatMap((place) => {
@@ -51,6 +51,9 @@ export function createExcluder(fs: FileSystem, boundary: Boundary): (path: PureP
   const bases = [base, fs.realPath(base)];
   const rules = parseGlobs(exclude);
 
+  const listViews = (path: PurePath) =>
+    listViewTops(path).filter((top) => tryTo(() => fs.stat(top).kind) === "missing");
+
   /** Returns every relative path by which a glob may know `path`. */
   function listNames(path: PurePath): string[] {
     const names = starts.flatMap(({ start, shown }) => {
@@ -59,7 +62,9 @@ export function createExcluder(fs: FileSystem, boundary: Boundary): (path: PureP
       const inner = path.text.slice(start.text.length).replace(/^\//, "");
       return shown === "." ? [inner] : [inner, `${shown}/${inner}`];
     });
-    return [...new Set(names)].map(foldCase);
+    // An archive of the project has the project's paths, so a glob also starts at the top of each view.
+    const inViews = listViews(path).flatMap((top) => (top.equals(path) ? [] : path.relativeTo(top)));
+    return [...new Set([...names, ...inViews])].map(foldCase);
   }
 
   function isListed(path: PurePath): boolean {
@@ -74,8 +79,11 @@ export function createExcluder(fs: FileSystem, boundary: Boundary): (path: PureP
   }
 
   /** A bare repository may have any name. One inside `.git` is hidden or shown with that folder. */
-  const isBareRepository = (path: PurePath) =>
-    starts.some(({ start }) => path.parent.isWithin(start)) && !path.text.includes("/.git/") && isRepository(fs, path);
+  function isBareRepository(path: PurePath): boolean {
+    if (!starts.some(({ start }) => path.parent.isWithin(start)) || path.text.includes("/.git/")) return false;
+    // No view is made in order to judge a path, so in one only the usual name tells.
+    return isRepository(fs, path) || (path.suffix === ".git" && listViews(path).length > 0);
+  }
 
   /** The deepest name that says anything decides, so taking back a folder does not uncover the keys in it. */
   function isHiddenByDefault(path: PurePath): boolean {
@@ -86,7 +94,8 @@ export function createExcluder(fs: FileSystem, boundary: Boundary): (path: PureP
   const isFolderHidden = rememberBriefly(isHiddenByDefault);
 
   return (path) => {
-    if (isListed(path)) return "listed";
-    return isHiddenByDefault(path) ? "default" : undefined;
+    const sources = [path, ...listViews(path).map(locateViewed)];
+    if (sources.some(isListed)) return "listed";
+    return sources.some(isHiddenByDefault) ? "default" : undefined;
   };
 }

@@ -1,4 +1,4 @@
-import { taskFiles } from "@ancalagon/contracts";
+import { taskFiles, type ViewFileSystem } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import type { Boundary, Permission } from "./boundary.ts";
 import { createExcluder } from "./exclusion.ts";
@@ -16,8 +16,13 @@ function matchTaskFiles(taskDir: PurePath): (path: PurePath) => boolean {
   };
 }
 
-/** Returns the function that judges a real path, with no link left in it, against a boundary. */
-export function createJudge(fs: FileSystem, boundary: Boundary, taskDir: PurePath): (real: PurePath) => Permission {
+/** Returns the function that judges a real path, with no link left in it, against a boundary. It makes no view. */
+export function createJudge(
+  fs: FileSystem,
+  views: Pick<ViewFileSystem, "findSource" | "isCache">,
+  boundary: Boundary,
+  taskDir: PurePath,
+): (real: PurePath) => Permission {
   const resolve = (paths: readonly PurePath[] = []) => paths.map((path) => fs.realPath(path));
   const writeRoots = resolve(boundary.writeRoots);
   const roots = [...resolve(boundary.readRoots), ...writeRoots];
@@ -37,16 +42,26 @@ export function createJudge(fs: FileSystem, boundary: Boundary, taskDir: PurePat
   const passesLeftover = (root: PurePath, path: PurePath): boolean =>
     !path.equals(root) && (isLeftover(path) || passesLeftover(root, path.parent));
 
-  return (path) => {
+  function judgeReal(path: PurePath): Permission {
     const holdsPath = (place: PurePath) => path.isWithin(place);
     const reaches = (root: PurePath) =>
       holdsPath(root) &&
       (root.isWithin(home) || !holdsPath(home)) &&
       (!passesLeftover(root, path) || studiesRuns(root));
     if (!roots.some(holdsPath)) return "outside";
-    if (sealed.some(holdsPath) || isTaskFile(path) || !roots.some(reaches)) return "hidden";
+    if (sealed.some(holdsPath) || isTaskFile(path) || views.isCache(path) || !roots.some(reaches)) return "hidden";
     if (findExclusion(path)) return "excluded";
     if (!writeRoots.some(reaches)) return "readable";
     return readOnly.some(holdsPath) ? "protected" : "writable";
+  }
+
+  return (path) => {
+    const source = views.findSource(path);
+    if (!source) return judgeReal(path);
+    const permission = judgeReal(source);
+    // A root may itself be a view, and its source then lies outside.
+    if (permission === "hidden" || (permission === "outside" && !roots.some((root) => path.isWithin(root))))
+      return permission;
+    return findExclusion(path) ? "excluded" : "readable";
   };
 }

@@ -1,13 +1,18 @@
 import {
+  listViewTops,
+  locateViewed,
   MissingPath,
+  NO_VIEWS,
   Forbidden,
   Refusal,
   TASK_PREFIX,
   taskFiles,
   type Access,
   type Citation,
+  type ViewFileSystem,
+  VIEW_MARK,
 } from "@ancalagon/contracts";
-import { errorCode, exactWithin, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
+import { errorCode, exactWithin, tryTo, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
 import { mask } from "@ancalagon/store";
 import { allowsReading, type Boundary, type Permission } from "./boundary.ts";
 import { createExcluder, type Exclusion } from "./exclusion.ts";
@@ -35,9 +40,9 @@ type LastName = "follow link" | "keep link";
 export interface Workspace {
   /**
    * This file system takes a place's `real` path. Inside the roots it follows no link, so what it opens is what was
-   * judged, even if a folder has been swapped for a link since.
+   * judged, even if a folder has been swapped for a link since. It reads views too.
    */
-  readonly fs: FileSystem;
+  readonly fs: ViewFileSystem;
   readonly boundary: Boundary;
   /** This is the task's own folder, with every link followed. */
   readonly taskDir: PurePath;
@@ -47,6 +52,10 @@ export interface Workspace {
   readable(path: string): ResolvedPath;
   /** Resolves a readable path that holds a regular file, or a folder. */
   existing(path: string, kind: "file" | "folder"): ResolvedPath;
+  /** Makes the views that readable paths lie in, without blocking. Otherwise each is made when it is read, and that blocks. */
+  prepare(paths: readonly string[], signal?: AbortSignal): Promise<void>;
+  /** Returns the real file that a path in a view is derived from, as the model would write it. */
+  findSource(path: string): string | undefined;
   /** Resolves an entry of `folder` that the caller has already judged. */
   inside(folder: ResolvedPath, name: string): ResolvedPath;
   /** Resolves a path that the task may write, which holds a regular file or nothing yet. */
@@ -95,17 +104,24 @@ function replaceFolder(text: string, folder: PurePath, start: string): string {
 }
 
 export function openWorkspace(options: WorkspaceOptions): Workspace {
-  const { fs, taskDir, record = () => undefined, recordCitation = () => undefined } = options;
+  const { taskDir, record = () => undefined, recordCitation = () => undefined } = options;
+  const given = [...options.boundary.readRoots, ...options.boundary.writeRoots];
+  const mounted = (options.boundary.views ?? NO_VIEWS).mount(options.fs, {
+    roots: given.map((root) => options.fs.realPath(root)),
+    isExcluded: (path) => isExcluded(path),
+  });
+  // Paths are judged with this, which looks inside no view. So nothing is derived from a file that may not be read.
+  const fs: FileSystem = { ...options.fs, realPath: (path) => mounted.realPath(path) };
   const spell = (paths: readonly PurePath[]) => paths.map((path) => spellAsStored(fs, path));
   const { readRoots, writeRoots } = options.boundary;
   const boundary = { ...options.boundary, readRoots: spell(readRoots), writeRoots: spell(writeRoots) };
   const allRoots = [...boundary.readRoots, ...boundary.writeRoots];
   const realRoots = allRoots.map((root) => fs.realPath(root));
-  const confined = exactWithin(fs, realRoots);
+  const confined = exactWithin(mounted, realRoots);
   const { base, encoding = "utf-8" } = boundary;
   const findExclusion = createExcluder(fs, boundary);
-  const isExcluded = (path: PurePath) => findExclusion(path) !== undefined;
-  const judge = createJudge(fs, boundary, taskDir);
+  const isExcluded = (path: PurePath): boolean => findExclusion(path) !== undefined;
+  const judge = createJudge(fs, mounted, boundary, taskDir);
   const ownDir = fs.realPath(taskDir);
   const own = taskFiles(ownDir);
   const show = (paths: readonly PurePath[]) => [...new Set(paths.map((path) => path.relativeTo(base)))];
@@ -166,10 +182,47 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   function existing(path: string, kind: "file" | "folder"): ResolvedPath {
     const place = readable(path);
     if (place.stat.kind === kind) return place;
-    if (place.stat.kind !== "missing") throw new Refusal(`${path} is ${KINDS[place.stat.kind]}, not ${KINDS[kind]}.`);
+    if (place.stat.kind !== "missing")
+      throw new Refusal(`${path} is ${KINDS[place.stat.kind]}, not ${KINDS[kind]}.${explainView(place.shown)}`);
     record({ kind: "missing", path: place.shown });
     const others = listNamesakes(place).slice(0, MOST_NAMESAKES);
-    throw new MissingPath(`${path} does not exist.${others.length > 0 ? ` These do: ${others.join(", ")}.` : ""}`);
+    const hint = others.length > 0 ? ` These do: ${others.join(", ")}.` : explainView(place.shown);
+    throw new MissingPath(`${path} does not exist.${hint}`);
+  }
+
+  /** If a path takes a file for a folder, this says whether that file has a view. */
+  function explainView(shown: string): string {
+    for (let path = base.join(shown); !path.equals(path.parent); path = path.parent) {
+      const isMarked = listViewTops(path).at(-1)?.equals(path);
+      const { shown: file, real, permission } = locate((isMarked ? locateViewed(path) : path).text);
+      if (!allowsReading(permission)) break;
+      if (tryTo(() => confined.stat(real).kind) !== "file") continue;
+      const hasView = confined.describeView(real) !== undefined;
+      if (hasView !== Boolean(isMarked))
+        return hasView ? ` Its view is the folder ${file}${VIEW_MARK}` : ` ${file} has no view.`;
+      break;
+    }
+    return "";
+  }
+
+  /** Returns where a path leads if it may be read, and has the mark of a view. */
+  function locateInView(path: string) {
+    try {
+      const place = base.join(path).text.includes(VIEW_MARK) ? locate(path) : undefined;
+      return place && allowsReading(place.permission) ? place : undefined;
+    } catch (error) {
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    }
+  }
+
+  function findSource(path: string): string | undefined {
+    const place = locateInView(path);
+    const source = place && mounted.findSource(place.real);
+    if (!source) return undefined;
+    // The path may go through a link, and the model knows the file by that.
+    const rest = place.real.text.slice(source.text.length);
+    return place.shown.endsWith(rest) ? place.shown.slice(0, -rest.length) : source.relativeTo(base);
   }
 
   /** Lists what differs from a missing path only in letter case or extension, as a copybook or an import often does. */
@@ -186,6 +239,8 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   function writable(path: string, last?: LastName): ResolvedPath {
     const { shown, real, permission } = locate(path, last);
     if (permission === "excluded") throw new Forbidden(`${path} ${EXCLUDED}`);
+    if (allowsReading(permission) && mounted.findSource(real))
+      throw new Forbidden(`${path} is in a view, which is derived from a file and cannot be changed.`);
     if (permission === "hidden" || permission === "protected") {
       throw new Forbidden(`${path} is the harness's own state or configuration, which no tool may change.`);
     }
@@ -211,6 +266,11 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     roots,
     readable,
     existing,
+    findSource,
+    async prepare(paths, signal) {
+      const wanted = paths.flatMap((path) => locateInView(path)?.real ?? []);
+      if (wanted.length > 0) await mounted.prepare(wanted, { signal });
+    },
     inside: ({ shown, real }, name) => resolve(shown === "." ? name : `${shown}/${name}`, real.join(name)),
     writable,
     record,

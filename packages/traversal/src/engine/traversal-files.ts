@@ -5,11 +5,14 @@ import type { Project } from "@ancalagon/runtime";
 import {
   chooseCodec,
   isDoubtfulLeftover,
+  listLeftOut,
   openWorkspace,
   selectFiles,
   type Boundary,
   type Codec,
   type ResolvedPath,
+  type SelectOptions,
+  type Skipped,
   type Workspace,
 } from "@ancalagon/tools";
 import type { ParserResults } from "@ancalagon/tools-code";
@@ -21,7 +24,7 @@ import { isOnlyCut, isUnreadable, MOST_BYTES, readMaskedRange, readRange } from 
 
 type ParserRequest = Extract<FileRequest, { op: "outline" | "graph" | "search" }>;
 
-type Passes = Parameters<typeof selectFiles>[2];
+type Passes = SelectOptions["passes"];
 
 /** `path` is as the tools show it, and `length` counts characters. */
 export interface TextFile {
@@ -71,6 +74,7 @@ export class TraversalFiles {
     const { base } = this.workspace.boundary;
     const shown = base.join(request.path).relativeTo(base);
     try {
+      await this.workspace.prepare([request.path], this.signal);
       const value = await this.#perform(request);
       if (!this.#unparsed.has(shown)) this.unread.delete(shown);
       return { value };
@@ -126,7 +130,7 @@ export class TraversalFiles {
   }
 
   async #perform(request: FileRequest): Promise<unknown> {
-    if (request.op === "files") return this.#meetAll(this.#listFiles(request.path, request.globs));
+    if (request.op === "files") return this.#meetAll(await this.#listFiles(request.path, request.globs));
     if (request.op === "list") return this.#listFolder(request.path);
     if (request.op === "outline" || request.op === "graph" || request.op === "search") return this.#parse(request);
     if (request.op === "layout" || request.op === "records") return this.#loadLayouts(request);
@@ -154,12 +158,22 @@ export class TraversalFiles {
     return place;
   }
 
-  #listFiles(path: string, globs: readonly string[], passes?: Passes): string[] {
-    const selections = selectFiles(this.workspace, { paths: [path], globs: [...globs] }, passes);
-    for (const skipped of selections.flatMap((selection) => selection.skipped)) {
-      if (skipped.kind === "unread") this.unread.set(skipped.path, `It was not listed: ${skipped.why}.`);
-      else (skipped.kind === "excluded" ? this.excluded : this.passedOver).add(skipped.path);
+  #noteSkipped(all: readonly Skipped[]): void {
+    for (const { kind, path, why } of all) {
+      if (kind !== "unread") (kind === "excluded" ? this.excluded : this.passedOver).add(path);
+      else if (this.workspace.findSource(path) === undefined) this.unread.set(path, `It was not listed: ${why}.`);
+      else {
+        // A view may have only a part of a file or a folder, and reading that part does not make up for the rest.
+        this.unread.set(path, `It is left out, or a part of it is, ${why}.`);
+        this.#unparsed.add(path);
+      }
     }
+  }
+
+  async #listFiles(path: string, globs: readonly string[], passes?: Passes): Promise<string[]> {
+    const { timeout_s: seconds } = readTraversalSettings(this.project.config);
+    const selections = await selectFiles(this, { paths: [path], globs: [...globs] }, { passes, seconds });
+    this.#noteSkipped(selections.flatMap(({ skipped }) => skipped));
     return selections.flatMap(({ files }) => files.map(({ shown }) => shown)).toSorted();
   }
 
@@ -188,7 +202,9 @@ export class TraversalFiles {
         .map((root) => ({ name: root, path: root, kind: workspace.readable(root).stat.kind }))
         .filter(({ kind }) => kind !== "missing");
     }
-    const { shown, real } = workspace.existing(path, "folder");
+    const folder = workspace.existing(path, "folder");
+    const { shown, real } = folder;
+    this.#noteSkipped(listLeftOut(workspace, folder));
     return workspace.fs.list(real).flatMap(({ name, kind, isGarbled }) => {
       const inner = shown === "." ? name : `${shown}/${name}`;
       const permission = workspace.judgePath(real.join(name));
@@ -204,7 +220,7 @@ export class TraversalFiles {
   async #parse(request: ParserRequest): Promise<unknown> {
     const isSourceOnly = request.op === "graph" && request.source_only === true;
     const passes = isSourceOnly ? await this.#makeIgnoreTest(request.path) : undefined;
-    const listed = this.#listFiles(request.path, request.globs, passes);
+    const listed = await this.#listFiles(request.path, request.globs, passes);
     const key = JSON.stringify(request);
     const results = this.#parsed.get(key) ?? (await this.#runParsers(request, passes));
     this.#parsed.set(key, results);

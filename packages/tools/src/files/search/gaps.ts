@@ -1,4 +1,4 @@
-import { formatCount } from "@ancalagon/contracts";
+import { formatCount, ViewRefusal } from "@ancalagon/contracts";
 import type { Misread } from "../file-content.ts";
 
 /** A tool left this path out of its work. Paths with the same `why` are reported together. */
@@ -8,6 +8,9 @@ export interface Skipped {
   readonly path: string;
   readonly why: string;
 }
+
+/** Returns the `why` for a path that could not be read. */
+export const explainUnread = (error: unknown) => (error instanceof ViewRefusal ? `as ${error.why}` : "unreadable");
 
 const MOST_NAMED = 10;
 

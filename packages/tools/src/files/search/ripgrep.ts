@@ -10,6 +10,7 @@ import { describeHits, type Hit } from "./hits.ts";
 import { parseRipgrepLines, runRipgrep, TIMEOUT_S, type RipgrepLine } from "./run-ripgrep.ts";
 import { SearchInput, type FileSpan } from "./search-input.ts";
 import { selectFiles, Where, type FileSelection } from "./select-files.ts";
+import { describeViews } from "./view-hints.ts";
 
 const LINE_LENGTH = 400;
 const MOST_SNIPPETS = 10;
@@ -70,6 +71,7 @@ function describeGaps(selections: readonly FileSelection[], input: SearchInput, 
       : []),
     ...describeShortfall(result),
     ...describeSkipped([...selections.flatMap(({ skipped }) => skipped), ...input.skipped]),
+    ...describeViews(input.viewed),
   ];
 }
 
@@ -93,7 +95,7 @@ export const ripgrep = defineTool({
     const options = [casing, `--context=${context}`, `--regexp=${query.pattern}`];
     // A name that is no encoding is refused here, or each file would pass for unreadable.
     await loadCodec(query.encoding ?? workspace.boundary.encoding ?? "utf-8");
-    const selections = selectFiles(workspace, { paths, globs: query.globs });
+    const selections = await selectFiles({ workspace, signal }, { paths, globs: query.globs });
     const input = new SearchInput(workspace, query.encoding ?? undefined);
     const result = await runRipgrep(options, (stop) => input.read(selections, stop), signal);
 

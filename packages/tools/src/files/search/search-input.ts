@@ -6,7 +6,7 @@ import type { ResolvedPath, Workspace } from "../../workspace/workspace.ts";
 import { checkPieces, chooseCodecByStart, findMarkedCodec, UTF8, type Codec } from "../codec.ts";
 import { countBelow } from "../count-below.ts";
 import { MOST_BYTES, type Misread } from "../file-content.ts";
-import type { Skipped } from "./gaps.ts";
+import { explainUnread, type Skipped } from "./gaps.ts";
 import type { FileSelection } from "./select-files.ts";
 
 /** ripgrep holds a whole line in memory. A longer one would end the search of the other files too. */
@@ -44,6 +44,8 @@ export class SearchInput {
   readonly misread: Misread[] = [];
   /** These files were searched though they hold NUL bytes, because the call named them. */
   readonly binary: string[] = [];
+  /** These files have views, which were not searched. */
+  readonly viewed: string[] = [];
   readonly #spans: FileSpan[] = [];
   readonly #linesBefore: number[] = [];
   readonly #workspace: Workspace;
@@ -69,7 +71,7 @@ export class SearchInput {
           yield* this.#readFile(file, selection);
         } catch (error) {
           if (!isRefusal(error) && !UNREADABLE.includes(errorCode(error))) throw error;
-          this.skipped.push({ kind: "unread", path: file.shown, why: "unreadable" });
+          this.skipped.push({ kind: "unread", path: file.shown, why: explainUnread(error) });
         }
         if (this.#column > 0) yield this.#count(NEWLINE);
       }
@@ -87,6 +89,7 @@ export class SearchInput {
     const isHuge = file.stat.size > MOST_BYTES;
     const start = this.#workspace.fs.readBytes(file.real, isHuge ? { offset: 0, length: SAMPLE } : undefined);
     const codec = await chooseCodecByStart(start, this.#encoding ?? file.encoding);
+    if (this.#workspace.fs.describeView(file.real, start)) this.viewed.push(path);
     const isBinary = holdsNul(codec, start);
     if (isBinary && selection.place.stat.kind !== "file") {
       return void this.skipped.push({ kind: "passed over", path, why: "binary, unless named in `paths`" });

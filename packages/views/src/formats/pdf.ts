@@ -1,0 +1,27 @@
+import { errorMessage } from "@ancalagon/fs";
+import { extractText, getDocumentProxy } from "unpdf";
+import { readWhole, textFile, type Part, type Source } from "../converter.ts";
+
+async function readPages(bytes: Buffer): Promise<string[]> {
+  try {
+    return (await extractText(await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }))).text;
+  } catch (error) {
+    const isLocked = error instanceof Error && error.name === "PasswordException";
+    throw new Error(isLocked ? "it is encrypted" : `it is cut off or damaged (${errorMessage(error)})`, {
+      cause: error,
+    });
+  }
+}
+
+export async function* convert(source: Source): AsyncIterable<Part> {
+  const bytes = readWhole(source);
+  // The library would give the pages that it can still find, and not say that others are lost.
+  if (!bytes.subarray(-(2 ** 16)).includes("%%EOF"))
+    throw new Error("it is cut off (the mark at a PDF's end is missing)");
+  const pages = await readPages(bytes);
+  for (const [index, text] of pages.entries()) {
+    const path = `page-${String(index + 1).padStart(String(pages.length).length, "0")}.txt`;
+    if (text.trim() === "") yield { kind: "left out", path, why: "it has no text, so it is blank or a picture" };
+    else yield textFile(path, `${text.replaceAll("\0", "\uFFFD")}\n`);
+  }
+}

@@ -1,0 +1,1 @@
+export { COMPANION_ENDINGS, isDatabase, locateTable, openDatabase, quoteName, readRows } from "./database.ts";

@@ -1,0 +1,107 @@
+import { formatNumber, toOneLine } from "@ancalagon/contracts";
+import { DISK, errorMessage, PurePath, tryTo, writePieces } from "@ancalagon/fs";
+import type { Converter, Part, Pieces } from "./converter.ts";
+import { BYTES_FOR_EACH_FILE, describeBomb, findMostBytes, MOST_FILES } from "./limits.ts";
+import { MemberNames, tidyPath } from "./member-names.ts";
+import { isStored, locateStored, type Index, type Job } from "./stored.ts";
+
+type FilePart = Extract<Part, { kind: "file" }>;
+
+/** A file takes whole blocks of this size on disk. */
+const BLOCK = 4096;
+
+/** Returns what an error says of the source. A fault of the machine, such as a full disk, is passed on and so not kept. */
+function explain(error: unknown): string {
+  if (error instanceof Error && ("syscall" in error || /allocation failed|out of memory/i.test(error.message)))
+    throw error;
+  return toOneLine(errorMessage(error), 500).replace(/\.$/, "");
+}
+
+/** This puts the parts of one view into its folder, within the limits. */
+class ViewWriter {
+  readonly index: Index = { files: [], leftOut: [], notes: [] };
+  /** The folder has grown by so many bytes. */
+  written = 0;
+  readonly #job: Job;
+  readonly #stored: ReturnType<typeof locateStored>;
+  readonly #names = new MemberNames();
+  readonly #mostBytes: number;
+  #bytes = 0;
+
+  constructor(job: Job) {
+    this.#job = job;
+    this.#stored = locateStored(PurePath.of(job.folder));
+    this.#mostBytes = findMostBytes(job.size);
+  }
+
+  async add(part: Part): Promise<void> {
+    const { files, leftOut, notes } = this.index;
+    if (files.length + leftOut.length >= MOST_FILES)
+      throw new Error(`it has more than the limit of ${formatNumber(MOST_FILES)} members`);
+    if (part.kind === "note") return void notes.push(part.text);
+    if (part.kind === "left out")
+      return void leftOut.push({ path: tidyPath(part.path), why: part.why, link: part.link });
+    const { path, why } = this.#names.claim(part.path);
+    if (why !== undefined) return void leftOut.push({ path, why });
+    if (this.#bytes + (part.size ?? 0) > this.#mostBytes)
+      return void leftOut.push({ path, why: describeBomb(this.#mostBytes) });
+    if (part.size !== undefined) await this.#unpack(path, part.size, part);
+    const size = part.size ?? (await this.#write(path, part));
+    this.#bytes += size + BYTES_FOR_EACH_FILE;
+    files.push([path, size]);
+  }
+
+  /** Unpacks a member if it is wanted or there is room. One that is damaged does not spoil the others. */
+  async #unpack(path: string, size: number, part: FilePart): Promise<void> {
+    const isWanted = path === this.#job.wanted || this.written + size <= this.#job.room;
+    if (!isWanted || isStored(this.#stored.content(path), size)) return;
+    try {
+      await this.#write(path, part);
+    } catch (error) {
+      await writePieces(this.#stored.fault(path), [explain(error)]);
+    }
+  }
+
+  async #write(path: string, part: FilePart): Promise<number> {
+    const size = await writePieces(this.#stored.content(path), this.#limit(await part.read()));
+    this.written += Math.ceil(size / BLOCK) * BLOCK;
+    return size;
+  }
+
+  async *#limit(pieces: Pieces): Pieces {
+    let bytes = this.#bytes;
+    for await (const piece of pieces) {
+      if ((bytes += Buffer.byteLength(piece)) > this.#mostBytes) throw new Error(describeBomb(this.#mostBytes));
+      yield piece;
+    }
+  }
+}
+
+/** Runs a converter, and leaves the view or its fault in the job's folder. Returns how many bytes it wrote. */
+export async function storeView(job: Job, convert: Converter): Promise<number> {
+  const writer = new ViewWriter(job);
+  const stored = locateStored(PurePath.of(job.folder));
+  const source = {
+    name: job.name,
+    path: PurePath.of(job.path),
+    size: job.size,
+    companions: new Map(job.companions.map(([name, path]) => [name, PurePath.of(path)])),
+    scratch: PurePath.of(job.scratch),
+    mostBytes: findMostBytes(job.size),
+  };
+  let { index } = writer;
+  try {
+    for await (const part of convert(source)) await writer.add(part);
+    const reasons = [...new Set(index.leftOut.map(({ why }) => why))];
+    if (index.files.length === 0 && reasons.length > 0)
+      throw new Error(`each of its parts is left out, as ${reasons.join(", or ")}`);
+  } catch (error) {
+    // A command may fail for a reason that passes, such as a program that is not installed yet.
+    if (typeof job.converter === "object") throw error;
+    index = { files: [], leftOut: [], notes: [], fault: explain(error) };
+  }
+  const before = Number(tryTo(() => DISK.readText(stored.size))) || 0;
+  await writePieces(stored.size, [String(Math.max(before, 3 * BLOCK) + writer.written)]);
+  await writePieces(stored.index, [JSON.stringify(index)]);
+  return writer.written;
+}
