@@ -1222,6 +1222,9 @@ importers:
       '@ancalagon/transcript':
         specifier: workspace:^
         version: link:../packages/transcript
+      '@ancalagon/views':
+        specifier: workspace:^
+        version: link:../packages/views
       '@ancalagon/worker':
         specifier: workspace:^
         version: link:../apps/worker

@@ -19,9 +19,14 @@ const SERVERS = {
   testNamePattern: MISSING.length > 0 ? /^$/ : undefined,
 };
 
-/** They drive a browser or a model server, or repeat a run many times: `npm run test:slow`. */
+/** They drive a browser, a model server or compilers, or repeat a run many times: `npm run test:slow`. */
 const SLOW = {
-  include: ["tests/browser/*.test.ts", "tests/llama.test.ts", "tests/recovery/{sweep,chaos}.test.ts"],
+  include: [
+    "tests/browser/*.test.ts",
+    "tests/llama.test.ts",
+    "tests/recovery/{sweep,chaos}.test.ts",
+    "tests/views/{programs,fuzz}.test.ts",
+  ],
   exclude: [],
   isolate: false,
 };

@@ -29,7 +29,11 @@ export async function selectSources(
   const skipped = selections
     .flatMap((selection) => selection.skipped)
     .map((one) => ({ ...one, path: shorten(one.path) }));
-  const { excluded = [], "passed over": passed = [], unread = [] } = Object.groupBy(skipped, ({ kind }) => kind);
+  const {
+    excluded = [],
+    lacking = [],
+    passed = [],
+  } = Object.groupBy(skipped, ({ kind, byView }) => (kind === "excluded" ? kind : byView ? "lacking" : "passed"));
   const list = (some: typeof skipped) => some.map(({ path }) => (folders.has(path) ? `${path}/` : path));
   const files = selections.flatMap((one) => one.files).map((file) => ({ ...file, shown: shorten(file.shown) }));
   // In a view, each file's own view has been tried already.
@@ -39,9 +43,9 @@ export async function selectSources(
     leftOut: {
       ignored,
       excluded: list(excluded),
-      passed_over: list(isInView ? passed : [...passed, ...unread]),
+      passed_over: list(passed),
       not_entered: isInView ? [] : listViewed(workspace, files).map((path) => path + VIEW_MARK),
-      not_derived: isInView ? unread.map(({ path, why }) => ({ path, reason: why.replace(/^as /, "") })) : [],
+      not_derived: lacking.map(({ path, why }) => ({ path, reason: `left out, ${why}` })),
     },
   };
 }

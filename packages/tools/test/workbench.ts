@@ -8,7 +8,7 @@ import { onTestFinished } from "vitest";
 
 type Files = Record<string, string | Uint8Array>;
 
-interface Options extends Pick<Boundary, "exclude" | "encoding"> {
+interface Options extends Pick<Boundary, "exclude" | "encoding" | "views"> {
   readonly readRoots?: string[];
   readonly fs?: FileSystem;
   readonly tools?: readonly Tool[];

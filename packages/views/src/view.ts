@@ -97,10 +97,13 @@ export class View {
 
   readRemarks(folder: string): ViewRemarks {
     const { notes, leftOut } = this.#list();
-    if (folder === "") return { notes, leftOut };
+    const prefix = folder === "" ? "" : `${folder}/`;
     // What is said of the whole view holds for each folder of it.
-    const below = leftOut.filter(({ path }) => path === "" || path.startsWith(`${folder}/`));
-    return { notes: [], leftOut: below.map((one) => ({ ...one, path: one.path.slice(folder.length + 1) })) };
+    const below = leftOut.filter(({ path }) => path === "" || path.startsWith(prefix));
+    return {
+      notes: folder === "" ? notes : [],
+      leftOut: below.map((one) => ({ ...one, path: one.path.slice(prefix.length), isPart: this.has(one.path) })),
+    };
   }
 
   /** Returns the file of the cache that holds one of its files. That is unpacked, or made again, if the cache lacks it. */

@@ -32,6 +32,8 @@ export class ViewRefusal extends Refusal {
 export interface LeftOut {
   readonly path: string;
   readonly why: string;
+  /** This is set if the view has the rest of it. */
+  readonly isPart?: boolean;
   /** A link has this: its target, or "" if that is not known. */
   readonly link?: string;
 }

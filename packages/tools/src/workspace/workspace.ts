@@ -186,7 +186,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
       throw new Refusal(`${path} is ${KINDS[place.stat.kind]}, not ${KINDS[kind]}.${explainView(place.shown)}`);
     record({ kind: "missing", path: place.shown });
     const others = listNamesakes(place).slice(0, MOST_NAMESAKES);
-    const hint = others.length > 0 ? ` These do: ${others.join(", ")}.` : explainView(place.shown);
+    const hint = explainView(place.shown) || (others.length > 0 ? ` These do: ${others.join(", ")}.` : "");
     throw new MissingPath(`${path} does not exist.${hint}`);
   }
 
@@ -198,9 +198,10 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
       if (!allowsReading(permission)) break;
       if (tryTo(() => confined.stat(real).kind) !== "file") continue;
       const hasView = confined.describeView(real) !== undefined;
-      if (hasView !== Boolean(isMarked))
-        return hasView ? ` Its view is the folder ${file}${VIEW_MARK}` : ` ${file} has no view.`;
-      break;
+      if (hasView === Boolean(isMarked)) break;
+      return hasView
+        ? ` To look inside ${file}, use its view, the folder ${file}${VIEW_MARK}`
+        : ` ${file} has no view.`;
     }
     return "";
   }

@@ -159,12 +159,12 @@ export class TraversalFiles {
   }
 
   #noteSkipped(all: readonly Skipped[]): void {
-    for (const { kind, path, why } of all) {
+    for (const { kind, path, why, byView } of all) {
       if (kind !== "unread") (kind === "excluded" ? this.excluded : this.passedOver).add(path);
-      else if (this.workspace.findSource(path) === undefined) this.unread.set(path, `It was not listed: ${why}.`);
+      else if (!byView) this.unread.set(path, `It was not listed: ${why}.`);
       else {
         // A view may have only a part of a file or a folder, and reading that part does not make up for the rest.
-        this.unread.set(path, `It is left out, or a part of it is, ${why}.`);
+        this.unread.set(path, `It is left out, ${why}.`);
         this.#unparsed.add(path);
       }
     }

@@ -1,77 +1,50 @@
 import { DISK } from "@ancalagon/fs";
 import { decompile } from "@run-slicer/vf";
+import { readClass, type ClassFile } from "../class-file.ts";
 import { readWhole, textFile, type Part, type Source } from "../converter.ts";
-
-/** These are the sizes of the constants by their tags, but for texts. */
-const CONSTANT_SIZES = [0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
-const TEXT = 1;
 
 const OPTIONS = { "indent-string": "    ", "dump-exception-on-error": "0" };
 
-/** Returns a class's full name, which the path of its file need not tell, and whether it is declared inside another. */
-function readIdentity(bytes: Buffer): { name: string; isNested: boolean } {
-  const constants: number[] = [];
-  let at = 10;
-  const readShort = () => bytes.readUInt16BE((at += 2) - 2);
-  for (let index = 1; index < bytes.readUInt16BE(8); index++) {
-    const tag = bytes.readUInt8(at++);
-    constants[index] = at;
-    const size = tag === TEXT ? readShort() : (CONSTANT_SIZES[tag] ?? 0);
-    at += size;
-    // A long or a double takes two places.
-    if (tag !== TEXT && size === 8) index++;
-  }
-  const locate = (index: number) => constants[index] ?? -1;
-  const readText = (index: number) =>
-    bytes.toString("utf8", locate(index) + 2, locate(index) + 2 + bytes.readUInt16BE(locate(index)));
-  const readList = <T>(read: () => T) => Array.from({ length: readShort() }, read);
-  function readAttribute() {
-    const [name, start] = [readText(readShort()), at + 4];
-    at = start + bytes.readUInt32BE(at);
-    return { name, start };
-  }
-
-  const [, self] = [readShort(), readShort(), readShort(), readList(readShort)];
-  const skipMember = () => [readShort(), readShort(), readShort(), readList(readAttribute)];
-  const [, , attributes] = [readList(skipMember), readList(skipMember), readList(readAttribute)];
-  const table = attributes.find(({ name }) => name === "InnerClasses");
-  at = table?.start ?? 0;
-  const nested = table ? readList(() => [readShort(), readShort(), readShort(), readShort()][0]) : [];
-  return { name: readText(bytes.readUInt16BE(locate(self))), isNested: nested.includes(self) };
+/** Returns the class whose view has the source of `one`. Scala puts a "$" in the names of classes that stand alone too. */
+function findOwner(one: ClassFile, all: readonly ClassFile[]): ClassFile {
+  const outer = one.isNested ? all.filter(({ stem }) => one.stem.startsWith(`${stem}$`)) : [];
+  const inOrder = outer.toSorted((a, b) => a.stem.length - b.stem.length);
+  return inOrder.findLast(({ isNested }) => !isNested) ?? inOrder[0] ?? one;
 }
 
-function readClass(bytes: Buffer) {
-  try {
-    return { ...readIdentity(bytes), bytes };
-  } catch (error) {
-    if (error instanceof RangeError) return undefined;
-    throw error;
-  }
+/** Returns the sources of some classes by their names. One that another's source does not take in has its own. */
+async function decompileAll(classes: readonly ClassFile[]): Promise<Record<string, string>> {
+  const byName = new Map(classes.map(({ name, bytes }) => [name, bytes]));
+  const written = new Set<string>();
+  const sources = await decompile([...byName.keys()], {
+    source: async (name) => byName.get(name) ?? null,
+    options: OPTIONS,
+    logger: { writeMessage: () => undefined, startWriteClass: (name) => void written.add(name) },
+  });
+  const rest = classes.filter(({ name }) => !written.has(name));
+  return { ...(rest.length > 0 && rest.length < classes.length && (await decompileAll(rest))), ...sources };
 }
 
 export async function* convert(source: Source): AsyncIterable<Part> {
-  const own = readClass(readWhole(source));
+  const own = readClass(source.name, readWhole(source));
   if (!own) throw new Error("it is cut off or damaged");
-  const stem = source.name.replace(/\.class$/, "");
-  const outer = [...source.companions.keys()].find((name) => name.length < source.name.length);
-  if (own.isNested && outer !== undefined) {
+  const all = [own, ...[...source.companions].flatMap(([name, path]) => readClass(name, DISK.readBytes(path)) ?? [])];
+  const owner = findOwner(own, all);
+  if (owner !== own) {
     yield {
       kind: "note",
-      text: `This class is declared inside another. Its source is in ${outer}!, beside this file.`,
+      text: `This class is declared inside another. Its source is in ${owner.stem}.class!, beside this file.`,
     };
     return;
   }
 
-  const beside = [...source.companions.values()].flatMap((path) => readClass(DISK.readBytes(path)) ?? []);
-  const classes = new Map([...beside, own].map(({ name, bytes }) => [name, bytes]));
-  const sources = await decompile(own.name, {
-    source: async (name) => classes.get(name) ?? null,
-    options: OPTIONS,
-    logger: { writeMessage: () => undefined },
-  });
-  const [path, text] = [`${stem}.java`, sources[own.name]];
-  if (text === undefined) throw new Error("the decompiler could make nothing of it");
-  yield textFile(path, text);
-  if (text.includes("$VF: Couldn't be decompiled"))
-    yield { kind: "left out", path, why: "some of its code could not be decompiled, as a comment there says" };
+  const classes = all.filter((one) => findOwner(one, all) === own);
+  const sources = await decompileAll(classes);
+  if (sources[own.name] === undefined) throw new Error("the decompiler could make nothing of it");
+  for (const { name, stem } of classes) {
+    const [path, text] = [`${stem}.java`, sources[name]];
+    if (text !== undefined) yield textFile(path, text);
+    if (text?.includes("$VF: Couldn't be decompiled"))
+      yield { kind: "left out", path, why: "some of its code could not be decompiled, which a comment there marks" };
+  }
 }

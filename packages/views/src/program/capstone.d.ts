@@ -8,6 +8,7 @@ declare module "@alexaltea/capstone-js" {
   }
 
   interface Capstone {
+    close(): void;
     option(option: number, value: number): void;
     disasm_iter(bytes: Uint8Array, address: bigint, visit: (instruction: Instruction) => void): number;
   }

@@ -20,7 +20,7 @@ export interface Stub extends Extent {
 }
 
 /** This is the machine code of an image. */
-export interface Code {
+export interface Code extends Disposable {
   readonly image: Image;
   readonly machine: Machine;
   readonly regions: readonly Region[];
@@ -84,7 +84,8 @@ export async function openCode(image: Image, name: MachineName): Promise<Code> {
     return stubs.get(address);
   }
 
-  return { image, machine, regions: image.memory.filter(isExecutable), decode, isCode, findStub };
+  const regions = image.memory.filter(isExecutable);
+  return { image, machine, regions, decode, isCode, findStub, [Symbol.dispose]: () => decoder.close() };
 }
 
 /** Returns the address that the word at `slot` holds when the program starts, or the name of an import. */

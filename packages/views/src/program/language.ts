@@ -3,10 +3,13 @@ import type { AddedLanguage, AddedSource, Link, LinkedFiles, Outline, SymbolDefi
 
 export const EXTENSION = ".disasm";
 
+/** This lies beside the folder of functions, and lists the data that holds their addresses. */
+export const POINTERS = `pointers${EXTENSION}`;
+
 const HEADING = /^function (\S+)/;
 
-/** What follows a semicolon is a comment, which may quote any string. */
-const LABEL = /^[^;<]*<(import )?([^+>]+)(\+\w+)?>/;
+/** What follows a semicolon or a quote may be any string of the program. */
+const LABEL = /^0x[^;<"]*<(import )?([^+>]+)(\+\w+)?>/;
 const TRANSFER =
   /^0x[\da-f]+ {2}(?:(?:bnd|notrack) )*(?:(call|bl|blr\w*)|(jmp|b|br\w*)|(j\w+|b\.\w+|[ct]bn?z)) ([^;]*)/;
 
@@ -16,7 +19,7 @@ function outline(text: string): Outline {
   const lines = splitLines(text);
   const [signature, name] = HEADING.exec(text) ?? [];
   const whole = { start_line: 1, end_line: lines.length };
-  if (!signature || !name) return { definitions: [], gaps: [whole] };
+  if (!signature || !name) return { definitions: [], gaps: text.startsWith("pointers ") ? [] : [whole] };
   const definition = { ...whole, column: 1, name, kind: "function", scope: [], depth: 0, signature, isLocal: false };
   const gaps = lines.flatMap((line, index) =>
     /^0x[\da-f]+ {2}\.byte /.test(line) ? { start_line: index + 1, end_line: index + 1 } : [],
@@ -38,12 +41,12 @@ function link(sources: readonly AddedSource[]): LinkedFiles {
   const read = sources.map(({ path, text }) => ({ path, text, ...outline(text) }));
   const byPath = new Map(read.map(({ path, definitions }) => [path, definitions[0]]));
   const files = read.map(({ path, text, definitions, gaps }) => {
-    const folder = path.slice(0, path.lastIndexOf("/") + 1);
+    const folder = path.slice(0, path.lastIndexOf("/") + 1) + (definitions.length > 0 ? "" : "functions/");
     const find = (name: string) => byPath.get(folder + name + EXTENSION);
-    const [lines, from] = [splitLines(text), definitions[0]];
-    const links = from
-      ? lines.flatMap((line, index) => readLine(line, find).map((found) => ({ ...found, from, line: index + 1 })))
-      : [];
+    const [lines, from = path] = [splitLines(text), definitions[0]];
+    const links = lines.flatMap((line, index) =>
+      readLine(line, find).map((found) => ({ ...found, from, line: index + 1 })),
+    );
     return { path, lines: lines.length, definitions, gaps, links };
   });
   return { files, storage: new Map(), missing: [], unused: [] };

@@ -66,6 +66,7 @@ export class Listing {
   *listPointers(): Iterable<string> {
     const { image } = this.#code;
     const step = BigInt(image.cursor.layout.wordSize);
+    yield "pointers  ; each word of data that holds the address of a function or a string";
     const data = image.memory.filter((region) => !isExecutable(region) && /data|array|^\(/i.test(region.name));
     for (const region of data.filter(({ name }) => !/^\.[px]data$/.test(name))) {
       for (let slot = region.address; slot < findEnd(region); slot += step) {
@@ -73,7 +74,7 @@ export class Listing {
         const isPointer = image.hasFixedAddresses || image.slots.has(slot) || region.access.includes("w");
         const value = isPointer ? readSlot(image, slot) : undefined;
         const label = value ? (this.#nameStart(value) ?? this.#quote(value)) : undefined;
-        if (label) yield `${hex(slot)}  ${label}`;
+        if (label && value !== slot) yield `${hex(slot)}  ${label}`;
       }
     }
   }

@@ -31,8 +31,12 @@ function followBranches(code: readonly Instruction[], openings: ReadonlySet<numb
     const to = target === undefined || flow === "call" ? undefined : indexes.get(target);
     if (target === undefined || to === undefined) continue;
     const hasLeft = clues.machine.epilogue.test(code[from - 1]?.text ?? "");
-    if (flow === "jump" && openings.has(to) && (to === 0 || hasLeft || clues.isWanted(target))) called.add(to);
-    else {
+    const isWrapper =
+      to < from && openings.has(clues.machine.stubPart.test(code[from - 1]?.text ?? "") ? from - 1 : from);
+    const mayBeCall = flow === "jump" && openings.has(to);
+    if (mayBeCall && (hasLeft || isWrapper || clues.isWanted(target))) called.add(to);
+    // If a jump back stays inside its function, then some branch forward leads across the same code.
+    else if (!mayBeCall || to > from) {
       add(Math.min(from, to) + 1, 1);
       add(Math.max(from, to) + 1, -1);
     }

@@ -4,7 +4,7 @@ import { formatMib } from "../limits.ts";
 import { isExecutable, openCode, type Code } from "./code.ts";
 import { findFunctions } from "./find-functions.ts";
 import { hex, type Extent, type Image } from "./image.ts";
-import { EXTENSION } from "./language.ts";
+import { EXTENSION, POINTERS } from "./language.ts";
 import { Listing } from "./listing.ts";
 import { listStrings } from "./strings.ts";
 
@@ -41,7 +41,7 @@ function* viewFunctions(code: Code): Iterable<Part> {
     account,
     ...listing.functions.map(({ address, size, name }) => `${hex(address)}  ${name}  ${formatCount(size, "byte")}`),
   ]);
-  yield linesFile("pointers.txt", listing.listPointers());
+  yield linesFile(POINTERS, listing.listPointers());
   if (inNone > 0) {
     const describe = ({ address, size }: Extent) =>
       `${hex(address)}  ${formatCount(size, "byte")} at offset ${hex(code.image.at(address).at)}`;
@@ -57,6 +57,6 @@ export async function* viewProgram(image: Image): AsyncIterable<Part> {
   yield* viewTables(image);
   const isTooLarge = sumSizes(image.memory.filter(isExecutable)) > MOST_CODE_BYTES;
   const why = image.machine ? `it has more than the limit of ${formatMib(MOST_CODE_BYTES)} of code` : image.undecoded;
-  if (image.machine && !isTooLarge) yield* viewFunctions(await openCode(image, image.machine));
-  else yield { kind: "left out", path: "functions", why };
+  using code = image.machine && !isTooLarge ? await openCode(image, image.machine) : undefined;
+  yield* code ? viewFunctions(code) : [{ kind: "left out", path: "functions", why } as const];
 }

@@ -7,6 +7,8 @@ export interface Skipped {
   readonly kind: "excluded" | "passed over" | "unread";
   readonly path: string;
   readonly why: string;
+  /** This is set if it is a view that lacks the path, or a part of it. */
+  readonly byView?: true;
 }
 
 /** Returns the `why` for a path that could not be read. */

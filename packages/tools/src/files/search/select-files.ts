@@ -122,14 +122,15 @@ async function walk({ workspace, seen, selects, ...options }: Search, top: Resol
   function enterView({ file, inner }: (typeof nested)[number], isLate: boolean): void {
     const [path, real] = [file.shown + VIEW_MARK, locateView(file.real)];
     if (seen.has(real.text)) return;
-    if (isLate) return void skipped.push({ kind: "unread", path, why: "as time ran out; call again to go on" });
+    if (isLate)
+      return void skipped.push({ kind: "unread", path, why: "as time ran out; call again to go on", byView: true });
     try {
       const view = { ...file, shown: path, real, stat: fs.stat(real) };
       enter(view, `${inner}${VIEW_MARK}/`);
       for (const one of listLeftOut(workspace, view)) skipped.push(one);
     } catch (error) {
       if (!(error instanceof ViewRefusal)) throw error;
-      skipped.push({ kind: "unread", path, why: explainUnread(error) });
+      skipped.push({ kind: "unread", path, why: explainUnread(error), byView: true });
       if (selects([file.shown, inner], "file")) files.push(file);
     }
   }

@@ -22,13 +22,18 @@ export function listViewed({ fs }: Workspace, files: readonly ResolvedPath[]): s
 
 /** Lists what a view leaves out at or below one of its folders. */
 export function listLeftOut(workspace: Workspace, { real, shown }: ResolvedPath): Skipped[] {
-  return (workspace.fs.readRemarks(real)?.leftOut ?? []).map(({ path: inner, why, link }): Skipped => {
+  return (workspace.fs.readRemarks(real)?.leftOut ?? []).map(({ path: inner, why, link, isPart }): Skipped => {
     const path =
       [shown, inner]
         .filter((part) => part !== "" && part !== ".")
         .join("/")
         .replaceAll("\n", " ") || ".";
     if (workspace.isExcluded(real.join(inner))) return { kind: "excluded", path, why: "excluded" };
-    return { kind: link === undefined ? "unread" : "passed over", path, why: `as ${why}` };
+    return {
+      kind: link === undefined ? "unread" : "passed over",
+      path,
+      why: `${isPart ? "in part, " : ""}as ${why}`,
+      byView: true,
+    };
   });
 }
