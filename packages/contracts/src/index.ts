@@ -50,7 +50,7 @@ export type { AgentBus, Child, Children, Delegation, DispatchedJob, Letterbox, M
 export { BRIDGE_TEXT } from "./ports/model.ts";
 export type { Model, ModelFault, ModelReply, ModelRequest, ToolSpec, ViewMessage } from "./ports/model.ts";
 export { HandOff, type Spawner, type SpawnerFactory, type Worker } from "./ports/spawner.ts";
-export { listViewTops, locateView, locateViewed, NO_VIEWS, VIEW_MARK, ViewRefusal } from "./ports/views.ts";
+export { listViewTops, locateView, locateViewed, mayExist, NO_VIEWS, VIEW_MARK, ViewRefusal } from "./ports/views.ts";
 export type { LeftOut, MountOptions, PrepareOptions, ViewFileSystem, ViewRemarks, Views } from "./ports/views.ts";
 export { Checkpoint, describeCheckpoint } from "./stored/checkpoint.ts";
 export { AcceptedQuote, AcceptedQuotes, ByteEvidence, Citation, Evidence, LineEvidence } from "./stored/evidence.ts";

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { catchCodes } from "./errors.ts";
 import { openFile, withFolder, withName } from "./exact.ts";
@@ -108,6 +109,15 @@ function wasCreated(create: () => void): boolean {
 }
 
 const readWhole = (path: PurePath) => withFile(path, "r", (descriptor) => fs.readFileSync(descriptor));
+
+/** Returns the SHA-256 of a file of any size. It reads into one buffer, since nothing is collected while it blocks. */
+export function hashLargeFile(path: PurePath): string {
+  const [hash, piece] = [createHash("sha256"), Buffer.alloc(2 ** 20)];
+  withFile(path, "r", (descriptor) => {
+    for (let count; (count = fs.readSync(descriptor, piece)) > 0;) hash.update(piece.subarray(0, count));
+  });
+  return hash.digest("hex");
+}
 
 /** The real file system. */
 export const DISK: FileSystem = {

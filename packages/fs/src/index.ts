@@ -1,4 +1,4 @@
-export { DISK } from "./disk.ts";
+export { DISK, hashLargeFile } from "./disk.ts";
 export { catchCodes, errorCode, errorMessage, tryTo } from "./errors.ts";
 export type { Entry, FileSystem, Stat } from "./file-system.ts";
 export { withHandles } from "./exact.ts";

@@ -6,7 +6,7 @@ import { FIRST_EXTRA_DESCRIPTOR, runCommand, runCommandSync, type CommandResult 
 import manifest from "../package.json" with { type: "json" };
 import { trimCache } from "./cache.ts";
 import { formatMib, MEMORY_BYTES, SECONDS } from "./limits.ts";
-import type { SourceFile } from "./source-file.ts";
+import { isLarge, type SourceFile } from "./source-file.ts";
 import type { Job } from "./stored.ts";
 
 /** The helper is asked for one view with this. */
@@ -21,9 +21,6 @@ const PROGRAM = fileURLToPath(
   new URL(import.meta.url.endsWith(".ts") ? "view-helper.ts" : "view-helper.js", import.meta.url),
 );
 
-/** A file up to this size is copied for the helper, since a process can be handed only so many descriptors. */
-const MOST_COPIED = 16 * 2 ** 20;
-
 let version: string | undefined;
 
 /** A build names each part of the program after its content, so this differs whenever a converter or a library does. */
@@ -33,7 +30,7 @@ export function findConverterVersion(): string {
 
 const findSeconds = ({ converter }: Order) => (typeof converter === "string" ? SECONDS : converter.seconds);
 
-/** The helper opens no path under study. It gets a copy of each file, or a descriptor. */
+/** The helper opens no path under study. It gets a descriptor of a large file and, as descriptors are few, a copy of any other. */
 function makeCommand(orders: readonly [Order, ...Order[]], scratch: PurePath) {
   const handles: PurePath[] = [];
   let count = 0;
@@ -41,7 +38,7 @@ function makeCommand(orders: readonly [Order, ...Order[]], scratch: PurePath) {
 
   function lend(file: SourceFile): string {
     const { fs, path } = file.open();
-    if (file.stat.size > MOST_COPIED) return `/dev/fd/${FIRST_EXTRA_DESCRIPTOR + handles.push(path) - 1}`;
+    if (isLarge(file)) return `/dev/fd/${FIRST_EXTRA_DESCRIPTOR + handles.push(path) - 1}`;
     const copy = makePath();
     DISK.writeCopy(copy, fs.readBytes(path));
     return copy.text;

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
-import type { FileSystem, PurePath, Stat } from "@ancalagon/fs";
+import { hash } from "node:crypto";
+import { hashLargeFile, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
 
 /** A view is made from such files. One is a real file, or a file of another view. */
 export interface SourceFile {
@@ -9,7 +9,8 @@ export interface SourceFile {
   open(): { readonly fs: FileSystem; readonly path: PurePath };
 }
 
-const PIECE = 2 ** 20;
+/** A large file is read from the disk in pieces, and any other through its file system, whole. */
+export const isLarge = ({ stat }: SourceFile) => stat.size > 16 * 2 ** 20;
 
 /** A file that changed so lately could change again and keep its times, which come from a coarse clock. */
 const SETTLED_MS = 50;
@@ -30,10 +31,7 @@ export function hashFile(file: SourceFile): string {
   const [key, canRemember] = [`${stampFile(stat)} ${path.text}`, isSettled(stat)];
   const known = digests.get(key);
   if (known !== undefined) return known;
-  const hash = createHash("sha256");
-  for (let offset = 0; offset < stat.size; offset += PIECE)
-    hash.update(fs.readBytes(path, { offset, length: Math.min(PIECE, stat.size - offset) }));
-  const digest = hash.digest("hex");
+  const digest = isLarge(file) ? hashLargeFile(path) : hash("sha256", fs.readBytes(path));
   if (canRemember) digests.set(key, digest);
   return digest;
 }

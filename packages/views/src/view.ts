@@ -27,7 +27,7 @@ interface Listing extends ViewRemarks {
   readonly folders: ReadonlyMap<string, readonly Entry[]>;
 }
 
-/** So much of an archive is unpacked at first, and twice as much each time that more is wanted. */
+/** So much of an archive is unpacked with its listing, and with the first member that was not. Then the amount doubles each time. */
 const FIRST_ROOM = 32 * 2 ** 20;
 
 export const NOTHING_MADE = "its converter left nothing in the cache";
@@ -61,7 +61,7 @@ export class View {
   #folder: PurePath | undefined;
   #listing: Listing | undefined;
   #fault: string | undefined;
-  #room = FIRST_ROOM;
+  #room = FIRST_ROOM / 2;
   /** Of an outermost view, this counts what all the views inside it hold. */
   #nestedBytes = 0;
 

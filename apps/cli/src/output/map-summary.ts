@@ -56,7 +56,8 @@ function describeUnread({ partly, skipped, left_out }: MapSummary): string[] {
     ...describePaths(left_out.passed_over, "passed over (links, node_modules and the like)"),
     ...describePaths(left_out.not_entered, "with a view, which `ancalagon map FILE` maps"),
     ...[...Map.groupBy(left_out.not_derived, ({ reason }) => reason)].map(
-      ([reason, own]) => `${listSome(own.map(({ path }) => path))}: ${inline(reason)}`,
+      ([reason, own]) =>
+        `${listSome(own.map(({ path }) => (path === "." ? "the file itself" : path)))}: ${inline(reason)}`,
     ),
   ];
 }

@@ -17,6 +17,13 @@ export function listViewTops(path: PurePath): PurePath[] {
   return [...path.text.matchAll(TOP)].map(({ index }) => path.join(path.text.slice(0, index + 1)));
 }
 
+/** Returns whether something is at a path, or else a file in whose view that would lie. It looks inside no view. */
+export function mayExist(fs: FileSystem, path: PurePath): boolean {
+  return (
+    fs.stat(path).kind !== "missing" || listViewTops(path).some((top) => fs.stat(locateViewed(top)).kind === "file")
+  );
+}
+
 /** A view, or a file in one, cannot be had. Like an error of the system, this has a code. */
 export class ViewRefusal extends Refusal {
   readonly code = "EVIEW";

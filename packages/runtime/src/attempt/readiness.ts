@@ -1,3 +1,4 @@
+import { mayExist } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import { openRunFolder } from "@ancalagon/store";
 import type { Host } from "../contexts.ts";
@@ -31,7 +32,7 @@ export function checkReadiness(host: Host, taskDir: PurePath, schema: string): R
   const { readRoots, writeRoots } = makeBoundary(project, folder.dir);
   // A write root is made when it is first written to, which outside the config's folder could be on this machine alone.
   const outside = writeRoots.filter((root) => !root.isWithin(base));
-  const absent = [base, ...readRoots, ...outside].find((path) => host.fs.stat(path).kind === "missing");
+  const absent = [base, ...readRoots, ...outside].find((path) => !mayExist(host.fs, path));
   if (absent) return unseen("the root", absent);
 
   const changed = findChangedFiles(project, stored.modules);

@@ -1,5 +1,5 @@
 import { ConfigError, suggestName, type Config, type Fault } from "@ancalagon/config";
-import type { Worker } from "@ancalagon/contracts";
+import { mayExist, type Worker } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/profiles";
 import { findEncodingFault, SUBMIT } from "@ancalagon/tools";
 import type { Project } from "../contexts.ts";
@@ -22,7 +22,7 @@ async function findWorkspaceFaults({ host: { fs }, base, config: { workspace } }
   const faults: Fault[] = [];
   for (const [index, root] of workspace.read_roots.entries()) {
     const message = `${root} does not exist; paths start at the config's folder`;
-    if (fs.stat(base.join(root)).kind === "missing") faults.push({ key: `workspace.read_roots[${index}]`, message });
+    if (!mayExist(fs, base.join(root))) faults.push({ key: `workspace.read_roots[${index}]`, message });
   }
   if (!["folder", "missing"].includes(fs.stat(base.join(workspace.home)).kind)) {
     faults.push({ key: "workspace.home", message: `${workspace.home} is not a folder` });

@@ -39,6 +39,14 @@ function isCalculated(tokens: readonly string[], index: number): boolean {
   return isOrdered || isLed || /^([<>+*/%-]|between)$/.test(tokens[index + 1] ?? "");
 }
 
+/** Returns whether the name at `index` is all that a function of dates is given. */
+function isTakenForDate(tokens: readonly string[], index: number): boolean {
+  return (
+    tokens[index + 1] === ")" &&
+    /\b(date|datetime|julianday|strftime \( '[^']*') [(,]$/.test(tokens.slice(0, index).join(" "))
+  );
+}
+
 /** Refuses a query that takes a doubtful column for numbers or dates. Returns a remark on each other column that needs one. */
 export function checkColumns(sql: string, columns: readonly Column[]): string[] {
   const tokens = listTokens(sql);
@@ -48,6 +56,12 @@ export function checkColumns(sql: string, columns: readonly Column[]): string[] 
   return columns.flatMap((column) => {
     const places = tokens.flatMap((token, index) => (token === column.name.toLowerCase() ? index : []));
     if (places.length === 0 && !takesAll) return [];
+    if (column.kind === "number" && places.some((index) => isTakenForDate(tokens, index))) {
+      throw new Refusal(
+        `${column.name} holds numbers, which are dates only by some count. For a spreadsheet's, add 2415018.5. ` +
+          "For seconds since 1970, give the modifier 'unixepoch'.",
+      );
+    }
     if (column.kind === "number") return column.remarks.map((remark) => `In ${column.name}, ${remark}.`);
     if (column.doubt === undefined) return [];
     const cause = `${column.name} is text, because ${column.doubt}.`;

@@ -124,6 +124,11 @@ test.each([
   expect(shown).toMatch(/rows?\.\]$/);
 });
 
+test("a number is a date only once the query says by which count", async () => {
+  expect(await ask("day\n45376", "SELECT date(day) FROM t")).toContain("dates only by some count");
+  expect(await ask("day\n45376", "SELECT date(day + 2415018.5) FROM t")).toContain('"2024-03-25"');
+});
+
 test("a doubtful column can be put right in the query, and codes stay as they are written", async () => {
   const text = "zip,card,price\n01234,12345678901234567890,$12\n90210,1,$3";
   expect(await ask(text, "SELECT min(zip), max(card), sum(replace(price, '$', '')) FROM t")).toContain(

@@ -1,5 +1,5 @@
 import { UsageError } from "@ancalagon/config";
-import { isRecord } from "@ancalagon/contracts";
+import { isRecord, mayExist } from "@ancalagon/contracts";
 import { tryTo, type PurePath } from "@ancalagon/fs";
 import type { RunFolder } from "@ancalagon/store";
 import * as v from "valibot";
@@ -26,9 +26,9 @@ export function findMovedRoots(earlier: RunFolder, today: PurePath, roots: reado
     const to = roots[index];
     if (to === undefined || roots.includes(from) || before.includes(to)) return [];
     // A root that was only widened has not moved.
-    if (today.join(from).isWithin(today.join(to)) && earlier.fs.stat(today.join(from)).kind !== "missing") return [];
+    if (today.join(from).isWithin(today.join(to)) && mayExist(earlier.fs, today.join(from))) return [];
     const exists = (path: string) =>
-      tryTo(() => today.join(path).isWithin(today.join(to)) && earlier.fs.stat(today.join(path)).kind !== "missing");
+      tryTo(() => today.join(path).isWithin(today.join(to)) && mayExist(earlier.fs, today.join(path)));
     return { from, to, exists: (path) => exists(path) === true };
   });
 }
