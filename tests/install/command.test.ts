@@ -1,6 +1,8 @@
-import { readFileSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { expect, inject, test } from "vitest";
+import { makeDatabase, makeDocx, makeJar, makePdf, makeTar, makeZip } from "../../packages/views/test/samples.ts";
 import { REPOSITORY } from "../support/cli.ts";
 import { PNPM, tarballOf } from "./machine.ts";
 import { doJob, elsewhere, withJob } from "./user.ts";
@@ -23,6 +25,16 @@ test("the command's tarball is enough for npm, and nothing in it has an install 
   await doJob(p, INSTALLED);
   await p.must([...INSTALLED, "report", "--run-dir", "run", "--output", "report.html"]);
   expect(p.read("report.html")).toContain("Read the lock.");
+
+  const database = makeDatabase("CREATE TABLE a (b)");
+  const documents = { "a.pdf": makePdf(["a"]), "a.docx": makeDocx("<w:p/>"), "a.min.js": "a()", "a.db": database };
+  const archives = { "a.jar": makeJar(), "a.tgz": gzipSync(await makeTar({ name: "a" })) };
+  p.write("all.zip", makeZip({ ...documents, ...archives, env: readFileSync("/usr/bin/env") }));
+  const { languages, left_out } = JSON.parse((await p.must([...INSTALLED, "map", "all.zip", "--json"])).stdout);
+  expect(languages.map(({ language }) => language).toSorted()).toEqual(["disassembly", "java", "javascript"]);
+  expect(left_out.not_derived).toEqual([]);
+  const files = readdirSync(p.path("node_modules"), { recursive: true });
+  expect(files.reduce((sum, name) => sum + lstatSync(p.path("node_modules", name)).size, 0)).toBeLessThan(120e6);
 });
 
 test("a profile and a spawner work as installed packages, named in the config", async () => {

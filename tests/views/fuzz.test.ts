@@ -1,7 +1,7 @@
 // FUZZ_RUNS and FUZZ_SEED make a longer or another search.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readElf } from "../../packages/views/src/formats/elf.ts";
 import { readPe } from "../../packages/views/src/formats/pe.ts";

@@ -15,7 +15,7 @@ function withGcc(prefix) {
   return {
     compiler: `${prefix}gcc`,
     objdump: `${prefix}objdump`,
-    build(sources, flags, output) {
+    build: (sources, flags, output) => {
       run(`${prefix}gcc`, ...flags, "-w", "-o", output, ...sources, "-lm");
       run(`${prefix}strip`, "-o", `${output}.stripped`, output);
     },
@@ -26,7 +26,7 @@ function withGcc(prefix) {
 const CLANG_FOR_WINDOWS = {
   compiler: "lld-link",
   objdump: "llvm-objdump",
-  build(sources, flags, output) {
+  build: (sources, flags, output) => {
     writeFileSync(`${output}.def`, "LIBRARY msvcrt.dll\nEXPORTS\nputs\nprintf\nstrcmp\natoi\nexit\nqsort\n");
     run("llvm-dlltool", "-m", "arm64", "-d", `${output}.def`, "-l", `${output}.lib`);
     run(

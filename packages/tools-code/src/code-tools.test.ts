@@ -279,7 +279,7 @@ test("diff_regions numbers lines as their files do", async () => {
 test.each(codeTools().map((tool) => [tool.name, tool]))("%s keeps to the boundary", async (_, tool) => {
   const { refusal } = setUp({ "out/.env": "{}", "../a.js": "{}" });
   for (const [path, why] of Object.entries({ "out/.env": "is excluded", "../a.js": "outside the folders" })) {
-    const rest = { name: "a", pattern: "a", filter: ".", op: "set", pointer: "", value: 1 };
+    const rest = { name: "a", pattern: "a", filter: ".", sql: "SELECT 1", op: "set", pointer: "", value: 1 };
     const args = pickArguments(tool, { path, copybook: path, paths: [path], left: { path }, right: { path }, ...rest });
     expect(await refusal(tool.name, args)).toContain(why);
   }

@@ -66,7 +66,8 @@ function listPaths(args: unknown): string[] {
 
 async function runTool(gated: GatedTool, args: unknown, ctx: ToolContext): Promise<ToolOutput> {
   try {
-    await ctx.workspace.prepare(listPaths(args), ctx.signal);
+    const paths = listPaths(args);
+    if (paths.length > 0) await ctx.workspace.prepare(paths, ctx.signal);
     return await runAfterHooks(gated, await gated.tool.run(args, ctx), ctx);
   } catch (error) {
     ctx.signal.throwIfAborted();

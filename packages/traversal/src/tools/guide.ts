@@ -37,11 +37,11 @@ export const GUIDE = `A traversal is a TypeScript program that walks a big struc
 ${EXAMPLE}
 
 walk's second argument has these, all async:
-- files(folder, globs?): the paths of all files below it. list(folder): [{ name, path, kind }].
+- files(folder, globs?): the paths of all files below it. list(folder): [{ name, path, kind }]. A view, such as "app.jar!" or "bin/tool!/functions", is a folder too.
 - read(path, { encoding?, offset?, length? }?): text. bytes(path, { offset?, length? }?): a Uint8Array.
 - outline(folderOrFile, globs?): [{ path, name, kind, scope, signature, start_line, end_line }] for each definition, nested ones too; kind is "function", "method", "class" and so on. search(pattern, folderOrFile, globs?): [{ path, start_line, end_line, text }] for an ast-grep pattern such as "open($$$)".
 - graph(folder, globs?): { files, symbols, references }. Never resolve names yourself. A symbol is { id, kind, name, scope, path, start_line, end_line }. A reference is { kind, from, name, path, line, status, to }: kind is "call", "use", "import" or "inherit", and on a mainframe also "jump", "transfer", "run", "read", "write" or "move"; from is the id of the function around it; to is a list of ids; status is "resolved", "possible", "external" or "unresolved". A call may lead to a macro, which has references of its own.
-  Call outline, search and graph once for a folder, not once a file. They parse ${GRAMMARS.join(", ")}, and all but search also COBOL, JCL, CICS definitions and BMS; leave other files out with globs, or the result is partial. A mainframe's graph also has missing and unused members.
+  Call outline, search and graph once for a folder, not once a file. They parse ${GRAMMARS.join(", ")}, and all but search also COBOL, JCL, CICS definitions, BMS and .disasm; leave other files out with globs, or the result is partial. A mainframe's graph also has missing and unused members.
 - recordLayout(copybook, { record? }?): [{ name, offset, size, type, fields }]. for await (const { number, fields } of readRecords(path, copybook, { record?, encoding?, start?, count?, where? }?)) streams a data file of any size: fields["ACCT-ID"] is { value, offset, length }, where value is text, also for a number, or null if it is invalid.
 - ask(touchpoint, input) and askAll(touchpoint, inputs): each reply is { kind: "answered", answer } or { kind: "unanswered", reason }. Handle both.
 - askBottomUp(touchpoint, graph, makeInput): asks about each function after those that it calls, and about the functions of a cycle together. It gives [{ symbols, reply }]. Return undefined from makeInput to pass over a group:
