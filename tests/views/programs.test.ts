@@ -58,6 +58,18 @@ test.skipIf(!hasGcc).for([["-pie"], ["-no-pie"], ["-fno-plt"]])(
   },
 );
 
+test.skipIf(!hasGcc).for([["-pie"], ["-no-pie", "-fno-pie"]])(
+  "a line says which branch or case leads to it, with %s",
+  async (flags) => {
+    const b = viewBench({ calc: compile("gcc", ...flags) });
+    const text = b.text("calc!/functions/run_letter.disasm");
+    // The fourth letter repeats the top of the stack.
+    expect(text).toMatch(/call \w+ <pop> {2}; from 0x\w+ \(case 3\)\n/);
+    const [, from, to] = /^(\w+) {2}jle (\w+)/m.exec(b.text("calc!/functions/main.disasm"));
+    expect(b.text("calc!/functions/main.disasm")).toMatch(new RegExp(`^${to} .*usage.*; from ${from}$`, "m"));
+  },
+);
+
 test.skipIf(!findProgram("x86_64-w64-mingw32-gcc"))("a library's exports name its functions", () => {
   const b = viewBench({
     dll: compile("x86_64-w64-mingw32-gcc", "-s", "-shared"),

@@ -67,7 +67,7 @@ export const FORMATS = [
   },
   {
     name: "class",
-    holds: "its decompiled Java source",
+    holds: "its decompiled source, as a .java file of the same name",
     // A program for macOS may start the same, but has a small count where a class has its version.
     recognises: (start) => start.startsWith("\xca\xfe\xba\xbe") && start.charCodeAt(7) >= 45,
     needs: (name, other) => isInside(name, other) || isInside(other, name),

@@ -234,7 +234,11 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
       .list(real.parent)
       .filter(({ name }) => name !== real.name && getStem(name) === getStem(real.name))
       .map(({ name }) => shown.replace(/[^/]*$/, () => name))
-      .filter((other) => allowsReading(locate(other, "keep link").permission));
+      .flatMap((other) => {
+        const { real: found, permission } = locate(other, "keep link");
+        if (!allowsReading(permission)) return [];
+        return confined.describeView(found) ? `${other} (with the view ${other}${VIEW_MARK})` : other;
+      });
   }
 
   function writable(path: string, last?: LastName): ResolvedPath {

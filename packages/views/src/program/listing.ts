@@ -1,4 +1,5 @@
 import { formatCount } from "@ancalagon/contracts";
+import { describeArrivals } from "./arrivals.ts";
 import { findLinked, isExecutable, readSlot, type Code } from "./code.ts";
 import type { FoundFunction } from "./find-functions.ts";
 import { findEnd, findHolder, hex } from "./image.ts";
@@ -54,10 +55,13 @@ export class Listing {
 
   write(own: NamedFunction): string {
     const { machine, image } = this.#code;
-    const track = machine.trackMentions(image);
-    const lines = this.#code
-      .decode(own)
-      .map((one) => `${hex(one.address)}  ${one.text}${this.#explain(one, track(one), own)}\n`);
+    const instructions = this.#code.decode(own);
+    const mentions = instructions.map(machine.trackMentions(image));
+    const arrivals = describeArrivals(this.#code, instructions, mentions);
+    const lines = instructions.map((one, index) => {
+      const arrival = arrivals.has(one.address) ? `  ; ${arrivals.get(one.address)}` : "";
+      return `${hex(one.address)}  ${one.text}${this.#explain(one, mentions[index], own)}${arrival}\n`;
+    });
     const extent = `${formatCount(own.size, "byte")} at ${hex(own.address)}`;
     return `function ${own.name}  ; ${image.machine}, ${extent}, known by ${own.basis}\n${lines.join("")}`;
   }

@@ -27,14 +27,19 @@ function followBranches(code: readonly Instruction[], openings: ReadonlySet<numb
   const crossings = new Int32Array(code.length + 1);
   const called = new Set<number>();
   const add = (index: number, change: number) => (crossings[index] = (crossings[index] ?? 0) + change);
+
+  /** A function that jumps away has given back its stack first, or does nothing else. */
+  function leavesFunction(from: number, to: number): boolean {
+    const before = code[from - 1]?.text ?? "";
+    const isAlone = openings.has(clues.machine.stubPart.test(before) ? from - 1 : from);
+    return clues.machine.epilogue.test(before) || (to < from && isAlone);
+  }
+
   for (const [from, { flow, target }] of code.entries()) {
     const to = target === undefined || flow === "call" ? undefined : indexes.get(target);
     if (target === undefined || to === undefined) continue;
-    const hasLeft = clues.machine.epilogue.test(code[from - 1]?.text ?? "");
-    const isWrapper =
-      to < from && openings.has(clues.machine.stubPart.test(code[from - 1]?.text ?? "") ? from - 1 : from);
     const mayBeCall = flow === "jump" && openings.has(to);
-    if (mayBeCall && (hasLeft || isWrapper || clues.isWanted(target))) called.add(to);
+    if (mayBeCall && (leavesFunction(from, to) || clues.isWanted(target))) called.add(to);
     // If a jump back stays inside its function, then some branch forward leads across the same code.
     else if (!mayBeCall || to > from) {
       add(Math.min(from, to) + 1, 1);
