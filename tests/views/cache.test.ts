@@ -1,11 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { createViews } from "@ancalagon/views";
 import { expect, test } from "vitest";
 import { trimCache } from "../../packages/views/src/cache.ts";
-import { makeZip } from "../../packages/views/test/samples.ts";
+import { makeTar, makeZip } from "../../packages/views/test/samples.ts";
 import { makeFolder, viewBench } from "./bench.ts";
 
 const listCached = (dir) =>
@@ -54,6 +55,32 @@ test("of a large archive, only what is wanted is unpacked", () => {
   expect(Math.max(...listCached(b.cacheDir).map((path) => statSync(path).size))).toBeLessThan(1000);
   const { real } = b.workspace.existing("a.zip!/large", "file");
   expect(b.workspace.fs.readBytes(real, { offset: 99 * 700_000, length: 99 })).toEqual(large[0].subarray(0, 99));
+});
+
+test.for(["zip", "tar"])("listing a large %s tells which members have views, and unpacks only some", async (format) => {
+  const content = Buffer.concat([gzipSync("one"), Buffer.alloc(20 * 2 ** 20)]);
+  const names = ["1", "2", "3", "4"];
+  const zip = () => makeZip(Object.fromEntries(names.map((name) => [name, [content, { level: 0 }]])));
+  const b = viewBench({ a: format === "zip" ? zip() : await makeTar(...names.map((name) => ({ name, content }))) });
+  expect((await b.list("a!")).match(/has a view/g)).toHaveLength(4);
+  expect(listCached(b.cacheDir).filter((path) => statSync(path).size === content.length)).toHaveLength(1);
+  expect(b.text("a!/4!/4")).toBe("one");
+});
+
+test("a view that fails leaves nothing of what it had unpacked", async () => {
+  const tar = await makeTar({ name: "a", content: "one" }, { name: "b", content: "x".repeat(9000) });
+  const b = viewBench({ "a.tar": tar.subarray(0, 3000) });
+  await b.refusal("list_dir", { path: "a.tar!" });
+  expect(findCached(b.cacheDir, "one")).toBeUndefined();
+});
+
+test("a file that changes during each conversion is refused, and not tried for ever", async () => {
+  const command = ["sh", "-c", 'echo >> "$PLACE/a.x"; cat "$0"', "{input}"];
+  const folder = makeFolder();
+  writeFileSync(join(folder, "a.x"), "one");
+  const views = { formats: { own: { extensions: [".x"], command, env: { PLACE: folder } } } };
+  const b = viewBench({}, { readRoots: [folder], views });
+  expect(await b.refusal("list_dir", { path: `${folder}/a.x!` })).toContain("it changed while it was being read");
 });
 
 test("accents are found however the archive and its name store them", () => {

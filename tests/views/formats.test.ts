@@ -59,6 +59,14 @@ test("an inner class with no outer one beside it is decompiled alone", () => {
   expect(b.text("Till$Receipt.class!/Till$Receipt.java")).toContain('"total " + var1');
 });
 
+test("a root may be the view of a class, which says if a class inside it is missing", async () => {
+  expect(viewBench(CLASSES, { readRoots: ["shop/Till.class!"] }).text("shop/Till.class!/Till.java")).toContain(
+    "class Receipt",
+  );
+  const b = viewBench({ "Till.class": CLASSES["shop/Till.class"] });
+  expect(await b.list("Till.class!")).toContain("in part, as a class inside it does not lie beside it");
+});
+
 test("minified JavaScript is formatted, and readable JavaScript has no view", async () => {
   const code = 'function pay(a){if(a>9){return"big"}return"small"}';
   const b = viewBench({ "app.min.js": code, "bundle.js": `${code};`.repeat(20), "plain.js": code });
@@ -66,6 +74,11 @@ test("minified JavaScript is formatted, and readable JavaScript has no view", as
     'function pay(a) {\n\tif (a > 9) {\n\t\treturn "big";\n\t}\n\treturn "small";\n}\n',
   );
   expect(await b.list(".")).toMatch(/bundle\.js!\nplain\.js\t50 bytes$/);
+});
+
+test("what a converter wrote has no further view, however long its lines", async () => {
+  const b = viewBench({ "a.zip": makeZip({ "data.js": `var a="${"x".repeat(3000)}";pay()` }) });
+  expect(await b.search("pay", "a.zip!")).toBe("a.zip!/data.js!/data.js:2:pay();");
 });
 
 test("a database has its schema and a line for each row, those in its write-ahead log too", async () => {
@@ -89,12 +102,25 @@ test("a PDF has a file for each page, and says which have no text", async () => 
   );
 });
 
-test("a Word document keeps its line breaks, rows and footnotes", () => {
-  const say = (inner) => `<w:p><w:r>${inner}</w:r></w:p>`;
-  const row = ["Rate", "4%"].map((cell) => `<w:tc>${say(`<w:t>${cell}</w:t>`)}</w:tc>`).join("");
-  const body = `${say('<w:t>One</w:t><w:br/><w:t>two</w:t><w:footnoteReference w:id="1"/>')}<w:tbl><w:tr>${row}</w:tr></w:tbl>`;
-  const b = viewBench({ "a.DOCX": makeDocx(body, say("<w:t>Not always</w:t>")) });
-  expect(b.text("a.DOCX!/text.txt")).toBe("One\ntwo[1]\nRate | 4%\n\n[1] Not always\n");
+test("a PDF with text in a font that cannot be decoded says so", async () => {
+  const font =
+    "/G<</Type/Font/Subtype/Type0/BaseFont/A/Encoding/UniJIS-UCS2-H/DescendantFonts[<</Subtype/CIDFontType0>>]>>";
+  const b = viewBench({ "a.pdf": makePdf(["Rate:) Tj /G 12 Tf (ab"], "", font) });
+  expect(await b.list("a.pdf!")).toContain("[Skipped, in part, as some of its text is damaged, or in a font");
+});
+
+test("a Word document keeps its breaks, fields, equations, rows and notes, and has no text twice", () => {
+  const run = (text, format = "") => `<w:r><w:rPr>${format}</w:rPr><w:t>${text}</w:t></w:r>`;
+  const paragraphs = [
+    `<w:pPr><w:tabs><w:tab/></w:tabs></w:pPr>${run("R&amp;D")}<w:r><w:cr/><w:footnoteReference w:id="1"/></w:r>`,
+    `<w:fldSimple>${run("10")}</w:fldSimple>${run("6", '<w:vertAlign w:val="superscript"/>')}<m:oMath><m:t>x=2</m:t></m:oMath>`,
+    `<mc:Choice>${run("box")}</mc:Choice><mc:Fallback>${run("box")}</mc:Fallback><w:del><w:delText>old</w:delText></w:del>`,
+  ];
+  const row = ["Rate", "4%"].map((cell) => `<w:tc><w:p>${run(cell)}</w:p></w:tc>`).join("");
+  const body = `${paragraphs.map((inner) => `<w:p>${inner}</w:p>`).join("")}<w:tbl><w:tr>${row}</w:tr></w:tbl>`;
+  const b = viewBench({ "a.DOCX": makeDocx(body, `<w:p>${run("Not always")}</w:p>`) });
+  expect(b.text("a.DOCX!/text.txt")).toBe("R&D\n[footnote 1]\n10^6[equation: x=2]\nbox\nRate | 4%\n");
+  expect(b.text("a.DOCX!/footnotes.txt")).toBe("[footnote 1] Not always\n");
 });
 
 test("a format of one's own is what its command writes or prints, and its failure is a refusal", async () => {

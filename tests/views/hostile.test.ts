@@ -98,6 +98,23 @@ test("what is excluded is so inside a view too, and so is the view of what is ex
     expect(await b.refusal("read_file", { path: `a.zip!/${name}` })).toContain("is excluded");
 });
 
+test("a packed copy of an excluded file is excluded, and runs in an archive are hidden", async () => {
+  const b = viewBench({
+    ".docker/config.json.gz": gzipSync("s3"),
+    "a.zip": makeZip({ "p/.ancalagon/runs/r/answer.json": "s3" }),
+  });
+  expect(await b.refusal("read_file", { path: ".docker/config.json.gz!/config.json" })).toContain("is excluded");
+  expect(await b.refusal("read_file", { path: "a.zip!/p/.ancalagon/runs/r/answer.json" })).toContain(
+    "the harness's own state",
+  );
+  expect(await b.search("s3", "a.zip!")).toMatch(/^No matches.*another run's output: a.zip!\/p\/.ancalagon\]$/s);
+});
+
+test("a glob tells a real folder with the mark from one without", async () => {
+  const b = viewBench({ "a/1.txt": "x", "a!/2.txt": "x" });
+  expect(await b.search("x", ".", { globs: ["!a/**"] })).toBe("a!/2.txt:1:x");
+});
+
 test("a link has the view of its file, unless that lies outside the roots", async () => {
   const outside = `${makeFolder()}/a.zip`;
   writeFileSync(outside, makeZip(PAIR));

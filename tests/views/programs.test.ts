@@ -58,6 +58,11 @@ test.skipIf(!hasGcc).for([["-pie"], ["-no-pie"], ["-fno-plt"]])(
   },
 );
 
+test.skipIf(!hasGcc)("main is found in a static program", () => {
+  const b = viewBench({ calc: compile("gcc", "-s", "-static") });
+  expect(b.text("calc!/functions/main.disasm")).toContain('"usage: calc KEY');
+});
+
 test.skipIf(!hasGcc).for([["-pie"], ["-no-pie", "-fno-pie"]])(
   "a line says which branch or case leads to it, with %s",
   async (flags) => {

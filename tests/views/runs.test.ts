@@ -35,6 +35,16 @@ test("a quote from a view passes the gate, is marked as derived, and is verified
   expect((await p.on("verify", "--against", "v2", "--json")).json.citations).toMatchObject([{ status: "changed" }]);
 });
 
+test("a question about one file reaches it and its view, and nothing beside it", async () => {
+  const p = await project({ "lib/a.zip": makeZip({ b: "rate 4" }), "lib/c": "rate 5" }, [
+    call("ripgrep", { pattern: "^rate" }),
+    answering(quoting("a.zip!/b", "rate 4")),
+  ]);
+  const { stdout } = await p.cli("ask", "Which rate?", "--in", "lib/a.zip", "--model", "m", "--run-dir", "run");
+  expect(p.results()[0].match(/.*:rate.*/g)).toEqual(["a.zip!/b:1:rate 4"]);
+  expect(stdout).toContain("(intact, derived)");
+});
+
 test("the view of a file that an agent wrote cannot be cited", async () => {
   const config = `workspace.write_roots = ["out"]\n${GATED}`;
   const p = await quickProject({ "ancalagon.toml": config }, [

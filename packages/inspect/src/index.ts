@@ -10,5 +10,5 @@ export { drawMermaid } from "./mermaid.ts";
 export type { ReportOptions } from "./report/report.ts";
 export { describeStatus, statusOf, type RunStatus, type TaskStatus } from "./status.ts";
 export { traceRun } from "./trace.ts";
-export { describeCitation, verifyRun, type VerifiedCitation, type VerifyOptions } from "./verify.ts";
+export { describeCitation, describeCheck, verifyRun, type VerifiedCitation, type VerifyOptions } from "./verify.ts";
 export { describeSaid, watchRun } from "./watch.ts";

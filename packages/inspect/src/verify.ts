@@ -115,6 +115,11 @@ export async function tryVerifyRun(run: Run, options: VerifyOptions): Promise<Ve
   }
 }
 
+/** Returns what a check found, and for a quote from a view also that it is derived. */
+export function describeCheck({ status, derived_from }: CheckedEvidence): string {
+  return derived_from === undefined ? status : `${status}, derived`;
+}
+
 /** Returns a citation's status and place on one line, and its fault on a second. */
 export function describeCitation(citation: VerifiedCitation): string {
   const { task, at, status, evidence, fault, in_original, derived_from } = citation;

@@ -1,6 +1,14 @@
-import { isRefusal, locateView, NO_VIEWS, ViewRefusal } from "@ancalagon/contracts";
+import { isRefusal, locateView, ViewRefusal } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
-import { makeBoundary, readProject, refuseFaults, UsageError, type Host, type Project } from "@ancalagon/runtime";
+import {
+  makeBoundary,
+  mountViews,
+  readProject,
+  refuseFaults,
+  UsageError,
+  type Host,
+  type Project,
+} from "@ancalagon/runtime";
 import { decodeFile, findEncodingFault, openWorkspace } from "@ancalagon/tools";
 import { loadGraph, parseSettings } from "@ancalagon/tools-code";
 import { readCodeOptions } from "@ancalagon/tools-code/add-on";
@@ -30,8 +38,7 @@ export function findFolder(host: Host, options: FactOptions): PurePath {
   const { folder: named = ".", config = { roles: {} } } = options;
   const project = readProject(host, { config });
   if (options.config !== undefined) refuseFaults(project);
-  const { views = NO_VIEWS } = makeBoundary(project, project.base);
-  const fs = views.mount(host.fs);
+  const fs = mountViews(project);
   const path = fs.realPath(PurePath.of(named));
   try {
     const folder = fs.describeView(path) ? locateView(path) : path;
@@ -96,5 +103,5 @@ export async function findFacts(host: Host, options: FactOptions): Promise<Facts
       throw error;
     }
   }
-  return { folder, graph, leftOut, readSource };
+  return { folder, source: workspace.fs.findSource(folder), graph, leftOut, readSource };
 }

@@ -19,6 +19,8 @@ export interface LeftOut {
 /** Code found these in a folder. */
 export interface Facts {
   readonly folder: PurePath;
+  /** If the folder is a view or lies in one, it is derived from this file. */
+  readonly source?: PurePath;
   readonly graph: Graph;
   readonly leftOut: LeftOut;
   /** Returns the text of one of the graph's files with any key withheld, or undefined if it can no longer be read. */

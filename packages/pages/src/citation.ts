@@ -21,9 +21,9 @@ export function renderCitation({ id, status, tone, place, quote, content, source
   const where = html`<span class="place"
     ><span class="folder">${place.slice(0, nameAt)}</span>${place.slice(nameAt)}</span
   >`;
-  const derived = source && badge("calm", `derived from ${source}`);
+  const derived = source && html`<span class="derived">derived from ${source}</span>`;
   const summary = html`<summary>
-    ${badge(tone, status)}${where}${derived}${linkTo(id, "citation")}<code>${quote}</code>
+    ${badge(tone, status)}${where}${linkTo(id, "citation")}${derived}<code>${quote}</code>
   </summary>`;
   return html`<details class="citation" id="${id}">${summary}${content}</details>`;
 }

@@ -45,7 +45,7 @@ export { dedupeWaiting, readRunState, type RunState, type Waiting } from "./run/
 export { findAnswerOutcome, indexChildren } from "./run/state/task-tree.ts";
 
 export { findGoalOrigin, runWorker } from "./attempt/attempt.ts";
-export { makeBoundary } from "./attempt/boundary.ts";
+export { makeBoundary, mountViews } from "./attempt/boundary.ts";
 export { createChildren } from "./attempt/children.ts";
 export { LEASE_VARIABLE } from "./attempt/lease.ts";
 export { checkReadiness } from "./attempt/readiness.ts";

@@ -17,22 +17,24 @@ async function runJq(text: string, filter: string, flags: string[]) {
   return { output: stdout, error: hasFailed ? stderr || `jq exited with ${exitCode}.` : undefined };
 }
 
+async function findOutline({ language: sent, text, name: given }: Extract<HelperJob, { kind: "outline" }>) {
+  const language =
+    typeof sent === "object" && "added" in sent ? ADDED_LANGUAGES.find(({ name }) => name === sent.added) : sent;
+  if (!language) throw new TypeError("The helper does not have this language.");
+  const { definitions, gaps } = await outline(text, language);
+  const wanted = given?.toLowerCase();
+  return {
+    definitions: definitions.filter(({ name }) => !wanted || `.${name.toLowerCase()}`.endsWith(`.${wanted}`)),
+    gaps,
+  };
+}
+
 async function answer(job: HelperJob): Promise<unknown> {
   if (job.kind === "jq") return runJq(job.text, job.filter, job.flags);
   if (job.kind === "sql") return (await import("./sql/run-query.ts")).runQuery(job);
+  if (job.kind === "tables") return (await import("./sql/run-query.ts")).findTables(job.path);
   if (job.kind === "facts") return packFacts(await readFacts(job.text, job.language)).toString("base64");
-  if (job.kind === "outline") {
-    const { language: sent } = job;
-    const language =
-      typeof sent === "object" && "added" in sent ? ADDED_LANGUAGES.find(({ name }) => name === sent.added) : sent;
-    if (!language) throw new TypeError("The helper does not have this language.");
-    const { definitions, gaps } = await outline(job.text, language);
-    const wanted = job.name?.toLowerCase();
-    return {
-      definitions: definitions.filter(({ name }) => !wanted || `.${name.toLowerCase()}`.endsWith(`.${wanted}`)),
-      gaps,
-    };
-  }
+  if (job.kind === "outline") return findOutline(job);
   if (typeof job.language !== "string") return null;
   const key = `${job.language} ${job.pattern}`;
   if (!searches.has(key)) searches.set(key, compilePattern(job.pattern, job.language));

@@ -13,6 +13,7 @@ const CsvOptions = v.object({
   table: v.string(),
   header: v.optional(v.boolean()),
   skip_lines: v.optional(v.array(v.number())),
+  text_columns: v.optional(v.array(v.string())),
 });
 export type CsvOptions = v.InferOutput<typeof CsvOptions>;
 
@@ -26,8 +27,8 @@ const SqlJob = v.object({
 });
 export type SqlJob = v.InferOutput<typeof SqlJob>;
 
-/** `text` is the result, or else why there is none. `tables` are those that the file had. */
-const SqlAnswer = v.object({ isDone: v.boolean(), text: v.string(), tables: v.array(v.string()) });
+/** `text` is the result, or else why there is none. */
+const SqlAnswer = v.object({ isDone: v.boolean(), text: v.string() });
 export type SqlAnswer = v.InferOutput<typeof SqlAnswer>;
 
 /** A job is one piece of work for the helper process, which answers each with a line of JSON. */
@@ -39,6 +40,7 @@ export const HelperJob = v.variant("kind", [
   v.object({ kind: v.literal("search"), ...Source, pattern: v.string(), isBrief: v.optional(v.boolean()) }),
   v.object({ kind: v.literal("jq"), text: v.string(), filter: v.string(), flags: v.array(v.string()) }),
   SqlJob,
+  v.object({ kind: v.literal("tables"), path: v.string() }),
 ]);
 export type HelperJob = v.InferOutput<typeof HelperJob>;
 
@@ -49,5 +51,6 @@ export const ANSWERS = {
   facts: v.string(),
   search: v.nullable(SearchResult),
   sql: SqlAnswer,
+  tables: v.array(v.string()),
   jq: v.object({ output: v.string(), error: v.optional(v.string()) }),
 };

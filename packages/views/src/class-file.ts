@@ -2,8 +2,8 @@
 const CONSTANT_SIZES = [0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
 const TEXT = 1;
 
-/** Returns a class's full name, which the path of its file need not tell, and whether it is declared inside another. */
-function readIdentity(bytes: Buffer): { name: string; isNested: boolean } {
+/** Returns a class's full name, which the path of its file need not tell, and those of the nested classes that it knows of. */
+function readIdentity(bytes: Buffer): { name: string; nested: string[]; isNested: boolean } {
   const constants: number[] = [];
   let at = 10;
   const readShort = () => bytes.readUInt16BE((at += 2) - 2);
@@ -31,7 +31,8 @@ function readIdentity(bytes: Buffer): { name: string; isNested: boolean } {
   const table = attributes.find(({ name }) => name === "InnerClasses");
   at = table?.start ?? 0;
   const nested = table ? readList(() => [readShort(), readShort(), readShort(), readShort()][0]) : [];
-  return { name: readText(bytes.readUInt16BE(locate(self))), isNested: nested.includes(self) };
+  const readName = (index = 0) => readText(bytes.readUInt16BE(locate(index)));
+  return { name: readName(self), nested: nested.map(readName), isNested: nested.includes(self) };
 }
 
 export type ClassFile = NonNullable<ReturnType<typeof readClass>>;

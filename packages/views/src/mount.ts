@@ -8,10 +8,7 @@ import { recognise } from "./recognise.ts";
 export function mountViews(fs: FileSystem, options: FinderOptions): Omit<ViewFileSystem, "isCache"> {
   const finder = new ViewFinder(fs, options);
 
-  function findSource(path: PurePath): PurePath | undefined {
-    const outermost = finder.find(path, () => true);
-    return outermost && locateViewed(outermost.top);
-  }
+  const findSource = (path: PurePath) => finder.findSource(path);
 
   /** Returns where a file's bytes are. */
   function open(path: PurePath): [FileSystem, PurePath] {
@@ -31,15 +28,21 @@ export function mountViews(fs: FileSystem, options: FinderOptions): Omit<ViewFil
   }
 
   async function prepare(paths: readonly PurePath[], given: PrepareOptions = {}): Promise<readonly PurePath[]> {
-    const waiting = paths.flatMap((path) => {
-      const view = tryTo(() => finder.find(path, needsConverter)?.view);
-      return view && needsConverter(view) ? { path, view } : [];
-    });
-    const left = waiting.map(({ path }) => path);
-    if (left.length === 0 || performance.now() >= (given.deadline ?? Infinity)) return left;
-    await makeViews([...new Set(waiting.map(({ view }) => view))], given);
-    // The paths may go on into further views.
-    return prepare(left, given);
+    // A file that is being written has a new view at each look, so no place is tried twice.
+    const tried = new Set<string>();
+    for (let left = paths; ;) {
+      const waiting = left.flatMap((path) => {
+        const place = tryTo(() => finder.find(path, needsConverter));
+        return place && needsConverter(place.view) ? { path, ...place } : [];
+      });
+      if (performance.now() >= (given.deadline ?? Infinity)) return waiting.map(({ path }) => path);
+      const untried = waiting.filter(({ top }) => !tried.has(top.text));
+      if (untried.length === 0) return [];
+      for (const { top } of untried) tried.add(top.text);
+      await makeViews([...new Set(untried.map(({ view }) => view))], given);
+      // The paths may go on into further views.
+      left = untried.map(({ path }) => path);
+    }
   }
 
   return {

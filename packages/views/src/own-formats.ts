@@ -37,12 +37,14 @@ export function listCommandFiles({ command, cwd }: OwnFormat, base: PurePath): P
 export function defineOwnFormat(name: string, own: OwnFormat, base: PurePath, requireConsent: () => void): KnownFormat {
   const { command: words, cwd, env, timeout_s: seconds } = own;
   const endings = own.extensions.map((extension) => extension.toLowerCase().replace(/^\.?/, "."));
+  const takesName = (file: string) => endings.some((ending) => file.endsWith(ending));
   let version: string | undefined;
   const hashScripts = () => listCommandFiles(own, base).map((path) => hash("sha256", DISK.readBytes(path)));
   return {
     name: `own ${name}`,
     holds: `what the ${name} converter makes of it`,
-    recognises: (_, file) => endings.some((ending) => file.endsWith(ending)),
+    takesName,
+    recognises: (_, file) => takesName(file),
     load() {
       requireConsent();
       version ??= JSON.stringify([words, env, own.version, hashScripts()]);

@@ -10,19 +10,24 @@ export interface Format {
   readonly holds: string;
   /** `start` is the file's first bytes, one character each, and `name` is in lower case. */
   recognises(start: string, name: string, read: ReadStart): boolean;
-  /** Returns whether the converter also needs the file `other`, which lies beside the file `name`. */
+  /** Returns whether the converter also needs the file `other`, which lies beside `name` and is of its `findFamily`. */
   needs?(this: void, name: string, other: string): boolean;
 }
 
+/** Returns the start that a file's name shares with those of its companions. */
+export const findFamily = (name: string) => name.replace(/(?<=.)[$.-].*/s, "");
+
 const START_BYTES = 4096;
-const SCRIPT_SAMPLE = 2 ** 16;
+
+/** No format is told by more of a file than this. */
+export const SAMPLE_BYTES = 2 ** 16;
 
 /** People and formatters write lines of a quarter of this length, and minifiers of twice it or more. */
 const MINIFIED_LINE = 200;
 
 function isMinified(name: string, read: ReadStart): boolean {
   if (/[.-]min\.[cm]?js$/.test(name)) return true;
-  const sample = read(SCRIPT_SAMPLE).toString("latin1");
+  const sample = read(SAMPLE_BYTES).toString("latin1");
   // The source map of a readable file is one long line too.
   const lines = sample.split("\n").filter((line) => !line.startsWith("//#"));
   const count = (some: readonly string[]) => some.reduce((sum, line) => sum + line.length, 0);
@@ -37,7 +42,10 @@ function isPortableExecutable(start: string): boolean {
 
 const isZip = (start: string) => start.startsWith("PK\x03\x04") || start.startsWith("PK\x05\x06");
 
-export const isTar = (start: string) => start.startsWith("ustar\0", 257) || start.startsWith("ustar  \0", 257);
+/** The oldest format has no mark, and is known by its name and the look of its checksum. */
+export const isTar = (start: string, name: string) =>
+  /^ustar(\0| {2}\0)/.test(start.slice(257)) ||
+  (/\.(tar|tgz|tar\.gz)$/i.test(name) && /^[ \d]{6}\0/.test(start.slice(148)));
 
 /** A class's source holds that of the classes inside it, whose files are named after it. */
 const isInside = (outer: string, inner: string) =>
@@ -63,7 +71,7 @@ export const FORMATS = [
   {
     name: "tar",
     holds: "its members",
-    recognises: (start, name) => isTar(start) || (name.endsWith(".tar") && /^[ \d]{6}\0/.test(start.slice(148))),
+    recognises: isTar,
   },
   {
     name: "class",

@@ -23,7 +23,7 @@ const PROGRAM = fileURLToPath(
 
 let version: string | undefined;
 
-/** A build names each part of the program after its content, so this differs whenever a converter or a library does. */
+/** A build names each part of the program after its content, so this differs with each converter, and with each library that the manifest pins. */
 export function findConverterVersion(): string {
   return (version ??= hash("sha256", JSON.stringify([DISK.readText(PurePath.of(PROGRAM)), manifest, process.version])));
 }

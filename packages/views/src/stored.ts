@@ -29,9 +29,9 @@ export const Job = v.object({
 });
 export type Job = v.InferOutput<typeof Job>;
 
-/** An index lists a view. One with a `fault` says why there is none. */
+/** An index lists a view, with the path, the size and the built-in format of each file. One with a `fault` says why there is none. */
 export const Index = v.object({
-  files: v.array(v.tuple([v.string(), v.number()])),
+  files: v.array(v.tuple([v.string(), v.number(), v.nullable(v.string())])),
   leftOut: v.array(v.object({ path: v.string(), why: v.string(), link: v.optional(v.string()) })),
   notes: v.array(v.string()),
   fault: v.optional(v.string()),

@@ -9,6 +9,8 @@ import { findIndex, isStored, locateStored, type Index, type Job } from "./store
 
 /** This is a format with the way to convert it. */
 export interface KnownFormat extends Format {
+  /** A format of the user's own has this. It is given a name in lower case. */
+  readonly takesName?: (name: string) => boolean;
   /** Returns the converter, and a text that is another whenever it may give another view. It may throw a `Refusal`. */
   load(): { readonly converter: Job["converter"]; readonly version?: string };
 }
@@ -23,7 +25,7 @@ export interface ViewOrigin {
 }
 
 interface Listing extends ViewRemarks {
-  readonly files: ReadonlyMap<string, number>;
+  readonly files: ReadonlyMap<string, { readonly size: number; readonly format: string | null }>;
   readonly folders: ReadonlyMap<string, readonly Entry[]>;
 }
 
@@ -45,13 +47,13 @@ function makeListing({ files, leftOut, notes }: Index): Listing {
   }
   for (const [path] of files) add(path, "file");
   for (const entries of folders.values()) entries.sort((a, b) => (a.name < b.name ? -1 : 1));
-  return { files: new Map(files), folders, leftOut, notes };
+  return { files: new Map(files.map(([path, size, format]) => [path, { size, format }])), folders, leftOut, notes };
 }
 
 /** This is the view of one version of one file. Its paths start at its top, which is "". */
 export class View {
   /** These are the views of its own files, as far as they have been looked for. */
-  readonly nested = new Map<string, View | undefined>();
+  readonly nested = new Map<string, View>();
   readonly format: KnownFormat;
   readonly #origin: ViewOrigin;
   readonly #outermost: View;
@@ -78,12 +80,17 @@ export class View {
 
   stat(path: string): Stat {
     const { files, folders, leftOut } = this.#list();
-    const size = files.get(path);
+    const size = files.get(path)?.size;
     if (size !== undefined) return { kind: "file", size, ...this.#times };
     if (folders.has(path)) return { kind: "folder", size: 0, ...this.#times };
     const { why, link } = leftOut.find((one) => one.path === path) ?? {};
     if (why !== undefined) throw this.#refuseFile(path, link ? `${why} to ${inline(link)}` : why);
     return { kind: "missing", size: 0, mtimeMs: 0, ctimeMs: 0 };
+  }
+
+  /** Returns the name of a file's built-in format, null if it has none, or undefined if there is no such file. */
+  findFormatName(path: string): string | null | undefined {
+    return this.#list().files.get(path)?.format;
   }
 
   has(path: string): boolean {
@@ -108,7 +115,7 @@ export class View {
 
   /** Returns the file of the cache that holds one of its files. That is unpacked, or made again, if the cache lacks it. */
   open(path: string): PurePath {
-    const size = this.#list().files.get(path);
+    const size = this.#list().files.get(path)?.size;
     if (size === undefined) throw this.#refuseFile(path, "there is no such file");
     const stored = locateStored(this.#locate());
     const content = stored.content(path);

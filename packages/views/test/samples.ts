@@ -45,8 +45,8 @@ export function makeDatabase(sql) {
   });
 }
 
-export function makePdf(pages, trailer = "") {
-  const font = "<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>";
+export function makePdf(pages, trailer = "", second = "") {
+  const font = `<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>${second}>>>>`;
   const objects = [
     "<</Type/Catalog/Pages 2 0 R>>",
     `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, index) => `${3 + 2 * index} 0 R`).join(" ")}]>>`,

@@ -78,7 +78,11 @@ export const runCommands = [
     '"Where are passwords checked?" --model some-model',
   )
     .argument("<question...>", "what to find out. No config in the folder is read")
-    .option("--in <folder>", "the folder to investigate (default: the current one)", parseText)
+    .option(
+      "--in <folder>",
+      "the folder to investigate, or one file such as a jar (default: the current folder)",
+      parseText,
+    )
     .option("--model <name>", "the model to ask (default: $ANCALAGON_MODEL)", parseText)
     .option(
       "--run-dir <folder>",

@@ -40,9 +40,9 @@ function describeQuote(cited: Evidence, status: string): string {
 /** Checks the quotes again, because a role need have no gate. Only our own lines start at the margin. */
 async function describeFinding({ dir }: RunResult, finding: Finding): Promise<string[]> {
   if (finding.evidence.length === 0) return [setApart(finding.text)];
-  const { verifyRun } = await import("@ancalagon/inspect");
+  const { describeCheck, verifyRun } = await import("@ancalagon/inspect");
   const verified = await lookAtRun(HOST, { runDir: dir }, (run) => verifyRun(run, { cached: true }));
-  const quotes = verified.flatMap(({ evidence, status }) => (evidence ? [describeQuote(evidence, status)] : []));
+  const quotes = verified.flatMap((one) => (one.evidence ? [describeQuote(one.evidence, describeCheck(one))] : []));
   return [setApart(finding.text), "Evidence, checked against the files:", ...quotes];
 }
 

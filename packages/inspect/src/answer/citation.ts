@@ -1,5 +1,5 @@
 import { describeRange, type CitedRange } from "@ancalagon/tools";
-import type { VerifiedCitation } from "../verify.ts";
+import { describeCheck, type VerifiedCitation } from "../verify.ts";
 
 type Claim = Readonly<Record<string, unknown>>;
 
@@ -47,3 +47,5 @@ export function formatPlace({ path, range }: Pick<Cited, "path" | "range">): str
   if ("offset" in range) return `${path}, ${describeRange(range)}`;
   return `${path}:${range.start_line}${range.end_line === range.start_line ? "" : `-${range.end_line}`}`;
 }
+
+export const formatStatus = ({ status, checked }: Cited) => (checked ? describeCheck(checked) : status);

@@ -1,5 +1,5 @@
 import { formatCount } from "@ancalagon/contracts";
-import { formatPlace } from "./citation.ts";
+import { formatPlace, formatStatus } from "./citation.ts";
 import type { Row, Shape } from "./shape.ts";
 
 export interface AnswerColumn {
@@ -69,7 +69,9 @@ export function formatShape(shape: Shape | undefined): string {
     case "value":
       return String(shape.value ?? "");
     case "citations":
-      return shape.citations.map((cited) => `${formatPlace(cited)} (${cited.status}): ${cited.quote}`).join("\n");
+      return shape.citations
+        .map((cited) => `${formatPlace(cited)} (${formatStatus(cited)}): ${cited.quote}`)
+        .join("\n");
     case "record":
       return [...shape.fields].map(([key, inner]) => `${key}: ${formatShape(inner)}`).join("\n");
     case "table":

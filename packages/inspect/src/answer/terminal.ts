@@ -3,7 +3,7 @@ import type { Run } from "@ancalagon/runtime";
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 import { formatLine } from "../format.ts";
-import { formatPlace, type Cited } from "./citation.ts";
+import { formatPlace, formatStatus, type Cited } from "./citation.ts";
 import { formatShape, isBlank, listColumns, type AnswerColumn } from "./columns.ts";
 import { findAnswer } from "./find-answer.ts";
 import { describeTally, presentAnswer } from "./present.ts";
@@ -52,7 +52,7 @@ function describeCitations(citations: readonly Cited[], indent: string, width: n
     const quoted = putBehind(`${indent}  | `, cut(cited.quote), width);
     const rest = countRest(quoted, "line", MOST_QUOTED_LINES).map((line) => `${indent}  ${line}`);
     const place = formatPlace({ ...cited, path: /\s/.test(cited.path) ? visibleJson(cited.path) : inline(cited.path) });
-    return [`${indent}${place} (${cited.status})`, ...quoted.slice(0, MOST_QUOTED_LINES), ...rest];
+    return [`${indent}${place} (${formatStatus(cited)})`, ...quoted.slice(0, MOST_QUOTED_LINES), ...rest];
   });
   return [...described, ...countRest(citations, "citation", most).map((line) => indent + line)];
 }

@@ -1,6 +1,6 @@
 import type { Sheet, SheetValue } from "@ancalagon/pages";
 import { describeRange } from "@ancalagon/tools";
-import type { Cited } from "../answer/citation.ts";
+import { formatStatus, type Cited } from "../answer/citation.ts";
 import { formatShape, isBlank, isCodeKey, listColumns, type AnswerColumn } from "../answer/columns.ts";
 import type { Row, Shape } from "../answer/shape.ts";
 
@@ -33,7 +33,7 @@ const EVIDENCE: Readonly<Record<string, (cited: Cited) => string>> = {
   path: ({ path }) => path,
   lines: ({ range }) => (range ? describeRange(range) : ""),
   quote: ({ quote }) => quote,
-  status: ({ status }) => status,
+  status: formatStatus,
 };
 
 const toValue = (cell: Shape | undefined) => (cell?.kind === "value" ? cell.value : formatShape(cell) || null);

@@ -52,6 +52,7 @@ function describeExtent({ map }: MapIndex, totals: Totals): string[] {
       ? `The model ${described.model} described ${formatNumber(described.units.described)} of ${formatCount(described.units.total, "unit")}, and gave ${formatCount(described.rules, "rule")}.` +
         `${described.dropped > 0 ? ` ${formatCount(described.dropped, "more claim")} had no true quote of their own unit, and so no place here.` : ""} Its words are marked, and all else is from code.`
       : "No model was asked. With --model, one describes every function, file and folder.",
+    ...(map.source ? [`Code derived all of this text from ${map.source.name}.`] : []),
     ...(map.hasSource ? [] : ["The source is left out."]),
   ];
 }

@@ -1,8 +1,14 @@
+import { NO_VIEWS, type ViewFileSystem } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import type { Boundary } from "@ancalagon/tools";
 import type { Project, ViewChoices } from "../contexts.ts";
 import { locateRuns } from "../run/choose-run.ts";
 import type { StoredConfig } from "../run/stored-config.ts";
+
+/** Returns the machine's files with a project's views, for a person's own command. No boundary applies. */
+export function mountViews(project: Pick<Project, "host" | "config" | "base">): ViewFileSystem {
+  return (makeBoundary(project, project.base).views ?? NO_VIEWS).mount(project.host.fs);
+}
 
 /** Returns what the tools of the run in `dir` may touch. A run that is only planned has nothing `stored`. */
 export function makeBoundary(

@@ -11,7 +11,7 @@ export type Column = ColumnType & { readonly name: string; readonly index: numbe
 /** SQLite takes no more. */
 const MOST_COLUMNS = 2000;
 
-const TOTAL = /^((grand|sub) ?)?(totals?|totale|sum|summe|somme|gesamt|итого|合計|合计):?$/i;
+const TOTAL = /^((grand|sub) ?)?(totals?|totale|sum|summe|somme|gesamt|итого|合計|合计)( [^,]+)?:?$/i;
 
 const SKIP = "Name the lines to leave out in `skip_lines`";
 
@@ -21,29 +21,41 @@ const show = ({ line, cells }: Row) => `line ${line} (${JSON.stringify(toOneLine
 interface Survey {
   readonly top: Row;
   readonly columns: readonly ColumnSurvey[];
-  /** These are the first and the last row of data. */
+  /** It has so many rows of data, from the first to the last. */
+  readonly count: number;
   readonly first?: Row;
   readonly last?: Row;
+  /** This is the first row that repeats the header, or is called a total and no more. */
+  readonly stray?: Row;
+}
+
+const isStray = ({ cells }: Row, top: Row) =>
+  cells.every((cell, index) => cell === top.cells[index]) ||
+  cells.some((cell) => TOTAL.test(cell) && !TOTAL.exec(cell)?.[4]);
+
+/** A separator at the end of a line adds no cell. */
+function requireWidth(row: Row, top: Row): void {
+  const needed = top.cells.findLastIndex((cell) => cell !== "") + 1;
+  if (row.cells.length >= needed && row.cells.slice(top.cells.length).every((cell) => cell === "")) return;
+  const counts = `${formatCount(row.cells.length, "cell")}, but ${show(top)} has ${top.cells.length}`;
+  throw new Refusal(`Its ${show(row)} has ${counts}. One may be a title or a note, or be cut off. ${SKIP}.`);
 }
 
 async function surveyRows(rows: AsyncIterable<Row>, hasHeader: boolean): Promise<Survey> {
-  let [top, first, last]: (Row | undefined)[] = [];
+  let [top, first, last, stray]: (Row | undefined)[] = [];
   let columns: ColumnSurvey[] = [];
+  let count = 0;
   for await (const row of rows) {
     if (!top) [top, columns] = [row, row.cells.map(() => new ColumnSurvey())];
     if (columns.length > MOST_COLUMNS) throw new Refusal(`It has more than ${formatCount(MOST_COLUMNS, "column")}.`);
     if (hasHeader && row === top) continue;
-    // A separator at the end of a line adds no cell.
-    const needed = top.cells.findLastIndex((cell) => cell !== "") + 1;
-    if (row.cells.length < needed || row.cells.slice(columns.length).some((cell) => cell !== "")) {
-      const counts = `${formatCount(row.cells.length, "cell")}, but ${show(top)} has ${columns.length}`;
-      throw new Refusal(`Its ${show(row)} has ${counts}. One may be a title or a note, or be cut off. ${SKIP}.`);
-    }
+    requireWidth(row, top);
     for (const [index, column] of columns.entries()) column.add(row.cells[index] ?? "", row.line);
-    [first, last] = [first ?? row, row];
+    [first, last, count] = [first ?? row, row, count + 1];
+    if (!stray && row !== top && isStray(row, top)) stray = row;
   }
   if (!top) throw new Refusal("It has no rows.");
-  return { top, columns, first, last };
+  return { top, columns, first, last, stray, count };
 }
 
 /** Refuses a first row that may not be the header. */
@@ -59,8 +71,8 @@ function checkHeader({ top, columns }: Survey): void {
     throw new Refusal(`Its ${show(top)} has numbers where a header has names. ${advice}`);
 }
 
-/** Refuses a first or a last row that may not be data. */
-function checkEnds({ columns, first, last }: Survey): void {
+/** Refuses a row that may not be data. */
+function checkRows({ columns, first, last, stray, count }: Survey): void {
   if (!first || !last || first === last) return;
   const advice = `${SKIP}, or give an empty list to keep them all.`;
   const numeric = [...columns.entries()].filter(([, { numbers, values }]) => numbers > 1 && numbers >= values - 1);
@@ -70,14 +82,16 @@ function checkEnds({ columns, first, last }: Survey): void {
     throw new Refusal(
       `Its ${show(first)} has words above numbers, so it may be units or more of the header. ${advice}`,
     );
-  if (numeric.length > 0 && last.cells.some((cell) => TOTAL.test(cell)))
-    throw new Refusal(`Its ${show(last)} may be a total of the rows above it. ${advice}`);
+  const isLoneBlank = last.cells[0] === "" && columns[0]?.values === count - 1;
+  const doubted = stray ?? (isLoneBlank || last.cells.some((cell) => TOTAL.test(cell)) ? last : undefined);
+  if (doubted && columns.some(({ numbers }) => numbers > 1))
+    throw new Refusal(`Its ${show(doubted)} may be a total, or the header again. ${advice}`);
 }
 
 function describeColumns({ top, columns }: Survey, hasHeader: boolean, separator: string): Column[] {
   const styles = new Set(columns.flatMap((column) => column.findStyle() ?? []));
-  // Where commas are decimal marks, spreadsheets separate by semicolons.
-  const fallback: Style | undefined = separator === ";" || styles.size > 1 ? undefined : "point";
+  // Where commas are decimal marks, spreadsheets separate by something else.
+  const fallback: Style | undefined = separator !== "," || styles.size > 1 ? undefined : "point";
   const usual = styles.size === 1 ? [...styles][0] : fallback;
   const taken = new Set<string>();
   return columns.flatMap((column, index) => {
@@ -99,8 +113,11 @@ export async function loadCsv(database: DatabaseSync, path: PurePath, options: C
   }
   const survey = await surveyRows(readWanted(), hasHeader);
   if (header === undefined) checkHeader(survey);
-  if (skipped === undefined) checkEnds(survey);
-  const columns = describeColumns(survey, hasHeader, separator);
+  if (skipped === undefined) checkRows(survey);
+  const asText = new Set(options.text_columns?.map((name) => name.toLowerCase()));
+  const columns = describeColumns(survey, hasHeader, separator).map((column): Column =>
+    asText.has(column.name.toLowerCase()) ? { kind: "text", name: column.name, index: column.index } : column,
+  );
 
   const nameType = (column: Column) => (column.kind === "text" ? "TEXT" : column.isWhole ? "INTEGER" : "REAL");
   const declared = columns.map((column) => `${quoteName(column.name)} ${nameType(column)}`);

@@ -97,7 +97,10 @@ test.each([
   ["Sales,\nname,amount\na,10", "may be a title", { skip_lines: [1] }],
   ['name,amount\n"a\r\nb",10\nc', 'line 4 ("c") has 1 cell', { skip_lines: [4] }],
   ["name,amount\n,EUR\na,10\nb,0", "may be units", { skip_lines: [2] }],
-  ["name,amount\na,10\nb,0\nTotal,10", "may be a total", { skip_lines: [4] }],
+  ["name,amount\na,10\nSubtotal,10\nb,0", "may be a total", { skip_lines: [3] }],
+  ["name,amount\na,10\nb,0\n,10", "may be a total", { skip_lines: [4] }],
+  ["name,amount\na,10\nname,amount\nb,0", "the header again", { skip_lines: [3] }],
+  ["name,amount\na,10\nb,0\nTotal sales,10", "may be a total", { skip_lines: [4] }],
 ])("%j is refused until the call says what to leave out", async (text, cause, options) => {
   expect(await ask(text, SUM)).toContain(cause);
   expect(await ask(text, SUM, options)).toMatch(/\n1\t10\t/);
@@ -114,7 +117,14 @@ test.each([
   ["(12)\nb;3", "SELECT k FROM t WHERE t.v >= 3", 'line 2 has "(12)"'],
   ["1\nb;#DIV/0!\nc;2", "SELECT avg(CAST(v AS REAL)) FROM t", 'line 3 has "#DIV/0!"'],
   ["1.234\nb;2", "SELECT 2 * v FROM t", "may or may not be a decimal one"],
-  ["25/03/2024\nb;01/04/2024", "SELECT k FROM t ORDER BY k, v", "a date that is not written as 2024-01-31"],
+  ["25/03/2024\nb;01/04/2024", "SELECT k FROM t ORDER BY k, v", "a date or a time that is not written as"],
+  ["25/03/2024\nb;01/04/2024", "SELECT k, v FROM t ORDER BY 2", "a date"],
+  ["25/03/2024\nb;01/04/2024", "SELECT * FROM t ORDER BY 2 DESC", "a date"],
+  ["9:30\nb;10:15", "SELECT max(v) FROM t", 'line 2 has "9:30"'],
+  ["$12\nb;$3", "SELECT sum(coalesce(v, 0)) FROM t", "$12"],
+  ["$12\nb;$3", "SELECT sum(CASE WHEN k = 'a' THEN v END) FROM t", "$12"],
+  ["$12\nb;$3", "WITH x AS (SELECT v AS w FROM t) SELECT sum(w) FROM x", "$12"],
+  ["$12\nb;$3", "SELECT k FROM t WHERE 5 <= v", "$12"],
   ["25.03.2024", "SELECT strftime('%Y', v) FROM t", "a date"],
 ])("a column with %j can be shown, but not calculated with", async (cells, sql, cause) => {
   const text = `k;v\na;${cells}`;
@@ -124,14 +134,46 @@ test.each([
   expect(shown).toMatch(/rows?\.\]$/);
 });
 
+test("codes are shown and matched freely, but are ordered as text only if they are of one length", async () => {
+  const text = "zip,month\n01234,08\n90210,100";
+  expect(
+    await ask(text, "SELECT zip, count(DISTINCT month) FROM t WHERE month != '1' GROUP BY zip ORDER BY zip"),
+  ).toMatch(/^"zip".*2 rows/s);
+  for (const sql of ["SELECT max(month) FROM t", "SELECT 1 FROM t WHERE zip > 9", "SELECT 1 FROM t WHERE month = 8"])
+    expect(await ask(text, sql)).toContain("First put it right, with CAST.");
+  expect(await ask(text, "SELECT max(CAST(month AS INTEGER)) FROM t")).toContain("\n100\n");
+});
+
+test("a number that SQL writes otherwise is never taken for its text without a word", async () => {
+  const [text, sql] = ["version,code,ok\n1.10,12E3,TRUE\n1.1,5,FALSE", "SELECT count(*) FROM t WHERE version = '1.10'"];
+  expect(await ask(text, sql)).toContain('holds numbers: line 2 has "1.10"');
+  expect(await ask(text, sql, { text_columns: ["Version"] })).toContain("\n1\n");
+  expect(await ask(text, "SELECT * FROM t")).toContain('line 2 has "12E3", which is read as 12000');
+  expect(await ask(text, "SELECT 1 FROM t WHERE ok = true")).toContain("ok is text");
+});
+
+test("a quote that is not closed is refused, and one inside a cell is kept", async () => {
+  expect(await ask('n,v\n"a,1\nb,2\n"c",3\nd,4', "SELECT 1")).toContain("opens in line 2 is not closed");
+  expect(await ask('n,v\n5" disk,1', "SELECT n FROM t")).toContain('"5\\" disk"');
+});
+
+test("excluding every table leaves a database that can still be queried", async () => {
+  const database = makeDatabase(
+    "CREATE TABLE a (n INTEGER PRIMARY KEY AUTOINCREMENT); CREATE VIRTUAL TABLE f USING fts5(s); CREATE VIEW v AS SELECT 7",
+  );
+  const b = workbench({ "a.db": database }, { tools, exclude: ["*.jsonl"] });
+  expect(await b.call("query_sql", { path: "a.db", sql: "SELECT * FROM v" })).toContain("\n7\n");
+  expect(await b.refusal("query_sql", { path: "a.db", sql: "SELECT * FROM f" })).toContain("no such table");
+});
+
 test("a number is a date only once the query says by which count", async () => {
   expect(await ask("day\n45376", "SELECT date(day) FROM t")).toContain("dates only by some count");
   expect(await ask("day\n45376", "SELECT date(day + 2415018.5) FROM t")).toContain('"2024-03-25"');
 });
 
 test("a doubtful column can be put right in the query, and codes stay as they are written", async () => {
-  const text = "zip,card,price\n01234,12345678901234567890,$12\n90210,1,$3";
-  expect(await ask(text, "SELECT min(zip), max(card), sum(replace(price, '$', '')) FROM t")).toContain(
-    '"01234"\t"12345678901234567890"\t15\n',
+  const text = "zip,card,price\n01234,12345678901234567890,$12";
+  expect(await ask(text, "SELECT min(zip), card, sum(replace(price, '$', '')) FROM t")).toContain(
+    '"01234"\t"12345678901234567890"\t12\n',
   );
 });

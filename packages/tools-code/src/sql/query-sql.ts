@@ -4,7 +4,7 @@ import { checkPieces, chooseCodec, defineTool, Encoding, omittable, Path, pointT
 import type { ResolvedPath, Tool, ToolContext, Workspace } from "@ancalagon/tools";
 import { COMPANION_ENDINGS, isDatabase, locateTable } from "@ancalagon/views/sqlite";
 import * as v from "valibot";
-import { ANSWERS, type SqlJob } from "../helper-jobs.ts";
+import { ANSWERS, type HelperJob } from "../helper-jobs.ts";
 import { recordCall } from "../record-call.ts";
 import { NO_ANSWER, prepareHelper } from "../run-helper.ts";
 import type { CodeSettings } from "../settings.ts";
@@ -16,6 +16,7 @@ const Arguments = v.object({
   sql: v.pipe(v.string(), v.description("One SELECT, in SQLite's dialect")),
   skip_lines: omittable(v.array(Ordinal), "Of a CSV: lines to leave out, such as a title or a total"),
   header: omittable(v.boolean(), "Of a CSV: whether its first row names the columns"),
+  text_columns: omittable(v.array(v.string()), "Of a CSV: columns to keep as text"),
   encoding: Encoding,
 });
 type Arguments = v.InferOutput<typeof Arguments>;
@@ -65,21 +66,28 @@ async function query(
     .replace(/^.*\//s, "")
     .replace(/(?<=.)\.[^.]*$/s, "")
     .normalize();
-  const csv = isCsv ? { table, header: args.header ?? undefined, skip_lines: args.skip_lines ?? undefined } : undefined;
-  const runJobs = prepareHelper(signal, limits, ANSWERS.sql);
-  async function run(hidden: string[]) {
-    const job: SqlJob = { kind: "sql", path: copy.text, sql: args.sql, csv, hidden };
-    const [result = NO_ANSWER] = await runJobs([job]);
+  const { header, skip_lines, text_columns } = args;
+  const options = {
+    header: header ?? undefined,
+    skip_lines: skip_lines ?? undefined,
+    text_columns: text_columns ?? undefined,
+  };
+  // SQLite keeps names that start so for itself.
+  const csv = isCsv ? { table: table.replace(/^(?=sqlite_)/i, "_"), ...options } : undefined;
+  async function run<T>(job: HelperJob, answer: v.GenericSchema<unknown, T>): Promise<T> {
+    const [result = NO_ANSWER] = await prepareHelper(signal, limits, answer)([job]);
     if (result.kind === "answered") return result.answer;
     throw new Refusal(`The query was stopped: ${result.why}. Use one that does less.`);
   }
 
-  // A table whose file in the view is excluded is taken out of the copy, and the first result is thrown away.
-  const answer = await run([]);
-  const hidden = answer.tables.filter((name) => workspace.isExcluded(locateView(place.real).join(locateTable(name))));
-  if (hidden.length === 0) return answer;
-  const { isDone, text } = await run(hidden);
-  return { isDone, text: `[Skipped ${formatCount(hidden.length, "excluded table")}.]\n${text}` };
+  // A table whose file in the view is excluded is taken out of the copy first.
+  const tables = isCsv ? [] : await run({ kind: "tables", path: copy.text }, ANSWERS.tables);
+  const hidden = tables.filter((name) => workspace.isExcluded(locateView(place.real).join(locateTable(name))));
+  const { isDone, text } = await run({ kind: "sql", path: copy.text, sql: args.sql, csv, hidden }, ANSWERS.sql);
+  return {
+    isDone,
+    text: hidden.length > 0 ? `[Skipped ${formatCount(hidden.length, "excluded table")}.]\n${text}` : text,
+  };
 }
 
 export function defineQuerySql(settings: CodeSettings): Tool {

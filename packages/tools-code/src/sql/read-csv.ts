@@ -57,6 +57,9 @@ export async function* readRows(path: PurePath, delimiter: string): AsyncIterabl
       const cells = v.parse(Cells, record);
       const isStated = line === 1 && STATED.test(`${cells.join(delimiter)}\n`);
       const row = { line, cells: cells.map((cell) => cell.trim().normalize()) };
+      // The parser keeps an opening quote that is not closed at its cell's end, and has then taken in other rows.
+      if (cells.some((cell) => cell.startsWith('"') && countLineEnds(cell) > 0))
+        throw new Refusal(`It is not valid CSV: a quote that opens in line ${line} is not closed.`);
       line += cells.reduce((sum, cell) => sum + countLineEnds(cell), 1);
       if (!isStated && row.cells.some((cell) => cell !== "")) yield row;
     }

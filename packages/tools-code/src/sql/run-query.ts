@@ -4,7 +4,8 @@ import { formatCount, isRefusal } from "@ancalagon/contracts";
 import { errorMessage, PurePath } from "@ancalagon/fs";
 import { openDatabase, quoteName, readRows } from "@ancalagon/views/sqlite";
 import type { SqlAnswer, SqlJob } from "../helper-jobs.ts";
-import { checkColumns, requireOneQuery } from "./check-query.ts";
+import { checkColumns } from "./check-columns.ts";
+import { requireOneQuery } from "./check-query.ts";
 import { loadCsv } from "./load-csv.ts";
 
 const MOST_ROWS = 10_000;
@@ -50,22 +51,34 @@ function describeTables(database: DatabaseSync): string {
   return `Its table is ${quoteName(only)}, with the columns ${columns.map(quoteName).join(", ")}.`;
 }
 
+/** SQLite's own tables can only be emptied, and those in which a virtual table keeps its rows go only with that. */
+function dropTable(database: DatabaseSync, table: string): void {
+  const owners = "SELECT name FROM pragma_table_list WHERE type = 'virtual' AND instr(?, name || '_') = 1";
+  const drop = table.startsWith("sqlite_") ? "DELETE FROM" : "DROP TABLE IF EXISTS";
+  database.exec("PRAGMA foreign_keys = OFF");
+  for (const name of [...listNames(database, owners, table), table]) database.exec(`${drop} ${quoteName(name)}`);
+}
+
+/** Lists the tables that have a file in the database's view. Of a file that is no database, the query will tell. */
+export async function findTables(path: string): Promise<string[]> {
+  using database = await openDatabase(PurePath.of(path)).catch(() => undefined);
+  return database ? listNames(database, "SELECT name FROM sqlite_schema WHERE type = 'table' AND rootpage > 0") : [];
+}
+
 export async function runQuery({ path, sql, csv, hidden }: SqlJob): Promise<SqlAnswer> {
   let database: DatabaseSync | undefined;
-  let tables: string[] = [];
   try {
     requireOneQuery(sql);
     database = await openDatabase(PurePath.of(csv ? `${path}.db` : path));
-    tables = listTables(database);
-    for (const table of hidden) database.exec(`PRAGMA foreign_keys = OFF; DROP TABLE ${quoteName(table)}`);
+    for (const table of hidden) dropTable(database, table);
     const columns = csv ? await loadCsv(database, PurePath.of(path), csv) : [];
     const remarks = checkColumns(sql, columns).map((remark) => `[${remark}]`);
     database.exec("PRAGMA query_only = ON");
-    return { isDone: true, text: [...remarks, ...writeResult(database, sql)].join("\n"), tables };
+    return { isDone: true, text: [...remarks, ...writeResult(database, sql)].join("\n") };
   } catch (error) {
     const message = errorMessage(error);
     const hint = database && /^no such (table|column)/.test(message) ? ` ${describeTables(database)}` : "";
-    return { isDone: false, text: isRefusal(error) ? message : `${message}.${hint}`, tables };
+    return { isDone: false, text: isRefusal(error) ? message : `${message}.${hint}` };
   } finally {
     database?.close();
   }

@@ -69,7 +69,8 @@ export function buildConfinement(workspace: Workspace): VisibleFiles {
   for (const root of writeRoots) if (fs.stat(root).kind === "missing") fs.makeFolder(root);
   const roots = workspace.roots
     .map((root): Link => ({ path: base.join(root), target: fs.realPath(boundary.base.join(root)) }))
-    .filter(({ target }) => fs.stat(target).kind !== "missing");
+    // A command sees no view.
+    .filter(({ target }) => !fs.findSource(target) && fs.stat(target).kind !== "missing");
   const isInRoots = (path: PurePath) => roots.some(({ target }) => path.isWithin(target));
 
   const inside = roots.flatMap(({ target: path }) =>

@@ -1,3 +1,4 @@
+import { Refusal } from "@ancalagon/contracts";
 import { isUtf8 } from "node:buffer";
 import { PurePath } from "@ancalagon/fs";
 import { confine, findSandboxFault, runCommand, type Command, type CommandResult } from "@ancalagon/sandbox";
@@ -8,6 +9,11 @@ import type { Tool } from "../core/tool.ts";
 import { loadCodec } from "../files/codec.ts";
 import type { Workspace } from "../workspace/workspace.ts";
 import { buildConfinement } from "./confinement.ts";
+
+function findStart(workspace: Workspace, folder: string): PurePath {
+  if (workspace.findSource(folder) === undefined) return workspace.existing(folder, "folder").real;
+  throw new Refusal(`${folder} is in a view, which a command cannot see. Use the other tools there.`);
+}
 
 const [DEFAULT_TIMEOUT_S, MOST_TIMEOUT_S] = [120, 1800];
 const BASH = "/bin/bash";
@@ -70,7 +76,7 @@ function defineShell(limits: string, wrap: (command: Command, workspace: Workspa
       const command: Command = {
         program,
         args: [...flags, "-c", `exec 2>&1; ${args.command}`],
-        cwd: workspace.isAboveRoots(folder) ? fs.realPath(boundary.base) : workspace.existing(folder, "folder").real,
+        cwd: workspace.isAboveRoots(folder) ? fs.realPath(boundary.base) : findStart(workspace, folder),
         timeoutMs: seconds * 1000,
         maxBytes: MOST_OUTPUT_MIB * 2 ** 20,
         maxMemoryBytes: MOST_MEMORY_GIB * 2 ** 30,

@@ -7,9 +7,9 @@ import { isRepository, rememberBriefly } from "./leftovers.ts";
 /** A path is excluded because the boundary's `exclude` lists it, or because such paths are hidden by default. */
 export type Exclusion = "listed" | "default";
 
-/** Editors, patches and people add these to the name of a file when they keep a copy of it. */
+/** Editors, patches, gzip and people add these to the name of a file when they keep a copy of it. */
 const COPY_MARK =
-  /(\.~\d+~|\.un~|~|,v|\.sw[a-px]|\.kate-swp|[._-](bak|backup|bkp|old|orig|save|rej|tmp|copy)([._-]?\d[\d._-]*)?| copy( \d+)?| \(\d+\)|\.\d[\d._-]*)$/;
+  /(\.~\d+~|\.un~|~|,v|\.gz|\.sw[a-px]|\.kate-swp|[._-](bak|backup|bkp|old|orig|save|rej|tmp|copy)([._-]?\d[\d._-]*)?| copy( \d+)?| \(\d+\)|\.\d[\d._-]*)$/;
 
 /** A browser or a file manager puts these ahead of the extension. */
 const INNER_COPY_MARK = /( \(\d+\)| copy( \d+)?| - copy)(?=\.\w+$)/;

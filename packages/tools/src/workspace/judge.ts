@@ -2,7 +2,7 @@ import { taskFiles, type ViewFileSystem } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import type { Boundary, Permission } from "./boundary.ts";
 import { createExcluder } from "./exclusion.ts";
-import { isForRuns, isLeftByRun, rememberBriefly } from "./leftovers.ts";
+import { hasOurName, isForRuns, isLeftByRun, rememberBriefly } from "./leftovers.ts";
 
 /** Returns a test for the files that the layout puts in the real `taskDir`, and for their torn ends. */
 function matchTaskFiles(taskDir: PurePath): (path: PurePath) => boolean {
@@ -62,6 +62,13 @@ export function createJudge(
     // A root may itself be a view, and its source then lies outside.
     if (permission === "hidden" || (permission === "outside" && !roots.some((root) => path.isWithin(root))))
       return permission;
+    // In a view, what a run left is known by its name alone.
+    for (
+      let inner = path;
+      inner.text.length > source.text.length && !roots.some((root) => root.equals(inner));
+      inner = inner.parent
+    )
+      if (hasOurName(inner)) return "hidden";
     return findExclusion(path) ? "excluded" : "readable";
   };
 }

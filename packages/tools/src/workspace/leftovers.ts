@@ -59,11 +59,13 @@ function isReport(fs: FileSystem, file: PurePath): boolean {
   return mayBeOurs && readStart(fs, file, HEAD_BYTES).includes(REPORT_MARK);
 }
 
+export const hasOurName = ({ name }: PurePath) => name === DEFAULT_HOME || name === SITE_FOLDER;
+
 /** Returns whether some run left this real path: a home, the folder of a run or of a `sessionFor`, a report or a site. */
 export function isLeftByRun(fs: FileSystem, path: PurePath): boolean {
   const kind = readKind(fs, path);
   if (kind === "file") return path.suffix === ".html" && isReport(fs, path);
-  return kind === "folder" && ([DEFAULT_HOME, SITE_FOLDER].includes(path.name) || isRun(fs, path) || isTask(fs, path));
+  return kind === "folder" && (hasOurName(path) || isRun(fs, path) || isTask(fs, path));
 }
 
 /** Returns whether a run, a session or a run's report was really made where it lies, and not brought along. */

@@ -33,6 +33,6 @@ export async function* convert({ name, path, mostBytes }: Source): AsyncIterable
     yield start;
     yield* rest;
   }
-  if (isTar(start.toString("latin1", 0, 512))) yield* readTar(read(), mostBytes);
+  if (isTar(start.toString("latin1", 0, 512), name)) yield* readTar(read(), mostBytes);
   else yield { kind: "file", path: name.replace(/(?<=.)\.gz$/is, ""), read };
 }

@@ -3,7 +3,8 @@ import { decompile } from "@run-slicer/vf";
 import { readClass, type ClassFile } from "../class-file.ts";
 import { readWhole, textFile, type Part, type Source } from "../converter.ts";
 
-const OPTIONS = { "indent-string": "    ", "dump-exception-on-error": "0" };
+/** The graph reads the result as Java, so what came from Kotlin is written as Java too. */
+const OPTIONS = { "kt-enable": "0", "indent-string": "    ", "dump-exception-on-error": "0" };
 
 /** Returns the class whose view has the source of `one`. Scala puts a "$" in the names of classes that stand alone too. */
 function findOwner(one: ClassFile, all: readonly ClassFile[]): ClassFile {
@@ -41,10 +42,13 @@ export async function* convert(source: Source): AsyncIterable<Part> {
   const classes = all.filter((one) => findOwner(one, all) === own);
   const sources = await decompileAll(classes);
   if (sources[own.name] === undefined) throw new Error("the decompiler could make nothing of it");
+  const missing = own.nested.filter((name) => name.startsWith(`${own.name}$`) && !all.some((one) => one.name === name));
+  if (missing.length > 0)
+    yield { kind: "left out", path: `${own.stem}.java`, why: "a class inside it does not lie beside it" };
   for (const { name, stem } of classes) {
     const [path, text] = [`${stem}.java`, sources[name]];
     if (text !== undefined) yield textFile(path, text);
-    if (text?.includes("$VF: Couldn't be decompiled"))
+    if (/\$VF: Could(n't be decompiled| not decompile)/.test(text ?? ""))
       yield { kind: "left out", path, why: "some of its code could not be decompiled, which a comment there marks" };
   }
 }

@@ -20,22 +20,25 @@ async function* requireEnd(pieces: AsyncIterable<Buffer>): AsyncIterable<Buffer>
 }
 
 /** Yields the members of a tar. A member is passed by reading through it, so one that is too large ends the whole. */
-export async function* readTar(pieces: AsyncIterable<Buffer>, mostBytes: number): AsyncIterable<Part> {
+export async function* readTar(archive: AsyncIterable<Buffer>, mostBytes: number): AsyncIterable<Part> {
   const members = tar.extract(OPTIONS);
   // A failure reaches the loop below.
-  pipeline(Readable.from(requireEnd(pieces)), members, () => undefined);
+  pipeline(Readable.from(requireEnd(archive)), members, () => undefined);
   let bytes = 0;
   try {
     for await (const member of members) {
       const { name: path, type, size, linkname, pax } = member.header;
       if ((bytes += size) > mostBytes) break;
+      // A reader may stop early, which must not end the whole archive.
+      const pieces = Readable.from(member)[Symbol.asyncIterator]();
+      const content = { [Symbol.asyncIterator]: () => ({ next: () => pieces.next() }) };
       const isSparse = Object.keys(pax ?? {}).some((key) => key.startsWith("GNU.sparse"));
       if (type === "link" || type === "symlink")
         yield { kind: "left out", path, why: "it is a link", link: linkname ?? "" };
       else if (type === "file" && !isSparse && !path.endsWith("/"))
-        yield { kind: "file", path, size, read: () => Readable.from(member) };
+        yield { kind: "file", path, size, read: () => content };
       else if (type !== "directory") yield { kind: "left out", path, why: "it is a device, a pipe or a sparse file" };
-      member.resume();
+      while (!(await pieces.next()).done);
     }
   } catch (error) {
     throw new Error(`it is cut off or damaged (${errorMessage(error)})`, { cause: error });

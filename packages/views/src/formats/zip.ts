@@ -36,7 +36,7 @@ function findObstacle(entry: Entry): string | undefined {
     : `it is packed by method ${entry.compressionMethod}, and not by deflate`;
 }
 
-export async function* convert({ path: file }: Source): AsyncIterable<Part> {
+export async function* convert({ path: file }: Source): AsyncIterable<Exclude<Part, { kind: "note" }>> {
   // The library would refuse the whole archive for one bad name, so the names are read here.
   const zip = await yauzl.openPromise(file.text, { autoClose: false, decodeStrings: false }).catch((error: unknown) => {
     throw new Error("it is cut off or damaged (the list of members at the end of a zip is missing)", { cause: error });

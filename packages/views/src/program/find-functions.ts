@@ -19,6 +19,9 @@ interface Targets {
   readonly jumps: Map<bigint, bigint[]>;
 }
 
+/** Data seldom decodes as so many instructions in a row. */
+const FEWEST_SOUND = 32;
+
 const span = (address: bigint, end: bigint): Extent => ({ address, size: Number(end - address) });
 
 /** Returns the starts that the file states, one for each address, in order. */
@@ -78,9 +81,12 @@ function collectTargets(code: Code, extents: readonly Extent[], starts: Targets[
   return targets;
 }
 
-/** Bytes that nothing leads to are a function only if they all decode, and end as one does. */
-function isWellFormed(run: readonly Instruction[]): boolean {
-  return ["stop", "jump", "call"].includes(run.at(-1)?.flow ?? "") && !run.some(({ flow }) => flow === "bad");
+/** Bytes that nothing leads to are a function only if they start as one does, or else all decode and end as one does. */
+function isWellFormed({ machine }: Code, run: readonly Instruction[]): boolean {
+  const sound = run.findIndex(({ flow }) => flow === "bad");
+  if (sound === -1 && ["stop", "jump", "call"].includes(run.at(-1)?.flow ?? "")) return true;
+  // Microsoft's compiler puts the table of a switch in the midst of its function, or right after it.
+  return machine.prologue.test(run[0]?.text ?? "") && (sound === -1 ? run.length : sound) >= FEWEST_SOUND;
 }
 
 function surveyStretch(code: Code, stretch: Extent, targets: Targets, survey: Survey): void {
@@ -96,7 +102,7 @@ function surveyStretch(code: Code, stretch: Extent, targets: Targets, survey: Su
     const extent = span(known?.address ?? first.address, findEnd(last));
     const basis = isWanted(first.address) ? "a reference to it" : "its shape alone";
     if (code.findStub(extent.address)?.size === extent.size) survey.stubBytes += extent.size;
-    else if (known ?? isWellFormed(run)) survey.functions.push({ basis, ...known, ...extent });
+    else if (known ?? isWellFormed(code, run)) survey.functions.push({ basis, ...known, ...extent });
     else survey.unclaimed.push(extent);
   }
 }

@@ -21,10 +21,7 @@ function outline(text: string): Outline {
   const whole = { start_line: 1, end_line: lines.length };
   if (!signature || !name) return { definitions: [], gaps: text.startsWith("pointers ") ? [] : [whole] };
   const definition = { ...whole, column: 1, name, kind: "function", scope: [], depth: 0, signature, isLocal: false };
-  const gaps = lines.flatMap((line, index) =>
-    /^0x[\da-f]+ {2}\.byte /.test(line) ? { start_line: index + 1, end_line: index + 1 } : [],
-  );
-  return { definitions: [definition], gaps };
+  return { definitions: [definition], gaps: [] };
 }
 
 /** Returns the reference in a line. A jump to the start of another function is a call that does not come back here. */
@@ -47,7 +44,8 @@ function link(sources: readonly AddedSource[]): LinkedFiles {
     const links = lines.flatMap((line, index) =>
       readLine(line, find).map((found) => ({ ...found, from, line: index + 1 })),
     );
-    return { path, lines: lines.length, definitions, gaps, links };
+    const reason = /^0x[\da-f]+ {2}\.byte /m.test(text) ? "some of its bytes are not instructions" : undefined;
+    return { path, reason, lines: lines.length, definitions, gaps, links };
   });
   return { files, storage: new Map(), missing: [], unused: [] };
 }

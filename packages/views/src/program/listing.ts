@@ -2,7 +2,7 @@ import { formatCount } from "@ancalagon/contracts";
 import { describeArrivals } from "./arrivals.ts";
 import { findLinked, isExecutable, readSlot, type Code } from "./code.ts";
 import type { FoundFunction } from "./find-functions.ts";
-import { findEnd, findHolder, hex } from "./image.ts";
+import { findEnd, findHolder, hex, type Image } from "./image.ts";
 import type { Instruction, Mention } from "./machine.ts";
 import { findString } from "./strings.ts";
 
@@ -13,18 +13,25 @@ const LONGEST_NAME = 200;
 /** Returns a name that is safe in a file's name, and cannot pass for other syntax in a listing. */
 const tidyName = (name: string) => name.replaceAll(/[^\w.$@?]/g, "_").slice(0, LONGEST_NAME);
 
+/** Returns what an instruction takes, if that is known. What a variable holds is not, since it may change. */
+function findValue(image: Image, mention: Mention | undefined): string | bigint | undefined {
+  return mention?.isRead ? findLinked(image, mention.address) : mention?.address;
+}
+
 /** Returns the address of `main`, which the entry of a C program hands to its library. */
 function findMain(code: Code, functions: readonly FoundFunction[]): bigint | undefined {
   const { image, machine } = code;
   const entry = functions.find(({ address }) => address === image.entry);
+  if (!entry) return undefined;
+  // A static program has no name for the library's function, but its short entry calls nothing else with an argument.
+  const isStatic = image.imports.length === 0 && entry.size < 128;
   const track = machine.trackMentions(image);
-  let argument: string | bigint | undefined;
-  for (const instruction of entry ? code.decode(entry) : []) {
-    const [{ flow, target, text }, mention] = [instruction, track(instruction)];
-    const value = mention?.isRead ? findLinked(image, mention.address) : mention?.address;
-    if (machine.firstArgument.test(text)) argument = value;
+  let argument: bigint | undefined;
+  for (const instruction of code.decode(entry)) {
+    const [{ flow, target, text }, value] = [instruction, findValue(image, track(instruction))];
+    if (machine.firstArgument.test(text)) argument = typeof value === "bigint" ? value : undefined;
     const callee = target === undefined ? value : code.findStub(target)?.target;
-    if (flow === "call" && callee === "__libc_start_main") return typeof argument === "bigint" ? argument : undefined;
+    if (flow === "call" && argument !== undefined && (isStatic || callee === "__libc_start_main")) return argument;
   }
   return undefined;
 }
@@ -105,13 +112,12 @@ export class Listing {
     return label ? ` ${label}` : "";
   }
 
-  #explainMention({ address, isRead }: Mention): string {
+  #explainMention(mention: Mention): string {
     const { image } = this.#code;
-    // An instruction that reads a variable is shown with that, and not with what it holds at the start.
-    const value = isRead ? findLinked(image, address) : address;
+    const value = findValue(image, mention);
     const label = value === undefined ? undefined : this.#nameStart(value);
     if (label) return ` ${label}`;
-    const shown = typeof value === "bigint" ? value : address;
+    const shown = typeof value === "bigint" ? value : mention.address;
     const name = image.dataNames.get(shown);
     return `  ; ${[hex(shown), name && tidyName(name), value && this.#quote(value)].filter(Boolean).join(" ")}`;
   }

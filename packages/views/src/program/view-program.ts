@@ -11,6 +11,8 @@ import { listStrings } from "./strings.ts";
 /** More code than this is not disassembled within a converter's time. */
 const MOST_CODE_BYTES = 32 * 2 ** 20;
 
+const MOST_SHOWN_BYTES = 4096;
+
 const sumSizes = (extents: readonly Extent[]) => extents.reduce((sum, { size }) => sum + size, 0);
 
 function* viewTables(image: Image): Iterable<Part> {
@@ -28,6 +30,15 @@ function* viewTables(image: Image): Iterable<Part> {
   for (const table of image.damaged) yield { kind: "left out", path: "", why: `it has damaged ${table}` };
 }
 
+/** Lists the bytes that are in no function, with the start of each stretch disassembled, in case it is code after all. */
+function* listUnclaimed(code: Code, extents: readonly Extent[]): Iterable<string> {
+  for (const { address, size } of extents) {
+    yield `${hex(address)}  ${formatCount(size, "byte")} at offset ${hex(code.image.at(address).at)}`;
+    for (const one of code.decode({ address, size: Math.min(size, MOST_SHOWN_BYTES) }))
+      yield `  ${hex(one.address)}  ${one.text}`;
+  }
+}
+
 function* viewFunctions(code: Code): Iterable<Part> {
   const { functions, unclaimed, stubBytes } = findFunctions(code);
   const listing = new Listing(code, functions);
@@ -43,9 +54,7 @@ function* viewFunctions(code: Code): Iterable<Part> {
   ]);
   yield linesFile(POINTERS, listing.listPointers());
   if (inNone > 0) {
-    const describe = ({ address, size }: Extent) =>
-      `${hex(address)}  ${formatCount(size, "byte")} at offset ${hex(code.image.at(address).at)}`;
-    yield linesFile("unclaimed.txt", unclaimed.map(describe));
+    yield linesFile("unclaimed.txt", listUnclaimed(code, unclaimed));
     const why = "some of its code belongs to no known function, which unclaimed.txt lists";
     yield { kind: "left out", path: "", why };
   }

@@ -89,7 +89,10 @@ export class SearchInput {
     const isHuge = file.stat.size > MOST_BYTES;
     const start = this.#workspace.fs.readBytes(file.real, isHuge ? { offset: 0, length: SAMPLE } : undefined);
     const codec = await chooseCodecByStart(start, this.#encoding ?? file.encoding);
-    if (this.#workspace.fs.describeView(file.real, start)) this.viewed.push(path);
+    // A walk in a view has tried the file's own view already.
+    const { fs } = this.#workspace;
+    if (fs.describeView(file.real, start) && (file === selection.place || !fs.findSource(file.real)))
+      this.viewed.push(path);
     const isBinary = holdsNul(codec, start);
     if (isBinary && selection.place.stat.kind !== "file") {
       return void this.skipped.push({ kind: "passed over", path, why: "binary, unless named in `paths`" });

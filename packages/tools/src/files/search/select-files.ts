@@ -79,7 +79,7 @@ export interface SelectOptions extends Pick<PrepareOptions, "onProgress"> {
 interface Search extends PrepareOptions {
   readonly workspace: Workspace;
   readonly seen: Set<string>;
-  selects(this: void, names: Names, kind: Entry["kind"] | "view"): boolean;
+  selects(this: void, names: Names, kind: Entry["kind"] | "view", isInView: boolean): boolean;
 }
 
 /** Below a folder of a view, each file that has a view is replaced by what is in that. */
@@ -98,7 +98,7 @@ async function walk({ workspace, seen, selects, ...options }: Search, top: Resol
     const path = folder.shown === "." ? name : `${folder.shown}/${name}`;
     if (seen.has(real.text) || (permission === "hidden" && !isDoubtfulLeftover(workspace, real))) return;
     const hasView = isInView && kind === "file" && allowsReading(permission) && fs.describeView(real) !== undefined;
-    if (!selects([path, inner], hasView ? "view" : kind)) return;
+    if (!selects([path, inner], hasView ? "view" : kind, isInView)) return;
     const obstacle = findObstacle(entry, permission);
     if (obstacle) return void skipped.push({ path, ...obstacle });
     seen.add(real.text);
@@ -131,7 +131,7 @@ async function walk({ workspace, seen, selects, ...options }: Search, top: Resol
     } catch (error) {
       if (!(error instanceof ViewRefusal)) throw error;
       skipped.push({ kind: "unread", path, why: explainUnread(error), byView: true });
-      if (selects([file.shown, inner], "file")) files.push(file);
+      if (selects([file.shown, inner], "file", true)) files.push(file);
     }
   }
 
@@ -172,9 +172,9 @@ export async function selectFiles(
   const matches = matchGlobs([...(taken.length > 0 ? taken : ["*"]), ...left]);
   const mayHoldMatches = matchGlobs(["*", ...left]);
 
-  function selects(names: Names, kind: Entry["kind"] | "view"): boolean {
+  function selects(names: Names, kind: Entry["kind"] | "view", isInView: boolean): boolean {
     // A glob for a file stands for all that its view holds.
-    const unmarked = names.flatMap((name) => (name.includes(VIEW_MARK) ? name.replaceAll(`${VIEW_MARK}/`, "/") : []));
+    const unmarked = isInView ? names.map((name) => name.replaceAll(`${VIEW_MARK}/`, "/")) : [];
     const isMatch = kind === "folder" || (kind === "view" ? mayHoldMatches : matches)([...names, ...unmarked]);
     return isMatch && passes(names, kind === "folder");
   }
