@@ -48,6 +48,9 @@ test("a jar reads as Java, with each inner class once, and its calls are in the 
       "app.jar!/shop/Till.class!/Till.java:11:    static class Receipt {",
   );
   expect(await b.list("app.jar!/shop/Till$Receipt.class!")).toContain("Its source is in Till.class!");
+  expect(await b.refusal("read_file", { path: "app.jar!/shop/Till.java" })).toContain(
+    "with the view app.jar!/shop/Till.class!",
+  );
   const from = { name: "main", direction: "out", paths: ["app.jar!/shop/Till.class!/Till.java"] };
   expect(await b.call("find_references", from)).toContain(
     "Till.main calls Discount.apply (app.jar!/shop/Discount.class!/Discount.java:4)\n",

@@ -42,6 +42,12 @@ export function createJudge(
   const passesLeftover = (root: PurePath, path: PurePath): boolean =>
     !path.equals(root) && (isLeftover(path) || passesLeftover(root, path.parent));
 
+  /** In a view, what a run left is known by its name alone. */
+  const hasLeftoverName = (path: PurePath, source: PurePath): boolean =>
+    !path.equals(source.parent) &&
+    !roots.some((root) => root.equals(path)) &&
+    (hasOurName(path) || hasLeftoverName(path.parent, source));
+
   function judgeReal(path: PurePath): Permission {
     const holdsPath = (place: PurePath) => path.isWithin(place);
     const reaches = (root: PurePath) =>
@@ -62,13 +68,7 @@ export function createJudge(
     // A root may itself be a view, and its source then lies outside.
     if (permission === "hidden" || (permission === "outside" && !roots.some((root) => path.isWithin(root))))
       return permission;
-    // In a view, what a run left is known by its name alone.
-    for (
-      let inner = path;
-      inner.text.length > source.text.length && !roots.some((root) => root.equals(inner));
-      inner = inner.parent
-    )
-      if (hasOurName(inner)) return "hidden";
+    if (hasLeftoverName(path, source)) return "hidden";
     return findExclusion(path) ? "excluded" : "readable";
   };
 }

@@ -1,6 +1,4 @@
 import {
-  listViewTops,
-  locateViewed,
   MissingPath,
   NO_VIEWS,
   Forbidden,
@@ -12,10 +10,11 @@ import {
   type ViewFileSystem,
   VIEW_MARK,
 } from "@ancalagon/contracts";
-import { errorCode, exactWithin, tryTo, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
+import { errorCode, exactWithin, type FileSystem, type PurePath, type Stat } from "@ancalagon/fs";
 import { mask } from "@ancalagon/store";
 import { allowsReading, type Boundary, type Permission } from "./boundary.ts";
 import { createExcluder, type Exclusion } from "./exclusion.ts";
+import { hintAtNamesakes, hintAtView } from "./hints.ts";
 import { createJudge } from "./judge.ts";
 import { spellAsStored } from "./spell-as-stored.ts";
 
@@ -93,8 +92,6 @@ export interface WorkspaceOptions {
 const KINDS = { file: "a file", folder: "a folder", other: "a pipe, socket or device", missing: "missing" };
 
 const EXCLUDED = "is excluded from the workspace, so no tool can reach it.";
-
-const MOST_NAMESAKES = 5;
 
 /** Returns `text` with `start` in place of `folder`, wherever a path begins with that. */
 function replaceFolder(text: string, folder: PurePath, start: string): string {
@@ -183,39 +180,23 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     const place = readable(path);
     if (place.stat.kind === kind) return place;
     if (place.stat.kind !== "missing")
-      throw new Refusal(`${path} is ${KINDS[place.stat.kind]}, not ${KINDS[kind]}.${explainView(place.shown)}`);
+      throw new Refusal(`${path} is ${KINDS[place.stat.kind]}, not ${KINDS[kind]}.${hintAtView(hints, place)}`);
     record({ kind: "missing", path: place.shown });
-    const others = listNamesakes(place).slice(0, MOST_NAMESAKES);
-    const hint = explainView(place.shown) || (others.length > 0 ? ` These do: ${others.join(", ")}.` : "");
-    throw new MissingPath(`${path} does not exist.${hint}`);
+    throw new MissingPath(`${path} does not exist.${hintAtView(hints, place) || hintAtNamesakes(hints, place)}`);
   }
 
-  /** If a path takes a file for a folder, this says whether that file has a view. */
-  function explainView(shown: string): string {
-    for (let path = base.join(shown); !path.equals(path.parent); path = path.parent) {
-      const isMarked = listViewTops(path).at(-1)?.equals(path);
-      const { shown: file, real, permission } = locate((isMarked ? locateViewed(path) : path).text);
-      if (!allowsReading(permission)) break;
-      if (tryTo(() => confined.stat(real).kind) !== "file") continue;
-      const hasView = confined.describeView(real) !== undefined;
-      if (hasView === Boolean(isMarked)) break;
-      return hasView
-        ? ` To look inside ${file}, use its view, the folder ${file}${VIEW_MARK}`
-        : ` ${file} has no view.`;
-    }
-    return "";
-  }
-
-  /** Returns where a path leads if it may be read, and has the mark of a view. */
-  function locateInView(path: string) {
+  /** Returns where a path leads, if it may be read. */
+  function find(path: string, last?: LastName) {
     try {
-      const place = base.join(path).text.includes(VIEW_MARK) ? locate(path) : undefined;
-      return place && allowsReading(place.permission) ? place : undefined;
+      const place = locate(path, last);
+      return allowsReading(place.permission) ? place : undefined;
     } catch (error) {
       if (error instanceof Refusal) return undefined;
       throw error;
     }
   }
+  const hints = { fs: confined, base, find };
+  const locateInView = (path: string) => (base.join(path).text.includes(VIEW_MARK) ? find(path) : undefined);
 
   function findSource(path: string): string | undefined {
     const place = locateInView(path);
@@ -224,21 +205,6 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
     // The path may go through a link, and the model knows the file by that.
     const rest = place.real.text.slice(source.text.length);
     return place.shown.endsWith(rest) ? place.shown.slice(0, -rest.length) : source.relativeTo(base);
-  }
-
-  /** Lists what differs from a missing path only in letter case or extension, as a copybook or an import often does. */
-  function listNamesakes({ shown, real }: ResolvedPath): string[] {
-    if (confined.stat(real.parent).kind !== "folder") return [];
-    const getStem = (name: string) => name.toLowerCase().replace(/(?<=.)\.[^.]*$/, "");
-    return confined
-      .list(real.parent)
-      .filter(({ name }) => name !== real.name && getStem(name) === getStem(real.name))
-      .map(({ name }) => shown.replace(/[^/]*$/, () => name))
-      .flatMap((other) => {
-        const { real: found, permission } = locate(other, "keep link");
-        if (!allowsReading(permission)) return [];
-        return confined.describeView(found) ? `${other} (with the view ${other}${VIEW_MARK})` : other;
-      });
   }
 
   function writable(path: string, last?: LastName): ResolvedPath {
