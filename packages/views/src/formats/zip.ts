@@ -21,6 +21,7 @@ class FileReader extends yauzl.RandomAccessReader {
     this.slice = (offset, length) => DISK.readBytes(file, { offset, length });
   }
 
+  // oxlint-disable-next-line max-params -- The library sets these.
   override read(
     buffer: Buffer,
     at: number,
