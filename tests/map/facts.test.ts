@@ -94,7 +94,7 @@ test("map refuses to write over what is not its own, through a link, or into the
     "2 out/map.json exists, and `ancalagon map` did not write it",
     "2 ancalagon-map is not a folder",
     "2 The map would go to ./ancalagon-map, which is inside the folder to be mapped",
-    "2 a.py is not a folder.",
+    "2 a.py is not a folder, or a file that has a view.",
   ]);
   expect(p.read("out/map.json")).toBe('{"mine": true}');
 });

@@ -33,12 +33,16 @@ export interface FactOptions {
   readonly onProgress?: (done: number, total: number) => void;
 }
 
+function readNamedProject(host: Host, { config, model }: FactOptions, base?: PurePath): Project {
+  const project = readProject(host, { config: config ?? { roles: {} }, base, model });
+  if (config !== undefined) refuseFaults(project);
+  return project;
+}
+
 /** Returns the folder to map, which may be a view or lie in one. */
 export function findFolder(host: Host, options: FactOptions): PurePath {
-  const { folder: named = ".", config = { roles: {} } } = options;
-  const project = readProject(host, { config });
-  if (options.config !== undefined) refuseFaults(project);
-  const fs = mountViews(project);
+  const { folder: named = "." } = options;
+  const fs = mountViews(readNamedProject(host, options));
   const path = fs.realPath(PurePath.of(named));
   try {
     const folder = fs.describeView(path) ? locateView(path) : path;
@@ -51,10 +55,7 @@ export function findFolder(host: Host, options: FactOptions): PurePath {
 
 /** Reads the config that the user named, or an empty one. Nothing that it names is loaded. */
 export function readOwnProject(host: Host, options: FactOptions): Project {
-  const { config = { roles: {} }, model } = options;
-  const project = readProject(host, { config, base: findFolder(host, options), model });
-  if (options.config !== undefined) refuseFaults(project);
-  return project;
+  return readNamedProject(host, options, findFolder(host, options));
 }
 
 /** Returns the files to map and what is left out, with the workspace that reads them. */
