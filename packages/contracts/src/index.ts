@@ -50,8 +50,17 @@ export type { AgentBus, Child, Children, Delegation, DispatchedJob, Letterbox, M
 export { BRIDGE_TEXT } from "./ports/model.ts";
 export type { Model, ModelFault, ModelReply, ModelRequest, ToolSpec, ViewMessage } from "./ports/model.ts";
 export { HandOff, type Spawner, type SpawnerFactory, type Worker } from "./ports/spawner.ts";
-export { listViewTops, locateView, locateViewed, mayExist, NO_VIEWS, VIEW_MARK, ViewRefusal } from "./ports/views.ts";
-export type { LeftOut, MountOptions, PrepareOptions, ViewFileSystem, ViewRemarks, Views } from "./ports/views.ts";
+export {
+  isViewTop,
+  listViewTops,
+  locateView,
+  locateViewed,
+  mayExist,
+  NO_VIEWS,
+  VIEW_MARK,
+  ViewRefusal,
+} from "./ports/views.ts";
+export type { LeftOut, PrepareOptions, ViewFileSystem, ViewRemarks, Views } from "./ports/views.ts";
 export { Checkpoint, describeCheckpoint } from "./stored/checkpoint.ts";
 export { AcceptedQuote, AcceptedQuotes, ByteEvidence, Citation, Evidence, LineEvidence } from "./stored/evidence.ts";
 export { Finding } from "./stored/finding.ts";
@@ -92,5 +101,5 @@ export {
   TIMER_NOTE,
 } from "./stored/task.ts";
 export { WatchChange, Watches } from "./stored/watches.ts";
-export { estimateTokens, formatCount, formatNumber, head, toOneLine } from "./text.ts";
+export { estimateTokens, formatCount, formatNumber, head, listSome, toOneLine } from "./text.ts";
 export { inline, setApart, visible, visibleJson } from "./visible.ts";

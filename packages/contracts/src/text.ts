@@ -25,3 +25,8 @@ export function formatNumber(count: number): string {
 export function formatCount(count: number, noun: string): string {
   return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** Returns the first few of `names`, and how many more there are. */
+export function listSome(names: readonly string[], most = 10): string {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}

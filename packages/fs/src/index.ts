@@ -5,6 +5,6 @@ export { withHandles } from "./exact.ts";
 export { createOverlay, type Overlay } from "./overlay.ts";
 export { PurePath, type PathLike } from "./pure-path.ts";
 export { readInput, redirectOutput } from "./stdio.ts";
-export { makeScratchFolder, removeTree, withScratchFolder, writePieces, type ScratchFolder } from "./scratch.ts";
+export { makeScratchFolder, removeTree, withScratchFolder, writePieces } from "./scratch.ts";
 export { findUserFolder } from "./user-folder.ts";
 export { exactWithin, guardWrites } from "./wrappers.ts";

@@ -42,6 +42,9 @@ function readNamedProject(host: Host, { config, model }: FactOptions, base?: Pur
 /** Returns the folder to map, which may be a view or lie in one. */
 export function findFolder(host: Host, options: FactOptions): PurePath {
   const { folder: named = "." } = options;
+  const real = host.fs.realPath(PurePath.of(named));
+  if (host.fs.stat(real).kind === "folder") return real;
+  // The config may have a format of its own.
   const fs = mountViews(readNamedProject(host, options));
   const path = fs.realPath(PurePath.of(named));
   try {

@@ -1,3 +1,4 @@
+export { listSome } from "@ancalagon/contracts";
 export { BUILT_IN_TOOLS } from "./catalogue.ts";
 export { Encoding, omittable, Path } from "./core/argument-schemas.ts";
 export { parseArguments } from "./core/arguments.ts";
@@ -17,7 +18,7 @@ export { chooseCodec, decodeExactly, findEncodingFault, findMarkedCodec, loadCod
 export { checkPieces, chooseCodecByStart, measureValid, type Codec } from "./files/codec.ts";
 export { decodeFile, readWholeFile, type Misread } from "./files/file-content.ts";
 export { dumpBytes } from "./files/read-bytes.ts";
-export { describeMisread, describeSkipped, explainUnread, listSome, type Skipped } from "./files/search/gaps.ts";
+export { describeMisread, describeSkipped, explainUnread, type Skipped } from "./files/search/gaps.ts";
 export { describeHits, RESULT_LENGTH, type Hit } from "./files/search/hits.ts";
 export { isDoubtfulLeftover, listRoots, selectFiles, Where, type SelectOptions } from "./files/search/select-files.ts";
 export { describeViews, listLeftOut, listViewed, pointToView } from "./files/search/view-hints.ts";

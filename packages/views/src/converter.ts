@@ -1,5 +1,5 @@
 import type { LeftOut } from "@ancalagon/contracts";
-import { DISK, type PurePath } from "@ancalagon/fs";
+import { DISK, errorMessage, type PurePath } from "@ancalagon/fs";
 import { formatMib, MOST_HELD_BYTES } from "./limits.ts";
 
 /** A converter is given this. It runs in the helper process, and its files are not to be changed. */
@@ -51,3 +51,7 @@ export function linesFile(path: string, lines: Iterable<string>): Part {
   }
   return { kind: "file", path, read };
 }
+
+/** Returns the refusal of a file on which a library failed. */
+export const refuseDamaged = (cause: unknown) =>
+  new Error(`it is cut off or damaged (${errorMessage(cause)})`, { cause });

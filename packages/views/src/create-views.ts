@@ -2,7 +2,7 @@ import { ViewRefusal, type Views } from "@ancalagon/contracts";
 import { DISK, findUserFolder, PurePath, tryTo, type PathLike } from "@ancalagon/fs";
 import * as v from "valibot";
 import { isInTemporaryCache, makeTemporaryCache, openCache } from "./cache.ts";
-import { mountViews } from "./mount.ts";
+import { addViews } from "./mount.ts";
 import { defineOwnFormat, OwnFormat } from "./own-formats.ts";
 import { FORMATS } from "./recognise.ts";
 import type { KnownFormat } from "./view.ts";
@@ -35,19 +35,19 @@ export function createViews({ cacheDir, fresh, formats = {}, base = ".", findVet
   );
 
   return {
-    mount(fs, { roots = [], isExcluded = () => false } = {}) {
+    mount(fs, { isInRoots = () => false, isExcluded = () => false } = {}) {
       const lasting = tryTo(() => DISK.realPath(named)) ?? named;
       let cache: PurePath | undefined;
 
       /** A cache inside a root could have come with the folder under study. */
       function chooseCache(): PurePath {
         if (fresh) return makeTemporaryCache();
-        if (!roots.some((root) => lasting.isWithin(root)) && openCache(lasting)) return lasting;
+        if (!isInRoots(lasting) && openCache(lasting)) return lasting;
         return (sharedTemporary ??= makeTemporaryCache());
       }
       const findCache = () => (cache ??= chooseCache());
       return {
-        ...mountViews(fs, { formats: [...own, ...BUILT_IN], findCache, isExcluded }),
+        ...addViews(fs, { formats: [...own, ...BUILT_IN], findCache, isExcluded }),
         isCache: (path) => path.isWithin(lasting) || isInTemporaryCache(path),
       };
     },

@@ -1,3 +1,5 @@
+import { formatNumber } from "@ancalagon/contracts";
+
 /** A view lies in at most so many others, itself included. */
 export const MOST_DEPTH = 8;
 
@@ -22,3 +24,5 @@ export const formatMib = (bytes: number) => `${Math.round(bytes / 2 ** 20).toLoc
 
 export const describeBomb = (mostBytes: number) =>
   `it unpacks to more than the limit of ${formatMib(mostBytes)} for this file, as a zip bomb does`;
+
+export const describeTooMany = () => `it has more than the limit of ${formatNumber(MOST_FILES)} members`;

@@ -5,7 +5,7 @@ import { makeViews, needsConverter } from "./make-many.ts";
 import { recognise } from "./recognise.ts";
 
 /** Returns `fs` with views added. */
-export function mountViews(fs: FileSystem, options: FinderOptions): Omit<ViewFileSystem, "isCache"> {
+export function addViews(fs: FileSystem, options: FinderOptions): Omit<ViewFileSystem, "isCache"> {
   const finder = new ViewFinder(fs, options);
 
   const findSource = (path: PurePath) => finder.findSource(path);

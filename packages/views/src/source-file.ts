@@ -25,7 +25,7 @@ export const isSettled = ({ identity, ctimeMs }: Stat) =>
   identity !== undefined && Math.abs(Date.now() - ctimeMs) > SETTLED_MS;
 
 /** Returns the SHA-256 of a file. A process reads each version of a file only once for that. */
-export function hashFile(file: SourceFile): string {
+export function hashSource(file: SourceFile): string {
   const { fs, path } = file.open();
   const stat = fs.stat(path);
   const [key, canRemember] = [`${stampFile(stat)} ${path.text}`, isSettled(stat)];

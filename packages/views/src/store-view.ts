@@ -1,7 +1,7 @@
-import { formatNumber, toOneLine } from "@ancalagon/contracts";
+import { toOneLine } from "@ancalagon/contracts";
 import { DISK, errorMessage, PurePath, removeTree, tryTo, writePieces } from "@ancalagon/fs";
 import type { Converter, Part, Pieces } from "./converter.ts";
-import { BYTES_FOR_EACH_FILE, describeBomb, findMostBytes, MOST_FILES } from "./limits.ts";
+import { BYTES_FOR_EACH_FILE, describeBomb, describeTooMany, findMostBytes, MOST_FILES } from "./limits.ts";
 import { MemberNames, tidyPath } from "./member-names.ts";
 import { FORMATS, recognise, SAMPLE_BYTES } from "./recognise.ts";
 import { findIndex, isStored, locateStored, type Index, type Job } from "./stored.ts";
@@ -52,8 +52,7 @@ class ViewWriter {
 
   async add(part: Part): Promise<void> {
     const { files, leftOut, notes } = this.index;
-    if (files.length + leftOut.length >= MOST_FILES)
-      throw new Error(`it has more than the limit of ${formatNumber(MOST_FILES)} members`);
+    if (files.length + leftOut.length >= MOST_FILES) throw new Error(describeTooMany());
     if (part.kind === "note") return void notes.push(part.text);
     if (part.kind === "left out")
       return void leftOut.push({ path: tidyPath(part.path), why: part.why, link: part.link });

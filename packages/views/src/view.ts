@@ -4,7 +4,7 @@ import { DISK, removeTree, tryTo, type Entry, type PurePath, type Stat } from "@
 import { BYTES_FOR_EACH_FILE, describeBomb, findMostBytes, MOST_DEPTH } from "./limits.ts";
 import type { Format } from "./recognise.ts";
 import { findConverterVersion, runOrder, type Order } from "./run-helper.ts";
-import { hashFile, stampFile, type SourceFile } from "./source-file.ts";
+import { hashSource, stampFile, type SourceFile } from "./source-file.ts";
 import { findIndex, isStored, locateStored, type Index, type Job } from "./stored.ts";
 
 /** This is a format with the way to convert it. */
@@ -162,7 +162,7 @@ export class View {
   #locate(): PurePath {
     if (this.#folder) return this.#folder;
     const { file, companions, findCache } = this.#origin;
-    const sources = [file, ...companions].map((one) => [one.name, hashFile(one)]);
+    const sources = [file, ...companions].map((one) => [one.name, hashSource(one)]);
     const key = JSON.stringify([findConverterVersion(), this.format.name, this.format.load().version, sources]);
     return (this.#folder = findCache().join(hash("sha256", key)));
   }

@@ -17,6 +17,9 @@ export function listViewTops(path: PurePath): PurePath[] {
   return [...path.text.matchAll(TOP)].map(({ index }) => path.join(path.text.slice(0, index + 1)));
 }
 
+/** Returns whether a path's own name could be that of a view. */
+export const isViewTop = (path: PurePath) => listViewTops(path).at(-1)?.equals(path) ?? false;
+
 /** Returns whether something is at a path, or else a file in whose view that would lie. It looks inside no view. */
 export function mayExist(fs: FileSystem, path: PurePath): boolean {
   return (
@@ -76,8 +79,8 @@ export interface ViewFileSystem extends FileSystem {
 }
 
 export interface MountOptions {
-  /** These are the real folders under study. No view is kept in one. */
-  readonly roots?: readonly PurePath[];
+  /** Returns whether a real path lies in a folder under study. No view is kept there. */
+  readonly isInRoots?: (path: PurePath) => boolean;
   /** A view takes nothing from a file beside its source for which this is true. */
   readonly isExcluded?: (path: PurePath) => boolean;
 }

@@ -37,7 +37,6 @@ export function renderCited(cited: Cited, index: number): Html {
     actual === undefined ? html`<p class="aside">There are no lines to show around this quote.</p>` : verbatim(actual);
   const lines = passage ? renderPassage(passage, index < MOST_COLOURED ? guessLanguage(cited.path) : undefined) : bare;
   const source = derived_from && formatLine(derived_from);
-
   const content = [fault && notice(TONES[status], fault), index < MOST_READY ? lines : defer(lines)];
   return renderCitation({
     id,

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { tmpdir } from "node:os";
 import { head, Refusal } from "@ancalagon/contracts";
-import { PurePath, type FileSystem } from "@ancalagon/fs";
+import { PurePath, removeTree, tryTo, type FileSystem } from "@ancalagon/fs";
 import { confine, findSandboxFault, runCommand, type Command, type Mount } from "@ancalagon/sandbox";
 import type { ResolvedPath, ToolContext, Workspace } from "@ancalagon/tools";
 
@@ -160,6 +160,6 @@ export async function withRepository<T>(
     const cutOff = readSmallText(fs, common.join("shallow"), 2 ** 22).match(/^[\da-f]+$/gm) ?? [];
     return await use({ top, git, cutOff });
   } finally {
-    await runCommand({ program: "rm", args: ["-rf", standIn.text], cwd: standIn.parent, ...limits });
+    tryTo(() => removeTree(standIn));
   }
 }

@@ -1,5 +1,4 @@
-import { isAmong, WORKING, type Child } from "@ancalagon/contracts";
-import { listSome } from "../files/search/gaps.ts";
+import { isAmong, listSome, WORKING, type Child } from "@ancalagon/contracts";
 
 /** Returns the children that their parent must wait for. */
 export function findWorking(children: readonly Child[]): readonly Child[] {

@@ -1,5 +1,5 @@
 // These suggest what a model may have meant by a path that leads to nothing, or to the wrong kind of thing.
-import { listViewTops, locateViewed, VIEW_MARK, type ViewFileSystem } from "@ancalagon/contracts";
+import { isViewTop, locateViewed, VIEW_MARK, type ViewFileSystem } from "@ancalagon/contracts";
 import { tryTo, type PurePath } from "@ancalagon/fs";
 
 interface Place {
@@ -19,7 +19,7 @@ const MOST_NAMESAKES = 5;
 /** If a path takes a file for a folder, this says whether that file has a view. */
 export function hintAtView({ fs, base, find }: HintSource, { shown }: Place): string {
   for (let path = base.join(shown); !path.equals(path.parent); path = path.parent) {
-    const isMarked = listViewTops(path).at(-1)?.equals(path) ?? false;
+    const isMarked = isViewTop(path);
     const file = find((isMarked ? locateViewed(path) : path).text);
     if (!file) break;
     if (tryTo(() => fs.stat(file.real).kind) !== "file") continue;

@@ -1,4 +1,4 @@
-import { listViewTops, locateView, locateViewed } from "@ancalagon/contracts";
+import { isViewTop, locateView, locateViewed } from "@ancalagon/contracts";
 import { tryTo, type FileSystem, type PurePath } from "@ancalagon/fs";
 
 /**
@@ -11,8 +11,7 @@ export function spellAsStored(fs: FileSystem, path: PurePath): PurePath {
     if (fs.stat(fs.realPath(path)).kind !== "missing") return path;
     const folder = spellAsStored(fs, path.parent);
     const alike = fs.list(fs.realPath(folder)).filter(({ name }) => name.normalize() === path.name.normalize());
-    if (alike.length === 0 && listViewTops(path).at(-1)?.equals(path))
-      return locateView(spellAsStored(fs, locateViewed(path)));
+    if (alike.length === 0 && isViewTop(path)) return locateView(spellAsStored(fs, locateViewed(path)));
     return folder.join((alike.find(({ name }) => name === path.name) ?? alike[0] ?? path).name);
   });
   // If the system refused, whoever goes on to use the path meets the same fault, and reports it.

@@ -102,9 +102,8 @@ function replaceFolder(text: string, folder: PurePath, start: string): string {
 
 export function openWorkspace(options: WorkspaceOptions): Workspace {
   const { taskDir, record = () => undefined, recordCitation = () => undefined } = options;
-  const given = [...options.boundary.readRoots, ...options.boundary.writeRoots];
   const mounted = (options.boundary.views ?? NO_VIEWS).mount(options.fs, {
-    roots: given.map((root) => options.fs.realPath(root)),
+    isInRoots: (path): boolean => realRoots.some((root) => path.isWithin(root)),
     isExcluded: (path) => isExcluded(path),
   });
   // Paths are judged with this, which looks inside no view. So nothing is derived from a file that may not be read.

@@ -1,7 +1,7 @@
 import { pipeline } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { DISK, errorMessage, type PurePath } from "@ancalagon/fs";
-import type { Part, Source } from "../converter.ts";
+import { DISK, type PurePath } from "@ancalagon/fs";
+import { refuseDamaged, type Part, type Source } from "../converter.ts";
 import { describeBomb } from "../limits.ts";
 import { isTar } from "../recognise.ts";
 import { readTar } from "./tar.ts";
@@ -20,7 +20,7 @@ async function* unpack(path: PurePath, mostBytes: number): AsyncGenerator<Buffer
       yield piece;
     }
   } catch (error) {
-    throw new Error(`it is cut off or damaged (${errorMessage(error)})`, { cause: error });
+    throw refuseDamaged(error);
   }
   if (bytes > mostBytes) throw new Error(describeBomb(mostBytes));
 }

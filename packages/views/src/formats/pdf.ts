@@ -1,6 +1,5 @@
-import { errorMessage } from "@ancalagon/fs";
 import { extractText, getDocumentProxy } from "unpdf";
-import { readWhole, textFile, type Part, type Source } from "../converter.ts";
+import { readWhole, refuseDamaged, textFile, type Part, type Source } from "../converter.ts";
 
 /** These warnings cost no text. */
 const HARMLESS = /standardFontDataUrl|TT: |Indexing all PDF objects/;
@@ -13,9 +12,7 @@ async function readPages(bytes: Buffer, warnings: string[]): Promise<string[]> {
     return (await extractText(await getDocumentProxy(new Uint8Array(bytes), { verbosity: 1 }))).text;
   } catch (error) {
     const isLocked = error instanceof Error && error.name === "PasswordException";
-    throw new Error(isLocked ? "it is encrypted" : `it is cut off or damaged (${errorMessage(error)})`, {
-      cause: error,
-    });
+    throw isLocked ? new Error("it is encrypted", { cause: error }) : refuseDamaged(error);
   } finally {
     console.warn = warn;
   }

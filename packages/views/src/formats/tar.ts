@@ -1,7 +1,7 @@
 import { pipeline, Readable } from "node:stream";
-import { DISK, errorMessage } from "@ancalagon/fs";
+import { DISK } from "@ancalagon/fs";
 import tar from "tar-stream";
-import type { Part, Source } from "../converter.ts";
+import { refuseDamaged, type Part, type Source } from "../converter.ts";
 import { describeBomb } from "../limits.ts";
 
 const BLOCK = 512;
@@ -41,7 +41,7 @@ export async function* readTar(archive: AsyncIterable<Buffer>, mostBytes: number
       while (!(await pieces.next()).done);
     }
   } catch (error) {
-    throw new Error(`it is cut off or damaged (${errorMessage(error)})`, { cause: error });
+    throw refuseDamaged(error);
   }
   if (bytes > mostBytes) throw new Error(describeBomb(mostBytes));
 }

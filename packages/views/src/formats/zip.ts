@@ -1,10 +1,9 @@
 import { Readable } from "node:stream";
 import { crc32, inflateRawSync } from "node:zlib";
-import { formatNumber } from "@ancalagon/contracts";
 import { DISK, errorMessage, type PurePath } from "@ancalagon/fs";
 import yauzl, { type Entry, type ZipFile } from "yauzl";
 import type { Part, Source } from "../converter.ts";
-import { MOST_FILES } from "../limits.ts";
+import { describeTooMany, MOST_FILES } from "../limits.ts";
 
 const FILE_TYPE = 0o170000;
 const LINK = 0o120000;
@@ -91,8 +90,7 @@ export async function* convert({ path: file, size }: Source): AsyncIterable<Excl
       });
     });
   try {
-    if (zip.entryCount > MOST_FILES)
-      throw new Error(`it has more than the limit of ${formatNumber(MOST_FILES)} members`);
+    if (zip.entryCount > MOST_FILES) throw new Error(describeTooMany());
     for await (const entry of zip.eachEntry()) {
       const [path, why] = [readName(entry), findObstacle(entry)];
       if (path.endsWith("/")) continue;

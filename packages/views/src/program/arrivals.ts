@@ -1,4 +1,5 @@
 // A reader who has found a block by a string in it goes on backwards, and so needs to know what leads there.
+import { listSome } from "@ancalagon/contracts";
 import type { Code } from "./code.ts";
 import { hex } from "./image.ts";
 import type { Instruction, Mention } from "./machine.ts";
@@ -28,12 +29,6 @@ function readCases({ image }: Code, lead: readonly Instruction[], bases: Readonl
     .table(count, size, (entry) => (absolute ? entry.word() : table + BigInt.asIntN(32, entry.word(4))));
 }
 
-function listSome(items: readonly string[]): string {
-  return (
-    items.slice(0, MOST_SHOWN).join(", ") + (items.length > MOST_SHOWN ? ` and ${items.length - MOST_SHOWN} more` : "")
-  );
-}
-
 /** Says for each instruction of a function which of its branches, and which cases of its switches, lead there. */
 export function describeArrivals(
   code: Code,
@@ -54,9 +49,9 @@ export function describeArrivals(
     // One target may lie in a part that the compiler moved away. If more do, this was not the table.
     if (new Set(cases.filter((one) => !sources.has(one))).size > 1) continue;
     for (const [to, numbers] of Map.groupBy(cases.keys(), (number) => cases[number] ?? 0n))
-      sources.get(to)?.push(`${hex(address)} (case ${listSome(numbers.map(String))})`);
+      sources.get(to)?.push(`${hex(address)} (case ${listSome(numbers.map(String), MOST_SHOWN)})`);
   }
   return new Map(
-    [...sources].filter(([, from]) => from.length > 0).map(([to, from]) => [to, `from ${listSome(from)}`]),
+    [...sources].filter(([, from]) => from.length > 0).map(([to, from]) => [to, `from ${listSome(from, MOST_SHOWN)}`]),
   );
 }

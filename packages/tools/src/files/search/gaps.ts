@@ -1,4 +1,4 @@
-import { formatCount, ViewRefusal } from "@ancalagon/contracts";
+import { formatCount, listSome, ViewRefusal } from "@ancalagon/contracts";
 import type { Misread } from "../file-content.ts";
 
 /** A tool left this path out of its work. Paths with the same `why` are reported together. */
@@ -13,13 +13,6 @@ export interface Skipped {
 
 /** Returns the `why` for a path that could not be read. */
 export const explainUnread = (error: unknown) => (error instanceof ViewRefusal ? `as ${error.why}` : "unreadable");
-
-const MOST_NAMED = 10;
-
-/** Returns the first few of `names`, and how many more there are. */
-export function listSome(names: readonly string[], most = MOST_NAMED): string {
-  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
-}
 
 /** Returns one bracketed line for each reason. Excluded paths are counted and never named. */
 export function describeSkipped(skipped: readonly Skipped[]): string[] {

@@ -1,5 +1,4 @@
-import { formatCount, visible } from "@ancalagon/contracts";
-import { listSome } from "./gaps.ts";
+import { formatCount, listSome, visible } from "@ancalagon/contracts";
 
 /** A model is shown no more characters than this of one result. */
 export const RESULT_LENGTH = 20_000;

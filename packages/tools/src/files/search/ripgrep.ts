@@ -1,11 +1,11 @@
-import { Count, formatCount, head, toOneLine } from "@ancalagon/contracts";
+import { Count, formatCount, head, listSome, toOneLine } from "@ancalagon/contracts";
 import type { CommandResult } from "@ancalagon/sandbox";
 import * as v from "valibot";
 import { Encoding, omittable } from "../../core/argument-schemas.ts";
 import { defineTool } from "../../core/define-tool.ts";
 import { recordHits } from "../access-records.ts";
 import { loadCodec } from "../codec.ts";
-import { describeMisread, describeSkipped, listSome } from "./gaps.ts";
+import { describeMisread, describeSkipped } from "./gaps.ts";
 import { describeHits, type Hit } from "./hits.ts";
 import { parseRipgrepLines, runRipgrep, TIMEOUT_S, type RipgrepLine } from "./run-ripgrep.ts";
 import { SearchInput, type FileSpan } from "./search-input.ts";

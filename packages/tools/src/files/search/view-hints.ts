@@ -1,6 +1,6 @@
-import { inline, VIEW_MARK } from "@ancalagon/contracts";
+import { inline, listSome, VIEW_MARK } from "@ancalagon/contracts";
 import type { ResolvedPath, Workspace } from "../../workspace/workspace.ts";
-import { listSome, type Skipped } from "./gaps.ts";
+import type { Skipped } from "./gaps.ts";
 
 /** Returns a sentence that leads to a file's view, if it has one. */
 export function pointToView({ fs }: Pick<Workspace, "fs">, { real, shown }: ResolvedPath): string | undefined {
