@@ -86,7 +86,11 @@ module.exports = {
       { pathNot: packageNamed("bus") },
       { path: library("kysely", "better-sqlite3", "pg") },
     ),
-    forbid("only-llm-knows-a-wire-format", { pathNot: packageNamed("llm") }, { path: library("openai") }),
+    forbid(
+      "only-llm-knows-a-wire-format",
+      { pathNot: packageNamed("llm") },
+      { path: library("openai", "@anthropic-ai/sdk") },
+    ),
     forbid("no-cycles", {}, { circular: true }),
     forbid("no-missing-import", {}, { couldNotResolve: true }),
   ],

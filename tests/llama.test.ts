@@ -22,7 +22,7 @@ const AWKWARD = {
   containers: v.object({ pair: v.tuple([v.string(), v.null()]), map: v.record(v.string(), v.unknown()) }),
 };
 
-describe.skipIf(!LLAMA_SERVER).each(["chat", "responses"])("llama.cpp over %s", (api) => {
+describe.skipIf(!LLAMA_SERVER).each(["chat", "responses", "messages"])("llama.cpp over %s", (api) => {
   const config = (base_url, tools = '"read_file"') => `[model]
 name = "blank"
 api = "${api}"
@@ -74,7 +74,9 @@ budget = { turns = 5 }
     );
     await p.run();
     const real = p.server.requests.filter(({ system }) => system !== "");
-    const made = real.flatMap(({ body }) => body.tools.map((tool) => tool.function ?? tool));
+    const made = real.flatMap(({ body }) =>
+      body.tools.map((tool) => tool.function ?? { parameters: tool.input_schema, ...tool }),
+    );
     const tools = [
       ...made,
       ...[...BUILT_IN_TOOLS, ...codeTools(), fetchUrl(["localhost"])].map(({ input, ...tool }) => ({

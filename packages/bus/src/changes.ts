@@ -29,7 +29,16 @@ import { mayFollow } from "./transitions.ts";
 type EventDetails = Cause & { readonly handle?: unknown; readonly wake?: Wake };
 type TaskChanges = Pick<
   Bus,
-  "create" | "enqueue" | "whileUnchanged" | "claim" | "record" | "collect" | "cancel" | "archive" | "setHeld"
+  | "create"
+  | "enqueue"
+  | "whileUnchanged"
+  | "exclusively"
+  | "claim"
+  | "record"
+  | "collect"
+  | "cancel"
+  | "archive"
+  | "setHeld"
 >;
 
 const RESUMED: Cause = { source: "operator", summary: "the run was resumed while it was stopping" };
@@ -223,6 +232,8 @@ export function createChanges(db: Db, clock: Clock): TaskChanges {
         if (isUnchanged) write();
         return isUnchanged;
       }),
+
+    exclusively: (write) => atomically(async () => write()),
 
     async claim(count, dispatched = 0) {
       // Most ticks find nothing, and need not take the write lock to learn that.

@@ -22,6 +22,7 @@ import {
   type QueryResultRow,
 } from "pg";
 import { BusError } from "./errors.ts";
+import { listUrlsToTry, WRONG_ABOUT_TLS } from "./postgres-tls.ts";
 import type { Db, Tables } from "./schema.ts";
 
 /** Where a bus is in Postgres. Each run has a schema of its own, so one database holds many. */
@@ -70,19 +71,28 @@ class PostgresConnection implements DatabaseConnection {
   }
 }
 
+/** Takes the pool's connection. If the server wants it made the other way, with TLS or without, the pool turns to `otherUrl`. */
+async function checkOut(pool: Pool, otherUrl: string | undefined): Promise<PoolClient> {
+  try {
+    return await pool.connect();
+  } catch (error) {
+    if (otherUrl === undefined || !WRONG_ABOUT_TLS.test(errorMessage(error))) throw error;
+    pool.options.connectionString = otherUrl;
+    return pool.connect();
+  }
+}
+
 /** As in SQLite, a run's transactions take turns. That is what makes a check hold until its write, and ids rise in commit order. */
-function createDriver(pool: Pool, schema: string, session: string): Driver {
+function createDriver(pool: Pool, schema: string, session: string, otherUrl: string | undefined): Driver {
   const statement = (text: string) => async (connection: DatabaseConnection) => {
     await connection.executeQuery(CompiledQuery.raw(text));
   };
-  // A URL that cannot be parsed is thrown, not rejected.
-  const checkOut = async () => pool.connect();
   let known: PoolClient | undefined;
   const turn = `select pg_advisory_xact_lock(hashtextextended(${escapeLiteral(schema)}, 0))`;
   return {
     init: () => Promise.resolve(),
     async acquireConnection() {
-      const client = await checkOut().catch(throwBusError);
+      const client = await checkOut(pool, otherUrl).catch(throwBusError);
       if (client !== known) {
         await client.query(`${session}; set search_path = ${escapeIdentifier(schema)}`).catch((error: unknown) => {
           client.release(true);
@@ -132,9 +142,10 @@ class TimedClient extends Client {
 
 /** Connects to a run's schema, which need not exist yet. */
 export function connect({ url, schema }: PostgresPlace, purpose: keyof typeof SESSIONS): Db {
+  const [connectionString, otherUrl] = listUrlsToTry(url, process.env.PGSSLMODE);
   const pool = new Pool({
     Client: TimedClient,
-    connectionString: url,
+    connectionString,
     types: NUMBERS,
     max: 1,
     keepAlive: true,
@@ -144,7 +155,7 @@ export function connect({ url, schema }: PostgresPlace, purpose: keyof typeof SE
   // The pool drops an idle connection that breaks, and makes another for the next query.
   pool.on("error", () => undefined);
   const dialect = Object.assign(new PostgresDialect({ pool }), {
-    createDriver: () => createDriver(pool, schema, SESSIONS[purpose]),
+    createDriver: () => createDriver(pool, schema, SESSIONS[purpose], otherUrl),
     createIntrospector: (db: Db) => new SchemaIntrospector(db),
   });
   return new Kysely<Tables>({ dialect });

@@ -1,6 +1,12 @@
 import { toJsonSchema, type ConversionConfig } from "@valibot/to-json-schema";
 import * as v from "valibot";
 import { TOP_LEVEL } from "./faults.ts";
+import {
+  checkStandardSchema,
+  describeStandardSchema,
+  isStandardSchema,
+  type StandardSchema,
+} from "./standard-schema.ts";
 
 /** A JSON Schema document. */
 export type JsonSchema = Readonly<Record<string, unknown>>;
@@ -18,8 +24,12 @@ export interface Contract<T = unknown> {
   parse(value: unknown): Parsed<T>;
 }
 
-/** A valibot schema, or a contract from any other source. */
-export type ContractLike<T = unknown> = v.GenericSchema<unknown, T> | Contract<T>;
+/** A valibot schema, a Standard Schema that gives its JSON Schema, or a contract from any other source. */
+export type ContractLike<T = unknown> = v.GenericSchema<unknown, T> | StandardSchema<T> | Contract<T>;
+
+/** What `isContractLike` takes, in words for a message. */
+export const A_SCHEMA =
+  "a valibot schema or a Standard Schema that gives a JSON Schema, as zod 4 and ArkType do, and not an async one";
 
 /** Returns whether a value is an object and not an array. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -28,6 +38,7 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 
 /** This goes by shape, because the value may come from another copy of valibot. Async schemas do not count. */
 export function isContractLike(value: unknown): value is ContractLike {
+  if (isStandardSchema(value)) return true;
   if (!isRecord(value)) return false;
   if (value.kind === "schema") return value.async === false && typeof value["~run"] === "function";
   return isRecord(value.jsonSchema) && typeof value.parse === "function";
@@ -35,7 +46,15 @@ export function isContractLike(value: unknown): value is ContractLike {
 
 /** Returns the contract that `source` describes. */
 export function toContract<T>(source: ContractLike<T>): Contract<T> {
-  if ("jsonSchema" in source) return source;
+  if (!("~standard" in source)) return source;
+  return "~run" in source ? fromValibot(source) : fromStandardSchema(source);
+}
+
+function fromStandardSchema<T>(source: StandardSchema<T>): Contract<T> {
+  return { jsonSchema: describeStandardSchema(source), parse: (value) => checkStandardSchema(source, value) };
+}
+
+function fromValibot<T>(source: v.GenericSchema<unknown, T>): Contract<T> {
   let jsonSchema: JsonSchema | undefined;
   let keysSchema: JsonSchema | undefined;
   return {

@@ -3,6 +3,7 @@ export { DEFAULT_EXCLUDE } from "./config/exclude.ts";
 export { Address, ModelSettings, Seconds, SecretHeaders, Variable } from "./config/model-settings.ts";
 export { Budget, ModuleReference, QueueName, Review, RoleConfig, RoundCaps } from "./config/role-config.ts";
 export {
+  A_SCHEMA,
   allowAnyKey,
   Count,
   findDepthFault,
@@ -84,6 +85,7 @@ export {
 export type { Draft } from "./stored/message.ts";
 export { Ending, HeldCall, makeFailure, NOTHING_SPENT, Spent, StoredOutcome, Wake } from "./stored/outcome.ts";
 export type { Outcome } from "./stored/outcome.ts";
+export { Pace } from "./stored/pace.ts";
 export { ReviewRequest, ReviewVerdict } from "./stored/review.ts";
 export { Judgement, normaliseHypothesis, Receipt, Round, RoundsResult } from "./stored/round.ts";
 export { BusAddress, ForkPlan, RunPlace } from "./stored/run.ts";
@@ -101,5 +103,5 @@ export {
   TIMER_NOTE,
 } from "./stored/task.ts";
 export { WatchChange, Watches } from "./stored/watches.ts";
-export { estimateTokens, formatCount, formatNumber, head, listSome, toOneLine } from "./text.ts";
+export { estimateTokens, formatCount, formatNumber, head, listSome, measureJson, toOneLine } from "./text.ts";
 export { inline, setApart, visible, visibleJson } from "./visible.ts";

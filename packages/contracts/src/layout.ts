@@ -50,6 +50,7 @@ export function runFiles(folder: PurePath) {
     busAddress: folder.join("bus.json"),
     lock: folder.join("supervisor.lock"),
     place: folder.join("place.json"),
+    pace: folder.join("pace.json"),
     unfinishedFork: folder.join("unfinished-fork.json"),
     tasks: folder.join("tasks"),
     task: (name: string) => folder.join("tasks", name),

@@ -16,6 +16,16 @@ export function estimateTokens(characters: number): number {
   return Math.ceil(characters / 4);
 }
 
+/** Every request repeats the earlier replies, so each one's size is kept here. */
+const jsonLengths = new WeakMap<object, number>();
+
+/** Returns the length of the JSON of a value that never changes. */
+export function measureJson(value: object): number {
+  const length = jsonLengths.get(value) ?? JSON.stringify(value).length;
+  jsonLengths.set(value, length);
+  return length;
+}
+
 /** Writes a whole number as "1,234". `toLocaleString` would do, but its first call loads the locale, which takes 10 ms. */
 export function formatNumber(count: number): string {
   return String(count).replaceAll(/\B(?=(\d{3})+$)/g, ",");

@@ -14,6 +14,8 @@ interface ErrorPolicy {
   readonly blame?: ModelFault["blame"];
   /** Set if this one request may be the cause, and not an outage. */
   readonly mayBeRequest?: boolean;
+  /** Set if the server asks for fewer requests. All callers of the model then slow down, and their shared pace sets the waits. */
+  readonly isPushback?: boolean;
 }
 
 const UNREACHABLE = {
@@ -21,6 +23,13 @@ const UNREACHABLE = {
   what: "cannot be reached",
   remedy: "Start it, or correct base_url.",
   blame: "address",
+} as const;
+
+const PUSHBACK = { ends: "unavailable", retries: Infinity, mayBeRequest: true, isPushback: true } as const;
+
+const FILTERED = {
+  ends: "failed",
+  remedy: "Reword the goal, leave out what set it off, or use another model.",
 } as const;
 
 const POLICIES = {
@@ -62,14 +71,11 @@ const POLICIES = {
     mayBeRequest: true,
   },
   quota: { ends: "unavailable", what: "says the quota is spent", remedy: "Add credit.", retries: 0, blame: "key" },
-  rate_limit: {
-    ends: "unavailable",
-    what: "is limiting the rate of requests",
-    remedy: "Wait, or lower max_concurrent_agents.",
-    retries: Infinity,
-    waitMs: 1000,
-    mayBeRequest: true,
-  },
+  rate_limit: { ...PUSHBACK, what: "is limiting the rate of requests", remedy: "Wait, or raise the limit." },
+  overloaded: { ...PUSHBACK, what: "is overloaded, and limiting requests", remedy: "Wait." },
+  // The same request would be flagged again, and providers hold that against an account. A reply may come out otherwise.
+  filtered_request: { ...FILTERED, what: "blocked the request with its content filter", retries: 0 },
+  filtered_reply: { ...FILTERED, what: "stopped the reply with its content filter", retries: 1 },
   broken: { ends: "unavailable", what: "failed", retries: Infinity, waitMs: 500, mayBeRequest: true },
   bad_tool_call: { ends: "failed", what: "could not read the model's tool call", retries: 3 },
   overflow: { ends: "overflow", what: "found the request too long", retries: 0 },

@@ -33,8 +33,13 @@ function collectTexts(value: unknown, keys: readonly string[], depth = 8): strin
 }
 
 const OUT_OF_CREDIT =
-  /insufficient.(quota|balance|credit|funds)|credit balance|billing.(hard|not)|spend(ing)? limit|api usage limit/i;
+  /insufficient.(quota|balance|credit|funds)|credit balance|credits? (are|is) depleted|billing.(hard|not|error)|spend(ing)? (limit|cap)|api usage limit/i;
 const OVER_QUOTA = /exceeded your current quota/i;
+const FILTERED =
+  /content.(filter|policy|management|exists risk)|(cyber|usage).polic|\bflagged\b|requires moderation|prohibited.content|inappropriate content|ResponsibleAIPolicy|for safety reasons/i;
+/** These words show that the whole account is shut out, whatever content led to that. */
+const SHUT_OUT =
+  /(account|resource|organi[sz]ation|key)\b.{0,30}\b(blocked|suspended|disabled|deactivated|terminated)/i;
 const BAD_KEY = /(invalid|incorrect|valid|missing).(x-)?api.?key|api.?key.(not.valid|invalid|expired)|authentication/i;
 const BAD_TOOL_CALL =
   /tool_use_failed|output_parse_failed|malformed_function_call|(error parsing|failed to parse) tool call/i;
@@ -65,19 +70,27 @@ const BY_STATUS: Readonly<Record<number, RequestErrorKind>> = {
   410: "not_found",
   413: "overflow",
   429: "rate_limit",
+  529: "overloaded",
 };
 
 const BY_TEXT: readonly (readonly [RequestErrorKind, RegExp])[] = [
   ["bad_tool_call", BAD_TOOL_CALL],
   ["rate_limit", THROTTLED],
+  ["overloaded", /overloaded_error/],
   ["overflow", OVERFLOW],
   ["forbidden", BAD_KEY],
   ["not_found", NO_MODEL],
 ];
 
+function isFiltered(status: number, serverText: string): boolean {
+  return status !== 401 && status !== 429 && FILTERED.test(serverText) && !SHUT_OUT.test(serverText);
+}
+
 function classify(status: number, serverText: string, waitMs: number | undefined): RequestErrorKind {
-  // The same sentence about quota is used for a spent account and, with a time to wait, for a busy minute.
-  if (OUT_OF_CREDIT.test(serverText) || (OVER_QUOTA.test(serverText) && waitMs === undefined)) return "quota";
+  // OpenAI's sentence for a spent account is also Google's for a busy minute.
+  const isBusy = waitMs !== undefined || /RESOURCE_EXHAUSTED|ai\.google\.dev/.test(serverText);
+  if (OUT_OF_CREDIT.test(serverText) || (OVER_QUOTA.test(serverText) && !isBusy)) return "quota";
+  if (isFiltered(status, serverText)) return "filtered_request";
   // One request that is over the limit for a whole minute will never pass, but a smaller one will.
   if (status === 429 && /request too large/i.test(serverText)) return "overflow";
   const plain = status >= 500 ? "broken" : "refused";
@@ -92,9 +105,10 @@ export function detectOverflow(error: RequestError, tokens: number): RequestErro
 
 const UNIT_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
-/** Reads the wait out of a sentence such as "Please try again in 1m12.5s". */
-function parseWait(serverText: string): number | undefined {
-  const span = /(?:try again|retry) (?:in|after) ((?:[\d.]+ ?(?:ms|[smh]))+)/i.exec(serverText)?.[1]?.toLowerCase();
+/** Reads the wait out of a sentence such as "Please try again in 1m12.5s", or out of Google's `retryDelay`. */
+function parseWait(text: string): number | undefined {
+  const lead = /(?:(?:try again|retry) (?:in|after) |retryDelay\W+)((?:[\d.]+ ?(?:ms|[smh]))+)/i;
+  const span = lead.exec(text.replaceAll(/milliseconds?/gi, "ms"))?.[1]?.toLowerCase();
   const terms = span?.matchAll(/([\d.]+) ?(ms|[smh])/g) ?? [];
   const ms = [...terms].reduce((sum, [, count, unit = ""]) => sum + Number(count) * (UNIT_MS[unit] ?? 0), 0);
   return ms > 0 ? ms : undefined;
@@ -130,7 +144,8 @@ export function diagnose(error: unknown, http?: { status: number; waitMs: number
   const body = decode(error);
   const read = (keys: readonly string[]) => stripMarkup(collectTexts(body, keys).join(" ")).slice(0, LONGEST_ERROR);
   const serverText = read(CODES);
-  const waitMs = http?.waitMs ?? parseWait(serverText);
+  const delays = collectTexts(body, ["error", "details", "retryDelay"]).map((delay) => ` retryDelay ${delay}`);
+  const waitMs = http?.waitMs ?? parseWait(serverText + delays.join(""));
   const status = http?.status ?? findStatus(body, serverText);
   const code = collectTexts(body, ["error", "code"]).find((text) => /^[a-z]+(_[a-z]+)+$/i.test(text));
   const parts = new Set([http && `HTTP ${status}`, read(PROSE) || serverText || JSON.stringify(body), code]);

@@ -13,7 +13,7 @@ const APIS = {
       const counts = usage && {
         prompt_tokens: usage.input,
         completion_tokens: usage.output,
-        prompt_tokens_details: { cached_tokens: usage.cached },
+        prompt_tokens_details: { cached_tokens: usage.cached, cache_write_tokens: usage.cache_write },
       };
       if (stream) return sse(delta(message), delta({}, "stop"), { choices: [], usage: counts }, "[DONE]");
       return json({ choices: [{ message, finish_reason: "stop" }], usage: counts });
@@ -36,7 +36,7 @@ const APIS = {
       const counts = usage && {
         input_tokens: usage.input,
         output_tokens: usage.output,
-        input_tokens_details: { cached_tokens: usage.cached },
+        input_tokens_details: { cached_tokens: usage.cached, cache_write_tokens: usage.cache_write },
       };
       const response = { status: "completed", error: null, output, usage: counts };
       return stream ? sse({ type: "response.completed", response }) : json(response);
@@ -51,9 +51,51 @@ const APIS = {
     effort: (body) => body.reasoning?.effort,
     named: { type: "function", name: "read" },
   },
+  messages: {
+    path: "/v1/messages",
+    reply({ text, calls = [], usage, thought }, stream) {
+      const toBlock = ({ id, name, arguments: input }) => ({ type: "tool_use", id, name, input });
+      const content = [
+        ...(thought ? [{ type: "thinking", thinking: thought, signature: "s" }] : []),
+        ...(text ? [{ type: "text", text }] : []),
+        ...calls.map(toBlock),
+      ];
+      const counts = usage && {
+        input_tokens: usage.input && usage.input - (usage.cached ?? 0) - (usage.cache_write ?? 0),
+        output_tokens: usage.output,
+        cache_read_input_tokens: usage.cached,
+        cache_creation_input_tokens: usage.cache_write,
+      };
+      if (!stream) return json({ type: "message", content, stop_reason: "end_turn", usage: counts });
+      const blocks = content.map((content_block, index) => ({ type: "content_block_start", index, content_block }));
+      return sse(...blocks, { type: "message_delta", delta: { stop_reason: "end_turn" }, usage: counts });
+    },
+    opening: { type: "content_block_start", index: 0, content_block: { type: "text", text: "Half" } },
+    sentCalls: ({ messages }) =>
+      messages
+        .flatMap((m) => m.content.filter((block) => block.type === "tool_use"))
+        .map(({ id, name, input }) => ({ id, name, arguments: JSON.stringify(input) })),
+    answered: ({ messages }) => messages.flatMap((m) => m.content.flatMap((block) => block.tool_use_id ?? [])),
+    schema: ({ tools }) => tools[0].input_schema,
+    effort: (body) => body.output_config?.effort,
+    required: { type: "any" },
+    named: { type: "tool", name: "read" },
+    key: { "x-api-key": "sk-key", "anthropic-version": "2023-06-01" },
+  },
 };
 
 const refusal = (message, status = 400, fields = {}) => httpError(status, { error: { message, ...fields } });
+const exhausted = (details) =>
+  httpError(429, [
+    {
+      error: {
+        code: 429,
+        message: "You exceeded your current quota, please check your plan and billing details.",
+        status: "RESOURCE_EXHAUSTED",
+        details,
+      },
+    },
+  ]);
 const read = (fields = {}) => ({ id: "c1", name: "read", arguments: "{}", ...fields });
 
 describe.each([
@@ -61,8 +103,10 @@ describe.each([
   ["chat", false],
   ["responses", true],
   ["responses", false],
+  ["messages", true],
+  ["messages", false],
 ])("%s, streamed: %s", (api, stream) => {
-  const dialect = APIS[api];
+  const dialect = { required: "required", key: { authorization: "Bearer sk-key" }, ...APIS[api] };
   const reply = (fields) => dialect.reply(fields, stream);
   const start = (answers, settings, env) => rig(answers, { api, stream, ...settings }, env);
 
@@ -104,7 +148,7 @@ describe.each([
       async (name) => {
         const { calls, body } = await roundTrip({ calls: [read({ name })] });
         expect(calls[0].name).toBe(name);
-        expect(dialect.sentCalls(body)[0].name).toMatch(/^[A-Za-z_][\w-]{0,63}$/);
+        expect(dialect.sentCalls(body)[0].name).toMatch(/^[\w-]{1,64}$/);
       },
     );
 
@@ -126,8 +170,8 @@ describe.each([
       expect(await ask()).toMatchObject({ kind: "reply", blocks: [] });
     });
 
-    it("meters cached tokens", async () => {
-      const usage = { input: 100, output: 7, cached: 60 };
+    it("meters the tokens that were read from the cache and written to it", async () => {
+      const usage = { input: 100, output: 7, cached: 60, cache_write: 30 };
       expect((await roundTrip({ text: "Hi.", usage })).saved.usage).toEqual({ ...usage, estimated: false });
     });
 
@@ -159,6 +203,23 @@ describe.each([
       await modelAt(url, { api, stream, name: "other" }).ask({ messages });
       expect(requests.map(({ body }) => JSON.stringify(body).includes("private"))).toEqual([false, true, false]);
     });
+
+    it.each(["<think>private</think>\nHi.", "private</think>\n\nHi."])(
+      "saves %j as reasoning and prose",
+      async (text) => {
+        const { ask, requests } = await start([reply({ text, calls: [read()] })]);
+        const saved = await ask();
+        await ask({ messages: after(saved) });
+        expect([joinText(saved), requests[1].messages[1].text]).toEqual(["Hi.", text]);
+      },
+    );
+
+    it.each(["It strips <think>x</think> tags.", "It looks for `</think>` first."])(
+      "keeps %j as prose",
+      async (text) => {
+        expect(joinText((await roundTrip({ text })).saved)).toBe(text);
+      },
+    );
 
     it("reads a reply in the form that was not asked for", async () => {
       const { ask } = await start([dialect.reply({ text: "Hi." }, !stream)]);
@@ -201,7 +262,12 @@ describe.each([
       const { ask, requests, waits } = await start([({ body }) => (body.tool_choice ? no : call("read"))]);
       expect(listCalls(await ask({ force: "read" }))).toHaveLength(1);
       await ask({ force: "read" });
-      expect(requests.map(({ body }) => body.tool_choice)).toEqual(["required", dialect.named, undefined, undefined]);
+      expect(requests.map(({ body }) => body.tool_choice)).toEqual([
+        dialect.required,
+        dialect.named,
+        undefined,
+        undefined,
+      ]);
       expect(waits).toEqual([]);
     });
 
@@ -210,7 +276,7 @@ describe.each([
       const { ask, requests } = await start([no, no, no, call("read")]);
       expect((await ask({ force: "read" })).kind).toBe("failed");
       await ask({ force: "read" });
-      expect(requests[3].body.tool_choice).toBe("required");
+      expect(requests[3].body.tool_choice).toEqual(dialect.required);
     });
 
     it("sends nine-character ids to a server that wants them", async () => {
@@ -224,11 +290,54 @@ describe.each([
 
     it("stops sending reasoning to a server that refuses it", async () => {
       const no = refusal(
-        api === "chat" ? "property 'reasoning_content' is unsupported" : "Item with id 'rs_1' not found.",
+        {
+          chat: "property 'reasoning_content' is unsupported",
+          responses: "Item with id 'rs_1' not found.",
+          messages: "unknown variant `thinking`",
+        }[api],
       );
       const picky = ({ body }) => (JSON.stringify(body).includes("private") ? no : "Done.");
       const { ask } = await start([reply({ thought: "private", calls: [read()] }), picky]);
       expect(joinText(await ask({ messages: after(await ask()) }))).toBe("Done.");
+    });
+
+    it.each([
+      ["that it points at", "messages.3.content.0: Invalid `signature` in `thinking` block", "second", "first third"],
+      ["that is the latest", "Corrupted thought signature.", "third", "first second"],
+      [
+        "and those that are tied to it",
+        "messages.3.content.0: Invalid `signature` in `thinking` block. The block is bound to a different conversation.",
+        "second",
+        "first",
+      ],
+      ["and all before it, if it cannot be found", "The encrypted content could not be verified.", "first", ""],
+    ])("leaves out the refused block of reasoning %s, and sends later ones", async (_, words, bad, kept) => {
+      const thoughts = ["first", "second", "third", "later", "last"];
+      const answer = ({ turn, body }) =>
+        turn > 3 && JSON.stringify(body).includes(bad)
+          ? refusal(words)
+          : reply({ thought: thoughts[turn - 1], calls: [read()] });
+      const { ask, requests } = await start([answer]);
+      let messages = [GOAL];
+      for (const turn of [1, 2, 3, 4, 5]) messages = after(await ask({ turn, messages }), messages);
+      const sent = thoughts.filter((thought) => JSON.stringify(requests.at(-1).body).includes(thought));
+      expect(sent.join(" ")).toBe(`${kept} later`.trim());
+      expect(requests.filter(({ turn }) => turn === 5)).toHaveLength(1);
+    });
+
+    it("gives a tool that starts with a digit one name, and another only for a server that refuses it", async () => {
+      const tools = [{ ...READ, name: "010editor_read" }];
+      const strict = ({ tools: [name] }) =>
+        /^\d/.test(name) ? refusal("Invalid function name. Must start with a letter") : call(name);
+      const { ask, requests } = await start([call("010editor_read"), call("010editor_read"), strict]);
+      const messages = after(await ask({ tools }));
+      await ask({ tools, messages });
+      expect(listCalls(await ask({ tools, messages }))[0].name).toBe("010editor_read");
+      const names = [1, 3].map((at) => [requests[at].tools[0], dialect.sentCalls(requests[at].body)[0].name]);
+      expect(names).toEqual([
+        ["010editor_read", "010editor_read"],
+        ["_010editor_read", "_010editor_read"],
+      ]);
     });
 
     it("stops streaming for a server that refuses it", async () => {
@@ -246,10 +355,10 @@ describe.each([
     });
 
     it("sends a reasoning effort only when one is configured", async () => {
-      const { ask, url, requests } = await start(["Hi."], { reasoning_effort: "none" });
+      const { ask, url, requests } = await start(["Hi."], { reasoning_effort: "low" });
       await ask();
       await modelAt(url, { api }).ask();
-      expect(requests.map(({ body }) => dialect.effort(body))).toEqual(["none", undefined]);
+      expect(requests.map(({ body }) => dialect.effort(body))).toEqual(["low", undefined]);
     });
 
     it("sends the key, headers and extra fields", async () => {
@@ -261,7 +370,7 @@ describe.each([
       };
       const { ask, requests } = await start(["Hi."], settings, { K: "sk-key\r\n", H: "other" });
       await ask();
-      expect(requests[0].headers).toMatchObject({ authorization: "Bearer sk-key", "x-title": "t", "api-key": "other" });
+      expect(requests[0].headers).toMatchObject({ ...dialect.key, "x-title": "t", "api-key": "other" });
       expect(requests[0].body.temperature).toBe(0);
     });
 
@@ -287,6 +396,7 @@ describe.each([
       ["a 529", httpError(529, "overloaded")],
       ["a 408", httpError(408)],
       ["a 429", httpError(429)],
+      ["Gemini's 429 that speaks of a quota and names no wait", exhausted([])],
       ["a reset", RESET],
       ["a reset in the body", half((response) => response.destroy())],
       ["a stream that ends early", half((response) => response.end())],
@@ -321,10 +431,15 @@ describe.each([
       [httpError(503, "", { "retry-after": new Date(NOW + 9000).toUTCString() }), 9000],
       [httpError(429, "", { "retry-after-ms": "250", "retry-after": "1" }), 250],
       [refusal("You exceeded your current quota. Please retry in 1m2.5s.", 429), 62_500],
+      [refusal("Try again in 300 milliseconds.", 429), 300],
+      [exhausted([{ "@type": "type.googleapis.com/google.rpc.RetryInfo", retryDelay: "34.5s" }]), 34_500],
+      [refusal("Provider returned error", 429, { metadata: { raw: '{"retryDelay": "7s"}' } }), 7000],
     ])("waits as long as the server asks (%#)", async (busy, ms) => {
       const { ask, waits } = await start([busy, "Hi."]);
       await ask();
-      expect(waits).toEqual([ms]);
+      expect(waits).toHaveLength(1);
+      expect(waits[0]).toBeGreaterThanOrEqual(ms);
+      expect(waits[0]).toBeLessThan(ms + 50);
     });
 
     it.each([
@@ -338,7 +453,25 @@ describe.each([
       ["overflow", 1, "context size", raw('error: {"message":"it exceeds the context size"}\n\ndata: [DONE]\n\n')],
       ["unavailable", 1, "refused the key", httpError(400, [{ error: { message: "Please pass a valid API key" } }])],
       ["unavailable", 1, "900000 s", httpError(429, "", { "retry-after": "900000" })],
-      ["unavailable", 6, "rate", httpError(429)],
+      ["unavailable", 10, "rate", httpError(429)],
+      ["unavailable", 10, "overloaded", sse({ type: "error", error: { type: "overloaded_error", message: "Busy" } })],
+      [
+        "unavailable",
+        1,
+        "Add credit",
+        refusal("Your prepayment credits are depleted.", 429, { status: "RESOURCE_EXHAUSTED" }),
+      ],
+      ["unavailable", 1, "Add credit", refusal("You exceeded your current quota.", 429)],
+      ["failed", 1, "content filter", refusal('m requires moderation. Your input was flagged for "illicit"', 403)],
+      ["failed", 1, "content filter", refusal("The response was filtered.", 400, { code: "content_filter" })],
+      ["failed", 1, "content filter", refusal("Output blocked by content filtering policy")],
+      ["failed", 1, "cybersecurity", sse({ type: "error", code: "cyber_policy", message: "A cybersecurity risk." })],
+      [
+        "unavailable",
+        1,
+        "blocked",
+        refusal("Your resource has been temporarily blocked under our content policy.", 403),
+      ],
       ["unavailable", 1, "no such model", refusal("model 'm' not found", 404)],
       ["unavailable", 1, "no such model", refusal("m is not a valid model ID")],
       ["unavailable", 1, "moved to /v2", httpError(308, "", { location: "/v2" })],
@@ -372,7 +505,7 @@ describe.each([
       ],
       ["overflow", 1, "too long", refusal("Request too large for m on tokens per min", 429)],
       ["overflow", 1, "too long", refusal("This would exceed your rate limit of 2 input tokens per minute.", 429)],
-      ["unavailable", 6, "rate", refusal("This would exceed your rate limit of 30,002 input tokens per minute.", 429)],
+      ["unavailable", 10, "rate", refusal("This would exceed your rate limit of 30,002 input tokens per minute.", 429)],
       ["overflow", 1, "too long", httpError(413, "<h1>Entity</h1>")],
       ["overflow", 1, "too long", sse({ type: "error", code: "context_length_exceeded", message: "No." })],
     ])("is %s after %i, naming %j (%#)", async (kind, tries, words, answer) => {
@@ -431,7 +564,10 @@ describe.each([
       const echo =
         (status) =>
         ({ headers }) =>
-          refusal(`\u001b[2J ${headers.authorization} ${headers["x-other"]} via http://me:secret@proxy`, status);
+          refusal(
+            `\u001b[2J ${headers.authorization ?? `Bearer ${headers["x-api-key"]}`} ${headers["x-other"]} via http://me:secret@proxy`,
+            status,
+          );
       const env = { OPENAI_API_KEY: "sk-secret-one", H: "Token secret-two" };
       const { ask, notices } = await start(
         [echo(500), echo(401)],

@@ -8,14 +8,20 @@ import {
   type ViewMessage,
 } from "@ancalagon/contracts";
 import * as v from "valibot";
-import type { ModelPrompt, PromptMessage } from "./apis/api.ts";
+import type { ModelPrompt, PromptMessage, ReplyPart } from "./apis/api.ts";
 import { Fields } from "./apis/fields.ts";
 import { toPortableSchema } from "./portable-schema.ts";
-import type { Quirks } from "./quirks.ts";
+import type { Quirks, Workarounds } from "./quirks.ts";
+import { isRefused } from "./refused-reasoning.ts";
 import { toWellFormedJson } from "./transport/body.ts";
 
 /** A saved reply's `opaque.data`: the fields to send back with the reply, and with each of its blocks. */
-export const CarriedFields = v.object({ reply: Fields, blocks: v.array(Fields) });
+export const CarriedFields = v.object({
+  reply: Fields,
+  blocks: v.array(Fields),
+  /** The reasoning that came at the start of the prose, with its tags. */
+  thought: v.optional(v.string()),
+});
 export type CarriedFields = v.InferOutput<typeof CarriedFields>;
 
 /** Makes nine letters and digits, which every server takes as a call's id. The same seed gives the same id. */
@@ -24,8 +30,16 @@ export function makePlainId(seed: string): string {
 }
 
 function toLegalName(name: string): string {
-  return name.replaceAll(/^[^A-Za-z_]|[^\w-]/g, "_").slice(0, 64) || "unnamed";
+  return name.replaceAll(/[^\w-]/g, "_").slice(0, 64) || "unnamed";
 }
+
+/** Returns a name as it is sent to a server that wants a letter or an underscore first. */
+export function startWithLetter(name: string): string {
+  return /^[A-Za-z_]/.test(name) ? name : `_${name}`.slice(0, 64);
+}
+
+const toSentName = (name: string, quirks: Quirks) =>
+  quirks.has("names-start-with-a-letter") ? startWithLetter(name) : name;
 
 /** Servers parse the arguments of earlier calls, and refuse the whole request if one is not a JSON object. */
 function toLegalArguments(text: string): string {
@@ -45,32 +59,43 @@ function toLegalCall(call: ToolCall): ToolCall {
   return legal;
 }
 
-function readCarried(source: string, opaque: Opaque | undefined): CarriedFields {
-  return opaque?.source === source && v.is(CarriedFields, opaque.data) ? opaque.data : { reply: {}, blocks: [] };
+function readCarried(opaque: Opaque | undefined, source: string, workarounds: Workarounds): CarriedFields {
+  const { quirks, refusedReasoning } = workarounds;
+  const isWanted =
+    opaque?.source === source && !quirks.has("no-reasoning-back") && !isRefused(refusedReasoning, opaque);
+  return isWanted && v.is(CarriedFields, opaque.data) ? opaque.data : { reply: {}, blocks: [] };
 }
 
-function toPromptMessage(message: ViewMessage, source: string, quirks: Quirks): PromptMessage {
+function restoreThought(parts: readonly ReplyPart[], thought: string | undefined): readonly ReplyPart[] {
+  if (thought === undefined) return parts;
+  const [first, ...rest] = parts;
+  if (first?.kind === "text") return [{ ...first, text: thought + first.text }, ...rest];
+  return [{ kind: "text", text: thought, carried: {} }, ...parts];
+}
+
+function toPromptMessage(message: ViewMessage, source: string, workarounds: Workarounds): PromptMessage {
+  const { quirks } = workarounds;
   const toLegalId = (id: string) =>
     quirks.has("nine-character-ids") && !/^[a-z\d]{9}$/i.test(id) ? makePlainId(id) : id;
   if (message.role === "user") return message;
   if (message.role === "tool") {
     return { role: "tool", call: toLegalId(message.result.call), text: message.result.text || "(no output)" };
   }
-  const { reply, blocks } = readCarried(source, quirks.has("no-reasoning-back") ? undefined : message.opaque);
+  const { reply, blocks, thought } = readCarried(message.opaque, source, workarounds);
   const parts = message.blocks.map((block, index) => {
     const carried = blocks[index] ?? {};
     if (block.kind === "text") return { ...block, carried };
     const { name, arguments: args } = toLegalCall(block);
-    return { kind: block.kind, id: toLegalId(block.id), name, arguments: args, carried };
+    return { kind: block.kind, id: toLegalId(block.id), name: toSentName(name, quirks), arguments: args, carried };
   });
-  return { role: "assistant", parts, carried: reply };
+  return { role: "assistant", parts: restoreThought(parts, thought), carried: reply };
 }
 
 /** With one tool on offer "required" means that tool, and servers that ignore a named choice honour it. */
 function chooseForcing(force: string | undefined, quirks: Quirks): ModelPrompt["choice"] {
   if (force === undefined) return undefined;
   if (!quirks.has("no-required-choice")) return "required";
-  return quirks.has("no-named-choice") ? undefined : { name: force };
+  return quirks.has("no-named-choice") ? undefined : { name: toSentName(force, quirks) };
 }
 
 function foldSystemIntoGoal(prompt: ModelPrompt): ModelPrompt {
@@ -80,12 +105,20 @@ function foldSystemIntoGoal(prompt: ModelPrompt): ModelPrompt {
 }
 
 /** Makes `request` fit to send to the model that `source` names. */
-export function buildPrompt(request: ModelRequest, source: string, quirks: Quirks): ModelPrompt {
+export function buildPrompt(request: ModelRequest, source: string, workarounds: Workarounds): ModelPrompt {
+  const { system, messages, tools, force } = request;
+  const { quirks } = workarounds;
   const prompt = {
-    system: request.system,
-    messages: request.messages.map((message) => toPromptMessage(message, source, quirks)),
-    tools: request.tools.map((tool) => ({ ...tool, parameters: toPortableSchema(tool.parameters) })),
-    choice: chooseForcing(request.force, quirks),
+    system,
+    messages: messages.map((message) => toPromptMessage(message, source, workarounds)),
+    tools: tools.map((tool) => ({
+      ...tool,
+      name: toSentName(tool.name, quirks),
+      parameters: toPortableSchema(tool.parameters),
+    })),
+    choice: chooseForcing(force, quirks),
+    // A task whose one tool gives its answer seldom has a second turn.
+    isLast: force !== undefined || (tools.length === 1 && messages.length === 1),
     stream: !quirks.has("no-stream"),
   };
   return quirks.has("no-system-role") ? foldSystemIntoGoal(prompt) : prompt;

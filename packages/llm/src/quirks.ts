@@ -1,4 +1,5 @@
 import type { RequestError } from "./errors.ts";
+import type { RefusedReasoning } from "./refused-reasoning.ts";
 
 /** The ways in which a server departs from OpenAI's, each with a pattern for the error that such a server sends. */
 const SIGNS = [
@@ -6,18 +7,32 @@ const SIGNS = [
   ["no-required-choice", /tool.?choice|function.?calling.?(mode|config)/i],
   ["no-named-choice", /tool.?choice|function.?calling.?(mode|config)/i],
   ["max-completion-tokens", /max_(completion_)?tokens/i],
+  ["short-replies", /max_tokens/i],
   ["no-stream-options", /stream_options|include_usage/i],
   ["no-stream", /\bstream(ing)?\b/i],
   ["no-cache-markers", /cache_control/i],
   ["no-encrypted-reasoning", /\binclude\b|encrypted.content/i],
   ["reasoning-in-every-reply", /reasoning_content.*(passed back|missing)|missing.*reasoning_content/i],
-  ["no-reasoning-back", /reasoning(?!.effort)|extra_content|encrypted.content|signature|\brs_/i],
+  // Gemini says only that an argument is invalid once the history is long.
+  ["signature-in-every-reply", /missing.{0,10}thought.?signature|request contains an invalid argument/i],
+  [
+    "no-thinking-setting",
+    /thinking\.(type|adaptive|disabled)|(adaptive|disabled?)\W+thinking|thinking\W+(is|input tag|extra)/i,
+  ],
+  ["no-reasoning-back", /reasoning(?!.effort)|thinking|extra_content|encrypted.content|signature|\brs_/i],
+  ["names-start-with-a-letter", /invalid function name|start with a letter/i],
   ["nine-character-ids", /(call|tool.use)[ ._]?ids?\b|tool_calls\W+\d+\W+id\b/i],
   ["no-system-role", /system (role|message|prompt)|developer instruction|support\W+system|roles must alternate/i],
 ] as const;
 
-export type Quirk = (typeof SIGNS)[number][0];
+type Quirk = (typeof SIGNS)[number][0];
 export type Quirks = ReadonlySet<Quirk>;
+
+/** All that a server's refusals have shown a request must do without, or do otherwise. */
+export interface Workarounds {
+  readonly quirks: Quirks;
+  readonly refusedReasoning: RefusedReasoning;
+}
 
 /** Forcing is refused in too many different words to list, so these are tried after any refusal. */
 const LAST_RESORT: readonly Quirk[] = ["no-required-choice", "no-named-choice"];

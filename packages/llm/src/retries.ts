@@ -7,14 +7,16 @@ const LONGEST_BACKOFF_MS = 30_000;
 /** A server that asks for more than this pauses the run, so that a person decides. */
 const LONGEST_WAIT_MS = 120_000;
 
-function asksTooLongAWait({ waitMs = 0 }: RequestError): boolean {
+export function asksTooLongAWait({ waitMs = 0 }: RequestError): boolean {
   return waitMs > LONGEST_WAIT_MS;
 }
 
 /** Returns how long to wait before asking again after the last of `errors`, or undefined to give up. */
 export function chooseRetryWait(errors: readonly RequestError[], maxRetries: number): number | undefined {
   const last = errors.at(-1);
-  if (!last || asksTooLongAWait(last) || errors.length > maxRetries) return undefined;
+  // Being told to slow down uses up no retry.
+  const failures = errors.filter(({ kind }) => !ERROR_POLICIES[kind].isPushback);
+  if (!last || asksTooLongAWait(last) || failures.length > maxRetries) return undefined;
   const { retries, waitMs = 0 } = ERROR_POLICIES[last.kind];
   const count = errors.filter(({ kind }) => kind === last.kind).length;
   if (count > retries) return undefined;
@@ -38,7 +40,7 @@ export function describeError({ kind, message }: RequestError, server: ServerLab
 
 /** Returns the fault that a call gives up with, which says what to do next. */
 export function toModelFault(error: RequestError, server: ServerLabel): ModelFault {
-  const { ends, blame, retries, remedy, mayBeRequest } = ERROR_POLICIES[error.kind];
+  const { ends, blame, retries, remedy, mayBeRequest, isPushback } = ERROR_POLICIES[error.kind];
   const what = describeError(error, server);
   if (retries > 0 && asksTooLongAWait(error)) {
     return { kind: "unavailable", reason: `${what} It asks for a wait of ${Math.ceil((error.waitMs ?? 0) / 1000)} s.` };
@@ -46,5 +48,5 @@ export function toModelFault(error: RequestError, server: ServerLabel): ModelFau
   const onKey = server.keyVariable === undefined ? `${NAME_THE_KEY}.` : `Check the key in ${server.keyVariable}.`;
   const advice = remedy ?? (blame === "key" ? onKey : undefined);
   const reason = advice === undefined ? what : `${what} ${advice}`;
-  return { kind: ends, reason, cause: what, blame, mayBeRequest, isRateLimit: error.kind === "rate_limit" };
+  return { kind: ends, reason, cause: what, blame, mayBeRequest, isRateLimit: isPushback === true };
 }

@@ -11,7 +11,7 @@ export interface SettingsFault {
   readonly message: string;
 }
 
-const OPENAI = "https://api.openai.com/v1";
+export const OPENAI = "https://api.openai.com/v1";
 export const DEFAULT_KEY = "OPENAI_API_KEY";
 /** What to do about a server that wants a key, when the settings name none for it. */
 export const NAME_THE_KEY = `${DEFAULT_KEY} goes only to OpenAI or to OPENAI_BASE_URL, so name the variable that holds this server's key in api_key_env`;
@@ -40,11 +40,25 @@ export function isOpenAi({ hostname }: URL): boolean {
   return /(^|\.)api\.openai\.com$/.test(hostname);
 }
 
+/** Returns the API that is spoken at an address, where the settings name none. */
+export function chooseApi(url: URL): NonNullable<ModelSettings["api"]> {
+  if (url.hostname === "api.anthropic.com") return "messages";
+  return isOpenAi(url) ? "responses" : "chat";
+}
+
 /** Parses an address and drops its endpoint. Providers' pages show the address of the endpoint, and people paste that. */
 export function parseAddress(address: string): URL {
   const url = new URL(address);
   const endpoints = Object.values(APIS).map(({ path }) => path);
   url.pathname = url.pathname.replace(new RegExp(`(${endpoints.join("|")})?/*$`), "");
+  return url;
+}
+
+/** Returns the address that the API's endpoint is below. It gains the API's version, if that API's users often leave it out. */
+export function locateApi(settings: ModelSettings, env: Environment): URL {
+  const url = parseAddress(resolveAddress(settings, env));
+  const { version } = APIS[settings.api ?? chooseApi(url)];
+  if (version !== undefined && !/\/v\d\w*$/.test(url.pathname)) url.pathname = url.pathname.replace(/\/?$/, version);
   return url;
 }
 

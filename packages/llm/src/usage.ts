@@ -1,4 +1,11 @@
-import { estimateTokens, formatCount, formatNumber, type ModelSettings, type Usage } from "@ancalagon/contracts";
+import {
+  estimateTokens,
+  formatCount,
+  formatNumber,
+  measureJson,
+  type ModelSettings,
+  type Usage,
+} from "@ancalagon/contracts";
 import type { ModelPrompt, PromptMessage, TokenCounts } from "./apis/api.ts";
 
 function countCharacters(message: PromptMessage): number {
@@ -7,18 +14,33 @@ function countCharacters(message: PromptMessage): number {
   return lengths.reduce((sum, length) => sum + length, 0);
 }
 
-export function estimatePromptTokens({ system, messages, tools }: ModelPrompt): number {
+function countReasoning(message: PromptMessage): number {
+  const carried = message.role === "assistant" ? [message, ...message.parts].map((each) => each.carried) : [];
+  return carried.reduce((sum, fields) => sum + (Object.keys(fields).length > 0 ? measureJson(fields) : 0), 0);
+}
+
+/** Estimates of a prompt's tokens. `least` leaves out the reasoning that is sent back, since some servers drop it unread. */
+export interface PromptSize {
+  readonly whole: number;
+  readonly least: number;
+}
+
+export function estimatePromptTokens({ system, messages, tools }: ModelPrompt): PromptSize {
   const preamble = system.length + JSON.stringify(tools).length;
-  return estimateTokens(messages.reduce((sum, message) => sum + countCharacters(message), preamble));
+  const least = messages.reduce((sum, message) => sum + countCharacters(message), preamble);
+  const whole = messages.reduce((sum, message) => sum + countReasoning(message), least);
+  return { whole: estimateTokens(whole), least: estimateTokens(least) };
 }
 
 /** Returns the server's counts, with an estimate in place of any that it left out. */
-export function fillUsage({ input, output, cached }: TokenCounts, sentTokens: number, writtenChars: number): Usage {
+export function fillUsage(counts: TokenCounts, sentTokens: number, writtenChars: number): Usage {
+  const { input, output, cached, cache_write } = counts;
   const written = estimateTokens(writtenChars);
   return {
     input: input || sentTokens,
     output: output || written,
     cached,
+    ...(cache_write ? { cache_write } : {}),
     estimated: input === 0 || (output === 0 && written > 0),
   };
 }
@@ -29,8 +51,14 @@ export function checkForCutPrompt({ input }: Usage, sentTokens: number): string 
   return `The server counted ${formatCount(input, "token")} in a prompt of about ${formatNumber(sentTokens)}, so it may be cutting the prompt. Raise its context size, or set context_window to match it.`;
 }
 
+/** Anthropic asks this many times the price of input for a write to its cache. */
+const USUAL_WRITE_PRICE = 1.25;
+
 /** Returns the cost in the currency of `price`, or 0 with no price. Cached tokens with no price of their own cost as input. */
-export function priceUsage({ input, output, cached }: TokenCounts, price: ModelSettings["price"]): number {
+export function priceUsage(counts: TokenCounts, price: ModelSettings["price"]): number {
   if (price === undefined) return 0;
-  return ((input - cached) * price.input + cached * (price.cached ?? price.input) + output * price.output) / 1e6;
+  const { input, output, cached, cache_write = 0 } = counts;
+  const ofCache =
+    cached * (price.cached ?? price.input) + cache_write * (price.cache_write ?? price.input * USUAL_WRITE_PRICE);
+  return ((input - cached - cache_write) * price.input + ofCache + output * price.output) / 1e6;
 }

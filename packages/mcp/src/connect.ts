@@ -1,8 +1,15 @@
 import { setTimeout } from "node:timers/promises";
 import { toOneLine } from "@ancalagon/contracts";
 import { errorMessage, type PurePath } from "@ancalagon/fs";
-import { Client, StreamableHTTPClientTransport, type Tool } from "@modelcontextprotocol/client";
+import {
+  Client,
+  ProtocolError,
+  SdkHttpError,
+  StreamableHTTPClientTransport,
+  type Tool,
+} from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { fetchPatiently } from "./fetch.ts";
 import type { McpServer } from "./settings.ts";
 
 /** A server that has answered, with the tools that it has. */
@@ -35,7 +42,7 @@ function createTransport(server: McpServer, { cwd, env }: ServerEnvironment) {
   const headers = Object.entries(server.headers_env).map(([header, name]) => [header, readVariable(name)] as const);
   // A redirect would carry the headers to an address that the config does not name.
   const requestInit = { headers: Object.fromEntries(headers), redirect: "error" } as const;
-  return new StreamableHTTPClientTransport(new URL(server.url), { requestInit });
+  return new StreamableHTTPClientTransport(new URL(server.url), { requestInit, fetch: fetchPatiently });
 }
 
 /** Returns an error's message with that of its cause, because fetch itself says only "fetch failed". */
@@ -43,14 +50,18 @@ export function describeMcpError(error: unknown): string {
   return errorMessage(error) + (error instanceof Error && error.cause ? ` (${errorMessage(error.cause)})` : "");
 }
 
-/** Starts or reaches a server and lists its tools. A failure carries the end of what the server printed. */
-export async function connect(server: McpServer, environment: ServerEnvironment): Promise<McpConnection> {
+/** A failure carries the end of what the server printed. */
+async function shakeHands(
+  server: McpServer,
+  environment: ServerEnvironment,
+  mode: "legacy" | "auto",
+): Promise<McpConnection> {
   const transport = createTransport(server, environment);
   let printed = "";
   if (transport instanceof StdioClientTransport) {
     transport.stderr?.on("data", (chunk: Buffer) => (printed = (printed + chunk.toString()).slice(-1000)));
   }
-  const client = new Client({ name: "ancalagon", version: "0.1.0" });
+  const client = new Client({ name: "ancalagon", version: "0.1.0" }, { versionNegotiation: { mode } });
 
   async function close(): Promise<void> {
     if (transport instanceof StreamableHTTPClientTransport) {
@@ -71,4 +82,17 @@ export async function connect(server: McpServer, environment: ServerEnvironment)
       cause: error,
     });
   }
+}
+
+/**
+ * Starts or reaches a server and lists its tools. Asking a program for its revision means starting it twice, so that is done
+ * only if it turns down the older handshake, as one does that speaks only the revision of 2026-07-28.
+ */
+export function connect(server: McpServer, environment: ServerEnvironment): Promise<McpConnection> {
+  return shakeHands(server, environment, "legacy").catch((error: unknown) => {
+    const cause = error instanceof Error ? error.cause : undefined;
+    if (!(cause instanceof ProtocolError || (cause instanceof SdkHttpError && cause.status < 500))) throw error;
+    // If this fails too, the server's own first answer says more.
+    return shakeHands(server, environment, "auto").catch(() => Promise.reject(error));
+  });
 }

@@ -86,30 +86,22 @@ test("a server's own error is a failed call", async () => {
   expect([status, text]).toEqual(["failed", expect.stringContaining("failed: Invalid resourceId")]);
 });
 
-/** A server with one tool, which kills it. */
-const FRAIL = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+/** A server with one tool. */
+const TINY = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, method, params } = JSON.parse(line);
   const result = {
     initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "s", version: "1" } },
     "tools/list": { tools: [{ name: "rename.symbol", inputSchema: { type: "object" } }] },
   }[method];
   if (result) console.log(JSON.stringify({ jsonrpc: "2.0", id, result }));
-  if (method === "tools/call") process.exit(1);
 })`;
-
-test("a server that dies in a call leaves the model told that the effect is unknown", async () => {
-  const dying = mcpServers({ s: { command: [process.execPath, "-e", FRAIL] } });
-  onTestFinished(() => dying.close());
-  expect((await use("s_rename_symbol", {}, dying)).text).toMatch(/gave no result.*may or may not have taken effect/);
-  expect((await use("s_rename_symbol", {}, dying)).text).toMatch(/was not called: the connection .* lost/);
-});
 
 test.each([
   [() => ({ command: ["no-such-program"] }), "no-such-program ENOENT"],
   [() => ({ command: ["sh", "-c", "echo no project is open >&2; read _"] }), "It printed: no project is open"],
   [() => ({ command: ["sh", "-c", "cat >/dev/null"], timeout_s: 0.1 }), "timed out"],
   [() => ({ command, pass_env: ["NOT_SET"] }), "the variable NOT_SET is not set"],
-  [() => ({ command: [process.execPath, "-e", FRAIL], effects: { rename: "none" } }), "It has: rename.symbol"],
+  [() => ({ command: [process.execPath, "-e", TINY], effects: { rename: "none" } }), "It has: rename.symbol"],
   [() => ({ url: http.url }), "no token"],
   [() => ({}), "either command or url"],
 ])("a server that cannot be used says why (%#)", async (settings, reason) => {

@@ -50,7 +50,7 @@ export interface RoleFunction<Input = unknown, Answer = unknown> extends RunDefi
 /** Defines the function of a `Deterministic` role. The role takes its contracts from here. */
 export function defineRun<Input, Answer>(definition: RunDefinition<Input, Answer>): RoleFunction<Input, Answer> {
   if (!isRunDefinition(definition))
-    throw new TypeError("defineRun needs valibot schemas input and answer, and a function run");
+    throw new TypeError("defineRun needs the schemas input and answer, and a function run");
   return { input: toContract(definition.input), answer: toContract(definition.answer), run: definition.run };
 }
 

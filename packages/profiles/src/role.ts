@@ -1,6 +1,7 @@
 import {
   Budget,
   FreeText,
+  A_SCHEMA,
   isContractLike,
   Review,
   RoundCaps,
@@ -15,7 +16,7 @@ import type { DeclaredRole, Supply } from "./profile.ts";
 import type { CheckedProfile, ProfileSource } from "./resolve-profile.ts";
 
 const isFunction = (value: unknown) => typeof value === "function";
-const Schema = v.custom<ContractLike>(isContractLike, "must be a valibot schema, and not an async one");
+const Schema = v.custom<ContractLike>(isContractLike, `must be ${A_SCHEMA}`);
 const Names: v.GenericSchema<readonly string[]> = v.array(v.string());
 const Hooks: v.GenericSchema<Readonly<Record<string, readonly Hook[]>>> = v.record(
   v.string(),

@@ -11,6 +11,7 @@ export { checkProject, loadProject, refuseFaults } from "./project/check.ts";
 export { isRounded } from "./project/input-json.ts";
 export { findRole } from "./project/find-entry.ts";
 export { loadBareRole, loadRole } from "./project/load-role.ts";
+export { resolveModelName } from "./project/model-option.ts";
 export { findDefaultAddress, findModelSettings, listModels, withRememberedEnv } from "./project/models.ts";
 export { pinModules } from "./project/pins.ts";
 export { probeModels, type ProbedModel } from "./project/probe.ts";
@@ -48,6 +49,7 @@ export { findGoalOrigin, runWorker } from "./attempt/attempt.ts";
 export { makeBoundary, mountViews } from "./attempt/boundary.ts";
 export { createChildren } from "./attempt/children.ts";
 export { LEASE_VARIABLE } from "./attempt/lease.ts";
+export { isRateLimited } from "./attempt/pace.ts";
 export { checkReadiness } from "./attempt/readiness.ts";
 
 export { compactTask, handOverTask } from "./steer/compact-task.ts";

@@ -16,6 +16,10 @@ function checkBubblewrapVersion(): string | undefined {
   return "this bubblewrap has no --bind-fd, so it cannot mount a folder safely. Update it, to 0.10 or to your system's latest package";
 }
 
+const ALLOW_NAMESPACES =
+  "Allow bubblewrap to make user namespaces. Most containers forbid it, and so does AppArmor on Ubuntu 24.04, where this mends it: " +
+  "`sudo apt install apparmor-profiles && sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && sudo systemctl reload apparmor`";
+
 /** Tries to confine a command that does nothing. If that fails, returns why and what to do about it. */
 export function findSandboxFault(): string | undefined {
   if (process.platform !== "linux" && process.platform !== "darwin") {
@@ -33,9 +37,6 @@ export function findSandboxFault(): string | undefined {
   if (errorCode(error) === "ENOENT") {
     return "bubblewrap is not installed. Install it, as with `apt install bubblewrap` or `dnf install bubblewrap`";
   }
-  const remedy =
-    process.platform === "linux"
-      ? "Allow bubblewrap to make user namespaces: AppArmor forbids it on Ubuntu 24.04, and so do most containers"
-      : "One sandbox cannot start inside another";
+  const remedy = process.platform === "linux" ? ALLOW_NAMESPACES : "One sandbox cannot start inside another";
   return `the sandbox does not start here (${error?.message ?? stderr.trim()}). ${remedy}`;
 }

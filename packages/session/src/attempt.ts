@@ -25,8 +25,9 @@ import { openWorkspace, type Boundary, type ToolContext, type Workspace } from "
 import { findLastNews, type ViewLimits } from "@ancalagon/transcript";
 import { openLedger, type Ledger } from "./ledger.ts";
 
-/** An event tells whoever is watching of an attempt's progress. */
+/** An event tells whoever is watching of an attempt's progress. A "text" is the next piece of a reply's prose, as it streams. */
 export type SessionEvent =
+  | { readonly kind: "text"; readonly text: string }
   | { readonly kind: "reply"; readonly text: string; readonly usage: Usage }
   | { readonly kind: "tool_call"; readonly name: string; readonly arguments: string }
   | { readonly kind: "tool_result"; readonly name: string; readonly text: string; readonly isError: boolean }

@@ -1,14 +1,17 @@
-import { Ending, listCalls, makeFailure } from "@ancalagon/contracts";
+import { Ending, listCalls, makeFailure, type Reply } from "@ancalagon/contracts";
 import type { Turn } from "@ancalagon/profiles";
 import { findUncollected } from "@ancalagon/tools";
 import {
   findEnding,
   findFailedLastTurn,
   findFailingLoop,
+  findUnparsedCalls,
+  hasUnparsedCall,
   lastReply,
   listResults,
   numberNextTurn,
   sinceLastReply,
+  UNPARSED_CALL_ADVICE,
 } from "@ancalagon/transcript";
 import { countLeft, tellModel, type Attempt } from "./attempt.ts";
 import { deliverNotes, findUnseenChildren } from "./inbox.ts";
@@ -88,12 +91,22 @@ function chooseOffer({ role: { profile } }: Attempt, turn: Turn): Offer {
   return { tools, force, isLast: turn.isLast };
 }
 
+const CALL_WAS_TEXT =
+  "Your tool call arrived as plain text, so nothing was run. Make it again as a real tool call, and do not write it in your message.";
+
+/** Answers a reply that called nothing. */
+function nudge(attempt: Attempt, turn: Turn, reply: Reply): void {
+  if (!hasUnparsedCall(reply)) return tellModel(attempt, attempt.role.profile.nudges(turn));
+  attempt.onEvent({ kind: "notice", text: UNPARSED_CALL_ADVICE });
+  tellModel(attempt, CALL_WAS_TEXT);
+}
+
 /** Says what the model must hear before this turn. Returns an ending when the turn cannot be taken. */
 async function introduceTurn(attempt: Attempt, turn: Turn, offer: Offer): Promise<Ending | undefined> {
   const { profile } = attempt.role;
   if (!turn.isLast) {
     const last = attempt.transcript.messages.findLast(({ role }) => role !== "checkpoint");
-    if (last?.role === "assistant" && listCalls(last).length === 0) tellModel(attempt, profile.nudges(turn));
+    if (last?.role === "assistant" && listCalls(last).length === 0) nudge(attempt, turn, last);
     return undefined;
   }
   if (offer.force === undefined) return makeFailure("The budget ran out with no answer.");
@@ -106,8 +119,9 @@ async function introduceTurn(attempt: Attempt, turn: Turn, offer: Offer): Promis
 
 /** Returns the ending that the turn's calls chose, or the failure of a last turn or of an endless loop. */
 function judgeTurn({ transcript: { messages }, agent, recorded = [] }: Attempt): Ending | undefined {
-  const ending = findEnding(messages) ?? findFailedLastTurn(messages);
   // A replay goes on wherever its recording did.
   const wentOn = recorded.slice(messages.length).some((later) => later.role === "assistant" && later.agent === agent);
-  return ending || wentOn ? ending : findFailingLoop(messages, agent);
+  const ending = findEnding(messages);
+  if (ending || wentOn) return ending ?? findFailedLastTurn(messages);
+  return findUnparsedCalls(messages, agent) ?? findFailedLastTurn(messages) ?? findFailingLoop(messages, agent);
 }

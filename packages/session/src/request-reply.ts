@@ -15,6 +15,7 @@ import { compactIfDue, compactToFit } from "./compaction/compact.ts";
 import { pauseForModel } from "./endings.ts";
 import { callModel } from "./model-call.ts";
 import { describeTools, writeSystemPrompt } from "./prompt.ts";
+import { streamText } from "./streamed-text.ts";
 
 /** What a turn puts to the model. */
 export interface Offer {
@@ -84,12 +85,17 @@ export async function requestReply(attempt: Attempt, offer: Offer): Promise<Endi
   const isDecisive = ledger.findTurn(request.turn) !== undefined;
   const turn = ledger.ensureTurnId(request.turn);
   const id = { agent, seq: transcript.messages.length + 1 };
-  const onWaste = (usage: Usage) => spendTokens(attempt, usage);
+  const text = streamText(attempt);
+  function onWaste(usage: Usage): void {
+    spendTokens(attempt, usage);
+    text.restart();
+  }
 
-  const result = await callModel({ id, model, meter, onWaste, isDecisive }, request);
+  const result = await callModel({ id, model, meter, onWaste, isDecisive }, { ...request, onText: text.add });
   if (result.kind === "reply") {
     saveReply(attempt, result, turn, offer);
     await meter.close(id, result.usage);
+    text.finish(joinText(result));
     attempt.onEvent({ kind: "reply", text: joinText(result), usage: result.usage });
     return undefined;
   }

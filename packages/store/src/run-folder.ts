@@ -1,5 +1,6 @@
-import { BusAddress, ForkPlan, runFiles, RunPlace, type ContractLike } from "@ancalagon/contracts";
+import { BusAddress, ForkPlan, Pace, runFiles, RunPlace, type ContractLike } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
+import * as v from "valibot";
 import type { Secrets } from "./secrets.ts";
 import { declareJson } from "./stored-file.ts";
 import { openTaskFolder } from "./task-folder.ts";
@@ -19,6 +20,8 @@ export function openRunFolder(fs: FileSystem, dir: PurePath, secrets: Secrets = 
     config: <T>(schema: ContractLike<T>) => declareJson(fs, paths.config, { schema }),
     busAddress: declareJson(fs, paths.busAddress, { schema: BusAddress }),
     place: declareJson(fs, paths.place, { schema: RunPlace }),
+    /** This holds the pace of each rate limit that the run has met. */
+    pace: declareJson(fs, paths.pace, { schema: v.record(v.string(), Pace) }),
     unfinishedFork: declareJson(fs, paths.unfinishedFork, { schema: ForkPlan }),
     task: (name: string) => openTaskFolder(fs, paths.task(name), secrets),
 

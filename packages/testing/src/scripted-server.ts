@@ -50,7 +50,7 @@ async function respond(script: Script<ServerRequest, ServerAnswer>, request: Ser
 }
 
 /**
- * Serves Chat Completions and Responses, streamed or not. A record's steps are those of the longest key that occurs in
+ * Serves Chat Completions, Responses and Messages, streamed or not. A record's steps are those of the longest key that occurs in
  * the first user message. The step is chosen by the replies so far, so a retried request gets the same one.
  */
 export async function scriptedServer(script: Script<ServerRequest, ServerAnswer>): Promise<ScriptedServer> {

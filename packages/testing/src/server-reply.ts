@@ -1,4 +1,5 @@
-import { estimateTokens, joinText, listCalls, type TextBlock, type ToolCall } from "@ancalagon/contracts";
+import { estimateTokens, joinText, listCalls, parseJson, type TextBlock, type ToolCall } from "@ancalagon/contracts";
+import * as v from "valibot";
 import type { ServerRequest } from "./server-request.ts";
 
 type Blocks = readonly (TextBlock | ToolCall)[];
@@ -66,15 +67,52 @@ function writeResponses(blocks: Blocks, model: unknown, input: number, output: n
   return { whole, events: events.map((data, sequence_number) => writeEvent({ ...data, sequence_number })) };
 }
 
+function toContentBlock(block: TextBlock | ToolCall) {
+  if (block.kind === "text") return { type: "text", text: block.text };
+  const input = parseJson(v.unknown(), block.arguments);
+  return {
+    type: "tool_use",
+    id: block.id,
+    name: block.name,
+    input: input.kind === "valid" ? input.value : block.arguments,
+  };
+}
+
+function writeBlockEvents(block: TextBlock | ToolCall, index: number) {
+  const [empty, delta] =
+    block.kind === "text"
+      ? [{ text: "" }, { type: "text_delta", text: block.text }]
+      : [{ input: {} }, { type: "input_json_delta", partial_json: block.arguments }];
+  return [
+    { type: "content_block_start", index, content_block: { ...toContentBlock(block), ...empty } },
+    { type: "content_block_delta", index, delta },
+    { type: "content_block_stop", index },
+  ];
+}
+
+function writeMessages(blocks: Blocks, model: unknown, input: number, output: number): ReplyForms {
+  const stop_reason = listCalls({ blocks }).length > 0 ? "tool_use" : "end_turn";
+  const stamp = { id: "msg_scripted", type: "message", role: "assistant", model };
+  const opening = { ...stamp, content: [], stop_reason: null, usage: { input_tokens: input, output_tokens: 1 } };
+  const events = [
+    { type: "message_start", message: opening },
+    ...blocks.flatMap(writeBlockEvents),
+    { type: "message_delta", delta: { stop_reason }, usage: { output_tokens: output } },
+    { type: "message_stop" },
+  ];
+  const usage = { input_tokens: input, output_tokens: output };
+  return {
+    whole: { ...stamp, content: blocks.map(toContentBlock), stop_reason, usage },
+    events: events.map(writeEvent),
+  };
+}
+
+const WRITERS = { chat: writeChat, responses: writeResponses, messages: writeMessages };
+
 /** Writes `blocks` in the API and the form that `request` asked for. */
 export function writeReply(blocks: Blocks, { api, body }: ServerRequest): { type: string; text: string } {
   const tokens = (value: unknown) => estimateTokens(JSON.stringify(value).length);
-  const { whole, events } = (api === "chat" ? writeChat : writeResponses)(
-    blocks,
-    body.model,
-    tokens(body),
-    tokens(blocks),
-  );
+  const { whole, events } = WRITERS[api](blocks, body.model, tokens(body), tokens(blocks));
   if (body.stream === true) return { type: "text/event-stream", text: events.join("") };
   return { type: "application/json", text: JSON.stringify(whole) };
 }

@@ -2,9 +2,9 @@ import type { IncomingHttpHeaders } from "node:http";
 import { BRIDGE_TEXT } from "@ancalagon/contracts";
 import * as v from "valibot";
 
-/** A request to the scripted server: as it came, and in a form that is the same for both APIs. */
+/** A request to the scripted server: as it came, and in a form that is the same for every API. */
 export interface ServerRequest {
-  readonly api: "chat" | "responses";
+  readonly api: "chat" | "responses" | "messages";
   readonly url: string;
   readonly headers: IncomingHttpHeaders;
   readonly body: Readonly<Record<string, unknown>>;
@@ -42,12 +42,33 @@ const RequestItem = v.object({
 });
 type RequestItem = v.InferOutput<typeof RequestItem>;
 
+const Block = v.object({ type: v.string(), text: Text, content: Text });
+
+/** The Messages API has calls and results as blocks of a message. They are read as the items of the Responses API. */
+const BlockMessages = v.pipe(
+  v.array(v.object({ role: v.string(), content: v.array(Block) })),
+  v.transform((messages) =>
+    messages.flatMap(({ role, content }) =>
+      content.map(({ type, text, content: output }) => {
+        if (type === "tool_use") return { type: "function_call" };
+        return type === "tool_result" ? { type: "function_call_output", output } : { role, content: text };
+      }),
+    ),
+  ),
+);
+
+const AnyTool = v.pipe(
+  v.object({ type: v.literal("any") }),
+  v.transform(() => "required"),
+);
+
 const Body = v.object({
   instructions: Text,
+  system: Text,
   messages: v.optional(v.array(RequestItem), []),
   input: v.optional(v.array(RequestItem), []),
   tools: v.optional(v.array(Name), []),
-  tool_choice: v.optional(v.union([v.string(), Name]), "auto"),
+  tool_choice: v.optional(v.union([v.string(), Name, AnyTool]), "auto"),
 });
 
 interface ConversationItem {
@@ -88,18 +109,20 @@ function findForcedTool(choice: string, tools: readonly string[]): string | unde
   return tools.find((name) => name === choice);
 }
 
-/** Reads a request to either API. Throws when it is neither. */
+/** Reads a request to any of the APIs. Throws for anything else. */
 export function readRequest(url: string, headers: IncomingHttpHeaders, text: string): ServerRequest {
   const body = v.parse(v.record(v.string(), v.unknown()), JSON.parse(text));
-  const { instructions, messages, input, tools, tool_choice } = v.parse(Body, body);
+  const api = /\/messages(\?|$)/.test(url) ? "messages" : "input" in body ? "responses" : "chat";
+  const plain = api === "messages" ? { ...body, messages: v.parse(BlockMessages, body.messages) } : body;
+  const { instructions, system, messages, input, tools, tool_choice } = v.parse(Body, plain);
   const items = [...messages, ...input];
   const conversation = readConversation(items);
   return {
-    api: "input" in body ? "responses" : "chat",
+    api,
     url,
     headers,
     body,
-    system: items.find(({ role }) => role === "system")?.content ?? instructions,
+    system: items.find(({ role }) => role === "system")?.content ?? instructions + system,
     messages: conversation.map((item) => ({ role: item.role, text: item.text })),
     tools,
     force: findForcedTool(tool_choice, tools),

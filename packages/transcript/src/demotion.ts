@@ -1,5 +1,5 @@
 import { estimateTokens, joinText, Message } from "@ancalagon/contracts";
-import { measureBlocks } from "./long-reply.ts";
+import { measureBlocks, measureReasoning } from "./long-reply.ts";
 import { tellOfRepeats } from "./repeats.ts";
 
 /** Output this short costs about as much as a pointer to it. */
@@ -8,8 +8,9 @@ export const WORTH_DEMOTING = 400;
 /** A chat template puts about this many tokens around a message. */
 const FRAME_TOKENS = 6;
 
-/** Puts a pointer in place of a result's text, if the text is long and saved elsewhere. */
+/** Puts a pointer in place of a result's text, if the text is long and saved elsewhere. A reply loses its reasoning. */
 export function demote(message: Message): Message {
+  if (message.role === "assistant" && message.opaque) return { ...message, opaque: undefined };
   if (message.role !== "tool") return message;
   const [result] = message.blocks;
   if (result.saved === undefined || result.text.length <= WORTH_DEMOTING) return message;
@@ -21,11 +22,12 @@ export function demote(message: Message): Message {
 export function countTokens(message: Message): number {
   if (message.role === "checkpoint") return estimateTokens(joinText(message).length);
   if (message.role === "tool") return FRAME_TOKENS + estimateTokens(tellOfRepeats(message.blocks[0]).text.length);
-  return FRAME_TOKENS + estimateTokens(measureBlocks(message.blocks));
+  const reasoning = message.role === "assistant" ? measureReasoning(message) : 0;
+  return FRAME_TOKENS + estimateTokens(measureBlocks(message.blocks) + reasoning);
 }
 
 /**
- * Demotes the tool output before a boundary.
+ * Demotes the tool output and the reasoning before a boundary.
  *
  * Moving the boundary costs the provider's prompt cache, so it moves seldom and far: when the view has outgrown `limit`
  * and a third of that can be freed, everything the model has already replied to goes. Replaying those moves from the

@@ -12,4 +12,5 @@ export {
   readTranscript,
   sinceLastReply,
 } from "./transcript.ts";
+export { findUnparsedCalls, hasUnparsedCall, UNPARSED_CALL_ADVICE } from "./unparsed-calls.ts";
 export { measureView, viewOf, type ViewLimits } from "./view.ts";

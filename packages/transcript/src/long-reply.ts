@@ -1,4 +1,4 @@
-import { formatCount, head, Message, Reply } from "@ancalagon/contracts";
+import { formatCount, head, measureJson, Message, Reply } from "@ancalagon/contracts";
 
 /** At most this many characters of one reply's prose and arguments, and of its reasoning, are ever sent back. */
 const [LONGEST_REPLY, LONGEST_REASONING] = [100_000, 200_000];
@@ -8,9 +8,14 @@ export function measureBlocks(blocks: Reply["blocks"]): number {
   return blocks.reduce((sum, block) => sum + (block.kind === "tool_call" ? block.arguments : block.text).length, 0);
 }
 
+/** Returns how many characters of reasoning go back with a reply. */
+export function measureReasoning({ opaque }: Reply): number {
+  return opaque ? measureJson(opaque) : 0;
+}
+
 /** Cuts each block of a reply to `blockLength` characters, and drops reasoning that is longer than `reasoningLength`. */
-export function cutReply(reply: Reply, blockLength: number, reasoningLength = blockLength): Reply {
-  if (reasoningLength === Infinity) return reply;
+export function cutReply(reply: Reply, blockLength: number, reasoningLength: number): Reply {
+  if (blockLength === Infinity && measureReasoning(reply) <= reasoningLength) return reply;
   const blocks = reply.blocks.map((block) => {
     const length = measureBlocks([block]);
     if (length <= blockLength) return block;
@@ -20,7 +25,7 @@ export function cutReply(reply: Reply, blockLength: number, reasoningLength = bl
     return { ...block, arguments: JSON.stringify({ cut: `${formatCount(length, "character")}, not shown again` }) };
   });
   // A server takes reasoning whole or not at all.
-  const opaque = JSON.stringify(reply.opaque ?? null).length <= reasoningLength ? reply.opaque : undefined;
+  const opaque = measureReasoning(reply) <= reasoningLength ? reply.opaque : undefined;
   return { ...reply, blocks, opaque };
 }
 

@@ -6,7 +6,7 @@ import { tellOfRepeats } from "./repeats.ts";
 
 /** How much of the history a request may carry. */
 export interface ViewLimits {
-  /** Old output is demoted above this many tokens. */
+  /** Old output and old reasoning are demoted above this many tokens. */
   readonly tokens: number;
   /** No one result, or part of a long reply, is sent longer than this many characters. */
   readonly resultLength: number;
@@ -23,12 +23,13 @@ function cutResult(result: ToolResult, length: number): ToolResult {
   return { ...result, text: `${head(result.text, length)}\n${notice}` };
 }
 
-function toViewMessage(message: Message, { resultLength }: ViewLimits): ViewMessage {
+function toViewMessage(message: Message, { tokens, resultLength }: ViewLimits): ViewMessage {
   if (message.role === "tool")
     return { role: "tool", result: tellOfRepeats(cutResult(message.blocks[0], resultLength)) };
   if (message.role !== "assistant") return { role: "user", text: joinText(message) };
   // A reply that ran on until the window was full must not keep it full for ever.
-  const { blocks, opaque } = cutReply(message, Math.max(resultLength, LONG_REPLY));
+  const blockLength = Math.max(resultLength, LONG_REPLY);
+  const { blocks, opaque } = cutReply(message, blockLength, Math.min(blockLength, Math.max(tokens * 4, LONG_REPLY)));
   return { role: "assistant", blocks, opaque };
 }
 

@@ -25,7 +25,11 @@ export async function superviseAndPrint({ json = false, ...options }: RunOptions
   const result = await runToRest(HOST, {
     ...options,
     ...interrupts.signals,
-    async onStart({ folder, stored: { config }, bus }) {
+    async onStart(started) {
+      const {
+        folder,
+        stored: { config },
+      } = started;
       // Until now nothing had started, and Ctrl-C could simply end the process.
       interrupts.listen();
       for (const { name } of listModels(config).filter(({ recording }) => recording !== undefined)) {
@@ -33,7 +37,7 @@ export async function superviseAndPrint({ json = false, ...options }: RunOptions
       }
       tell(`Running in ${shortenPath(folder.dir)}`);
       if (config.spawner?.name === "inProcessSpawner") dropKeys(config);
-      progress = await showProgress(bus);
+      progress = await showProgress(started);
     },
     onTick: async () => progress?.update(),
   }).finally(() => progress?.end());

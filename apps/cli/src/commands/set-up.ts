@@ -1,3 +1,4 @@
+import type { ModelSettings } from "@ancalagon/contracts";
 import { formatCount } from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
 import {
@@ -13,6 +14,7 @@ import {
   probeModels,
   readProject,
   remember,
+  resolveModelName,
   shortenPath,
   UsageError,
   type ProbedModel,
@@ -27,10 +29,16 @@ const USUAL_MODEL = "gpt-5-mini";
 
 const makeSchema = () => makeConfigJsonSchema(collectTables(HOST));
 
+function describeAccess({ base_url, api_key_env }: ModelSettings): string {
+  if (base_url === undefined) return "Set OPENAI_API_KEY, or your server's base_url under [model].";
+  return api_key_env === undefined ? `Start the server at ${base_url}.` : `Set ${api_key_env}.`;
+}
+
 function init(folder: string, { model = HOST.env.ANCALAGON_MODEL || USUAL_MODEL }: { model?: string }): void {
   const dir = PurePath.of(folder);
+  const settings = resolveModelName(model, HOST.env);
   const files = [
-    { path: dir.join(CONFIG_FILE), text: makeStarterConfig(model) },
+    { path: dir.join(CONFIG_FILE), text: makeStarterConfig(settings) },
     { path: dir.join("contracts.ts"), text: STARTER_CONTRACTS },
     { path: dir.join(SCHEMA_FILE), text: `${JSON.stringify(makeSchema(), null, 2)}\n` },
   ];
@@ -46,7 +54,7 @@ function init(folder: string, { model = HOST.env.ANCALAGON_MODEL || USUAL_MODEL 
   if (!isRemembered(HOST, "consented", config)) {
     tell(`Your state folder cannot be written, so give --config ${CONFIG_FILE} along with any --goal.`);
   }
-  print("Set OPENAI_API_KEY, or your server's base_url under [model]. Then, in that folder: ancalagon run");
+  print(`${describeAccess(settings)} Then, in that folder: ancalagon run`);
 }
 
 function describeProbes(models: readonly ProbedModel[]): string {

@@ -16,9 +16,13 @@ export function chooseExitCode({ outcome: { kind }, partial }: RunState, interru
 const KEPT =
   "What was saved before this is kept. Mend the cause (a full disk?), then give the command again with --run-dir.";
 
+const OLD_GLIBC =
+  "The SQLite library that comes with Ancalagon needs glibc 2.34 or later. Use a newer system or container, such as Ubuntu 22.04 or Debian 12, or compile it here: run `npx node-gyp rebuild --release --force_build=1` in the installed node_modules/better-sqlite3.";
+
 /** Only a bug of ours gets a stack trace. */
 function describeFailure(error: unknown): string {
   const [code, message] = [errorCode(error), errorMessage(error)];
+  if (/GLIBC(XX)?_[\d.]+. not found/.test(message)) return OLD_GLIBC;
   if (error instanceof BusError) return `${message}\n${KEPT}`;
   if (/^SQLITE_(NOTADB|CORRUPT)/.test(code))
     return `The run's bus.db is damaged: ${message}. Restore it from a copy, or start a new run.`;

@@ -10,7 +10,7 @@ import {
   type AgentEvent,
 } from "@ancalagon/contracts";
 import type { Run } from "@ancalagon/runtime";
-import { openRedraw } from "./progress.ts";
+import { describeRateLimit, openRedraw } from "./progress.ts";
 import { tell } from "./terminal.ts";
 
 const LONGEST_NAMES = 100;
@@ -41,7 +41,7 @@ export async function showAskProgress(run: Run, expected: number) {
     const total = Math.max(expected, done + working.size);
     const seconds = (performance.now() - (start ?? 0)) / 1000;
     const left = done > 0 && done < total ? `, about ${describeTimeLeft((seconds / done) * (total - done))} left` : "";
-    return `${formatNumber(done)} of ${formatCount(total, "ask")} done${left}`;
+    return `${formatNumber(done)} of ${formatCount(total, "ask")} done${left}${describeRateLimit(run)}`;
   }
 
   function follow({ task, status, summary }: AgentEvent): void {

@@ -1,14 +1,6 @@
 import { styleText } from "node:util";
-import {
-  ANSWERED,
-  formatCount,
-  isAmong,
-  RETRYABLE,
-  toOneLine,
-  visible,
-  type AgentEvent,
-  type Bus,
-} from "@ancalagon/contracts";
+import { ANSWERED, formatCount, isAmong, RETRYABLE, toOneLine, visible, type AgentEvent } from "@ancalagon/contracts";
+import { isRateLimited, type Run } from "@ancalagon/runtime";
 import { tell } from "./terminal.ts";
 
 type Colour = Parameters<typeof styleText>[0];
@@ -38,6 +30,11 @@ export async function openRedraw() {
   return isTerminal ? (await import("log-update")).createLogUpdate(process.stderr, { showCursor: true }) : undefined;
 }
 
+/** Returns what a line of totals ends with while a rate limit holds the run back, and otherwise "". */
+export function describeRateLimit(run: Run): string {
+  return isRateLimited(run) ? ", slowed by the server's rate limit" : "";
+}
+
 const BAR_WIDTH = 30;
 
 /** Work that is over in this time gets no bar. */
@@ -59,10 +56,11 @@ export async function showProgressBar(label: string, follows: string) {
 export type ProgressView = Awaited<ReturnType<typeof showProgress>>;
 
 /**
- * Shows on stderr what happens on `bus` from now on. A terminal keeps a line for each attempt that ends, above a list of
+ * Shows on stderr what happens in a run from now on. A terminal keeps a line for each attempt that ends, above a list of
  * who is working that is redrawn in place. Anything else gets a plain line for every step.
  */
-export async function showProgress(bus: Bus) {
+export async function showProgress(run: Run) {
+  const { bus } = run;
   const redraw = await openRedraw();
   let { event: lastEvent, activity: lastActivity } = await bus.cursors();
   const doing = new Map((await bus.tasks({ statuses: ["running"] })).map(({ name }) => [name, "working"]));
@@ -89,7 +87,7 @@ export async function showProgress(bus: Bus) {
     for (const event of events) showEvent(event, tokens);
     const total = `${doing.size} working, ${formatCount(calls, "model call")}, ${formatCount(tokens, "token")}`;
     const working = [...doing].map(([task, text]) => `  ${paint("cyan", task)} ${visible(toOneLine(text, 160))}`);
-    redraw?.([...working, paint("dim", total)].join("\n"));
+    redraw?.([...working, paint("dim", total + describeRateLimit(run))].join("\n"));
   }
 
   return { update, end: () => redraw?.clear() };

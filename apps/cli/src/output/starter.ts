@@ -1,8 +1,14 @@
+import type { ModelSettings } from "@ancalagon/contracts";
+
 /** This file lies beside the config, so that editors complete its keys with no network. */
 export const SCHEMA_FILE = "ancalagon.schema.json";
 
+const ADDRESS_HINTS = `# base_url = "http://127.0.0.1:8080/v1"   # default: OPENAI_BASE_URL, then OpenAI
+# api_key_env = "MY_SERVER_KEY"           # that server's key, if it needs one`;
+
 /** Returns the config that `init` writes. */
-export function makeStarterConfig(model: string): string {
+export function makeStarterConfig(model: ModelSettings): string {
+  const lines = Object.entries(model).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
   return `#:schema ./${SCHEMA_FILE}
 # Paths start at this file's folder. \`ancalagon check\` lists any faults.
 
@@ -11,9 +17,7 @@ read_roots = ["."]   # what agents may read
 write_roots = []     # and what they may write
 
 [model]
-name = ${JSON.stringify(model)}
-# base_url = "http://127.0.0.1:8080/v1"   # default: OPENAI_BASE_URL, then OpenAI
-# api_key_env = "MY_SERVER_KEY"           # that server's key, if it needs one
+${[...lines, ...(model.base_url === undefined ? [ADDRESS_HINTS] : [])].join("\n")}
 
 [run]
 role = "investigator"

@@ -31,6 +31,7 @@ const Prices = v.strictObject({
   input: described("For a million tokens sent.", Price),
   output: described("For a million tokens received.", Price),
   cached: described("For a million tokens read from the provider's cache.", v.optional(Price)),
+  cache_write: described("For a million tokens written to that cache. Default: 1.25 times input.", v.optional(Price)),
 });
 
 /** The headers whose values are secrets. */
@@ -39,10 +40,10 @@ export const SecretHeaders = v.record(v.string(), Variable);
 /** A `[model]` or `[models.<name>]` table. It holds no secret, only the names of variables that do. */
 export const ModelSettings = v.strictObject({
   name: described("The name that the server knows the model by.", Text),
-  base_url: described("An OpenAI-compatible server. Default: OPENAI_BASE_URL, then OpenAI.", v.optional(Address)),
+  base_url: described("The server's address. Default: OPENAI_BASE_URL, then OpenAI.", v.optional(Address)),
   api: described(
-    'Default: "responses" at OpenAI, and "chat" elsewhere.',
-    v.optional(v.picklist(["chat", "responses"])),
+    'Default: "responses" at OpenAI, "messages" at Anthropic, and "chat" elsewhere.',
+    v.optional(v.picklist(["chat", "responses", "messages"])),
   ),
   api_key_env: described("The variable that holds the key. A local server needs none.", v.optional(Variable)),
   headers: described(
@@ -57,13 +58,13 @@ export const ModelSettings = v.strictObject({
     "The longest silence after the headers. Default: 300, or timeout_s if less.",
     v.optional(Seconds),
   ),
-  max_retries: described("How often one turn's request is sent again. Default: 5.", v.optional(Count)),
+  max_retries: described("How often one turn's request is sent again after a failure. Default: 5.", v.optional(Count)),
   max_output_tokens: described("The longest reply.", v.optional(Count)),
   context_window: described("The model's window, in tokens.", v.optional(Count)),
   reasoning_effort: described("Sent as it is written, to a model that reasons.", v.optional(Text)),
   reasoning_off: described("The fields that switch reasoning off, for a review's second try.", v.optional(Fields)),
   concurrent_requests: described("Declares that the server answers several at once.", v.optional(v.boolean())),
-  cache_markers: described("Whether chat requests mark where to cache the prompt.", v.optional(v.boolean())),
+  cache_markers: described("Whether requests mark where to cache the prompt.", v.optional(v.boolean())),
   price: described("Money for a million tokens, in any one currency.", v.optional(Prices)),
   recording: described("A run folder whose replies are played back in place of a server's.", v.optional(Text)),
 });

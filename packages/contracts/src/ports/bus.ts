@@ -127,6 +127,8 @@ export interface Bus {
   enqueue(name: string, from: readonly Status[], cause: Cause): Promise<Change>;
   /** Runs `write` with all other changes held off, if `event` is still the task's latest. Returns false if not. */
   whileUnchanged(task: Pick<TaskState, "name" | "event">, write: () => void): Promise<boolean>;
+  /** Runs `write` with all other changes held off. */
+  exclusively(write: () => void): Promise<void>;
   /** Takes up to `count` queued attempts, oldest first, of which at most `dispatched` are of dispatched tasks. */
   claim(count: number, dispatched?: number): Promise<readonly TaskState[]>;
   /** Moves an attempt on. Refused when `status` may not follow its present one. */

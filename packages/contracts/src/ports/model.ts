@@ -35,6 +35,8 @@ export interface ModelRequest {
   readonly signal: AbortSignal;
   /** Tells the person watching of a retry or a warning. */
   readonly notify: (text: string) => void;
+  /** Hears the reply's prose as it streams. A try that is made again starts it afresh. */
+  readonly onText?: (text: string) => void;
   /** Counts the tokens of a try that brought no reply. */
   readonly countLost?: (usage: Usage) => Promise<void>;
   /** Hears the estimate for the whole of a try so far, so that its tokens count even if the process is killed. */

@@ -4,8 +4,14 @@ import { Checkpoint, describeCheckpoint } from "./checkpoint.ts";
 import { Ending } from "./outcome.ts";
 import { Round } from "./round.ts";
 
-/** Tokens of one model call. `input` includes `cached`. */
-export const Usage = v.object({ input: Count, output: Count, cached: Count, estimated: v.boolean() });
+/** Tokens of one model call. `input` includes those that were read from the provider's cache, and those written to it. */
+export const Usage = v.object({
+  input: Count,
+  output: Count,
+  cached: Count,
+  cache_write: v.optional(Count),
+  estimated: v.boolean(),
+});
 export type Usage = v.InferOutput<typeof Usage>;
 
 export const TextBlock = v.object({ kind: v.literal("text"), text: v.string() });

@@ -15,6 +15,8 @@ export interface ReplyContent {
 export interface RawReply extends ReplyContent {
   /** The server's word for why the reply ended. */
   readonly stop: string;
+  /** What more it said of that. */
+  readonly explanation?: string;
 }
 
 export type PromptMessage =
@@ -28,6 +30,8 @@ export interface ModelPrompt {
   readonly messages: readonly PromptMessage[];
   readonly tools: readonly ToolSpec[];
   readonly choice: "required" | { readonly name: string } | undefined;
+  /** This is true if no later request is likely to repeat these messages. */
+  readonly isLast: boolean;
   readonly stream: boolean;
 }
 
@@ -52,10 +56,13 @@ export type TokenCounts = Omit<Usage, "estimated">;
 export interface ModelApi {
   /** The endpoint, below `base_url`. */
   readonly path: string;
-  /** Returns the headers that carry a key. */
-  authorize(key: string): Readonly<Record<string, string>>;
+  /** This goes before `path` if `base_url` ends in no version of its own. */
+  readonly version?: string;
+  /** Returns the headers that the API needs. `key` is "" if there is none. */
+  writeHeaders(key: string): Readonly<Record<string, string>>;
   writeRequest(prompt: ModelPrompt, settings: ModelSettings, quirks: Quirks): object;
-  createReader(): ReplyReader;
+  /** `onText` hears a stream's prose as it comes, without the reasoning that the server marks as such. */
+  createReader(onText: (text: string) => void): ReplyReader;
   /** Reads the usage object that a reader's `measure` gave. */
   readUsage(usage: unknown): TokenCounts;
 }

@@ -17,6 +17,12 @@ export const Arguments = v.pipe(
   v.transform((value) => (typeof value === "string" ? value : JSON.stringify(value))),
 );
 
+/** Anything that is not a count reads as 0, because a bad count is no reason to lose a reply. */
+export const Tokens = v.optional(
+  v.fallback(v.pipe(v.number(), v.minValue(0), v.maxValue(1e9), v.transform(Math.round)), 0),
+  0,
+);
+
 /** Parses a piece of a reply. Throws `RequestError` if it does not have the shape of `schema`. */
 export function parseFields<T>(schema: v.GenericSchema<unknown, T>, value: unknown): T {
   const parsed = v.safeParse(schema, value);

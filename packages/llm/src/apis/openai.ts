@@ -1,16 +1,18 @@
 import * as v from "valibot";
 import type { TokenCounts } from "./api.ts";
+import { Tokens } from "./fields.ts";
 
 export function authorizeAsBearer(key: string): Record<string, string> {
-  return { authorization: `Bearer ${key}` };
+  return key === "" ? {} : { authorization: `Bearer ${key}` };
 }
 
-/** Anything that is not a count reads as 0, because a bad count is no reason to lose a reply. */
-const Tokens = v.optional(
-  v.fallback(v.pipe(v.number(), v.minValue(0), v.maxValue(1e9), v.transform(Math.round)), 0),
-  0,
+const Details = v.optional(
+  v.fallback(v.object({ cached_tokens: Tokens, cache_write_tokens: Tokens }), {
+    cached_tokens: 0,
+    cache_write_tokens: 0,
+  }),
+  {},
 );
-const Details = v.optional(v.fallback(v.object({ cached_tokens: Tokens }), { cached_tokens: 0 }), {});
 
 const Counts = v.object({
   prompt_tokens: Tokens,
@@ -22,6 +24,8 @@ const Counts = v.object({
   input_tokens_details: Details,
   prompt_cache_hit_tokens: Tokens,
   cache_read_input_tokens: Tokens,
+  cache_creation_input_tokens: Tokens,
+  cache_write_tokens: Tokens,
   cached_tokens: Tokens,
 });
 
@@ -38,8 +42,14 @@ export function readOpenAiUsage(usage: unknown): TokenCounts {
     counts.cache_read_input_tokens,
     counts.cached_tokens,
   );
-  // Some servers count cached tokens beside the input, and some count reasoning only in the total.
-  const whole = cached > input ? input + cached : input;
+  const written = Math.max(
+    counts.prompt_tokens_details.cache_write_tokens,
+    counts.input_tokens_details.cache_write_tokens,
+    counts.cache_creation_input_tokens,
+    counts.cache_write_tokens,
+  );
+  // Some servers count the cache's tokens beside the input, and some count reasoning only in the total.
+  const whole = cached + counts.cache_creation_input_tokens > input ? input + cached + written : input;
   const output = Math.max(counts.completion_tokens, counts.output_tokens, whole > 0 ? counts.total_tokens - whole : 0);
-  return { input: whole, output, cached };
+  return { input: whole, output, cached, cache_write: Math.min(written, whole - cached) };
 }

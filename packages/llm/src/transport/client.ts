@@ -65,7 +65,7 @@ export function createClient(address: URL, settings: ModelSettings, ports: Netwo
   });
   return async (api, json, signal) => {
     try {
-      const headers = { ...(key !== "" && api.authorize(key)), ...ownHeaders };
+      const headers = { ...api.writeHeaders(key), ...ownHeaders };
       const fetchOptions = { redirect: "manual", json } as const;
       return (await client.post(api.path, { headers, signal, fetchOptions }).asResponse()).body;
     } catch (error) {

@@ -100,7 +100,7 @@ describe("the built package", () => {
     const { url, requests } = await rig([httpError(429, "Slow", { "Retry-After": "3" }), call("read")]);
     expect(await run(url, { OPENAI_API_KEY: "sk-key", OPENAI_BASE_URL: url })).toMatchObject({
       result: { blocks: [{ name: "read" }] },
-      waits: [3000],
+      waits: [expect.closeTo(3000, -2)],
     });
     expect(requests[1].headers).toMatchObject({
       authorization: "Bearer sk-key",

@@ -12,6 +12,7 @@ import { priceUsage } from "@ancalagon/llm";
 import { createModel } from "@ancalagon/session";
 import type { Run } from "../contexts.ts";
 import { withRememberedAddress } from "../project/models.ts";
+import { shareRunPace } from "./pace.ts";
 
 /** Says why no further model call may be made, if a run-wide limit has been reached. */
 export function findReachedLimit(totals: CallTotals, limits: RunLimits): string | undefined {
@@ -37,9 +38,10 @@ function createMeter(bus: Bus, limits: RunLimits, settings: ModelSettings): Mete
   };
 }
 
-/** Connects to one of a run's models, and counts its calls against the run's limits. */
+/** Connects to one of a run's models, counts its calls against the run's limits, and keeps it to the run's pace. */
 export function openMeteredModel(run: Run, settings: ModelSettings): { model: Model; meter: Meter } {
   const { host, project, bus } = run;
-  const model = createModel(withRememberedAddress(run, settings), { ...host, base: project.base });
+  const sharePace = (limit: string) => shareRunPace(run, limit);
+  const model = createModel(withRememberedAddress(run, settings), { ...host, sharePace, base: project.base });
   return { model, meter: createMeter(bus, project.config.limits, settings) };
 }

@@ -2,6 +2,7 @@ import { suggestName, type Fault } from "@ancalagon/config";
 import {
   allowAnyKey,
   contractFromSchema,
+  A_SCHEMA,
   isContractLike,
   type ModuleReference,
   type NamedRoleConfig,
@@ -37,7 +38,7 @@ interface ExpectedExport<T> {
 }
 
 const PROFILE = { fits: (value: unknown): value is unknown => value !== undefined, expected: () => "a profile" };
-const CONTRACT = { fits: isContractLike, expected: () => "a valibot schema (and not an async one)" };
+const CONTRACT = { fits: isContractLike, expected: () => A_SCHEMA };
 const EXPORT = { ...PROFILE, expected: () => "what defineRun({ input, answer, run }) or defineTraversal gives" };
 const TOOL = { fits: isToolDefinition, expected: (value: unknown) => `a tool: ${findToolFault(value)}` };
 const HOOK: ExpectedExport<Hook> = {

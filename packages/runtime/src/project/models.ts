@@ -27,7 +27,7 @@ export function withRememberedAddress(
 
 /** Returns the host that a run's models are checked against, which has the remembered address if it has no other. */
 export function withRememberedEnv(host: Host, { default_base_url }: StoredConfig): Host {
-  return { ...host, env: { ...host.env, OPENAI_BASE_URL: host.env.OPENAI_BASE_URL || default_base_url } };
+  return { ...host, env: { ...host.env, OPENAI_BASE_URL: host.env.OPENAI_BASE_URL?.trim() || default_base_url } };
 }
 
 /** Returns OPENAI_BASE_URL without its query, if any of the config's models goes by it. */

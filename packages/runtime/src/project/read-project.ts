@@ -4,8 +4,8 @@ import { PurePath, type PathLike } from "@ancalagon/fs";
 import type { Host, Project } from "../contexts.ts";
 import { collectTables } from "../host.ts";
 import { isRemembered, remember } from "../user-state.ts";
-import { findEntry } from "./find-entry.ts";
 import { INVESTIGATOR } from "./investigator.ts";
+import { withModel } from "./model-option.ts";
 import { openProject } from "./project.ts";
 
 export const CONFIG_FILE = "ancalagon.toml";
@@ -17,7 +17,7 @@ export interface ProjectOptions {
   /** Where the paths of an object start. By default the current folder. */
   readonly base?: PathLike;
   readonly goal?: string;
-  /** Replaces `[model]`: one of `[models]`, or a name to ask the same server for. */
+  /** Replaces `[model]`: one of `[models]`, `PROVIDER:NAME`, or a name to ask the same server for. */
   readonly model?: string;
 }
 
@@ -63,13 +63,6 @@ function readConfig(host: Host, options: ProjectOptions) {
   return { raw: readToml(host.fs, path, source), base, file: path.name, source };
 }
 
-/** Returns `config` with `[model]` changed as `--model` asks. A recording stands in only until a model is named. */
-export function withModel(config: ConfigTable, name: string | undefined): ConfigTable {
-  if (name === undefined) return config;
-  const { recording: _, ...settings } = isRecord(config.model) ? config.model : {};
-  return { ...config, model: (isRecord(config.models) && findEntry(config.models, name)) || { ...settings, name } };
-}
-
 function withGoal(config: ConfigTable, goal: string | undefined): ConfigTable {
   if (goal === undefined) return config;
   const { goal_file: _, ...run } = isRecord(config.run) ? config.run : {};
@@ -80,6 +73,6 @@ function withGoal(config: ConfigTable, goal: string | undefined): ConfigTable {
 export function readProject(host: Host, options: ProjectOptions): Project {
   const { raw, ...origin } = readConfig(host, options);
   const model = options.model ?? (host.env.ANCALAGON_MODEL || undefined);
-  const parsed = parseConfig(withGoal(withModel(raw, model), options.goal), collectTables(host));
+  const parsed = parseConfig(withGoal(withModel(raw, model, host.env), options.goal), collectTables(host));
   return openProject(host, { ...origin, ...parsed });
 }

@@ -5,9 +5,9 @@ import type { RunFolder } from "@ancalagon/store";
 import * as v from "valibot";
 import type { Project, Run } from "../contexts.ts";
 import { collectTables } from "../host.ts";
-import { findDefaultAddress } from "../project/models.ts";
+import { withModel } from "../project/model-option.ts";
+import { findDefaultAddress, withRememberedEnv } from "../project/models.ts";
 import { openProject } from "../project/project.ts";
-import { withModel } from "../project/read-project.ts";
 import { describeBase, findBase, listLogs, type Pins, type StoredConfig } from "./stored-config.ts";
 
 /** What a continued run takes from a config that is named again. Its roles and roots stay as they were. */
@@ -25,7 +25,7 @@ export function requireSameGoal({ dir }: RunFolder, stored: StoredConfig, goal: 
 export function reopenProject({ host, folder, stored }: Run, model?: string, given?: Project): Project {
   const config = given
     ? { ...stored.config, ...Object.fromEntries(AMENDABLE.map((key) => [key, given.config[key]])) }
-    : withModel(stored.config, model);
+    : withModel(stored.config, model, withRememberedEnv(host, stored).env);
   // The run may have been made with add-ons that this host lacks, and their tables are no fault of the user's.
   const kept = Object.keys(config).flatMap((key) => (key in Config.entries ? [] : [[key, v.unknown()] as const]));
   return openProject(host, {

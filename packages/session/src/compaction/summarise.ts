@@ -144,7 +144,7 @@ async function foldLog(context: SummaryContext, request: SummaryRequest): Promis
   let log = formatLog(messages, cut, limit);
   let length = (context.model.contextWindow || Infinity) * 2;
   let checkpoint = latestCheckpoint(messages)?.blocks[0] ?? BLANK;
-  const usage = { input: 0, output: 0, cached: 0, estimated: false };
+  const usage: Usage = { input: 0, output: 0, cached: 0, estimated: false };
   while (log !== "") {
     const piece = takePiece(log, length);
     const answer = await askModel(context, messages, writePrompt(request, checkpoint, piece));
@@ -158,6 +158,7 @@ async function foldLog(context: SummaryContext, request: SummaryRequest): Promis
     if (merged.kind === "failed") return merged;
     [checkpoint, log] = [merged, log.slice(piece.length)];
     for (const key of ["input", "output", "cached"] as const) usage[key] += answer.usage[key];
+    if (answer.usage.cache_write) usage.cache_write = (usage.cache_write ?? 0) + answer.usage.cache_write;
     usage.estimated ||= answer.usage.estimated;
   }
   const draft = { role: "checkpoint", origin: "data", through: cut, model: context.model.name } as const;

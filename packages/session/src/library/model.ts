@@ -6,7 +6,7 @@ import {
   readSecrets,
   recordedModel,
   serverModel,
-  type Network,
+  type ModelPorts,
 } from "@ancalagon/llm";
 
 /** This stands in where a function does the work. */
@@ -16,10 +16,7 @@ export const NO_MODEL: Model = {
 };
 
 /** Returns the model that settings describe: a recording, whose path starts at `base`, or a server. */
-export function createModel(
-  settings: ModelSettings,
-  ports: Network & { fs: FileSystem; clock: Clock; base: PurePath },
-): Model {
+export function createModel(settings: ModelSettings, ports: ModelPorts & { fs: FileSystem; base: PurePath }): Model {
   return settings.recording === undefined
     ? serverModel(settings, ports)
     : recordedModel(ports.fs, ports.base.join(settings.recording));

@@ -1,4 +1,4 @@
-import { isContractLike, isRecord, toContract, type ContractLike } from "@ancalagon/contracts";
+import { A_SCHEMA, isContractLike, isRecord, toContract, type ContractLike } from "@ancalagon/contracts";
 import type { Workspace } from "../workspace/workspace.ts";
 import type { Effect, Tool, ToolContext } from "./tool.ts";
 
@@ -17,7 +17,7 @@ export function findToolFault(value: unknown): string | undefined {
   const { name, description, input, effect, run } = value;
   if (typeof name !== "string" || !/^[\w-]{1,64}$/.test(name)) return "name must be 1 to 64 letters, digits, _ or -";
   if (typeof description !== "string") return "description must be a string";
-  if (!isContractLike(input)) return "input must be a valibot schema, and not an async one";
+  if (!isContractLike(input)) return `input must be ${A_SCHEMA}`;
   if (!EFFECTS.includes(effect)) return 'effect must be "none", "repeatable" or "unsafe"';
   return typeof run === "function" ? undefined : "run must be a function";
 }

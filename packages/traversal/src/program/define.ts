@@ -1,4 +1,11 @@
-import { isContractLike, isRecord, toContract, type ContractLike, type JsonSchema } from "@ancalagon/contracts";
+import {
+  A_SCHEMA,
+  isContractLike,
+  isRecord,
+  toContract,
+  type ContractLike,
+  type JsonSchema,
+} from "@ancalagon/contracts";
 import { errorMessage } from "@ancalagon/fs";
 import type { Graph, GraphSymbol } from "@ancalagon/graph/query";
 import { toJsonSchema } from "@valibot/to-json-schema";
@@ -79,13 +86,14 @@ export interface Traversal<
 
 type Requirement = readonly [isMet: boolean, fault: string];
 
-const SCHEMA = "must be a valibot schema, and not an async one";
+const SCHEMA = `must be ${A_SCHEMA}`;
 
 /** A model is held only to the JSON Schema of its answer, so a rule that does not fit in one would go unenforced. */
 function checkAnswerContract(at: string, answer: unknown): Requirement {
   if (!isContractLike(answer)) return [false, `${at} ${SCHEMA}`];
   try {
-    if (!("jsonSchema" in answer)) toJsonSchema(answer);
+    if ("~run" in answer) toJsonSchema(answer);
+    else if ("~standard" in answer) answer["~standard"].jsonSchema.input({ target: "draft-2020-12" });
     return [true, ""];
   } catch (error) {
     return [false, `${at} must say only what JSON Schema can. ${errorMessage(error)} Do that step in walk instead`];

@@ -2,7 +2,7 @@ import { joinText, listCalls } from "@ancalagon/contracts";
 import { call, httpError } from "@ancalagon/testing";
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { after, delta, frames, json, raw, rig, sse } from "../../../test/rig.ts";
+import { after, delta, frames, json, raw, READ, rig, sse } from "../../../test/rig.ts";
 import { addFragment } from "./calls.ts";
 
 const piece = (index, id, name, args) => delta({ tool_calls: [{ index, id, function: { name, arguments: args } }] });
@@ -183,6 +183,30 @@ describe("a reply", () => {
     expect((await heard(sse(delta({ content: "Half" }, stop)))).kind).toBe(kind);
   });
 
+  it.each(["content_filter", "content_filter: PROHIBITED_CONTENT", "SAFETY", "guardrail_intervened"])(
+    "that stopped for %s is asked for once more, is counted, and then fails naming the filter",
+    async (stop) => {
+      const { ask, requests } = await rig([sse(delta({ content: "Half" }, stop))]);
+      const lost = [];
+      const fault = await ask({ countLost: async (usage) => void lost.push(usage) });
+      expect(fault).toMatchObject({
+        kind: "failed",
+        reason: expect.stringContaining("content filter"),
+        mayBeRequest: undefined,
+      });
+      expect([requests.length, lost.length]).toEqual([2, 2]);
+    },
+  );
+
+  it("is heard as it streams, without the thought that it opens with", async () => {
+    const { ask } = await rig([
+      sse(...[" <th", "ink>Hm.</th", "ink>\n", "Hi", " there."].map((content) => delta({ content })), "[DONE]"),
+    ]);
+    const pieces = [];
+    await ask({ onText: (text) => pieces.push(text) });
+    expect(pieces).toEqual(["Hi", " there."]);
+  });
+
   it("that is malformed says where", async () => {
     expect((await heard(whole({ tool_calls: "read" }))).reason).toContain("choices.0.message.tool_calls");
   });
@@ -243,6 +267,28 @@ describe("reasoning", () => {
     });
   });
 
+  it("that comes as Mistral's parts goes back as parts", async () => {
+    const thought = (text) => ({ type: "thinking", thinking: [{ type: "text", text }] });
+    const contents = [[thought("a")], [thought("b"), { type: "text", text: "H" }], "i."];
+    const sent = await sentBack(sse(...contents.map((content) => delta({ content })), "[DONE]"));
+    expect(sent.content).toEqual([thought("ab"), { type: "text", text: "Hi." }]);
+  });
+
+  it("that Gemini wants and another model never gave is stood in for, beside real signatures", async () => {
+    const strict = ({ body }) =>
+      body.messages.some(({ tool_calls }) => tool_calls && !tool_calls[0].extra_content)
+        ? httpError(400, [
+            { error: { message: "Function call is missing a thought_signature in functionCall parts." } },
+          ])
+        : "Done.";
+    const { ask, requests } = await rig([call("read"), whole({ tool_calls: [signed] }), strict]);
+    const first = after(await ask());
+    expect(joinText(await ask({ messages: after(await ask({ messages: first }), first) }))).toBe("Done.");
+    expect(
+      requests.at(-1).body.messages.flatMap(({ tool_calls }) => tool_calls?.[0].extra_content.google ?? []),
+    ).toEqual([{ thought_signature: "skip_thought_signature_validator" }, { s: "x" }]);
+  });
+
   it("is left blank in other replies for a server that wants it in all", async () => {
     const no = httpError(400, {
       error: { message: "The `reasoning_content` in the thinking mode must be passed back to the API." },
@@ -289,19 +335,22 @@ describe("a request", () => {
     expect((await (await rig(answers, { api: "chat" })).ask()).reason).toContain("/v1/responses");
   });
 
-  it.each([{ cache_markers: true }, { name: "anthropic/m" }])("marks where to cache with %j", async (settings) => {
-    const { ask, requests } = await rig([call("read")], settings);
-    const second = after(await ask());
-    await ask({ messages: after(await ask({ messages: second }), second) });
-    const marks = requests.map(({ body }) =>
-      body.messages.flatMap((m, at) => (m.content?.[0].cache_control ? at : [])),
-    );
-    expect(marks).toEqual([
-      [0, 1],
-      [0, 1, 3],
-      [0, 3, 5],
-    ]);
-  });
+  it.each([{ cache_markers: true }, { name: "anthropic/m" }, { name: "~anthropic/m-latest" }, { name: "claude-m" }])(
+    "marks where to cache with %j",
+    async (settings) => {
+      const { ask, requests } = await rig([call("read")], settings);
+      const second = after(await ask({ tools: [READ, { ...READ, name: "other" }] }));
+      await ask({ messages: after(await ask({ messages: second }), second) });
+      const marks = requests.map(({ body }) =>
+        body.messages.flatMap((m, at) => (m.content?.[0].cache_control ? at : [])),
+      );
+      expect(marks).toEqual([
+        [0, 1],
+        [0, 1, 3],
+        [0, 3, 5],
+      ]);
+    },
+  );
 
   it("drops cache markers that are refused", async () => {
     const { ask } = await rig([without("cache_control", httpError(400, "cache_control: no"))], { cache_markers: true });

@@ -6,7 +6,7 @@ import { writeChatRequest } from "./request.ts";
 /** OpenAI's Chat Completions API. */
 export const CHAT: ModelApi = {
   path: "/chat/completions",
-  authorize: authorizeAsBearer,
+  writeHeaders: authorizeAsBearer,
   writeRequest: writeChatRequest,
   createReader: createChatReader,
   readUsage: readOpenAiUsage,

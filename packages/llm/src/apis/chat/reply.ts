@@ -4,14 +4,28 @@ import type { ReplyContent, ReplyPart, ReplyReader } from "../api.ts";
 import { Fields, OptionalText, parseFields } from "../fields.ts";
 import { addFragment, CallFragment, Invocation } from "./calls.ts";
 
-/** Prose, which may come as a list of parts, some of them thoughts. */
-const Content = v.union([
-  OptionalText,
-  v.pipe(
-    v.array(v.object({ type: OptionalText, text: OptionalText })),
-    v.transform((parts) => parts.map(({ type, text }) => (/think|reason/.test(type) ? "" : text)).join("")),
-  ),
-]);
+const TextParts = v.pipe(
+  v.array(v.object({ text: OptionalText })),
+  v.transform((parts) => parts.map(({ text }) => text).join("")),
+);
+
+const ContentPart = v.object({
+  type: OptionalText,
+  text: OptionalText,
+  thinking: v.optional(v.union([OptionalText, TextParts]), ""),
+});
+
+/** Prose, which may come as a list of parts. Mistral puts its reasoning among them, and wants it back. */
+const Content = v.pipe(
+  v.union([OptionalText, v.array(ContentPart)]),
+  v.transform((content) => {
+    if (typeof content === "string") return { text: content, thinking: "" };
+    return {
+      text: content.map(({ type, text }) => (/think|reason/.test(type) ? "" : text)).join(""),
+      thinking: content.map(({ thinking }) => thinking).join(""),
+    };
+  }),
+);
 
 const Thought = v.fallback(v.optional(v.string()), undefined);
 
@@ -43,12 +57,13 @@ const Chunk = v.object({
 
 interface PartialReply {
   text: string;
+  thinking: string;
   readonly calls: CallFragment[];
   readonly details: Fields[];
   readonly thoughts: { reasoning_content?: string; reasoning?: string; extra_content?: Fields };
 }
 
-const startReply = (): PartialReply => ({ text: "", calls: [], details: [], thoughts: {} });
+const startReply = (): PartialReply => ({ text: "", thinking: "", calls: [], details: [], thoughts: {} });
 
 /** A streamed thought comes a few words at a time, with its signature last. */
 function addDetail(details: Fields[], next: Fields): void {
@@ -69,7 +84,8 @@ function listFragments({ tool_calls, function_call }: ChatReplyMessage): CallFra
 }
 
 function addProse(reply: PartialReply, message: ChatReplyMessage): void {
-  reply.text += message.content + message.refusal;
+  reply.text += message.content.text + message.refusal;
+  reply.thinking += message.content.thinking;
   for (const key of ["reasoning_content", "reasoning"] as const) {
     if (message[key] !== undefined) reply.thoughts[key] = (reply.thoughts[key] ?? "") + message[key];
   }
@@ -91,36 +107,50 @@ function readWholeMessage(message: ChatReplyMessage): PartialReply {
 function hasContent(message: ChatReplyMessage | null | undefined): message is ChatReplyMessage {
   if (!message) return false;
   const { content, refusal, reasoning, reasoning_content, reasoning_details, extra_content } = message;
-  const pieces = [content, refusal, reasoning, reasoning_content, extra_content, ...reasoning_details];
+  const pieces = [
+    content.text,
+    content.thinking,
+    refusal,
+    reasoning,
+    reasoning_content,
+    extra_content,
+    ...reasoning_details,
+  ];
   return pieces.some(Boolean) || listFragments(message).length > 0;
 }
 
-/** A server with no reasoning parser leaves the model's thoughts at the start of its prose. */
-const INLINE_THOUGHT = /^\s*<(think|thought)>[^]*?(<\/\1>\s*|$)/;
+function writeThinkingParts(thinking: string, text: string): Fields[] {
+  const thought = { type: "thinking", thinking: [{ type: "text", text: thinking }] };
+  return text === "" ? [thought] : [thought, { type: "text", text }];
+}
 
-function toContent({ text, calls, details, thoughts }: PartialReply): ReplyContent {
-  const prose = text.replace(INLINE_THOUGHT, "");
+function toContent({ text, thinking, calls, details, thoughts }: PartialReply): ReplyContent {
   const parts: ReplyPart[] = calls
     .filter((call) => call.id + call.name + call.arguments !== "")
     .map(({ id, name, arguments: args, carried }) => ({ kind: "tool_call", id, name, arguments: args, carried }));
   return {
-    parts: [{ kind: "text", text: prose, carried: {} }, ...parts],
+    parts: [{ kind: "text", text, carried: {} }, ...parts],
     carried: {
       ...thoughts,
       ...(details.length > 0 && { reasoning_details: details }),
-      ...(prose !== text && { content: text }),
+      ...(thinking !== "" && { content: writeThinkingParts(thinking, text) }),
     },
   };
 }
 
-function countCharacters({ text, calls, details, thoughts }: PartialReply): number {
+function countCharacters({ text, thinking, calls, details, thoughts }: PartialReply): number {
   const total = (pieces: readonly unknown[]) => pieces.filter((piece) => typeof piece === "string").join("").length;
   // A server may give the same reasoning in more than one of these.
-  const reasoning = [[thoughts.reasoning_content], [thoughts.reasoning], details.map((d) => d.text ?? d.summary)];
+  const reasoning = [
+    [thinking],
+    [thoughts.reasoning_content],
+    [thoughts.reasoning],
+    details.map((d) => d.text ?? d.summary),
+  ];
   return text.length + total(calls.map((call) => call.name + call.arguments)) + Math.max(...reasoning.map(total));
 }
 
-export function createChatReader(): ReplyReader {
+export function createChatReader(onText: (text: string) => void): ReplyReader {
   let reply = startReply();
   let usage: unknown;
   let stop = "";
@@ -130,7 +160,10 @@ export function createChatReader(): ReplyReader {
     hasChoice = true;
     stop = finish_reason || stop;
     if (hasContent(message)) reply = readWholeMessage(message);
-    else if (delta) addDelta(reply, delta);
+    else if (delta) {
+      addDelta(reply, delta);
+      onText(delta.content.text + delta.refusal);
+    }
     return Boolean(message) || hasContent(delta) || finish_reason !== "";
   };
   return {

@@ -2,16 +2,21 @@ import { joinText, type ModelSettings } from "@ancalagon/contracts";
 import type { OpenAI } from "openai";
 import type { Quirks } from "../../quirks.ts";
 import type { ModelPrompt, PromptMessage, ReplyContent } from "../api.ts";
+import { CACHE_MARKER, findPlacesToCache } from "../cache-markers.ts";
 
 type ChatMessage = OpenAI.ChatCompletionMessageParam;
+
+/** Gemini wants a signature on the first call of each reply, and takes this one for a call that has none of its own. */
+const NO_SIGNATURE = { extra_content: { google: { thought_signature: "skip_thought_signature_validator" } } };
 
 function writeReply({ parts, carried }: ReplyContent, quirks: Quirks): ChatMessage {
   const calls = parts
     .filter((part) => part.kind === "tool_call")
-    .map(({ id, name, arguments: args, carried: extra }) => ({
+    .map(({ id, name, arguments: args, carried: extra }, index) => ({
       id,
       type: "function" as const,
       function: { name, arguments: args },
+      ...(index === 0 && quirks.has("signature-in-every-reply") && NO_SIGNATURE),
       ...extra,
     }));
   return {
@@ -30,27 +35,26 @@ function writeMessage(message: PromptMessage, quirks: Quirks): ChatMessage {
     : { role: "tool", tool_call_id: message.call, content: message.text };
 }
 
-/**
- * Marks the system prompt, the end of this request and the end of the last one as places to cache up to. Unmarked text
- * takes the same form, so a message differs from turn to turn by its marker alone.
- */
-function addCacheMarkers(messages: readonly ChatMessage[]): ChatMessage[] {
-  const lastReply = messages.findLastIndex(({ role }) => role === "assistant");
-  const marked = new Set([0, lastReply - 1, messages.length - 1]);
-  return messages.map((message, index) => {
-    if (message.role === "assistant" || message.role === "function" || typeof message.content !== "string")
-      return message;
-    const marker = marked.has(index) && { cache_control: { type: "ephemeral" } };
-    return { ...message, content: [{ type: "text", text: message.content, ...marker }] };
-  });
+/** Unmarked text takes the same form, so a message differs from turn to turn by its marker alone. */
+function writeForCache(message: ChatMessage, isMarked: boolean): ChatMessage {
+  if (message.role === "assistant" || message.role === "function" || typeof message.content !== "string")
+    return message;
+  return { ...message, content: [{ type: "text", text: message.content, ...(isMarked && CACHE_MARKER) }] };
 }
 
+/** Claude caches only what is marked. Routers name it so, as in "anthropic/…", "~anthropic/…" and "claude-…". */
+const CLAUDE = /anthropic[/.]|\bclaude-/i;
+
 function writeMessages(prompt: ModelPrompt, settings: ModelSettings, quirks: Quirks): ChatMessage[] {
+  const system: ChatMessage[] = prompt.system === "" ? [] : [{ role: "system", content: prompt.system }];
   const messages = prompt.messages.map((message) => writeMessage(message, quirks));
-  if (prompt.system !== "") messages.unshift({ role: "system", content: prompt.system });
-  // Anthropic's models cache only what is marked, and routers know them by this prefix.
-  const wantsMarkers = settings.cache_markers ?? settings.name.startsWith("anthropic/");
-  return wantsMarkers && !quirks.has("no-cache-markers") ? addCacheMarkers(messages) : messages;
+  if (!(settings.cache_markers ?? CLAUDE.test(settings.name)) || quirks.has("no-cache-markers"))
+    return [...system, ...messages];
+  const marked = findPlacesToCache(prompt);
+  return [
+    ...system.map((message) => writeForCache(message, true)),
+    ...messages.map((message, index) => writeForCache(message, marked.has(index))),
+  ];
 }
 
 /** The body has as few fields as will do, because every field is refused by some server. */

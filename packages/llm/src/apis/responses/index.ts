@@ -6,7 +6,7 @@ import { writeResponsesRequest } from "./request.ts";
 /** OpenAI's Responses API. */
 export const RESPONSES: ModelApi = {
   path: "/responses",
-  authorize: authorizeAsBearer,
+  writeHeaders: authorizeAsBearer,
   writeRequest: writeResponsesRequest,
   createReader: createResponsesReader,
   readUsage: readOpenAiUsage,

@@ -110,7 +110,7 @@ function countCharacters(value: unknown, depth = 4): number {
   return depth === 0 ? 0 : inside.reduce<number>((sum, each) => sum + countCharacters(each, depth - 1), 0);
 }
 
-export function createResponsesReader(): ReplyReader {
+export function createResponsesReader(onText: (text: string) => void): ReplyReader {
   const slots: OutputSlot[] = [];
   let result: ResponseResult | undefined;
   let streamed = 0;
@@ -123,6 +123,7 @@ export function createResponsesReader(): ReplyReader {
       }
       const event = parseFields(ResponseEvent, given);
       streamed += event.delta.length;
+      if (event.type === "response.output_text.delta") onText(event.delta);
       if (/^response\.(completed|done|incomplete|failed)$/.test(event.type)) {
         result = parseFields(ResponseResult, { status: event.type.slice("response.".length), ...event.response });
       } else addEvent(slots, event);

@@ -97,7 +97,7 @@ it("reads a refusal as prose", async () => {
 it.each([
   ["context_length_exceeded", "overflow", 1],
   ["insufficient_quota", "unavailable", 1],
-  ["rate_limit_exceeded", "unavailable", 6],
+  ["rate_limit_exceeded", "unavailable", 10],
   ["invalid_prompt", "failed", 1],
   ["server_error", "unavailable", 6],
   [undefined, "unavailable", 6],

@@ -1,0 +1,93 @@
+// These rules find a server's rate from its refusals alone, since servers share no way of stating it. At each refusal the
+// allowance is empty, so what was taken between two refusals is what the limit allows in that time.
+import type { Pace } from "@ancalagon/contracts";
+
+/** A limit is forgotten when nothing has been sent for this long, or when so many requests in a row have passed. */
+const [FORGOTTEN_MS, FORGOTTEN_REQUESTS] = [120_000, 150];
+
+/** Most limits are for a minute, so no request waits longer than that for the one before it. */
+const MINUTE_MS = 60_000;
+
+/** The rate rests on about this many of the latest requests. */
+const REMEMBERED_REQUESTS = 60;
+
+/** Until there is a measure, the refused request is taken to use up the allowance of this long. */
+const FIRST_GAP_MS = 100;
+
+/** After a refusal the pace is this share of the measured rate. It is back at that rate after so many requests, and then passes it. */
+const [CAUTION, RECOVERY_REQUESTS] = [0.9, 20];
+
+/** Time that has been spent waiting is made up at this many times the rate. */
+const CATCH_UP = 4;
+
+/** The wait doubles with each refusal in a row. */
+const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [250, 16_000];
+
+const NO_TRAFFIC = { requests: 0, tokens: 0, ms: 0 };
+
+/** A request as the pace knows it. */
+export interface SentRequest {
+  readonly sentAt: number;
+  readonly tokens: number;
+}
+
+/** Returns `pace` if it still holds at `now`. One from the far future was written by a wrong clock. */
+export function keepIfCurrent(pace: Pace | undefined, now: number): Pace | undefined {
+  if (!pace || pace.refusedAt > now + MINUTE_MS) return undefined;
+  return now < pace.openAt + FORGOTTEN_MS && pace.recent.requests < FORGOTTEN_REQUESTS ? pace : undefined;
+}
+
+/** Returns the time that a request of `tokens` takes out of the allowance, at the pace that is now being tried. */
+function findGap({ measured, recent }: Pace, tokens: number): number {
+  // A rate that rests on few requests is left behind sooner.
+  const recovery = Math.min(RECOVERY_REQUESTS, Math.max(1, measured.requests));
+  const speed = CAUTION + (1 - CAUTION) * (recent.requests / recovery) ** 3;
+  return Math.min(MINUTE_MS, (tokens * measured.ms) / measured.tokens / speed);
+}
+
+/** Returns the pace after a request has started. */
+export function admit(pace: Pace, { sentAt, tokens }: SentRequest): Pace {
+  const gap = findGap(pace, tokens);
+  const dueAt = Math.min(pace.dueAt + gap, sentAt + MINUTE_MS);
+  const recent = { ...pace.recent, requests: pace.recent.requests + 1, tokens: pace.recent.tokens + tokens };
+  return { ...pace, dueAt, openAt: Math.max(dueAt, sentAt + gap / CATCH_UP), recent };
+}
+
+/** Returns how long to wait after the `count`th refusal in a row. The first time, a server that names a wait is believed. */
+export function chooseWait(count: number, askedMs: number | undefined): number {
+  const backoff = Math.min(FIRST_WAIT_MS * 2 ** (count - 1), LONGEST_WAIT_MS);
+  return count === 1 ? (askedMs ?? backoff) : Math.max(askedMs ?? 0, backoff);
+}
+
+function addUp(older: Pace["measured"], newer: Pace["recent"]): Pace["measured"] {
+  const share = Math.min(1, Math.max(0, REMEMBERED_REQUESTS - newer.requests) / older.requests);
+  const sum = (key: keyof typeof older) => older[key] * share + newer[key];
+  return { requests: sum("requests"), tokens: sum("tokens"), ms: sum("ms") };
+}
+
+/** Returns the pace after the server has refused a request. `askedMs` is the wait that it named. */
+export function slowDown(pace: Pace | undefined, sent: SentRequest, now: number, askedMs: number | undefined): Pace {
+  // A request that was under way when the server refused another one tells nothing new.
+  if (pace && sent.sentAt <= pace.refusedAt) return pace;
+  const streak = (pace?.streak ?? 0) + 1;
+  const streakSince = pace?.streak ? pace.streakSince : now;
+  const dueAt = Math.max(streakSince, now - MINUTE_MS);
+  const wait = { refusedAt: now, openAt: now + chooseWait(streak, askedMs), dueAt, streak, streakSince };
+  if (!pace) return { ...wait, measured: { requests: 1, tokens: sent.tokens, ms: FIRST_GAP_MS }, recent: NO_TRAFFIC };
+
+  const taken = {
+    requests: Math.max(0, pace.recent.requests - 1),
+    tokens: Math.max(0, pace.recent.tokens - sent.tokens),
+    ms: pace.recent.ms + now - pace.refusedAt,
+  };
+  if (taken.tokens === 0) return { ...wait, measured: pace.measured, recent: taken };
+  return { ...wait, measured: addUp(pace.measured, taken), recent: NO_TRAFFIC };
+}
+
+/**
+ * Returns whether the server has answered nobody for too long. The time doubles with each of `maxRetries`, and with five it is
+ * 62 s, which outlasts a limit for a minute.
+ */
+export function isOutOfPatience({ streak, streakSince, refusedAt }: Pace, maxRetries: number): boolean {
+  return streak > maxRetries && refusedAt - streakSince >= 2000 * (2 ** maxRetries - 1);
+}
