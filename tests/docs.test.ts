@@ -32,6 +32,8 @@ for (const { dir, manifest } of PACKAGES) symlinkSync(dir, at("node_modules", ma
 for (const name of ["valibot", "vitest", "@types/node"]) {
   symlinkSync(join(REPOSITORY, "node_modules", name), at("node_modules", name));
 }
+for (const name of ["arktype", "zod"])
+  symlinkSync(join(REPOSITORY, "tests/node_modules", name), at("node_modules", name));
 writeFileSync(at("package.json"), '{ "type": "module" }');
 
 const blocks = PAGES.flatMap((page) =>

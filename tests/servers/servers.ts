@@ -1,6 +1,6 @@
 import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -14,7 +14,7 @@ const FOLDERS = [
 const find = (program) => FOLDERS.map((folder) => join(folder, program)).find((path) => existsSync(path));
 
 /** The programs that these servers need and this machine lacks. */
-export const MISSING = ["initdb", "postgres", "psql", "redis-server"].filter((program) => !find(program));
+export const MISSING = ["initdb", "openssl", "postgres", "psql", "redis-server"].filter((program) => !find(program));
 
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
@@ -46,14 +46,22 @@ function owner() {
   return process.getuid() === 0 ? { uid: id("-u"), gid: id("-g") } : {};
 }
 
+/** Gives the server in `options.cwd` a self-signed certificate, and has it refuse connections without TLS. */
+function demandTls(options) {
+  const request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -keyout data/server.key -out data/server.crt";
+  execFileSync(find("openssl"), request.split(" "), { ...options, stdio: "ignore" });
+  writeFileSync(join(options.cwd, "data/pg_hba.conf"), "hostssl all all 127.0.0.1/32 trust\n");
+  return ["-l"];
+}
+
 /** A new Postgres on loopback, with its default settings and its data in a temporary folder. */
-export async function startPostgres() {
+export async function startPostgres({ needsTls = false } = {}) {
   const [cwd, user, port] = [mkdtempSync(join(tmpdir(), "postgres-")), owner(), await freePort()];
   if (user.uid) chownSync(cwd, user.uid, user.gid);
   const options = { cwd, ...user, env: { LC_ALL: "C" } };
   const made = spawnSync(find("initdb"), ["-D", "data", "-U", "test", "-A", "trust", "-E", "UTF8", "-N"], options);
   if (made.status !== 0) throw new Error(`initdb failed: ${made.stderr.toString()}`);
-  const args = ["-D", "data", "-h", "127.0.0.1", "-p", String(port), "-k", ""];
+  const args = ["-D", "data", "-h", "127.0.0.1", "-p", String(port), "-k", "", ...(needsTls ? demandTls(options) : [])];
   const end = await serve("postgres", args, { ...options, ready: "ready to accept connections", signal: "SIGINT" });
   return {
     url: `postgres://test:a-password@127.0.0.1:${port}/postgres`,

@@ -25,6 +25,8 @@ const MAX_RETRIES = 5;
 /** Sends a request when the shared pace allows it. The person watching is told once if that means waiting. */
 async function sendInTurn(server: ModelServer, request: ModelRequest, prepared: PreparedRequest, pacer: Pacer) {
   const onWait = () => request.notify("Waiting for its turn under the model server's rate limit.");
+  // The client loads first, or requests that were spaced apart would arrive together.
+  await server.getClient();
   const turn = await pacer.awaitTurn(prepared.size.whole, onWait);
   return { turn, result: await pacer.follow(send(server, request, prepared)) };
 }

@@ -17,5 +17,7 @@ export const Pace = v.object({
   measured: Traffic,
   /** What has been sent since then. Its `ms` runs up to `refusedAt`. */
   recent: Traffic,
+  /** The most tokens a millisecond that a sound measure has shown. */
+  bestRate: v.number(),
 });
 export type Pace = v.InferOutput<typeof Pace>;

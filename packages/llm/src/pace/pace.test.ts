@@ -108,7 +108,8 @@ test("a request that is always refused gives up only a minute after the others h
   expect(givenUp[0] - answered.at(-1)).toBeGreaterThan(60_000);
 });
 
-test("refusals that slowing down does not stop never end the work", async () => {
-  const { answered } = await simulate(() => (Math.random() < 0.3 ? 300 : 0), HINTS.exact, 200);
-  expect(answered).toHaveLength(200);
+test("refusals that slowing down does not stop neither end the work nor slow it without end", async () => {
+  const { answered } = await simulate(() => (Math.random() < 0.1 ? 300 : 0), HINTS.exact, 2000);
+  expect(answered).toHaveLength(2000);
+  expect(answered[1999] - answered[1499]).toBeLessThan(2 * answered[499]);
 });

@@ -1,5 +1,5 @@
 import type { Clock, Pace } from "@ancalagon/contracts";
-import { admit, chooseWait, isOutOfPatience, keepIfCurrent, slowDown, type SentRequest } from "./rules.ts";
+import { admit, chooseWait, isOldNews, isOutOfPatience, keepIfCurrent, slowDown, type SentRequest } from "./rules.ts";
 
 /** Holds the pace that all callers of one model keep to. There is none until the server first pushes back. */
 export interface SharedPace {
@@ -52,7 +52,7 @@ export function createPacer(shared: SharedPace, clock: Clock, signal: AbortSigna
       const sentAt = now();
       const pace = keepIfCurrent(stored, sentAt);
       if (pace && sentAt < pace.openAt) return stored;
-      sent = { sentAt, tokens };
+      sent = { sentAt, tokens, isCounted: pace !== undefined };
       return pace && admit(pace, sent);
     });
     return sent;
@@ -76,7 +76,7 @@ export function createPacer(shared: SharedPace, clock: Clock, signal: AbortSigna
         if (wokeAt === 0) onWait();
         await sleepUntil(pace.openAt);
       }
-      return { sentAt: now(), tokens };
+      return { sentAt: now(), tokens, isCounted: false };
     },
 
     /** Shows the others, for as long as `reply` takes, that the server is still answering. */
@@ -95,7 +95,7 @@ export function createPacer(shared: SharedPace, clock: Clock, signal: AbortSigna
         const before = keepIfCurrent(stored, now());
         const pace = slowDown(before, sent, now(), askedMs);
         if (isOutOfPatience(pace, maxRetries)) return undefined;
-        if (pace !== before) refusals++;
+        if (!before || !isOldNews(before, sent)) refusals++;
         // One request that is always refused must leave the others their turns.
         const standBack =
           refusals > REFUSALS_WITH_PRIORITY ? chooseWait(refusals - REFUSALS_WITH_PRIORITY, undefined) : 0;

@@ -17,8 +17,11 @@ const FIRST_GAP_MS = 100;
 /** After a refusal the pace is this share of the measured rate. It is back at that rate after so many requests, and then passes it. */
 const [CAUTION, RECOVERY_REQUESTS] = [0.9, 20];
 
+/** A server that is overloaded refuses some requests at any pace, so the rate never falls below this share of its best. */
+const LEAST_SHARE = 0.5;
+
 /** Time that has been spent waiting is made up at this many times the rate. */
-const CATCH_UP = 4;
+const CATCH_UP = 2;
 
 /** The wait doubles with each refusal in a row. */
 const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [250, 16_000];
@@ -29,6 +32,8 @@ const NO_TRAFFIC = { requests: 0, tokens: 0, ms: 0 };
 export interface SentRequest {
   readonly sentAt: number;
   readonly tokens: number;
+  /** This is false if there was no pace yet to count it. */
+  readonly isCounted: boolean;
 }
 
 /** Returns `pace` if it still holds at `now`. One from the far future was written by a wrong clock. */
@@ -38,11 +43,12 @@ export function keepIfCurrent(pace: Pace | undefined, now: number): Pace | undef
 }
 
 /** Returns the time that a request of `tokens` takes out of the allowance, at the pace that is now being tried. */
-function findGap({ measured, recent }: Pace, tokens: number): number {
+function findGap({ measured, recent, bestRate }: Pace, tokens: number): number {
   // A rate that rests on few requests is left behind sooner.
-  const recovery = Math.min(RECOVERY_REQUESTS, Math.max(1, measured.requests));
+  const recovery = Math.min(RECOVERY_REQUESTS, Math.max(RECOVERY_REQUESTS / 2, measured.requests));
   const speed = CAUTION + (1 - CAUTION) * (recent.requests / recovery) ** 3;
-  return Math.min(MINUTE_MS, (tokens * measured.ms) / measured.tokens / speed);
+  const rate = Math.max(measured.tokens / measured.ms, bestRate * LEAST_SHARE);
+  return Math.min(MINUTE_MS, tokens / rate / speed);
 }
 
 /** Returns the pace after a request has started. */
@@ -65,23 +71,39 @@ function addUp(older: Pace["measured"], newer: Pace["recent"]): Pace["measured"]
   return { requests: sum("requests"), tokens: sum("tokens"), ms: sum("ms") };
 }
 
+/** Returns whether a request was under way when the server refused another one. Its own refusal then tells nothing new. */
+export function isOldNews({ refusedAt }: Pace, { sentAt }: SentRequest): boolean {
+  return sentAt <= refusedAt;
+}
+
+/** Takes a request out of the measure, which had it as taken. */
+function takeBack(pace: Pace, { tokens }: SentRequest): Pace {
+  const { measured } = pace;
+  if (measured.requests < 2 || measured.tokens <= tokens) return pace;
+  return { ...pace, measured: { ...measured, requests: measured.requests - 1, tokens: measured.tokens - tokens } };
+}
+
 /** Returns the pace after the server has refused a request. `askedMs` is the wait that it named. */
 export function slowDown(pace: Pace | undefined, sent: SentRequest, now: number, askedMs: number | undefined): Pace {
-  // A request that was under way when the server refused another one tells nothing new.
-  if (pace && sent.sentAt <= pace.refusedAt) return pace;
+  if (pace && isOldNews(pace, sent)) return sent.isCounted ? takeBack(pace, sent) : pace;
   const streak = (pace?.streak ?? 0) + 1;
   const streakSince = pace?.streak ? pace.streakSince : now;
   const dueAt = Math.max(streakSince, now - MINUTE_MS);
   const wait = { refusedAt: now, openAt: now + chooseWait(streak, askedMs), dueAt, streak, streakSince };
-  if (!pace) return { ...wait, measured: { requests: 1, tokens: sent.tokens, ms: FIRST_GAP_MS }, recent: NO_TRAFFIC };
+  const guess = { requests: 1, tokens: sent.tokens, ms: FIRST_GAP_MS };
+  if (!pace) return { ...wait, measured: guess, recent: NO_TRAFFIC, bestRate: 0 };
 
   const taken = {
     requests: Math.max(0, pace.recent.requests - 1),
     tokens: Math.max(0, pace.recent.tokens - sent.tokens),
     ms: pace.recent.ms + now - pace.refusedAt,
   };
-  if (taken.tokens === 0) return { ...wait, measured: pace.measured, recent: taken };
-  return { ...wait, measured: addUp(pace.measured, taken), recent: NO_TRAFFIC };
+  if (taken.tokens === 0) return { ...pace, ...wait, recent: taken };
+  const measured = addUp(pace.measured, taken);
+  const proven = pace.measured.requests < RECOVERY_REQUESTS ? 0 : pace.measured.tokens / pace.measured.ms;
+  const next = { ...wait, measured, recent: NO_TRAFFIC, bestRate: Math.max(pace.bestRate, proven) };
+  // The refused request will empty the allowance again, so the next one waits until there is room for a usual one to spare.
+  return { ...next, dueAt: dueAt + findGap(next, measured.tokens / measured.requests) };
 }
 
 /**
