@@ -1,4 +1,4 @@
-import { readProject } from "@ancalagon/runtime";
+import { chooseRun, readProject, runToRest } from "@ancalagon/runtime";
 import { call, httpError } from "@ancalagon/testing";
 import { HOST } from "@ancalagon/worker";
 import { describe, expect, test } from "vitest";
@@ -143,11 +143,12 @@ describe("--model", () => {
     ["azure:d", {}, "AZURE_OPENAI_ENDPOINT"],
     ["mistral:large", { models: { own: { name: "m", base_url: LOCAL } } }, "none of the config's [models]"],
     ["openai:m", { model: { name: "m", base_url: "https://api.anthropic.com/v1" } }, "whose address is configured"],
+    ["ollama:qwen3", { model: { name: "m", base_url: "https://gateway.example/v1" } }, "would go to gateway.example"],
   ])("%s is refused under %j", (name, tables, words) => {
     expect(() => read(name, tables)).toThrow(words);
   });
 
-  test("a provider gets none of the secrets that were meant for another, and may be named again", () => {
+  test("a provider gets none of the settings that were meant for another, and may be named again", () => {
     const model = read("gemini:g", {
       model: { name: "m", headers_env: { "x-key": "K" }, api: "responses", max_retries: 1 },
     });
@@ -155,9 +156,19 @@ describe("--model", () => {
       name: "g",
       base_url: expect.stringContaining("googleapis"),
       api_key_env: "GEMINI_API_KEY",
-      max_retries: 1,
     });
     expect(read("gemini:h", { model })).toEqual({ ...model, name: "h" });
+  });
+
+  test("a local server is known by any name of this machine", () => {
+    expect(read("ollama:qwen3", {}, { OPENAI_BASE_URL: "http://localhost:11434/v1" })).toEqual({ name: "qwen3" });
+  });
+
+  test("ANCALAGON_MODEL does not get in the way of finding a run", async () => {
+    const p = await quickProject({ "ancalagon.toml": config() }, [answer]);
+    const { dir } = await runToRest(p.host, { config: p.path("ancalagon.toml") });
+    const env = { ...p.env, OPENAI_BASE_URL: undefined, ANCALAGON_MODEL: "qwen3:8b" };
+    expect(chooseRun({ ...p.host, env }, { config: p.path("ancalagon.toml") }).text).toBe(dir.text);
   });
 
   test("a run that remembers its address keeps to it", async () => {

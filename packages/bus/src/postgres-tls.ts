@@ -13,9 +13,13 @@ export const WRONG_ABOUT_TLS = /does not support SSL|no encryption|SSL (off|on|e
  */
 export function listUrlsToTry(url: string, defaultMode: string | undefined): string[] {
   const query = new URLSearchParams(url.split("?")[1]);
-  const mode = query.get("sslmode") ?? (defaultMode || "allow");
-  // These are pg's own settings, and whoever wrote them meant what pg does.
-  if (mode === "no-verify" || query.has("uselibpqcompat") || (query.has("ssl") && !query.has("sslmode"))) return [url];
-  const modes = Object.hasOwn(OPEN_MODES, mode) ? OPEN_MODES[mode] : undefined;
-  return (modes ?? [mode]).map((each) => `${url}${url.includes("?") ? "&" : "?"}sslmode=${each}&uselibpqcompat=true`);
+  const hasSslKeys = [...query.keys()].some((key) => key.startsWith("ssl"));
+  const mode = query.get("sslmode") ?? (hasSslKeys ? "" : defaultMode || "allow");
+  // Every other case is left to pg, which is then at least as strict as psql.
+  const differs =
+    Object.hasOwn(OPEN_MODES, mode) || mode === "require" || (mode === "verify-ca" && query.has("sslrootcert"));
+  if (!differs || query.has("uselibpqcompat") || !url.includes("://")) return [url];
+  return (OPEN_MODES[mode] ?? [mode]).map(
+    (each) => `${url}${url.includes("?") ? "&" : "?"}sslmode=${each}&uselibpqcompat=true`,
+  );
 }

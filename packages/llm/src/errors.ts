@@ -39,7 +39,7 @@ const FILTERED =
   /content.(filter|policy|management|exists risk)|(cyber|usage).polic|\bflagged\b|requires moderation|prohibited.content|inappropriate content|ResponsibleAIPolicy|for safety reasons/i;
 /** These words show that the whole account is shut out, whatever content led to that. */
 const SHUT_OUT =
-  /(account|resource|organi[sz]ation|key)\b.{0,30}\b(blocked|suspended|disabled|deactivated|terminated)/i;
+  /(account|resource|organi[sz]ation|key)\b.{0,30}\b(blocked|suspended|disabled|deactivated|terminated)|access\b.{0,80}\b(limited|revoked)/i;
 const BAD_KEY = /(invalid|incorrect|valid|missing).(x-)?api.?key|api.?key.(not.valid|invalid|expired)|authentication/i;
 const BAD_TOOL_CALL =
   /tool_use_failed|output_parse_failed|malformed_function_call|(error parsing|failed to parse) tool call/i;
@@ -83,7 +83,8 @@ const BY_TEXT: readonly (readonly [RequestErrorKind, RegExp])[] = [
 ];
 
 function isFiltered(status: number, serverText: string): boolean {
-  return status !== 401 && status !== 429 && FILTERED.test(serverText) && !SHUT_OUT.test(serverText);
+  // An error inside a stream has the status 500 if it names none.
+  return status !== 401 && status !== 429 && status <= 500 && FILTERED.test(serverText) && !SHUT_OUT.test(serverText);
 }
 
 function classify(status: number, serverText: string, waitMs: number | undefined): RequestErrorKind {

@@ -6,13 +6,14 @@ const WHOLE_THOUGHT = /^\s*<(think|thought)>[^]*?(<\/\1>\s*|$)/;
 /** Some chat templates write the opening tag themselves. A closing tag in quotation marks is only being spoken of. */
 const CLOSING_TAG = /(?<![`"'])<\/(think|thought)>\s*/;
 
-/** Returns the thought that `text` starts with, with its tags, or "" if it starts with none. */
-export function findInlineThought(text: string): string {
+/** Returns the thought that `text` starts with, with its tags, or "" if it starts with none. `isParsed` says that the server has set reasoning apart itself. */
+export function findInlineThought(text: string, isParsed: boolean): string {
   const whole = WHOLE_THOUGHT.exec(text);
   if (whole) return whole[0];
-  const closing = CLOSING_TAG.exec(text);
+  const closing = isParsed ? null : CLOSING_TAG.exec(text);
   const thought = closing ? text.slice(0, closing.index + closing[0].length) : "";
-  return OPENING_TAGS.some((tag) => thought.includes(tag)) ? "" : thought;
+  const isInCodeBlock = thought.split("```").length % 2 === 0;
+  return isInCodeBlock || OPENING_TAGS.some((tag) => thought.includes(tag)) ? "" : thought;
 }
 
 /** Passes streamed text on without a thought that it opens with. One with no opening tag cannot be told from prose in time. */

@@ -214,12 +214,13 @@ describe.each([
       },
     );
 
-    it.each(["It strips <think>x</think> tags.", "It looks for `</think>` first."])(
-      "keeps %j as prose",
-      async (text) => {
-        expect(joinText((await roundTrip({ text })).saved)).toBe(text);
-      },
-    );
+    it.each([
+      "It strips <think>x</think> tags.",
+      "It looks for `</think>` first.",
+      "It has:\n```xml\n</think>\n```\nOnly.",
+    ])("keeps %j as prose", async (text) => {
+      expect(joinText((await roundTrip({ text })).saved)).toBe(text);
+    });
 
     it("reads a reply in the form that was not asked for", async () => {
       const { ask } = await start([dialect.reply({ text: "Hi." }, !stream)]);
@@ -464,6 +465,13 @@ describe.each([
       ["unavailable", 1, "Add credit", refusal("You exceeded your current quota.", 429)],
       ["failed", 1, "content filter", refusal('m requires moderation. Your input was flagged for "illicit"', 403)],
       ["failed", 1, "content filter", refusal("The response was filtered.", 400, { code: "content_filter" })],
+      [
+        "unavailable",
+        1,
+        "limited",
+        refusal("This user's access to m has been temporarily limited.", 403, { code: "cyber_policy" }),
+      ],
+      ["unavailable", 6, "HTTP 503", refusal("The content filter is unavailable.", 503)],
       ["failed", 1, "content filter", refusal("Output blocked by content filtering policy")],
       ["failed", 1, "cybersecurity", sse({ type: "error", code: "cyber_policy", message: "A cybersecurity risk." })],
       [
@@ -526,6 +534,17 @@ describe.each([
       const { ask, requests } = await start([sse("{must"), "Whole."]);
       await ask();
       expect(requests[1].body).toEqual(requests[0].body);
+    });
+
+    it("waits out a rate limit even on a single try", async () => {
+      const { ask } = await start([httpError(429), httpError(429), "Hi."]);
+      expect(joinText(await ask({ isSingleTry: true }))).toBe("Hi.");
+    });
+
+    it("does not pay without end for replies that an overload breaks off", async () => {
+      const overloaded = frames({ type: "error", error: { type: "overloaded_error" } });
+      const { ask, requests } = await start([half((response) => response.end(overloaded))]);
+      expect([(await ask()).kind, requests.length]).toEqual(["unavailable", 6]);
     });
 
     it("keeps to max_retries", async () => {

@@ -7,11 +7,10 @@ import {
   type ModelRequest,
   type ModelSettings,
 } from "@ancalagon/contracts";
-import { ERROR_POLICIES } from "./error-kinds.ts";
 import { RequestError } from "./errors.ts";
 import { createPacer, keepPaceInMemory, type Pacer, type SharedPace } from "./pace/pacer.ts";
 import { prepare, workAround, type PreparedRequest } from "./prepare.ts";
-import { asksTooLongAWait, chooseRetryWait, describeError, toModelFault } from "./retries.ts";
+import { chooseRetryWait, describeError, findPushback, toModelFault } from "./retries.ts";
 import { maskServerError } from "./secrets.ts";
 import { send } from "./send.ts";
 import type { ModelServer } from "./server.ts";
@@ -28,11 +27,11 @@ async function sendInTurn(server: ModelServer, request: ModelRequest, prepared: 
   // The client loads first, or requests that were spaced apart would arrive together.
   await server.getClient();
   const turn = await pacer.awaitTurn(prepared.size.whole, onWait);
-  return { turn, result: await pacer.follow(send(server, request, prepared)) };
+  return { turn, result: await send(server, request, prepared, pacer.noteAnswer) };
 }
 
 async function complete(server: ModelServer, request: ModelRequest): Promise<ModelReply | ModelFault> {
-  const maxRetries = request.isSingleTry ? 0 : (server.settings.max_retries ?? MAX_RETRIES);
+  const maxRetries = server.settings.max_retries ?? MAX_RETRIES;
   const pacer = createPacer(server.pace, server.clock, request.signal);
   const errors: RequestError[] = [];
   let prepared = prepare(server, request, server.workarounds);
@@ -47,11 +46,11 @@ async function complete(server: ModelServer, request: ModelRequest): Promise<Mod
       prepared = changed;
     } else {
       errors.push(result);
-      const waitMs =
-        ERROR_POLICIES[result.kind].isPushback && !asksTooLongAWait(result)
-          ? await pacer.noteRefusal(turn, result.waitMs, maxRetries)
-          : chooseRetryWait(errors, maxRetries);
-      if (waitMs === undefined || request.isSingleTry) return toModelFault(result, server);
+      const pushback = findPushback(result);
+      const waitMs = pushback
+        ? await pacer.noteRefusal(turn, pushback, maxRetries)
+        : chooseRetryWait(errors, request.isSingleTry ? 0 : maxRetries);
+      if (waitMs === undefined) return toModelFault(result, server);
       request.notify(`${describeError(result, server)} Retry ${errors.length} in ${(waitMs / 1000).toFixed(1)} s.`);
       await pacer.wait(waitMs);
     }

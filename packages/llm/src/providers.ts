@@ -1,5 +1,5 @@
 import type { ModelSettings } from "@ancalagon/contracts";
-import { OPENAI, DEFAULT_KEY, parseAddress, readVariable, type Environment } from "./settings.ts";
+import { OPENAI, DEFAULT_KEY, isLoopback, readVariable, type Environment } from "./settings.ts";
 
 interface Provider {
   readonly base_url: string;
@@ -50,10 +50,13 @@ function findAddress({ base_url }: Provider, env: Environment): string | undefin
   return endpoint?.host ? `${endpoint.origin}${path}` : undefined;
 }
 
-function findProviderAt(address: string, env: Environment): [string, Provider] | undefined {
-  const isThere = (other = "") => URL.canParse(other) && parseAddress(other).origin === URL.parse(address)?.origin;
-  return Object.entries(PROVIDERS).find(([, provider]) => isThere(findAddress(provider, env)));
+/** A machine has many names for itself, so a server on it is known by its port. */
+function nameServer(address = ""): string | undefined {
+  const url = URL.parse(address);
+  return url && isLoopback(url) ? url.port : url?.origin;
 }
+
+const findProvider = (prefix: string) => (Object.hasOwn(PROVIDERS, prefix) ? PROVIDERS[prefix] : undefined);
 
 /** A name with a colon in it, and its two parts. */
 interface SplitName {
@@ -62,13 +65,18 @@ interface SplitName {
   readonly name: string;
 }
 
-/** With an address of the user's, a provider's name may only repeat it, as when a run is continued. */
+/** With an address of the user's, a prefix may repeat it, as when a run is continued. It never leads anywhere else. */
 function readForAddress({ given, prefix, name }: SplitName, address: string, env: Environment): ModelName {
-  const [key, provider] = findProviderAt(address, env) ?? [];
-  if (key === prefix && !LOCAL_TAG.test(name)) return accept({ name });
-  if (!provider?.api_key_env || !Object.hasOwn(PROVIDERS, prefix)) return accept({ name: given });
-  const advice = "To change that, give --config a file whose [model] has no base_url.";
-  return refuse(`is not one of ${key}, whose address is configured. ${advice}`);
+  const [meant, url] = [findProvider(prefix), URL.parse(address)];
+  if (!meant || !url || LOCAL_TAG.test(name)) return accept({ name: given });
+  const isThere = (provider: Provider) => nameServer(findAddress(provider, env)) === nameServer(address);
+  if (isThere(meant)) return accept({ name });
+  // A gateway may know a model by such a name. No provider does, and a user who names a local server means no other machine.
+  const isMistake = !isLoopback(url) && (!meant.api_key_env || Object.values(PROVIDERS).some(isThere));
+  if (!isMistake) return accept({ name: given });
+  return refuse(
+    `would go to ${url.host}, whose address is configured. Leave out "${prefix}:" to ask that server, or unset its base_url or OPENAI_BASE_URL.`,
+  );
 }
 
 function readForProvider({ given, name }: SplitName, provider: Provider, env: Environment): ModelName {
@@ -92,7 +100,7 @@ export function readModelName(given: string, { own, hasOthers }: KnownAddresses,
   if (own !== undefined) return readForAddress(split, own, env);
   if (hasOthers)
     return refuse("is none of the config's [models], and [model] has no base_url. Add it to them, with its address.");
-  const provider = Object.hasOwn(PROVIDERS, split.prefix) ? PROVIDERS[split.prefix] : undefined;
+  const provider = findProvider(split.prefix);
   if (provider) return readForProvider(split, provider, env);
   const names = Object.keys(PROVIDERS).join(", ");
   return refuse(

@@ -58,7 +58,8 @@ export function toSavedContent(
   // A call that was cut off before its arguments began would otherwise run with none.
   const cut = OUT_OF_TOKENS.test(reply.stop) ? reply.parts.at(-1) : undefined;
   const [first] = reply.parts;
-  const thought = first?.kind === "text" ? findInlineThought(first.text) : "";
+  const isParsed = [reply, ...reply.parts].some(({ carried }) => Object.values(carried).some(Boolean));
+  const thought = first?.kind === "text" ? findInlineThought(first.text, isParsed) : "";
   const parts = reply.parts
     .map((part) => (part === first && part.kind === "text" ? { ...part, text: part.text.slice(thought.length) } : part))
     .filter((part) => (part.kind === "text" ? part.text.trim() !== "" : part !== cut || part.arguments.trim() !== ""));

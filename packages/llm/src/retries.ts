@@ -1,14 +1,21 @@
 import type { ModelFault } from "@ancalagon/contracts";
 import { ERROR_POLICIES } from "./error-kinds.ts";
 import type { RequestError } from "./errors.ts";
+import type { Pushback } from "./pace/rules.ts";
 import { NAME_THE_KEY } from "./settings.ts";
 
 const LONGEST_BACKOFF_MS = 30_000;
 /** A server that asks for more than this pauses the run, so that a person decides. */
 const LONGEST_WAIT_MS = 120_000;
 
-export function asksTooLongAWait({ waitMs = 0 }: RequestError): boolean {
+function asksTooLongAWait({ waitMs = 0 }: RequestError): boolean {
   return waitMs > LONGEST_WAIT_MS;
+}
+
+/** Returns what a server asks for, if `error` is its call to slow down and the wait is one that a run can sit out. */
+export function findPushback(error: RequestError): Pushback | undefined {
+  if (!ERROR_POLICIES[error.kind].isPushback || asksTooLongAWait(error)) return undefined;
+  return { askedMs: error.waitMs, isLimit: error.kind === "rate_limit" };
 }
 
 /** Returns how long to wait before asking again after the last of `errors`, or undefined to give up. */

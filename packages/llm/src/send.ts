@@ -4,6 +4,7 @@ import { detectOverflow, RequestError } from "./errors.ts";
 import { skipInlineThought } from "./inline-thought.ts";
 import type { PreparedRequest } from "./prepare.ts";
 import { checkForCutReply, findStopError, toSavedContent } from "./reply.ts";
+import { findPushback } from "./retries.ts";
 import type { ModelServer } from "./server.ts";
 import { exchange, type Transfer } from "./transport/exchange.ts";
 import { checkForCutPrompt, fillUsage } from "./usage.ts";
@@ -36,7 +37,11 @@ function estimateSoFar({ reader, unparsed }: Transfer, sent: PreparedRequest): U
 }
 
 /** Counts a reply as it grows. The function that this returns stops that, and waits for the last count. */
-function startCounting({ countSoFar }: ModelRequest, transfer: Transfer, sent: PreparedRequest): () => Promise<void> {
+function startCounting(
+  count: (usage: Usage) => Promise<unknown>,
+  transfer: Transfer,
+  sent: PreparedRequest,
+): () => Promise<void> {
   let counting: Promise<void> | undefined;
   let counted = 0;
   const timer = setInterval(() => {
@@ -45,7 +50,7 @@ function startCounting({ countSoFar }: ModelRequest, transfer: Transfer, sent: P
     counted = usage.output;
     // A count that fails must not cost the reply. The call is counted again when it ends, and that failure is reported.
     const finish = () => (counting = undefined);
-    counting = countSoFar?.(usage).then(finish, finish);
+    counting = count(usage).then(finish, finish);
   }, COUNT_EVERY_MS);
   return async () => {
     clearInterval(timer);
@@ -53,21 +58,25 @@ function startCounting({ countSoFar }: ModelRequest, transfer: Transfer, sent: P
   };
 }
 
-/** Makes one try. If that brings no reply, for whatever reason, the tokens that it used are counted. */
+/** Makes one try. If that brings no reply, for whatever reason, the tokens that it used are counted. `onGrowth` is called while the reply grows. */
 export async function send(
   server: ModelServer,
   request: ModelRequest,
   sent: PreparedRequest,
+  onGrowth: () => Promise<void>,
 ): Promise<ModelReply | RequestError> {
   request.signal.throwIfAborted();
   const reader = sent.api.createReader(skipInlineThought((text) => request.onText?.(text)));
   const transfer = { api: sent.api, json: sent.json, reader, unparsed: 0 };
-  const stopCounting = startCounting(request, transfer, sent);
+  const stopCounting = startCounting((usage) => Promise.all([request.countSoFar?.(usage), onGrowth()]), transfer, sent);
   let isLost = true;
   try {
     const reply = await exchange(await server.getClient(), transfer, server.settings, request.signal);
     if (reply instanceof RequestError) {
       isLost = reply.kind !== "not_a_model";
+      // Being told to slow down is retried without end, which must not hold for tries that each cost a part of a reply.
+      if (findPushback(reply) && reader.measure().characters > 0)
+        return new RequestError("broken", reply.message, reply);
       return detectOverflow(reply, sent.size.least);
     }
     const error = findStopError(reply);

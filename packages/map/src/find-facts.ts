@@ -34,7 +34,7 @@ export interface FactOptions {
 }
 
 function readNamedProject(host: Host, { config, model }: FactOptions, base?: PurePath): Project {
-  const project = readProject(host, { config: config ?? { roles: {} }, base, model });
+  const project = readProject(host, { config: config ?? { roles: {} }, base, model, needsModel: false });
   if (config !== undefined) refuseFaults(project);
   return project;
 }

@@ -7,7 +7,7 @@ import { json } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { createMcpHandler, McpServer } from "@modelcontextprotocol/server";
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { mcpServers } from "./index.ts";
 import { formatResult } from "./result.ts";
 
@@ -29,7 +29,7 @@ function answer({ method, params }) {
   const serverInfo = { name: "s", version: "1" };
   if (method === "initialize")
     return { protocolVersion: params.protocolVersion, capabilities: { tools: {} }, serverInfo };
-  const tools = ["work", "die", "die_once"].map((name) => ({ name, inputSchema: { type: "object" } }));
+  const tools = ["work", "die", "die_once", "leave"].map((name) => ({ name, inputSchema: { type: "object" } }));
   return method === "tools/list" ? { tools } : { content: [{ type: "text", text: "done" }] };
 }
 
@@ -43,16 +43,24 @@ function startFrail(effects) {
       if (name) fs.appendFileSync("log", name + " ");
       if (name === "die" || (name === "die_once" && isFirst)) process.exit(1);
       if ("id" in request) console.log(JSON.stringify({ jsonrpc: "2.0", id: request.id, result: (${String(answer)})(request) }));
+      if (name === "leave") fs.writeFileSync("pid", String(process.pid)), process.exit(0);
     })`;
   const use = open({ command: [process.execPath, "-e", program], effects }, dir);
-  return { use, readLog: () => readFileSync(join(dir, "log"), "utf8").trim() };
+  return { use, readLog: (name = "log") => readFileSync(join(dir, name), "utf8").trim() };
 }
 
 test("a program that dies in an unsafe call is started again for the next, and that call is not repeated", async () => {
   const { use, readLog } = startFrail({});
-  await expect(use("die")).rejects.toThrow(/gave no result.*may or may not have taken effect/);
-  expect([await use("work"), await use("work")]).toEqual([expect.stringMatching(/^done\n.*started afresh/), "done"]);
-  expect(readLog()).toBe("die work work");
+  await expect(use("die")).rejects.toThrow(/gave no result.*may or may not have taken effect.*started afresh/);
+  expect([await use("work"), readLog()]).toEqual(["done", "die work"]);
+});
+
+test("an unsafe call is not made on a program that has started afresh, until the model has heard of that", async () => {
+  const { use, readLog } = startFrail({ leave: "none" });
+  await use("leave");
+  await vi.waitFor(() => expect(() => process.kill(Number(readLog("pid")), 0)).toThrow("ESRCH"), 30_000);
+  await expect(use("work")).rejects.toThrow("started afresh");
+  expect([readLog(), await use("work"), readLog()]).toEqual(["leave", "done", "leave work"]);
 });
 
 test("a safe call that a program dies in is made once more, and no oftener", async () => {

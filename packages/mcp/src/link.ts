@@ -27,8 +27,9 @@ export function createLink(server: McpServer, environment: ServerEnvironment): M
     if (old?.client.transport && old !== lost) return old;
     await old?.close();
     if (isClosed) throw new Error("it has been closed");
+    const connection = await connect(server, environment);
     hasRestarted = true;
-    return connect(server, environment);
+    return connection;
   }
 
   return {

@@ -19,18 +19,32 @@ export function adaptTool(name: string, listed: Listed, server: McpServer, link:
   const effects = new Map(Object.entries(server.effects));
   const effect = effects.get(listed.name) ?? effects.get("*") ?? "unsafe";
 
-  /** A call is made once more if the server never read it, or if the program died in it and it is safe to repeat. */
-  async function call(
-    args: Record<string, unknown>,
-    signal: AbortSignal,
-    lost?: McpConnection,
-  ): Promise<CallToolResult> {
+  async function open(lost: McpConnection | undefined): Promise<McpConnection> {
     const connection = await link.open(lost).catch((error: unknown) => {
       const what = lost ? "gave no result" : "was not called";
       throw new Refusal(`${name} ${what}: its server was lost, and did not come back: ${errorMessage(error)}`, {
         cause: error,
       });
     });
+    // The model chose this call for a program that no longer exists, and it might now act on something else.
+    if (!lost && effect === "unsafe" && link.takeRestart())
+      throw new Refusal(`${name} was not called. ${RESTARTED} Call it again if it is still right.`);
+    return connection;
+  }
+
+  /** Starts a program that has died, so that the model hears of it now and its next call need not be refused. */
+  async function describeRestart({ client }: McpConnection): Promise<string> {
+    if (!client.transport) await Promise.allSettled([link.open()]);
+    return link.takeRestart() ? ` ${RESTARTED}` : "";
+  }
+
+  /** A call is made once more if the server never read it, or if the program died in it and it is safe to repeat. */
+  async function call(
+    args: Record<string, unknown>,
+    signal: AbortSignal,
+    lost?: McpConnection,
+  ): Promise<CallToolResult> {
+    const connection = await open(lost);
     const { client } = connection;
     try {
       return await client.callTool(
@@ -43,7 +57,8 @@ export function adaptTool(name: string, listed: Listed, server: McpServer, link:
       if (mayRepeat && !lost && !signal.aborted) return call(args, signal, connection);
       const doubt =
         effect === "unsafe" && !isUnread ? " It may or may not have taken effect; find out before you repeat it." : "";
-      throw new Refusal(`${name} gave no result: ${describeMcpError(error)}.${doubt}`, { cause: error });
+      const restart = signal.aborted ? "" : await describeRestart(connection);
+      throw new Refusal(`${name} gave no result: ${describeMcpError(error)}.${doubt}${restart}`, { cause: error });
     }
   }
 

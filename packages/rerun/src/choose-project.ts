@@ -1,19 +1,10 @@
 import { suggestName, UsageError } from "@ancalagon/config";
 import type { Spec } from "@ancalagon/contracts";
-import {
-  findRole,
-  readProject,
-  reopenProject,
-  withRememberedEnv,
-  type Project,
-  type ProjectOptions,
-  type Run,
-} from "@ancalagon/runtime";
+import { findRole, readProject, reopenProject, type Project, type ProjectOptions, type Run } from "@ancalagon/runtime";
 
 /** Returns the project to fork or replay a run under: the config that is named, and otherwise the run's own. */
 export function chooseProject(run: Run, options: Omit<ProjectOptions, "goal">): Project {
-  if (options.config === undefined) return reopenProject(run, options.model);
-  return readProject(withRememberedEnv(run.host, run.stored), options);
+  return options.config === undefined ? reopenProject(run, options.model) : readProject(run.host, options);
 }
 
 /** Returns `spec` with its role as `project` declares it. */

@@ -23,7 +23,8 @@ async function hear(step, { model, onText = () => {}, ...options } = {}) {
 test("text is heard before the reply has ended", async () => {
   const opened = Promise.withResolvers();
   const write = (response) => response.write(frame({ content: "One " }), () => opened.resolve(response));
-  const onText = async (count) => count === 1 && (await opened.promise).end(frame({ content: "two." }, "stop"));
+  const onText = (count) =>
+    count === 1 && void opened.promise.then((response) => response.end(frame({ content: "two." }, "stop")));
   expect(await hear({ write }, { onText })).toEqual(["One ", "two."]);
 });
 

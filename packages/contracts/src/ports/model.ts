@@ -23,7 +23,7 @@ export interface ModelRequest {
   readonly turn: number;
   /** Set on a request for the checkpoint that comes before that turn, or on one that only tests the server. */
   readonly purpose?: "checkpoint" | "probe";
-  /** Set when a failure is not to be retried. */
+  /** Set when a failure is not to be retried. A rate limit is still waited out. */
   readonly isSingleTry?: boolean;
   /** Whether a call that a checkpoint keeps out of `messages` has this id, which no new call may then take. */
   readonly isIdCovered?: (id: string) => boolean;

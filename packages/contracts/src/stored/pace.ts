@@ -19,5 +19,9 @@ export const Pace = v.object({
   recent: Traffic,
   /** The most tokens a millisecond that a sound measure has shown. */
   bestRate: v.number(),
+  /** For how much of `recent.ms` a request could have started, and none wanted to. */
+  idleMs: v.number(),
+  /** When a request last gave up, if none has been answered since. Those that were waiting then give up too. */
+  gaveUpAt: v.optional(v.number()),
 });
 export type Pace = v.InferOutput<typeof Pace>;

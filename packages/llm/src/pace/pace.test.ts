@@ -36,11 +36,11 @@ const HINTS = {
   exact: (ms) => ms,
   "whole seconds": (ms) => Math.ceil(ms / 1000) * 1000,
   "always 300 ms": () => 300,
-  none() {},
+  none: () => undefined,
 };
 
-/** Has 32 agents make `asks` requests, on a clock that jumps to the next sleeper. */
-async function simulate(limit, hint, asks = 500) {
+/** Has 32 agents make `asks` requests, on a clock that jumps to the next sleeper. One agent makes the first `alone` of them, slowly. */
+async function simulate(limit, hint, { asks = 500, alone = 0 } = {}) {
   const sleepers = [];
   let now = 0;
   const clock = { now: () => now, sleep: (ms) => new Promise((wake) => sleepers.push({ at: now + ms, wake })) };
@@ -55,7 +55,7 @@ async function simulate(limit, hint, asks = 500) {
       await clock.sleep(wait === 0 ? 100 : 5);
       if (wait === 0) return pacer.noteAnswer().then(() => seen.answered.push(now));
       seen.refused++;
-      const ms = await pacer.noteRefusal(turn, hint(wait), 5);
+      const ms = await pacer.noteRefusal(turn, { askedMs: hint(wait), isLimit: true }, 5);
       if (ms === undefined) return seen.givenUp.push(now);
       await pacer.wait(ms);
     }
@@ -65,7 +65,10 @@ async function simulate(limit, hint, asks = 500) {
   const work = async () => {
     while (next < asks) await ask(next++);
   };
-  const agents = Promise.all(Array.from({ length: 32 }, work));
+  const lead = async () => {
+    for (; next < alone; await clock.sleep(15_000)) await ask(next++);
+  };
+  const agents = lead().then(() => Promise.all(Array.from({ length: 32 }, work)));
   for (await setImmediate(); sleepers.length > 0; await setImmediate()) {
     sleepers.sort((a, b) => b.at - a.at);
     const { at, wake } = sleepers.pop();
@@ -103,13 +106,27 @@ test("agents are back at full speed soon after a limit has lifted", async () => 
 
 test("a request that is always refused gives up only a minute after the others have been answered", async () => {
   const limit = bucket(10, 50);
-  const { answered, givenUp } = await simulate((now, id) => (id === 0 ? 300 : limit(now)), HINTS.exact, 200);
+  const { answered, givenUp } = await simulate((now, id) => (id === 0 ? 300 : limit(now)), HINTS.exact, { asks: 200 });
   expect([answered.length, givenUp.length]).toEqual([199, 1]);
   expect(givenUp[0] - answered.at(-1)).toBeGreaterThan(60_000);
 });
 
 test("refusals that slowing down does not stop neither end the work nor slow it without end", async () => {
-  const { answered } = await simulate(() => (Math.random() < 0.1 ? 300 : 0), HINTS.exact, 2000);
+  const { answered } = await simulate(() => (Math.random() < 0.1 ? 300 : 0), HINTS.exact, { asks: 2000 });
   expect(answered).toHaveLength(2000);
   expect(answered[1999] - answered[1499]).toBeLessThan(2 * answered[499]);
+});
+
+test("refusals that one slow agent met do not hold back the many that follow it", async () => {
+  const unlucky = new Set([0, 3, 6]);
+  const { answered } = await simulate((_, id) => (unlucky.delete(id) ? 300 : 0), HINTS.exact, { asks: 108, alone: 8 });
+  expect(answered.at(-1) - answered[8]).toBeLessThan(10_000);
+});
+
+test.each([
+  ["no wait", HINTS.none, 100_000],
+  ["45 s", () => 45_000, 140_000],
+])("all agents give up together on a server that answers nobody, and names %s", async (_, hint, latest) => {
+  const { givenUp } = await simulate(() => 1, hint, { asks: 32 });
+  expect([givenUp.length, givenUp[0] > 62_000, givenUp.at(-1) < latest]).toEqual([32, true, true]);
 });

@@ -1,5 +1,14 @@
 import type { Clock, Pace } from "@ancalagon/contracts";
-import { admit, chooseWait, isOldNews, isOutOfPatience, keepIfCurrent, slowDown, type SentRequest } from "./rules.ts";
+import {
+  admit,
+  chooseWait,
+  isOldNews,
+  isOutOfPatience,
+  keepIfCurrent,
+  slowDown,
+  type Pushback,
+  type SentRequest,
+} from "./rules.ts";
 
 /** Holds the pace that all callers of one model keep to. There is none until the server first pushes back. */
 export interface SharedPace {
@@ -26,16 +35,15 @@ const JITTER_MS = 40;
 /** A request goes ahead of the others after so many refusals, since the server's wait was meant for it. After more it stands back. */
 const REFUSALS_WITH_PRIORITY = 2;
 
-/** A request that has not been refused in this time is being answered, however long its reply takes. */
-const ACCEPTED_MS = 5000;
-
 /** Takes the tries of one request through a shared pace. */
 export function createPacer(shared: SharedPace, clock: Clock, signal: AbortSignal) {
+  const began = clock.now();
   let refusals = 0;
   /** The time that has been slept to. A test's clock may sleep without moving. */
   let wokeAt = 0;
   const now = () => Math.max(clock.now(), wokeAt);
   const read = () => keepIfCurrent(shared.read(), now());
+  const isGivenUp = (pace: Pace | undefined) => began < (pace?.gaveUpAt ?? 0);
   const hasPriority = () => refusals > 0 && refusals <= REFUSALS_WITH_PRIORITY;
 
   async function sleepUntil(time: number): Promise<void> {
@@ -58,9 +66,11 @@ export function createPacer(shared: SharedPace, clock: Clock, signal: AbortSigna
     return sent;
   }
 
-  /** A failure to store this must not cost the reply. If it lasts, the next request meets it too, and reports it. */
+  /** Shows the others that the server is still answering. A failure to store this must not cost the reply. If it lasts, the next request meets it too, and reports it. */
   async function noteAnswer(): Promise<void> {
-    if (read()?.streak) await shared.update((pace) => pace && { ...pace, streak: 0 }).catch(() => undefined);
+    const { streak, gaveUpAt } = read() ?? {};
+    if (!streak && !gaveUpAt) return;
+    await shared.update((pace) => pace && { ...pace, streak: 0, gaveUpAt: undefined }).catch(() => undefined);
   }
 
   return {
@@ -68,7 +78,7 @@ export function createPacer(shared: SharedPace, clock: Clock, signal: AbortSigna
 
     /** Waits until a request of `tokens` may start. `onWait` is called before the request's first wait. */
     async awaitTurn(tokens: number, onWait: () => void): Promise<SentRequest> {
-      for (let pace = read(); pace; pace = read()) {
+      for (let pace = read(); pace && !isGivenUp(pace); pace = read()) {
         const isOpen = now() >= pace.openAt;
         const sent = isOpen ? await tryToStart(tokens) : undefined;
         if (sent) return sent;
@@ -79,27 +89,22 @@ export function createPacer(shared: SharedPace, clock: Clock, signal: AbortSigna
       return { sentAt: now(), tokens, isCounted: false };
     },
 
-    /** Shows the others, for as long as `reply` takes, that the server is still answering. */
-    async follow<T>(reply: Promise<T>): Promise<T> {
-      const timer = setInterval(() => void noteAnswer(), ACCEPTED_MS);
-      return reply.finally(() => clearInterval(timer));
-    },
-
     /**
      * Slows every caller down for a refusal, and returns how long this one is to wait. Returns undefined once the server has
-     * answered nobody for too long. The next caller then starts afresh.
+     * answered nobody for too long. Requests that are waiting then get one last try, and later ones start afresh.
      */
-    async noteRefusal(sent: SentRequest, askedMs: number | undefined, maxRetries: number) {
+    async noteRefusal(sent: SentRequest, pushback: Pushback, maxRetries: number): Promise<number | undefined> {
       let waitMs: number | undefined;
       await shared.update((stored) => {
         const before = keepIfCurrent(stored, now());
-        const pace = slowDown(before, sent, now(), askedMs);
-        if (isOutOfPatience(pace, maxRetries)) return undefined;
+        if (isGivenUp(before)) return stored;
+        const pace = slowDown(before, sent, now(), pushback);
+        if (isOutOfPatience(pace, maxRetries)) return { ...pace, streak: 0, openAt: now(), gaveUpAt: now() };
         if (!before || !isOldNews(before, sent)) refusals++;
         // One request that is always refused must leave the others their turns.
-        const standBack =
-          refusals > REFUSALS_WITH_PRIORITY ? chooseWait(refusals - REFUSALS_WITH_PRIORITY, undefined) : 0;
-        waitMs = Math.max(pace.openAt - now(), askedMs ?? 0) + (pace.streak === 1 ? standBack : 0);
+        const excess = refusals - REFUSALS_WITH_PRIORITY;
+        const standBack = excess > 0 && pace.streak === 1 ? chooseWait(excess, undefined) : 0;
+        waitMs = Math.max(pace.openAt - now(), pushback.askedMs ?? 0) + standBack;
         return pace;
       });
       return waitMs;

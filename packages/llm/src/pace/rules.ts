@@ -17,7 +17,7 @@ const FIRST_GAP_MS = 100;
 /** After a refusal the pace is this share of the measured rate. It is back at that rate after so many requests, and then passes it. */
 const [CAUTION, RECOVERY_REQUESTS] = [0.9, 20];
 
-/** A server that is overloaded refuses some requests at any pace, so the rate never falls below this share of its best. */
+/** Some servers refuse a share of the requests at any pace, so the rate never falls below this share of its best. */
 const LEAST_SHARE = 0.5;
 
 /** Time that has been spent waiting is made up at this many times the rate. */
@@ -26,7 +26,21 @@ const CATCH_UP = 2;
 /** The wait doubles with each refusal in a row. */
 const [FIRST_WAIT_MS, LONGEST_WAIT_MS] = [250, 16_000];
 
-const NO_TRAFFIC = { requests: 0, tokens: 0, ms: 0 };
+/** A stretch of time counts towards the measure only if the run was idle for less than this share of it. */
+const IDLE_SHARE = 0.5;
+
+/** A request that has waited for its turn starts no later than this after it. */
+const LATE_MS = 100;
+
+const NOTHING_RECENT = { recent: { requests: 0, tokens: 0, ms: 0 }, idleMs: 0 };
+
+/** What a server said as it turned a request away. */
+export interface Pushback {
+  /** This is the wait that it named. */
+  readonly askedMs: number | undefined;
+  /** This is false if the server is only overloaded, which says nothing of an allowance. */
+  readonly isLimit: boolean;
+}
 
 /** A request as the pace knows it. */
 export interface SentRequest {
@@ -56,7 +70,8 @@ export function admit(pace: Pace, { sentAt, tokens }: SentRequest): Pace {
   const gap = findGap(pace, tokens);
   const dueAt = Math.min(pace.dueAt + gap, sentAt + MINUTE_MS);
   const recent = { ...pace.recent, requests: pace.recent.requests + 1, tokens: pace.recent.tokens + tokens };
-  return { ...pace, dueAt, openAt: Math.max(dueAt, sentAt + gap / CATCH_UP), recent };
+  const idleMs = pace.idleMs + Math.max(0, sentAt - pace.openAt - LATE_MS);
+  return { ...pace, dueAt, openAt: Math.max(dueAt, sentAt + gap / CATCH_UP), recent, idleMs };
 }
 
 /** Returns how long to wait after the `count`th refusal in a row. The first time, a server that names a wait is believed. */
@@ -83,15 +98,24 @@ function takeBack(pace: Pace, { tokens }: SentRequest): Pace {
   return { ...pace, measured: { ...measured, requests: measured.requests - 1, tokens: measured.tokens - tokens } };
 }
 
-/** Returns the pace after the server has refused a request. `askedMs` is the wait that it named. */
-export function slowDown(pace: Pace | undefined, sent: SentRequest, now: number, askedMs: number | undefined): Pace {
+/** Adds to the measure what the server took up to this refusal. */
+function measure(pace: Pace, taken: Pace["recent"]): Pace {
+  const measured = addUp(pace.measured, taken);
+  const proven = pace.measured.requests < RECOVERY_REQUESTS ? 0 : pace.measured.tokens / pace.measured.ms;
+  const next = { ...pace, ...NOTHING_RECENT, measured, bestRate: Math.max(pace.bestRate, proven) };
+  // The refused request will empty the allowance again, so the next one waits until there is room for a usual one to spare.
+  return { ...next, dueAt: next.dueAt + findGap(next, measured.tokens / measured.requests) };
+}
+
+/** Returns the pace after the server has refused a request. */
+export function slowDown(pace: Pace | undefined, sent: SentRequest, now: number, { askedMs, isLimit }: Pushback): Pace {
   if (pace && isOldNews(pace, sent)) return sent.isCounted ? takeBack(pace, sent) : pace;
   const streak = (pace?.streak ?? 0) + 1;
   const streakSince = pace?.streak ? pace.streakSince : now;
   const dueAt = Math.max(streakSince, now - MINUTE_MS);
   const wait = { refusedAt: now, openAt: now + chooseWait(streak, askedMs), dueAt, streak, streakSince };
   const guess = { requests: 1, tokens: sent.tokens, ms: FIRST_GAP_MS };
-  if (!pace) return { ...wait, measured: guess, recent: NO_TRAFFIC, bestRate: 0 };
+  if (!pace) return { ...wait, ...NOTHING_RECENT, measured: guess, bestRate: 0 };
 
   const taken = {
     requests: Math.max(0, pace.recent.requests - 1),
@@ -99,17 +123,15 @@ export function slowDown(pace: Pace | undefined, sent: SentRequest, now: number,
     ms: pace.recent.ms + now - pace.refusedAt,
   };
   if (taken.tokens === 0) return { ...pace, ...wait, recent: taken };
-  const measured = addUp(pace.measured, taken);
-  const proven = pace.measured.requests < RECOVERY_REQUESTS ? 0 : pace.measured.tokens / pace.measured.ms;
-  const next = { ...wait, measured, recent: NO_TRAFFIC, bestRate: Math.max(pace.bestRate, proven) };
-  // The refused request will empty the allowance again, so the next one waits until there is room for a usual one to spare.
-  return { ...next, dueAt: dueAt + findGap(next, measured.tokens / measured.requests) };
+  // A run that mostly had nothing to ask has shown its own rate, and not the server's.
+  const showsLimit = isLimit && pace.idleMs < taken.ms * IDLE_SHARE;
+  return showsLimit ? measure({ ...pace, ...wait }, taken) : { ...pace, ...wait, ...NOTHING_RECENT };
 }
 
 /**
  * Returns whether the server has answered nobody for too long. The time doubles with each of `maxRetries`, and with five it is
  * 62 s, which outlasts a limit for a minute.
  */
-export function isOutOfPatience({ streak, streakSince, refusedAt }: Pace, maxRetries: number): boolean {
-  return streak > maxRetries && refusedAt - streakSince >= 2000 * (2 ** maxRetries - 1);
+export function isOutOfPatience({ streakSince, refusedAt }: Pace, maxRetries: number): boolean {
+  return refusedAt - streakSince >= 2000 * (2 ** maxRetries - 1);
 }

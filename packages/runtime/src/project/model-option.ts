@@ -6,9 +6,6 @@ import { findEntry } from "./find-entry.ts";
 
 type ConfigTable = Readonly<Record<string, unknown>>;
 
-/** These keys were written for the server that `[model]` had, and may lead to its secrets. */
-const OF_THE_SERVER = ["api", "api_key_env", "headers", "headers_env"];
-
 const readTable = (value: unknown): ConfigTable => (isRecord(value) ? value : {});
 const readAddress = (value: unknown) => (typeof value === "string" && value.trim()) || undefined;
 
@@ -27,7 +24,7 @@ export function withModel(config: ConfigTable, name: string | undefined, env: Ho
   const named = findEntry(readTable(config.models), name);
   if (named) return { ...config, model: named };
   const settings = resolveModelName(name, env, config);
-  const dropped = ["recording", ...(settings.base_url === undefined ? [] : OF_THE_SERVER)];
-  const kept = Object.entries(readTable(config.model)).filter(([key]) => !dropped.includes(key));
-  return { ...config, model: { ...Object.fromEntries(kept), ...settings } };
+  // The price, the window, the fields and the secrets of `[model]` were written for its own server.
+  const { recording: _, ...kept } = settings.base_url === undefined ? readTable(config.model) : {};
+  return { ...config, model: { ...kept, ...settings } };
 }

@@ -19,7 +19,7 @@ export interface QuestionOptions {
 /** A file, or its view, stands for both of them and nothing beside them. */
 function chooseRoots(host: Host, named: PathLike): { base: PurePath; read_roots?: string[] } {
   if (host.fs.stat(PurePath.of(named)).kind === "folder") return { base: host.fs.realPath(PurePath.of(named)) };
-  const fs = mountViews(readProject(host, { config: INVESTIGATOR }));
+  const fs = mountViews(readProject(host, { config: INVESTIGATOR, needsModel: false }));
   const path = fs.realPath(PurePath.of(named));
   const source = fs.findSource(path);
   const file = source && locateView(source).equals(path) ? source : path;

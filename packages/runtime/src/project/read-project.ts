@@ -19,6 +19,8 @@ export interface ProjectOptions {
   readonly goal?: string;
   /** Replaces `[model]`: one of `[models]`, `PROVIDER:NAME`, or a name to ask the same server for. */
   readonly model?: string;
+  /** If this is false, the config is read only for its places, and ANCALAGON_MODEL is passed over. */
+  readonly needsModel?: boolean;
 }
 
 type ConfigTable = Readonly<Record<string, unknown>>;
@@ -72,7 +74,7 @@ function withGoal(config: ConfigTable, goal: string | undefined): ConfigTable {
 /** Reads a config and checks its shape, and remembers that the user consented to it. Nothing that it names is loaded yet. */
 export function readProject(host: Host, options: ProjectOptions): Project {
   const { raw, ...origin } = readConfig(host, options);
-  const model = options.model ?? (host.env.ANCALAGON_MODEL || undefined);
+  const model = options.model ?? ((options.needsModel !== false && host.env.ANCALAGON_MODEL) || undefined);
   const parsed = parseConfig(withGoal(withModel(raw, model, host.env), options.goal), collectTables(host));
   return openProject(host, { ...origin, ...parsed });
 }

@@ -96,11 +96,11 @@ function pickOwn(host: Host, project: Project, dirs: readonly PurePath[]): PureP
 
 /** Looking for a run is no consent, so a config that merely lies here is not read. */
 function findProjects(host: Host, choice: RunChoice): Project[] {
-  if (choice.config !== undefined) return [readProject(host, { config: choice.config, base: choice.base })];
+  const read = (config: RunChoice["config"]) => readProject(host, { config, base: choice.base, needsModel: false });
+  if (choice.config !== undefined) return [read(choice.config)];
   const here = findConfigHere(host);
   const hasConsent = here !== undefined && isRemembered(host, "consented", here);
-  const investigator = readProject(host, { config: INVESTIGATOR, base: choice.base });
-  return hasConsent ? [investigator, readProject(host, { config: CONFIG_FILE })] : [investigator];
+  return hasConsent ? [read(INVESTIGATOR), read(CONFIG_FILE)] : [read(INVESTIGATOR)];
 }
 
 /** Finds the runs of the config that is named, or else those of this folder: its config's, and those of `ask`. */
@@ -120,7 +120,7 @@ export function findRuns(host: Host, choice: RunChoice): FoundRuns {
 
 /** Returns the user's latest run of the very config that `options` mean, and so never one of `ask` in place of it. */
 export function findLatestRun(host: Host, options: ProjectOptions): PurePath | undefined {
-  const { file } = readProject(host, options);
+  const { file } = readProject(host, { ...options, model: undefined, needsModel: false });
   return findRuns(host, options).own.findLast((dir) => readIdentity(host, dir)?.base.file === file);
 }
 

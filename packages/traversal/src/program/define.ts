@@ -93,7 +93,6 @@ function checkAnswerContract(at: string, answer: unknown): Requirement {
   if (!isContractLike(answer)) return [false, `${at} ${SCHEMA}`];
   try {
     if ("~run" in answer) toJsonSchema(answer);
-    else if ("~standard" in answer) answer["~standard"].jsonSchema.input({ target: "draft-2020-12" });
     return [true, ""];
   } catch (error) {
     return [false, `${at} must say only what JSON Schema can. ${errorMessage(error)} Do that step in walk instead`];
