@@ -88,6 +88,8 @@ test.each([
   '<tool_call>\n{"name": "read_file"}</tool_call>',
   '{"name": "read_file", "parameters": {}}',
   "[TOOL_CALLS]read_file",
+  '[read_file(path="a")]',
+  'First:\n{"name":"read_file","arguments":{}}',
 ])("a call that arrives as the text %j is explained to the model, and then to the operator", async (text) => {
   const p = await quickProject({ "ancalagon.toml": config() }, () => text);
   expect((await p.go()).outcome).toMatchObject({

@@ -79,6 +79,12 @@ const POLICIES = {
   broken: { ends: "unavailable", what: "failed", retries: Infinity, waitMs: 500, mayBeRequest: true },
   bad_tool_call: { ends: "failed", what: "could not read the model's tool call", retries: 3 },
   overflow: { ends: "overflow", what: "found the request too long", retries: 0 },
+  cut_off: {
+    ends: "failed",
+    what: "cut replies off before they made a call",
+    remedy: "Raise max_output_tokens, or lower reasoning_effort.",
+    retries: 0,
+  },
   reply_too_large: { ends: "failed", what: "sent too much", retries: 0 },
   refused: { ends: "failed", what: "refused the request", retries: 0, mayBeRequest: true },
 } satisfies Record<string, ErrorPolicy>;

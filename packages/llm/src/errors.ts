@@ -33,7 +33,7 @@ function collectTexts(value: unknown, keys: readonly string[], depth = 8): strin
 }
 
 const OUT_OF_CREDIT =
-  /insufficient.(quota|balance|credit|funds)|credit balance|credits? (are|is) depleted|billing.(hard|not|error)|spend(ing)? (limit|cap)|api usage limit/i;
+  /insufficient.(quota|balance|credit|funds)|credit balance|credits? (are|is) depleted|billing.(hard|not|error)|spend(ing)? (limit|cap)|api usage limit|\blimit: 0\b/i;
 const OVER_QUOTA = /exceeded your current quota/i;
 const FILTERED =
   /content.(filter|policy|management|exists risk)|(cyber|usage).polic|\bflagged\b|requires moderation|prohibited.content|inappropriate content|ResponsibleAIPolicy|for safety reasons/i;
@@ -76,7 +76,7 @@ const BY_STATUS: Readonly<Record<number, RequestErrorKind>> = {
 const BY_TEXT: readonly (readonly [RequestErrorKind, RegExp])[] = [
   ["bad_tool_call", BAD_TOOL_CALL],
   ["rate_limit", THROTTLED],
-  ["overloaded", /overloaded_error/],
+  ["overloaded", /overloaded_error|(model|engine) is (currently )?(overloaded|experiencing high demand)/i],
   ["overflow", OVERFLOW],
   ["forbidden", BAD_KEY],
   ["not_found", NO_MODEL],
@@ -98,7 +98,7 @@ function classify(status: number, serverText: string, waitMs: number | undefined
   return BY_STATUS[status] ?? BY_TEXT.find(([, sign]) => sign.test(serverText))?.[0] ?? plain;
 }
 
-/** Turns a rate limit that is below the `tokens` of one request into an overflow, because only a smaller request can pass. */
+/** Turns a rate limit that is below the `tokens` that one request counts for into an overflow, because only a smaller request can pass. */
 export function detectOverflow(error: RequestError, tokens: number): RequestError {
   const limit = /(\d[\d,]*) (?:input )?tokens per min/i.exec(error.serverText)?.[1]?.replaceAll(",", "");
   return error.kind === "rate_limit" && tokens > Number(limit) ? new RequestError("overflow", error.message) : error;

@@ -463,6 +463,8 @@ describe.each([
         refusal("Your prepayment credits are depleted.", 429, { status: "RESOURCE_EXHAUSTED" }),
       ],
       ["unavailable", 1, "Add credit", refusal("You exceeded your current quota.", 429)],
+      ["unavailable", 1, "Add credit", refusal("Quota exceeded, limit: 0, model: m. Please retry in 45s.", 429)],
+      ["unavailable", 10, "overloaded", refusal("The model is overloaded. Please try again later.", 503)],
       ["failed", 1, "content filter", refusal('m requires moderation. Your input was flagged for "illicit"', 403)],
       ["failed", 1, "content filter", refusal("The response was filtered.", 400, { code: "content_filter" })],
       [
@@ -512,7 +514,7 @@ describe.each([
         refusal("Provider returned error", 400, { metadata: { raw: "maximum context length" } }),
       ],
       ["overflow", 1, "too long", refusal("Request too large for m on tokens per min", 429)],
-      ["overflow", 1, "too long", refusal("This would exceed your rate limit of 2 input tokens per minute.", 429)],
+      ["overflow", 2, "too long", refusal("This would exceed your rate limit of 2 input tokens per minute.", 429)],
       ["unavailable", 10, "rate", refusal("This would exceed your rate limit of 30,002 input tokens per minute.", 429)],
       ["overflow", 1, "too long", httpError(413, "<h1>Entity</h1>")],
       ["overflow", 1, "too long", sse({ type: "error", code: "context_length_exceeded", message: "No." })],
@@ -534,6 +536,19 @@ describe.each([
       const { ask, requests } = await start([sse("{must"), "Whole."]);
       await ask();
       expect(requests[1].body).toEqual(requests[0].body);
+    });
+
+    it("does not take a request for too large when most of it is in the cache", async () => {
+      const busy = refusal("This would exceed your rate limit of 3,000 input tokens per minute.", 429);
+      const { ask } = await start([
+        reply({ text: "Hi.", usage: { input: 5000, output: 1, cached: 4900 } }),
+        busy,
+        busy,
+        "Again.",
+      ]);
+      const messages = [{ role: "user", text: "word".repeat(5000) }];
+      await ask({ messages });
+      expect(joinText(await ask({ messages }))).toBe("Again.");
     });
 
     it("waits out a rate limit even on a single try", async () => {

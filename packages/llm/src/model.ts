@@ -7,7 +7,7 @@ import {
   type ModelRequest,
   type ModelSettings,
 } from "@ancalagon/contracts";
-import { RequestError } from "./errors.ts";
+import { detectOverflow, RequestError } from "./errors.ts";
 import { createPacer, keepPaceInMemory, type Pacer, type SharedPace } from "./pace/pacer.ts";
 import { prepare, workAround, type PreparedRequest } from "./prepare.ts";
 import { chooseRetryWait, describeError, findPushback, toModelFault } from "./retries.ts";
@@ -45,13 +45,18 @@ async function complete(server: ModelServer, request: ModelRequest): Promise<Mod
     if (changed) {
       prepared = changed;
     } else {
-      errors.push(result);
-      const pushback = findPushback(result);
+      // What is read from a cache may not count towards a limit, so a request is too large only if waiting has not helped.
+      const isAgain = errors.at(-1)?.kind === result.kind || maxRetries === 0;
+      const error = isAgain ? detectOverflow(result, prepared.size.least - server.cachedTokens) : result;
+      errors.push(error);
+      const pushback = findPushback(error);
       const waitMs = pushback
         ? await pacer.noteRefusal(turn, pushback, maxRetries)
         : chooseRetryWait(errors, request.isSingleTry ? 0 : maxRetries);
-      if (waitMs === undefined) return toModelFault(result, server);
-      request.notify(`${describeError(result, server)} Retry ${errors.length} in ${(waitMs / 1000).toFixed(1)} s.`);
+      if (waitMs === undefined) return toModelFault(error, server);
+      request.notify(
+        `${describeError(error, server)} Retry ${errors.length} in ${(Math.ceil(waitMs / 100) / 10).toFixed(1)} s.`,
+      );
       await pacer.wait(waitMs);
     }
     request.signal.throwIfAborted();
@@ -101,6 +106,8 @@ export function serverModel(settings: ModelSettings, ports: ModelPorts): Model {
     quote: (text) => toOneLine(maskServerError(text, settings, env).replaceAll(/[\s\p{Cc}]+/gu, " "), 500),
     workarounds: { quirks: new Set(settings.stream === false ? ["no-stream"] : []), refusedReasoning: new Set() },
     hasWarnedOfCutPrompt: false,
+    cachedTokens: 0,
+    cutReplies: 0,
   };
   return {
     name: settings.name,

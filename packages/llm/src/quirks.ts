@@ -7,7 +7,7 @@ const SIGNS = [
   ["no-required-choice", /tool.?choice|function.?calling.?(mode|config)/i],
   ["no-named-choice", /tool.?choice|function.?calling.?(mode|config)/i],
   ["max-completion-tokens", /max_(completion_)?tokens/i],
-  ["short-replies", /max_tokens/i],
+  ["short-replies", /max_tokens(?!.{0,20}greater)/i],
   ["no-stream-options", /stream_options|include_usage/i],
   ["no-stream", /\bstream(ing)?\b/i],
   ["no-cache-markers", /cache_control/i],

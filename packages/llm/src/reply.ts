@@ -18,7 +18,14 @@ export function findStopError({ stop, explanation }: RawReply): RequestError | u
 
 /** Returns a warning if the reply ended before the model meant it to. */
 export function checkForCutReply({ stop }: RawReply): string | undefined {
-  return OUT_OF_TOKENS.test(stop) ? "The reply was cut off at the limit on output tokens." : undefined;
+  return OUT_OF_TOKENS.test(stop)
+    ? "The reply was cut off at the limit on output tokens (max_output_tokens)."
+    : undefined;
+}
+
+/** Returns whether a reply ran out of tokens before it had made a whole call. */
+export function isCutBeforeCall({ stop, parts }: RawReply): boolean {
+  return OUT_OF_TOKENS.test(stop) && !parts.slice(0, -1).some(({ kind }) => kind === "tool_call");
 }
 
 /** Returns the name of the tool that a call means, which a server may have been told of under another. */

@@ -1,9 +1,9 @@
 import type { ModelReply, ModelRequest, Usage } from "@ancalagon/contracts";
 import type { RawReply } from "./apis/api.ts";
-import { detectOverflow, RequestError } from "./errors.ts";
+import { RequestError } from "./errors.ts";
 import { skipInlineThought } from "./inline-thought.ts";
 import type { PreparedRequest } from "./prepare.ts";
-import { checkForCutReply, findStopError, toSavedContent } from "./reply.ts";
+import { checkForCutReply, findStopError, isCutBeforeCall, toSavedContent } from "./reply.ts";
 import { findPushback } from "./retries.ts";
 import type { ModelServer } from "./server.ts";
 import { exchange, type Transfer } from "./transport/exchange.ts";
@@ -11,6 +11,9 @@ import { checkForCutPrompt, fillUsage } from "./usage.ts";
 
 /** Unparsed text that is shorter than this is more likely an error or a keep-alive than a torn reply. */
 const SHORTEST_TORN_REPLY = 2000;
+
+/** Each of these costs as much as a reply can, so an attempt ends at this many in a row. */
+const MOST_CUT_REPLIES = 3;
 
 /** How often the tokens of a reply that is still arriving are counted. */
 const COUNT_EVERY_MS = 250;
@@ -25,6 +28,7 @@ function accept(
   const cutPrompt = server.hasWarnedOfCutPrompt ? undefined : checkForCutPrompt(usage, sent.size.least);
   for (const warning of [cutPrompt, checkForCutReply(reply)]) if (warning !== undefined) request.notify(warning);
   server.hasWarnedOfCutPrompt ||= cutPrompt !== undefined;
+  server.cachedTokens = usage.cached + (usage.cache_write ?? 0);
   server.workarounds = sent.workarounds;
   return { kind: "reply", ...toSavedContent(reply, request, sent.source), usage };
 }
@@ -77,8 +81,10 @@ export async function send(
       // Being told to slow down is retried without end, which must not hold for tries that each cost a part of a reply.
       if (findPushback(reply) && reader.measure().characters > 0)
         return new RequestError("broken", reply.message, reply);
-      return detectOverflow(reply, sent.size.least);
+      return reply;
     }
+    server.cutReplies = isCutBeforeCall(reply) ? server.cutReplies + 1 : 0;
+    if (server.cutReplies >= MOST_CUT_REPLIES) return new RequestError("cut_off", `${server.cutReplies} in a row`);
     const error = findStopError(reply);
     if (error) return error;
     isLost = false;

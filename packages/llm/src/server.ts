@@ -16,4 +16,8 @@ export interface ModelServer extends ServerLabel {
   /** A workaround is kept only once a request has succeeded with it. */
   workarounds: Workarounds;
   hasWarnedOfCutPrompt: boolean;
+  /** So many tokens of the last request are in the server's cache. */
+  cachedTokens: number;
+  /** So many replies in a row have run out of tokens before they made a call. */
+  cutReplies: number;
 }

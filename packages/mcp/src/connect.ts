@@ -16,6 +16,8 @@ import type { McpServer } from "./settings.ts";
 export interface McpConnection {
   readonly client: Client;
   readonly tools: readonly Tool[];
+  /** Says what is known of why a program has ended, to follow an error's message. */
+  describeEnd(): string;
   close(): Promise<void>;
 }
 
@@ -62,6 +64,10 @@ async function shakeHands(
     transport.stderr?.on("data", (chunk: Buffer) => (printed = (printed + chunk.toString()).slice(-1000)));
   }
   const client = new Client({ name: "ancalagon", version: "0.1.0" }, { versionNegotiation: { mode } });
+  let fault = "";
+  // oxlint-disable-next-line unicorn/prefer-add-event-listener -- The client has only this property.
+  client.onerror = (error) => (fault = /size/i.test(error.message) ? ` (${error.message})` : fault);
+  const describeEnd = () => fault + (printed && `. It printed: ${toOneLine(printed, 1000)}`);
 
   async function close(): Promise<void> {
     if (transport instanceof StreamableHTTPClientTransport) {
@@ -75,10 +81,10 @@ async function shakeHands(
   try {
     const options = { timeout: server.timeout_s * 1000 };
     await client.connect(transport, options);
-    return { client, tools: (await client.listTools(undefined, options)).tools, close };
+    return { client, tools: (await client.listTools(undefined, options)).tools, describeEnd, close };
   } catch (error) {
     await close();
-    throw new Error(describeMcpError(error) + (printed && `. It printed: ${toOneLine(printed, 1000)}`), {
+    throw new Error(describeMcpError(error) + describeEnd(), {
       cause: error,
     });
   }

@@ -41,7 +41,7 @@ function startFrail(effects) {
     require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
       const request = JSON.parse(line), name = request.params?.name, isFirst = !fs.existsSync("log");
       if (name) fs.appendFileSync("log", name + " ");
-      if (name === "die" || (name === "die_once" && isFirst)) process.exit(1);
+      if (name === "die" || (name === "die_once" && isFirst)) console.error("Out of memory"), process.exit(1);
       if ("id" in request) console.log(JSON.stringify({ jsonrpc: "2.0", id: request.id, result: (${String(answer)})(request) }));
       if (name === "leave") fs.writeFileSync("pid", String(process.pid)), process.exit(0);
     })`;
@@ -51,7 +51,9 @@ function startFrail(effects) {
 
 test("a program that dies in an unsafe call is started again for the next, and that call is not repeated", async () => {
   const { use, readLog } = startFrail({});
-  await expect(use("die")).rejects.toThrow(/gave no result.*may or may not have taken effect.*started afresh/);
+  await expect(use("die")).rejects.toThrow(
+    /gave no result.*Out of memory.*may or may not have taken effect.*started afresh/,
+  );
   expect([await use("work"), readLog()]).toEqual(["done", "die work"]);
 });
 

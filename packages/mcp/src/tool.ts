@@ -57,8 +57,11 @@ export function adaptTool(name: string, listed: Listed, server: McpServer, link:
       if (mayRepeat && !lost && !signal.aborted) return call(args, signal, connection);
       const doubt =
         effect === "unsafe" && !isUnread ? " It may or may not have taken effect; find out before you repeat it." : "";
+      const end = client.transport ? "" : connection.describeEnd();
       const restart = signal.aborted ? "" : await describeRestart(connection);
-      throw new Refusal(`${name} gave no result: ${describeMcpError(error)}.${doubt}${restart}`, { cause: error });
+      throw new Refusal(`${name} gave no result: ${describeMcpError(error)}${end}.${doubt}${restart}`, {
+        cause: error,
+      });
     }
   }
 

@@ -8,7 +8,8 @@ const WRITTEN_CALL = new RegExp(
     String.raw`\[TOOL_CALLS\]`,
     String.raw`<[|｜](python_tag|tool[_▁]call)`,
     String.raw`\bto=functions\.`,
-    String.raw`^\s*(\x60{3}\w*\s*)?\[?\s*\{\s*"name"\s*:\s*"[\w-]+"\s*,\s*"(arguments|parameters)"\s*:`,
+    String.raw`^\s*\[\w+\(\w+=`,
+    String.raw`\{\s*"name"\s*:\s*"[\w-]+"\s*,\s*"(arguments|parameters)"\s*:`,
   ].join("|"),
 );
 
@@ -17,11 +18,14 @@ const ENDED_AT = 3;
 
 /** What the person who runs the server needs to know. */
 export const UNPARSED_CALL_ADVICE =
-  "The model wrote a tool call as text, so the server seems to parse no tool calls. Start llama.cpp with --jinja, or vLLM with --enable-auto-tool-choice and the model's --tool-call-parser, and try `ancalagon check --live`.";
+  "A tool call came as text, so the server seems to parse no tool calls. Start llama.cpp with --jinja, or vLLM with --enable-auto-tool-choice and the model's --tool-call-parser.";
 
 /** Returns whether a message is a reply that has no call, and has one written out in its prose. */
 export function hasUnparsedCall(message: Message | undefined): boolean {
-  return message?.role === "assistant" && listCalls(message).length === 0 && WRITTEN_CALL.test(joinText(message));
+  if (message?.role !== "assistant" || listCalls(message).length > 0) return false;
+  // A reply with no prose at all may have made its call in the middle of its reasoning.
+  const text = joinText(message);
+  return text === "" ? JSON.stringify(message.opaque ?? "").includes("<tool_call>") : WRITTEN_CALL.test(text);
 }
 
 /** Returns the failure of an attempt whose calls keep arriving as text, or did so on its last turn. */

@@ -17,8 +17,8 @@ export const Pace = v.object({
   measured: Traffic,
   /** What has been sent since then. Its `ms` runs up to `refusedAt`. */
   recent: Traffic,
-  /** The most tokens a millisecond that a sound measure has shown. */
-  bestRate: v.number(),
+  /** The rate is at least this many tokens a millisecond, whatever the measure says. */
+  leastRate: v.number(),
   /** For how much of `recent.ms` a request could have started, and none wanted to. */
   idleMs: v.number(),
   /** When a request last gave up, if none has been answered since. Those that were waiting then give up too. */

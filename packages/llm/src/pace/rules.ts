@@ -17,9 +17,6 @@ const FIRST_GAP_MS = 100;
 /** After a refusal the pace is this share of the measured rate. It is back at that rate after so many requests, and then passes it. */
 const [CAUTION, RECOVERY_REQUESTS] = [0.9, 20];
 
-/** Some servers refuse a share of the requests at any pace, so the rate never falls below this share of its best. */
-const LEAST_SHARE = 0.5;
-
 /** Time that has been spent waiting is made up at this many times the rate. */
 const CATCH_UP = 2;
 
@@ -56,13 +53,15 @@ export function keepIfCurrent(pace: Pace | undefined, now: number): Pace | undef
   return now < pace.openAt + FORGOTTEN_MS && pace.recent.requests < FORGOTTEN_REQUESTS ? pace : undefined;
 }
 
+const findRate = ({ measured, leastRate }: Pace) => Math.max(measured.tokens / measured.ms, leastRate);
+
 /** Returns the time that a request of `tokens` takes out of the allowance, at the pace that is now being tried. */
-function findGap({ measured, recent, bestRate }: Pace, tokens: number): number {
+function findGap(pace: Pace, tokens: number): number {
+  const { measured, recent } = pace;
   // A rate that rests on few requests is left behind sooner.
   const recovery = Math.min(RECOVERY_REQUESTS, Math.max(RECOVERY_REQUESTS / 2, measured.requests));
   const speed = CAUTION + (1 - CAUTION) * (recent.requests / recovery) ** 3;
-  const rate = Math.max(measured.tokens / measured.ms, bestRate * LEAST_SHARE);
-  return Math.min(MINUTE_MS, tokens / rate / speed);
+  return Math.min(MINUTE_MS, tokens / findRate(pace) / speed);
 }
 
 /** Returns the pace after a request has started. */
@@ -98,11 +97,19 @@ function takeBack(pace: Pace, { tokens }: SentRequest): Pace {
   return { ...pace, measured: { ...measured, requests: measured.requests - 1, tokens: measured.tokens - tokens } };
 }
 
+/**
+ * A measure of few requests can be far too low, so the rate then falls by half at most. Later it stays above half its best,
+ * because some servers refuse a share of the requests at any pace.
+ */
+function findLeastRate(before: Pace, measured: Pace["measured"]): number {
+  if (measured.requests < RECOVERY_REQUESTS) return findRate(before) / 2;
+  return before.measured.requests < RECOVERY_REQUESTS ? 0 : Math.max(before.leastRate, findRate(before) / 2);
+}
+
 /** Adds to the measure what the server took up to this refusal. */
 function measure(pace: Pace, taken: Pace["recent"]): Pace {
   const measured = addUp(pace.measured, taken);
-  const proven = pace.measured.requests < RECOVERY_REQUESTS ? 0 : pace.measured.tokens / pace.measured.ms;
-  const next = { ...pace, ...NOTHING_RECENT, measured, bestRate: Math.max(pace.bestRate, proven) };
+  const next = { ...pace, ...NOTHING_RECENT, measured, leastRate: findLeastRate(pace, measured) };
   // The refused request will empty the allowance again, so the next one waits until there is room for a usual one to spare.
   return { ...next, dueAt: next.dueAt + findGap(next, measured.tokens / measured.requests) };
 }
@@ -115,7 +122,7 @@ export function slowDown(pace: Pace | undefined, sent: SentRequest, now: number,
   const dueAt = Math.max(streakSince, now - MINUTE_MS);
   const wait = { refusedAt: now, openAt: now + chooseWait(streak, askedMs), dueAt, streak, streakSince };
   const guess = { requests: 1, tokens: sent.tokens, ms: FIRST_GAP_MS };
-  if (!pace) return { ...wait, ...NOTHING_RECENT, measured: guess, bestRate: 0 };
+  if (!pace) return { ...wait, ...NOTHING_RECENT, measured: guess, leastRate: 0 };
 
   const taken = {
     requests: Math.max(0, pace.recent.requests - 1),

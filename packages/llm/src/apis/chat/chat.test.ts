@@ -159,7 +159,6 @@ describe("a reply", () => {
       },
       { text: "Hi." },
     ],
-    [{ content: null, refusal: "No." }, { text: "No." }],
     [{ content: "<think>Hm.</think>\nHi.", tool_calls: null }, { text: "Hi." }],
     [{ function_call: { name: "read", arguments: "{}" } }, { name: "read" }],
   ])("is read from %j", async (message, block) => {
@@ -205,6 +204,22 @@ describe("a reply", () => {
     const pieces = [];
     await ask({ onText: (text) => pieces.push(text) });
     expect(pieces).toEqual(["Hi", " there."]);
+  });
+
+  it("that is a refusal fails, quoting it", async () => {
+    expect(await heard(whole({ content: null, refusal: "I cannot." }))).toMatchObject({
+      kind: "failed",
+      reason: expect.stringContaining("I cannot."),
+    });
+  });
+
+  it("that is cut off before any call for the third time in a row fails, naming the setting", async () => {
+    const { ask } = await rig([sse(delta({ reasoning_content: "Hm" }, "length"))]);
+    expect([(await ask()).kind, (await ask()).kind, (await ask()).reason]).toEqual([
+      "reply",
+      "reply",
+      expect.stringContaining("max_output_tokens"),
+    ]);
   });
 
   it("that is malformed says where", async () => {

@@ -58,12 +58,13 @@ const Chunk = v.object({
 interface PartialReply {
   text: string;
   thinking: string;
+  refusal: string;
   readonly calls: CallFragment[];
   readonly details: Fields[];
   readonly thoughts: { reasoning_content?: string; reasoning?: string; extra_content?: Fields };
 }
 
-const startReply = (): PartialReply => ({ text: "", thinking: "", calls: [], details: [], thoughts: {} });
+const startReply = (): PartialReply => ({ text: "", thinking: "", refusal: "", calls: [], details: [], thoughts: {} });
 
 /** A streamed thought comes a few words at a time, with its signature last. */
 function addDetail(details: Fields[], next: Fields): void {
@@ -84,7 +85,8 @@ function listFragments({ tool_calls, function_call }: ChatReplyMessage): CallFra
 }
 
 function addProse(reply: PartialReply, message: ChatReplyMessage): void {
-  reply.text += message.content.text + message.refusal;
+  reply.text += message.content.text;
+  reply.refusal += message.refusal;
   reply.thinking += message.content.thinking;
   for (const key of ["reasoning_content", "reasoning"] as const) {
     if (message[key] !== undefined) reply.thoughts[key] = (reply.thoughts[key] ?? "") + message[key];
@@ -162,7 +164,7 @@ export function createChatReader(onText: (text: string) => void): ReplyReader {
     if (hasContent(message)) reply = readWholeMessage(message);
     else if (delta) {
       addDelta(reply, delta);
-      onText(delta.content.text + delta.refusal);
+      onText(delta.content.text);
     }
     return Boolean(message) || hasContent(delta) || finish_reason !== "";
   };
@@ -179,7 +181,10 @@ export function createChatReader(onText: (text: string) => void): ReplyReader {
     finish(isWhole) {
       if (!isWhole && stop === "") throw new RequestError("broken", "the stream ended before the reply did");
       if (!hasChoice) throw new RequestError("broken", "the reply has no choices");
-      return { ...toContent(reply), stop };
+      return {
+        ...toContent(reply),
+        ...(reply.refusal === "" ? { stop } : { stop: "refusal", explanation: reply.refusal }),
+      };
     },
   };
 }

@@ -7,10 +7,17 @@ import { Arguments, Fields, Id, OptionalText, parseFields } from "../fields.ts";
 const Prose = v.union([
   OptionalText,
   v.pipe(
-    v.array(v.object({ text: OptionalText, refusal: OptionalText })),
-    v.transform((parts) => parts.map(({ text, refusal }) => text + refusal).join("")),
+    v.array(v.object({ text: OptionalText })),
+    v.transform((parts) => parts.map(({ text }) => text).join("")),
   ),
 ]);
+
+const Refusals = v.object({ content: v.array(v.object({ refusal: OptionalText })) });
+
+function findRefusal(items: readonly Fields[]): string {
+  const parts = items.flatMap((item) => (v.is(Refusals, item) ? item.content : []));
+  return parts.map(({ refusal }) => refusal ?? "").join("");
+}
 
 const Item = v.object({
   id: Id,
@@ -138,7 +145,13 @@ export function createResponsesReader(onText: (text: string) => void): ReplyRead
       if (error) throw diagnose(error);
       if (/failed|cancelled|queued|in_progress/.test(status))
         throw new RequestError("broken", `the reply's status is ${status}`);
-      return { parts: toParts(items()), carried: {}, stop: incomplete_details.reason };
+      const explanation = findRefusal(items());
+      return {
+        parts: toParts(items()),
+        carried: {},
+        stop: explanation ? "refusal" : incomplete_details.reason,
+        explanation,
+      };
     },
   };
 }

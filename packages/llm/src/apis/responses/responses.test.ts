@@ -89,9 +89,9 @@ it("keeps an incomplete reply, with a warning", async () => {
   expect(notices).toEqual([expect.stringContaining("cut off")]);
 });
 
-it("reads a refusal as prose", async () => {
+it("fails for a refusal, quoting it", async () => {
   const { ask } = await start(json({ output: [{ ...MESSAGE, content: [{ type: "refusal", refusal: "No." }] }] }));
-  expect(joinText(await ask())).toBe("No.");
+  expect((await ask()).reason).toContain("No.");
 });
 
 it.each([
