@@ -32,10 +32,12 @@ const LEAD = [
 
 test("four processes under one limit on tokens slow down together, say so, and finish", async () => {
   const limit = limitTokens(240_000, 0.25);
+  // A slow machine might never reach the limit by itself.
+  const busy = [httpError(429, "Try again in 300ms.")];
   const p = await project(TEAM, (request) => {
     const { messages, turn } = request;
     if (messages[0].text === "LEAD") return LEAD[turn - 1];
-    return limit.check(request) ?? (turn < 5 ? call("list_dir", { path: "./".repeat(turn) }) : answer);
+    return busy.pop() ?? limit.check(request) ?? (turn < 5 ? call("list_dir", { path: "./".repeat(turn) }) : answer);
   });
   const { code, stderr } = await p.run();
   expect(code, stderr).toBe(0);
