@@ -1,12 +1,8 @@
 // Mocks of what hosted providers do, written from their documentation, for tests and benchmarks.
 import { createHash } from "node:crypto";
+import { httpError } from "@ancalagon/testing";
 
 export const countTokens = (value) => Math.ceil(JSON.stringify(value).length / 4);
-
-const sendJson = (status, body, headers = {}) => ({
-  write: (response) =>
-    response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body)),
-});
 
 /** A bucket of tokens that fills evenly and holds `burstSeconds` of them. `check` gives a 429, or nothing if a request may pass. */
 export function limitTokens(perMinute, burstSeconds) {
@@ -21,7 +17,7 @@ export function limitTokens(perMinute, burstSeconds) {
       seen.refused++;
       const ms = Math.ceil(((tokens - level) * 60_000) / perMinute);
       const message = `Rate limit reached on tokens per min (TPM): Limit ${perMinute}. Please try again in ${ms}ms.`;
-      return sendJson(429, { error: { message, code: "rate_limit_exceeded" } });
+      return httpError(429, { error: { message, code: "rate_limit_exceeded" } });
     }
     level -= tokens;
     Object.assign(seen, { passed: seen.passed + 1, tokens: seen.tokens + tokens, last: now });
@@ -78,7 +74,7 @@ export function keepAnthropicCache(price) {
   function answer({ body, turn }, call) {
     const prefixes = listPrefixes(body);
     if (prefixes.filter(({ isMarked }) => isMarked).length > MOST_MARKERS) {
-      return sendJson(400, { type: "error", error: { type: "invalid_request_error", message: "Too many markers." } });
+      return httpError(400, { type: "error", error: { type: "invalid_request_error", message: "Too many markers." } });
     }
     const thinking = `Step ${turn}. `.repeat(40);
     const { input, cached, cache_write, output } = meter(prefixes, countTokens([thinking, call]));

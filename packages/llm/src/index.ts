@@ -1,5 +1,5 @@
 export { priceUsage } from "./usage.ts";
-export type { SharedPace } from "./pace/pacer.ts";
+export type { SharedPace } from "./pace/shared-pace.ts";
 export { readModelName } from "./providers.ts";
 export type { Network } from "./transport/http-fetch.ts";
 export { toPortableSchema } from "./portable-schema.ts";

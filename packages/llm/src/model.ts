@@ -8,7 +8,8 @@ import {
   type ModelSettings,
 } from "@ancalagon/contracts";
 import { detectOverflow, RequestError } from "./errors.ts";
-import { createPacer, keepPaceInMemory, type Pacer, type SharedPace } from "./pace/pacer.ts";
+import { createPacer, type Pacer } from "./pace/pacer.ts";
+import { sharePaceInMemory, type SharedPace } from "./pace/shared-pace.ts";
 import { prepare, workAround, type PreparedRequest } from "./prepare.ts";
 import { chooseRetryWait, describeError, findPushback, toModelFault } from "./retries.ts";
 import { maskServerError } from "./secrets.ts";
@@ -73,16 +74,6 @@ export interface ModelPorts extends Network {
   readonly clock: Clock;
   /** Returns the pace of the rate limit that `limit` names. By default the models in this process share it. */
   readonly sharePace?: (limit: string) => SharedPace;
-}
-
-/** A pace holds times, so it is shared only by those who have the same clock. */
-const pacesInMemory = new WeakMap<Clock, Map<string, SharedPace>>();
-
-function sharePaceInMemory(clock: Clock, limit: string): SharedPace {
-  const paces = pacesInMemory.get(clock) ?? new Map<string, SharedPace>();
-  const pace = paces.get(limit) ?? keepPaceInMemory();
-  pacesInMemory.set(clock, paces.set(limit, pace));
-  return pace;
 }
 
 /** A model behind a server. Keys are read now, so `env` may be scrubbed afterwards. */

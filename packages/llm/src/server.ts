@@ -1,5 +1,5 @@
 import type { Clock, ModelSettings } from "@ancalagon/contracts";
-import type { SharedPace } from "./pace/pacer.ts";
+import type { SharedPace } from "./pace/shared-pace.ts";
 import type { Workarounds } from "./quirks.ts";
 import type { ServerLabel } from "./retries.ts";
 import type { RequestBody } from "./transport/body.ts";

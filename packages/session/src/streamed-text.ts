@@ -7,26 +7,34 @@ function endsInside(text: string, secret: string): boolean {
   );
 }
 
-/** Returns how much of `text` can be masked without knowing what follows. A key is one run of visible ASCII, or a known phrase. */
-function findSafeLength(text: string, secrets: readonly string[]): number {
-  if (secrets.length === 0) return text.length;
-  let length = text.length;
-  while (length > 0 && /[!-~]/.test(text.charAt(length - 1))) length--;
-  return secrets.some((secret) => endsInside(text.slice(0, length), secret)) ? 0 : length;
+/** A key is made of these characters alone, so text that ends in any other cannot end inside one. */
+const IN_A_KEY = /[!-~]/;
+const PHRASE = /[^!-~]/;
+
+/** Returns the length of `piece` without the characters at its end that may begin a key. */
+function findLastBreak(piece: string): number {
+  let length = piece.length;
+  while (length > 0 && IN_A_KEY.test(piece.charAt(length - 1))) length--;
+  return length;
 }
 
 /** Tells `onEvent` of one reply's prose as it streams, in pieces that never part a secret, so that each can be masked. */
 export function streamText({ onEvent, secrets }: Pick<Attempt, "onEvent" | "secrets">) {
+  const phrases = secrets.filter((secret) => PHRASE.test(secret));
   let held = "";
   let hasStreamed = false;
   const tell = (text: string) => text !== "" && onEvent({ kind: "text", text });
   return {
     add(this: void, piece: string): void {
       hasStreamed = true;
-      const text = held + piece;
-      const length = findSafeLength(text, secrets);
-      held = text.slice(length);
-      tell(text.slice(0, length));
+      const length = secrets.length === 0 ? piece.length : findLastBreak(piece);
+      const ready = held + piece.slice(0, length);
+      if (length === 0 || phrases.some((phrase) => endsInside(ready, phrase))) {
+        held += piece;
+      } else {
+        held = piece.slice(length);
+        tell(ready);
+      }
     },
     /** Forgets a try that brought no reply. */
     restart(): void {

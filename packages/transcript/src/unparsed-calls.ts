@@ -1,4 +1,5 @@
 import { joinText, listCalls, makeFailure, type Ending, type Message } from "@ancalagon/contracts";
+import { lastReply } from "./transcript.ts";
 
 /** Models are trained to write a call in one of these forms, which their server is meant to turn into a call. */
 const WRITTEN_CALL = new RegExp(
@@ -30,6 +31,7 @@ export function hasUnparsedCall(message: Message | undefined): boolean {
 
 /** Returns the failure of an attempt whose calls keep arriving as text, or did so on its last turn. */
 export function findUnparsedCalls(messages: readonly Message[], agent: number): Ending | undefined {
+  if (!hasUnparsedCall(lastReply(messages))) return undefined;
   const replies = messages.filter((message) => message.role === "assistant").filter((reply) => reply.agent === agent);
   const count = replies.at(-1)?.forced === undefined ? ENDED_AT : 1;
   const isOver = replies.length >= count && replies.slice(-count).every(hasUnparsedCall);

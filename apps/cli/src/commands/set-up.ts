@@ -1,5 +1,4 @@
-import type { ModelSettings } from "@ancalagon/contracts";
-import { formatCount } from "@ancalagon/contracts";
+import { formatCount, type ModelSettings } from "@ancalagon/contracts";
 import { PurePath } from "@ancalagon/fs";
 import {
   checkProject,

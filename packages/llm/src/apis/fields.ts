@@ -8,6 +8,15 @@ export type Fields = v.InferOutput<typeof Fields>;
 /** Text that a server may also leave out or send as null. */
 export const OptionalText = v.nullish(v.string(), "");
 
+/** Text that may also come as a list of parts. */
+export const TextOrParts = v.union([
+  OptionalText,
+  v.pipe(
+    v.array(v.object({ text: OptionalText })),
+    v.transform((parts) => parts.map(({ text }) => text).join("")),
+  ),
+]);
+
 /** An id, which some servers send as a number. */
 export const Id = v.pipe(v.nullish(v.union([v.string(), v.number()]), ""), v.transform(String));
 

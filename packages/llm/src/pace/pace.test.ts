@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
-import { createPacer, keepPaceInMemory } from "./pacer.ts";
+import { createPacer } from "./pacer.ts";
+import { sharePaceInMemory } from "./shared-pace.ts";
 
 beforeEach(() => {
   let seed = 7;
@@ -44,7 +45,7 @@ async function simulate(limit, hint, { asks = 500, alone = 0 } = {}) {
   const sleepers = [];
   let now = 0;
   const clock = { now: () => now, sleep: (ms) => new Promise((wake) => sleepers.push({ at: now + ms, wake })) };
-  const shared = keepPaceInMemory();
+  const shared = sharePaceInMemory(clock, "limit");
   const seen = { answered: [], refused: 0, givenUp: [] };
 
   async function ask(id) {

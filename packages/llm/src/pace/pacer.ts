@@ -9,25 +9,7 @@ import {
   type Pushback,
   type SentRequest,
 } from "./rules.ts";
-
-/** Holds the pace that all callers of one model keep to. There is none until the server first pushes back. */
-export interface SharedPace {
-  read(): Pace | undefined;
-  /** Replaces the pace with what `change` makes of it, while no other caller does. */
-  update(change: (pace: Pace | undefined) => Pace | undefined): Promise<void>;
-}
-
-/** Returns a pace that the callers in this process can share. */
-export function keepPaceInMemory(): SharedPace {
-  let pace: Pace | undefined;
-  return {
-    read: () => pace,
-    update(change) {
-      pace = change(pace);
-      return Promise.resolve();
-    },
-  };
-}
+import type { SharedPace } from "./shared-pace.ts";
 
 /** Waiting requests wake over this long a time, so that they do not come back in step. */
 const JITTER_MS = 40;
@@ -79,12 +61,13 @@ export function createPacer(shared: SharedPace, clock: Clock, signal: AbortSigna
     /** Waits until a request of `tokens` may start. `onWait` is called before the request's first wait. */
     async awaitTurn(tokens: number, onWait: () => void): Promise<SentRequest> {
       for (let pace = read(); pace && !isGivenUp(pace); pace = read()) {
-        const isOpen = now() >= pace.openAt;
-        const sent = isOpen ? await tryToStart(tokens) : undefined;
-        if (sent) return sent;
-        if (isOpen) continue;
-        if (wokeAt === 0) onWait();
-        await sleepUntil(pace.openAt);
+        if (now() < pace.openAt) {
+          if (wokeAt === 0) onWait();
+          await sleepUntil(pace.openAt);
+        } else {
+          const sent = await tryToStart(tokens);
+          if (sent) return sent;
+        }
       }
       return { sentAt: now(), tokens, isCounted: false };
     },

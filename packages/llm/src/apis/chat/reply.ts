@@ -1,18 +1,13 @@
 import * as v from "valibot";
 import { diagnose, RequestError } from "../../errors.ts";
 import type { ReplyContent, ReplyPart, ReplyReader } from "../api.ts";
-import { Fields, OptionalText, parseFields } from "../fields.ts";
+import { Fields, OptionalText, parseFields, TextOrParts } from "../fields.ts";
 import { addFragment, CallFragment, Invocation } from "./calls.ts";
-
-const TextParts = v.pipe(
-  v.array(v.object({ text: OptionalText })),
-  v.transform((parts) => parts.map(({ text }) => text).join("")),
-);
 
 const ContentPart = v.object({
   type: OptionalText,
   text: OptionalText,
-  thinking: v.optional(v.union([OptionalText, TextParts]), ""),
+  thinking: v.optional(TextOrParts, ""),
 });
 
 /** Prose, which may come as a list of parts. Mistral puts its reasoning among them, and wants it back. */

@@ -7,7 +7,7 @@ import { readMessagesUsage } from "./usage.ts";
 export const MESSAGES: ModelApi = {
   path: "/messages",
   version: "/v1",
-  // Anthropic keeps each version working, and other servers know only this one.
+  // This is the version whose errors are documented, and that other servers of this API were written for.
   writeHeaders: (key) => ({ "anthropic-version": "2023-06-01", ...(key !== "" && { "x-api-key": key }) }),
   writeRequest: writeMessagesRequest,
   createReader: createMessagesReader,

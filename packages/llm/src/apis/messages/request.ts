@@ -1,4 +1,4 @@
-import { parseJson, type ModelSettings } from "@ancalagon/contracts";
+import type { ModelSettings } from "@ancalagon/contracts";
 import type { Anthropic } from "@anthropic-ai/sdk";
 import * as v from "valibot";
 import type { Quirks } from "../../quirks.ts";
@@ -14,11 +14,8 @@ const [LONG_REPLY, SHORT_REPLY] = [32_000, 4096];
 function writePart(part: ReplyPart): Block[] {
   const { thinking } = v.parse(CarriedThinking, part.carried);
   if (part.kind === "text") return [...thinking, { type: "text", text: part.text }];
-  const input = parseJson(v.unknown(), part.arguments);
-  return [
-    ...thinking,
-    { type: "tool_use", id: part.id, name: part.name, input: input.kind === "valid" ? input.value : {} },
-  ];
+  const input: unknown = JSON.parse(part.arguments);
+  return [...thinking, { type: "tool_use", id: part.id, name: part.name, input }];
 }
 
 function writeBlocks(message: PromptMessage, isMarked: boolean): Block[] {

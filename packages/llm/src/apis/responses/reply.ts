@@ -2,15 +2,7 @@ import { isRecord } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { diagnose, RequestError } from "../../errors.ts";
 import type { ReplyPart, ReplyReader } from "../api.ts";
-import { Arguments, Fields, Id, OptionalText, parseFields } from "../fields.ts";
-
-const Prose = v.union([
-  OptionalText,
-  v.pipe(
-    v.array(v.object({ text: OptionalText })),
-    v.transform((parts) => parts.map(({ text }) => text).join("")),
-  ),
-]);
+import { Arguments, Fields, Id, OptionalText, parseFields, TextOrParts } from "../fields.ts";
 
 const Refusals = v.object({ content: v.array(v.object({ refusal: OptionalText })) });
 
@@ -22,7 +14,7 @@ function findRefusal(items: readonly Fields[]): string {
 const Item = v.object({
   id: Id,
   phase: OptionalText,
-  content: v.optional(Prose, ""),
+  content: v.optional(TextOrParts, ""),
   call_id: Id,
   name: OptionalText,
   arguments: Arguments,
