@@ -19,6 +19,7 @@ const ADD_ONS = [
   "pages",
   "map",
   "mcp",
+  "mcp-server",
   "traversal",
   "inspect",
   "rerun",

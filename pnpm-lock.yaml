@@ -331,6 +331,9 @@ importers:
       '@ancalagon/map':
         specifier: workspace:^
         version: link:../../packages/map
+      '@ancalagon/mcp-server':
+        specifier: workspace:^
+        version: link:../../packages/mcp-server
       '@ancalagon/profiles':
         specifier: workspace:^
         version: link:../../packages/profiles
@@ -611,6 +614,9 @@ importers:
 
   packages/inspect:
     dependencies:
+      '@ancalagon/config':
+        specifier: workspace:^
+        version: link:../config
       '@ancalagon/contracts':
         specifier: workspace:^
         version: link:../contracts
@@ -664,7 +670,7 @@ importers:
         version: 4.1.3
       openai:
         specifier: 'catalog:'
-        version: 7.79.0(zod@4.6.7)
+        version: 7.79.0(undici@7.30.5)(zod@4.6.7)
       valibot:
         specifier: 'catalog:'
         version: 1.6.0(typescript@7.1.2)
@@ -699,9 +705,6 @@ importers:
       '@ancalagon/graph':
         specifier: workspace:^
         version: link:../graph
-      '@ancalagon/llm':
-        specifier: workspace:^
-        version: link:../llm
       '@ancalagon/pages':
         specifier: workspace:^
         version: link:../pages
@@ -758,6 +761,30 @@ importers:
       '@modelcontextprotocol/server-everything':
         specifier: 2026.8.31
         version: 2026.8.31(@cfworker/json-schema@4.1.8)(supports-color@7.2.0)
+
+  packages/mcp-server:
+    dependencies:
+      '@ancalagon/contracts':
+        specifier: workspace:^
+        version: link:../contracts
+      '@ancalagon/fs':
+        specifier: workspace:^
+        version: link:../fs
+      '@ancalagon/runtime':
+        specifier: workspace:^
+        version: link:../runtime
+      '@ancalagon/tools':
+        specifier: workspace:^
+        version: link:../tools
+      '@modelcontextprotocol/server':
+        specifier: ^2.6.0
+        version: 2.6.0
+      p-limit:
+        specifier: ^7.1.0
+        version: 7.3.3
+      valibot:
+        specifier: 'catalog:'
+        version: 1.6.0(typescript@7.1.2)
 
   packages/pages:
     dependencies:
@@ -867,6 +894,9 @@ importers:
       '@ancalagon/profiles':
         specifier: workspace:^
         version: link:../profiles
+      '@ancalagon/sandbox':
+        specifier: workspace:^
+        version: link:../sandbox
       '@ancalagon/session':
         specifier: workspace:^
         version: link:../session
@@ -3401,6 +3431,10 @@ packages:
       vite-plus:
         optional: true
 
+  p-limit@7.3.3:
+    resolution: {integrity: sha512-SKgVvDU5TNIxQ4r30U75BNLC6a+6GOEjngrk/ysM5+Zu3oJuk1SC5ApzIzY/7PjCEjoVPMWJ0zho/4QUiEB7TQ==}
+    engines: {node: '>=20'}
+
   package-manager-detector@1.10.0:
     resolution: {integrity: sha512-FlC7wr4YYRfVyk1E3u3qwi7Vh6qVvPowYkHQSDEoSKCN0o0F7w0TzNfJSBb/1rwEQbU3c96Exx/2vMYiCIx+wQ==}
 
@@ -4022,6 +4056,10 @@ packages:
   yauzl@3.4.0:
     resolution: {integrity: sha512-jIH9yLR9wqr0wOS0TpBvo/g/2UgZH5qePVbjgRliiF0BYvOZyaBknKsF+x9Iht0O6sqgnB93rCICdOZFecJuDw==}
     engines: {node: '>=12'}
+
+  yocto-queue@1.2.2:
+    resolution: {integrity: sha512-4LCcse/U2MHZ63HAJVE+v71o7yOdIe4cZ70Wpf8D/IyjDKYQLV5GD46B+hSTjJsvV5PztjvHoU580EftxjDZFQ==}
+    engines: {node: '>=12.20'}
 
   zod-to-json-schema@3.25.2:
     resolution: {integrity: sha512-O/PgfnpT1xKSDeQYSCfRI5Gy3hPf91mKVDuYLUHZJMiDFptvP41MSnWofm8dnCm0256ZNfZIM7DSzuSMAFnjHA==}
@@ -5558,8 +5596,9 @@ snapshots:
     dependencies:
       mimic-function: 5.0.1
 
-  openai@7.79.0(zod@4.6.7):
+  openai@7.79.0(undici@7.30.5)(zod@4.6.7):
     optionalDependencies:
+      undici: 7.30.5
       zod: 4.6.7
 
   oxc-transform@0.158.0:
@@ -5639,6 +5678,10 @@ snapshots:
       '@oxlint/binding-win32-ia32-msvc': 1.99.0
       '@oxlint/binding-win32-x64-msvc': 1.99.0
       oxlint-tsgolint: 7.1.2000
+
+  p-limit@7.3.3:
+    dependencies:
+      yocto-queue: 1.2.2
 
   package-manager-detector@1.10.0: {}
 
@@ -6257,6 +6300,8 @@ snapshots:
   yauzl@3.4.0:
     dependencies:
       pend: 1.2.0
+
+  yocto-queue@1.2.2: {}
 
   zod-to-json-schema@3.25.2(zod@4.6.7):
     dependencies:

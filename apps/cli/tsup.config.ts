@@ -6,6 +6,7 @@ import { defineConfig } from "tsup";
 const PROVIDED = [
   "@ancalagon/contracts",
   "@ancalagon/fs",
+  "@ancalagon/inspect/audit",
   "@ancalagon/map/traversal",
   "@ancalagon/profiles",
   "@ancalagon/session",

@@ -1,4 +1,12 @@
-import { describeOthers, findRuns } from "@ancalagon/runtime";
+import type { PathLike } from "@ancalagon/fs";
+import {
+  chooseRun,
+  describeOthers,
+  findRuns,
+  findUnfinishedFollowUp,
+  shortenPath,
+  type RunChoice,
+} from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import { Command, InvalidArgumentError } from "commander";
 import { tell } from "./output/terminal.ts";
@@ -29,11 +37,22 @@ export function defineRunCommand(name: string, description: string, example?: st
 /** Warns when the user's latest run is not the latest one here. If the user has none, `chooseRun` says so instead. */
 export function tellPassedOver(command: Command): void {
   const { runDir, from, all, config } = command.opts<RunFlags & { from?: string; all?: boolean }>();
-  const isNamed = command.name() === "fork" ? from !== undefined : runDir !== undefined || command.args.length > 1;
+  const isNamed =
+    command.name() === "fork"
+      ? from !== undefined
+      : runDir !== undefined || (command.name() === "diff" && command.args.length > 1);
   if (isNamed || (all && command.name() === "cost")) return;
   const found = findRuns(HOST, { config });
   const notice = describeOthers(found);
   if (notice !== undefined && found.own.length > 0 && found.own.at(-1) !== found.latest) tell(notice);
+}
+
+/** Returns the run that is meant or, since a run with an answer has no work left, its follow-up if that is unfinished. */
+export async function chooseWork(choice: RunChoice): Promise<{ runDir: PathLike }> {
+  const dir = chooseRun(HOST, choice);
+  const followUp = await findUnfinishedFollowUp(HOST, dir);
+  if (followUp) tell(`${shortenPath(dir)} has its answer, so this is about its unfinished ${followUp.dir.name}.`);
+  return { runDir: followUp?.dir ?? dir };
 }
 
 /** Refuses an empty value, which is what a shell variable that was not set leaves. */
@@ -45,4 +64,14 @@ export function parseText(text: string): string {
 export function parseOrdinal(text: string): number {
   if (!/^[1-9]\d{0,14}$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 1.");
   return Number(text);
+}
+
+export function parseCount(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 0.");
+  return Number(text);
+}
+
+/** Collects the values of a flag that may be repeated. */
+export function addText(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, parseText(text)];
 }

@@ -1,5 +1,5 @@
 import { formatCount, formatNumber, type Spending } from "@ancalagon/contracts";
-import type { Run } from "@ancalagon/runtime";
+import { listSideRuns, lookAtRun, type Run } from "@ancalagon/runtime";
 import { formatLine, formatMoney, formatTable, type Column } from "./format.ts";
 
 /** What some model calls came to. `cost` is null unless the user gave a price, and leaves out the `unpriced` calls. */
@@ -38,6 +38,17 @@ export async function expensesOf({ bus, folder }: Run): Promise<Expense[]> {
   const spending = await bus.spending();
   const roles = new Map((await bus.tasks()).map(({ name, role }) => [name, role]));
   return spending.map((entry) => ({ ...entry, run: folder.dir.name, role: roles.get(entry.task) ?? "" }));
+}
+
+/** Reads all that a run has spent, with its follow-ups and audits. */
+export async function readAllExpenses(run: Run): Promise<Expense[]> {
+  const { host, folder } = run;
+  const expenses = [await expensesOf(run)];
+  for (const runDir of listSideRuns(host, folder.dir)) {
+    const own = await lookAtRun(host, { runDir }, readAllExpenses);
+    expenses.push(own.map((expense) => ({ ...expense, run: `${folder.dir.name}/${expense.run}` })));
+  }
+  return expenses.flat();
 }
 
 /** Adds up the expenses of one run or of several. Among several, a task is called `<run>/<task>`. */

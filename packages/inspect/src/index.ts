@@ -1,11 +1,23 @@
 export { requireAnswer } from "./answer/find-answer.ts";
-export { costOf, describeCost, expensesOf, type Cost, type Expense, type Grouping } from "./cost.ts";
+export { auditByPerson } from "./audit/by-person.ts";
+export { describeAudit, describeClaim } from "./audit/describe.ts";
+export { planAudit, type AuditOptions, type AuditPlan, type DrawnClaim } from "./audit/plan.ts";
+export { inheritAudits, readAudits, type Audit } from "./audit/records.ts";
+export { costOf, describeCost, expensesOf, readAllExpenses, type Cost, type Expense, type Grouping } from "./cost.ts";
 export { compareAnswers } from "./diff/compare.ts";
 export { describeComparison } from "./diff/describe.ts";
 export { diffLines } from "./diff/line-diff.ts";
 export type { DocumentOptions } from "./export/document.ts";
 export { exportRun } from "./export/json.ts";
-export { describeAnswer, exportCsv, exportMarkdown, exportWorkbook, reportOn } from "./lazy.ts";
+export {
+  describeAnswer,
+  exportCsv,
+  exportMarkdown,
+  exportWorkbook,
+  prepareModelAudit,
+  renderAudits,
+  reportOn,
+} from "./lazy.ts";
 export { drawMermaid } from "./mermaid.ts";
 export type { ReportOptions } from "./report/report.ts";
 export { describeStatus, statusOf, type RunStatus, type TaskStatus } from "./status.ts";

@@ -1,6 +1,7 @@
 import {
   formatCount,
   formatNumber,
+  listSome,
   inline,
   isAmong,
   LIVE,
@@ -14,6 +15,7 @@ import {
   describeCaveats,
   formatRunCommand,
   isSupervised,
+  listSideRuns,
   makeGapFinder,
   pickCaveats,
   readRunState,
@@ -142,7 +144,8 @@ const COLUMNS: readonly Column<TaskStatus>[] = [
 ];
 
 /** Returns the caveats, a headline and the tree of tasks. */
-export function describeStatus({ folder }: Run, status: RunStatus): string {
+export function describeStatus({ host, folder }: Run, status: RunStatus): string {
+  const sideRuns = listSideRuns(host, folder.dir).map(({ name }) => name);
   const current = status.tasks.filter(({ archived }) => !archived);
   const archived = status.tasks.length - current.length;
   return [
@@ -151,6 +154,7 @@ export function describeStatus({ folder }: Run, status: RunStatus): string {
     "",
     ...formatTable(COLUMNS, current),
     ...(archived > 0 ? [`…and ${formatCount(archived, "archived task")}, which --json lists.`] : []),
+    ...(sideRuns.length > 0 ? ["", `Its folder holds more runs: ${listSome(sideRuns, 20)}`] : []),
     ...(status.rerun === undefined ? [] : ["", "To ask only what is missing:", `  ${status.rerun}`]),
   ].join("\n");
 }

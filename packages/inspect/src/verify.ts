@@ -105,6 +105,12 @@ export async function verifyRun(run: Run, options: VerifyOptions = {}): Promise<
   return markOriginals(verified.flat(), workspace.boundary.base, options);
 }
 
+/** Checks some of the quotes in the root's answer, as `verifyRun` checks them all. */
+export function verifyQuotes(run: Run, quotes: readonly unknown[], options: VerifyOptions): Promise<CheckedEvidence[]> {
+  const accepted = run.folder.task(ROOT).citedLines.find() ?? {};
+  return recheckEvidence(quotes, openCheckout(run, options), { accepted, margin: options.margin });
+}
+
 /** Does as `verifyRun` with cached views, but returns undefined for a run that has been moved away from its files. */
 export async function tryVerifyRun(run: Run, options: VerifyOptions): Promise<VerifiedCitation[] | undefined> {
   try {

@@ -6,6 +6,7 @@ import { formatMap } from "./map-file.ts";
 import { indexMap } from "./map-index.ts";
 import { chooseOutput, OUTPUTS } from "./output-folder.ts";
 import { listOverview } from "./overview/overview.ts";
+import { rememberSite } from "./site/audit-slot.ts";
 import { writeSite } from "./site/write-site.ts";
 import { assembleMap, type Described, type MapResult } from "./system-map.ts";
 
@@ -35,6 +36,7 @@ export async function mapFolder(host: Host, options: MapOptions = {}, described?
     const overview = listOverview(index);
     await writeSite(fs, output, index, overview);
     await writeExports(fs, output, index, overview);
+    if (described) rememberSite(fs, described.run, output);
   } catch (error) {
     if (!/^E[A-Z]+$/.test(errorCode(error))) throw error;
     throw new UsageError(`The map could not be written: ${errorMessage(error)}. Name another folder with --output.`, {

@@ -7,17 +7,19 @@ export type { AddOn, AttemptContext, Host, Project, RoleContext, Run } from "./c
 export { collectTables, createHost } from "./host.ts";
 export { isRemembered, remember } from "./user-state.ts";
 
-export { checkProject, loadProject, refuseFaults } from "./project/check.ts";
+export { checkProject, findWorkspaceFaults, loadProject, refuseFaults } from "./project/check.ts";
 export { isRounded } from "./project/input-json.ts";
 export { findRole } from "./project/find-entry.ts";
+export { chooseInvestigator, isInvestigator, READING_TOOLS } from "./project/investigator.ts";
 export { loadBareRole, loadRole } from "./project/load-role.ts";
 export { resolveModelName } from "./project/model-option.ts";
 export { findDefaultAddress, findModelSettings, listModels, withRememberedEnv } from "./project/models.ts";
 export { pinModules } from "./project/pins.ts";
 export { probeModels, type ProbedModel } from "./project/probe.ts";
-export { prepareQuestion, type QuestionOptions } from "./project/question.ts";
+export { chooseRoots, prepareQuestion, type QuestionOptions } from "./project/question.ts";
 export { CONFIG_FILE, readProject, type ProjectOptions } from "./project/read-project.ts";
 export { dropKeys } from "./project/secrets.ts";
+export { describeSpend, forecastSpend, isLargeSpend, type SpendForecast } from "./project/spend-forecast.ts";
 
 export { reopenProject } from "./run/amend.ts";
 export { findBusFaults, openRunBus, placeBus, readBusUrl } from "./run/bus.ts";
@@ -26,8 +28,18 @@ export { isSupervised, lockRun } from "./run/lock.ts";
 export { makeRunFolder, requireEmpty } from "./run/new-run-folder.ts";
 export { lookAtRun, migrateRun, openRun } from "./run/open-run.ts";
 export { runToRest, type Reuse, type RunOptions, type RunResult } from "./run/run-to-rest.ts";
+export {
+  nameSideRun,
+  createSideRun,
+  findFollowedRun,
+  findUnfinishedFollowUp,
+  FOLLOW_UP,
+  listSideRuns,
+  openSideProject,
+} from "./run/side-runs.ts";
 export { startTask } from "./run/start-task.ts";
 export { describeBase, findBase, writeStoredConfig, type Pins } from "./run/stored-config.ts";
+export { findWaitingRun } from "./run/waiting-run.ts";
 
 export type { AnswerBasis, GapRules } from "./run/state/answer-basis.ts";
 export { groupAttempts, type AttemptLog } from "./run/state/attempt-log.ts";

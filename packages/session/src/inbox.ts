@@ -55,3 +55,13 @@ export function appendAnswer(task: RestingTask, text: string, origin: "operator"
   if (last?.role === "user" && joinText(last) === maskWords(task.folder.secrets, text)) return;
   transcript.append({ role: "user", origin, blocks: [{ kind: "text", text }] });
 }
+
+export function writeFollowUp(question: string): string {
+  return `Your answer stands, so do not give it again. Answer this follow-up from the operator, in words and with evidence:\n${question}`;
+}
+
+/** Appends a question that comes after the task's answer. */
+export function appendFollowUp(task: RestingTask, question: string): void {
+  const blocks = [{ kind: "text", text: writeFollowUp(question) } as const];
+  task.folder.transcript.open(task).append({ role: "user", origin: "operator", follow_up: true, blocks });
+}

@@ -4,7 +4,7 @@ export type { SessionEvent, Surroundings } from "./attempt.ts";
 export type { Decision } from "./ledger.ts";
 
 // A one-agent program needs these from the packages below this one.
-export { Evidence, FreeText, Refusal } from "@ancalagon/contracts";
+export { Evidence, Finding, FreeText, Refusal } from "@ancalagon/contracts";
 export type { Contract, Model, ModelSettings, Outcome } from "@ancalagon/contracts";
 export { recordedModel, serverModel } from "@ancalagon/llm";
 export { Answering, AnsweringAsFile, Deterministic, Experiment, Profile, Standing } from "@ancalagon/profiles";
@@ -17,7 +17,7 @@ export { defineTool, type Hook, type Tool, type ToolContext, type Verdict } from
 export { viewLimit } from "./attempt.ts";
 export { summarise } from "./compaction/summarise.ts";
 export { toEnding } from "./endings.ts";
-export { appendAnswer } from "./inbox.ts";
+export { appendAnswer, appendFollowUp } from "./inbox.ts";
 export { recordDecision } from "./ledger.ts";
 export { createModel, NO_MODEL } from "./library/model.ts";
 export { estimateFirstRequest } from "./prompt.ts";

@@ -8,9 +8,9 @@ export function writeSystemPrompt({ role, workspace }: Pick<Attempt, "role" | "w
   const { base, writeRoots } = workspace.boundary;
   const permit = (verb: string, roots: readonly string[]) =>
     roots.length > 0 ? [`You may ${verb} under: ${roots.join(", ")}`] : [];
-  const writable = writeRoots.map((root) => root.relativeTo(base));
-  const usesFiles = [...role.tools.values()].some(({ tool }) => !tool.harness);
-  const places = usesFiles ? [...permit("read", workspace.roots), ...permit("write", writable)] : [];
+  const tools = [...role.tools.values()].flatMap(({ tool }) => (tool.harness ? [] : tool));
+  const writable = tools.some(({ effect }) => effect !== "none") ? writeRoots.map((root) => root.relativeTo(base)) : [];
+  const places = tools.length > 0 ? [...permit("read", workspace.roots), ...permit("write", writable)] : [];
   const parts = [role.declared.behaviour.trim(), role.profile.mechanics(role.declared), places.join("\n")];
   return parts.filter((part) => part !== "").join("\n\n");
 }

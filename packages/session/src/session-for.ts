@@ -10,16 +10,18 @@ import {
   timestamp,
   toJson,
   type AgentBus,
+  type Finding,
   type Outcome,
 } from "@ancalagon/contracts";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { requireInput, requireLoneRole, type Role } from "@ancalagon/profiles";
 import { declareJson, openTaskFolder } from "@ancalagon/store";
 import { parseArguments } from "@ancalagon/tools";
-import { findEnding, pairCalls } from "@ancalagon/transcript";
+import { findEnding, listOpenCalls, pairCalls } from "@ancalagon/transcript";
 import * as v from "valibot";
-import { appendAnswer } from "./inbox.ts";
+import { appendAnswer, appendFollowUp } from "./inbox.ts";
 import { recordDecision, type Decision } from "./ledger.ts";
+import { cutAtFollowUp, findFollowUp, makeFollowUpRole } from "./library/follow-up.ts";
 import { openMeter, TaskLimits } from "./library/limits.ts";
 import { lockFolder } from "./library/lock.ts";
 import { NO_MODEL, resolveModel } from "./library/model.ts";
@@ -31,9 +33,14 @@ import { runAttempt } from "./run-attempt.ts";
 export interface Session<Answer> {
   /** Runs one attempt. A finished task gives its answer again, with no model call. */
   run(): Promise<Outcome<Answer>>;
-  /** Records the answer to a "needs_input" outcome, for the next `run`. */
+  /**
+   * Runs one attempt at a further question to a task that has answered, with all that it has read. `run` still gives the first
+   * answer. The same `question` again goes on where it stopped, or gives its answer with no model call.
+   */
+  followUp(question: string): Promise<Outcome<Finding>>;
+  /** Records the answer to a "needs_input" outcome, for the next `run` or `followUp`. */
   answer(text: string): void;
-  /** Records what became of the call in a "blocked" outcome, or whether it is approved, for the next `run`. */
+  /** Records what became of the call in a "blocked" outcome, or whether it is approved, likewise. */
   decide(decision: Decision, reason?: string): void;
 }
 
@@ -67,6 +74,12 @@ function reviveAnswer({ supply: { answer } }: Role, messages: readonly Message[]
   return same?.kind === "valid" ? same.value : stored;
 }
 
+function toOutcome<Answer>(stored: StoredOutcome): Outcome<Answer> {
+  // The value passed the role's answer contract before it was stored, which is what makes it an `Answer`.
+  // oxlint-disable-next-line typescript/no-unsafe-type-assertion
+  return { spent: NOTHING_SPENT, ...stored } as Outcome<Answer>;
+}
+
 /** Makes one agent a function call, with no database and no subprocess. Throws at once for a fault in the options. */
 export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): Session<Answer> {
   requireOptions(options);
@@ -85,18 +98,31 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     return { task: { folder, clock, agent }, outcome: folder.outcome(agent).find() };
   }
 
+  const findLastAgent = (messages: readonly Message[]) => Math.max(folder.findLastAgent(), messages.at(-1)?.agent ?? 0);
+
   function requireSameTask() {
     const stored = spec.read();
     if (stored.goal === goal && JSON.stringify(stored.input) === JSON.stringify(input)) return stored;
     throw new Error(`${dir.text} holds a task with another goal or input. Give each task a folder of its own.`);
   }
 
-  /** Returns the answer that the folder already holds. It is final, so it can be read with no lock. */
+  /** Returns the first answer that one of some attempts gave. An answer is final, so it can be read with no lock. */
+  function readAnswer({ after, through } = { after: 0, through: Infinity }) {
+    return folder
+      .listAgents()
+      .values()
+      .filter((agent) => agent > after && agent <= through)
+      .map((agent) => folder.outcome(agent).read())
+      .flatMap((outcome) => (outcome.kind === "completed" || outcome.kind === "exhausted" ? [outcome] : []))
+      .find(Boolean);
+  }
+
+  /** Returns the answer to the goal, if the folder holds it. */
   function findAnswer(): StoredOutcome | undefined {
-    const { outcome } = readLatest();
-    if (outcome?.kind !== "completed" && outcome?.kind !== "exhausted") return undefined;
+    const outcome = readAnswer();
+    if (!outcome) return undefined;
     requireSameTask();
-    return { ...outcome, value: reviveAnswer(role, folder.transcript.read(), outcome.value) };
+    return { ...outcome, value: reviveAnswer(role, cutAtFollowUp(folder.transcript.read()), outcome.value) };
   }
 
   /** Returns the time at which the task began. It is compared with files' times, so it never comes from `clock`. */
@@ -116,26 +142,43 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     folder.transcript.open(task).append({ role: "user", origin, wake, blocks: [{ kind: "text", text }] });
   }
 
-  async function attempt(): Promise<StoredOutcome> {
+  async function attempt(as: Role, readOnly?: readonly PurePath[]): Promise<StoredOutcome> {
     const messages = folder.transcript.read();
-    const boundary = { ...makeLoneBoundary(options), began: beginTask(messages) };
+    const boundary = { ...makeLoneBoundary(options), readOnly, began: beginTask(messages) };
     ringTimer(messages);
     if (boundary.writeRoots.length > 0) await waitForFileTimes(boundary.began);
     const bus = options.bus ?? (role.givesAnswer ? NO_BUS : CALLER_WAKES);
     const meter = options.meter ?? openMeter(folder, messages, v.parse(TaskLimits, { ...options.limits }));
-    const agent = Math.max(folder.findLastAgent(), messages.at(-1)?.agent ?? 0) + 1;
-    const task = { task: ROOT, origin: "operator", agent, dir, role, input } as const;
+    const agent = findLastAgent(messages) + 1;
+    const task = { task: ROOT, origin: "operator", agent, dir, role: as, input } as const;
     return runAttempt({ ...options, ...task, bus, meter, secrets, model, boundary });
   }
 
-  async function lockAndAttempt(): Promise<StoredOutcome> {
+  async function whileLocked<T>(work: () => Promise<T>): Promise<T> {
     const release = lockFolder(fs, dir);
     try {
-      // Another process may have finished the task just before the lock was taken.
-      return findAnswer() ?? (await attempt());
+      return await work();
     } finally {
       release();
     }
+  }
+
+  /** Another process may finish the task just before the lock is taken, so the answer is looked for twice. */
+  const run = async () => findAnswer() ?? whileLocked(async () => findAnswer() ?? attempt(role));
+
+  async function followUp(question: string): Promise<StoredOutcome> {
+    const as = makeFollowUpRole(options.role, role);
+    const messages = folder.transcript.read();
+    const attempts = findFollowUp(messages, question, secrets);
+    const known = attempts && readAnswer(attempts);
+    if (known) return known;
+    if (attempts?.through !== Infinity) {
+      if (listOpenCalls(messages).length > 0)
+        throw new Error("The last follow-up stopped in the middle of a call. Give followUp that question first.");
+      appendFollowUp({ folder, clock, agent: findLastAgent(messages) }, question);
+    }
+    // The first answer may be that file.
+    return attempt(as, [folder.answer.path]);
   }
 
   function steer(change: (latest: ReturnType<typeof readLatest>) => void): void {
@@ -148,9 +191,13 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
   }
 
   return {
-    // The value passed the role's answer contract before it was stored, which is what makes it an `Answer`.
-    // oxlint-disable-next-line typescript/no-unsafe-type-assertion
-    run: async () => ({ spent: NOTHING_SPENT, ...(findAnswer() ?? (await lockAndAttempt())) }) as Outcome<Answer>,
+    run: async () => toOutcome<Answer>(await run()),
+
+    async followUp(question) {
+      if (typeof question !== "string" || question.trim() === "") throw new TypeError("A follow-up must be some text.");
+      if (!findAnswer()) throw new Error("The agent has not answered yet, so there is nothing to follow up. Call run.");
+      return toOutcome<Finding>(await whileLocked(() => followUp(question)));
+    },
 
     answer(text) {
       if (typeof text !== "string") throw new TypeError("An answer must be a string.");

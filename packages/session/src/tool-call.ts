@@ -1,6 +1,6 @@
 import { ANSWERED, Ending, HeldCall, isAmong, Reply, toJson, toOneLine } from "@ancalagon/contracts";
 import { maskValue } from "@ancalagon/store";
-import { callTool, type GatedTool, type Tool, type ToolOutput } from "@ancalagon/tools";
+import { callTool, type GatedTool, type Tool, type ToolContext, type ToolOutput } from "@ancalagon/tools";
 import {
   findEnding,
   findRepeatedEffect,
@@ -29,7 +29,8 @@ const notRun = (text: string): ToolOutput => ({ status: "not_run", text });
 /** Leaves a call open until a person has decided on it. */
 function holdCall(call: HeldCall): Settlement {
   const why = call.why === "approval" ? "awaits approval" : "was interrupted, and may or may not have happened";
-  const summary = `${call.tool} ${toOneLine(toJson(call.arguments), 300)} ${why}`;
+  const reason = call.reason === undefined ? "" : `. ${call.reason}`;
+  const summary = `${call.tool} ${toOneLine(toJson(call.arguments), 300)} ${why}${reason}`;
   return { status: "open", ending: { kind: "blocked", summary, call } };
 }
 
@@ -68,13 +69,23 @@ function isApproved({ ledger }: Attempt, effect: string, args: unknown): boolean
 }
 
 /** Holds a call that lacks its approval. Otherwise it records the intent of an unsafe one, and charges the budget. */
-async function beginCall(attempt: Attempt, tool: Tool, effect: string, args: unknown): Promise<Settlement | undefined> {
+async function beginCall(
+  attempt: Attempt,
+  tool: Tool,
+  ctx: ToolContext,
+  args: unknown,
+): Promise<Settlement | undefined> {
   const { ledger, signal } = attempt;
+  const effect = ctx.callId;
   // The arguments are masked here, so that the ledger, the person who approves and the comparison all see the same.
   const intent = { effect, tool: tool.name, arguments: maskValue(attempt.secrets, args ?? null) };
-  if (attempt.role.approve.includes(tool.name) && !isApproved(attempt, effect, intent.arguments)) {
-    ledger.write({ kind: "approval_asked", ...intent });
-    return holdCall({ why: "approval", ...intent });
+  const isListed = attempt.role.approve.includes(tool.name);
+  if ((isListed || tool.askFirst) && !isApproved(attempt, effect, intent.arguments)) {
+    const reason = await tool.askFirst?.(args, ctx);
+    if (isListed || reason !== undefined) {
+      ledger.write({ kind: "approval_asked", ...intent });
+      return holdCall({ why: "approval", ...intent, reason });
+    }
   }
 
   await attempt.checkIn();
@@ -102,7 +113,7 @@ async function runCall(attempt: Attempt, gated: GatedTool, { call, effect }: Pai
   // The harness's own calls are run again, never interrupted, and a call with no effect has no use for a key.
   const key = tool.harness || tool.effect === "none" ? undefined : findRepeatedEffect(messages, call);
   const ctx = makeToolContext(attempt, call.name, effect, key);
-  const output = await callTool(gated, call.arguments, ctx, (args) => beginCall(attempt, tool, effect, args));
+  const output = await callTool(gated, call.arguments, ctx, (args) => beginCall(attempt, tool, ctx, args));
   return output.status === "open" ? output : reviewAnswer(attempt, output, effect);
 }
 

@@ -6,7 +6,7 @@ import { listDir } from "./files/list-dir.ts";
 import { readBytes } from "./files/read-bytes.ts";
 import { readFile } from "./files/read-file.ts";
 import { ripgrep } from "./files/search/ripgrep.ts";
-import { appendFile, deleteFile, writeFile } from "./files/write-tools.ts";
+import { appendFile, copyFile, deleteFile, writeFile } from "./files/write-tools.ts";
 import { shell } from "./shell/shell.ts";
 import { answerTask, cancelTask, checkTask, collectTask, retryTask } from "./tasks/child-tools.ts";
 import { idle, needInput, watchFile } from "./tasks/waiting-tools.ts";
@@ -20,6 +20,7 @@ export const BUILT_IN_TOOLS: readonly Tool[] = [
   ripgrep,
   cite,
   writeFile,
+  copyFile,
   appendFile,
   editFile,
   deleteFile,

@@ -10,7 +10,7 @@ export { describeParameters, formatArguments } from "./core/parameters.ts";
 export { Finish, type Effect, type Tool, type ToolContext } from "./core/tool.ts";
 export { checkEvidence, recheckCitations, recheckEvidence, type CheckedEvidence } from "./evidence/check-evidence.ts";
 export { findEvidence, joinPlace, looksLikeEvidence } from "./evidence/find-evidence.ts";
-export { asksForEvidence, citedFilesExist, evidenceResolves } from "./evidence/gates.ts";
+export { asksForEvidence, citedFilesExist, describeMismatch, evidenceResolves } from "./evidence/gates.ts";
 export type { Passage } from "./evidence/passage.ts";
 export { describeRange, type CitedRange } from "./evidence/range.ts";
 export { recordHits, recordRead, recordSearch, sha256 } from "./files/access-records.ts";

@@ -5,6 +5,10 @@ import * as v from "valibot";
 const TraversalSettings = v.strictObject({
   role: described("The role that every ask runs as: its model, tools, gates and budget.", v.optional(v.string())),
   max_asks: described("The most asks that one traversal may make.", v.optional(Count, 1000)),
+  approve_large: described(
+    "A generated traversal that is forecast to be large waits for a person's approval.",
+    v.optional(v.boolean()),
+  ),
   timeout_s: described(
     "The longest that one pass of a generated program may take, and that any traversal may parse for one request.",
     v.optional(Seconds, 120),

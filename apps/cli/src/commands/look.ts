@@ -12,15 +12,14 @@ import {
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import { Option } from "commander";
-import { defineRunCommand, parseText, type RunFlags, type TaskFlags } from "../define-command.ts";
+import { chooseWork, defineRunCommand, parseText, type RunFlags, type TaskFlags } from "../define-command.ts";
 import { EXIT } from "../output/exit.ts";
 import { describeWaiting } from "../output/next-steps.ts";
 import { print, printJson, tell } from "../output/terminal.ts";
-import { exportCommand, reportCommand } from "./hand-over.ts";
 
 async function showStatus(flags: RunFlags): Promise<void> {
   const { describeStatus, statusOf } = await import("@ancalagon/inspect");
-  await using run = await openRun(HOST, flags, "look");
+  await using run = await openRun(HOST, await chooseWork(flags), "look");
   const status = await statusOf(run);
   if (flags.json) printJson(status);
   else print([describeStatus(run, status), ...describeWaiting(status.waiting)].join("\n\n"));
@@ -33,7 +32,7 @@ function printCaveats(caveats: Caveats, { json }: RunFlags): void {
 
 async function watch(flags: TaskFlags & { full?: boolean }): Promise<void> {
   const { describeSaid, statusOf, watchRun } = await import("@ancalagon/inspect");
-  await using run = await openRun(HOST, flags, "look");
+  await using run = await openRun(HOST, await chooseWork(flags), "look");
   const known = await readCaveats(run);
   printCaveats(known, flags);
   for await (const message of watchRun(run, flags.task)) {
@@ -48,7 +47,7 @@ async function watch(flags: TaskFlags & { full?: boolean }): Promise<void> {
 }
 
 /** Reads the expenses of all the user's runs. One that never started, or is in another format, is named and left out. */
-async function readAllExpenses(flags: RunFlags, read: (run: Run) => Promise<Expense[]>): Promise<Expense[]> {
+async function readEveryRun(flags: RunFlags, read: (run: Run) => Promise<Expense[]>): Promise<Expense[]> {
   const expenses: Expense[][] = [];
   const found = findRuns(HOST, flags);
   const others = describeOthers(found);
@@ -66,8 +65,10 @@ async function readAllExpenses(flags: RunFlags, read: (run: Run) => Promise<Expe
 }
 
 async function showCost(flags: RunFlags & { all?: boolean; by?: Grouping }): Promise<void> {
-  const { costOf, describeCost, expensesOf } = await import("@ancalagon/inspect");
-  const cost = costOf(await (flags.all ? readAllExpenses(flags, expensesOf) : lookAtRun(HOST, flags, expensesOf)));
+  const { costOf, describeCost, readAllExpenses } = await import("@ancalagon/inspect");
+  const cost = costOf(
+    await (flags.all ? readEveryRun(flags, readAllExpenses) : lookAtRun(HOST, flags, readAllExpenses)),
+  );
   print(flags.json ? JSON.stringify(cost) : describeCost(cost, flags.by).join("\n\n"));
 }
 
@@ -104,12 +105,10 @@ export const lookCommands = [
     .addOption(new Option("--by <what>", "only this table, in full").choices(["run", "model", "role", "task"]))
     .option("--json", "print it all as JSON")
     .action(showCost),
-  reportCommand,
   defineRunCommand("trace", "print the whole run as JSON, or as a diagram", "--mermaid > run.mmd")
     .option("--json", "as JSON, which is the default")
     .addOption(new Option("--mermaid", "as a Mermaid sequence diagram").conflicts("json"))
     .action(showTrace),
-  exportCommand,
   defineRunCommand("diff", "show what changed between two runs' answers", "my-run my-fork")
     .argument("<earlier>", "a run's folder", parseText)
     .argument("[later]", "another (default: --run-dir, or the latest run)", parseText)

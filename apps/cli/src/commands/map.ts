@@ -1,16 +1,16 @@
-import type { Described, DescribeOptions, MapOptions, MapPlan, MapResult } from "@ancalagon/map";
-import { dropKeys, runToRest, shortenPath, UsageError, type RunResult } from "@ancalagon/runtime";
+import { formatCount, isRecord } from "@ancalagon/contracts";
+import type { Described, DescribeOptions, MapForecast, MapOptions, MapPlan, MapResult } from "@ancalagon/map";
+import { describeSpend, lookAtRun, shortenPath, UsageError, type Run } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import { Option } from "commander";
-import { defineCommand, parseText } from "../define-command.ts";
-import { createInterrupts } from "../interrupts.ts";
+import { addText, defineCommand, parseText } from "../define-command.ts";
+import { superviseAsks } from "../output/ask-progress.ts";
 import { chooseExitCode, EXIT } from "../output/exit.ts";
-import { confirmSpending, describeForecast } from "../output/map-forecast.ts";
-import { showAskProgress } from "../output/map-progress.ts";
 import { describeMap } from "../output/map-summary.ts";
-import { describeWaiting } from "../output/next-steps.ts";
 import { showProgressBar } from "../output/progress.ts";
+import { confirmSpending } from "../output/prompt.ts";
 import { print, printJson, tell } from "../output/terminal.ts";
+import { showAuditsOnMap } from "./audit.ts";
 
 type MapFlags = Partial<DescribeOptions> & { readonly json?: boolean; readonly yes?: boolean };
 
@@ -37,26 +37,31 @@ async function mapFacts(flags: MapFlags): Promise<void> {
     tell("The map that was there had a model's descriptions. Its run still has them, and --model brings them back.");
 }
 
+function describeForecast(forecast: MapForecast): string {
+  const taken = forecast.reused > 0 ? ` ${formatCount(forecast.reused, "earlier answer")} will be reused.` : "";
+  return describeSpend(forecast) + taken;
+}
+
 /** Supervises a map's run. A site that is marked as partial is written first, so that even a kill leaves one. */
-async function supervise(plan: MapPlan, options: MapOptions): Promise<{ result: RunResult; interrupted?: number }> {
+async function supervise(plan: MapPlan, options: MapOptions) {
   const { readSoFar } = await import("@ancalagon/map");
-  const interrupts = createInterrupts(
-    "Stopping, and writing what is described so far. Press Ctrl-C again not to wait for replies.",
-  );
-  let progress: Awaited<ReturnType<typeof showAskProgress>> | undefined;
-  const result = await runToRest(HOST, {
-    ...plan.options,
-    ...interrupts.signals,
-    async onStart(run) {
-      interrupts.listen();
-      dropKeys(run.stored.config);
-      tell(`${plan.options.runDir === undefined ? "Running" : "Going on"} in ${shortenPath(run.folder.dir)}`);
-      if (plan.forecast.asks > 0) await writeMap(options, await readSoFar(HOST, plan, run.folder.dir));
-      progress = await showAskProgress(run, plan.forecast.asks);
+  async function onStart({ folder }: Run): Promise<void> {
+    if (plan.forecast.asks > 0) await writeMap(options, await readSoFar(HOST, plan, folder.dir));
+  }
+  return superviseAsks(
+    { ...plan.options, onStart },
+    {
+      expected: plan.forecast.asks,
+      stopping: "Stopping, and writing what is described so far. Press Ctrl-C again not to wait for replies.",
+      nameAsk: (input) => Object.values(input).map((item) => isRecord(item) && item.name),
     },
-    onTick: async () => progress?.update(),
-  }).finally(() => progress?.end());
-  return { result, interrupted: interrupts.findExitCode() };
+  );
+}
+
+/** A map that describes nothing anew keeps the audits of the one before it. */
+async function keepAudits(run: Run): Promise<void> {
+  await (await import("@ancalagon/inspect")).inheritAudits(run);
+  await showAuditsOnMap(run);
 }
 
 async function mapWithModel(flags: MapFlags & DescribeOptions): Promise<void> {
@@ -73,10 +78,10 @@ async function mapWithModel(flags: MapFlags & DescribeOptions): Promise<void> {
     process.exitCode = EXIT.failed;
     return tell("Nothing was asked, and nothing was written.");
   }
-  const { result, interrupted } = await supervise(plan, flags);
+  const { result, waiting, interrupted } = await supervise(plan, flags);
   await printMap(await writeMap(flags, await readDescribed(HOST, plan, result)), flags.json);
-  // `run` would go on too, but only `map` writes the site.
-  tell(...describeWaiting(result.waiting.map((waiting) => ({ ...waiting, commands: [] }))));
+  await lookAtRun(HOST, { runDir: result.dir }, keepAudits);
+  tell(...waiting);
   if (!("value" in result.outcome) || result.rerun !== undefined)
     tell(
       `The same command${flags.fresh ? " without --fresh" : ""} keeps these answers, and asks only what is missing.`,
@@ -95,10 +100,7 @@ export const mapCommand = defineCommand("map", "write a browsable account of all
     parseText,
   )
   .option("--output <folder>", "where the map goes (default: ./ancalagon-map)", parseText)
-  .option("--exclude <glob>", "leave out these paths; may be repeated", (glob, globs?: string[]) => [
-    ...(globs ?? []),
-    parseText(glob),
-  ])
+  .option("--exclude <glob>", "leave out these paths; may be repeated", addText)
   .option("--encoding <name>", "how the files are encoded (default: utf-8)", parseText)
   .option("--no-source", "leave the source, and all quotes of it, out of the map")
   .option("--model <name>", "have this model describe every function, file and folder (default: no model)", parseText)

@@ -1,17 +1,17 @@
 import { formatCount, inline, toOneLine } from "@ancalagon/contracts";
 import {
   dropKeys,
+  findWaitingRun,
+  formatRunCommand,
   listModels,
-  prepareQuestion,
   runToRest,
   shortenPath,
-  UsageError,
-  type QuestionOptions,
   type RunOptions,
 } from "@ancalagon/runtime";
 import type { Forecast } from "@ancalagon/traversal";
 import { HOST } from "@ancalagon/worker";
-import { defineCommand, parseText } from "../define-command.ts";
+import { attendRun } from "../attend.ts";
+import { chooseWork, defineCommand, parseText } from "../define-command.ts";
 import { createInterrupts } from "../interrupts.ts";
 import { chooseExitCode } from "../output/exit.ts";
 import { showProgress, type ProgressView } from "../output/progress.ts";
@@ -19,8 +19,13 @@ import { printResult } from "../output/result.ts";
 import { print, printJson, tell } from "../output/terminal.ts";
 
 /** Supervises a run with progress on stderr, prints how it came to rest, and sets the exit code. */
-export async function superviseAndPrint({ json = false, ...options }: RunOptions & { json?: boolean }): Promise<void> {
+export async function superviseAndPrint({
+  json = false,
+  yes,
+  ...options
+}: RunOptions & { json?: boolean; yes?: boolean }): Promise<void> {
   const interrupts = createInterrupts("Stopping where the run can be continued. Press Ctrl-C again not to wait.");
+  const attend = attendRun(interrupts.signals.signal, yes);
   let progress: ProgressView | undefined;
   const result = await runToRest(HOST, {
     ...options,
@@ -40,6 +45,10 @@ export async function superviseAndPrint({ json = false, ...options }: RunOptions
       progress = await showProgress(started);
     },
     onTick: async () => progress?.update(),
+    onRest(...resting) {
+      progress?.end();
+      return options.serves ? Promise.resolve(false) : attend(...resting);
+    },
   }).finally(() => progress?.end());
   await printResult(result, json);
   process.exitCode = chooseExitCode(result, interrupts.findExitCode());
@@ -59,8 +68,22 @@ function printForecast({ asks, input_tokens, unanswered, reused, estimated }: Fo
 
 type StartFlags = Omit<RunOptions, "reuse"> & { json?: boolean; reuse?: string; dryRun?: boolean };
 
+/** Returns the run to continue, or the folder to start one in. A run that waits is never passed over without a word. */
+async function chooseRunDir(flags: StartFlags): Promise<StartFlags["runDir"]> {
+  if (flags.runDir !== undefined) return flags.goal === undefined ? (await chooseWork(flags)).runDir : flags.runDir;
+  const waiting = await findWaitingRun(HOST, flags);
+  if (!waiting) return undefined;
+  const [{ dir, state, isMeant }, name] = [waiting, shortenPath(waiting.dir)];
+  if (isMeant) tell(`Going on with ${name}, which you have steered. To start another run, give a new --run-dir.`);
+  else {
+    const what = state === "steered" ? "has been steered, and waits to go on" : "still waits for you";
+    tell(`This starts a new run. ${name} ${what}:`, `  ${formatRunCommand({ dir }, "run")}`);
+  }
+  return isMeant ? dir : undefined;
+}
+
 async function run({ reuse: earlier, dryRun, ...flags }: StartFlags): Promise<void> {
-  if (earlier === undefined && !dryRun) return superviseAndPrint(flags);
+  if (earlier === undefined && !dryRun) return superviseAndPrint({ ...flags, runDir: await chooseRunDir(flags) });
   const traversal = await import("@ancalagon/traversal");
   const reuse = earlier === undefined ? undefined : traversal.prepareReuse(HOST, earlier, flags);
   if (reuse?.root) tell(`The program is the one that a model wrote in ${shortenPath(reuse.dir)}.`);
@@ -69,40 +92,17 @@ async function run({ reuse: earlier, dryRun, ...flags }: StartFlags): Promise<vo
   return flags.json ? printJson(forecast) : printForecast(forecast);
 }
 
-function ask(words: readonly string[], { json, ...options }: QuestionOptions & { json?: boolean }): Promise<void> {
-  const question = words.join(" ").trim();
-  if (question === "") throw new UsageError("The question is empty.");
-  return superviseAndPrint({ ...prepareQuestion(HOST, question, options), json });
-}
-
-export const runCommands = [
-  defineCommand(
-    "ask",
-    "put a question to a read-only investigator of a folder",
-    '"Where are passwords checked?" --model some-model',
-  )
-    .argument("<question...>", "what to find out. No config in the folder is read")
-    .option(
-      "--in <folder>",
-      "the folder to investigate, or one file such as a jar (default: the current folder)",
-      parseText,
-    )
-    .option("--model <name>", "the model to ask (default: $ANCALAGON_MODEL)", parseText)
-    .option(
-      "--run-dir <folder>",
-      "a missing or empty folder for the run (default: a new one in ./.ancalagon)",
-      parseText,
-    )
-    .option("--json", "print the outcome as one JSON object")
-    .action(ask),
-  defineCommand("run", "start a run, or continue one", '--goal "How are sessions stored?" --model some-model')
-    .option("--config <file>", "default: ./ancalagon.toml, or a read-only investigator of this folder", parseText)
-    .option("--run-dir <folder>", "a run to continue, or a missing or empty folder to start one in", parseText)
-    .option("--goal <text>", "in place of the config's goal", parseText)
-    .option("--model <name>", "in place of the config's model (default: $ANCALAGON_MODEL)", parseText)
-    .option("--accept-changes", "continue although your code has changed since the run started")
-    .option("--reuse <folder>", "run an earlier run's traversal again, and ask only about what has changed", parseText)
-    .option("--dry-run", "list what a traversal would ask and why, and start nothing")
-    .option("--json", "print the root's outcome as one JSON object")
-    .action(run),
-];
+export const runCommand = defineCommand(
+  "run",
+  "start a run, or continue one",
+  '--goal "How are sessions stored?" --model some-model',
+)
+  .option("--config <file>", "default: ./ancalagon.toml, or a read-only investigator of this folder", parseText)
+  .option("--run-dir <folder>", "a run to continue, or a missing or empty folder to start one in", parseText)
+  .option("--goal <text>", "in place of the config's goal", parseText)
+  .option("--model <name>", "in place of the config's model (default: $ANCALAGON_MODEL)", parseText)
+  .option("--accept-changes", "continue although your code has changed since the run started")
+  .option("--reuse <folder>", "run an earlier run's traversal again, and ask only about what has changed", parseText)
+  .option("--dry-run", "list what a traversal would ask and why, and start nothing")
+  .option("--json", "print the root's outcome as one JSON object")
+  .action(run);

@@ -99,11 +99,16 @@ async function migrate(flags: RunFlags): Promise<void> {
   else print(`${shortenPath(dir)} is up to date${applied.length > 0 ? `, after ${applied.join(", ")}` : ""}.`);
 }
 
+export const initCommand = defineCommand(
+  "init",
+  "write a config and a contracts file to start from",
+  "--model some-model",
+)
+  .argument("[folder]", "where to write them", ".")
+  .option("--model <name>", `the model to name in the config (default: ${USUAL_MODEL})`, parseText)
+  .action(init);
+
 export const setUpCommands = [
-  defineCommand("init", "write a small config and contracts file to start from", "--model some-model")
-    .argument("[folder]", "where to write them", ".")
-    .option("--model <name>", `the model to name in the config (default: ${USUAL_MODEL})`, parseText)
-    .action(init),
   defineCommand("check", "list every fault of a config, and start nothing", "--config review.toml")
     .option("--config <file>", "default: ./ancalagon.toml", parseText)
     .option("--model <name>", "in place of the config's model", parseText)

@@ -17,14 +17,14 @@ import {
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import { Option } from "commander";
-import { defineRunCommand, parseOrdinal, parseText, type TaskFlags } from "../define-command.ts";
+import { chooseWork, defineRunCommand, parseOrdinal, parseText, type TaskFlags } from "../define-command.ts";
 import { explainStaleRefusal, tellHowToGoOn } from "../output/next-steps.ts";
 import { print } from "../output/terminal.ts";
 
 /** Makes an action that prints what `record` says it did, and how to go on if no supervisor is there to act on that. */
 function steer<More>(record: (run: Run, flags: TaskFlags & More) => Promise<string>) {
   return async (flags: TaskFlags & More) => {
-    await using run = await openRun(HOST, flags);
+    await using run = await openRun(HOST, await chooseWork(flags));
     try {
       print(await record(run, flags));
     } catch (error) {

@@ -1,5 +1,15 @@
 import { styleText } from "node:util";
-import { ANSWERED, formatCount, isAmong, RETRYABLE, toOneLine, visible, type AgentEvent } from "@ancalagon/contracts";
+import {
+  ANSWERED,
+  ASKING,
+  formatCount,
+  isAmong,
+  RETRYABLE,
+  ROOT,
+  toOneLine,
+  visible,
+  type AgentEvent,
+} from "@ancalagon/contracts";
 import { isRateLimited, type Run } from "@ancalagon/runtime";
 import { tell } from "./terminal.ts";
 
@@ -22,6 +32,10 @@ function describeEvent(event: AgentEvent, tokens: number, isTerminal = false): s
   const spent = tokens > 0 ? paint("dim", ` [${formatCount(tokens, "token")} so far]`) : "";
   return `${visible(task)}: ${paint(chooseColour(event), what)}${spent}`;
 }
+
+/** What the root waits for is shown in full once the run is at rest. */
+const isAboutToBeShown = ({ task, status }: AgentEvent) =>
+  task === ROOT && status !== "collected" && isAmong(ASKING, status);
 
 /** Returns a function that writes over what it wrote last, if stderr is a terminal. */
 export async function openRedraw() {
@@ -71,7 +85,7 @@ export async function showProgress(run: Run) {
     if (event.status === "running") doing.set(event.task, "thinking");
     else doing.delete(event.task);
     if (!redraw) process.stderr.write(`${describeEvent(event, tokens)}\n`);
-    else if (event.status !== "running") redraw.persist(describeEvent(event, tokens, true));
+    else if (event.status !== "running" && !isAboutToBeShown(event)) redraw.persist(describeEvent(event, tokens, true));
   }
 
   async function update(): Promise<void> {

@@ -82,6 +82,8 @@ export const UserMessage = v.object({
   wake: v.optional(v.string()),
   /** The last bus event that this message reports on. */
   news_through: v.optional(Ordinal),
+  /** Set when the operator asks this after an answer, and it needs an answer of its own. */
+  follow_up: v.optional(v.literal(true)),
   /** The round that this message closes. */
   round: v.optional(Round),
   ...stamp,

@@ -20,6 +20,8 @@ export const HeldCall = v.object({
   effect: v.string(),
   tool: v.string(),
   arguments: v.unknown(),
+  /** Why the tool itself wants approval, as a large traversal does. */
+  reason: v.optional(v.string()),
 });
 export type HeldCall = v.InferOutput<typeof HeldCall>;
 

@@ -4,6 +4,7 @@ import { describeCaveats, type Run } from "@ancalagon/runtime";
 import { REPORT_MARK } from "@ancalagon/tools";
 import { findAnswer } from "../answer/find-answer.ts";
 import { presentAnswer } from "../answer/present.ts";
+import { renderAudits } from "../audit/render.ts";
 import { costOf, describeCostLimits, expensesOf, makeCostColumns, MOST_GROUPS, type Cost } from "../cost.ts";
 import { describeRecordings, formatMinute } from "../format.ts";
 import { describeTotals, nameState, readStatusAndSpans, type RunStatus } from "../status.ts";
@@ -71,6 +72,7 @@ export async function reportOn(run: Run, { config, transcripts = true, title }: 
   const items = nameItems(run, status, traversals);
   const sections = Object.entries<Content>({
     Answer: presented ? await renderAnswer(presented) : renderNoAnswer(status),
+    Audit: renderAudits(run),
     Coverage: traversals.length > 0 && traversals.map(renderTraversal),
     Timeline: renderTimeline(status, { spans, items, folder: transcripts ? run.folder : undefined }),
     Cost: renderCost(costOf(await expensesOf(run)), items),

@@ -1,14 +1,17 @@
 import type { PathLike, PurePath } from "@ancalagon/fs";
-import { priceUsage } from "@ancalagon/llm";
-import { checkProject, readProject, type Host, type RunOptions } from "@ancalagon/runtime";
+import {
+  checkProject,
+  forecastSpend,
+  readProject,
+  type Host,
+  type RunOptions,
+  type SpendForecast,
+} from "@ancalagon/runtime";
 import { dryRun } from "@ancalagon/traversal";
 import { findFolder } from "../find-facts.ts";
 import { checkOutput, type MapOptions } from "../map-folder.ts";
 import { prepareConfig } from "./config.ts";
 import { findEarlierRun, findUnfinished, requireMapRun } from "./earlier-run.ts";
-
-/** Nobody knows an answer's length beforehand. This is a guess for each item, without any reasoning. */
-const OUTPUT_FOR_EACH_ITEM = 250;
 
 /** The limits leave each ask so many replies, and so many more tokens for a model that reasons. */
 const REPLIES_FOR_EACH_ASK = 3;
@@ -29,15 +32,9 @@ export interface DescribeOptions extends MapOptions {
   readonly dryRun?: boolean;
 }
 
-/** This says what describing a folder would take. `cost` is there if the model has a price. */
-export interface MapForecast {
-  readonly asks: number;
-  /** The asks hold so many units, parts of units, summaries and calls to bridge. `reused` more need no ask. */
-  readonly items: number;
+/** The items are units, parts of units, summaries and calls to bridge. `reused` more need no ask. */
+export interface MapForecast extends SpendForecast {
   readonly reused: number;
-  readonly input_tokens: number;
-  readonly output_tokens: number;
-  readonly cost?: number;
 }
 
 export interface MapPlan {
@@ -63,8 +60,7 @@ export async function planRun(host: Host, given: DescribeOptions): Promise<MapPl
   const reuse = earlier && { dir: earlier };
 
   const { asks, items, reused, input_tokens } = await dryRun(host, { ...makeOptions(UNLIMITED), reuse });
-  const output_tokens = items * OUTPUT_FOR_EACH_ITEM;
-  const cost = settings.price && priceUsage({ input: input_tokens, output: output_tokens, cached: 0 }, settings.price);
+  const spend = forecastSpend({ asks: asks.length, items, input_tokens }, settings);
   const spent =
     earlier && (await findUnfinished(earlier, project, { hasOwnMaxAsks, tasks: asks.map(({ task }) => task) }));
   const { calls, tokens } = spent ?? { calls: 0, tokens: 0 };
@@ -73,11 +69,11 @@ export async function planRun(host: Host, given: DescribeOptions): Promise<MapPl
     max_asks: calls + 2 * expected,
     max_model_calls: calls + REPLIES_FOR_EACH_ASK * expected,
     max_total_tokens:
-      tokens + REPLIES_FOR_EACH_ASK * (input_tokens + output_tokens) + REASONING_FOR_EACH_ASK * expected,
+      tokens + REPLIES_FOR_EACH_ASK * (input_tokens + spend.output_tokens) + REASONING_FOR_EACH_ASK * expected,
   });
   return {
     model: settings.name,
-    forecast: { asks: asks.length, items, reused, input_tokens, output_tokens, cost },
+    forecast: { ...spend, reused },
     options: spent ? { ...options, runDir: earlier } : { ...options, reuse },
     passedOver: found?.passedOver,
   };

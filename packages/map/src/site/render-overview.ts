@@ -5,6 +5,7 @@ import { style } from "#site";
 import { OUTPUTS } from "../output-folder.ts";
 import type { Listing } from "../overview/listing.ts";
 import type { Overview, Section } from "../overview/overview.ts";
+import { AUDIT_SLOT } from "./audit-slot.ts";
 import { linkToFolder, linkToPage } from "./records.ts";
 import { renderDiagram, renderRows, renderSaid } from "./render-listing.ts";
 
@@ -58,7 +59,7 @@ export function renderIndex(overview: Overview, draw: DrawDiagram, shards: numbe
         <nav class="facts" aria-label="Contents">
           ${sections.map((section) => html`<a href="#${section.key}">${section.title}</a>`)}
         </nav>
-        ${renderSaid(system)} ${sections.map((section) => renderSection(section, draw))}
+        ${renderSaid(system)} ${AUDIT_SLOT} ${sections.map((section) => renderSection(section, draw))}
       </div>
       <div id="page" hidden></div>
       <noscript>${notice("warn", "The pages of files and symbols need JavaScript.")}</noscript>`,

@@ -29,6 +29,7 @@ import {
   type ProjectOptions,
   type Run,
 } from "@ancalagon/runtime";
+import { appendFollowUp } from "@ancalagon/session";
 import { openRunFolder, type RunFolder, type Transcript } from "@ancalagon/store";
 import { listOpenCalls } from "@ancalagon/transcript";
 import { chooseProject, withProjectRole } from "../choose-project.ts";
@@ -46,6 +47,8 @@ export interface ForkOptions extends Omit<ProjectOptions, "goal"> {
   readonly runDir?: PathLike;
   /** The operator's words, which the root reads before it does anything else. */
   readonly note?: string;
+  /** A follow-up to the root's answer, in place of a note. It becomes the fork's goal. */
+  readonly question?: string;
 }
 
 export interface Fork {
@@ -108,7 +111,7 @@ function writeConfig(
   source: Run,
   project: Project,
   folder: RunFolder,
-  { at, modules }: { at: number; modules: Pins },
+  { at, question, modules }: ForkOptions & { modules: Pins },
 ): void {
   const { stored } = source;
   const relocate = (path: string) => source.folder.dir.join(path).relativeTo(folder.dir);
@@ -117,6 +120,7 @@ function writeConfig(
     started: timestamp(source.host.clock),
     logs: stored.logs?.map(relocate),
     first_started: stored.first_started ?? stored.started,
+    brief: { ...stored.brief, goal: question ?? stored.brief.goal },
     forked: { from: relocate("."), at },
     reuse: stored.reuse && { ...stored.reuse, path: relocate(stored.reuse.path) },
     base: describeBase(folder.dir, project),
@@ -129,7 +133,7 @@ function writeConfig(
 
 /** Makes a new run from the start of another, which it leaves untouched. It calls no model: `runToRest` continues it. */
 export async function forkRun(host: Host, options: ForkOptions): Promise<Fork> {
-  const { at, note } = options;
+  const { at, note, question } = options;
   // The time is taken before the bus is read, so that nothing older can be missing from the bus.
   const now = timestamp(host.clock);
   await using source = await openRun(host, { ...options, runDir: options.from }, "look");
@@ -167,9 +171,10 @@ export async function forkRun(host: Host, options: ForkOptions): Promise<Fork> {
     for (const [name, spec] of specs) folder.task(name).spec.write(spec);
     placeBus(folder, project.config);
     await copyBus(source, events, plan.moment, folder);
-    if (note !== undefined)
-      appendNote(folder.task(ROOT).transcript.open({ agent: last.agent, clock: host.clock }), note);
-    writeConfig(source, project, folder, { at, modules });
+    const resting = { folder: folder.task(ROOT), agent: last.agent, clock: host.clock };
+    if (question !== undefined) appendFollowUp(resting, question);
+    else if (note !== undefined) appendNote(resting.folder.transcript.open(resting), note);
+    writeConfig(source, project, folder, { ...options, modules });
   }
   host.fs.remove(folder.unfinishedFork.path);
 

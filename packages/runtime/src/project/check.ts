@@ -18,7 +18,7 @@ const MOST_KEY_PARTS = 10;
 
 const MODEL_KEY = /^(model|models\..+)\.(api_key_env|headers_env\..+)$/;
 
-async function findWorkspaceFaults({ host: { fs }, base, config: { workspace } }: Project): Promise<Fault[]> {
+export async function findWorkspaceFaults({ host: { fs }, base, config: { workspace } }: Project): Promise<Fault[]> {
   const faults: Fault[] = [];
   for (const [index, root] of workspace.read_roots.entries()) {
     const message = `${root} does not exist; paths start at the config's folder`;

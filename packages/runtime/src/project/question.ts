@@ -5,7 +5,7 @@ import { openRunFolder } from "@ancalagon/store";
 import type { Host } from "../contexts.ts";
 import type { RunOptions } from "../run/run-to-rest.ts";
 import { mountViews } from "../attempt/boundary.ts";
-import { INVESTIGATOR } from "./investigator.ts";
+import { chooseInvestigator } from "./investigator.ts";
 import { readProject } from "./read-project.ts";
 
 export interface QuestionOptions {
@@ -16,15 +16,15 @@ export interface QuestionOptions {
   readonly runDir?: PathLike;
 }
 
-/** A file, or its view, stands for both of them and nothing beside them. */
-function chooseRoots(host: Host, named: PathLike): { base: PurePath; read_roots?: string[] } {
+/** Returns the roots for a path that a person named. A file, or its view, stands for both of them and nothing beside them. */
+export function chooseRoots(host: Host, named: PathLike): { base: PurePath; read_roots?: string[] } {
   if (host.fs.stat(PurePath.of(named)).kind === "folder") return { base: host.fs.realPath(PurePath.of(named)) };
-  const fs = mountViews(readProject(host, { config: INVESTIGATOR, needsModel: false }));
+  const fs = mountViews(readProject(host, { config: {}, needsModel: false }));
   const path = fs.realPath(PurePath.of(named));
   const source = fs.findSource(path);
   const file = source && locateView(source).equals(path) ? source : path;
   if (!fs.describeView(file) || fs.findSource(file))
-    throw new UsageError(`--in: ${named.toString()} is not a folder, or a file that has a view.`);
+    throw new UsageError(`${named.toString()} is not a folder, or a file that has a view.`);
   return { base: file.parent, read_roots: [locateView(file).name, file.name] };
 }
 
@@ -39,7 +39,7 @@ export function prepareQuestion(host: Host, question: string, options: QuestionO
   }
   const home = fs.realPath(PurePath.of(".")).join(".ancalagon").relativeTo(base);
   return {
-    config: { ...INVESTIGATOR, workspace: { home, ...(read_roots && { read_roots }) } },
+    config: { ...chooseInvestigator(), workspace: { home, ...(read_roots && { read_roots }) } },
     base,
     goal: question,
     model,

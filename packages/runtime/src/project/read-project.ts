@@ -4,7 +4,7 @@ import { PurePath, type PathLike } from "@ancalagon/fs";
 import type { Host, Project } from "../contexts.ts";
 import { collectTables } from "../host.ts";
 import { isRemembered, remember } from "../user-state.ts";
-import { INVESTIGATOR } from "./investigator.ts";
+import { chooseInvestigator, isInvestigatorConfig } from "./investigator.ts";
 import { withModel } from "./model-option.ts";
 import { openProject } from "./project.ts";
 
@@ -47,14 +47,14 @@ function chooseConfig(host: Host, { config, goal }: ProjectOptions): ProjectOpti
 
 function describeSource(config: ConfigInput | undefined): string {
   if (!config) return `There is no ${CONFIG_FILE} here, and the built-in investigator`;
-  return config.roles === INVESTIGATOR.roles ? "The built-in investigator" : "The config";
+  return isInvestigatorConfig(config) ? "The built-in investigator" : "The config";
 }
 
 function readConfig(host: Host, options: ProjectOptions) {
   const given = chooseConfig(host, options);
   if (typeof given !== "string" && !(given instanceof PurePath)) {
     const source = describeSource(given);
-    return { raw: given ?? INVESTIGATOR, base: host.fs.realPath(PurePath.of(options.base ?? ".")), source };
+    return { raw: given ?? chooseInvestigator(), base: host.fs.realPath(PurePath.of(options.base ?? ".")), source };
   }
   const [path, source] = [PurePath.of(given), given.toString()];
   if (host.fs.stat(path).kind === "missing") {

@@ -6,7 +6,6 @@ import { openRunFolder, wasMadeInPlace } from "@ancalagon/store";
 import * as v from "valibot";
 import { shortenPath } from "../commands.ts";
 import type { Host, Project } from "../contexts.ts";
-import { INVESTIGATOR } from "../project/investigator.ts";
 import { CONFIG_FILE, findConfigHere, readProject, type ProjectOptions } from "../project/read-project.ts";
 import { isRemembered } from "../user-state.ts";
 import { describeBase } from "./stored-config.ts";
@@ -100,7 +99,7 @@ function findProjects(host: Host, choice: RunChoice): Project[] {
   if (choice.config !== undefined) return [read(choice.config)];
   const here = findConfigHere(host);
   const hasConsent = here !== undefined && isRemembered(host, "consented", here);
-  return hasConsent ? [read(INVESTIGATOR), read(CONFIG_FILE)] : [read(INVESTIGATOR)];
+  return [read({}), ...(hasConsent ? [read(CONFIG_FILE)] : [])];
 }
 
 /** Finds the runs of the config that is named, or else those of this folder: its config's, and those of `ask`. */

@@ -1,10 +1,14 @@
 import { UsageError } from "@ancalagon/config";
+import { FORMAT, timestamp } from "@ancalagon/contracts";
 import { errorMessage, PurePath } from "@ancalagon/fs";
 import { IGNORE_FILE, makePrivateFolder, openRunFolder, type RunFolder } from "@ancalagon/store";
 import { formatRunCommand, shortenPath } from "../commands.ts";
 import type { Project } from "../contexts.ts";
+import { findDefaultAddress } from "../project/models.ts";
+import { pinModules } from "../project/pins.ts";
 import { remember } from "../user-state.ts";
 import { hasPlantedLink, locateRuns, nameRun } from "./choose-run.ts";
+import { describeBase, listLogs, type RootTask, type StoredConfig } from "./stored-config.ts";
 
 /** Refuses a folder in which a fork was cut short, and gives the command that finishes it. */
 function refuseUnfinishedFork(folder: RunFolder): void {
@@ -54,4 +58,19 @@ export function makeRunFolder(project: Project, given: PurePath | undefined): Ru
       `The run's folder cannot be made: ${errorMessage(error)}. Name one that can with --run-dir${other}.`,
     );
   }
+}
+
+/** Returns the config.json of a run that starts now. The project's modules must have been loaded. */
+export function makeStoredConfig(project: Project, folder: RunFolder, brief: RootTask): StoredConfig {
+  return {
+    format: FORMAT,
+    started: timestamp(project.host.clock),
+    base: describeBase(folder.dir, project),
+    config: project.config,
+    default_base_url: findDefaultAddress(project),
+    brief,
+    logs: listLogs(folder),
+    modules: pinModules(project),
+    changes: [],
+  };
 }

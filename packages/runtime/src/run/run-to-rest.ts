@@ -1,22 +1,22 @@
 import { UsageError } from "@ancalagon/config";
-import { ANSWERED, FORMAT, isAmong, ROOT, timestamp, WORKING, type Spec } from "@ancalagon/contracts";
+import { ANSWERED, FORMAT, isAmong, ROOT, WORKING, type Spec } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
 import { openRunFolder, upgradeQueuedTask, type RunFolder } from "@ancalagon/store";
 import { attemptTask } from "../attempt/attempt.ts";
 import type { Host, Project, Run } from "../contexts.ts";
 import { collectTables } from "../host.ts";
 import { loadProject, refuseFaults } from "../project/check.ts";
-import { findDefaultAddress, withRememberedEnv } from "../project/models.ts";
+import { withRememberedEnv } from "../project/models.ts";
 import { describeChanged, findChangedFiles, findChangedPins, pinModules } from "../project/pins.ts";
 import { readProject, type ProjectOptions } from "../project/read-project.ts";
 import { lacksGoal, readRootTask } from "../project/root-task.ts";
 import { amendStoredConfig, reopenProject, requireSameGoal } from "./amend.ts";
 import { hasTables, openRunBus, placeBus } from "./bus.ts";
 import { lockRun } from "./lock.ts";
-import { makeRunFolder, requireEmpty } from "./new-run-folder.ts";
+import { makeRunFolder, makeStoredConfig, requireEmpty } from "./new-run-folder.ts";
 import { createRun } from "./open-run.ts";
 import { readRunState, type RunState } from "./state/run-state.ts";
-import { describeBase, listLogs, readStoredConfig, writeStoredConfig } from "./stored-config.ts";
+import { readStoredConfig, writeStoredConfig } from "./stored-config.ts";
 import { superviseRun, type RunObserver } from "./supervise-run.ts";
 
 export interface RunOptions extends ProjectOptions, RunObserver {
@@ -54,8 +54,7 @@ async function prepare(project: Project) {
     opened.resolve(run);
     // The spawner closes before the bus does, so that no attempt in this process lives on to fail on a closed bus.
     await using _closing = project;
-    await superviseRun(run, spawner, observer);
-    return await readRunState(run);
+    return await superviseRun(run, spawner, observer);
   }
 
   return { roles, faults, supervise };
@@ -78,16 +77,8 @@ async function startRun(host: Host, given: RunFolder | undefined, options: RunOp
   // Another process may have used the folder since it was looked at.
   requireEmpty(folder);
   const stored = {
-    format: FORMAT,
-    started: timestamp(host.clock),
-    base: describeBase(dir, project),
-    config: project.config,
-    default_base_url: findDefaultAddress(project),
-    brief,
+    ...makeStoredConfig(project, folder, brief),
     reuse: reuse && { path: reuse.dir.relativeTo(dir), root: reuse.root },
-    logs: listLogs(folder),
-    modules: pinModules(project),
-    changes: [],
   };
   writeStoredConfig(folder, stored);
   placeBus(folder, stored.config);

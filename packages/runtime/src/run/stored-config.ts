@@ -23,7 +23,7 @@ const StoredConfig = v.object({
   started: v.string(),
   /** For a fork: its source, as a path from the run's folder, and the last of the root's messages that it kept. */
   forked: v.optional(v.object({ from: v.string(), at: v.number() })),
-  /** For a fork: when the first run of its line started, since what that run's agents wrote is still theirs. */
+  /** For a fork or a side run: when the first run of its line started, since what that run's agents wrote is still theirs. */
   first_started: v.optional(v.string()),
   /** The config's folder as a path from the run's, with a digest of its full path to know it by. */
   base: v.object({ path: v.string(), digest: v.string(), file: v.optional(v.string()) }),
@@ -91,7 +91,7 @@ export function findBase({ fs, dir }: RunFolder, stored: StoredConfig, hint?: Pu
   const { path, digest, file } = stored.base;
   const isIt = (folder: PurePath) =>
     hashPath(folder) === digest ||
-    folder.join(stored.config.workspace.home, "runs").equals(dir.parent) ||
+    dir.parent.isWithin(folder.join(stored.config.workspace.home, "runs")) ||
     (file !== undefined && fs.stat(folder.join(file)).kind === "file");
   const base = [dir.join(path), ...(hint ? [hint] : []), fs.realPath(PurePath.of("."))].find(isIt);
   if (base) return base;

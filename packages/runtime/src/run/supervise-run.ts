@@ -1,7 +1,7 @@
 import { BusError } from "@ancalagon/bus";
 import { UsageError } from "@ancalagon/config";
 import { ROOT, type Spawner, type Spec } from "@ancalagon/contracts";
-import { guardSpawner, SpawnerError, supervise } from "@ancalagon/supervisor";
+import { guardSpawner, SpawnerError, supervise, type SuperviseOptions } from "@ancalagon/supervisor";
 import { formatRunCommand } from "../commands.ts";
 import type { Run } from "../contexts.ts";
 import { findRole } from "../project/find-entry.ts";
@@ -10,6 +10,7 @@ import { resumeRun } from "../steer/steer.ts";
 import { deliverResult } from "./deliver.ts";
 import { claimPlace } from "./place.ts";
 import { startTask } from "./start-task.ts";
+import { readRunState, type RunState } from "./state/run-state.ts";
 import type { StoredConfig } from "./stored-config.ts";
 import { watchForRemoval } from "./watch-for-removal.ts";
 
@@ -19,6 +20,8 @@ export interface RunObserver {
   readonly onStart?: (run: Run) => void | Promise<void>;
   /** Called whenever the supervisor has looked: at least five times a second. */
   readonly onTick?: (run: Run) => Promise<void>;
+  /** Called when nothing more can happen without a person. If it steers the run and returns true, the run goes on. */
+  readonly onRest?: (run: Run, state: RunState) => Promise<boolean>;
   /** Aborting pauses the run. */
   readonly signal?: AbortSignal;
   /** Aborting pauses it without waiting for attempts to stop by themselves. */
@@ -44,8 +47,8 @@ function explainFailure({ folder }: Run, error: unknown): never {
   throw error;
 }
 
-/** Supervises a run until nothing more can happen without a person. The caller holds its lock. */
-export async function superviseRun(run: Run, spawner: Spawner, observer: RunObserver): Promise<void> {
+/** Supervises a run until nothing more can happen without a person, and returns where it stands. The caller holds its lock. */
+export async function superviseRun(run: Run, spawner: Spawner, observer: RunObserver): Promise<RunState> {
   const { host, project, folder, bus, stored } = run;
   const { limits, dispatcher } = stored.config;
   const inherited = await claimPlace(run);
@@ -54,7 +57,7 @@ export async function superviseRun(run: Run, spawner: Spawner, observer: RunObse
   await startTask(run, makeRootSpec(stored), { kind: "root" });
   const isInPlace = watchForRemoval(host.fs, [folder.paths.lock, folder.task(ROOT).spec.path]);
   const interrupts = [observer.signal, observer.kill].filter((signal) => signal !== undefined);
-  await supervise({
+  const options: SuperviseOptions = {
     bus,
     spawner: guardSpawner(spawner, nameSpawner(stored.config), AbortSignal.any(interrupts)),
     inherited,
@@ -84,5 +87,10 @@ export async function superviseRun(run: Run, spawner: Spawner, observer: RunObse
       await resumeRun(run);
       await bus.enqueue(ROOT, ["crashed", "timed_out"], { source: "operator", summary: "the run was continued" });
     },
-  }).catch((error: unknown) => explainFailure(run, error));
+  };
+  for (;;) {
+    await supervise(options).catch((error: unknown) => explainFailure(run, error));
+    const state = await readRunState(run);
+    if (!(await observer.onRest?.(run, state))) return state;
+  }
 }

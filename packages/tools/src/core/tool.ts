@@ -56,6 +56,8 @@ export interface Tool<Args = unknown> {
   findLines?(this: void, shown: string): [number, number] | undefined;
   /** The model is given this advice when the output was too long to show whole. */
   readonly whenCut?: string;
+  /** Says why a model's call must wait for a person's approval, if it must. It does not throw for a call that would fail. */
+  askFirst?(args: Args, ctx: ToolContext): Promise<string | undefined>;
   /** Says why this machine cannot run the tool, and the remedy. A role that names the tool is then refused. */
   fault?(): string | undefined;
 }

@@ -14,7 +14,8 @@ const ACCEPT: Verdict<never> = { kind: "accept" };
 
 const refuse = (...lines: string[]): Verdict<never> => ({ kind: "refuse", reason: lines.join("\n") });
 
-function describeMismatch({ at, evidence, fault, actual }: CheckedEvidence): string {
+/** Says what is wrong with one quote, and what its range holds. */
+export function describeMismatch({ at, evidence, fault, actual }: CheckedEvidence): string {
   const place = evidence ? ` (${evidence.path}, ${describeRange(evidence)})` : "";
   const lines = [`- ${at}${place}: ${fault}`];
   if (actual !== undefined) lines.push("  The range holds:", ...actual.split("\n").map((line) => `  |${line}`));
@@ -41,7 +42,10 @@ function lacksEvidence(args: string): boolean {
 export function asksForEvidence(value: unknown, ctx: ToolContext): Verdict<never> {
   if (findEvidence(submittedAnswer(value, ctx)).length > 0) return ACCEPT;
   const { transcript } = openTaskFolder(ctx.workspace.fs, ctx.workspace.taskDir);
-  const replies = transcript.read().filter((message) => message.role === "assistant");
+  const messages = transcript.read();
+  // Each follow-up is asked for its own evidence.
+  const start = messages.findLastIndex((message) => message.role === "user" && message.follow_up) + 1;
+  const replies = messages.slice(start).filter((message) => message.role === "assistant");
   const earlier = replies.slice(0, -1).flatMap(listCalls);
   const wasAsked = earlier.some((call) => call.name === ctx.tool && lacksEvidence(call.arguments));
   if (wasAsked || replies.at(-1)?.forced) return ACCEPT;

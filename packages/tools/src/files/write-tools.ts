@@ -1,8 +1,9 @@
-import { formatCount, Refusal } from "@ancalagon/contracts";
+import { formatCount, Refusal, TASK_PREFIX } from "@ancalagon/contracts";
 import * as v from "valibot";
 import { Path } from "../core/argument-schemas.ts";
 import { defineWritingTool } from "../core/define-tool.ts";
 import { findMarkedCodec, UTF8 } from "./codec.ts";
+import { readWholeFile } from "./file-content.ts";
 
 const PathAndContent = v.object({ path: Path, content: v.string() });
 
@@ -16,6 +17,20 @@ export const writeFile = defineWritingTool({
     const { real, shown } = workspace.writable(path);
     workspace.fs.write(real, content);
     return `Wrote ${formatCount(Buffer.byteLength(content), "byte")} to ${shown}`;
+  },
+});
+
+export const copyFile = defineWritingTool({
+  name: "copy_file",
+  changes: "whole file",
+  description: `Save a copy of any file that you can read, without typing it out: a result in ${TASK_PREFIX}collected/, say. It replaces a file that is there.`,
+  effect: "repeatable",
+  input: v.object({ from: Path, path: v.pipe(Path, v.description("Where the copy goes")) }),
+  change({ from, path }, workspace) {
+    const { real, shown } = workspace.writable(path);
+    const bytes = readWholeFile(workspace, workspace.existing(from, "file"));
+    workspace.fs.write(real, bytes);
+    return `Copied ${formatCount(bytes.length, "byte")} to ${shown}`;
   },
 });
 

@@ -144,7 +144,7 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   }
 
   function judgeOwn(real: PurePath): Permission {
-    if (real.equals(own.answer)) return "writable";
+    if (real.equals(own.answer)) return boundary.readOnly?.some((path) => path.equals(real)) ? "protected" : "writable";
     return real.isWithin(own.outputs) || real.isWithin(own.collected) ? "protected" : "hidden";
   }
 

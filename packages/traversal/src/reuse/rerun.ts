@@ -51,8 +51,9 @@ export function prepareReuse(
 ): Reuse {
   const { dir, walks } = findWalks(host, folder);
   if (options.runDir !== undefined) requireRoomForRerun(host, dir, options.runDir);
-  const { config, base } = readProject(host, options);
-  if (readTraversalSettings(config).role === undefined) {
+  const { config, base, file } = readProject(host, options);
+  const hasNoConfig = file === undefined && options.config === undefined;
+  if (hasNoConfig || readTraversalSettings(config).role === undefined) {
     throw new UsageError(
       "--reuse goes by today's config, which has no traversal.role. Name one that has with --config.",
     );

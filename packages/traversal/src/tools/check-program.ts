@@ -162,5 +162,6 @@ export async function checkProgram(project: Project, ctx: ToolContext, generated
   const alone = first.replies.length > 0 ? await tryOut(program, files, "unanswered") : first;
   const misquotes = await describeMisquotes(alone.answer, files, false);
   if (misquotes !== undefined) throw refuse(misquotes);
-  return { contracts: first.contracts, answer: first.answer, ...(await describePass(files, first)) };
+  const size = { asks: first.tasks.size, items: first.replies.length, input_tokens: first.tokens };
+  return { contracts: first.contracts, answer: first.answer, size, ...(await describePass(files, first)) };
 }

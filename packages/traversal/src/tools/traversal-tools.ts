@@ -1,5 +1,13 @@
 import { childName, Refusal, TASK_PREFIX, taskFiles, type NamedRoleConfig } from "@ancalagon/contracts";
-import { startTask, type Project, type RoleContext } from "@ancalagon/runtime";
+import {
+  describeSpend,
+  findModelSettings,
+  forecastSpend,
+  isLargeSpend,
+  startTask,
+  type Project,
+  type RoleContext,
+} from "@ancalagon/runtime";
 import { findSandboxFault } from "@ancalagon/sandbox";
 import { defineTool, omittable, TaskId, type Tool, type ToolContext } from "@ancalagon/tools";
 import * as v from "valibot";
@@ -63,27 +71,46 @@ function defineCheckTool(project: Project, role: NamedRoleConfig | undefined): T
   });
 }
 
-async function startWalk({ project, attempt }: RoleContext, ctx: ToolContext, id: string, program: GeneratedProgram) {
-  if (!attempt) throw new Refusal("A traversal runs only inside a supervised run.");
-  const { run, task: parent } = attempt;
-  const { max_depth } = project.config.limits;
+type RunArguments = v.InferOutput<typeof RunArguments>;
 
-  if (parent.depth + 2 > max_depth) {
+/** Checks all that a call of `run_traversal` must pass, and returns the task that it would start. */
+async function planWalk({ project, attempt }: RoleContext, ctx: ToolContext, args: RunArguments) {
+  const { task_id, program, input } = args;
+  const given = typeof program === "string" ? { source: program, input: {} } : findLastChecked(project.host.fs, ctx);
+  if (!given) throw new Refusal(`Give a program, or call ${CHECK} first.`);
+  if (!attempt) throw new Refusal("A traversal runs only inside a supervised run.");
+  const { max_depth } = project.config.limits;
+  if (attempt.task.depth + 2 > max_depth) {
     throw new Refusal(
       `A traversal and its asks need two levels below you, and tasks may nest only ${max_depth} deep (limits.max_depth).`,
     );
   }
-  if (childName(parent.name, id).length > LONGEST_NAME)
+  if (childName(attempt.task.name, task_id).length > LONGEST_NAME)
     throw new Refusal("That task_id is too long at this depth. Use a shorter one.");
-  const { contracts, forecast } = await checkRunnable(project, ctx, program);
-  const role = makeGeneratedRole({ source: program.source, contracts });
-  const spec = { goal: "Run the traversal.", input: program.input, role };
-  const summary = "its program passed the check";
-  await startTask(run, spec, { kind: "child", by: parent, key: ctx.effectId, id, awaited: true, summary });
-  return `Task ${id} is queued. It will make ${forecast}\nCall idle to wait, and then collect_task.`;
+  const generated = { source: given.source, input: input ?? given.input };
+  const { contracts, forecast, size } = await checkRunnable(project, ctx, generated);
+  const role = makeGeneratedRole({ source: given.source, contracts });
+  return { attempt, spec: { goal: "Run the traversal.", input: generated.input, role }, forecast, size };
 }
 
-function defineRunTool(context: RoleContext): Tool {
+function defineRunTool(context: RoleContext, askRole: NamedRoleConfig | undefined): Tool<RunArguments> {
+  const { config } = context.project;
+  let last: { readonly callId: string; readonly plan: ReturnType<typeof planWalk> } | undefined;
+
+  /** A check takes three passes, so what `askFirst` has found serves the call itself. */
+  function plan(args: RunArguments, ctx: ToolContext): ReturnType<typeof planWalk> {
+    if (last?.callId !== ctx.callId) last = { callId: ctx.callId, plan: planWalk(context, ctx, args) };
+    return last.plan;
+  }
+
+  async function askFirst(args: RunArguments, ctx: ToolContext): Promise<string | undefined> {
+    // A plan that fails is reported when the call runs.
+    const [planned] = await Promise.allSettled([plan(args, ctx)]);
+    if (planned.status === "rejected" || !askRole) return undefined;
+    const spend = forecastSpend(planned.value.size, findModelSettings(config, askRole));
+    return isLargeSpend(spend) ? describeSpend(spend) : undefined;
+  }
+
   const tool = defineTool({
     name: RUN,
     description:
@@ -92,15 +119,15 @@ function defineRunTool(context: RoleContext): Tool {
       `${TASK_PREFIX}collected/<task_id>.json. If complete is false the walk was partial, and you must say so.`,
     effect: "repeatable",
     input: RunArguments,
-    run({ task_id, program, input }, ctx) {
-      const given =
-        typeof program === "string" ? { source: program, input: {} } : findLastChecked(context.project.host.fs, ctx);
-      if (!given) throw new Refusal(`Give a program, or call ${CHECK} first.`);
-      return startWalk(context, ctx, task_id, { source: given.source, input: input ?? given.input });
+    async run(args, ctx) {
+      const { attempt, spec, forecast } = await plan(args, ctx);
+      const start = { by: attempt.task, key: ctx.effectId, id: args.task_id, summary: "its program passed the check" };
+      await startTask(attempt.run, spec, { kind: "child", awaited: true, ...start });
+      return `Task ${args.task_id} is queued. It will make ${forecast}\nCall idle to wait, and then collect_task.`;
     },
   });
   // One call makes one task, however often a crash has it run again.
-  return { ...tool, harness: "charged" };
+  return { ...tool, harness: "charged", ...(readTraversalSettings(config).approve_large && { askFirst }) };
 }
 
 /** Loads `check_traversal` or `run_traversal` for a role. Throws what keeps the role from having it. */
@@ -112,5 +139,5 @@ export async function loadTraversalTool(name: string, context: RoleContext): Pro
   if (name === CHECK) return defineCheckTool(project, askRole);
   const lacking = [CHECK, "collect_task"].filter((tool) => !role.tools.includes(tool));
   if (lacking.length > 0) throw new Error(`this role also needs ${lacking.map((tool) => `"${tool}"`).join(" and ")}`);
-  return defineRunTool(context);
+  return defineRunTool(context, askRole);
 }

@@ -14,6 +14,7 @@ import {
 import { countNotesRead } from "@ancalagon/transcript";
 import { formatRunCommand } from "../../commands.ts";
 import type { Run } from "../../contexts.ts";
+import { isInvestigator } from "../../project/investigator.ts";
 import { findTask } from "../../steer/find-task.ts";
 import { makeGapFinder, type GapFinder } from "./gaps.ts";
 import { formatReconfigure, formatRerun, formatUnpause, listNextCommands } from "./next-commands.ts";
@@ -118,7 +119,9 @@ export async function readRunState(run: Run, isSupervised = false, finder?: GapF
   const toWaiting = (task: TaskState) => makeWaiting(run, task, isSupervised);
   const ofRoot = pause ? [pause] : pickStuck(root, tasks, halted).map(toWaiting);
   const gaps = finder ?? makeGapFinder(run, tasks);
-  const reusable = gaps.findReusable(root);
+  // The built-in investigator has no config to run its traversal again under.
+  const hasRerun = !isInvestigator({ ...run.stored.config.roles[root.role], name: root.role }, run.project.file);
+  const reusable = hasRerun ? gaps.findReusable(root) : undefined;
   return {
     outcome: pause ? { kind: "paused", summary: pause.summary } : readOutcome(run, root),
     partial: gaps.findCaveat(root),

@@ -9,7 +9,10 @@ import {
   toOneLine,
   type AgentEvent,
 } from "@ancalagon/contracts";
-import type { Run } from "@ancalagon/runtime";
+import { dropKeys, runToRest, shortenPath, type Run, type RunOptions } from "@ancalagon/runtime";
+import { HOST } from "@ancalagon/worker";
+import { createInterrupts } from "../interrupts.ts";
+import { describeWaiting } from "./next-steps.ts";
 import { describeRateLimit, openRedraw } from "./progress.ts";
 import { tell } from "./terminal.ts";
 
@@ -20,17 +23,23 @@ function describeTimeLeft(seconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }
 
-/** Returns the names of the items that an ask is about. */
-function nameItems({ folder }: Run, task: string): string {
+/** This says how a command shows the asks of a built-in traversal. */
+interface AskDisplay {
+  readonly expected: number;
+  /** This is shown at the first Ctrl-C. */
+  readonly stopping: string;
+  /** Returns the names of what an ask with this input is about. */
+  readonly nameAsk: (input: Readonly<Record<string, unknown>>) => readonly unknown[];
+}
+
+function nameItems({ folder }: Run, task: string, nameAsk: AskDisplay["nameAsk"]): string {
   const { input } = folder.task(task).spec.read();
-  const names = Object.values(isRecord(input) ? input : {}).flatMap((item) =>
-    isRecord(item) && typeof item.name === "string" ? item.name : [],
-  );
+  const names = nameAsk(isRecord(input) ? input : {}).filter((name) => typeof name === "string");
   return inline(toOneLine([...new Set(names)].join(", ") || "the whole system", LONGEST_NAMES));
 }
 
 /** Shows how many of about `expected` asks are done. A terminal has those under way, and anything else a line for each that ends. */
-export async function showAskProgress(run: Run, expected: number) {
+async function showAskProgress(run: Run, { expected, nameAsk }: AskDisplay) {
   const redraw = await openRedraw();
   const working = new Map<string, string>();
   let { event: lastEvent } = await run.bus.cursors();
@@ -46,7 +55,7 @@ export async function showAskProgress(run: Run, expected: number) {
 
   function follow({ task, status, summary }: AgentEvent): void {
     const names = working.get(task);
-    if (status === "running") working.set(task, nameItems(run, task));
+    if (status === "running") working.set(task, nameItems(run, task, nameAsk));
     if (status === "running") start ??= performance.now();
     if (status === "running" || status === "collected" || names === undefined) return;
     working.delete(task);
@@ -66,4 +75,24 @@ export async function showAskProgress(run: Run, expected: number) {
   }
 
   return { update, end: () => redraw?.clear() };
+}
+
+/** Supervises the run of a built-in traversal, and shows its asks. Only its own command goes on with it, so no other is suggested. */
+export async function superviseAsks(options: RunOptions, display: AskDisplay) {
+  const interrupts = createInterrupts(display.stopping);
+  let progress: Awaited<ReturnType<typeof showAskProgress>> | undefined;
+  const result = await runToRest(HOST, {
+    ...options,
+    ...interrupts.signals,
+    async onStart(run) {
+      interrupts.listen();
+      dropKeys(run.stored.config);
+      tell(`${(await run.bus.task(ROOT)) ? "Going on" : "Running"} in ${shortenPath(run.folder.dir)}`);
+      await options.onStart?.(run);
+      progress = await showAskProgress(run, display);
+    },
+    onTick: async () => progress?.update(),
+  }).finally(() => progress?.end());
+  const waiting = describeWaiting(result.waiting.map((one) => ({ ...one, commands: [] })));
+  return { result, waiting, interrupted: interrupts.findExitCode() };
 }

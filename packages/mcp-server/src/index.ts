@@ -1,0 +1,2 @@
+export { serveTools } from "./serve.ts";
+export type { ServeOptions } from "./served-tools.ts";

@@ -1,0 +1,111 @@
+import { UsageError, type ConfigInput } from "@ancalagon/config";
+import { ANSWERED, isAmong, ROOT, type ModelSettings } from "@ancalagon/contracts";
+import type { PurePath } from "@ancalagon/fs";
+import { openRunFolder, type RunFolder } from "@ancalagon/store";
+import type { Host, Project, Run } from "../contexts.ts";
+import { loadProject, refuseFaults } from "../project/check.ts";
+import { findRole } from "../project/find-entry.ts";
+import { findModelSettings, listModels, withRememberedEnv } from "../project/models.ts";
+import { readProject } from "../project/read-project.ts";
+import { openRunBus, placeBus } from "./bus.ts";
+import { lockRun } from "./lock.ts";
+import { makeRunFolder, makeStoredConfig, requireEmpty } from "./new-run-folder.ts";
+import { lookAtRun } from "./open-run.ts";
+import { findBase, writeStoredConfig, type RootTask } from "./stored-config.ts";
+
+// A side run is about the answer of another run, and lies in that run's folder as `<kind>-<number>`. It is a whole run of its
+// own, so it cannot change that answer, and it never passes for the user's latest run.
+
+function isOfKind(name: string, kind?: string): boolean {
+  const found = /^([a-z-]+)-\d{1,9}$/.exec(name)?.[1];
+  return found !== undefined && found === (kind ?? found);
+}
+
+export const FOLLOW_UP = "follow-up";
+
+/** Returns the side runs in a run's folder, oldest first within each kind. A folder that a crash left half made is none. */
+export function listSideRuns({ fs }: Pick<Host, "fs">, dir: PurePath, kind?: string): PurePath[] {
+  if (fs.stat(dir).kind !== "folder") return [];
+  return fs
+    .list(dir)
+    .filter((entry) => entry.kind === "folder" && isOfKind(entry.name, kind))
+    .map(({ name }) => dir.join(name))
+    .filter((side) => openRunFolder(fs, side).isRun())
+    .toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+}
+
+/** Returns the run that a follow-up is one of. Any other run is its own. */
+export function findFollowedRun({ fs }: Host, dir: PurePath): PurePath {
+  return isOfKind(dir.name, FOLLOW_UP) && openRunFolder(fs, dir.parent).isRun() ? dir.parent : dir;
+}
+
+/** Returns a run's latest follow-up, unless that has answered, failed or been cancelled. */
+export async function findUnfinishedFollowUp(host: Host, dir: PurePath) {
+  const runDir = listSideRuns(host, dir, FOLLOW_UP).at(-1);
+  if (!runDir) return undefined;
+  return lookAtRun(host, { runDir }, async ({ bus, stored }) => {
+    const isOver = isAmong([...ANSWERED, "failed", "cancelled"], (await bus.task(ROOT))?.status ?? "queued");
+    return isOver ? undefined : { dir: runDir, question: stored.brief.goal };
+  });
+}
+
+/** Returns the folder for the next side run of a kind. */
+export function nameSideRun({ fs }: Host, dir: PurePath, kind: string): PurePath {
+  const numbers = fs.list(dir).map(({ name }) => (isOfKind(name, kind) ? Number(name.slice(kind.length + 1)) : 0));
+  return dir.join(`${kind}-${numbers.reduce((a, b) => Math.max(a, b), 0) + 1}`);
+}
+
+/** Returns the live model that a run's root talked to, or else any that the run had. */
+function findLiveModel({ stored: { config, brief } }: Run): ModelSettings | undefined {
+  const candidates = [findModelSettings(config, findRole(config, brief.role) ?? {}), ...listModels(config)];
+  return candidates.find((settings) => settings !== undefined && settings.recording === undefined);
+}
+
+/**
+ * Returns the project of a side run, which has the roots, models and views of the `earlier` run and its own `tables`. It loads
+ * none of the user's modules. With no `model`, it has the earlier run's.
+ */
+export function openSideProject(earlier: Run, tables: Partial<ConfigInput>, model: string | undefined): Project {
+  const { folder, stored } = earlier;
+  const host = withRememberedEnv(earlier.host, stored);
+  const live = findLiveModel(earlier);
+  if (!model && !live && !host.env.ANCALAGON_MODEL)
+    throw new UsageError("That run had no live model. Name one with --model NAME, or in the variable ANCALAGON_MODEL.");
+  const own = { model: live, dispatcher: undefined, spawner: undefined, sandbox: undefined, ...tables };
+  return readProject(host, {
+    config: { ...stored.config, ...own },
+    base: findBase(folder, stored),
+    model,
+    needsModel: !live,
+  });
+}
+
+interface SideRun {
+  readonly kind: string;
+  readonly project: Project;
+  readonly brief: RootTask;
+  /** Writes the files that the run must start with. */
+  readonly prepare?: (folder: RunFolder) => void;
+}
+
+/** Makes a side run of `earlier`, and returns its folder. It calls no model: `runToRest` continues it. */
+export async function createSideRun(earlier: Run, { kind, project, brief, prepare }: SideRun): Promise<PurePath> {
+  const { host, stored } = earlier;
+  refuseFaults(project, (await loadProject(project)).faults);
+  const folder = makeRunFolder(project, nameSideRun(host, earlier.folder.dir, kind));
+  using _lock = lockRun(folder);
+  // Another process may have taken the same name.
+  requireEmpty(folder);
+  placeBus(folder, project.config);
+  await using bus = await openRunBus(host, folder);
+  await bus.migrate();
+  host.fs.makeFolder(folder.paths.tasks);
+  prepare?.(folder);
+  // The config comes last, because it makes the folder a run.
+  writeStoredConfig(folder, {
+    ...makeStoredConfig(project, folder, brief),
+    first_started: stored.first_started ?? stored.started,
+    logs: stored.logs?.map((path) => earlier.folder.dir.join(path).relativeTo(folder.dir)),
+  });
+  return folder.dir;
+}

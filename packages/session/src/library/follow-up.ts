@@ -1,0 +1,38 @@
+import { Finding, joinText, type Message } from "@ancalagon/contracts";
+import { requireLoneRole, type Role, type RoleDefinition } from "@ancalagon/profiles";
+import { maskWords, type Secrets } from "@ancalagon/store";
+import { evidenceResolves, SUBMIT, SUBMIT_AS_FILE } from "@ancalagon/tools";
+import { writeFollowUp } from "../inbox.ts";
+
+const isFollowUp = (message: Message) => message.role === "user" && message.follow_up === true;
+
+/** Returns the same role with a `Finding` for its answer. Its own gates were written for another contract, so they give way. */
+export function makeFollowUpRole(definition: RoleDefinition<unknown>, role: Role): Role {
+  if (role.supply.kind !== "model" || !role.givesAnswer)
+    throw new TypeError("Only a role in which a model gives an answer can take a follow-up.");
+  const isSubmit = (name: string) => name === SUBMIT || name === SUBMIT_AS_FILE;
+  const keep = (hooks: RoleDefinition["before"] = {}) =>
+    Object.fromEntries(Object.entries(hooks).filter(([name]) => !isSubmit(name)));
+  return requireLoneRole({
+    ...definition,
+    profile: role.tools.has(SUBMIT) ? definition.profile : "Answering",
+    answer: Finding,
+    before: { ...keep(definition.before), [SUBMIT]: [evidenceResolves] },
+    after: keep(definition.after),
+    approve: definition.approve?.map((name) => (isSubmit(name) ? SUBMIT : name)),
+  });
+}
+
+/** Returns the messages before the first follow-up that comes after message `seq`. */
+export function cutAtFollowUp(messages: readonly Message[], seq = 0): readonly Message[] {
+  const next = messages.findIndex((message) => message.seq > seq && isFollowUp(message));
+  return next === -1 ? messages : messages.slice(0, next);
+}
+
+/** Returns the attempts that worked on a question, if it has been asked. A follow-up is stored under the attempt before it. */
+export function findFollowUp(messages: readonly Message[], question: string, secrets: Secrets) {
+  const text = maskWords(secrets, writeFollowUp(question));
+  const asked = messages.findLast((message) => isFollowUp(message) && joinText(message) === text);
+  const next = asked && messages[cutAtFollowUp(messages, asked.seq).length];
+  return asked && { after: asked.agent, through: next?.agent ?? Infinity };
+}
