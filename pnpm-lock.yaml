@@ -1274,6 +1274,9 @@ importers:
       '@arethetypeswrong/core':
         specifier: 0.18.5
         version: 0.18.5
+      '@modelcontextprotocol/client':
+        specifier: ^2.6.0
+        version: 2.6.0
       acorn:
         specifier: ^8.19.0
         version: 8.19.2

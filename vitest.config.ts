@@ -19,10 +19,11 @@ const SERVERS = {
   testNamePattern: MISSING.length > 0 ? /^$/ : undefined,
 };
 
-/** They drive a browser, a model server or compilers, or start very many processes: `npm run test:slow`. */
+/** They drive a browser, a terminal, a model server or compilers, or start very many processes: `npm run test:slow`. */
 const SLOW = {
   include: [
     "tests/browser/*.test.ts",
+    "tests/daily/*.test.ts",
     "tests/llama.test.ts",
     "tests/recovery/{sweep,chaos}.test.ts",
     "tests/views/{cache,fuzz,hostile,programs,runs}.test.ts",

@@ -7,14 +7,18 @@ import { answer, tree } from "./support/tree.ts";
 const STACK_TRACE = /^\s+at .*:\d+:\d+\)?$/m;
 
 test("what init writes runs as it is, and is never overwritten", async () => {
-  const report = (files) => call("submit_answer", { summary: "A config.", files });
-  const p = await project({}, [report(["invented.c"]), report(["contracts.ts"])]);
+  const evidence = (quote) => [{ path: "a.c", start_line: 1, end_line: 1, quote }];
+  const report = (quote) => ({ summary: "A limit.", findings: [{ claim: "It is 5.", evidence: evidence(quote) }] });
+  const p = await project(
+    { "a.c": "int limit = 5;" },
+    ["invented", "limit = 5"].map((quote) => call("submit_answer", report(quote))),
+  );
   expect((await p.cli("init")).code).toBe(0);
   expect((await p.cli("check")).stdout).toContain("investigator (Answering");
 
   const { code, json, stderr } = await p.cli("run");
-  expect([code, json]).toEqual([0, { summary: "A config.", files: ["contracts.ts"] }]);
-  expect(stderr).toContain("invented.c does not exist");
+  expect([code, json]).toEqual([0, report("limit = 5")]);
+  expect(stderr).toContain("1 of 1 quote did not match");
   expect(readdirSync(p.path(".ancalagon/runs"))).toEqual([expect.stringMatching(/^r_\d{8}-\d{6}$/)]);
   expect((await p.cli("migrate")).stdout).toContain("is up to date");
 

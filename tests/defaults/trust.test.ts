@@ -61,7 +61,7 @@ test("in a stranger's clone, `run --goal` is refused and `ask` runs none of its 
 
 test("`init` is consent, but not to the clone's own valibot or runs", async () => {
   const { "ancalagon.toml": _, ...files } = HOSTILE;
-  const p = await project(files, [call("submit_answer", { summary: "s", files: ["a.c"] })]);
+  const p = await project(files, () => call("submit_answer", { summary: "s", findings: [] }));
   await p.cli("init", "--model", "m");
   expect((await p.run("--goal", "What is a?")).code).toBe(0);
   expect(p.exists("sprung")).toBe(false);

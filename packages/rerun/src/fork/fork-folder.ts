@@ -1,7 +1,7 @@
 import { UsageError } from "@ancalagon/config";
 import type { ForkPlan } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
-import { isSupervised, locateRuns, requireEmpty, type Project } from "@ancalagon/runtime";
+import { findFollowedRun, isSupervised, locateRuns, requireEmpty, type Project } from "@ancalagon/runtime";
 import { openRunFolder, type RunFolder } from "@ancalagon/store";
 
 /** Two tries that agree on these are the same fork. The second writes the note, the model and the config afresh. */
@@ -9,7 +9,8 @@ type ForkPoint = Pick<ForkPlan, "from" | "started" | "at">;
 
 /** Refuses a folder that holds anything but an unfinished try at the same fork, and returns that try's plan. */
 export function requireFree(folder: RunFolder, point: ForkPoint): ForkPlan | undefined {
-  const isInside = folder.dir.isWithin(PurePath.of(point.from));
+  const source = PurePath.of(point.from);
+  const isInside = folder.dir.isWithin(source) && !findFollowedRun(folder, folder.dir).equals(source);
   const plan = isInside ? undefined : findPlan(folder, point);
   if (plan) return plan;
   if (isInside || folder.isRun()) {

@@ -74,11 +74,22 @@ async function serveResult(checker: ReplayChecker, tool: Tool, args: unknown, ct
   return result.ending ? new Finish(text, result.ending) : text;
 }
 
+/** Stands in for a tool's `askFirst`, so that a call waits for approval where it did. */
+function recallAsking({ record }: ReplayChecker, { callId }: ToolContext): Promise<string | undefined> {
+  const wasAsked = record.ledger.some((entry) => entry.kind === "approval_asked" && entry.effect === callId);
+  return Promise.resolve(wasAsked ? "It did in the recording." : undefined);
+}
+
 function replaceForModel(checker: ReplayChecker, gated: GatedTool): GatedTool {
   const { tool } = gated;
   if (![SUBMIT, SUBMIT_AS_FILE].includes(tool.name)) {
     // The record holds a result as its after hooks left it, so they have nothing to be run on.
-    return { ...gated, after: [], tool: { ...tool, run: (args, ctx) => serveResult(checker, tool, args, ctx) } };
+    const served: Tool = { ...tool, run: (args, ctx) => serveResult(checker, tool, args, ctx) };
+    return {
+      ...gated,
+      after: [],
+      tool: { ...served, askFirst: tool.askFirst && ((_, ctx) => recallAsking(checker, ctx)) },
+    };
   }
   async function run(args: unknown, ctx: ToolContext): Promise<unknown> {
     const children = (await ctx.children.list()).filter((child) => child.awaited);

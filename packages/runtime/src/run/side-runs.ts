@@ -35,7 +35,7 @@ export function listSideRuns({ fs }: Pick<Host, "fs">, dir: PurePath, kind?: str
 }
 
 /** Returns the run that a follow-up is one of. Any other run is its own. */
-export function findFollowedRun({ fs }: Host, dir: PurePath): PurePath {
+export function findFollowedRun({ fs }: Pick<Host, "fs">, dir: PurePath): PurePath {
   return isOfKind(dir.name, FOLLOW_UP) && openRunFolder(fs, dir.parent).isRun() ? dir.parent : dir;
 }
 
