@@ -51,7 +51,7 @@ test("an audit lists what failed, the report shows it, and the answer stays as i
   const { code, stdout } = await p.cli(...AUDIT);
   expect([code, countAsked(p)]).toEqual([0, 20]);
   expect(stdout).toContain(
-    "Error rate: 10% (95% interval: 10% to 10%). 2 of 20 claims, which is all of them, were not found to be supported. Judged by the model judge.",
+    "Error rate: 10% (95% interval: 10% to 10%). No support was found for 2 of the 20 claims. Judged by the model judge, from the cited lines alone.",
   );
   expect(stdout).toContain(
     "findings[13]: not supported. It cites fees.py:14\n> claim: fee13 is 14 <img src=x>\\u001b[2J\nWhy:\n> It is 13.",
@@ -85,9 +85,45 @@ test("lines that have moved are judged where they are, and lines that have chang
   p.write("fees.py", "# new\nfee0 = 0\nfee1 = 7\nfee2 = 2\n");
   const { json } = await p.cli(...AUDIT, "--json");
   expect([json.supported, countAsked(p)]).toEqual([2, 2]);
-  expect(json.failed).toMatchObject([
-    { at: "findings[1]", reason: expect.stringContaining("not in the files as they are now") },
-  ]);
+  expect(json.failed).toMatchObject([{ at: "findings[1]", verdict: "stale" }]);
+});
+
+test("a claim that has lost one of its quotes is not put to the judge, and an audit of only such claims is refused", async () => {
+  const evidence = [1, 2].map((line) => ({ path: "a", start_line: line, end_line: line, quote: `line${line}` }));
+  const p = await project({ a: "line1\nline2\n" }, [call("submit_answer", { text: "Both.", evidence })]);
+  await p.cli("ask", "What?", "--model", "m", "--run-dir", "run");
+  p.write("a", "line1\nother\n");
+  expect(await p.cli(...AUDIT)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("No claim that was drawn can be judged"),
+  });
+  expect([countAsked(p), p.exists("run/audits.jsonl")]).toEqual([0, false]);
+});
+
+test("the judge may be a model that was added to the config after the run, and gets only its own key", async () => {
+  const [p, other] = [await makeRun(3), await project({}, compare)];
+  p.write(
+    "ancalagon.toml",
+    `${p.read("ancalagon.toml")}\n[models.judge]\nname = "big"\nbase_url = "${other.server.url}"\n`,
+  );
+  p.env.OPENAI_API_KEY = "sk-0123456789abcdef";
+  expect((await p.cli(...AUDIT, "--json")).json).toMatchObject({
+    supported: 3,
+    judge: { name: "big", is_author: false },
+  });
+  expect([countAsked(p), JSON.stringify(other.server.requests).includes("sk-0123")]).toEqual([0, false]);
+});
+
+test("a map's judge sees the lines around a quote, is known as its author after a rerun, and puts no source on a map without it", async () => {
+  const p = await project(BANK, (request) =>
+    request.system.includes("You check") ? verdict(false, request.messages[0].text) : describer(request),
+  );
+  for (const _ of [1, 2]) await p.cli("map", "bank", "--model", "scripted", "--no-source");
+  const { json } = await p.cli("audit", "--json");
+  expect([json.context, json.judge.is_author]).toEqual([40, true]);
+  expect(json.failed.find(({ says }) => says.id === "core/fees.c#fee").reason).toContain("2\t  return 3;");
+  const page = p.read("ancalagon-map/index.html");
+  expect([page.includes("Error rate: 100%"), page.includes("return 3")]).toEqual([true, false]);
 });
 
 test("an audit that is killed goes on, and pays for no verdict twice", async () => {
@@ -148,7 +184,7 @@ describe.runIf(HAS_TERMINAL)("a person", () => {
     const first = start();
     await first.see("Claim 1 of 4");
     await first.see("\tfee");
-    await first.reply("[y/n/?]", `maybe${ENTER}`);
+    await first.reply("[y/n/?]", `no idea${ENTER}`);
     await first.reply("[y/n/?]", `n Wrong number.${ENTER}`);
     await first.reply("[y/n/?]", CTRL_C);
     expect([(await first.ended).code, p.exists("run/audits.jsonl")]).toEqual([130, false]);
@@ -162,5 +198,15 @@ describe.runIf(HAS_TERMINAL)("a person", () => {
     ]);
     await p.on("report");
     expect(p.read("run.html")).toMatch(/audited by a person[^]*Judged by a person[^]*Wrong number\./);
+  });
+
+  test("sees all of a long citation", async () => {
+    const a = Array.from({ length: 80 }, (_, index) => `line${index + 1}\n`).join("");
+    const evidence = [{ path: "a", start_line: 2, end_line: 79, quote: "line2" }];
+    const p = await project({ a }, [call("submit_answer", { text: "Many.", evidence })]);
+    await p.cli("ask", "What?", "--model", "m");
+    const terminal = onTerminal(p, "audit");
+    await terminal.reply("[y/n/?]", `y${ENTER}`);
+    expect((await terminal.ended).screen.match(/\tline\d+/g)).toHaveLength(78);
   });
 });

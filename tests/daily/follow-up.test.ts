@@ -2,6 +2,7 @@ import { readdirSync, renameSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
 import { call, httpError } from "@ancalagon/testing";
 import { expect, test } from "vitest";
+import { makeZip } from "../../packages/views/test/samples.ts";
 import { describer } from "../map/describer.ts";
 import { BANK } from "../map/system.ts";
 import { BIN, gate, launch, project, until } from "../support/cli.ts";
@@ -97,6 +98,36 @@ test("a follow-up's question is steered with no --run-dir, and one that fails hi
   expect((await p.cli("run", "--run-dir", run_dir, "--json")).json.value.text).toBe("It is 500.");
 });
 
+test("a follow-up that failed goes on from its saved replies, and a damaged one does not hide the answer", async () => {
+  let isRefused = true;
+  const p = await project(FILES, [...FIRST, read("b.c"), () => (isRefused ? httpError(400, "No.") : FEE)]);
+  await p.cli(...ASK, "--run-dir", "run");
+  const followUp = () => p.on("ask", "--continue", "And the fee?", "--json");
+  expect((await followUp()).code).toBe(1);
+  expect((await p.on("retry")).stdout).toContain("root is queued");
+  expect((await p.run()).code).toBe(1);
+  isRefused = false;
+  expect((await followUp()).json).toMatchObject({ value: { text: "It is 3." }, run_dir: p.path("run/follow-up-1") });
+  expect(p.server.requests.filter(({ turn }) => turn === 3)).toHaveLength(1);
+  p.write("run/follow-up-1/config.json", "{");
+  expect(await p.run()).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("follow-up-1/config.json is damaged"),
+  });
+});
+
+test("the map of an archive takes follow-ups, and a source that has gone is named", async () => {
+  const p = await project({ "s.zip": makeZip({ "fees.c": BANK["bank/core/fees.c"] }), ...BANK }, (request) =>
+    request.tools.includes("cite") ? find("3", "fees.c", "int fee") : describer(request),
+  );
+  await p.cli("map", "s.zip", "--model", "scripted");
+  for (const question of ["The fee?", "Sure?"])
+    expect((await p.cli("ask", "--continue", question)).stdout).toContain("fees.c:1-1 (intact");
+  await p.cli("map", "bank", "--model", "scripted");
+  renameSync(p.path("bank"), p.path("moved"));
+  expect((await p.cli("ask", "--continue", "And?")).stderr).toContain("/bank has been moved or deleted");
+});
+
 const OTHER = {
   "src/a.c": FILES["a.c"],
   "src/hidden.c": "int secret = 1;\n",
@@ -136,7 +167,8 @@ test("on any other run a read-only investigator starts, with the same roots and 
   const { code, json } = await p.cli("ask", "--continue", "Why?", "--run-dir", "run", "--json");
   expect([code, json.value.text, p.read("loads")]).toEqual([0, "So.", loads]);
   const [first] = p.server.requests.slice(2);
-  expect([first.messages[0].text.length < 6000, first.system.includes("may write")]).toEqual([true, false]);
+  expect(first.messages[0].text).toMatch(/"outline_of_earlier_answer": ".{300,400}"\n/);
+  expect(first.system).not.toContain("may write");
   const results = p.lines("run/follow-up-1/tasks/root/transcript.jsonl").filter(({ role }) => role === "tool");
   expect(results.map(({ blocks }) => blocks[0].text)).toEqual(
     ["needle", "excluded", "outside", "Unknown tool", "did not match", "did not match", "accepted"].map((text) =>

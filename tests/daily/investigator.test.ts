@@ -58,7 +58,7 @@ const counter = makeCounter((count) => call("submit_answer", { text: `${count} w
 
 test("the investigator's tools are all those that only read", () => {
   const reading = [...BUILT_IN_TOOLS, ...codeTools()].filter(({ effect }) => effect === "none");
-  expect(READING_TOOLS.toSorted()).toEqual(reading.map(({ name }) => name).toSorted());
+  expect(new Set(READING_TOOLS)).toEqual(new Set(reading.map(({ name }) => name)));
 });
 
 test("a question about 900 functions gets a counted answer, which a follow-up can still look into", async () => {

@@ -116,7 +116,7 @@ export const pay = { name: "pay", description: "Pays.", input: v.object({}), run
     const p = await project(files, [call("pay"), echo]);
     expect((await p.run()).json.kind).toBe("crashed");
     const terminal = onTerminal(p, ...RUN);
-    await terminal.reply(HAPPENED, key + ENTER);
+    for (const typed of ["no idea", "n, I think", key]) await terminal.reply(HAPPENED, typed + ENTER);
     expect([(await terminal.ended).code, p.read("log")]).toEqual([0, log]);
   });
 
@@ -151,6 +151,21 @@ approve = ["append_file"]`;
     expect(await terminal.ended).toMatchObject({ code: 0, screen: expect.stringContaining("Heard: From elsewhere.") });
   });
 
+  test("what was typed earlier answers no question, and a pause from elsewhere outlasts the answer", async () => {
+    const held = gate();
+    const p = await project(config(), [() => held.opened.then(() => question), echo]);
+    const terminal = onTerminal(p, ...RUN);
+    await until(() => p.server.requests.length === 1);
+    terminal.type(`stray${ENTER}`);
+    await terminal.see("stray");
+    held.open();
+    await terminal.see(ASKED);
+    await p.on("pause");
+    terminal.type(`2019${ENTER}`);
+    expect([(await terminal.ended).code, p.server.requests.length]).toEqual([3, 1]);
+    expect((await p.run()).json.value.text).toBe("Heard: 2019");
+  });
+
   test("ask puts the investigator's question too", async () => {
     const p = await project({}, [question, echo, echo]);
     const terminal = onTerminal(p, "ask", "What?", "--model", "scripted");
@@ -180,7 +195,7 @@ describe("a bare run", () => {
     const p = await project(config(), [question, echo]);
     const first = (await p.cli("run", "--json")).json.run_dir;
     expect((await p.cli("run")).stderr).toMatch(
-      /^This starts a new run\. \S+ still waits for you:\n {2}ancalagon run --run-dir/,
+      /^Passing over \S+, which still waits for you.*\n {2}ancalagon run --run-dir/,
     );
     await p.cli("cancel");
     await p.cli("answer", "--run-dir", first, "--answer", "2019");

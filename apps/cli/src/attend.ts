@@ -12,12 +12,15 @@ const CHOICES = {
   approval: {
     hint: `Type y to let it run, or n and perhaps a reason for the model. ${LATER}.`,
     question: "Approve? [y/n] ",
+    parse: parseYesOrNo,
     yes: "approved",
     no: "denied",
   },
   unknown_effect: {
     hint: `Find out before you answer: after y it is not run again, and after n it is run now. ${LATER}.`,
     question: "Did it take effect? [y/n] ",
+    // An "n" repeats the call, so nothing that might qualify it is taken.
+    parse: (text: string) => (/^\w+$/.test(text) ? parseYesOrNo(text) : undefined),
     yes: "happened",
     no: "not_happened",
   },
@@ -29,9 +32,9 @@ async function putToPerson(run: Run, task: TaskState, call: HeldCall | undefined
     const answer = await prompt(`Your answer (${LATER}): `, (text) => text || undefined, signal);
     return answer === undefined ? undefined : answerTask(run, task, answer);
   }
-  const { hint, question, yes, no } = CHOICES[call.why];
+  const { hint, question, parse, yes, no } = CHOICES[call.why];
   tell(hint);
-  const said = await prompt(question, parseYesOrNo, signal);
+  const said = await prompt(question, parse, signal);
   if (said) await decideCall(run, task, said.isYes ? yes : no, said.reason);
 }
 
@@ -41,7 +44,7 @@ async function attendTask(run: Run, task: TaskState, waiting: Waiting, interrupt
   const isUnchanged = async () => (await run.bus.task(task.name))?.event === task.event;
   const look = () => isUnchanged().then((same) => same || moved.abort(), moved.abort.bind(moved));
   using _timer = setInterval(() => void look(), LOOK_EVERY_MS);
-  if (waiting.call) await dropTypeAhead();
+  await dropTypeAhead();
   tell("", ...describeWaiting([{ ...waiting, commands: [] }]));
   try {
     await putToPerson(run, task, waiting.call, AbortSignal.any([interrupt, moved.signal]));

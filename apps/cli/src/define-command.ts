@@ -1,4 +1,4 @@
-import type { PathLike } from "@ancalagon/fs";
+import { errorMessage, type PathLike } from "@ancalagon/fs";
 import {
   chooseRun,
   describeOthers,
@@ -47,12 +47,23 @@ export function tellPassedOver(command: Command): void {
   if (notice !== undefined && found.own.length > 0 && found.own.at(-1) !== found.latest) tell(notice);
 }
 
-/** Returns the run that is meant or, since a run with an answer has no work left, its follow-up if that is unfinished. */
-export async function chooseWork(choice: RunChoice): Promise<{ runDir: PathLike }> {
+/**
+ * Returns the run that is meant or, since a run with an answer has no work left, its follow-up if that is unfinished. One that has
+ * failed or is damaged would hide that answer for good, so it is only named, unless it is `toSteer`.
+ */
+export async function chooseWork(choice: RunChoice, toSteer = false): Promise<{ runDir: PathLike }> {
   const dir = chooseRun(HOST, choice);
-  const followUp = await findUnfinishedFollowUp(HOST, dir);
-  if (followUp) tell(`${shortenPath(dir)} has its answer, so this is about its unfinished ${followUp.dir.name}.`);
-  return { runDir: followUp?.dir ?? dir };
+  const followUp = await findUnfinishedFollowUp(HOST, dir).catch((error: unknown) => {
+    if (toSteer) throw error;
+    tell(`Its latest follow-up cannot be opened: ${errorMessage(error)}`);
+  });
+  if (!followUp) return { runDir: dir };
+  if (followUp.hasFailed && !toSteer) {
+    tell(`Its latest follow-up, ${shortenPath(followUp.dir)}, has failed.`);
+    return { runDir: dir };
+  }
+  tell(`${shortenPath(dir)} has its answer, so this is about its unfinished ${followUp.dir.name}.`);
+  return { runDir: followUp.dir };
 }
 
 /** Refuses an empty value, which is what a shell variable that was not set leaves. */

@@ -55,7 +55,8 @@ const NOT_OWN =
 const isOwnRun = ({ host, folder: { dir } }: Run, config: PathLike | undefined) =>
   isRemembered(host, "started", dir) || findRuns(host, { config }).own.some((own) => own.equals(dir));
 
-function openCheckout(run: Run, { against, root, config, cached }: VerifyOptions): Workspace {
+/** Opens the files that a run worked on, or the checkout that stands for them. */
+export function openCheckout(run: Run, { against, root, config, cached }: VerifyOptions): Workspace {
   const { host, project, folder, stored } = run;
   if (root !== undefined && against === undefined)
     throw new UsageError("--root says what --against stands for; give both.");
@@ -103,12 +104,6 @@ export async function verifyRun(run: Run, options: VerifyOptions = {}): Promise<
     verified.push(checked.map((one) => ({ task: task.name, ...one })));
   }
   return markOriginals(verified.flat(), workspace.boundary.base, options);
-}
-
-/** Checks some of the quotes in the root's answer, as `verifyRun` checks them all. */
-export function verifyQuotes(run: Run, quotes: readonly unknown[], options: VerifyOptions): Promise<CheckedEvidence[]> {
-  const accepted = run.folder.task(ROOT).citedLines.find() ?? {};
-  return recheckEvidence(quotes, openCheckout(run, options), { accepted, margin: options.margin });
 }
 
 /** Does as `verifyRun` with cached views, but returns undefined for a run that has been moved away from its files. */

@@ -36,7 +36,7 @@ export async function mapFolder(host: Host, options: MapOptions = {}, described?
     const overview = listOverview(index);
     await writeSite(fs, output, index, overview);
     await writeExports(fs, output, index, overview);
-    if (described) rememberSite(fs, described.run, output);
+    if (described) rememberSite(fs, described.run, output, map.hasSource);
   } catch (error) {
     if (!/^E[A-Z]+$/.test(errorCode(error))) throw error;
     throw new UsageError(`The map could not be written: ${errorMessage(error)}. Name another folder with --output.`, {

@@ -54,12 +54,13 @@ export async function loadServedTools(project: Project): Promise<Tool[]> {
 }
 
 /** There is no task whose folder could keep the rest of a long output, so the caller is told how to ask for less. */
-function cutOutput({ whenCut = "Ask for less." }: Tool, text: string): string {
+function cutOutput({ whenCut = "Ask for less.", findLines }: Tool, text: string): string {
   if (text.length <= RESULT_LENGTH) return text;
   const start = head(text, RESULT_LENGTH);
   const lastBreak = start.lastIndexOf("\n");
   const shown = lastBreak > RESULT_LENGTH / 2 ? start.slice(0, lastBreak) : start;
-  return `${shown}\n[Output cut: it has ${formatCount(text.length, "character")}. ${whenCut}]`;
+  const advice = findLines ? "Read on from the last line number above." : whenCut;
+  return `${shown}\n[Output cut: it has ${formatCount(text.length, "character")}. ${advice}]`;
 }
 
 /** Opens the served files afresh. Nothing is kept from one call to the next, so each sees the files as they are then. */

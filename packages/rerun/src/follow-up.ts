@@ -14,9 +14,11 @@ import {
   isInvestigator,
   listSideRuns,
   lookAtRun,
+  openRun,
   openSideProject,
   readCaveats,
   readOutcome,
+  retryTask,
   shortenPath,
   UsageError,
   type Host,
@@ -43,6 +45,7 @@ const EARLIER_ANSWER = "0-earlier-answer.json";
 
 /** The model is given so many characters of the earlier answer at once. */
 const SHOWN_AT_ONCE = 4000;
+const LONGEST_TEXT = 300;
 
 const hasAnswer = async ({ bus }: Run) => isAmong(ANSWERED, (await bus.task(ROOT))?.status ?? "queued");
 
@@ -53,6 +56,15 @@ async function readAnswerText(run: Run): Promise<string> {
   return toJson(("value" in outcome ? outcome.value : undefined) ?? { text: outcome.summary }, 1);
 }
 
+/** Shortens each list and text in a long answer, so that a model sees its keys. */
+function outline(answer: string): string {
+  const shorten = (_: string, value: unknown) => {
+    if (Array.isArray(value) && value.length > 1) return [value[0] as unknown, `…${value.length - 1} more`];
+    return typeof value === "string" && value.length > LONGEST_TEXT ? `${head(value, LONGEST_TEXT)}…` : value;
+  };
+  return head(JSON.stringify(JSON.parse(answer), shorten), SHOWN_AT_ONCE);
+}
+
 /** Starts the investigator afresh on a run's roots, with that run's answer to look things up in. */
 async function startInvestigator(earlier: Run, question: string, model: string | undefined): Promise<PurePath> {
   const { brief, config, base } = earlier.stored;
@@ -60,14 +72,14 @@ async function startInvestigator(earlier: Run, question: string, model: string |
   // Where no config file set these two, a command fitted them to its own work.
   const caps = base.file === undefined ? {} : { max_model_calls, max_total_tokens };
   const investigator = chooseInvestigator();
-  await using project = openSideProject(earlier, { ...investigator, limits: { ...limits, ...caps } }, model);
+  await using project = openSideProject(earlier, { ...investigator, limits: { ...limits, ...caps } }, { model });
   const text = await readAnswerText(earlier);
   const file = `${TASK_PREFIX}tools/${EARLIER_ANSWER}`;
   const input = {
     about: `The question follows an earlier run over the same files. Its whole answer is in ${file}, for query_json, ripgrep and read_file. That is a model's word and no evidence, so check it, and cite the files themselves.`,
     earlier_goal: head(brief.goal, SHOWN_AT_ONCE),
     caveats: describeCaveats(await readCaveats(earlier)),
-    [text.length > SHOWN_AT_ONCE ? "start_of_earlier_answer" : "earlier_answer"]: head(text, SHOWN_AT_ONCE),
+    ...(text.length > SHOWN_AT_ONCE ? { outline_of_earlier_answer: outline(text) } : { earlier_answer: text }),
   };
   const prepare = ({ fs, task }: RunFolder) => fs.write(task(ROOT).paths.outputs.join(EARLIER_ANSWER), text);
   const root = { role: investigator.run.role, goal: question, input };
@@ -90,12 +102,16 @@ async function findLatestAnswer(host: Host, dir: PurePath): Promise<PurePath> {
 
 /**
  * Makes the run that answers a follow-up question, inside the folder of the finished run that is meant. It goes on from that
- * run's latest follow-up, unless one is named. If the same question was left unfinished, this returns that run.
+ * run's latest follow-up, unless one is named. If the same question was left unfinished or failed, this returns that run.
  */
 export async function prepareFollowUp(host: Host, question: string, options: FollowUpOptions = {}): Promise<FollowUp> {
   const named = chooseRun(host, options);
   const open = await findUnfinishedFollowUp(host, findFollowedRun(host, named));
-  if (open?.question === question) return { dir: open.dir };
+  if (open?.question === question) {
+    await using same = await openRun(host, { runDir: open.dir });
+    if (open.hasFailed) await retryTask(same, await findTask(same, ROOT));
+    return { dir: open.dir };
+  }
 
   return lookAtRun(host, { runDir: await findLatestAnswer(host, named) }, async (earlier) => {
     const { folder, stored } = earlier;

@@ -36,6 +36,7 @@ export {
   FOLLOW_UP,
   listSideRuns,
   openSideProject,
+  type ModelChoice,
 } from "./run/side-runs.ts";
 export { startTask } from "./run/start-task.ts";
 export { describeBase, findBase, writeStoredConfig, type Pins } from "./run/stored-config.ts";

@@ -21,7 +21,7 @@ import { findEnding, listOpenCalls, pairCalls } from "@ancalagon/transcript";
 import * as v from "valibot";
 import { appendAnswer, appendFollowUp } from "./inbox.ts";
 import { recordDecision, type Decision } from "./ledger.ts";
-import { cutAtFollowUp, findFollowUp, makeFollowUpRole } from "./library/follow-up.ts";
+import { findFollowUp, findNextFollowUp, makeFollowUpRole } from "./library/follow-up.ts";
 import { openMeter, TaskLimits } from "./library/limits.ts";
 import { lockFolder } from "./library/lock.ts";
 import { NO_MODEL, resolveModel } from "./library/model.ts";
@@ -106,23 +106,20 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     throw new Error(`${dir.text} holds a task with another goal or input. Give each task a folder of its own.`);
   }
 
-  /** Returns the first answer that one of some attempts gave. An answer is final, so it can be read with no lock. */
-  function readAnswer({ after, through } = { after: 0, through: Infinity }) {
-    return folder
-      .listAgents()
-      .values()
-      .filter((agent) => agent > after && agent <= through)
-      .map((agent) => folder.outcome(agent).read())
-      .flatMap((outcome) => (outcome.kind === "completed" || outcome.kind === "exhausted" ? [outcome] : []))
-      .find(Boolean);
+  function readAnswer(agent: number) {
+    const outcome = folder.outcome(agent).find();
+    return outcome?.kind === "completed" || outcome?.kind === "exhausted" ? outcome : undefined;
   }
 
-  /** Returns the answer to the goal, if the folder holds it. */
+  /** Returns the answer to the goal, if the folder holds it. It is final, so it can be read with no lock. */
   function findAnswer(): StoredOutcome | undefined {
-    const outcome = readAnswer();
+    const last = folder.findLastAgent();
+    const messages = last > 0 ? folder.transcript.read() : [];
+    const next = findNextFollowUp(messages);
+    const outcome = readAnswer(next?.agent ?? last);
     if (!outcome) return undefined;
     requireSameTask();
-    return { ...outcome, value: reviveAnswer(role, cutAtFollowUp(folder.transcript.read()), outcome.value) };
+    return { ...outcome, value: reviveAnswer(role, messages.slice(0, next?.seq), outcome.value) };
   }
 
   /** Returns the time at which the task began. It is compared with files' times, so it never comes from `clock`. */
@@ -169,10 +166,12 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
   async function followUp(question: string): Promise<StoredOutcome> {
     const as = makeFollowUpRole(options.role, role);
     const messages = folder.transcript.read();
-    const attempts = findFollowUp(messages, question, secrets);
-    const known = attempts && readAnswer(attempts);
+    const asked = findFollowUp(messages, question, secrets);
+    const next = asked && findNextFollowUp(messages, asked.seq);
+    const last = next?.agent ?? folder.findLastAgent();
+    const known = asked && last > asked.agent && readAnswer(last);
     if (known) return known;
-    if (attempts?.through !== Infinity) {
+    if (!asked || next) {
       if (listOpenCalls(messages).length > 0)
         throw new Error("The last follow-up stopped in the middle of a call. Give followUp that question first.");
       appendFollowUp({ folder, clock, agent: findLastAgent(messages) }, question);

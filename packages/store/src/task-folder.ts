@@ -105,13 +105,6 @@ export function openTaskFolder(fs: FileSystem, dir: PurePath, secrets: Secrets =
       return fs.stat(path).kind === "file" ? Number(fs.readBytes(path).toString()) : undefined;
     },
 
-    /** Returns the attempts that left an outcome, in order. */
-    listAgents: () =>
-      outcomes
-        .list()
-        .map(readNumber)
-        .toSorted((a, b) => a - b),
-
     /** Returns the latest attempt that left an outcome, or 0. */
     findLastAgent: () => outcomes.list().reduce((last, name) => Math.max(last, readNumber(name)), 0),
 

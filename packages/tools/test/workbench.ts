@@ -11,6 +11,7 @@ type Files = Record<string, string | Uint8Array>;
 interface Options extends Pick<Boundary, "exclude" | "encoding" | "views"> {
   readonly readRoots?: string[];
   readonly fs?: FileSystem;
+  secrets?: string[];
   readonly tools?: readonly Tool[];
 }
 
@@ -22,7 +23,10 @@ export function pickArguments(tool: Tool | string, args: Record<string, unknown>
 }
 
 /** A real folder that holds `files`, with "out" as its write root, and a way to call tools in it as a model would. */
-export function workbench(files: Files = {}, { readRoots = ["."], tools = [], fs = DISK, ...rest }: Options = {}) {
+export function workbench(
+  files: Files = {},
+  { readRoots = ["."], tools = [], fs = DISK, secrets, ...rest }: Options = {},
+) {
   const top = realpathSync(mkdtempSync(join(tmpdir(), "ancalagon-")));
   onTestFinished(() => rmSync(top, { recursive: true }));
   const base = PurePath.of(top).join("my pröject");
@@ -47,6 +51,7 @@ export function workbench(files: Files = {}, { readRoots = ["."], tools = [], fs
       writeRoots: [base.join("out")],
       ...rest,
     },
+    secrets,
     taskDir: home.join("runs/r/tasks/root"),
     record: (access) => accesses.push(access),
     recordCitation: (citation) => citations.push(citation),

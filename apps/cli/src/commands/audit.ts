@@ -14,6 +14,9 @@ type AuditFlags = RunFlags & AuditOptions & { readonly model?: string; readonly 
 const STOPPED =
   "The audit has not finished, so there is no rate. The same command keeps the verdicts so far, and goes on.";
 
+/** A map is asked for one short quote of each function, which points at its claim and is not meant to prove it. */
+const MAP_CONTEXT = 40;
+
 function parseVerdict(text: string) {
   if (text === "?") return { supported: null, reason: "The person could not tell." };
   const said = parseYesOrNo(text);
@@ -39,11 +42,11 @@ async function askPerson(run: Run, plan: AuditPlan): Promise<Audit | undefined> 
   return undefined;
 }
 
-async function askModel(run: Run, plan: AuditPlan, { model, yes }: AuditFlags): Promise<Audit | undefined> {
+async function askModel(run: Run, plan: AuditPlan, flags: AuditFlags): Promise<Audit | undefined> {
   const { prepareModelAudit } = await import("@ancalagon/inspect");
-  const prepared = await prepareModelAudit(run, plan, model);
+  const prepared = await prepareModelAudit(run, plan, flags);
   tell(`The judge is ${inline(prepared.model)}. ${describeSpend(prepared.forecast)}`);
-  if (!yes && !(await confirmSpending(prepared.forecast))) {
+  if (!flags.yes && !(await confirmSpending(prepared.forecast))) {
     process.exitCode = EXIT.failed;
     tell("Nothing was asked.");
     return undefined;
@@ -65,15 +68,19 @@ async function askModel(run: Run, plan: AuditPlan, { model, yes }: AuditFlags): 
 
 /** Puts a run's audits on the site of its map, if it has one. Returns the page that it changed. */
 export async function showAuditsOnMap(run: Run) {
-  const [{ renderAudits }, { showAudits }] = [await import("@ancalagon/inspect"), await import("@ancalagon/map")];
-  const audits = await renderAudits(run);
-  return audits && showAudits(HOST.fs, run.folder.dir, audits);
+  const { findSite, showAudits } = await import("@ancalagon/map");
+  const { renderAudits } = await import("@ancalagon/inspect");
+  const site = findSite(HOST.fs, run.folder.dir);
+  // A judge's reason tends to quote the lines.
+  const audits = site && (await renderAudits(run, { withReasons: site.hasSource }));
+  return audits && showAudits(HOST.fs, site.output, audits);
 }
 
 async function audit(flags: AuditFlags): Promise<void> {
   const { describeAudit, planAudit } = await import("@ancalagon/inspect");
   await using run = await openRun(HOST, flags, "look");
-  const plan = await planAudit(run, flags);
+  const { isMapRun } = await import("@ancalagon/map");
+  const plan = await planAudit(run, { context: isMapRun(HOST, run.folder.dir) ? MAP_CONTEXT : 0, ...flags });
   const done = flags.model === undefined && canPrompt() ? await askPerson(run, plan) : await askModel(run, plan, flags);
   if (!done) return;
   const caveats = await readCaveats(run);
@@ -93,6 +100,11 @@ export const auditCommand = defineRunCommand(
 )
   .option("--sample <count>", "how many claims to draw (default: 50)", parseOrdinal)
   .option("--seed <number>", "the same seed draws the same claims (default: 1)", parseCount)
+  .option(
+    "--context <lines>",
+    `also show the judge so many lines around the cited ones (default: 0, and ${MAP_CONTEXT} for a map)`,
+    parseCount,
+  )
   .option("--model <name>", "the judge (default: you on a terminal, and otherwise the run's model)", parseText)
   .option("--yes", "do not ask before a large spend")
   .option("--json", "print the audit as one JSON object")

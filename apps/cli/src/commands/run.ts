@@ -77,7 +77,10 @@ async function chooseRunDir(flags: StartFlags): Promise<StartFlags["runDir"]> {
   if (isMeant) tell(`Going on with ${name}, which you have steered. To start another run, give a new --run-dir.`);
   else {
     const what = state === "steered" ? "has been steered, and waits to go on" : "still waits for you";
-    tell(`This starts a new run. ${name} ${what}:`, `  ${formatRunCommand({ dir }, "run")}`);
+    tell(
+      `Passing over ${name}, which ${what}. To go on with that run instead:`,
+      `  ${formatRunCommand({ dir }, "run")}`,
+    );
   }
   return isMeant ? dir : undefined;
 }

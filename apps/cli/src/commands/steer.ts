@@ -24,7 +24,7 @@ import { print } from "../output/terminal.ts";
 /** Makes an action that prints what `record` says it did, and how to go on if no supervisor is there to act on that. */
 function steer<More>(record: (run: Run, flags: TaskFlags & More) => Promise<string>) {
   return async (flags: TaskFlags & More) => {
-    await using run = await openRun(HOST, await chooseWork(flags));
+    await using run = await openRun(HOST, await chooseWork(flags, true));
     try {
       print(await record(run, flags));
     } catch (error) {

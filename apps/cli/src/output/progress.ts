@@ -95,7 +95,8 @@ export async function showProgress(run: Run) {
     const { tokens, calls } = await bus.totals();
     for (const { id, task, text } of activity) {
       lastActivity = id;
-      if (doing.has(task)) doing.set(task, text);
+      // A question is shown once it can be answered.
+      if (doing.has(task) && !text.startsWith("need_input")) doing.set(task, text);
       if (!redraw) tell(`${task}: ${toOneLine(text, 400)}`);
     }
     for (const event of events) showEvent(event, tokens);

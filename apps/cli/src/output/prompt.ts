@@ -37,9 +37,11 @@ export function prompt<T>(
 
   function takeLines(): void {
     if (lines.length === 0 || terminal.line !== "") return;
-    value = parse(lines.splice(0).join("\n").trim());
-    if (value === undefined) terminal.prompt();
-    else terminal.close();
+    const text = lines.splice(0).join("\n").trim();
+    value = parse(text);
+    if (value !== undefined) return terminal.close();
+    if (text !== "") process.stderr.write("That is not one of the choices.\n");
+    terminal.prompt();
   }
 
   terminal.on("line", (line) => {
@@ -61,10 +63,10 @@ export function prompt<T>(
   );
 }
 
-/** Reads "y" or "n". Only a "no" may have a reason after it, since a "yes" with a condition is not a yes. */
+/** Reads "y" or "n", where an "n" or a "no," may have a reason after it. "Yes, if…" is not a yes, and "no idea" is not a no. */
 export function parseYesOrNo(text: string): { isYes: boolean; reason?: string } | undefined {
   if (/^y(es)?$/i.test(text)) return { isYes: true };
-  const no = /^no?(?:$|[\s,.:;]+(.*))/is.exec(text);
+  const no = /^(?:no?(?:$|[,.:;])|n\s)\s*(.*)/is.exec(text);
   return no ? { isYes: false, reason: no[1] || undefined } : undefined;
 }
 

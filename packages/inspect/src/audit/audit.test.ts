@@ -22,7 +22,15 @@ test.for([
   [
     "evidence with a remark",
     { rules: [{ rule: "Limit.", evidence: [{ note: "Here.", ...quote(1) }] }] },
-    [["rules[0]", [], { rule: "Limit." }, 1]],
+    [
+      ["rules[0]", [], { rule: "Limit." }, 1],
+      ["rules[0].evidence[0]", [], { note: "Here." }, 1],
+    ],
+  ],
+  [
+    "records under a key that only sounds like evidence",
+    { summary: "All.", resources: [{ claim: "One.", ...quote(1) }] },
+    [["resources[0]", [], { claim: "One." }, 1]],
   ],
   [
     "quotes under any key",

@@ -4,10 +4,12 @@ import { estimateTokens, head, isAmong, ROOT, toJson } from "@ancalagon/contract
 import type { PurePath } from "@ancalagon/fs";
 import {
   createSideRun,
+  findModelSettings,
   forecastSpend,
   listSideRuns,
   lookAtRun,
   openSideProject,
+  type ModelChoice,
   type Project,
   type Run,
   type RunResult,
@@ -51,23 +53,27 @@ export interface ModelAudit {
 }
 
 async function findStopped(run: Run, { config }: Project, input: unknown): Promise<PurePath | undefined> {
-  const runDir = listSideRuns(run.host, run.folder.dir, KIND).at(-1);
-  if (!runDir || readAudits(run).some(({ judge }) => judge.kind === "model" && judge.run === runDir.name))
-    return undefined;
-  return lookAtRun(run.host, { runDir }, async ({ stored, bus }) => {
-    const isSame = isDeepStrictEqual(
-      [stored.brief.input, stored.config.model],
-      JSON.parse(toJson([input, config.model])),
-    );
-    return isSame && !isAmong(["failed", "cancelled"], (await bus.task(ROOT))?.status ?? "queued") ? runDir : undefined;
-  });
+  const recorded = new Set(readAudits(run).map(({ judge }) => judge.kind === "model" && judge.run));
+  const wanted: unknown = JSON.parse(toJson([input, config.model]));
+  const canGoOn = async ({ stored, bus }: Run) =>
+    isDeepStrictEqual([stored.brief.input, stored.config.model], wanted) &&
+    !isAmong(["failed", "cancelled"], (await bus.task(ROOT))?.status ?? "queued");
+  for (const runDir of listSideRuns(run.host, run.folder.dir, KIND).toReversed())
+    if (!recorded.has(runDir.name) && (await lookAtRun(run.host, { runDir }, canGoOn))) return runDir;
+  return undefined;
 }
 
-/** Prepares to have `model`, or else the run's own, judge the claims that were drawn. It writes nothing yet. */
-export function prepareModelAudit(run: Run, plan: AuditPlan, model?: string): ModelAudit {
+/** A run that reused all its answers has spent nothing, so the models of its roles count too. */
+async function listAuthors({ stored: { config }, bus }: Run): Promise<(string | undefined)[]> {
+  const declared = Object.values(config.roles).map((role) => findModelSettings(config, role)?.name);
+  return [...declared, ...(await bus.spending()).map(({ model }) => model)];
+}
+
+/** Prepares to have the model that is chosen, or else the run's own, judge the claims that were drawn. It writes nothing yet. */
+export function prepareModelAudit(run: Run, plan: AuditPlan, choice: ModelChoice = {}): ModelAudit {
   const { config, brief } = run.stored;
   const limits = { max_concurrent_agents: config.limits.max_concurrent_agents };
-  const project = openSideProject(run, { ...TABLES, limits }, model);
+  const project = openSideProject(run, { ...TABLES, limits }, choice);
   const name = project.config.model?.name ?? "";
   const drawn = plan.drawn.filter(({ fault }) => fault === undefined);
   const claims = drawn.map(({ at, about, says, cited }) => ({
@@ -76,7 +82,7 @@ export function prepareModelAudit(run: Run, plan: AuditPlan, model?: string): Mo
     says,
     evidence: cited.map((one) => one.evidence),
   }));
-  const input = { goal: head(brief.goal, LONGEST_GOAL), claims };
+  const input = { goal: head(brief.goal, LONGEST_GOAL), context: plan.context, claims };
   const input_tokens = estimateTokens(toJson(drawn).length) + drawn.length * OVERHEAD_TOKENS;
 
   async function open(): Promise<PurePath> {
@@ -88,7 +94,7 @@ export function prepareModelAudit(run: Run, plan: AuditPlan, model?: string): Mo
   async function record({ outcome, dir }: RunResult): Promise<Audit | undefined> {
     if (!("value" in outcome)) return undefined;
     const { answer } = v.parse(TraversalResult(Verdicts), outcome.value);
-    const is_author = (await run.bus.spending()).some((spent) => spent.model === name);
+    const is_author = (await listAuthors(run)).includes(name);
     return recordAudit(run, plan, { kind: "model", name, is_author, run: dir.name }, answer);
   }
 

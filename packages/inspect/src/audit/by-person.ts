@@ -12,13 +12,12 @@ const SavedVerdict = v.object({ key: v.string(), supported: v.nullable(v.boolean
 type AskPerson = (claim: DrawnClaim, number: number) => Promise<Omit<ClaimVerdict, "at"> | undefined>;
 
 /**
- * Has a person judge the claims that were drawn, and records the audit. Each verdict is saved as it is given, so an audit that is
- * stopped returns nothing and goes on the next time. A rate from half a sample would depend on where its judge chose to stop.
+ * Has a person judge the claims that were drawn, and records the audit. Each verdict is saved as it is given, and is not asked for again.
+ * An audit that is stopped returns nothing, because a rate from half a sample would depend on where its judge chose to stop.
  */
 export async function auditByPerson(run: Run, plan: AuditPlan, ask: AskPerson): Promise<Audit | undefined> {
   const { fs, dir } = run.folder;
-  const file = declareJournal(fs, dir.join("audit-verdicts.jsonl"), { schema: SavedVerdict });
-  const journal = file.open();
+  const journal = declareJournal(fs, dir.join("audit-verdicts.jsonl"), { schema: SavedVerdict }).open();
   const verdicts: ClaimVerdict[] = [];
   for (const [index, claim] of plan.drawn.entries()) {
     if (claim.fault !== undefined) continue;
@@ -29,7 +28,5 @@ export async function auditByPerson(run: Run, plan: AuditPlan, ask: AskPerson): 
     if (!saved) journal.append({ key, ...verdict });
     verdicts.push({ at: claim.at, ...verdict });
   }
-  const audit = recordAudit(run, plan, { kind: "person" }, verdicts);
-  if (fs.stat(file.path).kind === "file") fs.remove(file.path);
-  return audit;
+  return recordAudit(run, plan, { kind: "person" }, verdicts);
 }

@@ -18,8 +18,8 @@ export interface Claim {
   readonly evidence: readonly Fields[];
 }
 
-/** Under such a key, a quote that has a remark beside it is still evidence for the record above. */
-const EVIDENCE_KEY = /evidence|citation|quote|proof|source/i;
+/** A quote with words of its own is a claim. Under such a key it is also evidence for the record above. */
+const EVIDENCE_KEY = /^(evidence|citation)s?$/i;
 
 /** Returns a citation without whatever else its object says. */
 function stripCitation(value: Fields): Fields {
@@ -30,9 +30,9 @@ function stripCitation(value: Fields): Fields {
 const isEvidenceFor = (key: string, value: unknown): value is Fields =>
   looksLikeEvidence(value) && (EVIDENCE_KEY.test(key) || listOtherFields(value).length === 0);
 
-function findClaims(value: unknown, at: string, about: readonly string[], key = ""): Claim[] {
-  if (Array.isArray(value)) return value.flatMap((item, index) => findClaims(item, joinPlace(at, index), about, key));
-  if (!isRecord(value) || isEvidenceFor(key, value)) return [];
+function findClaims(value: unknown, at: string, about: readonly string[]): Claim[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => findClaims(item, joinPlace(at, index), about));
+  if (!isRecord(value)) return [];
   const isCitation = looksLikeEvidence(value);
   const fields = isCitation ? listOtherFields(value) : Object.entries(value);
   const held = fields.flatMap(([name, item]) => [item].flat(2).filter((one) => isEvidenceFor(name, one)));
@@ -41,7 +41,7 @@ function findClaims(value: unknown, at: string, about: readonly string[], key = 
   const within = [...about, ...[findName(value) ?? []].flat()];
   return [
     ...(plain.length > 0 ? [{ at: at || TOP_LEVEL, about, says: Object.fromEntries(plain), evidence }] : []),
-    ...fields.flatMap(([name, item]) => findClaims(item, joinPlace(at, name), within, name)),
+    ...fields.flatMap(([name, item]) => findClaims(item, joinPlace(at, name), within)),
   ];
 }
 

@@ -4,7 +4,7 @@ import type { DrawnClaim } from "./plan.ts";
 import type { Audit } from "./records.ts";
 
 export const WHAT_AN_AUDIT_MEANS =
-  "A claim is a record that holds evidence, and it was judged by its cited lines alone. The interval allows for the luck of the draw, not for a judge's mistakes. Nothing is measured of what the answer says without evidence, or leaves out.";
+  "A claim is a record that holds evidence, and a true one fails if the lines that its judge saw do not show it. The interval allows for the luck of the draw, not for a judge's mistakes. Nothing is measured of what the answer says without evidence, or leaves out.";
 
 /** Writes a share to a tenth of a per cent. The ends of an interval are rounded outwards. */
 const formatShare = (share: number, round = Math.round) => `${round(Number((share * 1000).toFixed(6))) / 10}%`;
@@ -16,15 +16,18 @@ export function nameJudge({ judge }: Pick<Audit, "judge">): string {
 
 /** Says in a few sentences what an audit found, and who judged. */
 export function describeRate(audit: Audit): string {
-  const { claims, sampled, seed, supported, no_verdict, rate, interval } = audit;
+  const { claims, sampled, seed, context, supported, no_verdict, rate, interval } = audit;
+  const stale = audit.failed.filter(({ verdict }) => verdict === "stale").length;
   const [low, high] = [formatShare(interval.low, Math.floor), formatShare(interval.high, Math.ceil)];
-  const drawn =
-    sampled === claims ? "which is all of them" : `drawn at random from ${formatNumber(claims)} with seed ${seed}`;
+  const drawn = sampled === claims ? "" : `, drawn at random from ${formatNumber(claims)} with seed ${seed}`;
   return [
     `Error rate: ${formatShare(rate)} (95% interval: ${low} to ${high}).`,
-    `${formatNumber(sampled - supported)} of ${formatCount(sampled, "claim")}, ${drawn}, ${sampled - supported === 1 ? "was" : "were"} not found to be supported.`,
-    ...(no_verdict > 0 ? [`That includes ${formatNumber(no_verdict)} with no valid verdict.`] : []),
-    `Judged by ${nameJudge(audit)}.`,
+    `No support was found for ${formatNumber(sampled - supported)} of ${sampled === claims ? "the " : ""}${formatCount(sampled, "claim")}${drawn}.`,
+    ...(no_verdict > stale ? [`That includes ${formatNumber(no_verdict - stale)} with no valid verdict.`] : []),
+    ...(stale > 0
+      ? [`It includes ${formatNumber(stale)} that nobody judged, because a quote is not in the files now.`]
+      : []),
+    `Judged by ${nameJudge(audit)}, from the cited lines${context > 0 ? ` and ${formatNumber(context)} on either side` : " alone"}.`,
   ].join(" ");
 }
 
@@ -37,7 +40,7 @@ export function formatSays({ about, says }: Pick<DrawnClaim, "about" | "says">):
 }
 
 export const nameVerdict = ({ verdict }: Audit["failed"][number]) =>
-  verdict === "unsupported" ? "not supported" : "no verdict";
+  ({ unsupported: "not supported", no_verdict: "no verdict", stale: "not judged" })[verdict];
 
 /** Returns paragraphs for a terminal: each claim that failed, and last the rate. */
 export function describeAudit(audit: Audit): string[] {
@@ -51,15 +54,11 @@ export function describeAudit(audit: Audit): string[] {
   return [...failed, describeRate(audit), WHAT_AN_AUDIT_MEANS];
 }
 
-function describeCited({ evidence, passage }: DrawnClaim["cited"][number]): string {
-  const lines = passage?.lines.map((line, index) => `${passage.first + index}\t${line}`) ?? [evidence.quote];
-  const isCut = passage && passage.lines.length <= passage.cited.end_line - passage.cited.start_line;
-  const place =
-    inline(formatPlace(readCitation(evidence))) + (isCut ? " (only the lines around the quote are shown)" : "");
-  return `${place}\n${setApart(lines.join("\n"), "  | ")}`;
+function describeCited({ evidence, text }: DrawnClaim["cited"][number]): string {
+  return `${inline(formatPlace(readCitation(evidence)))}\n${setApart(text, "  | ")}`;
 }
 
-/** Returns a claim and the lines that it cites, for a person to judge. */
+/** Returns the lines that a claim cites and then the claim, which so stays on the screen of the person who judges. */
 export function describeClaim(claim: DrawnClaim): string {
-  return [setApart(formatSays(claim)), ...claim.cited.map(describeCited)].join("\n");
+  return [...claim.cited.map(describeCited), "The claim:", setApart(formatSays(claim))].join("\n");
 }

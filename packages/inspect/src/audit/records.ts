@@ -24,6 +24,7 @@ const Audit = v.object({
   ts: v.string(),
   judge: Judge,
   seed: Count,
+  context: Count,
   claims: Ordinal,
   claims_digest: v.string(),
   sampled: Ordinal,
@@ -38,7 +39,7 @@ const Audit = v.object({
       about: v.array(v.string()),
       says: v.record(v.string(), v.unknown()),
       places: v.array(v.string()),
-      verdict: v.picklist(["unsupported", "no_verdict"]),
+      verdict: v.picklist(["unsupported", "no_verdict", "stale"]),
       reason: v.string(),
     }),
   ),
@@ -58,20 +59,21 @@ const declareAudits = ({ fs, dir }: RunFolder) => declareJournal(fs, dir.join("a
 export const readAudits = ({ folder }: Run): readonly Audit[] => declareAudits(folder).read();
 
 /** Counts verdicts. A claim is supported only by a verdict that says so. */
-export function countVerdicts(
-  { claims, digest, seed, drawn }: AuditPlan,
+function countVerdicts(
+  { claims, digest, seed, context, drawn }: AuditPlan,
   verdicts: readonly ClaimVerdict[],
 ): Omit<Audit, "ts" | "judge"> {
   const byPlace = new Map(verdicts.map((verdict) => [verdict.at, verdict]));
-  const failed = drawn.flatMap(({ at, about, says, places, fault = "It was not judged." }): Audit["failed"] => {
-    const { supported, reason } = byPlace.get(at) ?? { supported: null, reason: fault };
-    const verdict = supported === false ? "unsupported" : "no_verdict";
+  const failed = drawn.flatMap(({ at, about, says, places, fault }): Audit["failed"] => {
+    const { supported, reason } = byPlace.get(at) ?? { supported: null, reason: fault ?? "It was not judged." };
+    const verdict = supported === false ? "unsupported" : fault === undefined ? "no_verdict" : "stale";
     return supported === true ? [] : [{ at, about: [...about], says, places: [...places], verdict, reason }];
   });
   const [sampled, failures] = [drawn.length, failed.length];
   const unsupported = failed.filter(({ verdict }) => verdict === "unsupported").length;
   return {
     seed,
+    context,
     claims,
     claims_digest: digest,
     sampled,

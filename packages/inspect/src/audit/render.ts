@@ -5,41 +5,29 @@ import { formatMinute } from "../format.ts";
 import { describeRate, formatSays, nameJudge, nameVerdict, WHAT_AN_AUDIT_MEANS } from "./describe.ts";
 import { readAudits, type Audit } from "./records.ts";
 
-function renderFailed({ failed, judge }: Audit): Html {
-  const titles = [
-    "place in the answer",
-    "claim (a model's words)",
-    "cites",
-    "verdict",
-    `why (a ${judge.kind}'s words)`,
-  ];
+function renderFailed({ failed, judge }: Audit, withReasons: boolean): Html {
+  const titles = ["place in the answer", "claim (a model's words)", "cites", "verdict"];
   const rows = failed.map((claim) => {
     const says = formatSays(claim);
-    const cells = [
-      claim.at,
-      { content: prose(says), text: says },
-      claim.places.join(", "),
-      nameVerdict(claim),
-      claim.reason,
-    ];
-    return { cells };
+    const cells = [claim.at, { content: prose(says), text: says }, claim.places.join(", "), nameVerdict(claim)];
+    return { cells: withReasons ? [...cells, claim.reason] : cells };
   });
-  const table = renderTable({ columns: titles.map((title) => ({ title })), rows });
-  return fold(`${formatCount(failed.length, "claim")} failed`, table);
+  const columns = (withReasons ? [...titles, `why (a ${judge.kind}'s words)`] : titles).map((title) => ({ title }));
+  return fold(`${formatCount(failed.length, "claim")} failed`, renderTable({ columns, rows }));
 }
 
-function renderAudit(audit: Audit, isCurrent: boolean): Html {
+function renderAudit(audit: Audit, isCurrent: boolean, withReasons: boolean): Html {
   const line = html`${describeRate(audit)} <span class="aside">${formatMinute(audit.ts)}</span>`;
   if (!isCurrent) return html`<p class="tally">Earlier: ${line}</p>`;
   return html`<p>${badge("calm", `audited by a ${audit.judge.kind}`)} ${line}</p>
-    ${audit.failed.length > 0 && renderFailed(audit)}`;
+    ${audit.failed.length > 0 && renderFailed(audit, withReasons)}`;
 }
 
 /** Renders all of a run's audits, if it has any, so that none can be picked for its rate. Each judge's latest lists its failures. */
-export function renderAudits(run: Run): Html | undefined {
+export function renderAudits(run: Run, { withReasons = true } = {}): Html | undefined {
   const audits = readAudits(run);
-  const latest = new Set(new Map(audits.map((audit) => [nameJudge(audit), audit])).values());
+  const latest = new Set(new Map(audits.map((audit) => [`${nameJudge(audit)} ${audit.context}`, audit])).values());
   if (audits.length === 0) return undefined;
-  return html`${audits.toReversed().map((audit) => renderAudit(audit, latest.has(audit)))}
+  return html`${audits.toReversed().map((audit) => renderAudit(audit, latest.has(audit), withReasons))}
     <p class="tally">${WHAT_AN_AUDIT_MEANS}</p>`;
 }

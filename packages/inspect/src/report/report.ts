@@ -71,8 +71,8 @@ export async function reportOn(run: Run, { config, transcripts = true, title }: 
   const presented = answer && (await presentAnswer(run, answer, { config, margin: MARGIN }, traversals));
   const items = nameItems(run, status, traversals);
   const sections = Object.entries<Content>({
-    Answer: presented ? await renderAnswer(presented) : renderNoAnswer(status),
     Audit: renderAudits(run),
+    Answer: presented ? await renderAnswer(presented) : renderNoAnswer(status),
     Coverage: traversals.length > 0 && traversals.map(renderTraversal),
     Timeline: renderTimeline(status, { spans, items, folder: transcripts ? run.folder : undefined }),
     Cost: renderCost(costOf(await expensesOf(run)), items),

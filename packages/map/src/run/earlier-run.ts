@@ -33,10 +33,12 @@ function readMapRun({ fs }: Host, dir: PurePath) {
   return [{ dir, started, folder: dir.join(base.path), model: config.model.name }];
 }
 
+export const isMapRun = (host: Host, dir: PurePath): boolean => readMapRun(host, dir).length > 0;
+
 /** Returns the run that `--reuse` names. */
 export function requireMapRun(host: Host, named: PathLike): PurePath {
   const dir = host.fs.realPath(PurePath.of(named));
-  if (readMapRun(host, dir).length > 0) return dir;
+  if (isMapRun(host, dir)) return dir;
   throw new UsageError(`--reuse needs the run of an earlier \`map --model\`, and ${named.toString()} is not one.`);
 }
 

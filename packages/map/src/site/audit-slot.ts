@@ -11,18 +11,22 @@ const [START, END] = ["<!--audit-->", "<!--/audit-->"];
 export const AUDIT_SLOT = trust(START + END);
 
 const declareSite = (fs: FileSystem, run: PurePath) =>
-  declareJson(fs, run.join("site.json"), { schema: v.object({ path: v.string() }) });
+  declareJson(fs, run.join("site.json"), { schema: v.object({ path: v.string(), has_source: v.boolean() }) });
 
 /** Notes in a run's folder where its site was last written. */
-export function rememberSite(fs: FileSystem, run: PurePath, output: PurePath): void {
-  declareSite(fs, run).write({ path: output.relativeTo(run) });
+export function rememberSite(fs: FileSystem, run: PurePath, output: PurePath, has_source: boolean): void {
+  declareSite(fs, run).write({ path: output.relativeTo(run), has_source });
 }
 
-/** Puts a run's audits on its site, if it has one that still shows this run. Returns the page that it changed. */
-export function showAudits(fs: FileSystem, run: PurePath, audits: Html): PurePath | undefined {
+/** Returns the site of a map's run, unless that has been deleted or now shows another run. */
+export function findSite(fs: FileSystem, run: PurePath): { output: PurePath; hasSource: boolean } | undefined {
   const site = declareSite(fs, run).find();
   const output = site && run.join(site.path);
-  if (!output || !findNamedRun(fs, output)?.equals(run)) return undefined;
+  return output && findNamedRun(fs, output)?.equals(run) ? { output, hasSource: site.has_source } : undefined;
+}
+
+/** Puts audits on a site. Returns the page that it changed. */
+export function showAudits(fs: FileSystem, output: PurePath, audits: Html): PurePath | undefined {
   const path = output.join(OUTPUTS.page);
   const page = tryTo(() => fs.readText(path)) ?? "";
   const [start, end] = [page.indexOf(START), page.indexOf(END)];

@@ -19,6 +19,7 @@ const MOST_KEY_PARTS = 10;
 const MODEL_KEY = /^(model|models\..+)\.(api_key_env|headers_env\..+)$/;
 
 export async function findWorkspaceFaults({ host: { fs }, base, config: { workspace } }: Project): Promise<Fault[]> {
+  if (!mayExist(fs, base)) return [{ key: "workspace", message: `its folder ${base.text} has been moved or deleted` }];
   const faults: Fault[] = [];
   for (const [index, root] of workspace.read_roots.entries()) {
     const message = `${root} does not exist; paths start at the config's folder`;

@@ -140,6 +140,6 @@ export function chooseRun(host: Host, choice: RunChoice): PurePath {
   const latest = found.own.at(-1);
   if (latest) return latest;
   const advice =
-    "Start one with `ancalagon ask` or `ancalagon run`, or name one with --run-dir or its config with --config.";
+    "Start one with `ancalagon ask`, `ancalagon map --model NAME` or `ancalagon run`, or name one with --run-dir or its config with --config.";
   throw new UsageError(`There is no run of yours here. ${describeOthers(found) ?? advice}`);
 }

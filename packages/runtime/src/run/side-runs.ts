@@ -1,12 +1,13 @@
-import { UsageError, type ConfigInput } from "@ancalagon/config";
-import { ANSWERED, isAmong, ROOT, type ModelSettings } from "@ancalagon/contracts";
-import type { PurePath } from "@ancalagon/fs";
+import { UsageError, type Config, type ConfigInput } from "@ancalagon/config";
+import { isAmong, ROOT, UNFINISHED, type ModelSettings } from "@ancalagon/contracts";
+import { PurePath, type PathLike } from "@ancalagon/fs";
 import { openRunFolder, type RunFolder } from "@ancalagon/store";
 import type { Host, Project, Run } from "../contexts.ts";
 import { loadProject, refuseFaults } from "../project/check.ts";
 import { findRole } from "../project/find-entry.ts";
 import { findModelSettings, listModels, withRememberedEnv } from "../project/models.ts";
 import { readProject } from "../project/read-project.ts";
+import { isRemembered } from "../user-state.ts";
 import { openRunBus, placeBus } from "./bus.ts";
 import { lockRun } from "./lock.ts";
 import { makeRunFolder, makeStoredConfig, requireEmpty } from "./new-run-folder.ts";
@@ -39,13 +40,15 @@ export function findFollowedRun({ fs }: Pick<Host, "fs">, dir: PurePath): PurePa
   return isOfKind(dir.name, FOLLOW_UP) && openRunFolder(fs, dir.parent).isRun() ? dir.parent : dir;
 }
 
-/** Returns a run's latest follow-up, unless that has answered, failed or been cancelled. */
+/** Returns a run's latest follow-up, unless that has answered or been cancelled. */
 export async function findUnfinishedFollowUp(host: Host, dir: PurePath) {
   const runDir = listSideRuns(host, dir, FOLLOW_UP).at(-1);
   if (!runDir) return undefined;
   return lookAtRun(host, { runDir }, async ({ bus, stored }) => {
-    const isOver = isAmong([...ANSWERED, "failed", "cancelled"], (await bus.task(ROOT))?.status ?? "queued");
-    return isOver ? undefined : { dir: runDir, question: stored.brief.goal };
+    const status = (await bus.task(ROOT))?.status ?? "queued";
+    return isAmong(UNFINISHED, status)
+      ? { dir: runDir, question: stored.brief.goal, hasFailed: status === "failed" }
+      : undefined;
   });
 }
 
@@ -61,23 +64,38 @@ function findLiveModel({ stored: { config, brief } }: Run): ModelSettings | unde
   return candidates.find((settings) => settings !== undefined && settings.recording === undefined);
 }
 
-/**
- * Returns the project of a side run, which has the roots, models and views of the `earlier` run and its own `tables`. It loads
- * none of the user's modules. With no `model`, it has the earlier run's.
- */
-export function openSideProject(earlier: Run, tables: Partial<ConfigInput>, model: string | undefined): Project {
+/** Which model a side run has. The default is that of the earlier run. */
+export interface ModelChoice {
+  readonly model?: string;
+  /** `model` may be one of this config's `[models]`. The default is the earlier run's config file, if the user has consented to it. */
+  readonly config?: PathLike;
+}
+
+/** Returns `[models]` as a config file has it today, since a judge is often added after the run. */
+function readTodaysModels({ host, stored }: Run, base: PurePath, named: PathLike | undefined): Config["models"] {
+  const own = stored.base.file === undefined ? undefined : base.join(stored.base.file);
+  const isOwn = own && host.fs.stat(own).kind === "file" && isRemembered(host, "consented", own);
+  const config = named ?? (isOwn ? own : undefined);
+  if (config === undefined) return {};
+  const project = readProject(host, { config, needsModel: false });
+  refuseFaults(project);
+  return project.config.models;
+}
+
+/** Returns the project of a side run, which has the roots, models and views of the `earlier` run, and its own `tables`. */
+export function openSideProject(earlier: Run, tables: Partial<ConfigInput>, { model, config }: ModelChoice): Project {
   const { folder, stored } = earlier;
   const host = withRememberedEnv(earlier.host, stored);
+  const base = findBase(folder, stored, config === undefined ? undefined : PurePath.of(config).parent);
   const live = findLiveModel(earlier);
   if (!model && !live && !host.env.ANCALAGON_MODEL)
     throw new UsageError("That run had no live model. Name one with --model NAME, or in the variable ANCALAGON_MODEL.");
-  const own = { model: live, dispatcher: undefined, spawner: undefined, sandbox: undefined, ...tables };
-  return readProject(host, {
-    config: { ...stored.config, ...own },
-    base: findBase(folder, stored),
-    model,
-    needsModel: !live,
-  });
+  const models = { ...stored.config.models, ...(model !== undefined && readTodaysModels(earlier, base, config)) };
+  // A view, as a map of a jar has for its base, is no folder in which a worker could start.
+  const spawner = host.fs.stat(base).kind === "folder" ? undefined : { name: "inProcessSpawner" };
+  // No table that names a module of the user's is kept.
+  const own = { model: live, models, dispatcher: undefined, spawner, sandbox: undefined, ...tables };
+  return readProject(host, { config: { ...stored.config, ...own }, base, model, needsModel: !live });
 }
 
 interface SideRun {

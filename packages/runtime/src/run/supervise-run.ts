@@ -82,14 +82,16 @@ export async function superviseRun(run: Run, spawner: Spawner, observer: RunObse
         `${folder.dir.text} or its ${folder.paths.lock.name} was moved or deleted, so this supervisor has stopped.`,
       );
     },
-    // Typing `run` is the operator's decision on the root. A crashed child is left to its parent.
-    async onRecovered() {
-      await resumeRun(run);
-      await bus.enqueue(ROOT, ["crashed", "timed_out"], { source: "operator", summary: "the run was continued" });
-    },
   };
-  for (;;) {
-    await supervise(options).catch((error: unknown) => explainFailure(run, error));
+  // Typing `run` is the operator's decision on the root. A crashed child is left to its parent.
+  async function goOn(): Promise<void> {
+    await resumeRun(run);
+    await bus.enqueue(ROOT, ["crashed", "timed_out"], { source: "operator", summary: "the run was continued" });
+  }
+  for (let isFirst = true; ; isFirst = false) {
+    await supervise({ ...options, onRecovered: isFirst ? goOn : undefined }).catch((error: unknown) =>
+      explainFailure(run, error),
+    );
     const state = await readRunState(run);
     if (!(await observer.onRest?.(run, state))) return state;
   }

@@ -43,7 +43,7 @@ test("a follow-up answers in words with checked evidence, and the first answer k
 test("a follow-up that is killed at any write repeats no reply and no effect", async () => {
   for (let survives = 0, isOver = false; !isOver; survives++) {
     let paid = 0;
-    const role = { tools: [tool("pay", () => void paid++)], on_unknown_effect: "tell" };
+    const role = { tools: [tool("pay", () => ++paid)], on_unknown_effect: "tell" };
     const task = newTask(role, [call("pay"), submit("First."), call("pay"), submit("Second.")]);
     await task.run();
     let writes = 0;

@@ -23,16 +23,13 @@ export function makeFollowUpRole(definition: RoleDefinition<unknown>, role: Role
   });
 }
 
-/** Returns the messages before the first follow-up that comes after message `seq`. */
-export function cutAtFollowUp(messages: readonly Message[], seq = 0): readonly Message[] {
-  const next = messages.findIndex((message) => message.seq > seq && isFollowUp(message));
-  return next === -1 ? messages : messages.slice(0, next);
+/** Returns the first follow-up after message `seq`. It is stored under the last attempt at whatever was asked before it. */
+export function findNextFollowUp(messages: readonly Message[], seq = 0): Message | undefined {
+  return messages.find((message) => message.seq > seq && isFollowUp(message));
 }
 
-/** Returns the attempts that worked on a question, if it has been asked. A follow-up is stored under the attempt before it. */
-export function findFollowUp(messages: readonly Message[], question: string, secrets: Secrets) {
+/** Returns the message that last asked `question`. */
+export function findFollowUp(messages: readonly Message[], question: string, secrets: Secrets): Message | undefined {
   const text = maskWords(secrets, writeFollowUp(question));
-  const asked = messages.findLast((message) => isFollowUp(message) && joinText(message) === text);
-  const next = asked && messages[cutAtFollowUp(messages, asked.seq).length];
-  return asked && { after: asked.agent, through: next?.agent ?? Infinity };
+  return messages.findLast((message) => isFollowUp(message) && joinText(message) === text);
 }

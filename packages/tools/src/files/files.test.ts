@@ -91,6 +91,16 @@ describe("read_file", () => {
 });
 
 describe("writing", () => {
+  test("copy_file keeps the bytes, and copies neither what is hidden nor a key", async () => {
+    const files = { f: hex("e9 00 ff"), ".env": "A=1", k: "key = sk-0123456789" };
+    const { call, refusal, read } = workbench(files, { secrets: ["sk-0123456789"] });
+    expect(await call("copy_file", { from: "f", path: "out/a/f" })).toBe("Copied 3 bytes to out/a/f");
+    expect(read("out/a/f")).toEqual(files.f);
+    expect(await refusal("copy_file", { from: "f", path: "g" })).toContain("outside the folders that you may write");
+    expect(await refusal("copy_file", { from: ".env", path: "out/g" })).toContain("is excluded");
+    expect(await refusal("copy_file", { from: "k", path: "out/g" })).toContain("holds a key");
+  });
+
   test("write_file makes folders, and append_file adds to the end", async () => {
     const { call, read } = workbench();
     expect(await call("write_file", { path: "out/a b/é.txt", content: "é" })).toBe("Wrote 2 bytes to out/a b/é.txt");

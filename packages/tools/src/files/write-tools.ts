@@ -29,6 +29,9 @@ export const copyFile = defineWritingTool({
   change({ from, path }, workspace) {
     const { real, shown } = workspace.writable(path);
     const bytes = readWholeFile(workspace, workspace.existing(from, "file"));
+    const text = bytes.toString();
+    if (workspace.mask(text) !== text)
+      throw new Refusal(`${from} holds a key that is withheld, so it cannot be copied.`);
     workspace.fs.write(real, bytes);
     return `Copied ${formatCount(bytes.length, "byte")} to ${shown}`;
   },
