@@ -29,8 +29,7 @@ const notRun = (text: string): ToolOutput => ({ status: "not_run", text });
 /** Leaves a call open until a person has decided on it. */
 function holdCall(call: HeldCall): Settlement {
   const why = call.why === "approval" ? "awaits approval" : "was interrupted, and may or may not have happened";
-  const reason = call.reason === undefined ? "" : `. ${call.reason}`;
-  const summary = `${call.tool} ${toOneLine(toJson(call.arguments), 300)} ${why}${reason}`;
+  const summary = `${call.tool} ${toOneLine(toJson(call.arguments), 300)} ${why}`;
   return { status: "open", ending: { kind: "blocked", summary, call } };
 }
 

@@ -16,7 +16,9 @@ export function describeWaiting(waiting: readonly Waiting[]): string[] {
     // A model wrote the whole of a question, and a summary of several lines may quote a model.
     const words = status === "needs_input" || summary.includes("\n") ? `\n${setApart(summary)}` : ` ${summary}`;
     // A person must see all of a call to decide on it, and the summary may have cut it short.
-    const whole = call ? [`In full: ${call.tool} ${visibleJson(call.arguments)}`] : [];
+    const whole = call
+      ? [`In full: ${call.tool} ${visibleJson(call.arguments)}`, ...(call.reason ? [call.reason] : [])]
+      : [];
     return [`${task} ${VERBS[status] ?? status}:${words}`, ...whole, ...commands.map((line) => `  ${line}`)].join("\n");
   });
 }
