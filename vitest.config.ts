@@ -24,8 +24,10 @@ const SLOW = {
   include: [
     "tests/browser/*.test.ts",
     "tests/daily/*.test.ts",
+    "tests/defaults/partial.test.ts",
     "tests/llama.test.ts",
-    "tests/recovery/{sweep,chaos}.test.ts",
+    "tests/map/model.test.ts",
+    "tests/recovery/{sweep,chaos,stopping}.test.ts",
     "tests/views/{cache,fuzz,hostile,programs,runs}.test.ts",
   ],
   exclude: [],

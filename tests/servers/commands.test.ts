@@ -32,7 +32,11 @@ profile = "Answering"
 tools = ["read_file"]
 `;
 
+const FINDING = { text: "It says A.", evidence: [{ path: "a.txt", start_line: 1, end_line: 1, quote: "A" }] };
+
 const SCRIPT = {
+  "Do the lines shown": [call("submit_answer", { reason: "It does.", supported: true })],
+  "Why?": [call("submit_answer", FINDING), call("submit_answer", { ...FINDING, text: "Surely." })],
   Lead: [
     [call("delegate_child", { task_id: "a", goal: "Read." }), call("idle")],
     [call("collect_task"), call("need_input", { question: "Enough?" })],
@@ -99,17 +103,22 @@ it("steers, shows, forks and replays a run whose bus is in Postgres", async () =
   await step("status --run-dir fork", 0, /cancelled/);
   await step("run", 0, /done/);
 
+  await step("ask --continue Why?", 0, /It says A/);
+  await step("ask --continue Sure?", 0, /Surely/);
+  await step("audit --run-dir run/follow-up-2", 0, /Error rate: 0%/);
+  await step("cost --by run", 0, /follow-up-2\/audit-1/);
+
   const all = [...(await p.cli("--help")).stdout.matchAll(/^ {2}([a-z][\w-]*)/gm)].map(({ 1: name }) => name);
   expect(all.filter((name) => !tried.has(name))).toEqual([
     "map",
-    "ask",
     "init",
+    "mcp",
     "check",
     "schema",
     "agent-host",
     "help",
   ]);
-  expect([p.exists("run/bus.db"), p.exists("fork/bus.db")]).toEqual([false, false]);
+  expect(["run", "fork", "run/follow-up-2"].filter((run) => p.exists(`${run}/bus.db`))).toEqual([]);
   expect(p.read("run/bus.json") + p.read("run/config.json") + p.read("report.html")).not.toContain("a-password");
 });
 
