@@ -1,12 +1,15 @@
 import { readdirSync, renameSync } from "node:fs";
 import { DatabaseSync } from "node:sqlite";
+import { planAudit, prepareModelAudit } from "@ancalagon/inspect";
+import { prepareFollowUp } from "@ancalagon/rerun";
+import { chooseInvestigator, lookAtRun, prepareQuestion, runToRest } from "@ancalagon/runtime";
 import { call, httpError } from "@ancalagon/testing";
 import { expect, test } from "vitest";
 import { makeZip } from "../../packages/views/test/samples.ts";
 import { describer } from "../map/describer.ts";
 import { BANK } from "../map/system.ts";
 import { BIN, gate, launch, project, until } from "../support/cli.ts";
-import { fingerprint } from "../support/in-process.ts";
+import { fingerprint, quickProject } from "../support/in-process.ts";
 
 const FILES = { "a.c": "int limit = 500;\n", "b.c": "int fee = 3;\n" };
 const ASK = ["ask", "What is the limit?", "--model", "scripted"];
@@ -126,6 +129,36 @@ test("the map of an archive takes follow-ups, and a source that has gone is name
   await p.cli("map", "bank", "--model", "scripted");
   renameSync(p.path("bank"), p.path("moved"));
   expect((await p.cli("ask", "--continue", "And?")).stderr).toContain("/bank has been moved or deleted");
+});
+
+test("a follow-up and an audit may name another provider, unless the user wrote the run's address", async () => {
+  const p = await quickProject(FILES, FIRST);
+  // Azure's address comes from a variable, so its prefix can choose the scripted server. No other model is called.
+  const azure = { AZURE_OPENAI_ENDPOINT: p.server.url, AZURE_OPENAI_API_KEY: "sk-0123456789" };
+  const host = { ...p.host, env: { ...p.env, OPENAI_BASE_URL: undefined, ...azure } };
+  const options = prepareQuestion(host, "What?", { in: p.dir, model: "azure:first" });
+  const written = {
+    ...options,
+    model: undefined,
+    config: { ...chooseInvestigator(), model: { name: "first", base_url: p.server.url } },
+  };
+  async function listModels(name, start, model) {
+    const { dir: runDir } = await runToRest(host, { ...start, runDir: p.path(name) });
+    const { dir } = await prepareFollowUp(host, "And?", { runDir, model });
+    const judge = await lookAtRun(host, { runDir }, async (run) =>
+      prepareModelAudit(run, await planAudit(run), { model }),
+    );
+    return [await lookAtRun(host, { runDir: dir }, async ({ stored }) => stored.config.model), judge.model];
+  }
+  expect(await listModels("a", options, "ollama:second")).toMatchObject([
+    { name: "second", base_url: "http://127.0.0.1:11434/v1" },
+    "second",
+  ]);
+  expect(await listModels("b", options, "second")).toMatchObject([
+    { name: "second", api_key_env: "AZURE_OPENAI_API_KEY" },
+    "second",
+  ]);
+  expect(await listModels("c", written, "ollama:second")).toMatchObject([{ base_url: p.server.url }, "ollama:second"]);
 });
 
 const OTHER = {

@@ -1,6 +1,6 @@
 export { priceUsage } from "./usage.ts";
 export type { SharedPace } from "./pace/shared-pace.ts";
-export { readModelName } from "./providers.ts";
+export { isProviderAddress, readModelName } from "./providers.ts";
 export type { Network } from "./transport/http-fetch.ts";
 export { toPortableSchema } from "./portable-schema.ts";
 export { probe } from "./probe.ts";

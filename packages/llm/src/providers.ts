@@ -50,6 +50,11 @@ function findAddress({ base_url }: Provider, env: Environment): string | undefin
   return endpoint?.host ? `${endpoint.origin}${path}` : undefined;
 }
 
+/** Returns whether an address is just what some prefix stands for. */
+export function isProviderAddress(address: string, env: Environment): boolean {
+  return Object.values(PROVIDERS).some((provider) => findAddress(provider, env) === address);
+}
+
 /** A machine has many names for itself, so a server on it is known by its port. */
 function nameServer(address = ""): string | undefined {
   const url = URL.parse(address);

@@ -30,6 +30,7 @@ export { lookAtRun, migrateRun, openRun } from "./run/open-run.ts";
 export { runToRest, type Reuse, type RunOptions, type RunResult } from "./run/run-to-rest.ts";
 export {
   nameSideRun,
+  allowOtherProvider,
   createSideRun,
   findFollowedRun,
   findUnfinishedFollowUp,

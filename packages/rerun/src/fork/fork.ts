@@ -11,6 +11,7 @@ import {
 } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
 import {
+  allowOtherProvider,
   describeBase,
   findDefaultAddress,
   groupAttempts,
@@ -140,7 +141,8 @@ export async function forkRun(host: Host, options: ForkOptions): Promise<Fork> {
   const { root, last } = readRoot(source, at, now);
 
   // A fork is how changed code is tried, so it checks and pins the code as it is today.
-  await using project = chooseProject({ ...source, host: withRememberedEnv(host, source.stored) }, options);
+  const basis = question === undefined ? source : allowOtherProvider(source, options.model);
+  await using project = chooseProject({ ...basis, host: withRememberedEnv(host, source.stored) }, options);
   refuseFaults(project, (await loadProject(project)).faults);
   const modules = pinModules(project);
 

@@ -1,6 +1,7 @@
 import { UsageError, type Config, type ConfigInput } from "@ancalagon/config";
 import { isAmong, ROOT, UNFINISHED, type ModelSettings } from "@ancalagon/contracts";
 import { PurePath, type PathLike } from "@ancalagon/fs";
+import { isProviderAddress, readModelName } from "@ancalagon/llm";
 import { openRunFolder, type RunFolder } from "@ancalagon/store";
 import type { Host, Project, Run } from "../contexts.ts";
 import { loadProject, refuseFaults } from "../project/check.ts";
@@ -64,6 +65,23 @@ function findLiveModel({ stored: { config, brief } }: Run): ModelSettings | unde
   return candidates.find((settings) => settings !== undefined && settings.recording === undefined);
 }
 
+/**
+ * Returns the run without its models if a prefix chose their server, and `model` has a prefix that chooses one too. An address
+ * that the user wrote stays, so that code never goes to a hosted model by accident.
+ */
+export function allowOtherProvider(run: Run, model: string | undefined): Run {
+  const { host, stored } = run;
+  const isChosen = ({ base_url }: ModelSettings) => base_url !== undefined && isProviderAddress(base_url, host.env);
+  if (model === undefined || stored.base.file !== undefined || !listModels(stored.config).every(isChosen)) return run;
+  const meant = readModelName(
+    model,
+    { own: host.env.OPENAI_BASE_URL?.trim() || undefined, hasOthers: false },
+    host.env,
+  );
+  if (meant.kind !== "read" || meant.settings.base_url === undefined || model in stored.config.models) return run;
+  return { ...run, stored: { ...stored, config: { ...stored.config, model: undefined, models: {} } } };
+}
+
 /** Which model a side run has. The default is that of the earlier run. */
 export interface ModelChoice {
   readonly model?: string;
@@ -83,7 +101,8 @@ function readTodaysModels({ host, stored }: Run, base: PurePath, named: PathLike
 }
 
 /** Returns the project of a side run, which has the roots, models and views of the `earlier` run, and its own `tables`. */
-export function openSideProject(earlier: Run, tables: Partial<ConfigInput>, { model, config }: ModelChoice): Project {
+export function openSideProject(run: Run, tables: Partial<ConfigInput>, { model, config }: ModelChoice): Project {
+  const earlier = allowOtherProvider(run, model);
   const { folder, stored } = earlier;
   const host = withRememberedEnv(earlier.host, stored);
   const base = findBase(folder, stored, config === undefined ? undefined : PurePath.of(config).parent);
