@@ -64,9 +64,9 @@ function isPassedOn({ status, parent }: TaskState, waiting: readonly Waiting[]):
  * Returns what a supervisor calls when its run is at rest. On a terminal it puts each question, approval and unknown effect to the
  * person, once. With `approvesSpending`, a call that waits only because of its forecast is approved, with or without one.
  */
-export function attendRun(interrupt: AbortSignal, approvesSpending = false) {
+export function attendRun(approvesSpending = false) {
   const shown = new Set<number>();
-  return async (run: Run, { outcome, waiting }: RunState): Promise<boolean> => {
+  return async (run: Run, { outcome, waiting }: RunState, interrupt: AbortSignal): Promise<boolean> => {
     if (!isAmong([...ASKING, "idling"], outcome.kind)) return false;
     const before = await run.bus.cursors();
     for (const one of waiting) {

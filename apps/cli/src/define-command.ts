@@ -1,12 +1,4 @@
-import { errorMessage, type PathLike } from "@ancalagon/fs";
-import {
-  chooseRun,
-  describeOthers,
-  findRuns,
-  findUnfinishedFollowUp,
-  shortenPath,
-  type RunChoice,
-} from "@ancalagon/runtime";
+import { describeOthers, findRuns } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import { Command, InvalidArgumentError } from "commander";
 import { tell } from "./output/terminal.ts";
@@ -45,25 +37,6 @@ export function tellPassedOver(command: Command): void {
   const found = findRuns(HOST, { config });
   const notice = describeOthers(found);
   if (notice !== undefined && found.own.length > 0 && found.own.at(-1) !== found.latest) tell(notice);
-}
-
-/**
- * Returns the run that is meant or, since a run with an answer has no work left, its follow-up if that is unfinished. One that has
- * failed or is damaged would hide that answer for good, so it is only named, unless it is `toSteer`.
- */
-export async function chooseWork(choice: RunChoice, toSteer = false): Promise<{ runDir: PathLike }> {
-  const dir = chooseRun(HOST, choice);
-  const followUp = await findUnfinishedFollowUp(HOST, dir).catch((error: unknown) => {
-    if (toSteer) throw error;
-    tell(`Its latest follow-up cannot be opened: ${errorMessage(error)}`);
-  });
-  if (!followUp) return { runDir: dir };
-  if (followUp.hasFailed && !toSteer) {
-    tell(`Its latest follow-up, ${shortenPath(followUp.dir)}, has failed.`);
-    return { runDir: dir };
-  }
-  tell(`${shortenPath(dir)} has its answer, so this is about its unfinished ${followUp.dir.name}.`);
-  return { runDir: followUp.dir };
 }
 
 /** Refuses an empty value, which is what a shell variable that was not set leaves. */

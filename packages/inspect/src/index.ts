@@ -1,8 +1,8 @@
 export { requireAnswer } from "./answer/find-answer.ts";
 export { auditByPerson } from "./audit/by-person.ts";
 export { describeAudit, describeClaim } from "./audit/describe.ts";
-export { planAudit, type AuditOptions, type AuditPlan, type DrawnClaim } from "./audit/plan.ts";
-export { inheritAudits, readAudits, type Audit } from "./audit/records.ts";
+export { planAudit, type AuditOptions, type AuditPlan } from "./audit/plan.ts";
+export { inheritAudits, type Audit } from "./audit/records.ts";
 export { costOf, describeCost, expensesOf, readAllExpenses, type Cost, type Expense, type Grouping } from "./cost.ts";
 export { compareAnswers } from "./diff/compare.ts";
 export { describeComparison } from "./diff/describe.ts";

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { formatCount, head, NO_BUS, NO_CHILDREN, RoleConfig } from "@ancalagon/contracts";
+import { formatCount, NO_BUS, NO_CHILDREN, RoleConfig } from "@ancalagon/contracts";
 import type { PathLike } from "@ancalagon/fs";
 import {
   chooseRoots,
@@ -13,7 +13,7 @@ import {
   type Host,
   type Project,
 } from "@ancalagon/runtime";
-import { callTool, openWorkspace, RESULT_LENGTH, type Tool } from "@ancalagon/tools";
+import { callTool, cutResult, openWorkspace, RESULT_LENGTH, type Tool } from "@ancalagon/tools";
 import * as v from "valibot";
 import { checkQuotes } from "./check-quotes.ts";
 
@@ -56,9 +56,7 @@ export async function loadServedTools(project: Project): Promise<Tool[]> {
 /** There is no task whose folder could keep the rest of a long output, so the caller is told how to ask for less. */
 function cutOutput({ whenCut = "Ask for less.", findLines }: Tool, text: string): string {
   if (text.length <= RESULT_LENGTH) return text;
-  const start = head(text, RESULT_LENGTH);
-  const lastBreak = start.lastIndexOf("\n");
-  const shown = lastBreak > RESULT_LENGTH / 2 ? start.slice(0, lastBreak) : start;
+  const shown = cutResult(text).replace(/\n$/, "");
   const advice = findLines ? "Read on from the last line number above." : whenCut;
   return `${shown}\n[Output cut: it has ${formatCount(text.length, "character")}. ${advice}]`;
 }

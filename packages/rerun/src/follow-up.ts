@@ -18,6 +18,7 @@ import {
   openSideProject,
   readCaveats,
   readOutcome,
+  readRootStatus,
   retryTask,
   shortenPath,
   UsageError,
@@ -47,7 +48,7 @@ const EARLIER_ANSWER = "0-earlier-answer.json";
 const SHOWN_AT_ONCE = 4000;
 const LONGEST_TEXT = 300;
 
-const hasAnswer = async ({ bus }: Run) => isAmong(ANSWERED, (await bus.task(ROOT))?.status ?? "queued");
+const hasAnswer = async (run: Run) => isAmong(ANSWERED, await readRootStatus(run));
 
 /** Returns the root's answer as JSON of many lines. One that came as a file stays as it was written. */
 async function readAnswerText(run: Run): Promise<string> {
@@ -108,8 +109,10 @@ export async function prepareFollowUp(host: Host, question: string, options: Fol
   const named = chooseRun(host, options);
   const open = await findUnfinishedFollowUp(host, findFollowedRun(host, named));
   if (open?.question === question) {
-    await using same = await openRun(host, { runDir: open.dir });
-    if (open.hasFailed) await retryTask(same, await findTask(same, ROOT));
+    if (open.hasFailed) {
+      await using failed = await openRun(host, { runDir: open.dir });
+      await retryTask(failed, await findTask(failed, ROOT));
+    }
     return { dir: open.dir };
   }
 

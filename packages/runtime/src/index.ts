@@ -25,20 +25,11 @@ export { reopenProject } from "./run/amend.ts";
 export { findBusFaults, openRunBus, placeBus, readBusUrl } from "./run/bus.ts";
 export { chooseRun, describeOthers, findLatestRun, findRuns, locateRuns, type RunChoice } from "./run/choose-run.ts";
 export { isSupervised, lockRun } from "./run/lock.ts";
-export { makeRunFolder, requireEmpty } from "./run/new-run-folder.ts";
+export { inheritFromRun, makeRunFolder, requireEmpty } from "./run/new-run-folder.ts";
+export { allowOtherProvider, createSideRun, openSideProject, type ModelChoice } from "./run/new-side-run.ts";
 export { lookAtRun, migrateRun, openRun } from "./run/open-run.ts";
 export { runToRest, type Reuse, type RunOptions, type RunResult } from "./run/run-to-rest.ts";
-export {
-  nameSideRun,
-  allowOtherProvider,
-  createSideRun,
-  findFollowedRun,
-  findUnfinishedFollowUp,
-  FOLLOW_UP,
-  listSideRuns,
-  openSideProject,
-  type ModelChoice,
-} from "./run/side-runs.ts";
+export { findFollowedRun, findUnfinishedFollowUp, FOLLOW_UP, listSideRuns, nameSideRun } from "./run/side-runs.ts";
 export { startTask } from "./run/start-task.ts";
 export { describeBase, findBase, writeStoredConfig, type Pins } from "./run/stored-config.ts";
 export { findWaitingRun } from "./run/waiting-run.ts";
@@ -55,7 +46,7 @@ export {
 } from "./run/state/caveats.ts";
 export { makeGapFinder, quoteWords } from "./run/state/gaps.ts";
 export { listNextCommands } from "./run/state/next-commands.ts";
-export { readAnswer, readOutcome } from "./run/state/outcomes.ts";
+export { readAnswer, readOutcome, readRootStatus } from "./run/state/outcomes.ts";
 export { dedupeWaiting, readRunState, type RunState, type Waiting } from "./run/state/run-state.ts";
 export { findAnswerOutcome, indexChildren } from "./run/state/task-tree.ts";
 

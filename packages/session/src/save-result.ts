@@ -1,14 +1,12 @@
-import { formatCount, head, ToolCall } from "@ancalagon/contracts";
-import { RESULT_LENGTH, type ToolOutput } from "@ancalagon/tools";
+import { formatCount, ToolCall } from "@ancalagon/contracts";
+import { cutResult, RESULT_LENGTH, type ToolOutput } from "@ancalagon/tools";
 import { countRepeats } from "@ancalagon/transcript";
 import type { Attempt } from "./attempt.ts";
 
-/** Returns the start of a long output, in whole lines unless that would lose most of it, and says where the rest is. */
+/** Returns the start of a long output, and says where the rest is. */
 function cutOutput({ role }: Attempt, text: string, saved: string, advice = ""): string {
-  const start = head(text, RESULT_LENGTH);
-  const lastBreak = start.lastIndexOf("\n");
-  const shown = lastBreak > RESULT_LENGTH / 2 ? start.slice(0, lastBreak + 1) : start;
-  const column = shown.length - lastBreak;
+  const shown = cutResult(text);
+  const column = shown.length - shown.lastIndexOf("\n");
   const place = `start_line ${shown.split("\n").length}${column > 1 ? ` and start_column ${column}` : ""}`;
   const rest = role.tools.has("read_file")
     ? `For the rest, read_file ${saved} with ${place}.`

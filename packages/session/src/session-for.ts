@@ -114,7 +114,8 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
   /** Returns the answer to the goal, if the folder holds it. It is final, so it can be read with no lock. */
   function findAnswer(): StoredOutcome | undefined {
     const last = folder.findLastAgent();
-    const messages = last > 0 ? folder.transcript.read() : [];
+    // A role that works in rounds has a long transcript, with no follow-up and no submitted answer in it.
+    const messages = last > 0 && role.givesAnswer ? folder.transcript.read() : [];
     const next = findNextFollowUp(messages);
     const outcome = readAnswer(next?.agent ?? last);
     if (!outcome) return undefined;

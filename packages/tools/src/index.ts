@@ -11,7 +11,7 @@ export { Finish, type Effect, type Tool, type ToolContext } from "./core/tool.ts
 export { checkEvidence, recheckCitations, recheckEvidence, type CheckedEvidence } from "./evidence/check-evidence.ts";
 export { findEvidence, joinPlace, looksLikeEvidence } from "./evidence/find-evidence.ts";
 export { asksForEvidence, citedFilesExist, describeMismatch, evidenceResolves } from "./evidence/gates.ts";
-export type { Passage } from "./evidence/passage.ts";
+export { widen, type Passage } from "./evidence/passage.ts";
 export { describeRange, type CitedRange } from "./evidence/range.ts";
 export { recordHits, recordRead, recordSearch, sha256 } from "./files/access-records.ts";
 export { chooseCodec, decodeExactly, findEncodingFault, findMarkedCodec, loadCodec } from "./files/codec.ts";
@@ -19,7 +19,7 @@ export { checkPieces, chooseCodecByStart, measureValid, type Codec } from "./fil
 export { decodeFile, readWholeFile, type Misread } from "./files/file-content.ts";
 export { dumpBytes } from "./files/read-bytes.ts";
 export { describeMisread, describeSkipped, explainUnread, type Skipped } from "./files/search/gaps.ts";
-export { describeHits, RESULT_LENGTH, type Hit } from "./files/search/hits.ts";
+export { cutResult, describeHits, RESULT_LENGTH, type Hit } from "./files/search/hits.ts";
 export { isDoubtfulLeftover, listRoots, selectFiles, Where, type SelectOptions } from "./files/search/select-files.ts";
 export { describeViews, listLeftOut, listViewed, pointToView } from "./files/search/view-hints.ts";
 export { unconfinedShell } from "./shell/shell.ts";

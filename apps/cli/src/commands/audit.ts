@@ -1,6 +1,6 @@
 import { formatCount, inline } from "@ancalagon/contracts";
 import type { Audit, AuditOptions, AuditPlan } from "@ancalagon/inspect";
-import { describeCaveats, describeSpend, openRun, readCaveats, shortenPath, type Run } from "@ancalagon/runtime";
+import { describeCaveats, describeSpend, openRun, shortenPath, type Run } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import { defineRunCommand, parseCount, parseOrdinal, parseText, type RunFlags } from "../define-command.ts";
 import { createInterrupts } from "../interrupts.ts";
@@ -83,7 +83,7 @@ async function audit(flags: AuditFlags): Promise<void> {
   const plan = await planAudit(run, { context: isMapRun(HOST, run.folder.dir) ? MAP_CONTEXT : 0, ...flags });
   const done = flags.model === undefined && canPrompt() ? await askPerson(run, plan) : await askModel(run, plan, flags);
   if (!done) return;
-  const caveats = await readCaveats(run);
+  const { caveats } = plan;
   if (flags.json) printJson({ ...caveats, ...done, run_dir: run.folder.dir.text });
   else print([...describeCaveats(caveats), ...describeAudit(done)].join("\n\n"));
   const site = await showAuditsOnMap(run);

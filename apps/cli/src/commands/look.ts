@@ -12,7 +12,8 @@ import {
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import { Option } from "commander";
-import { chooseWork, defineRunCommand, parseText, type RunFlags, type TaskFlags } from "../define-command.ts";
+import { chooseWork } from "../choose-work.ts";
+import { defineRunCommand, parseText, type RunFlags, type TaskFlags } from "../define-command.ts";
 import { EXIT } from "../output/exit.ts";
 import { describeWaiting } from "../output/next-steps.ts";
 import { print, printJson, tell } from "../output/terminal.ts";

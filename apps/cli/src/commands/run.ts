@@ -1,22 +1,25 @@
 import { formatCount, inline, toOneLine } from "@ancalagon/contracts";
-import {
-  dropKeys,
-  findWaitingRun,
-  formatRunCommand,
-  listModels,
-  runToRest,
-  shortenPath,
-  type RunOptions,
-} from "@ancalagon/runtime";
+import { dropKeys, listModels, shortenPath, type Run, type RunOptions } from "@ancalagon/runtime";
 import type { Forecast } from "@ancalagon/traversal";
 import { HOST } from "@ancalagon/worker";
 import { attendRun } from "../attend.ts";
-import { chooseWork, defineCommand, parseText } from "../define-command.ts";
-import { createInterrupts } from "../interrupts.ts";
+import { chooseRunDir } from "../choose-work.ts";
+import { defineCommand, parseText } from "../define-command.ts";
 import { chooseExitCode } from "../output/exit.ts";
 import { showProgress, type ProgressView } from "../output/progress.ts";
 import { printResult } from "../output/result.ts";
 import { print, printJson, tell } from "../output/terminal.ts";
+import { supervise } from "../supervise.ts";
+
+function begin(started: Run): Promise<ProgressView> {
+  const { config } = started.stored;
+  for (const { name } of listModels(config).filter(({ recording }) => recording !== undefined)) {
+    tell(`Using recorded replies (${name}), not a live model. Processes, tools and gates are the real ones.`);
+  }
+  tell(`Running in ${shortenPath(started.folder.dir)}`);
+  if (config.spawner?.name === "inProcessSpawner") dropKeys(config);
+  return showProgress(started);
+}
 
 /** Supervises a run with progress on stderr, prints how it came to rest, and sets the exit code. */
 export async function superviseAndPrint({
@@ -24,34 +27,13 @@ export async function superviseAndPrint({
   yes,
   ...options
 }: RunOptions & { json?: boolean; yes?: boolean }): Promise<void> {
-  const interrupts = createInterrupts("Stopping where the run can be continued. Press Ctrl-C again not to wait.");
-  const attend = attendRun(interrupts.signals.signal, yes);
-  let progress: ProgressView | undefined;
-  const result = await runToRest(HOST, {
-    ...options,
-    ...interrupts.signals,
-    async onStart(started) {
-      const {
-        folder,
-        stored: { config },
-      } = started;
-      // Until now nothing had started, and Ctrl-C could simply end the process.
-      interrupts.listen();
-      for (const { name } of listModels(config).filter(({ recording }) => recording !== undefined)) {
-        tell(`Using recorded replies (${name}), not a live model. Processes, tools and gates are the real ones.`);
-      }
-      tell(`Running in ${shortenPath(folder.dir)}`);
-      if (config.spawner?.name === "inProcessSpawner") dropKeys(config);
-      progress = await showProgress(started);
-    },
-    onTick: async () => progress?.update(),
-    onRest(...resting) {
-      progress?.end();
-      return options.serves ? Promise.resolve(false) : attend(...resting);
-    },
-  }).finally(() => progress?.end());
+  const { result, interrupted } = await supervise(options, {
+    stopping: "Stopping where the run can be continued. Press Ctrl-C again not to wait.",
+    begin,
+    attend: options.serves ? undefined : attendRun(yes),
+  });
   await printResult(result, json);
-  process.exitCode = chooseExitCode(result, interrupts.findExitCode());
+  process.exitCode = chooseExitCode(result, interrupted);
 }
 
 function printForecast({ asks, input_tokens, unanswered, reused, estimated }: Forecast): void {
@@ -67,23 +49,6 @@ function printForecast({ asks, input_tokens, unanswered, reused, estimated }: Fo
 }
 
 type StartFlags = Omit<RunOptions, "reuse"> & { json?: boolean; reuse?: string; dryRun?: boolean };
-
-/** Returns the run to continue, or the folder to start one in. A run that waits is never passed over without a word. */
-async function chooseRunDir(flags: StartFlags): Promise<StartFlags["runDir"]> {
-  if (flags.runDir !== undefined) return flags.goal === undefined ? (await chooseWork(flags)).runDir : flags.runDir;
-  const waiting = await findWaitingRun(HOST, flags);
-  if (!waiting) return undefined;
-  const [{ dir, state, isMeant }, name] = [waiting, shortenPath(waiting.dir)];
-  if (isMeant) tell(`Going on with ${name}, which you have steered. To start another run, give a new --run-dir.`);
-  else {
-    const what = state === "steered" ? "has been steered, and waits to go on" : "still waits for you";
-    tell(
-      `Passing over ${name}, which ${what}. To go on with that run instead:`,
-      `  ${formatRunCommand({ dir }, "run")}`,
-    );
-  }
-  return isMeant ? dir : undefined;
-}
 
 async function run({ reuse: earlier, dryRun, ...flags }: StartFlags): Promise<void> {
   if (earlier === undefined && !dryRun) return superviseAndPrint({ ...flags, runDir: await chooseRunDir(flags) });

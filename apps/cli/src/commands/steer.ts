@@ -17,7 +17,8 @@ import {
 } from "@ancalagon/runtime";
 import { HOST } from "@ancalagon/worker";
 import { Option } from "commander";
-import { chooseWork, defineRunCommand, parseOrdinal, parseText, type TaskFlags } from "../define-command.ts";
+import { chooseWork } from "../choose-work.ts";
+import { defineRunCommand, parseOrdinal, parseText, type TaskFlags } from "../define-command.ts";
 import { explainStaleRefusal, tellHowToGoOn } from "../output/next-steps.ts";
 import { print } from "../output/terminal.ts";
 

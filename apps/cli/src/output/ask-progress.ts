@@ -9,9 +9,8 @@ import {
   toOneLine,
   type AgentEvent,
 } from "@ancalagon/contracts";
-import { dropKeys, runToRest, shortenPath, type Run, type RunOptions } from "@ancalagon/runtime";
-import { HOST } from "@ancalagon/worker";
-import { createInterrupts } from "../interrupts.ts";
+import { dropKeys, shortenPath, type Run, type RunOptions } from "@ancalagon/runtime";
+import { supervise } from "../supervise.ts";
 import { describeWaiting } from "./next-steps.ts";
 import { describeRateLimit, openRedraw } from "./progress.ts";
 import { tell } from "./terminal.ts";
@@ -79,20 +78,12 @@ async function showAskProgress(run: Run, { expected, nameAsk }: AskDisplay) {
 
 /** Supervises the run of a built-in traversal, and shows its asks. Only its own command goes on with it, so no other is suggested. */
 export async function superviseAsks(options: RunOptions, display: AskDisplay) {
-  const interrupts = createInterrupts(display.stopping);
-  let progress: Awaited<ReturnType<typeof showAskProgress>> | undefined;
-  const result = await runToRest(HOST, {
-    ...options,
-    ...interrupts.signals,
-    async onStart(run) {
-      interrupts.listen();
-      dropKeys(run.stored.config);
-      tell(`${(await run.bus.task(ROOT)) ? "Going on" : "Running"} in ${shortenPath(run.folder.dir)}`);
-      await options.onStart?.(run);
-      progress = await showAskProgress(run, display);
-    },
-    onTick: async () => progress?.update(),
-  }).finally(() => progress?.end());
-  const waiting = describeWaiting(result.waiting.map((one) => ({ ...one, commands: [] })));
-  return { result, waiting, interrupted: interrupts.findExitCode() };
+  async function begin(run: Run) {
+    dropKeys(run.stored.config);
+    tell(`${(await run.bus.task(ROOT)) ? "Going on" : "Running"} in ${shortenPath(run.folder.dir)}`);
+    await options.onStart?.(run);
+    return showAskProgress(run, display);
+  }
+  const { result, interrupted } = await supervise(options, { stopping: display.stopping, begin });
+  return { result, interrupted, waiting: describeWaiting(result.waiting.map((one) => ({ ...one, commands: [] }))) };
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ConfigInput } from "@ancalagon/config";
-import { estimateTokens, head, isAmong, ROOT, toJson } from "@ancalagon/contracts";
+import { estimateTokens, head, isAmong, toJson } from "@ancalagon/contracts";
 import type { PurePath } from "@ancalagon/fs";
 import {
   createSideRun,
@@ -9,6 +9,7 @@ import {
   listSideRuns,
   lookAtRun,
   openSideProject,
+  readRootStatus,
   type ModelChoice,
   type Project,
   type Run,
@@ -55,9 +56,9 @@ export interface ModelAudit {
 async function findStopped(run: Run, { config }: Project, input: unknown): Promise<PurePath | undefined> {
   const recorded = new Set(readAudits(run).map(({ judge }) => judge.kind === "model" && judge.run));
   const wanted: unknown = JSON.parse(toJson([input, config.model]));
-  const canGoOn = async ({ stored, bus }: Run) =>
-    isDeepStrictEqual([stored.brief.input, stored.config.model], wanted) &&
-    !isAmong(["failed", "cancelled"], (await bus.task(ROOT))?.status ?? "queued");
+  const canGoOn = async (side: Run) =>
+    isDeepStrictEqual([side.stored.brief.input, side.stored.config.model], wanted) &&
+    !isAmong(["failed", "cancelled"], await readRootStatus(side));
   for (const runDir of listSideRuns(run.host, run.folder.dir, KIND).toReversed())
     if (!recorded.has(runDir.name) && (await lookAtRun(run.host, { runDir }, canGoOn))) return runDir;
   return undefined;

@@ -38,7 +38,8 @@ function findClaims(value: unknown, at: string, about: readonly string[]): Claim
   const held = fields.flatMap(([name, item]) => [item].flat(2).filter((one) => isEvidenceFor(name, one)));
   const evidence = [...(isCitation ? [value] : []), ...held].map(stripCitation);
   const plain = evidence.length > 0 ? fields.filter(([, item]) => findEvidence(item).length === 0) : [];
-  const within = [...about, ...[findName(value) ?? []].flat()];
+  const ownName = findName(value);
+  const within = ownName === undefined ? about : [...about, ownName];
   return [
     ...(plain.length > 0 ? [{ at: at || TOP_LEVEL, about, says: Object.fromEntries(plain), evidence }] : []),
     ...fields.flatMap(([name, item]) => findClaims(item, joinPlace(at, name), within)),

@@ -1,7 +1,7 @@
 import { formatCount, formatNumber, inline, isRefusal, ROOT, type Evidence } from "@ancalagon/contracts";
-import { shortenPath, UsageError, type Run } from "@ancalagon/runtime";
+import { shortenPath, UsageError, type Caveats, type Run } from "@ancalagon/runtime";
 import { KEY_MASK } from "@ancalagon/store";
-import { decodeFile, recheckEvidence, type CheckedEvidence, type Workspace } from "@ancalagon/tools";
+import { decodeFile, recheckEvidence, widen, type CheckedEvidence, type Workspace } from "@ancalagon/tools";
 import { formatPlace, readCitation } from "../answer/citation.ts";
 import { requireAnswer } from "../answer/find-answer.ts";
 import { openCheckout, type VerifyOptions } from "../verify.ts";
@@ -33,6 +33,7 @@ export interface AuditPlan {
   readonly seed: number;
   readonly context: number;
   readonly drawn: readonly DrawnClaim[];
+  readonly caveats: Caveats;
 }
 
 /** Returns a function that gives the cited lines, marked among those around them. For bytes, or a file too large to hold, it gives the quote. */
@@ -57,8 +58,8 @@ function makeLineReader(workspace: Workspace, context: number) {
     } catch (error) {
       if (!isRefusal(error)) throw error;
     }
-    const first = Math.max(1, start_line - context);
-    const lines = files.get(key)?.slice(first - 1, end_line + context);
+    const { start_line: first, end_line: last } = widen(evidence, context);
+    const lines = files.get(key)?.slice(first - 1, last);
     const mark = (number: number) => (context > 0 && number >= start_line && number <= end_line ? " *" : "");
     return lines?.map((line, index) => `${first + index}${mark(first + index)}\t${line}`).join("\n") ?? evidence.quote;
   };
@@ -88,7 +89,8 @@ async function readClaim(
 /** Draws a sample of the claims in a run's answer, and reads the lines that each cites. It calls no model. */
 export async function planAudit(run: Run, options: AuditOptions = {}): Promise<AuditPlan> {
   const { sample = DEFAULT_SAMPLE, seed = 1, context = 0, config } = options;
-  const claims = listClaims((await requireAnswer(run)).value);
+  const { value, caveats } = await requireAnswer(run);
+  const claims = listClaims(value);
   if (claims.length === 0) {
     const what = "A claim is a record that says something and holds evidence for it.";
     throw new UsageError(`The answer in ${shortenPath(run.folder.dir)} has no claim to audit. ${what}`);
@@ -114,5 +116,5 @@ export async function planAudit(run: Run, options: AuditOptions = {}): Promise<A
       `No claim that was drawn can be judged. The first cites ${first}\n\`ancalagon verify\` lists every quote.`,
     );
   }
-  return { digest: digestClaims(claims), claims: claims.length, seed, context, drawn };
+  return { digest: digestClaims(claims), claims: claims.length, seed, context, drawn, caveats };
 }

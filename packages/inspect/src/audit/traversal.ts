@@ -1,4 +1,5 @@
 // This is the audit's traversal. It uses only what any traversal may, and a config names it as "@ancalagon/inspect/audit".
+import { widen } from "@ancalagon/tools";
 import { defineTraversal, Evidence } from "@ancalagon/traversal";
 import * as v from "valibot";
 
@@ -11,12 +12,6 @@ const Verdict = v.object({
 
 /** The walk returns this for each claim. `supported` is null if the judge gave no valid verdict. */
 export const Verdicts = v.array(v.object({ at: v.string(), supported: v.nullable(v.boolean()), reason: v.string() }));
-
-function widen(cited: Evidence, by: number): Evidence {
-  return "offset" in cited
-    ? cited
-    : { ...cited, start_line: Math.max(1, cited.start_line - by), end_line: cited.end_line + by };
-}
 
 export const judgeClaims = defineTraversal({
   input: v.object({ goal: v.string(), context: v.number(), claims: v.array(Claim) }),
@@ -32,7 +27,9 @@ Do the lines shown support what it says? They do only if they bear out all of it
   walk: ({ goal, context, claims }, { ask }) =>
     Promise.all(
       claims.map(async (claim) => {
-        const show = claim.evidence.map((cited) => widen(cited, context));
+        const show = claim.evidence.map((cited) =>
+          "offset" in cited ? cited : { ...cited, ...widen(cited, context) },
+        );
         const reply = await ask("judge", claim, { show, hints: [`The answer's goal was: ${goal}`] });
         const verdict = reply.kind === "answered" ? reply.answer : { supported: null, reason: reply.reason };
         return { at: claim.at, ...verdict };

@@ -15,6 +15,7 @@ import {
   describeBase,
   findDefaultAddress,
   groupAttempts,
+  inheritFromRun,
   loadProject,
   lockRun,
   makeRunFolder,
@@ -119,8 +120,7 @@ function writeConfig(
   writeStoredConfig(folder, {
     ...stored,
     started: timestamp(source.host.clock),
-    logs: stored.logs?.map(relocate),
-    first_started: stored.first_started ?? stored.started,
+    ...inheritFromRun(source, folder.dir),
     brief: { ...stored.brief, goal: question ?? stored.brief.goal },
     forked: { from: relocate("."), at },
     reuse: stored.reuse && { ...stored.reuse, path: relocate(stored.reuse.path) },

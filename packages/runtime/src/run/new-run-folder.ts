@@ -3,7 +3,7 @@ import { FORMAT, timestamp } from "@ancalagon/contracts";
 import { errorMessage, PurePath } from "@ancalagon/fs";
 import { IGNORE_FILE, makePrivateFolder, openRunFolder, type RunFolder } from "@ancalagon/store";
 import { formatRunCommand, shortenPath } from "../commands.ts";
-import type { Project } from "../contexts.ts";
+import type { Project, Run } from "../contexts.ts";
 import { findDefaultAddress } from "../project/models.ts";
 import { pinModules } from "../project/pins.ts";
 import { remember } from "../user-state.ts";
@@ -72,5 +72,13 @@ export function makeStoredConfig(project: Project, folder: RunFolder, brief: Roo
     logs: listLogs(folder),
     modules: pinModules(project),
     changes: [],
+  };
+}
+
+/** Returns what a fork or a side run in `dir` keeps of its source, so that the source's logs and writings are still no evidence. */
+export function inheritFromRun({ folder, stored }: Run, dir: PurePath): Pick<StoredConfig, "first_started" | "logs"> {
+  return {
+    first_started: stored.first_started ?? stored.started,
+    logs: stored.logs?.map((path) => folder.dir.join(path).relativeTo(dir)),
   };
 }

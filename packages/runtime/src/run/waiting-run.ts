@@ -53,7 +53,8 @@ export async function findWaitingRun(host: Host, options: ProjectOptions): Promi
     try {
       const runDir = listSideRuns(host, dir, FOLLOW_UP).at(-1) ?? dir;
       if (findAnswerOutcome(openRunFolder(host.fs, runDir).task(ROOT))) continue;
-      found.push(...[(await lookAtRun(host, { runDir }, (run) => readWaiting(run, project, options))) ?? []].flat());
+      const waiting = await lookAtRun(host, { runDir }, (run) => readWaiting(run, project, options));
+      if (waiting) found.push(waiting);
     } catch {
       // A run that cannot be opened could not go on either, and must not keep a new one from starting.
     }

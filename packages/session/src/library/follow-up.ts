@@ -1,7 +1,7 @@
 import { Finding, joinText, type Message } from "@ancalagon/contracts";
-import { requireLoneRole, type Role, type RoleDefinition } from "@ancalagon/profiles";
+import { isSubmit, requireLoneRole, type Role, type RoleDefinition } from "@ancalagon/profiles";
 import { maskWords, type Secrets } from "@ancalagon/store";
-import { evidenceResolves, SUBMIT, SUBMIT_AS_FILE } from "@ancalagon/tools";
+import { evidenceResolves, SUBMIT } from "@ancalagon/tools";
 import { writeFollowUp } from "../inbox.ts";
 
 const isFollowUp = (message: Message) => message.role === "user" && message.follow_up === true;
@@ -10,7 +10,6 @@ const isFollowUp = (message: Message) => message.role === "user" && message.foll
 export function makeFollowUpRole(definition: RoleDefinition<unknown>, role: Role): Role {
   if (role.supply.kind !== "model" || !role.givesAnswer)
     throw new TypeError("Only a role in which a model gives an answer can take a follow-up.");
-  const isSubmit = (name: string) => name === SUBMIT || name === SUBMIT_AS_FILE;
   const keep = (hooks: RoleDefinition["before"] = {}) =>
     Object.fromEntries(Object.entries(hooks).filter(([name]) => !isSubmit(name)));
   return requireLoneRole({

@@ -1,5 +1,6 @@
 import {
   isAmong,
+  ROOT,
   type HeldCall,
   type Spent,
   type Status,
@@ -15,6 +16,11 @@ export type TaskOutcome = StoredOutcome | { readonly kind: Status; readonly summ
 
 /** The endings that only an attempt's own outcome file gives. */
 const OWN = ["completed", "exhausted", "failed", "needs_input", "idling", "blocked"] as const;
+
+/** Returns the root's status. A run that has been made, and not yet started, has no root and counts as queued. */
+export async function readRootStatus({ bus }: Run): Promise<Status> {
+  return (await bus.task(ROOT))?.status ?? "queued";
+}
 
 export function readOutcome(run: Run, { name, agent, status, summary }: TaskState): TaskOutcome {
   const file = run.folder.task(name).outcome(agent);

@@ -1,7 +1,14 @@
-import { formatCount, listSome, visible } from "@ancalagon/contracts";
+import { formatCount, head, listSome, visible } from "@ancalagon/contracts";
 
 /** A model is shown no more characters than this of one result. */
 export const RESULT_LENGTH = 20_000;
+
+/** Returns as much of a long output as is shown, in whole lines unless that would lose most of it. */
+export function cutResult(text: string): string {
+  const start = head(text, RESULT_LENGTH);
+  const lastBreak = start.lastIndexOf("\n");
+  return lastBreak > RESULT_LENGTH / 2 ? start.slice(0, lastBreak + 1) : start;
+}
 
 const MOST_FILES = 40;
 
