@@ -1,87 +1,103 @@
-import { timestamp, type Bus, type CallId, type CallTotals, type Clock, type Usage } from "@ancalagon/contracts";
-import { sql } from "kysely";
-import { nextId, type Db } from "./schema.ts";
+import { timestamp, type Bus, type CallId, type Clock, type Usage } from "@ancalagon/contracts";
+import { sql, type Selectable } from "kysely";
+import { prepare, requireRow } from "./prepared.ts";
+import { nextId, type Db, type Tables } from "./schema.ts";
+import type { Atomically } from "./transactions.ts";
 
-type CallLog = Pick<Bus, "openCall" | "closeCall" | "hasAnsweredOthers" | "totals" | "spending" | "estimateCall">;
+type CallLog = Pick<
+  Bus,
+  "openCall" | "closeCall" | "restoreCall" | "hasAnsweredOthers" | "totals" | "spending" | "estimateCall"
+>;
 
-const readTotals = (db: Db): Promise<CallTotals> =>
-  db.selectFrom("run").select(["calls", "tokens", "cost"]).executeTakeFirstOrThrow();
+type CallRow = Selectable<Tables["model_calls"]>;
 
-/** Returns the row of a call's latest try. Each retry of a call has a row of its own. */
-function findRow(tx: Db, { agent, seq }: CallId) {
-  return tx
+const selectTotals = prepare((db) => db.selectFrom("run").select(["calls", "tokens", "cost"]));
+
+const addToTotals = prepare((db, more: { calls: number; tokens: number; cost: number }) =>
+  db.updateTable("run").set((run) => ({
+    calls: run("calls", "+", more.calls),
+    tokens: run("tokens", "+", more.tokens),
+    cost: run("cost", "+", more.cost),
+  })),
+);
+
+/** Selects the row of a call's latest try. Each retry of a call has a row of its own. */
+const selectCall = prepare((db, { agent, seq }: CallId) =>
+  db
     .selectFrom("model_calls")
-    .select(["id", "status", "input_tokens", "output_tokens", "cost"])
+    .select(["id", "status", "input_tokens", "output_tokens", "cached_tokens", "estimated", "cost"])
     .where((is) => is.and({ agent, seq }))
     .orderBy("id", "desc")
-    .executeTakeFirst();
-}
+    .limit(1),
+);
 
-type CallRow = NonNullable<Awaited<ReturnType<typeof findRow>>>;
+const insertCall = prepare((db, { agent, seq, model, ts }: CallId & { model: string; ts: string }) =>
+  db.insertInto("model_calls").values({ id: nextId("model_calls"), agent, seq, model, ts, status: "open" }),
+);
 
-/** Replaces the usage of a call, in its row and in the totals. */
-async function setUsage(tx: Db, row: CallRow, usage: Usage, cost: number | undefined): Promise<void> {
-  const { input, output, cached, estimated } = usage;
-  await tx
-    .updateTable("model_calls")
-    .set({ input_tokens: input, output_tokens: output, cached_tokens: cached, estimated: Number(estimated), cost })
-    .where("id", "=", row.id)
-    .execute();
-  const moreTokens = input + output - row.input_tokens - row.output_tokens;
-  const moreCost = (cost ?? 0) - (row.cost ?? 0);
-  await tx
-    .updateTable("run")
-    .set((run) => ({ tokens: run("tokens", "+", moreTokens), cost: run("cost", "+", moreCost) }))
-    .execute();
-}
+type CallState = Omit<CallRow, keyof CallId | "ts" | "model">;
+
+const updateCall = prepare((db, { id, ...state }: CallState) =>
+  db.updateTable("model_calls").set(state).where("id", "=", id),
+);
 
 /** Closes any call that an attempt left open when it ended, as one that is killed does. */
-export async function failOpenCalls(tx: Db, agent: number, ended: string): Promise<void> {
-  await tx
+export const failOpenCalls = prepare((db, { agent, ended }: { agent: number; ended: string }) =>
+  db
     .updateTable("model_calls")
     .set({ ended, status: "failed" })
-    .where((is) => is.and({ agent, status: "open" }))
-    .execute();
+    .where((is) => is.and({ agent, status: "open" })),
+);
+
+/** Changes a call's row. A `usage` replaces the one that it had, there and in the totals. */
+async function changeCall(tx: Db, row: CallState, usage: Usage | undefined, cost: number | undefined): Promise<void> {
+  if (!usage) return void (await updateCall(tx, row));
+  const { input, output, cached, estimated } = usage;
+  const counts = { input_tokens: input, output_tokens: output, cached_tokens: cached, estimated: Number(estimated) };
+  await updateCall(tx, { ...row, ...counts, cost: cost ?? row.cost });
+  const tokens = input + output - row.input_tokens - row.output_tokens;
+  await addToTotals(tx, { calls: 0, tokens, cost: (cost ?? 0) - (row.cost ?? 0) });
 }
 
 /** Records model calls. It keeps running totals, so that checking a limit reads one row. */
-export function createCallLog(db: Db, clock: Clock): CallLog {
-  return {
-    totals: () => readTotals(db),
+export function createCallLog(db: Db, atomically: Atomically, clock: Clock): CallLog {
+  async function addCall(tx: Db, { agent, seq }: CallId, model: string): Promise<void> {
+    await insertCall(tx, { agent, seq, model, ts: timestamp(clock) });
+    await addToTotals(tx, { calls: 1, tokens: 0, cost: 0 });
+  }
 
-    openCall: ({ agent, seq }, model, objection) =>
-      db.transaction().execute(async (tx) => {
-        const reason = objection(await readTotals(tx));
-        if (reason !== undefined) return reason;
-        await tx
-          .insertInto("model_calls")
-          .values({ id: nextId("model_calls"), agent, seq, model, ts: timestamp(clock), status: "open" })
-          .execute();
-        await tx
-          .updateTable("run")
-          .set((run) => ({ calls: run("calls", "+", 1) }))
-          .execute();
-        return undefined;
+  return {
+    totals: async () => requireRow(await selectTotals(db, {})),
+
+    openCall: (call, model, objection) =>
+      atomically(async (tx) => {
+        const reason = objection(requireRow(await selectTotals(tx, {})));
+        if (reason === undefined) await addCall(tx, call, model);
+        return reason;
       }),
 
     estimateCall: (call, usage, cost) =>
-      db.transaction().execute(async (tx) => {
-        const row = await findRow(tx, call);
-        if (row?.status === "open") await setUsage(tx, row, usage, cost);
+      atomically(async (tx) => {
+        const [row] = await selectCall(tx, call);
+        if (row?.status === "open") await changeCall(tx, { ...row, ended: null }, usage, cost);
       }),
 
     closeCall: (call, usage, cost, isLost) =>
-      db.transaction().execute(async (tx) => {
+      atomically(async (tx) => {
         const status = usage && !isLost ? "answered" : "failed";
-        const row = await findRow(tx, call);
+        const [row] = await selectCall(tx, call);
         // A call that failed with its attempt was answered after all, if the next attempt finds its reply saved.
         if (!row || row.status === "answered" || row.status === status) return;
-        if (usage) await setUsage(tx, row, usage, cost);
-        await tx
-          .updateTable("model_calls")
-          .set({ ended: timestamp(clock), status })
-          .where("id", "=", row.id)
-          .execute();
+        await changeCall(tx, { ...row, ended: timestamp(clock), status }, usage, cost);
+      }),
+
+    restoreCall: (call, model, usage, cost) =>
+      atomically(async (tx) => {
+        const [known] = await selectCall(tx, call);
+        if (known?.status === "answered") return;
+        if (known?.status !== "open") await addCall(tx, call, model);
+        const row = requireRow(await selectCall(tx, call));
+        await changeCall(tx, { ...row, ended: timestamp(clock), status: "answered" }, usage, cost);
       }),
 
     async hasAnsweredOthers({ agent, seq }, model) {

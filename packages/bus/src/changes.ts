@@ -22,8 +22,11 @@ import {
 } from "@ancalagon/contracts";
 import { sql } from "kysely";
 import { failOpenCalls } from "./calls.ts";
-import { selectTask, selectTasks, toTaskState } from "./reads.ts";
-import { nextId, type Db } from "./schema.ts";
+import { requireRow } from "./prepared.ts";
+import { selectPause, selectTask, selectTasks, toTaskState } from "./reads.ts";
+import type { Db } from "./schema.ts";
+import * as rows from "./task-rows.ts";
+import type { Atomically } from "./transactions.ts";
 import { mayFollow } from "./transitions.ts";
 
 type EventDetails = Cause & { readonly handle?: unknown; readonly wake?: Wake };
@@ -50,8 +53,7 @@ const done = (task: TaskState): Change => ({ kind: "done", task });
 const refused = (task: TaskState): Change => ({ kind: "refused", task });
 
 async function isRepeat(tx: Db, { key }: Cause): Promise<boolean> {
-  if (key === undefined) return false;
-  return (await tx.selectFrom("agent_events").select("id").where("key", "=", key).executeTakeFirst()) !== undefined;
+  return key !== undefined && (await rows.selectByKey(tx, { key })).length > 0;
 }
 
 async function requireTask(tx: Db, name: string): Promise<TaskState> {
@@ -61,8 +63,7 @@ async function requireTask(tx: Db, name: string): Promise<TaskState> {
 }
 
 async function findTaskByAgent(tx: Db, agent: number): Promise<TaskState> {
-  const owner = tx.selectFrom("agents").select("task").where("id", "=", agent);
-  return toTaskState(await tx.selectFrom("tasks").selectAll().where("id", "=", owner).executeTakeFirstOrThrow());
+  return toTaskState(requireRow(await rows.selectByAgent(tx, { agent })));
 }
 
 /** Records the latest event at a resume, so that `wasResumed` can tell which attempts were running then. */
@@ -75,7 +76,7 @@ export async function markResumed(tx: Db): Promise<void> {
 
 /** Returns true if the run was resumed while this attempt ran. That resume queued only the tasks that had already paused. */
 async function wasResumed(tx: Db, { status, event, held }: TaskState): Promise<boolean> {
-  const run = await tx.selectFrom("run").select(["paused", "resumed"]).executeTakeFirstOrThrow();
+  const run = requireRow(await selectPause(tx, {}));
   return status === "running" && !held && run.paused === 0 && event <= run.resumed;
 }
 
@@ -108,63 +109,45 @@ async function requireRoom(tx: Db): Promise<void> {
 /** A task with a parent inherits `dispatched` and `sender`, so that a review waits and is cancelled with the task under review. */
 function choosePlace({ dispatched = false, sender }: NewTask, above: TaskState | undefined) {
   return above
-    ? { depth: above.depth + 1, dispatched: Number(above.dispatched), sender: above.sender }
-    : { depth: 1, dispatched: Number(dispatched), sender };
+    ? { depth: above.depth + 1, dispatched: Number(above.dispatched), sender: above.sender ?? null }
+    : { depth: 1, dispatched: Number(dispatched), sender: sender ?? null };
 }
 
 /** Lists the attempts to start next. Dispatched ones are read apart, so that a long queue of them slows no other. */
 async function listQueued(db: Db, count: number, dispatched: number) {
   const readFirst = async (kind: number, most: number) =>
-    most <= 0
-      ? []
-      : db
-          .selectFrom("tasks")
-          .select(["id", "agent", "event"])
-          .where((is) => is.and({ status: "queued", dispatched: kind }))
-          .orderBy("event")
-          .limit(most)
-          .execute();
+    most <= 0 ? [] : rows.selectQueued(db, { dispatched: kind, most });
   const both = [...(await readFirst(0, count)), ...(await readFirst(1, Math.min(count, dispatched)))];
   return both.toSorted((a, b) => a.event - b.event).slice(0, count);
 }
 
 /** Makes the methods that change tasks. Each checks and writes in one transaction. */
-export function createChanges(db: Db, clock: Clock): TaskChanges {
-  const atomically = <T>(change: (tx: Db) => Promise<T>) => db.transaction().execute(change);
-
+export function createChanges(db: Db, atomically: Atomically, clock: Clock): TaskChanges {
   async function log(tx: Db, agent: number, status: Status | "collected", { source, summary, key }: Cause) {
-    const event = { id: nextId("agent_events"), agent, ts: timestamp(clock), status, source, summary, key };
-    return tx.insertInto("agent_events").values(event).returning(["id", "ts"]).executeTakeFirstOrThrow();
+    const event = { agent, ts: timestamp(clock), status, source, summary, key: key ?? null };
+    return requireRow(await rows.insertEvent(tx, event));
   }
 
   async function move(
     tx: Db,
-    task: Pick<TaskState, "id" | "agent">,
+    { id, agent }: Pick<TaskState, "id" | "agent">,
     status: Status,
     details: EventDetails,
   ): Promise<TaskState> {
-    const { id: event, ts: since } = await log(tx, task.agent, status, details);
-    if (!isAmong(LIVE, status)) await failOpenCalls(tx, task.agent, since);
-    const row = await tx
-      .updateTable("tasks")
-      .set({ agent: task.agent, status, summary: details.summary, event, since, collected_by: null })
-      .set({ wake: details.wake ? JSON.stringify(details.wake) : null })
-      .$if(status === "queued" || status === "running", (query) =>
-        query.set({ handle: JSON.stringify(details.handle) ?? null }),
-      )
-      .where("id", "=", task.id)
-      .returningAll()
-      .executeTakeFirstOrThrow();
-    return toTaskState(row);
+    const { id: event, ts: since } = await log(tx, agent, status, details);
+    if (!isAmong(LIVE, status)) await failOpenCalls(tx, { agent, ended: since });
+    const wake = details.wake ? JSON.stringify(details.wake) : null;
+    const row = { id, agent, status, summary: details.summary, event, since, wake };
+    const moved =
+      status === "queued" || status === "running"
+        ? await rows.moveTaskAndHandle(tx, { ...row, handle: JSON.stringify(details.handle) ?? null })
+        : await rows.moveTask(tx, row);
+    return toTaskState(requireRow(moved));
   }
 
   async function queueAttempt(tx: Db, task: number, cause: Cause): Promise<TaskState> {
     cause.prepare?.();
-    const agent = await tx
-      .insertInto("agents")
-      .values({ id: nextId("agents"), task })
-      .returning("id")
-      .executeTakeFirstOrThrow();
+    const agent = requireRow(await rows.insertAgent(tx, { task }));
     return move(tx, { id: task, agent: agent.id }, "queued", cause);
   }
 
@@ -172,33 +155,15 @@ export function createChanges(db: Db, clock: Clock): TaskChanges {
     create: (task, cause) =>
       atomically(async (tx) => {
         const { name, parent, role, awaited, dispatched, sender } = task;
-        const taken = await tx
-          .selectFrom("tasks")
-          .selectAll()
-          .where(sql`lower(name)`, "=", name.toLowerCase())
-          .executeTakeFirst();
+        const [taken] = await rows.selectByFolder(tx, { folder: name.toLowerCase() });
         if (taken) return ((await isRepeat(tx, cause)) ? done : refused)(toTaskState(taken));
         const maker = parent ?? sender;
         const above = maker === undefined ? undefined : await selectTask(tx, maker);
         if (above?.status === "cancelled") return refused(above);
         if (dispatched && parent === undefined) await requireRoom(tx);
-        const { id } = await tx
-          .insertInto("tasks")
-          .values({
-            id: nextId("tasks"),
-            name,
-            parent,
-            role,
-            ...choosePlace(task, parent === undefined ? undefined : above),
-            awaited: Number(awaited),
-            agent: 0,
-            status: "queued",
-            summary: "",
-            event: 0,
-            since: "",
-          })
-          .returning("id")
-          .executeTakeFirstOrThrow();
+        const place = choosePlace(task, parent === undefined ? undefined : above);
+        const row = { name, parent: parent ?? null, role, awaited: Number(awaited), ...place };
+        const { id } = requireRow(await rows.insertTask(tx, row));
         return done(await queueAttempt(tx, id, cause));
       }),
 
@@ -261,7 +226,7 @@ export function createChanges(db: Db, clock: Clock): TaskChanges {
           const task = await findTaskByAgent(tx, agent);
           if (task.agent !== agent || task.collectedBy !== undefined || !isAmong(SETTLED, task.status)) continue;
           await log(tx, agent, "collected", { source: "parent", summary: "", key });
-          await tx.updateTable("tasks").set({ collected_by: key }).where("id", "=", task.id).execute();
+          await rows.markCollected(tx, { id: task.id, key });
         }
       }),
 

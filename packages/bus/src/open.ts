@@ -1,14 +1,17 @@
 import { SYSTEM_CLOCK, timestamp, type Bus, type Clock } from "@ancalagon/contracts";
-import type { PurePath } from "@ancalagon/fs";
+import { DISK, type FileSystem, type PurePath } from "@ancalagon/fs";
 import { addActivity } from "./activity.ts";
 import { createCallLog } from "./calls.ts";
 import { createChanges, markResumed } from "./changes.ts";
+import { syncTaskChanges } from "./durable.ts";
 import { createLeases, type Leases } from "./leases.ts";
 import type { SchemaState } from "./migrations.ts";
 import type { PostgresPlace } from "./postgres.ts";
 import { createReads } from "./reads.ts";
 import type { Db } from "./schema.ts";
+import { locateLog } from "./snapshot.ts";
 import { connect, connectToCopy } from "./sqlite.ts";
+import { shareTransactions } from "./transactions.ts";
 
 /** A bus in a database, with the means to check and migrate its schema. */
 export interface StoredBus extends Bus {
@@ -19,9 +22,18 @@ export interface StoredBus extends Bus {
   migrate(): Promise<readonly string[]>;
 }
 
-/** Opens the bus in the SQLite file at `path`. A new one needs `migrate` before anything else. */
-export function openBus(path: PurePath, clock: Clock = SYSTEM_CLOCK): StoredBus {
-  return createBus(connect(path), clock);
+/** Opens the bus in the SQLite file at `path`. A new one needs `migrate` before anything else. Its log is synced through `fs`. */
+export function openBus(path: PurePath, clock: Clock = SYSTEM_CLOCK, fs: FileSystem = DISK): StoredBus {
+  const bus = createBus(connect(path), clock);
+  // SQLite follows a link to its file, and keeps the log beside the target.
+  const log = locateLog(fs.realPath(path));
+  const sync = () => fs.sync([log]);
+  async function migrate(): Promise<readonly string[]> {
+    const applied = await bus.migrate();
+    await sync();
+    return applied;
+  }
+  return syncTaskChanges({ ...bus, migrate }, sync);
 }
 
 /** Opens a read-only snapshot of the bus at `path`. Nothing in its folder is made, changed or locked. */
@@ -48,13 +60,14 @@ export async function peekPostgresBus(place: PostgresPlace): Promise<StoredBus> 
 }
 
 function createBus(db: Db, clock: Clock): StoredBus {
+  const atomically = shareTransactions(db);
   return {
     ...createReads(db),
-    ...createChanges(db, clock),
-    ...createCallLog(db, clock),
+    ...createChanges(db, atomically, clock),
+    ...createCallLog(db, atomically, clock),
     leases: createLeases(db),
     setPaused: (paused) =>
-      db.transaction().execute(async (tx) => {
+      atomically(async (tx) => {
         await tx
           .updateTable("run")
           .set({ paused: Number(paused) })

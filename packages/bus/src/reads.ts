@@ -10,6 +10,7 @@ import {
 } from "@ancalagon/contracts";
 import type { Selectable } from "kysely";
 import * as v from "valibot";
+import { prepare, requireRow } from "./prepared.ts";
 import type { Db, Tables } from "./schema.ts";
 
 export function toTaskState({ collected_by, handle, wake, ...row }: Selectable<Tables["tasks"]>): TaskState {
@@ -27,8 +28,12 @@ export function toTaskState({ collected_by, handle, wake, ...row }: Selectable<T
   };
 }
 
+const selectByName = prepare((db, { name }: { name: string }) =>
+  db.selectFrom("tasks").selectAll().where("name", "=", name),
+);
+
 export async function selectTask(db: Db, name: string): Promise<TaskState | undefined> {
-  const row = await db.selectFrom("tasks").selectAll().where("name", "=", name).executeTakeFirst();
+  const [row] = await selectByName(db, { name });
   return row && toTaskState(row);
 }
 
@@ -41,6 +46,46 @@ export function selectTasks(db: Db, { parent, statuses, dispatched, archived }: 
   return archived === undefined ? query : query.where("archived", "=", Number(archived));
 }
 
+const selectChildren = prepare((db, { parent }: { parent: string }) => selectTasks(db, { parent }));
+
+const selectSummary = prepare((db, { parent, newsThrough }: { parent: string; newsThrough: number }) => {
+  const among = (statuses: readonly Status[]) =>
+    db
+      .selectFrom("tasks")
+      .select("id")
+      .where("parent", "=", parent)
+      .where("collected_by", "is", null)
+      .where("status", "in", statuses);
+  return db.selectNoFrom((is) => [
+    is.exists(among(WORKING).where("awaited", "=", 1)).as("working"),
+    is.exists(among(SETTLED).where("event", ">", newsThrough)).as("news"),
+    is.exists(among(ASKING).where("event", ">", newsThrough)).as("urgent"),
+  ]);
+});
+
+const selectEvents = prepare((db, { id }: { id: number }) =>
+  db
+    .selectFrom("agent_events as e")
+    .innerJoin("agents", "agents.id", "e.agent")
+    .innerJoin("tasks", "tasks.id", "agents.task")
+    .select(["e.id", "e.agent", "e.ts", "e.status", "e.source", "e.summary", "e.key"])
+    .select(["tasks.name as task", "tasks.parent"])
+    .where("e.id", ">", id)
+    .orderBy("e.id"),
+);
+
+const selectActivity = prepare((db, { id }: { id: number }) =>
+  db
+    .selectFrom("activity")
+    .innerJoin("agents", "agents.id", "activity.agent")
+    .innerJoin("tasks", "tasks.id", "agents.task")
+    .select(["activity.id", "activity.text", "tasks.name as task"])
+    .where("activity.id", ">", id)
+    .orderBy("activity.id"),
+);
+
+export const selectPause = prepare((db) => db.selectFrom("run").select(["paused", "resumed"]));
+
 type BusReads = Pick<
   Bus,
   "task" | "tasks" | "summariseChildren" | "eventsAfter" | "activityAfter" | "cursors" | "isPaused"
@@ -51,48 +96,24 @@ export function createReads(db: Db): BusReads {
   return {
     task: (name) => selectTask(db, name),
 
-    tasks: async (filter = {}) => (await selectTasks(db, filter).execute()).map(toTaskState),
+    async tasks(filter = {}) {
+      const { parent } = filter;
+      // Every turn asks for its task's children.
+      const isChildren = parent !== undefined && Object.keys(filter).length === 1;
+      return (await (isChildren ? selectChildren(db, { parent }) : selectTasks(db, filter).execute())).map(toTaskState);
+    },
 
     async summariseChildren(parent, newsThrough) {
-      const among = (statuses: readonly Status[]) =>
-        db
-          .selectFrom("tasks")
-          .select("id")
-          .where("parent", "=", parent)
-          .where("collected_by", "is", null)
-          .where("status", "in", statuses);
-      const found = await db
-        .selectNoFrom((is) => [
-          is.exists(among(WORKING).where("awaited", "=", 1)).as("working"),
-          is.exists(among(SETTLED).where("event", ">", newsThrough)).as("news"),
-          is.exists(among(ASKING).where("event", ">", newsThrough)).as("urgent"),
-        ])
-        .executeTakeFirstOrThrow();
+      const found = requireRow(await selectSummary(db, { parent, newsThrough }));
       return { working: Boolean(found.working), news: Boolean(found.news), urgent: Boolean(found.urgent) };
     },
 
     async eventsAfter(id) {
-      const rows = await db
-        .selectFrom("agent_events as e")
-        .innerJoin("agents", "agents.id", "e.agent")
-        .innerJoin("tasks", "tasks.id", "agents.task")
-        .select(["e.id", "e.agent", "e.ts", "e.status", "e.source", "e.summary", "e.key"])
-        .select(["tasks.name as task", "tasks.parent"])
-        .where("e.id", ">", id)
-        .orderBy("e.id")
-        .execute();
+      const rows = await selectEvents(db, { id });
       return rows.map((row) => ({ ...row, parent: row.parent ?? undefined, key: row.key ?? undefined }));
     },
 
-    activityAfter: (id) =>
-      db
-        .selectFrom("activity")
-        .innerJoin("agents", "agents.id", "activity.agent")
-        .innerJoin("tasks", "tasks.id", "agents.task")
-        .select(["activity.id", "activity.text", "tasks.name as task"])
-        .where("activity.id", ">", id)
-        .orderBy("activity.id")
-        .execute(),
+    activityAfter: (id) => selectActivity(db, { id }),
 
     async cursors() {
       const last = async (table: "agent_events" | "activity") =>
@@ -100,6 +121,6 @@ export function createReads(db: Db): BusReads {
       return { event: await last("agent_events"), activity: await last("activity") };
     },
 
-    isPaused: async () => (await db.selectFrom("run").select("paused").executeTakeFirstOrThrow()).paused === 1,
+    isPaused: async () => requireRow(await selectPause(db, {})).paused === 1,
   };
 }

@@ -19,7 +19,7 @@ export function registerConnection(database: Database.Database, path: PurePath):
   connections.set(database, DISK.realPath(path).text);
 }
 
-const locateLog = (path: PurePath) => path.parent.join(`${path.name}-wal`);
+export const locateLog = (path: PurePath) => path.parent.join(`${path.name}-wal`);
 
 function readIfPresent(path: PurePath, range?: typeof LOG_HEADER): Buffer {
   return catchCodes(["ENOENT"], () => DISK.readBytes(path, range), Buffer.alloc(0));
@@ -44,8 +44,8 @@ function mergeLog(path: PurePath): Buffer {
   if (log.length === 0) return database;
   return withScratchFolder((folder) => {
     const copy = folder.join(path.name);
-    DISK.write(copy, database);
-    DISK.write(locateLog(copy), log);
+    DISK.writeCopy(copy, database);
+    DISK.writeCopy(locateLog(copy), log);
     const opened = new Database(copy.text);
     try {
       return opened.serialize();

@@ -74,11 +74,11 @@ function reuseStatements(database: SqliteDatabase): SqliteDatabase {
   };
 }
 
-/** Opens the SQLite file at `path`, creating it if need be. Every commit is synced. */
+/** Opens the SQLite file at `path`, creating it if need be. A commit is safe from a loss of power once the log has been synced. */
 export function connect(path: PurePath): Db {
   const database = new Database(path.text, { timeout: BUSY_TIMEOUT_MS });
   database.pragma("journal_mode = WAL");
-  database.pragma("synchronous = FULL");
+  database.pragma("synchronous = NORMAL");
   registerConnection(database, path);
   return createDb(database);
 }

@@ -1,5 +1,6 @@
 import { toJsonSchema, type ConversionConfig } from "@valibot/to-json-schema";
 import * as v from "valibot";
+import { memoize } from "./memoize.ts";
 import { TOP_LEVEL } from "./faults.ts";
 import {
   checkStandardSchema,
@@ -55,14 +56,12 @@ function fromStandardSchema<T>(source: StandardSchema<T>): Contract<T> {
 }
 
 function fromValibot<T>(source: v.GenericSchema<unknown, T>): Contract<T> {
-  let jsonSchema: JsonSchema | undefined;
-  let keysSchema: JsonSchema | undefined;
   return {
     get jsonSchema() {
-      return (jsonSchema ??= describe(source));
+      return describeValues(source);
     },
     get keysSchema() {
-      return (keysSchema ??= describe(source, markLooseObject));
+      return describeKeys(source);
     },
     parse(value) {
       const result = v.safeParse(source, value);
@@ -86,6 +85,9 @@ function describe(schema: v.GenericSchema, overrideSchema?: ConversionConfig["ov
   const { $schema: _, ...described } = toJsonSchema(schema, { errorMode: "ignore", typeMode: "input", overrideSchema });
   return described;
 }
+
+const describeValues = memoize((schema: v.GenericSchema) => describe(schema));
+const describeKeys = memoize((schema: v.GenericSchema) => describe(schema, markLooseObject));
 
 function describeIssue(issue: v.BaseIssue<unknown>): string {
   const place = v.getDotPath(issue) ?? TOP_LEVEL;

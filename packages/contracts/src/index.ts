@@ -65,7 +65,7 @@ export type { LeftOut, PrepareOptions, ViewFileSystem, ViewRemarks, Views } from
 export { Checkpoint, describeCheckpoint } from "./stored/checkpoint.ts";
 export { AcceptedQuote, AcceptedQuotes, ByteEvidence, Citation, Evidence, LineEvidence } from "./stored/evidence.ts";
 export { Finding } from "./stored/finding.ts";
-export { DamagedFile, readJson, toJson, writeJson } from "./stored/json.ts";
+export { DamagedFile, formatStored, readJson, toJson, writeJson } from "./stored/json.ts";
 export {
   CallStatus,
   CheckpointMessage,
@@ -105,3 +105,4 @@ export {
 export { WatchChange, Watches } from "./stored/watches.ts";
 export { estimateTokens, formatCount, formatNumber, head, listSome, measureJson, toOneLine } from "./text.ts";
 export { inline, setApart, visible, visibleJson } from "./visible.ts";
+export { memoize } from "./memoize.ts";

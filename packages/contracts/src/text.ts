@@ -1,3 +1,5 @@
+import { memoize } from "./memoize.ts";
+
 /** Returns at most `length` UTF-16 units from the start of `text`, never half a character. */
 export function head(text: string, length: number): string {
   return text.length <= length ? text : text.slice(0, length).replace(/[\uD800-\uDBFF]$/, "");
@@ -16,15 +18,8 @@ export function estimateTokens(characters: number): number {
   return Math.ceil(characters / 4);
 }
 
-/** Every request repeats the earlier replies, so each one's size is kept here. */
-const jsonLengths = new WeakMap<object, number>();
-
 /** Returns the length of the JSON of a value that never changes. */
-export function measureJson(value: object): number {
-  const length = jsonLengths.get(value) ?? JSON.stringify(value).length;
-  jsonLengths.set(value, length);
-  return length;
-}
+export const measureJson = memoize((value: object) => JSON.stringify(value).length);
 
 /** Writes a whole number as "1,234". `toLocaleString` would do, but its first call loads the locale, which takes 10 ms. */
 export function formatNumber(count: number): string {

@@ -1,12 +1,16 @@
 import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { catchCodes } from "./errors.ts";
+import { setImmediate } from "node:timers/promises";
+import { catchCodes, errorCode } from "./errors.ts";
 import { openFile, withFolder, withName } from "./exact.ts";
 import type { Entry, FileSystem, Stat } from "./file-system.ts";
+import { nameStaged } from "./publish.ts";
 import { PurePath } from "./pure-path.ts";
+import { shareSync } from "./shared-sync.ts";
 
 const MISSING: Stat = { kind: "missing", size: 0, mtimeMs: 0, ctimeMs: 0 };
+const PIECE_BYTES = 2 ** 16;
 const ABSENT = ["ENOENT", "ENOTDIR"];
 
 const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY } = fs.constants;
@@ -58,7 +62,7 @@ function writeAtomically(path: PurePath, data: string | Uint8Array, publish: (fr
   makeFolder(path.parent);
   const mode = readStats(path)?.mode;
   withFolder(path.parent, (folder) => {
-    const staged = folder.join(`.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`);
+    const staged = nameStaged(folder);
     try {
       withFile(staged, "wx", (descriptor) => {
         if (mode !== undefined) fs.fchmodSync(descriptor, mode);
@@ -71,6 +75,19 @@ function writeAtomically(path: PurePath, data: string | Uint8Array, publish: (fr
     }
     syncFolder(folder);
   });
+}
+
+/** Writes with no sync. The folder is nearly always there, so it is looked for only once the file could not be opened. */
+function writeUnsynced(path: PurePath, flags: "w" | "a", data: string | Uint8Array): void {
+  const write = () => withFile(path, flags, (descriptor) => fs.writeFileSync(descriptor, data));
+  try {
+    write();
+  } catch (error) {
+    if (errorCode(error) !== "ENOENT") throw error;
+    if (path.isExact) makeFolder(path.parent);
+    else fs.mkdirSync(path.parent.text, { recursive: true });
+    write();
+  }
 }
 
 function realPath(path: PurePath): PurePath {
@@ -143,7 +160,17 @@ export const DISK: FileSystem = {
   },
 
   async *stream(path) {
-    yield* fs.createReadStream(path.text, { fd: openFile(path, FLAGS.r) });
+    const descriptor = openFile(path, FLAGS.r);
+    try {
+      const buffer = Buffer.allocUnsafeSlow(PIECE_BYTES);
+      // Most files fit in one piece, and to read that takes less time than to hand it to another thread.
+      for (let count; (count = fs.readSync(descriptor, buffer)) > 0;) {
+        yield Buffer.from(buffer.subarray(0, count));
+        if (count === PIECE_BYTES) await setImmediate();
+      }
+    } finally {
+      fs.closeSync(descriptor);
+    }
   },
 
   makePrivate: (folder) =>
@@ -153,12 +180,10 @@ export const DISK: FileSystem = {
 
   writeNew: (path, data) => wasCreated(() => writeAtomically(path, data, fs.linkSync)),
 
-  writeCopy(path, data) {
-    makeFolder(path.parent);
-    withFile(path, "w", (descriptor) => fs.writeFileSync(descriptor, data));
-  },
+  writeCopy: (path, data) => writeUnsynced(path, "w", data),
 
-  append(path, data) {
+  append(path, data, when) {
+    if (when === "unsynced") return writeUnsynced(path, "a", data);
     const isNew = stat(path).kind === "missing";
     if (isNew) makeFolder(path.parent);
     withFile(path, "a", (descriptor) => {
@@ -175,14 +200,18 @@ export const DISK: FileSystem = {
     });
   },
 
-  rename(from, to) {
+  rename(from, to, when) {
     withName(from, (old) => withName(to, (name) => fs.renameSync(old, name)));
-    syncFolder(to.parent);
+    if (when !== "unsynced") syncFolder(to.parent);
   },
 
   remove(path) {
     withName(path, fs.unlinkSync);
     syncFolder(path.parent);
+  },
+
+  async sync(paths = []) {
+    await Promise.all(paths.map(shareSync));
   },
 
   withLog: (path, use) => withFile(path, "a", use),

@@ -19,6 +19,9 @@ export interface Entry {
   readonly isGarbled?: true;
 }
 
+/** An "unsynced" change survives its process, but a loss of power only once its file and its folder have been through `sync`. */
+export type Durability = "synced" | "unsynced";
+
 /**
  * The disk. Writes create missing folders and, unless they say otherwise, are synced before they return. An `exact` path
  * with a link in it is missing to `stat`, and to the other methods it is an ELOOP error.
@@ -44,13 +47,15 @@ export interface FileSystem {
   write(path: PurePath, data: string | Uint8Array): void;
   /** As `write`, but returns false if the file exists. */
   writeNew(path: PurePath, data: string): boolean;
-  /** As `write`, but neither atomic nor synced: for copies of what is safe elsewhere. */
+  /** As `write`, but neither atomic nor synced: for copies of what is safe elsewhere, or ahead of a `sync`. */
   writeCopy(path: PurePath, data: string | Uint8Array): void;
-  append(path: PurePath, data: string | Uint8Array): void;
+  append(path: PurePath, data: string | Uint8Array, when?: Durability): void;
   truncate(path: PurePath, size: number): void;
-  rename(from: PurePath, to: PurePath): void;
+  rename(from: PurePath, to: PurePath, when?: Durability): void;
   /** Removes a file or a link, never a folder. */
   remove(path: PurePath): void;
+  /** Syncs these files, and the entries of these folders, without blocking. It passes over a path that is missing. */
+  sync(paths?: readonly PurePath[]): Promise<void>;
   /** Lends a descriptor that appends to `path`, to hand to a child process. */
   withLog<T>(path: PurePath, use: (descriptor: number) => T): T;
 }

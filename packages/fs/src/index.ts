@@ -1,8 +1,10 @@
+export { deferSyncs } from "./defer-syncs.ts";
 export { DISK, hashLargeFile } from "./disk.ts";
 export { catchCodes, errorCode, errorMessage, tryTo } from "./errors.ts";
-export type { Entry, FileSystem, Stat } from "./file-system.ts";
+export type { Durability, Entry, FileSystem, Stat } from "./file-system.ts";
 export { withHandles } from "./exact.ts";
 export { createOverlay, type Overlay } from "./overlay.ts";
+export { publish } from "./publish.ts";
 export { PurePath, type PathLike } from "./pure-path.ts";
 export { readInput, redirectOutput } from "./stdio.ts";
 export { makeScratchFolder, removeTree, withScratchFolder, writePieces } from "./scratch.ts";

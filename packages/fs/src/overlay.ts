@@ -49,6 +49,7 @@ export function createOverlay(below: FileSystem): Overlay {
     makeFolder: () => undefined,
     makeNewFolder: isFree,
     makePrivate: () => undefined,
+    sync: () => Promise.resolve(),
     truncate: (path, size) => write(path, readAll(path).subarray(0, size)),
 
     list(folder) {

@@ -1,4 +1,4 @@
-import type { FileSystem } from "./file-system.ts";
+import type { Durability, FileSystem } from "./file-system.ts";
 import type { PurePath } from "./pure-path.ts";
 
 const READS = ["stat", "list", "readText", "readBytes", "stream"] as const;
@@ -41,6 +41,6 @@ export function exactWithin<Files extends FileSystem>(fs: Files, folders: readon
   const mark = (path: PurePath) => (folders.some((folder) => path.isWithin(folder)) ? path.exact : path);
   return {
     ...intercept(fs, [...READS, ...WRITES, "withLog"], mark),
-    rename: (from: PurePath, to: PurePath) => fs.rename(mark(from), mark(to)),
+    rename: (from: PurePath, to: PurePath, when?: Durability) => fs.rename(mark(from), mark(to), when),
   };
 }

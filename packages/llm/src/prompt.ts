@@ -1,12 +1,5 @@
 import { createHash } from "node:crypto";
-import {
-  isRecord,
-  parseJson,
-  type ModelRequest,
-  type Opaque,
-  type ToolCall,
-  type ViewMessage,
-} from "@ancalagon/contracts";
+import { isRecord, memoize, parseJson, type ModelRequest, type Opaque, type ViewMessage } from "@ancalagon/contracts";
 import * as v from "valibot";
 import type { ModelPrompt, PromptMessage, ReplyPart } from "./apis/api.ts";
 import { Fields } from "./apis/fields.ts";
@@ -48,17 +41,6 @@ function toLegalArguments(text: string): string {
   return /\\ud[89a-f]/i.test(text) ? toWellFormedJson(json.value) : text;
 }
 
-/** Every request repeats the earlier calls, so each call is made legal once and kept here. */
-const legalCalls = new WeakMap<ToolCall, ToolCall>();
-
-function toLegalCall(call: ToolCall): ToolCall {
-  const known = legalCalls.get(call);
-  if (known) return known;
-  const legal = { ...call, name: toLegalName(call.name), arguments: toLegalArguments(call.arguments) };
-  legalCalls.set(call, legal);
-  return legal;
-}
-
 function readCarried(opaque: Opaque | undefined, source: string, workarounds: Workarounds): CarriedFields {
   const { quirks, refusedReasoning } = workarounds;
   const isWanted =
@@ -85,11 +67,16 @@ function toPromptMessage(message: ViewMessage, source: string, workarounds: Work
   const parts = message.blocks.map((block, index) => {
     const carried = blocks[index] ?? {};
     if (block.kind === "text") return { ...block, carried };
-    const { name, arguments: args } = toLegalCall(block);
+    const [name, args] = [toLegalName(block.name), toLegalArguments(block.arguments)];
     return { kind: block.kind, id: toLegalId(block.id), name: toSentName(name, quirks), arguments: args, carried };
   });
   return { role: "assistant", parts: restoreThought(parts, thought), carried: reply };
 }
+
+/** Every request repeats the earlier messages, so each is converted once. A server's `source` changes only with its workarounds. */
+const keepConverted = memoize((_: Workarounds) => new WeakMap<ViewMessage, PromptMessage>());
+
+const toSentSchema = memoize(toPortableSchema);
 
 /** With one tool on offer "required" means that tool, and servers that ignore a named choice honour it. */
 function chooseForcing(force: string | undefined, quirks: Quirks): ModelPrompt["choice"] {
@@ -108,13 +95,19 @@ function foldSystemIntoGoal(prompt: ModelPrompt): ModelPrompt {
 export function buildPrompt(request: ModelRequest, source: string, workarounds: Workarounds): ModelPrompt {
   const { system, messages, tools, force } = request;
   const { quirks } = workarounds;
+  const converted = keepConverted(workarounds);
+  function convert(message: ViewMessage): PromptMessage {
+    let known = converted.get(message);
+    if (!known) converted.set(message, (known = toPromptMessage(message, source, workarounds)));
+    return known;
+  }
   const prompt = {
     system,
-    messages: messages.map((message) => toPromptMessage(message, source, workarounds)),
+    messages: messages.map(convert),
     tools: tools.map((tool) => ({
       ...tool,
       name: toSentName(tool.name, quirks),
-      parameters: toPortableSchema(tool.parameters),
+      parameters: toSentSchema(tool.parameters),
     })),
     choice: chooseForcing(force, quirks),
     // A task whose one tool gives its answer seldom has a second turn.

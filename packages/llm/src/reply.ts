@@ -36,12 +36,11 @@ function findToolName(name: string, { tools }: ModelRequest): string {
 
 /** Replaces a call's id only if it is missing or taken, because some servers keep state in their ids. */
 function assignUniqueIds(parts: readonly ReplyPart[], request: ModelRequest): (TextBlock | ToolCall)[] {
-  const { task, turn, messages, isIdCovered } = request;
+  const { task, turn, messages } = request;
+  const isInView = (id: string) =>
+    messages.some((message) => message.role === "assistant" && listCalls(message).some((call) => call.id === id));
   const taken = new Set([""]);
-  const isTaken = (id: string) =>
-    taken.has(id) ||
-    messages.some((message) => message.role === "assistant" && listCalls(message).some((call) => call.id === id)) ||
-    isIdCovered?.(id);
+  const isTaken = (id: string) => taken.has(id) || (request.isIdTaken ?? isInView)(id);
   return parts.map((part) => {
     if (part.kind === "text") return { kind: "text", text: part.text };
     let id = part.id.trim();

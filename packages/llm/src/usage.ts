@@ -3,6 +3,7 @@ import {
   formatCount,
   formatNumber,
   measureJson,
+  memoize,
   type ModelSettings,
   type Usage,
 } from "@ancalagon/contracts";
@@ -19,6 +20,11 @@ function countReasoning(message: PromptMessage): number {
   return carried.reduce((sum, fields) => sum + (Object.keys(fields).length > 0 ? measureJson(fields) : 0), 0);
 }
 
+const measureMessage = memoize((message: PromptMessage) => ({
+  text: countCharacters(message),
+  reasoning: countReasoning(message),
+}));
+
 /** Estimates of a prompt's tokens. `least` leaves out the reasoning that is sent back, since some servers drop it unread. */
 export interface PromptSize {
   readonly whole: number;
@@ -26,10 +32,13 @@ export interface PromptSize {
 }
 
 export function estimatePromptTokens({ system, messages, tools }: ModelPrompt): PromptSize {
-  const preamble = system.length + JSON.stringify(tools).length;
-  const least = messages.reduce((sum, message) => sum + countCharacters(message), preamble);
-  const whole = messages.reduce((sum, message) => sum + countReasoning(message), least);
-  return { whole: estimateTokens(whole), least: estimateTokens(least) };
+  let least = system.length + JSON.stringify(tools).length;
+  let reasoning = 0;
+  for (const size of messages.map(measureMessage)) {
+    least += size.text;
+    reasoning += size.reasoning;
+  }
+  return { whole: estimateTokens(least + reasoning), least: estimateTokens(least) };
 }
 
 /** Returns the server's counts, with an estimate in place of any that it left out. */

@@ -14,7 +14,7 @@ import type { StoredConfig } from "./run/stored-config.ts";
 export interface Host extends Network {
   readonly fs: FileSystem;
   readonly clock: Clock;
-  readonly openBus: (path: PurePath, clock: Clock) => StoredBus;
+  readonly openBus: (path: PurePath, clock: Clock, fs: FileSystem) => StoredBus;
   /** Opens a bus only to read it, and changes no file. It need not show what happens afterwards. */
   readonly peekBus: (path: PurePath) => StoredBus;
   /** Makes the spawner of a config that names none. */

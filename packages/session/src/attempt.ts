@@ -71,7 +71,7 @@ export interface AttemptOptions extends Partial<Surroundings> {
   readonly recorded?: readonly Message[];
 }
 
-/** An attempt under way. Only `spent` and `room` change; all else that it learns goes to disk. */
+/** An attempt under way. Only `spent` and `room` change; all else that it learns is written, and `fs.sync()` then makes it safe. */
 export interface Attempt extends Omit<AttemptOptions, keyof Surroundings>, Surroundings {
   readonly folder: TaskFolder;
   readonly transcript: Transcript;

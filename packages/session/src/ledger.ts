@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { HeldCall, LedgerEntry, timestamp, type Clock } from "@ancalagon/contracts";
+import type { Durability } from "@ancalagon/fs";
 import type { TaskFolder } from "@ancalagon/store";
 
 /** What a person can say of a held call. */
@@ -18,18 +19,18 @@ export type Ledger = ReturnType<typeof openLedger>;
 
 export function openLedger(folder: TaskFolder, clock: Clock) {
   const journal = folder.ledger.open();
-  const write = (entry: Unstamped<LedgerEntry>) => journal.append({ ...entry, ts: timestamp(clock) });
-  const findTurn = (number: number) =>
-    journal.records.filter((entry) => entry.kind === "turn").findLast((entry) => entry.number === number);
+  const write = (entry: Unstamped<LedgerEntry>, when?: Durability) =>
+    journal.append({ ...entry, ts: timestamp(clock) }, when);
+  const turns = new Map(journal.records.flatMap((entry) => (entry.kind === "turn" ? [[entry.number, entry.id]] : [])));
   return {
     write,
     /** A turn has an entry from when it is first asked for. */
-    findTurn,
-    /** Returns the id of the task's `number`th turn, which is made and synced on first use. */
-    ensureTurnId(number: number): string {
-      const known = findTurn(number);
-      const id = known?.id ?? randomUUID();
-      if (!known) write({ kind: "turn", id, number });
+    hasTurn: (number: number) => turns.has(number),
+    /** Returns the id of the task's `number`th turn, which is made on first use. A reply holds its turn's id, so that needs no sync. */
+    ensureTurnId(number: number, when?: Durability): string {
+      const id = turns.get(number) ?? randomUUID();
+      if (!turns.has(number)) write({ kind: "turn", id, number }, when);
+      turns.set(number, id);
       return id;
     },
     /** Returns all that is recorded of one call, oldest first. */

@@ -8,6 +8,7 @@ import {
   findUnparsedCalls,
   hasUnparsedCall,
   lastReply,
+  listCalled,
   listResults,
   numberNextTurn,
   sinceLastReply,
@@ -56,10 +57,10 @@ const MOST_NUDGES = 20;
 
 function isStalled({ role, transcript, agent }: Attempt): boolean {
   if (role.declared.budget.turns !== "infinite") return false;
-  const recent = transcript.messages
-    .filter((message) => message.agent === agent && !(message.role === "user" && message.note))
-    .slice(-2 * MOST_NUDGES);
-  return recent.length === 2 * MOST_NUDGES && recent.every((message) => message.role !== "tool");
+  const { messages } = transcript;
+  const lastResult = messages.findLastIndex((message) => message.role === "tool");
+  const since = messages.slice(lastResult + 1).filter((message) => message.agent === agent);
+  return since.filter((message) => !(message.role === "user" && message.note)).length >= 2 * MOST_NUDGES;
 }
 
 /** Returns where the attempt stands, for its profile to decide on. */
@@ -75,7 +76,7 @@ async function describeTurn(attempt: Attempt): Promise<Turn> {
     toolCallsLeft,
     isLast: turnsLeft === 0 || toolCallsLeft === 0 || isStalled(attempt),
     tools: [...attempt.role.tools.keys()],
-    called: listResults(messages).flatMap(({ name, status }) => (status === "ok" ? name : [])),
+    called: listCalled(messages),
     children,
     hasNews: findUnseenChildren(children, messages).length > 0,
     lastCalls: lastReply(messages)?.agent === attempt.agent ? calls : undefined,

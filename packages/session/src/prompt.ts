@@ -1,4 +1,4 @@
-import { estimateTokens, type ModelRequest } from "@ancalagon/contracts";
+import { estimateTokens, memoize, type ModelRequest } from "@ancalagon/contracts";
 import { toPortableSchema } from "@ancalagon/llm";
 import { describeParameters, type GatedTool } from "@ancalagon/tools";
 import type { Attempt } from "./attempt.ts";
@@ -15,11 +15,13 @@ export function writeSystemPrompt({ role, workspace }: Pick<Attempt, "role" | "w
   return parts.filter((part) => part !== "").join("\n\n");
 }
 
+const describeInput = memoize(describeParameters);
+
 export function describeTools(tools: readonly GatedTool[]): ModelRequest["tools"] {
   return tools.map(({ tool: { name, description, input } }) => ({
     name,
     description,
-    parameters: describeParameters(input),
+    parameters: describeInput(input),
   }));
 }
 

@@ -1,7 +1,6 @@
 import {
   estimateTokens,
   joinText,
-  listCalls,
   makeFailure,
   type Ending,
   type ModelReply,
@@ -9,7 +8,7 @@ import {
   type Usage,
 } from "@ancalagon/contracts";
 import { RESULT_LENGTH } from "@ancalagon/tools";
-import { latestCheckpoint, measureView, numberNextTurn, viewOf, type ViewLimits } from "@ancalagon/transcript";
+import { hasCallId, measureView, numberNextTurn, viewOf, type ViewLimits } from "@ancalagon/transcript";
 import { spendTokens, throwIfStopped, type Attempt } from "./attempt.ts";
 import { compactIfDue, compactToFit } from "./compaction/compact.ts";
 import { pauseForModel } from "./endings.ts";
@@ -28,11 +27,10 @@ const SMALLEST_RESULT = 200;
 
 function buildRequest(attempt: Attempt, offer: Offer): ModelRequest {
   const { messages } = attempt.transcript;
-  const covered = messages.slice(0, latestCheckpoint(messages)?.through ?? 0);
   return {
     task: attempt.task,
     turn: numberNextTurn(messages),
-    isIdCovered: (id) => covered.some((message) => listCalls(message).some((call) => call.id === id)),
+    isIdTaken: (id) => hasCallId(messages, id),
     system: writeSystemPrompt(attempt),
     messages: viewOf(messages, attempt.room),
     tools: describeTools([...attempt.role.tools.values()].filter(({ tool }) => offer.tools.includes(tool.name))),
@@ -82,8 +80,9 @@ export async function requestReply(attempt: Attempt, offer: Offer): Promise<Endi
   await throwIfStopped(attempt);
   const request = buildRequest(attempt, offer);
   const { agent, model, meter, ledger, transcript } = attempt;
-  const isDecisive = ledger.findTurn(request.turn) !== undefined;
-  const turn = ledger.ensureTurnId(request.turn);
+  const isDecisive = ledger.hasTurn(request.turn);
+  const recorded = attempt.recorded?.[transcript.messages.length];
+  const turn = recorded?.role === "assistant" ? recorded.turn : ledger.ensureTurnId(request.turn, "unsynced");
   const id = { agent, seq: transcript.messages.length + 1 };
   const text = streamText(attempt);
   function onWaste(usage: Usage): void {
@@ -94,6 +93,8 @@ export async function requestReply(attempt: Attempt, offer: Offer): Promise<Endi
   const result = await callModel({ id, model, meter, onWaste, isDecisive }, { ...request, onText: text.add });
   if (result.kind === "reply") {
     saveReply(attempt, result, turn, offer);
+    // Nothing may act on a reply, or hear of it, until it is on disk.
+    await attempt.fs.sync();
     await meter.close(id, result.usage);
     text.finish(joinText(result));
     attempt.onEvent({ kind: "reply", text: joinText(result), usage: result.usage });

@@ -1,6 +1,14 @@
 import { Ending, NOTHING_SPENT, Spent } from "@ancalagon/contracts";
+import { deferSyncs } from "@ancalagon/fs";
 import { maskEnding, openTaskFolder } from "@ancalagon/store";
-import { awaitsOperator, countNotesRead, findLastNews, lastReply, listOpenCalls } from "@ancalagon/transcript";
+import {
+  awaitsOperator,
+  countNotesRead,
+  findLastNews,
+  lastReply,
+  listOpenCalls,
+  listResults,
+} from "@ancalagon/transcript";
 import { fillDefaults, openAttempt, type Attempt, type AttemptOptions } from "./attempt.ts";
 import { toEnding } from "./endings.ts";
 import { runFunction } from "./function/run-function.ts";
@@ -8,8 +16,16 @@ import { deliverGoal } from "./inbox.ts";
 import { runLoop } from "./loop.ts";
 import { runOpenCalls } from "./tool-call.ts";
 
+/** Makes sure of what earlier attempts wrote. One that was killed may not have synced it, and a loss of power may have followed. */
+async function takeOver({ fs, folder, transcript: { messages } }: Attempt): Promise<void> {
+  if (messages.length === 0) return;
+  for (const result of listResults(messages)) folder.restoreOutput(result);
+  await fs.sync([folder.transcript.path, folder.ledger.path, folder.steps.path, folder.dir]);
+}
+
 /** Every attempt starts in this one way, whether its task is new, woken or crashed. */
 async function work(attempt: Attempt): Promise<Ending> {
+  await takeOver(attempt);
   deliverGoal(attempt);
   // The last attempt may have died between saving a reply and metering it.
   const reply = lastReply(attempt.transcript.messages);
@@ -32,9 +48,13 @@ function addWake(ending: Ending, { role, spent, transcript: { messages } }: Atte
   return { ...ending, wake: { ...ending.wake, until, ...seen, after_s } };
 }
 
-/** Runs one attempt and writes its outcome. Rejects only when the outcome itself cannot be written. */
+/**
+ * Runs one attempt and writes its outcome. Whoever reports that outcome syncs the task's folder first, since the attempt
+ * may not live to. Rejects only when the outcome itself cannot be written.
+ */
 export async function runAttempt(given: AttemptOptions): Promise<Ending & { readonly spent: Spent }> {
-  const options = fillDefaults(given);
+  const filled = fillDefaults(given);
+  const options = { ...filled, fs: deferSyncs(filled.fs, filled.dir) };
   const folder = openTaskFolder(options.fs, options.dir, options.secrets);
   let attempt: Attempt | undefined;
   let ending: Ending;
@@ -46,6 +66,6 @@ export async function runAttempt(given: AttemptOptions): Promise<Ending & { read
   }
   // This is a copy, because a function that was left behind may still spend.
   const spent = { ...(attempt?.spent ?? NOTHING_SPENT) };
-  folder.outcome(options.agent).write({ ...ending, spent });
+  await folder.outcome(options.agent).publish({ ...ending, spent });
   return { ...maskEnding(options.secrets, ending), spent };
 }

@@ -16,17 +16,19 @@ function cutOutput({ role }: Attempt, text: string, saved: string, advice = ""):
 }
 
 /** Saves a call's whole output under tools/, then appends what the model is shown of it to the transcript. */
-export function saveResult(
+export async function saveResult(
   attempt: Attempt,
   call: ToolCall,
   { status, forbidden, ending, ...output }: ToolOutput,
-): void {
+): Promise<void> {
   const { folder, transcript } = attempt;
   const tool = attempt.role.tools.get(call.name)?.tool;
   // Some results come from no tool, such as a denial with the operator's reason, so `callTool` has not masked them.
   const whole = attempt.workspace.mask(output.text).toWellFormed();
   const isCut = whole.length > RESULT_LENGTH;
-  const saved = folder.saveOutput(transcript.messages.length + 1, tool?.name ?? "unknown", whole, isCut);
+  const saved = folder.saveOutput(transcript.messages.length + 1, tool?.name ?? "unknown", whole);
+  // A result must never reach the disk ahead of what its call recorded or saved. The next reply's sync covers the result itself.
+  await (isCut ? folder.syncOutput(saved) : attempt.fs.sync());
 
   const text = isCut ? cutOutput(attempt, whole, saved, tool?.whenCut) : whole;
   const isError = status !== "ok";

@@ -149,7 +149,9 @@ export function sessionFor<Answer = FreeText>(options: SessionOptions<Answer>): 
     const meter = options.meter ?? openMeter(folder, messages, v.parse(TaskLimits, { ...options.limits }));
     const agent = findLastAgent(messages) + 1;
     const task = { task: ROOT, origin: "operator", agent, dir, role: as, input } as const;
-    return runAttempt({ ...options, ...task, bus, meter, secrets, model, boundary });
+    const outcome = await runAttempt({ ...options, ...task, bus, meter, secrets, model, boundary });
+    await fs.sync([dir]);
+    return outcome;
   }
 
   async function whileLocked<T>(work: () => Promise<T>): Promise<T> {

@@ -88,12 +88,15 @@ async function beginCall(
   }
 
   await attempt.checkIn();
+  const hasIntent = tool.effect === "unsafe" && !signal.aborted;
+  if (hasIntent) ledger.write({ kind: "intent", ...intent });
+  // This syncs the intent, and the results of the reply's earlier calls, by which the next attempt knows which call may have begun.
+  await attempt.fs.sync();
   // This entry shows the next attempt that the call never began.
-  if (signal.aborted && !tool.harness && tool.effect !== "unsafe")
+  if (signal.aborted && !tool.harness && (hasIntent || tool.effect !== "unsafe"))
     ledger.write({ kind: "not_happened", effect, reason: "the attempt stopped before it" });
   signal.throwIfAborted();
 
-  if (tool.effect === "unsafe") ledger.write({ kind: "intent", ...intent });
   if (tool.harness !== "free") attempt.spent.tool_calls++;
   return undefined;
 }
@@ -138,16 +141,17 @@ export async function runOpenCalls(attempt: Attempt): Promise<Ending | undefined
     const settlement = await settleCall(attempt, reply, open, index === 0);
     if (attempt.role.tools.get(open.call.name)?.tool.effect !== "none") attempt.logAnswerFile(open.effect);
     if (settlement.status === "open") return settlement.ending;
-    saveResult(attempt, open.call, settlement);
+    await saveResult(attempt, open.call, settlement);
   }
   return undefined;
 }
 
 /** Makes a call in the model's place. It is saved and run like any other, so it survives a crash. */
-export function callOnBehalf(attempt: Attempt, name: string, args: string): Promise<Ending | undefined> {
+export async function callOnBehalf(attempt: Attempt, name: string, args: string): Promise<Ending | undefined> {
   const number = numberNextTurn(attempt.transcript.messages);
   const call = { kind: "tool_call", id: `own${String(number).padStart(6, "0")}`, name, arguments: args } as const;
-  const turn = attempt.ledger.ensureTurnId(number);
+  const turn = attempt.ledger.ensureTurnId(number, "unsynced");
   attempt.transcript.append({ role: "assistant", origin: "harness", turn, blocks: [call] });
+  await attempt.fs.sync();
   return runOpenCalls(attempt);
 }

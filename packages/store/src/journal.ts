@@ -1,5 +1,5 @@
 import { DamagedFile, parseJson, toJson } from "@ancalagon/contracts";
-import { PurePath, type FileSystem } from "@ancalagon/fs";
+import { PurePath, type Durability, type FileSystem } from "@ancalagon/fs";
 import { makeContract, type FileRules, type Rewound, type StoredFile } from "./stored-file.ts";
 import type { TaskCut } from "./task-cut.ts";
 
@@ -9,28 +9,45 @@ const NEWLINE = 0x0a;
 export interface Journal<T> {
   /** These are the records so far. A list that has been read stays as it is, so read it again after an append. */
   readonly records: readonly T[];
-  append(record: T): void;
+  /** This is the number of records, which costs less than to read the list. */
+  readonly length: number;
+  append(record: T, when?: Durability): void;
 }
 
 /** A file of one JSON record a line, which is only ever appended to. */
 export interface JournalFile<T> extends StoredFile {
   readonly path: PurePath;
-  /** Reading changes nothing, so it is safe beside a live writer. It leaves out a torn last line. */
+  /** Reading changes nothing, so it is safe beside a live writer. It leaves out a torn end. */
   read(): readonly T[];
-  /** Opening moves a torn last line to `<name>.torn`, so that the next record starts clean. */
+  /** Opening moves a torn end to `<name>.torn`, so that the next record starts clean. */
   open(): Journal<T>;
 }
 
-/** Declares a journal. `keep` returns the records that it held at a cut, and by default it held them all. */
-export function declareJournal<T>(
-  fs: FileSystem,
-  path: PurePath,
-  rules: FileRules<T> & { readonly keep?: (records: readonly T[], cut: TaskCut) => readonly T[] },
-): JournalFile<T> {
+interface JournalRules<T> extends FileRules<T> {
+  /** Returns the records that the journal held at a cut. By default it held them all. */
+  readonly keep?: (records: readonly T[], cut: TaskCut) => readonly T[];
+  /** Returns whether this record is always synced before another is appended. By default each one is. */
+  readonly isSyncedAtOnce?: (record: T) => boolean;
+}
+
+/**
+ * Returns where a journal's whole lines end. A loss of power can leave zeros in place of any part that was not yet synced,
+ * and no line holds a zero, so the lines end there too. That is unless a later line shows that the part had been synced.
+ */
+function findEnd(bytes: Buffer, provesSync: (line: string) => boolean): number {
+  const hole = bytes.indexOf(0);
+  const isLost = hole !== -1 && !bytes.subarray(hole).toString().trimEnd().split("\n").slice(1, -1).some(provesSync);
+  return (isLost ? bytes.subarray(0, hole) : bytes).lastIndexOf(NEWLINE) + 1;
+}
+
+export function declareJournal<T>(fs: FileSystem, path: PurePath, rules: JournalRules<T>): JournalFile<T> {
   function scan() {
     const contract = makeContract(rules);
     const bytes = fs.stat(path).kind === "missing" ? Buffer.alloc(0) : fs.readBytes(path);
-    const end = bytes.lastIndexOf(NEWLINE) + 1;
+    const end = findEnd(bytes, (line) => {
+      const parsed = parseJson(contract, line);
+      return parsed.kind === "valid" && (rules.isSyncedAtOnce?.(parsed.value) ?? true);
+    });
     const lines = new TextDecoder().decode(bytes.subarray(0, end)).split("\n");
     const records = lines.flatMap((line, index) => {
       if (line.trim() === "") return [];
@@ -59,11 +76,14 @@ export function declareJournal<T>(
       get records() {
         return (snapshot ??= [...records]);
       },
-      append(given) {
+      get length() {
+        return records.length;
+      },
+      append(given, when) {
         if (broken) throw broken.error;
         const record = rules.mask ? rules.mask(given) : given;
         try {
-          fs.append(path, `${toJson(record)}\n`);
+          fs.append(path, `${toJson(record)}\n`, when);
         } catch (error) {
           broken = { error };
           throw error;

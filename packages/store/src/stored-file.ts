@@ -1,4 +1,5 @@
 import {
+  formatStored,
   parseJson,
   readJson,
   toContract,
@@ -7,7 +8,7 @@ import {
   type ContractLike,
   type Parsed,
 } from "@ancalagon/contracts";
-import { PurePath, type FileSystem } from "@ancalagon/fs";
+import { publish, PurePath, type FileSystem } from "@ancalagon/fs";
 import type { TaskCut } from "./task-cut.ts";
 
 /** What rewinding makes of one file. With no `content`, the file was not there yet. */
@@ -30,6 +31,8 @@ export interface JsonFile<T> extends StoredFile {
   /** Returns undefined when the file is missing. */
   find(): T | undefined;
   write(value: T): void;
+  /** Does what `write` does, but lets other work go on while the file is synced. */
+  publish(value: T): Promise<void>;
   /** Does what `read` does, but returns the faults of a damaged file. */
   parse(): Parsed<T>;
 }
@@ -55,13 +58,15 @@ export function declareJson<T>(
 ): JsonFile<T> {
   const exists = () => fs.stat(path).kind === "file";
   const read = () => readJson(fs, path, makeContract(rules));
+  const masked = (value: T) => (rules.mask ? rules.mask(value) : value);
   return {
     path,
     exists,
     read,
     find: () => (exists() ? read() : undefined),
     parse: () => parseJson(makeContract(rules), new TextDecoder().decode(fs.readBytes(path))),
-    write: (value) => writeJson(fs, path, rules.mask ? rules.mask(value) : value),
+    write: (value) => writeJson(fs, path, masked(value)),
+    publish: (value) => publish(fs, path, formatStored(masked(value))),
     rewind: (cut) => (rules.existedAt?.(cut) === false ? [{ path }] : []),
   };
 }

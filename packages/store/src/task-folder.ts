@@ -41,25 +41,31 @@ export function openTaskFolder(fs: FileSystem, dir: PurePath, secrets: Secrets =
       mask: (ending) => maskEnding(secrets, ending),
     });
 
+  const locateSaved = (saved: string) => dir.join(saved.slice(TASK_PREFIX.length));
+
   const files = {
     spec: declareJson(fs, paths.spec, { schema: Spec }),
     transcript: declareTranscript(fs, paths.transcript, secrets),
     ledger: declareJournal(fs, paths.ledger, {
       schema: LedgerEntry,
       mask: (entry) => maskLedgerEntry(secrets, entry),
+      isSyncedAtOnce: ({ kind }) => kind === "intent",
       keep: rewindLedger,
     }),
     steps: declareJournal(fs, paths.steps, {
       schema: Step,
+      isSyncedAtOnce: () => false,
       keep: (steps, cut) => steps.filter((step) => wasWritten(step, cut) || step.ts < cut.moment),
     }),
     access: declareJournal(fs, paths.access, {
       schema: Access,
+      isSyncedAtOnce: () => false,
       mask: (access) => maskAccess(secrets, access),
       keep: (accesses, cut) => accesses.filter((access) => wasWritten(access, cut)),
     }),
     citations: declareJournal(fs, paths.citations, {
       schema: Citation,
+      isSyncedAtOnce: () => false,
       mask: (citation) => maskCitation(secrets, citation),
       keep: (citations, cut) => citations.filter((citation) => wasWritten(citation, cut)),
     }),
@@ -108,17 +114,27 @@ export function openTaskFolder(fs: FileSystem, dir: PurePath, secrets: Secrets =
     /** Returns the latest attempt that left an outcome, or 0. */
     findLastAgent: () => outcomes.list().reduce((last, name) => Math.max(last, readNumber(name)), 0),
 
-    /** Saves the whole output of the call whose result is message `seq`, and returns the path that a model reads it by. */
-    saveOutput(seq: number, tool: string, text: string, isOnlyCopy: boolean): string {
+    /** Saves the whole output of the call whose result is message `seq`, with no sync, and returns the path that a model reads it by. */
+    saveOutput(seq: number, tool: string, text: string): string {
       const path = paths.outputs.join(`${String(seq).padStart(4, "0")}-${tool}.txt`);
-      if (isOnlyCopy) fs.write(path, text);
-      else fs.writeCopy(path, text);
+      fs.writeCopy(path, text);
       return TASK_PREFIX + path.relativeTo(dir);
+    },
+
+    /** Syncs an output that was saved, for when the transcript holds only its start. */
+    syncOutput: (saved: string) => fs.sync([locateSaved(saved), paths.outputs, dir]),
+
+    /** Saves the output of a result again, if a loss of power took some of it. The transcript holds all of one that was not cut. */
+    restoreOutput({ text, cut, saved }: ToolResult): void {
+      const path = cut || saved === undefined ? undefined : locateSaved(saved);
+      if (!path?.parent.equals(paths.outputs)) return;
+      const isWhole = fs.stat(path).kind === "file" && fs.readBytes(path).equals(Buffer.from(text));
+      if (!isWhole) fs.writeCopy(path, text);
     },
 
     /** Returns all that a tool gave, of which a result that was cut holds only the start. */
     readOutput({ text, cut, saved }: ToolResult): string {
-      return cut && saved !== undefined ? fs.readBytes(dir.join(saved.slice(TASK_PREFIX.length))).toString() : text;
+      return cut && saved !== undefined ? fs.readBytes(locateSaved(saved)).toString() : text;
     },
 
     /** Saves a copy of a child's answer file, and returns the path that a model reads it by. */

@@ -1,6 +1,6 @@
 import {
   DamagedFile,
-  Ending,
+  StoredOutcome,
   Status,
   toOneLine,
   Wake,
@@ -45,33 +45,55 @@ export function describeTimeout(seconds: number): AbnormalEnd {
   return { status: "timed_out", summary: `it was killed after ${seconds} s (limits.agent_timeout_s)` };
 }
 
-/** An attempt has "ended" if it could not start, or was cancelled meanwhile. One that "stalled" is still claimed. */
-type LaunchResult =
-  | { readonly kind: "live"; readonly live: LiveAttempt }
-  | { readonly kind: "ended" }
-  | { readonly kind: "stalled"; readonly summary: string };
-
-/** Starts a claimed attempt. */
-export async function launchAttempt(ports: SupervisorPorts, task: TaskState): Promise<LaunchResult> {
-  const { bus, spawner } = ports;
-  const live = trackAttempt(ports, task);
-  let handle: unknown;
-  try {
-    handle = await spawner.spawn(live.folder.dir.text, task.agent);
-  } catch (error) {
-    if (error instanceof SpawnerError && error.isLate) return { kind: "stalled", summary: error.message };
-    const summary = `it could not be started: ${errorMessage(error)}`;
-    await bus.record(task.agent, "crashed", { source: "supervisor", summary });
-    return { kind: "ended" };
-  }
-  const change = await bus.record(task.agent, "running", { source: "supervisor", summary: "", handle });
-  if (change.kind === "done") return { kind: "live", live: { ...live, task: change.task } };
+/** Records that an attempt has started. Returns nothing if it was cancelled meanwhile, and is therefore killed. */
+async function admit({ bus, spawner }: SupervisorPorts, live: LiveAttempt, handle: unknown) {
+  const change = await bus.record(live.task.agent, "running", { source: "supervisor", summary: "", handle });
+  if (change.kind === "done") return { ...live, task: change.task };
   await spawner.kill(handle);
-  return { kind: "ended" };
+  return undefined;
+}
+
+/** Waits for all of `work`, so that none is left running behind a failure, and then throws the first failure. */
+export async function finishAll(work: readonly Promise<unknown>[]): Promise<void> {
+  for (const result of await Promise.allSettled(work)) if (result.status === "rejected") throw result.reason;
+}
+
+/** Starts claimed attempts in order, and calls `watch` for each that runs. None waits for the record of the one before it. */
+export async function launchAttempts(
+  ports: SupervisorPorts,
+  claimed: readonly TaskState[],
+  watch: (live: LiveAttempt) => void,
+): Promise<void> {
+  const { bus, spawner } = ports;
+  const records: Promise<unknown>[] = [];
+  function keep(record: Promise<unknown>): void {
+    // Its failure is thrown at the end, and must not count as unhandled until then.
+    record.catch(() => undefined);
+    records.push(record);
+  }
+  for (const [index, task] of claimed.entries()) {
+    const live = trackAttempt(ports, task);
+    try {
+      const handle = await spawner.spawn(live.folder.dir.text, task.agent);
+      keep(admit(ports, live, handle).then((running) => running && watch(running)));
+    } catch (error) {
+      if (error instanceof SpawnerError && error.isLate) {
+        // A spawner that hangs would hang on each task in the queue. A pause loses none of them.
+        const cause = { source: "supervisor", summary: error.message } as const;
+        for (const { agent } of claimed.slice(index)) keep(bus.record(agent, "paused", cause));
+        break;
+      }
+      const summary = `it could not be started: ${errorMessage(error)}`;
+      keep(bus.record(task.agent, "crashed", { source: "supervisor", summary }));
+    }
+  }
+  await finishAll(records);
 }
 
 /** What an attempt that has ended left behind. */
-type OutcomeFile = { readonly kind: "read"; readonly ending: Ending } | { readonly kind: "none"; readonly why: string };
+type OutcomeFile =
+  | { readonly kind: "read"; readonly ending: StoredOutcome }
+  | { readonly kind: "none"; readonly why: string };
 
 /** Reads an attempt's outcome, and sets aside one that cannot be read. */
 function takeOutcome({ task, folder }: LiveAttempt): OutcomeFile {
@@ -111,6 +133,8 @@ export async function finishAttempt(ports: SupervisorPorts, live: LiveAttempt, o
   const outcome = takeOutcome(live);
   if (outcome.kind === "read") {
     const { ending } = outcome;
+    // Our own workers sync an outcome's content, and say what they spent. Its entry in the folder is always left to this sync.
+    await ports.fs.sync([live.folder.dir, ...(ending.spent ? [] : [live.folder.paths.outcome(live.task.agent)])]);
     const wake = ending.kind === "idling" ? (ending.wake ?? live.defaultWake) : undefined;
     await bus.record(live.task.agent, ending.kind, { source: "worker", summary: ending.summary, wake });
   } else {

@@ -12,7 +12,8 @@ import { errorMessage, type PurePath } from "@ancalagon/fs";
 import {
   describeTimeout,
   finishAttempt,
-  launchAttempt,
+  finishAll,
+  launchAttempts,
   trackAttempt,
   type AbnormalEnd,
   type LiveAttempt,
@@ -152,15 +153,20 @@ export class Supervisor {
     return { status: "paused", summary: "it was killed, as it did not stop for the pause" };
   }
 
+  /** Attempts that have ended are recorded together, so that they share the bus's sync. */
   async #reap(): Promise<void> {
-    for (const [agent, live] of this.#live) {
+    const ended = new Map<LiveAttempt, AbnormalEnd | undefined>();
+    for (const live of this.#live.values()) {
       const isAlive = await this.#options.spawner.alive(live.task.handle);
       const overdue = isAlive ? await this.#findOverdue(live) : undefined;
-      if (isAlive && !overdue) continue;
+      if (!isAlive || overdue) ended.set(live, overdue);
+    }
+    const finish = async ([live, overdue]: [LiveAttempt, AbnormalEnd | undefined]) => {
       await this.#options.spawner.kill(live.task.handle);
       await finishAttempt(this.#options, live, overdue);
-      this.#live.delete(agent);
-    }
+      this.#live.delete(live.task.agent);
+    };
+    await finishAll([...ended].map(finish));
   }
 
   async #notice({ id, agent, task, parent, status }: AgentEvent): Promise<void> {
@@ -207,15 +213,7 @@ export class Supervisor {
     const { bus, maxConcurrent, dispatching } = this.#options;
     const dispatched = [...this.#live.values()].filter(({ task }) => task.dispatched).length;
     const claimed = await bus.claim(maxConcurrent - this.#live.size, dispatching.capacity - dispatched);
-    for (const [index, task] of claimed.entries()) {
-      const started = await launchAttempt(this.#options, task);
-      if (started.kind === "live") this.#watch(started.live);
-      if (started.kind !== "stalled") continue;
-      // A spawner that hangs would hang on each task in the queue. A pause loses none of them.
-      const cause = { source: "supervisor", summary: started.summary } as const;
-      for (const { agent } of claimed.slice(index)) await bus.record(agent, "paused", cause);
-      break;
-    }
+    await launchAttempts(this.#options, claimed, (live) => this.#watch(live));
     return claimed.length;
   }
 

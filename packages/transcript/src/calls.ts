@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
-import { isRecord, listCalls, Message, ToolCall, ToolMessage } from "@ancalagon/contracts";
+import { isRecord, listCalls, memoize, Message, ToolCall, ToolMessage } from "@ancalagon/contracts";
+import { readFacts } from "./facts.ts";
 
 /** A call, and the message that holds its result, if it has one. */
 export interface PairedCall {
@@ -51,18 +52,14 @@ function normaliseArguments(text: string): string {
   }
 }
 
-const digests = new WeakMap<ToolCall, string>();
-
 /** Returns a digest that two calls share when they differ only in spacing or in the order of keys. */
-export function digestCall(call: ToolCall): string {
-  const digest = digests.get(call) ?? hash("sha256", `${call.name} ${normaliseArguments(call.arguments)}`);
-  digests.set(call, digest);
-  return digest;
-}
+export const digestCall = memoize((call: ToolCall) =>
+  hash("sha256", `${call.name} ${normaliseArguments(call.arguments)}`),
+);
 
 /** Returns the id of the interrupted call that `call` makes again, if any. Under a new id, one effect would pass for two. */
 export function findRepeatedEffect(messages: readonly Message[], call: ToolCall): string | undefined {
-  if (!messages.some(isInterruption)) return undefined;
+  if (!readFacts(messages).hasInterruption) return undefined;
   const alike = pairCalls(messages).filter((old) => old.result && digestCall(old.call) === digestCall(call));
   return alike[alike.findLastIndex(({ result }) => !isInterruption(result)) + 1]?.effect;
 }

@@ -1,6 +1,8 @@
 import { CheckpointMessage, joinText, listRounds, Message, normaliseHypothesis } from "@ancalagon/contracts";
-import { countTokens, demote, demoteOldOutput } from "./demotion.ts";
+import { demoteOldOutput, weigh } from "./demotion.ts";
+import { readFacts } from "./facts.ts";
 import { cutIfRunaway } from "./long-reply.ts";
+import { tally } from "./tally.ts";
 import { lastReply } from "./transcript.ts";
 
 const PREFACE =
@@ -13,7 +15,7 @@ const WORTH_COMPACTING = 1000;
 
 /** Returns the checkpoint that stands for all before it. */
 export function latestCheckpoint(messages: readonly Message[]): CheckpointMessage | undefined {
-  return messages.findLast((message) => message.role === "checkpoint");
+  return readFacts(messages).checkpoint;
 }
 
 function findLatestHandover(messages: readonly Message[]): CheckpointMessage | undefined {
@@ -44,8 +46,7 @@ function listHypotheses(covered: readonly Message[]): string[] {
   return lines.length > 0 ? ["Hypotheses already tried:", ...lines] : [];
 }
 
-/** Returns what a view is made of: the goal, the instructions since the last handover, the checkpoint, and what follows. */
-export function applyCheckpoint(messages: readonly Message[]): Message[] {
+function listShown(messages: readonly Message[]): Message[] {
   const checkpoint = latestCheckpoint(messages);
   if (!checkpoint) return listUncovered(messages);
   const { seq, agent, ts, through } = checkpoint;
@@ -56,11 +57,35 @@ export function applyCheckpoint(messages: readonly Message[]): Message[] {
   return [...messages.slice(0, 1), ...instructions, recap, ...listUncovered(messages)];
 }
 
-const sumTokens = (messages: readonly Message[]) => messages.reduce((sum, message) => sum + countTokens(message), 0);
+/** The list is made afresh when it is first wanted after a checkpoint, and grows by each message from then on. */
+const followShown = tally(
+  (): { shown?: Message[] } => ({}),
+  (state, message) => {
+    if (message.role === "checkpoint") state.shown = undefined;
+    else state.shown?.push(cutIfRunaway(message));
+  },
+);
+
+/** Returns what a view is made of: the goal, the instructions since the last handover, the checkpoint, and what follows. */
+export function applyCheckpoint(messages: readonly Message[]): readonly Message[] {
+  return (followShown(messages).shown ??= listShown(messages));
+}
+
+const sumTokens = (messages: readonly Message[], form: (message: Message) => "tokens" | "least" = () => "tokens") =>
+  messages.reduce((sum, message) => sum + weigh(message)[form(message)], 0);
 
 /** Returns about how many tokens a view takes under `limit`. */
 export function countTokensShown(messages: readonly Message[], limit: number): number {
   return sumTokens(demoteOldOutput(applyCheckpoint(messages), limit));
+}
+
+/** Returns about how many tokens the view took that the latest reply answered. */
+export function countTokensSent(messages: readonly Message[], limit: number): number {
+  const { seq = 1 } = lastReply(messages) ?? {};
+  // The list that is kept up to date serves, unless a checkpoint has replaced it since.
+  if ((latestCheckpoint(messages)?.seq ?? 0) > seq) return countTokensShown(messages.slice(0, seq - 1), limit);
+  const shown = applyCheckpoint(messages);
+  return sumTokens(demoteOldOutput(shown.slice(0, shown.length - (messages.length - seq + 1)), limit));
 }
 
 /**
@@ -73,7 +98,7 @@ export function findCut(messages: readonly Message[], keep: number): number | un
   let cut: number | undefined;
   let size = 0;
   for (const message of uncovered.toReversed()) {
-    size += countTokens(message);
+    size += weigh(message).tokens;
     if (message === first || (size > keep && cut !== undefined)) break;
     if (message.role === "assistant") cut = message.seq - 1;
   }
@@ -83,11 +108,11 @@ export function findCut(messages: readonly Message[], keep: number): number | un
 /** Returns the cut to make when demoting all old output would leave the view over `limit`, and a checkpoint would help. */
 export function findDueCut(messages: readonly Message[], limit: number): number | undefined {
   const fresh = lastReply(messages)?.seq ?? 0;
-  const least = sumTokens(applyCheckpoint(messages).map((each) => (each.seq < fresh ? demote(each) : each)));
+  const least = sumTokens(applyCheckpoint(messages), ({ seq }) => (seq < fresh ? "least" : "tokens"));
   const cut = least > limit ? findCut(messages, limit / 4) : undefined;
   if (cut === undefined) return undefined;
   const freed = listUncovered(messages).filter((message) => message.seq <= cut && !isInstruction(message));
-  return sumTokens(freed.map(demote)) >= Math.max(limit / 2, WORTH_COMPACTING) ? cut : undefined;
+  return sumTokens(freed, () => "least") >= Math.max(limit / 2, WORTH_COMPACTING) ? cut : undefined;
 }
 
 function describeMessage(message: Message): string[] {

@@ -1,4 +1,4 @@
-import { estimateTokens, joinText, Message } from "@ancalagon/contracts";
+import { estimateTokens, joinText, memoize, Message } from "@ancalagon/contracts";
 import { measureBlocks, measureReasoning } from "./long-reply.ts";
 import { tellOfRepeats } from "./repeats.ts";
 
@@ -9,7 +9,7 @@ export const WORTH_DEMOTING = 400;
 const FRAME_TOKENS = 6;
 
 /** Puts a pointer in place of a result's text, if the text is long and saved elsewhere. A reply loses its reasoning. */
-export function demote(message: Message): Message {
+function demote(message: Message): Message {
   if (message.role === "assistant" && message.opaque) return { ...message, opaque: undefined };
   if (message.role !== "tool") return message;
   const [result] = message.blocks;
@@ -19,12 +19,18 @@ export function demote(message: Message): Message {
 }
 
 /** Returns about how many tokens a message takes. */
-export function countTokens(message: Message): number {
+function countTokens(message: Message): number {
   if (message.role === "checkpoint") return estimateTokens(joinText(message).length);
   if (message.role === "tool") return FRAME_TOKENS + estimateTokens(tellOfRepeats(message.blocks[0]).text.length);
   const reasoning = message.role === "assistant" ? measureReasoning(message) : 0;
   return FRAME_TOKENS + estimateTokens(measureBlocks(message.blocks) + reasoning);
 }
+
+/** Returns a message's demoted form, and its tokens as it is and at the `least`. Each turn weighs its whole view, so this is kept. */
+export const weigh = memoize((message: Message) => {
+  const demoted = demote(message);
+  return { demoted, tokens: countTokens(message), least: countTokens(demoted) };
+});
 
 /**
  * Demotes the tool output and the reasoning before a boundary.
@@ -44,13 +50,14 @@ export function demoteOldOutput(messages: readonly Message[], limit: number): re
       seen = { index, saving: seen.saving + unseenSaving };
       unseenSaving = 0;
     }
-    size += countTokens(message);
-    unseenSaving += countTokens(message) - countTokens(demote(message));
+    const { tokens, least } = weigh(message);
+    size += tokens;
+    unseenSaving += tokens - least;
     if (size > limit && seen.saving >= limit / 3) {
       boundary = seen.index;
       size -= seen.saving;
       seen = { index: boundary, saving: 0 };
     }
   }
-  return messages.map((message, index) => (index < boundary ? demote(message) : message));
+  return messages.map((message, index) => (index < boundary ? weigh(message).demoted : message));
 }

@@ -1,11 +1,21 @@
 export { pairCalls, findRepeatedEffect, isInterruption, listOpenCalls, type PairedCall } from "./calls.ts";
-export { awaitsOperator, countTokensShown, findCut, findDueCut, formatLog, latestCheckpoint } from "./compaction.ts";
+export {
+  awaitsOperator,
+  countTokensSent,
+  countTokensShown,
+  findCut,
+  findDueCut,
+  formatLog,
+  latestCheckpoint,
+} from "./compaction.ts";
 export { countRepeats, findFailingLoop } from "./repeats.ts";
 export {
   findEnding,
   findFailedLastTurn,
   findLastNews,
+  hasCallId,
   lastReply,
+  listCalled,
   listResults,
   countNotesRead,
   numberNextTurn,

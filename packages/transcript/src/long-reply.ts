@@ -1,4 +1,4 @@
-import { formatCount, head, measureJson, Message, Reply } from "@ancalagon/contracts";
+import { formatCount, head, measureJson, memoize, Message, Reply } from "@ancalagon/contracts";
 
 /** At most this many characters of one reply's prose and arguments, and of its reasoning, are ever sent back. */
 const [LONGEST_REPLY, LONGEST_REASONING] = [100_000, 200_000];
@@ -30,14 +30,13 @@ export function cutReply(reply: Reply, blockLength: number, reasoningLength: num
 }
 
 /** Every request repeats the earlier replies, and one look at each is enough. */
-const shortened = new WeakMap<Reply, Reply>();
+const shorten = memoize((reply: Reply) => {
+  const share =
+    measureBlocks(reply.blocks) > LONGEST_REPLY ? Math.floor(LONGEST_REPLY / reply.blocks.length) : Infinity;
+  return cutReply(reply, share, LONGEST_REASONING);
+});
 
 /** Cuts a reply that ran on, since every later request would otherwise pay for it again. */
 export function cutIfRunaway(message: Message): Message {
-  if (message.role !== "assistant") return message;
-  const { blocks } = message;
-  const share = measureBlocks(blocks) > LONGEST_REPLY ? Math.floor(LONGEST_REPLY / blocks.length) : Infinity;
-  const reply = shortened.get(message) ?? cutReply(message, share, LONGEST_REASONING);
-  shortened.set(message, reply);
-  return reply;
+  return message.role === "assistant" ? shorten(message) : message;
 }

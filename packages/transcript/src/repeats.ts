@@ -1,5 +1,7 @@
+import { hash } from "node:crypto";
 import { Ending, makeFailure, Message, ToolCall, ToolResult, toOneLine } from "@ancalagon/contracts";
-import { digestCall, pairCalls } from "./calls.ts";
+import { digestCall, pairCalls, type PairedCall } from "./calls.ts";
+import { tally } from "./tally.ts";
 import { listResults, sinceLastReply } from "./transcript.ts";
 
 /** The model is told when it has made the same call this often. */
@@ -8,23 +10,47 @@ const TOLD_AT = 3;
 /** An attempt ends once the same call has failed in this many turns, with nothing new learned in between. */
 const ENDED_AT = 6;
 
-/** Returns the calls that have finished since the task last idled, asked or answered, when anything may have changed. */
-function listRecentCalls(messages: readonly Message[]) {
-  const calls = pairCalls(messages).flatMap(({ call, turn, result }) =>
-    result && result.blocks[0].status !== "interrupted"
-      ? [{ call, turn, agent: result.agent, digest: digestCall(call), result: result.blocks[0] }]
-      : [],
-  );
-  return calls.slice(calls.findLastIndex(({ result }) => result.ending) + 1);
+const hasFailed = ({ status }: ToolResult) => status !== "ok";
+
+/** A long result names the file that holds it, which would make two equal outputs differ. */
+const stripOwnPath = ({ text, saved }: ToolResult) => (saved === undefined ? text : text.replace(saved, ""));
+
+/** A call that has finished, and was not interrupted. */
+interface FinishedCall extends Pick<PairedCall, "call" | "turn"> {
+  readonly agent: number;
+  readonly result: ToolResult;
 }
 
-const hasFailed = ({ status }: ToolResult) => status !== "ok";
+/** Returns a tally of the calls that have finished since the task last idled, asked or answered, when anything may have changed. */
+function tallyRecentCalls<State>(start: () => State, add: (state: State, finished: FinishedCall) => void) {
+  const follow = tally(
+    (): { open: PairedCall[]; recent: State } => ({ open: [], recent: start() }),
+    (state, message) => {
+      if (message.role === "assistant") state.open = pairCalls([message]);
+      if (message.role !== "tool") return;
+      const [answered, [result]] = [state.open.shift(), message.blocks];
+      if (!answered || result.status === "interrupted") return;
+      if (result.ending) state.recent = start();
+      else add(state.recent, { ...answered, agent: message.agent, result });
+    },
+  );
+  return (messages: readonly Message[]) => follow(messages).recent;
+}
+
+const nameRepeat = (call: ToolCall, isError: boolean) => `${isError} ${digestCall(call)}`;
+
+const countCalls = tallyRecentCalls(
+  () => new Map<string, number>(),
+  (counts, { call, result }) => {
+    const name = nameRepeat(call, hasFailed(result));
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  },
+);
 
 /** Returns how often `call` has now been made with the same success or failure, if the model is to be told of that. */
 export function countRepeats(messages: readonly Message[], call: ToolCall, isError: boolean): number | undefined {
-  const digest = digestCall(call);
-  const earlier = listRecentCalls(messages).filter((old) => old.digest === digest && hasFailed(old.result) === isError);
-  return earlier.length + 1 >= TOLD_AT ? earlier.length + 1 : undefined;
+  const times = (countCalls(messages).get(nameRepeat(call, isError)) ?? 0) + 1;
+  return times >= TOLD_AT ? times : undefined;
 }
 
 /** Adds the notice of a repeated call. It is only in the view, so that a stored result stays just what the tool gave. */
@@ -36,19 +62,30 @@ export function tellOfRepeats(result: ToolResult): ToolResult {
   return { ...result, text: `${result.text}\n[From the harness: ${notice}]` };
 }
 
-/** A long result names the file that holds it, which would make two equal outputs differ. */
-const stripOwnPath = ({ text, saved }: ToolResult) => (saved === undefined ? text : text.replace(saved, ""));
+/** This is what one attempt's successes have given, and its failures since the last that was progress, by call. */
+interface Progress {
+  readonly given: Set<string>;
+  readonly failed: Map<string, FinishedCall[]>;
+}
+
+const followProgress = tallyRecentCalls(
+  () => new Map<number, Progress>(),
+  (attempts, finished) => {
+    const { given, failed }: Progress = attempts.get(finished.agent) ?? { given: new Set(), failed: new Map() };
+    attempts.set(finished.agent, { given, failed });
+    const digest = digestCall(finished.call);
+    if (hasFailed(finished.result)) return void failed.set(digest, [...(failed.get(digest) ?? []), finished]);
+    // A success is progress when the call is new, or gave something new.
+    const output = hash("sha256", digest + stripOwnPath(finished.result));
+    if (!given.has(output)) failed.clear();
+    given.add(output);
+  },
+);
 
 /** Returns the failure of an attempt that is caught in a loop of failing calls. A call that succeeds never ends one. */
 export function findFailingLoop(messages: readonly Message[], agent: number): Ending | undefined {
   if (!listResults(sinceLastReply(messages)).some(hasFailed)) return undefined;
-  const calls = listRecentCalls(messages).filter((each) => each.agent === agent);
-  // A success is progress when the call is new, or gave something new.
-  const isProgress = ({ digest, result }: (typeof calls)[number], index: number) =>
-    !hasFailed(result) &&
-    calls.findIndex((old) => old.digest === digest && stripOwnPath(old.result) === stripOwnPath(result)) === index;
-  const failed = calls.slice(calls.findLastIndex(isProgress) + 1).filter(({ result }) => hasFailed(result));
-  const groups = [...Map.groupBy(failed, ({ digest }) => digest).values()];
+  const groups = [...(followProgress(messages).get(agent)?.failed.values() ?? [])];
   const loop = groups.find((group) => new Set(group.map(({ turn }) => turn)).size >= ENDED_AT)?.at(-1);
   if (!loop) return undefined;
   const call = toOneLine(`${loop.call.name} ${loop.call.arguments}`);

@@ -1,6 +1,7 @@
 import { Ending, makeFailure, Message, Reply, ToolResult } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import { openTaskFolder } from "@ancalagon/store";
+import { readFacts } from "./facts.ts";
 
 /** Reads the transcript in a task's folder, and changes nothing. */
 export function readTranscript(fs: FileSystem, folder: PurePath): readonly Message[] {
@@ -19,23 +20,24 @@ export function sinceLastReply(messages: readonly Message[]): readonly Message[]
 
 /** Returns the number of the next turn, counting from 1. */
 export function numberNextTurn(messages: readonly Message[]): number {
-  return messages.filter((message) => message.role === "assistant").length + 1;
+  return readFacts(messages).replies + 1;
 }
 
 export function listResults(messages: readonly Message[]): ToolResult[] {
   return messages.filter((message) => message.role === "tool").map(({ blocks }) => blocks[0]);
 }
 
-function findLatest(messages: readonly Message[], field: "note" | "news_through"): number {
-  const found = messages.findLast((message) => message.role === "user" && message[field] !== undefined);
-  return found?.role === "user" ? (found[field] ?? 0) : 0;
-}
+/** Returns the tool of each call that has succeeded, in order. */
+export const listCalled = (messages: readonly Message[]): string[] => [...readFacts(messages).called];
+
+/** Returns whether any call in the transcript has this id. */
+export const hasCallId = (messages: readonly Message[], id: string): boolean => readFacts(messages).callIds.has(id);
 
 /** Returns how many notes the model has been given. */
-export const countNotesRead = (messages: readonly Message[]): number => findLatest(messages, "note");
+export const countNotesRead = (messages: readonly Message[]): number => readFacts(messages).notesRead;
 
 /** Returns the last bus event that the model has been told of. */
-export const findLastNews = (messages: readonly Message[]): number => findLatest(messages, "news_through");
+export const findLastNews = (messages: readonly Message[]): number => readFacts(messages).lastNews;
 
 /** Returns the ending that a call of the latest reply reached, unless the agent has been told something since. */
 export function findEnding(messages: readonly Message[]): Ending | undefined {

@@ -1,4 +1,12 @@
-import { BRIDGE_TEXT, head, joinText, type Message, type ToolResult, type ViewMessage } from "@ancalagon/contracts";
+import {
+  BRIDGE_TEXT,
+  head,
+  joinText,
+  memoize,
+  type Message,
+  type ToolResult,
+  type ViewMessage,
+} from "@ancalagon/contracts";
 import { applyCheckpoint } from "./compaction.ts";
 import { demoteOldOutput, WORTH_DEMOTING } from "./demotion.ts";
 import { cutReply } from "./long-reply.ts";
@@ -33,11 +41,15 @@ function toViewMessage(message: Message, { tokens, resultLength }: ViewLimits): 
   return { role: "assistant", blocks, opaque };
 }
 
+/** A message is the same object in every view, so that whoever writes the request can keep its work on it too. */
+const convertWithin = memoize((room: ViewLimits) => memoize((message: Message) => toViewMessage(message, room)));
+
 /** Returns what a model is sent of a transcript. Adding messages leaves its start unchanged, until it has to shrink. */
 export function viewOf(transcript: readonly Message[], room: ViewLimits): readonly ViewMessage[] {
   const view: ViewMessage[] = [];
+  const convert = convertWithin(room);
   for (const message of demoteOldOutput(applyCheckpoint(transcript), room.tokens)) {
-    const next = toViewMessage(message, room);
+    const next = convert(message);
     if (next.role === "assistant" && next.blocks.length === 0) continue;
     const previous = view.at(-1);
     if (next.role === "user" && previous?.role === "tool") view.push(BRIDGE, next);

@@ -119,7 +119,7 @@ export interface Activity {
   readonly text: string;
 }
 
-/** The shared state of one run. Each method is one transaction, and event ids rise in commit order. */
+/** The shared state of one run. Each method is atomic, and event ids rise in commit order. */
 export interface Bus {
   /** Adds a task and queues its first attempt. Refused when the name is taken or its parent or sender is cancelled. */
   create(task: NewTask, cause: Cause): Promise<Change>;
@@ -165,6 +165,8 @@ export interface Bus {
   estimateCall(call: CallId, usage: Usage, cost: number | undefined): Promise<void>;
   /** Settles an open call, as failed if it has no usage or its reply `isLost`. A call that was answered stays as it is. */
   closeCall(call: CallId, usage: Usage | undefined, cost: number | undefined, isLost?: boolean): Promise<void>;
+  /** Counts a call whose reply was saved, unless it is counted already. A loss of power can take the latest calls off the bus. */
+  restoreCall(call: CallId, model: string, usage: Usage, cost: number | undefined): Promise<void>;
   /** Returns whether `model` has answered another agent since `call` was first opened. */
   hasAnsweredOthers(call: CallId, model: string): Promise<boolean>;
   totals(): Promise<CallTotals>;

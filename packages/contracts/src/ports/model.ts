@@ -25,8 +25,8 @@ export interface ModelRequest {
   readonly purpose?: "checkpoint" | "probe";
   /** Set when a failure is not to be retried. A rate limit is still waited out. */
   readonly isSingleTry?: boolean;
-  /** Whether a call that a checkpoint keeps out of `messages` has this id, which no new call may then take. */
-  readonly isIdCovered?: (id: string) => boolean;
+  /** Whether an earlier call of the task has this id, even one that a checkpoint keeps out of `messages`. By default those are searched. */
+  readonly isIdTaken?: (id: string) => boolean;
   readonly system: string;
   readonly messages: readonly ViewMessage[];
   readonly tools: readonly ToolSpec[];

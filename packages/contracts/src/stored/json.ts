@@ -24,7 +24,10 @@ export function readJson<T>(fs: FileSystem, path: PurePath, schema: ContractLike
   return parsed.value;
 }
 
+/** Returns the text of a stored JSON file. */
+export const formatStored = (value: unknown): string => `${toJson(value, 2)}\n`;
+
 /** Writes a stored JSON file in one step. */
 export function writeJson(fs: FileSystem, path: PurePath, value: unknown): void {
-  fs.write(path, `${toJson(value, 2)}\n`);
+  fs.write(path, formatStored(value));
 }

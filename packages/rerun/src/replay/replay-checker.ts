@@ -117,7 +117,7 @@ export class ReplayChecker {
   /** Lets the recorded result stand. Its saved output is put back too, because the model may go on to read that. */
   #serve({ seq, blocks: [result] }: ToolMessage): void {
     const { folder } = this.record;
-    openTaskFolder(this.fs, folder.dir).saveOutput(seq, result.name, folder.readOutput(result), true);
+    openTaskFolder(this.fs, folder.dir).saveOutput(seq, result.name, folder.readOutput(result));
     this.served++;
   }
 

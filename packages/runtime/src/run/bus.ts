@@ -24,7 +24,7 @@ export function readBusUrl({ env }: Pick<Host, "env">, { url_env }: Pick<BusAddr
 
 async function connect(host: Host, { busAddress, paths }: RunFolder, access: BusAccess): Promise<StoredBus> {
   const address = busAddress.find();
-  if (!address) return access === "look" ? host.peekBus(paths.bus) : host.openBus(paths.bus, host.clock);
+  if (!address) return access === "look" ? host.peekBus(paths.bus) : host.openBus(paths.bus, host.clock, host.fs);
   const server = { ...address, url: readBusUrl(host, address) };
   return access === "look" ? peekPostgresBus(server) : openPostgresBus(server, host.clock);
 }

@@ -1,6 +1,7 @@
 import type { RunLimits } from "@ancalagon/config";
 import {
   childName,
+  formatStored,
   Refusal,
   ROOT,
   type Cause,
@@ -50,16 +51,39 @@ export function planTask(start: TaskStart, { max_depth }: RunLimits): { task: Om
   return { task: { ...task, awaited: start.awaited }, cause: { ...cause, summary: start.summary } };
 }
 
+/** Writes what it can of a task ahead. Returns the paths that must then be synced, and the function that adds the task. */
+function draftTask({ bus, folder, stored }: Run, spec: Spec, start: TaskStart) {
+  const { task, cause } = planTask(start, stored.config.limits);
+  const { dir, spec: file } = folder.task(task.name);
+  // Only its parent can start a child, so its spec can be synced before the bus is asked, and nobody else waits for that.
+  const isAhead = task.parent !== undefined && !file.exists();
+  if (isAhead) folder.fs.writeCopy(file.path, formatStored(spec));
+  const prepare = isAhead ? undefined : () => file.write(spec);
+
+  async function add(): Promise<Change> {
+    const change = await bus.create({ ...task, role: spec.role.name }, { ...cause, prepare });
+    if (change.kind === "refused" && start.kind === "child") {
+      throw new Refusal(`You have used the task_id ${start.id} before. Choose another.`);
+    }
+    return change;
+  }
+  // A folder that is there already may have been made by a process that was killed before it synced anything.
+  return { unsynced: [folder.paths.tasks, ...(isAhead ? [dir, file.path] : [])], add };
+}
+
 /**
  * Adds a task to a run. Its spec is on disk before any supervisor can see it queued. A child's name must be new. The name
  * of any other task is one that no model can give, so if that is taken, the task has been started already.
  */
-export async function startTask({ bus, folder, stored }: Run, spec: Spec, start: TaskStart): Promise<Change> {
-  const { task, cause } = planTask(start, stored.config.limits);
-  const prepare = () => folder.task(task.name).spec.write(spec);
-  const change = await bus.create({ ...task, role: spec.role.name }, { ...cause, prepare });
-  if (change.kind === "refused" && start.kind === "child") {
-    throw new Refusal(`You have used the task_id ${start.id} before. Choose another.`);
-  }
-  return change;
+export async function startTask(run: Run, spec: Spec, start: TaskStart): Promise<Change> {
+  const { unsynced, add } = draftTask(run, spec, start);
+  await run.folder.fs.sync(unsynced);
+  return add();
+}
+
+/** Does what `startTask` does for each of `tasks`, in order. They share their syncs and one transaction. */
+export async function startTasks(run: Run, tasks: readonly { spec: Spec; start: TaskStart }[]): Promise<void> {
+  const drafts = tasks.map(({ spec, start }) => draftTask(run, spec, start));
+  await run.folder.fs.sync(drafts.flatMap(({ unsynced }) => unsynced));
+  await Promise.all(drafts.map(({ add }) => add()));
 }

@@ -9,6 +9,7 @@ import { nameSpawner } from "../project/spawner.ts";
 import { resumeRun } from "../steer/steer.ts";
 import { deliverResult } from "./deliver.ts";
 import { claimPlace } from "./place.ts";
+import { restoreSpending } from "./restore-spending.ts";
 import { startTask } from "./start-task.ts";
 import { readRunState, type RunState } from "./state/run-state.ts";
 import type { StoredConfig } from "./stored-config.ts";
@@ -52,6 +53,7 @@ export async function superviseRun(run: Run, spawner: Spawner, observer: RunObse
   const { host, project, folder, bus, stored } = run;
   const { limits, dispatcher } = stored.config;
   const inherited = await claimPlace(run);
+  await restoreSpending(run);
   await observer.onStart?.(run);
   // This is asked of every start, so that one which died half-way is finished by the next.
   await startTask(run, makeRootSpec(stored), { kind: "root" });

@@ -84,7 +84,7 @@ it("sends the goal, the operator's notes, the checkpoint and whole batches, mete
   expect(first.match(/step after/g)).toHaveLength(1);
   expect(seen.last.messages[1].blocks).toEqual(stored()[latest.through].blocks);
   expect(checkpoints().map(({ through }) => stored()[through].role)).toEqual(["assistant", "assistant", "assistant"]);
-  expect(["call_1_2", "new"].map(seen.last.isIdCovered)).toEqual([true, false]);
+  expect(["call_1_2", "new"].map(seen.last.isIdTaken)).toEqual([true, false]);
   expect(stored().filter(({ role }) => role === "assistant")).toHaveLength(40);
   expect(spent).toMatchObject({ turns: 40, tool_calls: 117, input_tokens: metered });
 });

@@ -1,5 +1,5 @@
 import { Usage } from "@ancalagon/contracts";
-import { countTokensShown, findCut, findDueCut, lastReply, latestCheckpoint } from "@ancalagon/transcript";
+import { countTokensSent, findCut, findDueCut, lastReply, latestCheckpoint } from "@ancalagon/transcript";
 import { spendTokens, throwIfStopped, viewLimit, WINDOW_SHARE, type Attempt } from "../attempt.ts";
 import { summarise, type Summary } from "./summarise.ts";
 
@@ -34,7 +34,7 @@ function estimateLimit(attempt: Attempt): number {
   const { messages } = attempt.transcript;
   const [limit, window, reply] = [viewLimit(attempt), attempt.model.contextWindow, lastReply(messages)];
   if (!window || !reply?.usage?.input) return limit;
-  const rate = countTokensShown(messages.slice(0, reply.seq - 1), attempt.room.tokens) / reply.usage.input;
+  const rate = countTokensSent(messages, attempt.room.tokens) / reply.usage.input;
   return Math.min(limit, window * WINDOW_SHARE * rate);
 }
 

@@ -82,7 +82,7 @@ export function makeRunContext(attempt: Attempt, end: (ending: Ending) => void):
         if (hasResult || !seen.some((child) => child.awaited && isPending(child)))
           return { kind: "found", value: true };
         // The steps so far are saved, or on the next run an earlier `collect` would take the result that this waits for.
-        if (until === "any") steps.save();
+        if (until === "any") await steps.save();
         return { kind: "wait", until, seen };
       });
       steps.remember(step, {});

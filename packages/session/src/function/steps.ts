@@ -13,7 +13,7 @@ export type Steps = ReturnType<typeof openSteps>;
 
 export const digestStep = (text: string) => sha256(text).slice(0, 16);
 
-export function openSteps({ folder, agent, clock }: Attempt) {
+export function openSteps({ folder, fs, agent, clock }: Attempt) {
   const journal = folder.steps.open();
   const earlier = journal.records;
   const places = new Map(earlier.map(({ step }, index) => [step, index]));
@@ -32,9 +32,11 @@ export function openSteps({ folder, agent, clock }: Attempt) {
     wentOnToChange: (step: string, child: string) => (lastChanges.get(child) ?? -1) > (places.get(step) ?? Infinity),
     /** Keeps a copy of the result, because the function may change what it is given. */
     remember: (step: string, result: StepResult) => void unsaved.push({ step, ...structuredClone(result) }),
-    /** Syncs all that has been remembered. */
-    save(): void {
+    /** Syncs all that has been remembered, after all that it rests on. */
+    async save(): Promise<void> {
+      await fs.sync();
       for (const entry of unsaved.splice(0)) journal.append({ ...entry, agent, ts: timestamp(clock) });
+      await fs.sync();
     },
   };
 }

@@ -9,7 +9,7 @@ import type { Secrets } from "../secrets.ts";
 export interface Transcript {
   /** These are the messages so far. A list that has been read stays as it is, so read it again after an append. */
   readonly messages: readonly Message[];
-  /** Stamps the message, masks it and syncs it to disk. */
+  /** Stamps the message, masks it and writes it. */
   append(draft: Draft): void;
 }
 
@@ -18,6 +18,7 @@ export function declareTranscript(fs: FileSystem, path: PurePath, secrets: Secre
     schema: Message,
     upgrade: upgradeMessage,
     mask: (message) => maskMessage(secrets, message),
+    isSyncedAtOnce: ({ role }) => role === "assistant",
     keep: (messages, cut) => messages.slice(0, cut.messages),
   });
 
@@ -40,7 +41,7 @@ export function declareTranscript(fs: FileSystem, path: PurePath, secrets: Secre
         get messages() {
           return journal.records;
         },
-        append: (draft) => journal.append({ ...draft, agent, seq: journal.records.length + 1, ts: timestamp(clock) }),
+        append: (draft) => journal.append({ ...draft, agent, seq: journal.length + 1, ts: timestamp(clock) }),
       };
     },
   };

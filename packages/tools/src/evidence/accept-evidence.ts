@@ -19,6 +19,6 @@ export async function acceptEvidence(answer: unknown, workspace: Workspace): Pro
     // A role with no gate can give a quote that never held, and that must not pass for intact later.
     accepted[nameEvidence(isMended ? { ...evidence, quote: mended } : evidence)] = seal ?? { fault };
   }
-  openTaskFolder(workspace.fs, workspace.taskDir).citedLines.write(accepted);
+  await openTaskFolder(workspace.fs, workspace.taskDir).citedLines.publish(accepted);
   return checked.some(({ mended }) => mended !== undefined);
 }

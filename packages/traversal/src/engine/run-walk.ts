@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { ANSWERED, ASKING, childName, isAmong, toOneLine } from "@ancalagon/contracts";
 import type { RunContext } from "@ancalagon/profiles";
-import { startTask, type AttemptContext, type RoleContext } from "@ancalagon/runtime";
+import { startTasks, type AttemptContext, type RoleContext } from "@ancalagon/runtime";
 import { openRunFolder, openTaskFolder, type RunFolder } from "@ancalagon/store";
 import type { SettledAsk } from "../program/protocol.ts";
 import { openAsks, openEarlierAsks } from "../reuse/earlier-asks.ts";
@@ -25,6 +25,9 @@ const MOST_EDITIONS = 3;
 
 /** An ask whose process died is started again this often. It keeps its saved replies, so none is paid for twice. */
 const RETRIES = 2;
+
+/** So many asks share their syncs and one transaction as they start. */
+const STARTED_TOGETHER = 32;
 
 /** Starts a crashed ask again. Returns false if it has had its tries. */
 async function retryAsk({ run, task }: AttemptContext, id: string): Promise<boolean> {
@@ -99,16 +102,23 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
       if (!wanted[0] || new Set(journal.records.map(nameAskTask)).size >= max_asks) return begun;
       throw new Error(`It now makes an ask that the record does not have.\n${describeAsk(wanted[0].ask)}`);
     }
-    for await (const { id, members, spec } of planRound(files, planner, wanted, made)) {
+    const waiting: Parameters<typeof startTasks>[1][number][] = [];
+    const startWaiting = async () => {
       // The records go first: one with no task is begun again, but a task with no record would be lost to a rerun.
+      await runFolder.fs.sync([stored.asks.path]);
+      await startTasks(attempt.run, waiting.splice(0));
+    };
+    for await (const { id, members, spec } of planRound(files, planner, wanted, made)) {
       for (const { record } of members) {
-        journal.append(record);
+        journal.append(record, "unsynced");
         records.set(record.task, record);
         begun.set(record.task, record);
       }
       const start = { by: attempt.task, key: makeAskKey(ctx.task, id), id, summary: members[0]?.record.why ?? "" };
-      if (spec) await startTask(attempt.run, spec, { kind: "child", awaited: true, ...start });
+      if (spec) waiting.push({ spec, start: { kind: "child", awaited: true, ...start } });
+      if (waiting.length === STARTED_TOGETHER) await startWaiting();
     }
+    if (begun.size > 0) await startWaiting();
     return begun;
   }
 

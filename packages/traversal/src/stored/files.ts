@@ -40,6 +40,7 @@ export function declareWalkFiles({ fs, dir, answer }: TaskFolder) {
   const asks = declareJournal(fs, dir.join("asks.jsonl"), {
     schema: AskRecord,
     upgrade: upgradeAskRecord,
+    isSyncedAtOnce: () => false,
     keep: (records, cut) => rewindAsks(dir.name, records, cut),
   });
   return {

@@ -1,4 +1,4 @@
-import { joinText, type ModelSettings } from "@ancalagon/contracts";
+import { joinText, memoize, type ModelSettings } from "@ancalagon/contracts";
 import type { OpenAI } from "openai";
 import type { Quirks } from "../../quirks.ts";
 import type { ModelPrompt, PromptMessage, ReplyContent } from "../api.ts";
@@ -42,18 +42,22 @@ function writeForCache(message: ChatMessage, isMarked: boolean): ChatMessage {
   return { ...message, content: [{ type: "text", text: message.content, ...(isMarked && CACHE_MARKER) }] };
 }
 
+/** Every request repeats the earlier messages, so each is written once. */
+const writerFor = memoize((quirks: Quirks) => memoize((message: PromptMessage) => writeMessage(message, quirks)));
+const writeUnmarked = memoize((message: ChatMessage) => writeForCache(message, false));
+
 /** Claude caches only what is marked. Routers name it so, as in "anthropic/…", "~anthropic/…" and "claude-…". */
 const CLAUDE = /anthropic[/.]|\bclaude-/i;
 
 function writeMessages(prompt: ModelPrompt, settings: ModelSettings, quirks: Quirks): ChatMessage[] {
   const system: ChatMessage[] = prompt.system === "" ? [] : [{ role: "system", content: prompt.system }];
-  const messages = prompt.messages.map((message) => writeMessage(message, quirks));
+  const messages = prompt.messages.map(writerFor(quirks));
   if (!(settings.cache_markers ?? CLAUDE.test(settings.name)) || quirks.has("no-cache-markers"))
     return [...system, ...messages];
   const marked = findPlacesToCache(prompt);
   return [
     ...system.map((message) => writeForCache(message, true)),
-    ...messages.map((message, index) => writeForCache(message, marked.has(index))),
+    ...messages.map((message, index) => (marked.has(index) ? writeForCache(message, true) : writeUnmarked(message))),
   ];
 }
 

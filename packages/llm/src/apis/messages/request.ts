@@ -1,4 +1,4 @@
-import type { ModelSettings } from "@ancalagon/contracts";
+import { memoize, type ModelSettings } from "@ancalagon/contracts";
 import type { Anthropic } from "@anthropic-ai/sdk";
 import * as v from "valibot";
 import type { Quirks } from "../../quirks.ts";
@@ -26,15 +26,18 @@ function writeBlocks(message: PromptMessage, isMarked: boolean): Block[] {
     : [{ type: "tool_result", tool_use_id: message.call, content: message.text, ...marker }];
 }
 
+/** Every request repeats the earlier messages, so each is written once. */
+const writeUnmarked = memoize((message: PromptMessage) => writeBlocks(message, false));
+
 /** Roles must take turns, so the results of one reply's calls share a message. */
 function writeMessages(messages: readonly PromptMessage[], marked: ReadonlySet<number>): Anthropic.MessageParam[] {
   const written: { role: "user" | "assistant"; content: Block[] }[] = [];
   for (const [index, message] of messages.entries()) {
     const role = message.role === "assistant" ? "assistant" : "user";
-    const content = writeBlocks(message, marked.has(index));
+    const content = marked.has(index) ? writeBlocks(message, true) : writeUnmarked(message);
     const last = written.at(-1);
     if (last?.role === role) last.content.push(...content);
-    else written.push({ role, content });
+    else written.push({ role, content: [...content] });
   }
   return written;
 }

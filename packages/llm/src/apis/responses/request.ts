@@ -1,4 +1,4 @@
-import type { ModelSettings } from "@ancalagon/contracts";
+import { memoize, type ModelSettings } from "@ancalagon/contracts";
 import type { OpenAI } from "openai";
 import type { Quirks } from "../../quirks.ts";
 import type { ModelPrompt, PromptMessage, ReplyPart } from "../api.ts";
@@ -22,14 +22,15 @@ function writeWithReasoning(part: ReplyPart): unknown[] {
   return [...before, { ...writePart(part), ...fields }];
 }
 
-function writeMessage(message: PromptMessage): unknown[] {
+/** Every request repeats the earlier messages, so each is written once. */
+const writeMessage = memoize((message: PromptMessage): unknown[] => {
   if (message.role === "assistant") return message.parts.flatMap(writeWithReasoning);
   const item: InputItem =
     message.role === "user"
       ? { role: "user", content: message.text }
       : { type: "function_call_output", call_id: message.call, output: message.text };
   return [item];
-}
+});
 
 /** The body asks the server to store nothing: reasoning comes back encrypted, to be sent again. */
 export function writeResponsesRequest(prompt: ModelPrompt, settings: ModelSettings, quirks: Quirks): object {

@@ -1,0 +1,29 @@
+import { DamagedFile, type TaskState } from "@ancalagon/contracts";
+import { priceUsage } from "@ancalagon/llm";
+import type { Run } from "../contexts.ts";
+import { findModelSettings } from "../project/models.ts";
+
+async function restoreCalls({ bus, folder, project }: Run, { name, agent }: TaskState): Promise<void> {
+  const { spec, transcript } = folder.task(name);
+  const settings = findModelSettings(project.config, spec.read().role);
+  if (!settings) return;
+  const restored = transcript.read().flatMap((message) => {
+    const usage = message.agent === agent && "usage" in message ? message.usage : undefined;
+    const cost = usage && settings.price && priceUsage(usage, settings.price);
+    return usage ? bus.restoreCall(message, settings.name, usage, cost) : [];
+  });
+  await Promise.all(restored);
+}
+
+/**
+ * Counts the replies that were saved by the attempts that the last supervisor left running. A model call is not synced on
+ * the bus, so a loss of power can take it. The end of an attempt is synced, and with it all of that attempt's calls.
+ */
+export async function restoreSpending(run: Run): Promise<void> {
+  for (const task of await run.bus.tasks({ statuses: ["running"] })) {
+    await restoreCalls(run, task).catch((error: unknown) => {
+      // The task's next attempt meets the same damage and fails with its name, while the rest of the run goes on.
+      if (!(error instanceof DamagedFile)) throw error;
+    });
+  }
+}
