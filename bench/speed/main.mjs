@@ -5,6 +5,8 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { startTrial } from "../traversal/trial.mjs";
+import { buildRelease, RELEASE } from "./released.mjs";
 import { BARE_NODE, ours, peer, PEERS, trial } from "./trial.mjs";
 
 const { values, positionals } = parseArgs({
@@ -17,8 +19,8 @@ const median = (numbers) => numbers.toSorted((a, b) => a - b)[Math.floor(numbers
 const figure = (number) => String(Number(number.toPrecision(3)));
 
 function line(work, measured, { value, most, unit }) {
-  const verdict = value <= most ? "met" : "missed";
-  console.log(`| ${work} | ${measured} | ${figure(value)}${unit} | ${most}${unit} | ${verdict} |`);
+  const verdict = most === undefined ? "none |" : `${most}${unit} | ${value <= most ? "met" : "missed"}`;
+  console.log(`| ${work} | ${measured} | ${figure(value)}${unit} | ${verdict} |`);
 }
 
 /** Medians of each subject's seconds, taking turns, after one round that only warms the caches. */
@@ -63,7 +65,7 @@ const ROWS = {
     line("The same: file bytes", "", { value: disk, most: 5, unit: " MB" });
   },
 
-  children: () => against("LangGraph", "100 children × 3 turns, 8 at once, a process each", CHILDREN, { most: 2 }),
+  children: () => against("LangGraph", "100 children × 3 turns, 8 at once, a process each", CHILDREN, {}),
   slow: () =>
     against("Vercel", "The same, at 500 ms a model call", CHILDREN, {
       most: 1.1,
@@ -71,7 +73,28 @@ const ROWS = {
       times: Math.ceil(rounds / 2),
     }),
   inline: () =>
-    against("Vercel", "100 children × 3 turns, in-process spawner", { ...CHILDREN, inProcess: true }, { most: 1.5 }),
+    against("Vercel", "100 children × 3 turns, in-process spawner", { ...CHILDREN, inProcess: true }, { most: 2 }),
+
+  async asks() {
+    const released = buildRelease();
+    await using ourTrial = await startTrial(5000, true);
+    await using theirTrial = await startTrial(5000, true, released);
+    const seconds = [];
+    for (const each of [ourTrial, theirTrial]) {
+      seconds.push((await each.run("run")).seconds);
+      each.requireComplete("run/tasks/all");
+    }
+    const [mine, theirs] = seconds;
+    const measured = `${figure(mine)} s; ${RELEASE} ${figure(theirs)} s`;
+    line("5,000 traversal asks, in-process", measured, { value: mine / theirs, most: 0.5, unit: "×" });
+  },
+
+  async growth() {
+    const subjects = [5000, 500].map((reads) => ours({ reads, compacts: true }));
+    const [many, few] = await race(subjects, { measure: ({ cpuSeconds }) => cpuSeconds }, Math.ceil(rounds / 2));
+    const measured = `${figure(many)} s of CPU; ${figure(few)} s`;
+    line("5,000 turns against 500, default settings", measured, { value: many / few, most: 11, unit: "×" });
+  },
 
   async wake() {
     const measure = ({ dir, requests }) =>

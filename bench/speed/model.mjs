@@ -7,8 +7,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 const call = (name, args = {}) => ({ name, arguments: JSON.stringify(args) });
 
 function callsFor({ messages, tools }) {
+  if (tools[0].function.name === "write_checkpoint")
+    return { turn: "checkpoint", calls: [call("write_checkpoint", { established: ["The page has not changed."] })] };
   const [, verb, count] = /(reads|delegates) (\d+)/.exec(JSON.stringify(messages.find(({ role }) => role === "user")));
-  const turn = messages.filter((message) => message.tool_calls).length;
+  // A checkpoint takes the early turns away, so the count is read from the id of the latest call.
+  const latest = messages.findLast((message) => message.tool_calls)?.tool_calls[0].id;
+  const turn = latest ? Number(latest.split("_")[1]) + 1 : 0;
   const collect = verb === "delegates" && turn > 0 ? [call("collect_task")] : [];
   if (turn >= Number(count)) {
     const canSubmit = tools.some((tool) => tool.function.name === "submit_answer");
@@ -39,14 +43,14 @@ function send(response, { stream, model }, { turn, calls }) {
   return response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
 }
 
-/** `requests` has when each one came, in milliseconds since 1970, and the verb of its goal. */
+/** `requests` has when each one came, in milliseconds since 1970, and the verb of its goal. It leaves out checkpoints. */
 export async function startModel(latencyMs = 0) {
   const requests = [];
   const server = createServer((request, response) => {
     const at = performance.timeOrigin + performance.now();
     void json(request).then(async (body) => {
       const reply = callsFor(body);
-      requests.push({ at, verb: reply.verb });
+      if (reply.verb) requests.push({ at, verb: reply.verb });
       if (latencyMs > 0) await sleep(latencyMs);
       return send(response, body, reply);
     });

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { childrenCpuSeconds } from "../cpu.mjs";
 import { startModel } from "./model.mjs";
 
 const BIN = join(import.meta.dirname, "../../apps/cli/bin/ancalagon.js");
@@ -28,18 +29,18 @@ const ROOTS = {
   fan: '[roles.fan]\nprofile = "Deterministic"\nrun = { module = "./fan.ts", name = "fanOut" }\ntools = ["delegate_reader"]',
 };
 
-/** Ancalagon, with its ledger on as it always is. */
-export function ours({ agents = 1, reads = 0, wakes, inProcess }) {
+/** Ancalagon, with its ledger on as it always is. Unless it `compacts`, as it does by default, it sends the whole history. */
+export function ours({ agents = 1, reads = 0, wakes, inProcess, compacts }) {
   const [role, goal] = wakes
     ? ["lead", `delegates ${wakes}`]
     : agents > 1
       ? ["fan", `${agents} × reads ${reads}`]
       : ["reader", `reads ${reads}`];
   const config = `[model]\nname = "bench"\n[workspace]\nread_roots = ["data"]
-[limits]\nmax_concurrent_agents = 8\ncompact_above_tokens = 0\nmax_model_calls = 100000\nmax_total_tokens = 1000000000
+[limits]\nmax_concurrent_agents = 8\n${compacts ? "" : "compact_above_tokens = 0"}\nmax_model_calls = 100000\nmax_total_tokens = 1000000000
 [run]\nrole = "${role}"\ngoal = "${goal}"
 [roles.reader]\nprofile = "Answering"\nbehaviour = "You read files."\ntools = ["read_file"]
-budget = { turns = 1000, tool_calls = 1000 }
+budget = { turns = 10000, tool_calls = 10000 }
 ${ROOTS[role]}
 ${inProcess ? '[spawner]\nname = "inProcessSpawner"' : ""}`;
   return {
@@ -55,6 +56,10 @@ export function peer(name, { agents = 1, reads = 0 }) {
 
 export const BARE_NODE = { args: ["-e", "0"], requests: 0 };
 
+// Every trial's folder is kept to the end, because ext4 is slow to make files where others have just been deleted.
+const SCRATCH = mkdtempSync(join(tmpdir(), "bench-"));
+process.on("exit", () => rmSync(SCRATCH, { recursive: true }));
+
 /**
  * Gives the seconds taken, or what `measure` makes of the trial. A harness that fails, or that makes more or fewer
  * requests than the work needs, stops the benchmark. With `weigh`, `peakMb` is that of the largest process.
@@ -63,7 +68,7 @@ export async function trial(
   { args, files = {}, requests },
   { latencyMs, weigh, during, measure = ({ seconds }) => seconds } = {},
 ) {
-  const dir = mkdtempSync(join(tmpdir(), "bench-"));
+  const dir = mkdtempSync(join(SCRATCH, "trial-"));
   mkdirSync(join(dir, "data"));
   const page = `${"x".repeat(63)}\n`.repeat(32);
   for (const [name, text] of Object.entries({ ...files, "data/page.txt": page })) writeFileSync(join(dir, name), text);
@@ -78,21 +83,18 @@ export async function trial(
       NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, "peak.cjs"))}`,
     }),
   };
-  try {
-    const started = performance.now();
-    const child = spawn(process.execPath, args, { cwd: dir, env, stdio: ["ignore", "ignore", "pipe"] });
-    let said = "";
-    child.stderr.on("data", (text) => (said = (said + text).slice(-2000)));
-    const [[code], seen] = await Promise.all([once(child, "close"), during?.(child, model)]);
-    const seconds = (performance.now() - started) / 1000;
-    if (code !== 0 || model.requests.length !== requests) {
-      throw new Error(
-        `${args.join(" ")} exited ${code} after ${model.requests.length} of ${requests} requests:\n${said}`,
-      );
-    }
-    const peakMb = weigh && (Math.max(...readFileSync(env.PEAK_FILE, "utf8").split("\n").map(Number)) * 1024) / 1e6;
-    return measure({ seconds, dir, peakMb, seen, requests: model.requests });
-  } finally {
-    rmSync(dir, { recursive: true });
+  const [started, cpuBefore] = [performance.now(), childrenCpuSeconds()];
+  const child = spawn(process.execPath, args, { cwd: dir, env, stdio: ["ignore", "ignore", "pipe"] });
+  let said = "";
+  child.stderr.on("data", (text) => (said = (said + text).slice(-2000)));
+  const [[code], seen] = await Promise.all([once(child, "close"), during?.(child, model)]);
+  const seconds = (performance.now() - started) / 1000;
+  if (code !== 0 || model.requests.length !== requests) {
+    throw new Error(
+      `${args.join(" ")} exited ${code} after ${model.requests.length} of ${requests} requests:\n${said}`,
+    );
   }
+  const peakMb = weigh && (Math.max(...readFileSync(env.PEAK_FILE, "utf8").split("\n").map(Number)) * 1024) / 1e6;
+  const cpuSeconds = childrenCpuSeconds() - cpuBefore;
+  return measure({ seconds, cpuSeconds, dir, peakMb, seen, requests: model.requests });
 }

@@ -6,6 +6,7 @@ import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync }
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { call, scriptedServer } from "../../packages/testing/dist/index.js";
+import { childrenCpuSeconds } from "../cpu.mjs";
 
 const BIN = join(import.meta.dirname, "../../apps/cli/bin/ancalagon.js");
 
@@ -45,13 +46,7 @@ function lead({ turn, messages }) {
 
 const pathOf = (index) => `data/${index}.js`;
 
-/** The user and system time of all the processes that this one has waited for, and that they had. */
-function cpuSeconds() {
-  const fields = readFileSync("/proc/self/stat", "utf8").split(") ")[1].split(" ");
-  return (Number(fields[13]) + Number(fields[14])) / 100;
-}
-
-export async function startTrial(count, isInProcess) {
+export async function startTrial(count, isInProcess, bin = BIN) {
   const dir = mkdtempSync(join(tmpdir(), "bench-"));
   const readJson = (...parts) => JSON.parse(readFileSync(join(dir, ...parts), "utf8"));
   const names = {};
@@ -74,16 +69,16 @@ export async function startTrial(count, isInProcess) {
     asked,
 
     async run(folder, { args = [], killAfter } = {}) {
-      const [started, cpu] = [performance.now(), cpuSeconds()];
+      const [started, cpu] = [performance.now(), childrenCpuSeconds()];
       const env = { PATH: process.env.PATH, OPENAI_BASE_URL: server.url, XDG_STATE_HOME: join(dir, "state") };
-      const command = [BIN, "run", "--run-dir", folder, ...args];
+      const command = [bin, "run", "--run-dir", folder, ...args];
       const child = spawn(process.execPath, command, { cwd: dir, env, stdio: ["ignore", "ignore", "pipe"] });
       onAsk = (number) => number === killAfter && child.kill("SIGKILL");
       let said = "";
       child.stderr.on("data", (text) => (said = (said + text).slice(-2000)));
       const [code, signal] = await once(child, "exit");
       assert.equal(signal ?? code, killAfter ? "SIGKILL" : 0, said);
-      return { seconds: (performance.now() - started) / 1000, cpuSeconds: cpuSeconds() - cpu };
+      return { seconds: (performance.now() - started) / 1000, cpuSeconds: childrenCpuSeconds() - cpu };
     },
 
     /** The files whose asks have an answer on disk. */

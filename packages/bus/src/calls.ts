@@ -28,7 +28,7 @@ const selectCall = prepare((db, { agent, seq }: CallId) =>
     .select(["id", "status", "input_tokens", "output_tokens", "cached_tokens", "estimated", "cost"])
     .where((is) => is.and({ agent, seq }))
     .orderBy("id", "desc")
-    .limit(1),
+    .limit(sql.lit(1)),
 );
 
 const insertCall = prepare((db, { agent, seq, model, ts }: CallId & { model: string; ts: string }) =>

@@ -46,7 +46,13 @@ export function selectTasks(db: Db, { parent, statuses, dispatched, archived }: 
   return archived === undefined ? query : query.where("archived", "=", Number(archived));
 }
 
-const selectChildren = prepare((db, { parent }: { parent: string }) => selectTasks(db, { parent }));
+const selectChildren = prepare((db, { parent }: { parent: string }) =>
+  db.selectFrom("tasks").selectAll().where("parent", "=", parent),
+);
+
+const selectStanding = prepare((db, { name }: { name: string }) =>
+  db.selectFrom(["tasks", "run"]).select(["agent", "status", "held", "paused"]).where("name", "=", name),
+);
 
 const selectSummary = prepare((db, { parent, newsThrough }: { parent: string; newsThrough: number }) => {
   const among = (statuses: readonly Status[]) =>
@@ -88,7 +94,7 @@ export const selectPause = prepare((db) => db.selectFrom("run").select(["paused"
 
 type BusReads = Pick<
   Bus,
-  "task" | "tasks" | "summariseChildren" | "eventsAfter" | "activityAfter" | "cursors" | "isPaused"
+  "task" | "tasks" | "checkAttempt" | "summariseChildren" | "eventsAfter" | "activityAfter" | "cursors" | "isPaused"
 >;
 
 /** Makes the methods that only read. Those called on every tick use an index, so a tick costs what has changed. */
@@ -99,8 +105,16 @@ export function createReads(db: Db): BusReads {
     async tasks(filter = {}) {
       const { parent } = filter;
       // Every turn asks for its task's children.
-      const isChildren = parent !== undefined && Object.keys(filter).length === 1;
-      return (await (isChildren ? selectChildren(db, { parent }) : selectTasks(db, filter).execute())).map(toTaskState);
+      if (parent !== undefined && Object.keys(filter).length === 1)
+        return (await selectChildren(db, { parent })).toSorted((a, b) => a.id - b.id).map(toTaskState);
+      return (await selectTasks(db, filter).execute()).map(toTaskState);
+    },
+
+    async checkAttempt(name, agent) {
+      const [row] = await selectStanding(db, { name });
+      if (row?.agent !== agent || row.status !== "running") return "ended";
+      if (row.held === 1) return "held";
+      return row.paused === 1 ? "paused" : "running";
     },
 
     async summariseChildren(parent, newsThrough) {

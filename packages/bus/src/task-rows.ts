@@ -6,7 +6,7 @@ import { nextId, type Db, type Tables } from "./schema.ts";
 type TaskRow = Selectable<Tables["tasks"]>;
 
 export const selectByKey = prepare((db, { key }: { key: string }) =>
-  db.selectFrom("agent_events").select("id").where("key", "=", key).limit(1),
+  db.selectFrom("agent_events").select("id").where("key", "=", key).limit(sql.lit(1)),
 );
 
 export const selectByAgent = prepare((db, { agent }: { agent: number }) =>
@@ -29,7 +29,8 @@ export const selectQueued = prepare((db, { dispatched, most }: { dispatched: num
     .select(["id", "agent", "event"])
     .where((is) => is.and({ status: "queued", dispatched }))
     .orderBy("event")
-    .limit(most),
+    // SQLite compiles a statement again whenever a plain limit is bound.
+    .limit(sql<number>`cast(${most} as integer)`),
 );
 
 type NewRow = Pick<TaskRow, "name" | "parent" | "role" | "depth" | "awaited" | "dispatched" | "sender">;

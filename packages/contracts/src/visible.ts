@@ -1,9 +1,13 @@
 /** Characters that a terminal obeys or that leave no mark, apart from tab and newline. */
 const UNSEEN = /(?![\t\n])[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 
-/** Joiners and selectors that have a visible effect: in an emoji, or between the letters of a script that joins them. */
-const SHAPING =
-  /(?<=\p{Extended_Pictographic})\uFE0F|(?<=\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?)\u200D(?=\p{Extended_Pictographic})|(?<=[\u0620-\u0DFF])[\u200C\u200D](?=[\u0620-\u0DFF])/uy;
+/** Returns whether a joiner or a selector has a visible effect: in an emoji, or between the letters of a script that joins them. */
+function isShaping(text: string, index: number): boolean {
+  const shaping =
+    /(?<=\p{Extended_Pictographic})\uFE0F|(?<=\p{Extended_Pictographic}[\uFE0F\p{Emoji_Modifier}]?)\u200D(?=\p{Extended_Pictographic})|(?<=[\u0620-\u0DFF])[\u200C\u200D](?=[\u0620-\u0DFF])/uy;
+  shaping.lastIndex = index;
+  return shaping.test(text);
+}
 
 /** Writes each UTF-16 unit as JSON would, so that JSON text keeps its value when it is made visible. */
 function escape(characters: string): string {
@@ -12,10 +16,9 @@ function escape(characters: string): string {
 
 /** Returns `text` with an escape such as \u009b in place of each character that a reader would not see. None is dropped. */
 export function visible(text: string): string {
-  return text.replaceAll(UNSEEN, (character, index: number) => {
-    SHAPING.lastIndex = index;
-    return SHAPING.test(text) ? character : escape(character);
-  });
+  return text.replaceAll(UNSEEN, (character, index: number) =>
+    isShaping(text, index) ? character : escape(character),
+  );
 }
 
 /** Returns `value` as one line of JSON in which even the kinds of space can be told apart, for a person who must judge it. */

@@ -11,7 +11,6 @@ const WRITES = [
   "writeCopy",
   "append",
   "truncate",
-  "rename",
   "remove",
 ] as const;
 
@@ -30,10 +29,11 @@ function intercept<Files extends FileSystem>(
 
 /** Wraps `fs` so that `guard` is called ahead of every change. A guard stops the change by throwing. */
 export function guardWrites(fs: FileSystem, guard: (path: PurePath) => void): FileSystem {
-  return intercept(fs, WRITES, (path) => {
+  const pass = (path: PurePath) => {
     guard(path);
     return path;
-  });
+  };
+  return { ...intercept(fs, WRITES, pass), rename: (from, to, when) => fs.rename(from, pass(to), when) };
 }
 
 /** Wraps `fs` so that it follows no link in a path that lies in one of `folders`, which must be real paths. */

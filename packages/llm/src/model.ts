@@ -17,7 +17,7 @@ import { send } from "./send.ts";
 import type { ModelServer } from "./server.ts";
 import { findKeyVariable, locateApi } from "./settings.ts";
 import { createBodyWriter } from "./transport/body.ts";
-import type { PostJson } from "./transport/client.ts";
+import type { createClient, PostJson } from "./transport/client.ts";
 import type { Network } from "./transport/http-fetch.ts";
 
 const MAX_RETRIES = 5;
@@ -66,8 +66,10 @@ async function complete(server: ModelServer, request: ModelRequest): Promise<Mod
   }
 }
 
+let loading: Promise<{ createClient: typeof createClient }> | undefined;
+
 /** Loads the openai client, which is otherwise left until the first request. */
-export const loadClient = () => import("./transport/client.ts");
+export const loadClient = () => (loading ??= import("./transport/client.ts"));
 
 /** What a model needs of its surroundings. */
 export interface ModelPorts extends Network {
@@ -90,7 +92,7 @@ export function serverModel(settings: ModelSettings, ports: ModelPorts): Model {
     // Providers count a limit for each model of each account.
     pace: sharePace(JSON.stringify([address, settings.name, keyVariable])),
     getClient: () =>
-      (client ??= loadClient().then(({ createClient }) => createClient(url, settings, { env, clock, dial }))),
+      (client ??= loadClient().then((loaded) => loaded.createClient(url, settings, { env, clock, dial }))),
     writeBody: createBodyWriter(),
     address,
     keyVariable,

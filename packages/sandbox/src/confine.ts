@@ -20,8 +20,18 @@ const ALLOW_NAMESPACES =
   "Allow bubblewrap to make user namespaces. Most containers forbid it, and so does AppArmor on Ubuntu 24.04, where this mends it: " +
   "`sudo apt install apparmor-profiles && sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && sudo systemctl reload apparmor`";
 
+/** The sandbox has worked with this PATH. It is not tried again for each role and each attempt that this process loads. */
+let provenPath: { readonly value: string | undefined } | undefined;
+
 /** Tries to confine a command that does nothing. If that fails, returns why and what to do about it. */
 export function findSandboxFault(): string | undefined {
+  if (provenPath && provenPath.value === process.env.PATH) return undefined;
+  const fault = probeSandbox();
+  if (fault === undefined) provenPath = { value: process.env.PATH };
+  return fault;
+}
+
+function probeSandbox(): string | undefined {
   if (process.platform !== "linux" && process.platform !== "darwin") {
     return `there is no sandbox for ${process.platform}. Run on Linux (WSL 2 will do) or macOS`;
   }

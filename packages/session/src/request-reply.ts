@@ -94,8 +94,7 @@ export async function requestReply(attempt: Attempt, offer: Offer): Promise<Endi
   if (result.kind === "reply") {
     saveReply(attempt, result, turn, offer);
     // Nothing may act on a reply, or hear of it, until it is on disk.
-    await attempt.fs.sync();
-    await meter.close(id, result.usage);
+    await Promise.all([attempt.fs.sync(), meter.close(id, result.usage)]);
     text.finish(joinText(result));
     attempt.onEvent({ kind: "reply", text: joinText(result), usage: result.usage });
     return undefined;

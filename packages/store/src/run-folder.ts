@@ -3,7 +3,7 @@ import { PurePath, type FileSystem } from "@ancalagon/fs";
 import * as v from "valibot";
 import type { Secrets } from "./secrets.ts";
 import { declareJson } from "./stored-file.ts";
-import { openTaskFolder } from "./task-folder.ts";
+import { openTaskFolder, type TaskFolder } from "./task-folder.ts";
 
 /** The files of one run. */
 export type RunFolder = ReturnType<typeof openRunFolder>;
@@ -11,6 +11,12 @@ export type RunFolder = ReturnType<typeof openRunFolder>;
 /** Declares each file of a run once. It touches no file itself. */
 export function openRunFolder(fs: FileSystem, dir: PurePath, secrets: Secrets = []) {
   const paths = runFiles(dir);
+  let latest: TaskFolder | undefined;
+  /** Callers often name one task several times in a row, and to declare its files takes longer than to read one. */
+  function task(name: string): TaskFolder {
+    const folder = paths.task(name);
+    return (latest = latest?.dir.equals(folder) ? latest : openTaskFolder(fs, folder, secrets));
+  }
   return {
     fs,
     dir,
@@ -23,7 +29,7 @@ export function openRunFolder(fs: FileSystem, dir: PurePath, secrets: Secrets = 
     /** This holds the pace of each rate limit that the run has met. */
     pace: declareJson(fs, paths.pace, { schema: v.record(v.string(), Pace) }),
     unfinishedFork: declareJson(fs, paths.unfinishedFork, { schema: ForkPlan }),
-    task: (name: string) => openTaskFolder(fs, paths.task(name), secrets),
+    task,
 
     /** Returns whether the folder holds a run, which it does from when its config is written. */
     isRun: () => fs.stat(paths.config).kind === "file",

@@ -143,6 +143,8 @@ export interface Bus {
   task(name: string): Promise<TaskState | undefined>;
   /** Lists tasks, oldest first. */
   tasks(filter?: TaskFilter): Promise<readonly TaskState[]>;
+  /** Says whether an attempt may go on: it is "held" if its task is paused, and "paused" if the run is. */
+  checkAttempt(name: string, agent: number): Promise<"running" | "held" | "paused" | "ended">;
   /** Sums up a task's children, of which the task has been told up to the event `newsThrough`. */
   summariseChildren(parent: string, newsThrough: number): Promise<ChildSummary>;
   eventsAfter(id: number): Promise<readonly AgentEvent[]>;

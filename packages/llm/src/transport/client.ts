@@ -4,7 +4,7 @@ import type { ModelApi } from "../apis/api.ts";
 import { diagnose, readRetryAfter, RequestError } from "../errors.ts";
 import { findKeyVariable, isOpenAi, readVariable } from "../settings.ts";
 import type { RequestBody } from "./body.ts";
-import { createFetch, type Network } from "./http-fetch.ts";
+import { fetchByRoute, findRoute, type Network } from "./http-fetch.ts";
 
 /** Posts JSON to an API's endpoint, and returns the body of a success as it arrives. Throws `RequestError` otherwise. */
 export type PostJson = (
@@ -40,6 +40,30 @@ function translateError(error: unknown, now: number): unknown {
   return diagnose(isRecord(detail) ? detail.body : "", { status, waitMs: readRetryAfter(headers, now) });
 }
 
+/** Attempts that share a process share its clients, which hold no key and are slow to make. */
+const clients = new Map<string, Client>();
+
+function openClient({ href }: URL, organization: string | null, project: string | null): Client {
+  const name = JSON.stringify([href, organization, project]);
+  const client =
+    clients.get(name) ??
+    new Client({
+      baseURL: href,
+      // The client insists on a key. It never sends this one, because each API writes its own header.
+      apiKey: "unused",
+      defaultHeaders: { authorization: null },
+      adminAPIKey: null,
+      organization,
+      project,
+      fetch: fetchByRoute,
+      maxRetries: 0,
+      timeout: NO_TIMEOUT,
+      logLevel: "off",
+    });
+  clients.set(name, client);
+  return client;
+}
+
 /** Returns a function that posts to the server at `address`, with the key and headers of `settings`. */
 export function createClient(address: URL, settings: ModelSettings, ports: Network & { clock: Clock }): PostJson {
   const { env, clock } = ports;
@@ -50,23 +74,12 @@ export function createClient(address: URL, settings: ModelSettings, ports: Netwo
   );
   const ownHeaders = { ...settings.headers, ...Object.fromEntries(secrets), "content-type": "application/json" };
   const readIfOpenAi = (name: string) => (isOpenAi(address) && readVariable(env, name)) || null;
-  const client = new Client({
-    baseURL: address.href,
-    // The client insists on a key. It never sends this one, because each API writes its own header.
-    apiKey: "unused",
-    defaultHeaders: { authorization: null },
-    adminAPIKey: null,
-    organization: readIfOpenAi("OPENAI_ORG_ID"),
-    project: readIfOpenAi("OPENAI_PROJECT_ID"),
-    fetch: createFetch(address, ports),
-    maxRetries: 0,
-    timeout: NO_TIMEOUT,
-    logLevel: "off",
-  });
+  const client = openClient(address, readIfOpenAi("OPENAI_ORG_ID"), readIfOpenAi("OPENAI_PROJECT_ID"));
+  const route = findRoute(address, ports);
   return async (api, json, signal) => {
     try {
       const headers = { ...api.writeHeaders(key), ...ownHeaders };
-      const fetchOptions = { redirect: "manual", json } as const;
+      const fetchOptions = { redirect: "manual", json, route } as const;
       return (await client.post(api.path, { headers, signal, fetchOptions }).asResponse()).body;
     } catch (error) {
       throw translateError(error, clock.now());

@@ -1,4 +1,4 @@
-import http, { type Agent, type ClientRequest, type IncomingMessage } from "node:http";
+import http, { type Agent, type ClientRequest, type IncomingMessage, type RequestOptions } from "node:http";
 import https from "node:https";
 import type { Duplex } from "node:stream";
 import { errorCode, errorMessage } from "@ancalagon/fs";
@@ -14,6 +14,8 @@ const KEEP_ALIVE_MS = 4000;
 
 /** Attempts that share a process share its connections, or each would leave one open behind it. */
 const agents = new Map<string, Agent>();
+
+const chooseProtocol = ({ protocol }: URL) => (protocol === "https:" ? https : http);
 
 async function* readBody(incoming: IncomingMessage): AsyncGenerator<Uint8Array> {
   const chunks: AsyncIterable<Uint8Array> = incoming.iterator({ destroyOnReturn: false });
@@ -73,36 +75,43 @@ export interface Network {
   readonly dial?: () => Duplex;
 }
 
-/** The client takes a `body` only whole or as a web stream, so the pieces come in `fetchOptions`, which it passes on. */
-type PiecewiseInit = RequestInit & { readonly json?: RequestBody };
+/** Returns the options by which a request reaches its server. */
+type Route = () => RequestOptions;
+
+/** Returns the route to `address`. Unlike the built-in `fetch`, it takes its proxy from `env`. */
+export function findRoute(address: URL, { env, dial }: Network): Route {
+  if (dial) return () => ({ createConnection: dial });
+  const proxies = isLoopback(address) ? [] : Object.entries(env).filter(([name]) => /_proxy$/i.test(name));
+  const name = JSON.stringify([address.protocol, proxies]);
+  return () => {
+    const options = { keepAlive: true, timeout: KEEP_ALIVE_MS, proxyEnv: Object.fromEntries(proxies) };
+    const agent = agents.get(name) ?? new (chooseProtocol(address).Agent)(options);
+    agents.set(name, agent);
+    return { agent, timeout: CONNECT_MS };
+  };
+}
+
+/** The client takes a `body` only whole or as a web stream, so the pieces come in `fetchOptions`, which it passes on. So does the route. */
+type RoutedInit = RequestInit & { readonly json?: RequestBody; readonly route?: Route };
 
 /**
- * Makes a `fetch` for one server, over node:http. Unlike the built-in one, it takes its proxy from `env` and waits for
- * headers as long as `timeout_s` allows. It follows no redirect, so a key goes only where it was meant to.
+ * A `fetch` over node:http. Unlike the built-in one, it waits for headers as long as `timeout_s` allows. It follows no
+ * redirect, so a key goes only where it was meant to.
  */
-export function createFetch(address: URL, { env, dial }: Network) {
-  const protocol = address.protocol === "https:" ? https : http;
-  const proxies = isLoopback(address) ? [] : Object.entries(env).filter(([name]) => /_proxy$/i.test(name));
-  const route = JSON.stringify([address.protocol, proxies]);
-  return async (url: string | URL | Request, init: PiecewiseInit = {}): Promise<Response> => {
-    try {
-      const agent =
-        agents.get(route) ??
-        new protocol.Agent({ keepAlive: true, timeout: KEEP_ALIVE_MS, proxyEnv: Object.fromEntries(proxies) });
-      agents.set(route, agent);
-      const { json = [] } = init;
-      const headers = {
-        ...Object.fromEntries(new Headers(init.headers)),
-        "accept-encoding": "identity",
-        "content-length": json.reduce((sum, piece) => sum + piece.length, 0),
-      };
-      const way = dial ? { createConnection: dial } : { agent, timeout: CONNECT_MS };
-      const options = { method: init.method, headers, signal: init.signal ?? undefined, ...way };
-      const request = protocol.request(typeof url === "string" || url instanceof URL ? url : url.url, options);
-      for (const piece of json) request.write(piece);
-      return toResponse(await awaitResponse(request.end()));
-    } catch (error) {
-      throw classifyNetworkError(error, false);
-    }
-  };
+export async function fetchByRoute(url: string | URL | Request, init: RoutedInit = {}): Promise<Response> {
+  try {
+    const { json = [], route } = init;
+    const address = new URL(url instanceof Request ? url.url : url);
+    const headers = {
+      ...Object.fromEntries(init.headers instanceof Headers ? init.headers : new Headers(init.headers)),
+      "accept-encoding": "identity",
+      "content-length": json.reduce((sum, piece) => sum + piece.length, 0),
+    };
+    const options = { method: init.method, headers, signal: init.signal ?? undefined, ...route?.() };
+    const request = chooseProtocol(address).request(address, options);
+    for (const piece of json) request.write(piece);
+    return toResponse(await awaitResponse(request.end()));
+  } catch (error) {
+    throw classifyNetworkError(error, false);
+  }
 }

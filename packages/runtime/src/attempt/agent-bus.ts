@@ -50,11 +50,13 @@ export function createAgentBus(attempt: AttemptContext): AgentBus {
   const { run, task } = attempt;
   const { project, bus } = run;
   const source = "parent";
+  const answering = new Map<string, boolean>();
   return {
     async delegate(roleName, { task_id: id, goal, input }, key) {
       const role = requireRole(project, roleName);
       // A child with no way to answer would hold its parent up for ever.
-      const awaited = await canAnswer(project, role);
+      const awaited = answering.get(roleName) ?? (await canAnswer(project, role));
+      answering.set(roleName, awaited);
       const start = { kind: "child", by: task, key, id, awaited, summary: "it was delegated" } as const;
       await startTask(run, { goal, input, role }, start);
     },

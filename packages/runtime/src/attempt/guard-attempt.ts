@@ -61,13 +61,12 @@ export function guardAttempt(
   }
 
   async function look(mayPause: () => boolean): Promise<void> {
-    if (isLost()) return;
-    const task = await bus.task(name);
-    if (task?.agent !== agent || task.status !== "running") dropped.abort(new Error("The attempt has been ended."));
-    else if (task.held && mayPause()) paused.abort(new Error(HELD));
-    else if ((await bus.isPaused()) && mayPause()) paused.abort(new Error("The run was paused."));
-    // The bus may have been slow to answer.
-    isLost();
+    if (lost.aborted) return;
+    // A run that has gone may have no bus to answer, and the bus may be slow, so the files are looked at last.
+    const standing = await bus.checkAttempt(name, agent).finally(isLost);
+    if (standing === "ended") dropped.abort(new Error("The attempt has been ended."));
+    else if (standing !== "running" && mayPause())
+      paused.abort(new Error(standing === "held" ? HELD : "The run was paused."));
   }
 
   async function poll(): Promise<void> {

@@ -1,6 +1,6 @@
 import { formatCount, Refusal, TASK_PREFIX } from "@ancalagon/contracts";
 import { sha256 } from "../files/access-records.ts";
-import { chooseCodec, loadCodec, type Codec } from "../files/codec.ts";
+import { chooseCodec, chooseCodecByStart, loadCodec, type Codec } from "../files/codec.ts";
 import { MOST_BYTES, streamFile } from "../files/file-content.ts";
 import type { ResolvedPath, Workspace } from "../workspace/workspace.ts";
 import { keepRanges, LinedText } from "./lined-text.ts";
@@ -33,7 +33,8 @@ const fault = (text: string): RangeContent => ({ kind: "fault", fault: text });
 
 /** Refuses a file that an agent may have written. It goes by the change time, which no program can set back. */
 function requireCitable(workspace: Workspace, path: string): ResolvedPath {
-  if (workspace.readable(path).shown.startsWith(TASK_PREFIX)) {
+  const { base } = workspace.boundary;
+  if (base.join(path).relativeTo(base).startsWith(TASK_PREFIX)) {
     throw new Refusal(`${path} is this task's own output. Cite the file that the text came from.`);
   }
   const place = workspace.existing(path, "file");
@@ -56,9 +57,11 @@ export async function openCitedFile(
   wanted: readonly CitedLines[],
 ): Promise<CitedFile> {
   const place = requireCitable(workspace, path);
-  const codec = await chooseCodec(workspace, place, encoding);
   const { size } = place.stat;
   const bytes = size > MOST_BYTES ? undefined : workspace.fs.readBytes(place.real);
+  const codec = await (bytes
+    ? chooseCodecByStart(bytes, encoding ?? place.encoding)
+    : chooseCodec(workspace, place, encoding));
   let lined: Promise<LinedText> | undefined;
   let raw: Promise<LinedText> | undefined;
   let isValid: boolean | undefined;

@@ -23,18 +23,26 @@ const JOINTS = [
   [String.raw`\d,`, String.raw`\d{3}(?!\d)`],
   [String.raw`\.`, String.raw`\d`],
 ];
-const INSIDE_WORD = new RegExp(JOINTS.map(([before, after]) => `(?<=${before})(?=${after})`).join("|"), "uy");
-const IDLE_SPACE = new RegExp(`(?<!${LETTER}) | (?!${LETTER})`, "gu");
+
+let patterns: { readonly insideWord: RegExp; readonly idleSpace: RegExp } | undefined;
+
+/** These take some milliseconds to make, and most processes check no quote. */
+const getPatterns = () =>
+  (patterns ??= {
+    insideWord: new RegExp(JOINTS.map(([before, after]) => `(?<=${before})(?=${after})`).join("|"), "uy"),
+    idleSpace: new RegExp(`(?<!${LETTER}) | (?!${LETTER})`, "gu"),
+  });
 
 /** A search compares at most about this many characters, however often a long quote repeats itself. */
 const MOST_COMPARED = 1e8;
 
 /** Returns `text` with one space wherever white space parts two words, and no other. */
-const squeeze = (text: string) => text.replaceAll(/\s+/g, " ").replaceAll(IDLE_SPACE, "");
+const squeeze = (text: string) => text.replaceAll(/\s+/g, " ").replaceAll(getPatterns().idleSpace, "");
 
 function isInsideWord(text: string, index: number): boolean {
-  INSIDE_WORD.lastIndex = index;
-  return INSIDE_WORD.test(text);
+  const { insideWord } = getPatterns();
+  insideWord.lastIndex = index;
+  return insideWord.test(text);
 }
 
 /** This finds quotes in one text, whatever their white space. It indexes the text once for all of them. */

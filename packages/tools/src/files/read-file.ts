@@ -5,15 +5,19 @@ import { Encoding, omittable, Path } from "../core/argument-schemas.ts";
 import { defineTool } from "../core/define-tool.ts";
 import type { ResolvedPath } from "../workspace/workspace.ts";
 import { describeAccess, digestFindings } from "./access-records.ts";
-import { checkPieces, chooseCodec } from "./codec.ts";
+import { checkPieces, chooseCodec, chooseCodecByStart } from "./codec.ts";
 import { takeExcerpt, type Excerpt } from "./excerpt.ts";
 import { MOST_BYTES, streamFile } from "./file-content.ts";
 import { pointToView } from "./search/view-hints.ts";
 
 /** One call takes no more characters than this from a file. */
 const MAX_LENGTH = 2_000_000;
+const SMALL_BYTES = 2 ** 16;
 
-async function* hashPieces(pieces: AsyncIterable<Buffer>, hash: Hash | undefined): AsyncIterable<Buffer> {
+async function* hashPieces(
+  pieces: AsyncIterable<Buffer> | Iterable<Buffer>,
+  hash: Hash | undefined,
+): AsyncIterable<Buffer> {
   for await (const bytes of pieces) {
     hash?.update(bytes);
     yield bytes;
@@ -78,12 +82,20 @@ export const readFile = defineTool({
   }),
   async run(args, { workspace }) {
     const place = workspace.existing(args.path, "file");
-    const codec = await chooseCodec(workspace, place, args.encoding);
+    // Most files are small, and one read then serves for their encoding, their text and their format.
+    const whole = place.stat.size <= SMALL_BYTES ? workspace.fs.readBytes(place.real) : undefined;
+    const codec = await (whole
+      ? chooseCodecByStart(whole, args.encoding ?? place.encoding)
+      : chooseCodec(workspace, place, args.encoding));
     // A huge file is read only as far as the window, so it has no hash and no count of lines.
     const hash = place.stat.size <= MOST_BYTES ? createHash("sha256") : undefined;
     const first = args.start_line ?? 1;
     let isValid = true;
-    const pieces = checkPieces(codec, hashPieces(streamFile(workspace, place), hash), () => (isValid = false));
+    const pieces = checkPieces(
+      codec,
+      hashPieces(whole ? [whole] : streamFile(workspace, place), hash),
+      () => (isValid = false),
+    );
     const found = await takeExcerpt(codec.decodeAll(pieces), {
       line: first,
       column: args.start_column ?? 1,
@@ -94,6 +106,6 @@ export const readFile = defineTool({
     const lines: [number, number] = [first, first + found.lines.length - 1];
     const findings = digestFindings(workspace, place, found.lines);
     workspace.record({ ...describeAccess("read", place), sha256: hash?.digest("hex"), findings, lines });
-    return render(found, first, place, { encoding: codec.name, isValid, view: pointToView(workspace, place) });
+    return render(found, first, place, { encoding: codec.name, isValid, view: pointToView(workspace, place, whole) });
   },
 });

@@ -31,12 +31,23 @@ function listOriginalPaths(path: string): string[] {
   return listOriginalNames(path.slice(start)).map((name) => path.slice(0, start) + name);
 }
 
+/** Returns the globs that one with braces stands for. */
+function expandBraces(glob: string): string[] {
+  const [, before, inner = "", after] = /^(.*?)\{([^{}]*)\}(.*)$/.exec(glob) ?? [];
+  if (before === undefined) return [glob];
+  return inner.split(",").flatMap((choice) => expandBraces(`${before}${choice}${after}`));
+}
+
+/** Each default is a rule of its own, since a plain one is seldom compiled, and to compile them all takes longer than a turn. */
+const parseDefaults = () =>
+  parseGlobs([...new Set(DEFAULT_EXCLUDE.flatMap(expandBraces))].map((glob) => glob.replace(/^!?/, "$&**/")));
+
 let defaults: readonly GlobRule[] | undefined;
 
 function hasSecretName(path: PurePath): boolean {
   // No default has more than three parts.
   const tail = foldCase(path.text.split("/").slice(1).slice(-3).join("/"));
-  const rules = (defaults ??= parseGlobs(DEFAULT_EXCLUDE.map((glob) => glob.replace(/^!?/, "$&**/"))));
+  const rules = (defaults ??= parseDefaults());
   return [tail, ...listOriginalPaths(tail)].some((name) => rules.findLast((rule) => rule.names(name))?.selects);
 }
 

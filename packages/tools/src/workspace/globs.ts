@@ -43,6 +43,14 @@ function compileOnce(glob: string, ending = ""): RegExp {
   return pattern;
 }
 
+/** Returns some text that every match of a glob holds, so that most paths need no pattern compiled or tried. It may be "". */
+function findNeededText(glob: string): string {
+  if (!/^[\w*/.-]*$/.test(glob)) return "";
+  return glob
+    .split(/[*/]/)
+    .reduce((longest, part) => (part.length > longest.length && /\w/.test(part) ? part : longest), "");
+}
+
 /** A rule is one glob of a list. Its methods take a relative path that has been through `fold`. */
 export interface GlobRule {
   /** This is false for a glob that starts with "!". */
@@ -61,7 +69,8 @@ export function parseGlobs(globs: readonly string[]): GlobRule[] {
       const glob = foldCase(given.replace(/^!/, "")).replace(/^(?:\.?\/)?(.+)\/\*\*$/s, "/$1");
       let itself: RegExp | undefined;
       let below: RegExp | undefined;
-      const names = (path: string) => (itself ??= compileOnce(glob)).test(path);
+      const needed = findNeededText(glob);
+      const names = (path: string) => path.includes(needed) && (itself ??= compileOnce(glob)).test(path);
       return {
         selects: !given.startsWith("!"),
         names,

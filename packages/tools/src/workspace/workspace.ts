@@ -159,7 +159,8 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
       const real = last === "follow link" ? fs.realPath(named) : fs.realPath(named.parent).join(named.name);
       const permission = judge(real);
       // A link called .env is as secret as a file called .env.
-      return { shown, real, permission: permission !== "outside" && isExcluded(named) ? "excluded" : permission };
+      const isJudged = permission === "outside" || (allowsReading(permission) && named.equals(real));
+      return { shown, real, permission: !isJudged && isExcluded(named) ? "excluded" : permission };
     } catch (error) {
       throw new Refusal(`${JSON.stringify(path)} is not a usable path (${errorCode(error)}).`, { cause: error });
     }

@@ -1,4 +1,4 @@
-import { isRecord, type JsonSchema } from "@ancalagon/contracts";
+import { isRecord, memoize, type JsonSchema } from "@ancalagon/contracts";
 
 const NAMED_SCHEMAS = new Set(["properties", "$defs"]);
 const SCHEMAS = new Set(["items", "prefixItems", "additionalProperties", "anyOf", "oneOf", "allOf"]);
@@ -24,12 +24,12 @@ const quotesBy = (option: unknown, field: string) =>
   isRecord(option) && isRecord(option.properties) && field in option.properties && "quote" in option.properties;
 
 /** Leaves only the form with lines of each `Evidence`. */
-export function dropByteEvidence(schema: JsonSchema): JsonSchema {
-  return rewriteSchema(schema, (own) => {
+export const dropByteEvidence = memoize((schema: JsonSchema) =>
+  rewriteSchema(schema, (own) => {
     const { anyOf, ...rest } = own;
     const options: unknown[] = Array.isArray(anyOf) ? anyOf : [];
     const [lines, bytes, ...others] = options;
     const isEvidence = quotesBy(lines, "start_line") && quotesBy(bytes, "offset") && others.length === 0;
     return isEvidence && isRecord(lines) ? { ...lines, ...rest } : own;
-  });
-}
+  }),
+);

@@ -3,8 +3,12 @@ import type { ResolvedPath, Workspace } from "../../workspace/workspace.ts";
 import type { Skipped } from "./gaps.ts";
 
 /** Returns a sentence that leads to a file's view, if it has one. */
-export function pointToView({ fs }: Pick<Workspace, "fs">, { real, shown }: ResolvedPath): string | undefined {
-  const holds = fs.describeView(real);
+export function pointToView(
+  { fs }: Pick<Workspace, "fs">,
+  { real, shown }: ResolvedPath,
+  start?: Buffer,
+): string | undefined {
+  const holds = fs.describeView(real, start);
   return holds && `Its view, the folder ${inline(shown + VIEW_MARK)}, holds ${holds}.`;
 }
 
