@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { CompiledQuery } from "kysely";
 import type { Db } from "./schema.ts";
 
@@ -21,10 +22,12 @@ export function shareTransactions(db: Db): Atomically {
     function close(): void {
       if (waiting?.changes === changes) waiting = undefined;
     }
-    const committed = db.transaction().execute(async (tx) => {
+    async function makeAll(tx: Db): Promise<void> {
       close();
       for (const change of changes) await change(tx);
-    });
+    }
+    // Whatever else is ready to run goes first, and may add its changes.
+    const committed = setImmediate().then(() => db.transaction().execute(makeAll));
     return { changes, committed: committed.finally(close) };
   }
 

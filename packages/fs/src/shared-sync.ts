@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import { setImmediate } from "node:timers/promises";
 import { catchCodes } from "./errors.ts";
 import { openFile } from "./exact.ts";
 import type { PurePath } from "./pure-path.ts";
@@ -29,6 +30,8 @@ export function shareSync(path: PurePath): Promise<void> {
     try {
       // The system reports a lost write only once, so those who waited behind a failed sync fail with it.
       await earlier?.done;
+      // Whatever else is ready to run goes first, and may ask for this sync too.
+      await setImmediate();
       own.hasBegun = true;
       await syncInThread(path);
     } finally {

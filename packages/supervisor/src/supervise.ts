@@ -22,7 +22,7 @@ const [BRISK_MS, SLACK_MS] = [5, 200];
 export async function supervise(options: SuperviseOptions): Promise<void> {
   const { clock, signal, kill, onRecovered, beforeTick, onTick } = options;
   let alarm = new AbortController();
-  const supervisor = new Supervisor({ ...options, onExit: () => alarm.abort() });
+  const supervisor = new Supervisor({ ...options, onExit: () => alarm.abort("an attempt has ended") });
   const isInterrupted = () => signal?.aborted === true || kill?.aborted === true;
   try {
     await supervisor.recover();

@@ -1,5 +1,3 @@
-import { setTimeout } from "node:timers/promises";
-
 /** Time, as a port. */
 export interface Clock {
   /** Returns the milliseconds since 1970. */
@@ -12,8 +10,15 @@ export interface Clock {
 export const SYSTEM_CLOCK: Clock = {
   now: () => Date.now(),
   sleep: (ms, signal) =>
-    setTimeout(ms, undefined, { signal }).catch((error: unknown) => {
-      if (!signal?.aborted) throw error;
+    new Promise((resolve) => {
+      if (signal?.aborted) return resolve();
+      const timer = setTimeout(wake, ms);
+      function wake(): void {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", wake);
+        resolve();
+      }
+      signal?.addEventListener("abort", wake);
     }),
 };
 

@@ -93,7 +93,7 @@ export function guardAttempt(
       if (line !== undefined) unreported.push(line);
     },
     async [Symbol.asyncDispose]() {
-      released.abort();
+      released.abort("released");
       await polling.then(postActivity).catch(pauseWith);
     },
   };

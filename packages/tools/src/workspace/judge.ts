@@ -1,7 +1,7 @@
 import { taskFiles, type ViewFileSystem } from "@ancalagon/contracts";
 import { PurePath, type FileSystem } from "@ancalagon/fs";
 import type { Boundary, Permission } from "./boundary.ts";
-import { createExcluder } from "./exclusion.ts";
+import type { createExcluder } from "./exclusion.ts";
 import { hasOurName, isForRuns, isLeftByRun, rememberBriefly } from "./leftovers.ts";
 
 /** Returns a test for the files that the layout puts in the real `taskDir`, and for their torn ends. */
@@ -16,11 +16,11 @@ function matchTaskFiles(taskDir: PurePath): (path: PurePath) => boolean {
   };
 }
 
-/** Returns the function that judges a real path, with no link left in it, against a boundary. It makes no view. */
+/** Returns the function that judges a real path, with no link left in it, against a boundary. `taskDir` is real too. It makes no view. */
 export function createJudge(
   fs: FileSystem,
   views: Pick<ViewFileSystem, "findSource" | "isCache">,
-  boundary: Boundary,
+  { findExclusion, ...boundary }: Boundary & { readonly findExclusion: ReturnType<typeof createExcluder> },
   taskDir: PurePath,
 ): (real: PurePath) => Permission {
   const resolve = (paths: readonly PurePath[] = []) => paths.map((path) => fs.realPath(path));
@@ -33,8 +33,7 @@ export function createJudge(
   ]);
   const sealed = resolve(boundary.sealed);
   const home = fs.realPath(boundary.home ?? taskDir);
-  const findExclusion = createExcluder(fs, boundary);
-  const isTaskFile = matchTaskFiles(fs.realPath(taskDir));
+  const isTaskFile = matchTaskFiles(taskDir);
 
   // What other runs left is hidden as the home is, unless a root was set on it in order to study it.
   const studiesRuns = rememberBriefly((root) => isForRuns(fs, root));

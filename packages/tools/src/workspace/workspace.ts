@@ -117,8 +117,8 @@ export function openWorkspace(options: WorkspaceOptions): Workspace {
   const { base, encoding = "utf-8" } = boundary;
   const findExclusion = createExcluder(fs, boundary);
   const isExcluded = (path: PurePath): boolean => findExclusion(path) !== undefined;
-  const judge = createJudge(fs, mounted, boundary, taskDir);
   const ownDir = fs.realPath(taskDir);
+  const judge = createJudge(fs, mounted, { ...boundary, findExclusion }, ownDir);
   const own = taskFiles(ownDir);
   const show = (paths: readonly PurePath[]) => [...new Set(paths.map((path) => path.relativeTo(base)))];
   const roots = show(allRoots);

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { ANSWERED, ASKING, childName, isAmong, toOneLine } from "@ancalagon/contracts";
+import { ANSWERED, ASKING, childName, isAmong, memoize, toOneLine } from "@ancalagon/contracts";
 import type { RunContext } from "@ancalagon/profiles";
 import { startTasks, type AttemptContext, type RoleContext } from "@ancalagon/runtime";
 import { openRunFolder, openTaskFolder, type RunFolder } from "@ancalagon/store";
@@ -80,7 +80,7 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
   const files = new TraversalFiles(project, ctx.workspace.boundary, ctx.signal);
   const planner = openPlanner(files, listSources(files, runFolder, ctx.task, attempt?.run.stored.reuse?.path));
   const readSaved = openSavedAnswers(files.workspace, runFolder);
-  const recall = (record: AskRecord) => readSaved(ctx.task, record);
+  const recall = memoize((record: AskRecord) => readSaved(ctx.task, record));
 
   const journal = stored.asks.open();
   const records = new Map(journal.records.map((record) => [record.task, record]));

@@ -1,4 +1,4 @@
-import type { NamedRoleConfig } from "@ancalagon/contracts";
+import { memoize, type NamedRoleConfig } from "@ancalagon/contracts";
 import type { Role } from "@ancalagon/profiles";
 import { findRole, loadRole } from "@ancalagon/runtime";
 import { digestRole, loadAskRole } from "../engine/ask-role.ts";
@@ -33,6 +33,8 @@ export const UNASKABLE = "it could not be asked: ";
 export const FORCED = "it was answered only because its budget ran out";
 const SHOWN_CHANGED = "the lines that it shows changed";
 const FOUNDATION_CHANGED = "the lines that it shows or rests on changed";
+
+const digestContract = memoize((contract: Ask["contract"]) => digest({ ...contract, share: undefined }));
 
 const doubt = (why: string) => ({ kind: "doubted", why }) as const;
 
@@ -120,7 +122,7 @@ async function makePlanner(files: TraversalFiles, sources: ReuseSources) {
       return { record: { task, digests, shown: [], refused: UNASKABLE + prompt.reason } };
     }
     const digests = {
-      contract: digest({ ...ask.contract, share: undefined }),
+      contract: digestContract(ask.contract),
       role: roleDigest,
       shown: prompt.shownDigest,
     };
