@@ -105,4 +105,4 @@ export {
 export { WatchChange, Watches } from "./stored/watches.ts";
 export { estimateTokens, formatCount, formatNumber, head, listSome, measureJson, toOneLine } from "./text.ts";
 export { inline, setApart, visible, visibleJson } from "./visible.ts";
-export { memoize } from "./memoize.ts";
+export { mapChanges, memoize } from "./memoize.ts";

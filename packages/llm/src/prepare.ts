@@ -28,7 +28,7 @@ export function prepare(server: ModelServer, request: ModelRequest, workarounds:
   const source = `${settings.name} at ${url.hostname} (${apiName})`;
   const prompt = buildPrompt(request, source, workarounds);
   const json = writeBody({ ...api.writeRequest(prompt, settings, quirks), ...settings.extra_body });
-  return { api, json, workarounds, source, size: estimatePromptTokens(prompt) };
+  return { api, json, workarounds, source, size: estimatePromptTokens(prompt, workarounds) };
 }
 
 /** Returns the request without what the server seems to object to, or undefined if it holds no such thing. */

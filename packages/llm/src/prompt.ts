@@ -1,5 +1,13 @@
 import { createHash } from "node:crypto";
-import { isRecord, memoize, parseJson, type ModelRequest, type Opaque, type ViewMessage } from "@ancalagon/contracts";
+import {
+  isRecord,
+  mapChanges,
+  memoize,
+  parseJson,
+  type ModelRequest,
+  type Opaque,
+  type ViewMessage,
+} from "@ancalagon/contracts";
 import * as v from "valibot";
 import type { ModelPrompt, PromptMessage, ReplyPart } from "./apis/api.ts";
 import { Fields } from "./apis/fields.ts";
@@ -74,7 +82,7 @@ function toPromptMessage(message: ViewMessage, source: string, workarounds: Work
 }
 
 /** Every request repeats the earlier messages, so each is converted once. A server's `source` changes only with its workarounds. */
-const keepConverted = memoize((_: Workarounds) => new WeakMap<ViewMessage, PromptMessage>());
+const converters = new WeakMap<Workarounds, (messages: readonly ViewMessage[]) => readonly PromptMessage[]>();
 
 const toSentSchema = memoize(toPortableSchema);
 
@@ -95,15 +103,12 @@ function foldSystemIntoGoal(prompt: ModelPrompt): ModelPrompt {
 export function buildPrompt(request: ModelRequest, source: string, workarounds: Workarounds): ModelPrompt {
   const { system, messages, tools, force } = request;
   const { quirks } = workarounds;
-  const converted = keepConverted(workarounds);
-  function convert(message: ViewMessage): PromptMessage {
-    let known = converted.get(message);
-    if (!known) converted.set(message, (known = toPromptMessage(message, source, workarounds)));
-    return known;
-  }
+  const convert =
+    converters.get(workarounds) ?? mapChanges((message: ViewMessage) => toPromptMessage(message, source, workarounds));
+  converters.set(workarounds, convert);
   const prompt = {
     system,
-    messages: messages.map(convert),
+    messages: convert(messages),
     tools: tools.map((tool) => ({
       ...tool,
       name: toSentName(tool.name, quirks),

@@ -3,11 +3,13 @@ import {
   formatCount,
   formatNumber,
   measureJson,
+  mapChanges,
   memoize,
   type ModelSettings,
   type Usage,
 } from "@ancalagon/contracts";
 import type { ModelPrompt, PromptMessage, TokenCounts } from "./apis/api.ts";
+import type { Workarounds } from "./quirks.ts";
 
 function countCharacters(message: PromptMessage): number {
   if (message.role !== "assistant") return message.text.length;
@@ -20,10 +22,9 @@ function countReasoning(message: PromptMessage): number {
   return carried.reduce((sum, fields) => sum + (Object.keys(fields).length > 0 ? measureJson(fields) : 0), 0);
 }
 
-const measureMessage = memoize((message: PromptMessage) => ({
-  text: countCharacters(message),
-  reasoning: countReasoning(message),
-}));
+const measurerFor = memoize((_: Workarounds) =>
+  mapChanges((message: PromptMessage) => ({ text: countCharacters(message), reasoning: countReasoning(message) })),
+);
 
 /** Estimates of a prompt's tokens. `least` leaves out the reasoning that is sent back, since some servers drop it unread. */
 export interface PromptSize {
@@ -31,10 +32,10 @@ export interface PromptSize {
   readonly least: number;
 }
 
-export function estimatePromptTokens({ system, messages, tools }: ModelPrompt): PromptSize {
+export function estimatePromptTokens({ system, messages, tools }: ModelPrompt, workarounds: Workarounds): PromptSize {
   let least = system.length + JSON.stringify(tools).length;
   let reasoning = 0;
-  for (const size of messages.map(measureMessage)) {
+  for (const size of measurerFor(workarounds)(messages)) {
     least += size.text;
     reasoning += size.reasoning;
   }

@@ -1,5 +1,5 @@
 import { CheckpointMessage, joinText, listRounds, Message, normaliseHypothesis } from "@ancalagon/contracts";
-import { demoteOldOutput, weigh } from "./demotion.ts";
+import { demoteOldOutput, weigh, weighView } from "./demotion.ts";
 import { readFacts } from "./facts.ts";
 import { cutIfRunaway } from "./long-reply.ts";
 import { tally } from "./tally.ts";
@@ -71,8 +71,7 @@ export function applyCheckpoint(messages: readonly Message[]): readonly Message[
   return (followShown(messages).shown ??= listShown(messages));
 }
 
-const sumTokens = (messages: readonly Message[], form: (message: Message) => "tokens" | "least" = () => "tokens") =>
-  messages.reduce((sum, message) => sum + weigh(message)[form(message)], 0);
+const sumTokens = (messages: readonly Message[]) => messages.reduce((sum, message) => sum + weigh(message).tokens, 0);
 
 /** Returns about how many tokens a view takes under `limit`. */
 export function countTokensShown(messages: readonly Message[], limit: number): number {
@@ -108,11 +107,16 @@ export function findCut(messages: readonly Message[], keep: number): number | un
 /** Returns the cut to make when demoting all old output would leave the view over `limit`, and a checkpoint would help. */
 export function findDueCut(messages: readonly Message[], limit: number): number | undefined {
   const fresh = lastReply(messages)?.seq ?? 0;
-  const least = sumTokens(applyCheckpoint(messages), ({ seq }) => (seq < fresh ? "least" : "tokens"));
+  const least = weighView(applyCheckpoint(messages)).reduce(
+    (sum, each) => sum + (each.message.seq < fresh ? each.least : each.tokens),
+    0,
+  );
   const cut = least > limit ? findCut(messages, limit / 4) : undefined;
   if (cut === undefined) return undefined;
   const freed = listUncovered(messages).filter((message) => message.seq <= cut && !isInstruction(message));
-  return sumTokens(freed, () => "least") >= Math.max(limit / 2, WORTH_COMPACTING) ? cut : undefined;
+  return sumTokens(freed.map((message) => weigh(message).demoted)) >= Math.max(limit / 2, WORTH_COMPACTING)
+    ? cut
+    : undefined;
 }
 
 function describeMessage(message: Message): string[] {

@@ -1,4 +1,4 @@
-import { estimateTokens, joinText, memoize, Message } from "@ancalagon/contracts";
+import { estimateTokens, joinText, mapChanges, memoize, Message } from "@ancalagon/contracts";
 import { measureBlocks, measureReasoning } from "./long-reply.ts";
 import { tellOfRepeats } from "./repeats.ts";
 
@@ -29,8 +29,13 @@ function countTokens(message: Message): number {
 /** Returns a message's demoted form, and its tokens as it is and at the `least`. Each turn weighs its whole view, so this is kept. */
 export const weigh = memoize((message: Message) => {
   const demoted = demote(message);
-  return { demoted, tokens: countTokens(message), least: countTokens(demoted) };
+  return { message, demoted, tokens: countTokens(message), least: countTokens(demoted) };
 });
+
+const weigherFor = memoize((_goal: Message) => mapChanges(weigh));
+
+/** Weighs each message of a view. */
+export const weighView = (messages: readonly Message[]) => (messages[0] ? weigherFor(messages[0])(messages) : []);
 
 /**
  * Demotes the tool output and the reasoning before a boundary.
@@ -45,12 +50,12 @@ export function demoteOldOutput(messages: readonly Message[], limit: number): re
   let size = 0;
   let seen = { index: 0, saving: 0 };
   let unseenSaving = 0;
-  for (const [index, message] of messages.entries()) {
+  const weights = weighView(messages);
+  for (const [index, { message, tokens, least }] of weights.entries()) {
     if (message.role === "assistant") {
       seen = { index, saving: seen.saving + unseenSaving };
       unseenSaving = 0;
     }
-    const { tokens, least } = weigh(message);
     size += tokens;
     unseenSaving += tokens - least;
     if (size > limit && seen.saving >= limit / 3) {
@@ -59,5 +64,5 @@ export function demoteOldOutput(messages: readonly Message[], limit: number): re
       seen = { index: boundary, saving: 0 };
     }
   }
-  return messages.map((message, index) => (index < boundary ? weigh(message).demoted : message));
+  return weights.map(({ message, demoted }, index) => (index < boundary ? demoted : message));
 }

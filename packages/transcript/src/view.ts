@@ -2,6 +2,7 @@ import {
   BRIDGE_TEXT,
   head,
   joinText,
+  mapChanges,
   memoize,
   type Message,
   type ToolResult,
@@ -42,14 +43,12 @@ function toViewMessage(message: Message, { tokens, resultLength }: ViewLimits): 
 }
 
 /** A message is the same object in every view, so that whoever writes the request can keep its work on it too. */
-const convertWithin = memoize((room: ViewLimits) => memoize((message: Message) => toViewMessage(message, room)));
+const convertWithin = memoize((room: ViewLimits) => mapChanges((message: Message) => toViewMessage(message, room)));
 
 /** Returns what a model is sent of a transcript. Adding messages leaves its start unchanged, until it has to shrink. */
 export function viewOf(transcript: readonly Message[], room: ViewLimits): readonly ViewMessage[] {
   const view: ViewMessage[] = [];
-  const convert = convertWithin(room);
-  for (const message of demoteOldOutput(applyCheckpoint(transcript), room.tokens)) {
-    const next = convert(message);
+  for (const next of convertWithin(room)(demoteOldOutput(applyCheckpoint(transcript), room.tokens))) {
     if (next.role === "assistant" && next.blocks.length === 0) continue;
     const previous = view.at(-1);
     if (next.role === "user" && previous?.role === "tool") view.push(BRIDGE, next);

@@ -21,7 +21,7 @@ function isSame(a: unknown, b: unknown): boolean {
 export type RequestBody = readonly Buffer[];
 
 /** This many items of a list make one piece. */
-const PAGE_LENGTH = 32;
+const PAGE_LENGTH = 16;
 
 interface BodyPage {
   readonly items: readonly unknown[];

@@ -1,4 +1,4 @@
-import { joinText, memoize, type ModelSettings } from "@ancalagon/contracts";
+import { joinText, mapChanges, memoize, type ModelSettings } from "@ancalagon/contracts";
 import type { OpenAI } from "openai";
 import type { Quirks } from "../../quirks.ts";
 import type { ModelPrompt, PromptMessage, ReplyContent } from "../api.ts";
@@ -43,7 +43,7 @@ function writeForCache(message: ChatMessage, isMarked: boolean): ChatMessage {
 }
 
 /** Every request repeats the earlier messages, so each is written once. */
-const writerFor = memoize((quirks: Quirks) => memoize((message: PromptMessage) => writeMessage(message, quirks)));
+const writerFor = memoize((quirks: Quirks) => mapChanges((message: PromptMessage) => writeMessage(message, quirks)));
 const writeUnmarked = memoize((message: ChatMessage) => writeForCache(message, false));
 
 /** Claude caches only what is marked. Routers name it so, as in "anthropic/…", "~anthropic/…" and "claude-…". */
@@ -51,7 +51,7 @@ const CLAUDE = /anthropic[/.]|\bclaude-/i;
 
 function writeMessages(prompt: ModelPrompt, settings: ModelSettings, quirks: Quirks): ChatMessage[] {
   const system: ChatMessage[] = prompt.system === "" ? [] : [{ role: "system", content: prompt.system }];
-  const messages = prompt.messages.map(writerFor(quirks));
+  const messages = writerFor(quirks)(prompt.messages);
   if (!(settings.cache_markers ?? CLAUDE.test(settings.name)) || quirks.has("no-cache-markers"))
     return [...system, ...messages];
   const marked = findPlacesToCache(prompt);

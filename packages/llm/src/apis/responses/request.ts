@@ -1,4 +1,4 @@
-import { memoize, type ModelSettings } from "@ancalagon/contracts";
+import { mapChanges, memoize, type ModelSettings } from "@ancalagon/contracts";
 import type { OpenAI } from "openai";
 import type { Quirks } from "../../quirks.ts";
 import type { ModelPrompt, PromptMessage, ReplyPart } from "../api.ts";
@@ -22,15 +22,17 @@ function writeWithReasoning(part: ReplyPart): unknown[] {
   return [...before, { ...writePart(part), ...fields }];
 }
 
-/** Every request repeats the earlier messages, so each is written once. */
-const writeMessage = memoize((message: PromptMessage): unknown[] => {
+function writeMessage(message: PromptMessage): unknown[] {
   if (message.role === "assistant") return message.parts.flatMap(writeWithReasoning);
   const item: InputItem =
     message.role === "user"
       ? { role: "user", content: message.text }
       : { type: "function_call_output", call_id: message.call, output: message.text };
   return [item];
-});
+}
+
+/** Every request repeats the earlier messages, so each is written once. */
+const writerFor = memoize((_: Quirks) => mapChanges(writeMessage));
 
 /** The body asks the server to store nothing: reasoning comes back encrypted, to be sent again. */
 export function writeResponsesRequest(prompt: ModelPrompt, settings: ModelSettings, quirks: Quirks): object {
@@ -47,5 +49,9 @@ export function writeResponsesRequest(prompt: ModelPrompt, settings: ModelSettin
     include: quirks.has("no-encrypted-reasoning") ? undefined : ["reasoning.encrypted_content"],
     ...(stream && { stream }),
   };
-  return { ...body, reasoning: effort === undefined ? undefined : { effort }, input: messages.flatMap(writeMessage) };
+  return {
+    ...body,
+    reasoning: effort === undefined ? undefined : { effort },
+    input: writerFor(quirks)(messages).flat(),
+  };
 }
