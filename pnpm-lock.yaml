@@ -1256,6 +1256,9 @@ importers:
       '@ancalagon/spawner-bullmq':
         specifier: workspace:^
         version: link:../packages/spawner-bullmq
+      '@ancalagon/store':
+        specifier: workspace:^
+        version: link:../packages/store
       '@ancalagon/testing':
         specifier: workspace:^
         version: link:../packages/testing

@@ -27,7 +27,7 @@ const SLOW = {
     "tests/defaults/partial.test.ts",
     "tests/llama.test.ts",
     "tests/map/model.test.ts",
-    "tests/recovery/{sweep,chaos,stopping}.test.ts",
+    "tests/recovery/{sweep,power-loss,chaos,stopping}.test.ts",
     "tests/views/{cache,fuzz,hostile,programs,runs}.test.ts",
   ],
   exclude: [],

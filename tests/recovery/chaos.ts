@@ -8,10 +8,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { HOST } from "@ancalagon/worker";
 import * as fc from "fast-check";
+import { findFollowUp, QUESTION } from "./long-scenario.ts";
 import { newTrial, writeProject } from "./scenario.ts";
 
 const BIN = `${import.meta.dirname}/../../apps/cli/bin/ancalagon.js`;
-const [MOST_KILLS_A_RUN, MOST_RUNS_AT_ONCE] = [30, 4];
+const [MOST_KILLS_A_RUN, MOST_RUNS_AT_ONCE] = [60, 4];
 /** Once the killing has stopped, a run that needs more than this is stuck. */
 const PATIENCE = { runs: 8, ms: 180_000 };
 
@@ -29,6 +30,7 @@ const blows = fc.sample(fc.noBias(Blow), { seed: Number(flags.seed), numRuns: 1 
 let dealt = 0;
 
 const kills = { supervisor: 0, worker: 0, spare: 0 };
+const parts = { traversal: 0, compaction: 0, "follow-up": 0, other: 0 };
 const totalKills = () => kills.supervisor + kills.worker;
 
 /** What `read` finds in one of a process's entries, or "" once the process has gone. */
@@ -54,6 +56,14 @@ function kindOf(pid, { supervisor }) {
   return /stderr-\d+\.log$/.test(about(pid, "fd/2", readlinkSync)) ? "worker" : "spare";
 }
 
+/** Returns the part of the scenario that a worker is at, by the path of its log. */
+function partOf(pid) {
+  const log = about(pid, "fd/2", readlinkSync);
+  if (log.includes("/follow-up-")) return "follow-up";
+  if (log.includes("/tasks/walk")) return "traversal";
+  return log.includes("/tasks/reader/") ? "compaction" : "other";
+}
+
 function kill(pid) {
   try {
     return process.kill(pid, "SIGKILL");
@@ -75,14 +85,16 @@ async function strike(state, signal) {
     const live = processesOf(state.mark).filter((pid) => !dead.has(pid));
     const victims = live.filter((pid) => kindOf(pid, state) === kind);
     const victim = victims[pick % victims.length];
+    const part = partOf(victim);
     if (victim === undefined || !kill(victim)) continue;
+    if (kind === "worker") parts[part]++;
     dead.add(victim);
     kills[kind]++;
   }
 }
 
-/** One `ancalagon run`. Gives its outcome, or undefined when it was killed. */
-async function runOnce(trial, state) {
+/** One command. Gives its outcome, or undefined when it was killed. */
+async function runOnce(trial, state, words) {
   const env = {
     PATH: process.env.PATH,
     OPENAI_BASE_URL: trial.server.url,
@@ -90,7 +102,7 @@ async function runOnce(trial, state) {
     CHAOS_TRIAL: state.mark,
   };
   const options = { cwd: trial.base, env, timeout: PATIENCE.ms, killSignal: "SIGQUIT" } as const;
-  const child = spawn(process.execPath, [BIN, "run", "--run-dir", "run", "--json"], options);
+  const child = spawn(process.execPath, [BIN, ...words, "--json"], options);
   state.supervisor = child.pid;
   const [stdout, stderr, [, signal]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
   if (signal === "SIGKILL") return undefined;
@@ -98,10 +110,10 @@ async function runOnce(trial, state) {
 }
 
 /** Plays the operator until the run has its answer, or is stuck. */
-async function finish(trial, state) {
+async function finish(trial, state, chooseWords) {
   for (let calm = 0; ;) {
     const before = state.dead.size;
-    const outcome = await runOnce(trial, state);
+    const outcome = await runOnce(trial, state, chooseWords());
     if (!outcome) continue;
     calm = state.dead.size > before ? 0 : calm + 1;
     if (["completed", "hung", "error"].includes(outcome.kind) || calm === PATIENCE.runs) return outcome;
@@ -115,16 +127,27 @@ async function orphansOf(mark) {
   return processesOf(mark).filter(kill);
 }
 
+/** Finishes the run, and then its follow-up. Gives the run's outcome, unless the follow-up came to none. */
+async function finishBoth(trial, state) {
+  const outcome = await finish(trial, state, () => ["run", "--run-dir", "run"]);
+  if (outcome.kind !== "completed") return outcome;
+  const next = await finish(trial, state, () => {
+    const begun = findFollowUp(trial.runDir);
+    return begun ? ["run", "--run-dir", begun] : ["ask", "--continue", QUESTION, "--run-dir", "run"];
+  });
+  return next.kind === "completed" ? outcome : next;
+}
+
 async function play() {
   const state = { mark: randomUUID(), model: new EventEmitter(), supervisor: undefined, dead: new Set() };
-  await using trial = await newTrial({ onRequest: () => state.model.emit("request") });
-  writeProject(trial.base, 3);
+  await using trial = await newTrial({ isLong: true, onRequest: () => state.model.emit("request") });
+  writeProject(trial.base, 3, true);
 
   const over = new AbortController();
   const striking = strike(state, over.signal).catch((error) => {
     if (error.name !== "AbortError") throw error;
   });
-  const outcome = await finish(trial, state).finally(() => over.abort());
+  const outcome = await finishBoth(trial, state).finally(() => over.abort());
   await striking;
   const faults = { ...trial.faults(outcome), orphans: await orphansOf(state.mark) };
   if (Object.values(faults).flat().length > 0) {
@@ -146,6 +169,7 @@ await Promise.all(Array.from({ length: Math.min(Math.ceil(wanted / MOST_KILLS_A_
 const count = (kind) => runs.flatMap(({ faults }) => faults[kind]).length;
 const decided = (decision) => runs.flatMap(({ resolved }) => resolved).filter((made) => made === decision).length;
 console.log(`Seed ${flags.seed}: ${totalKills()} kills (${kills.worker} workers, ${kills.supervisor} supervisors) in ${runs.length} runs
+Workers killed in the traversal: ${parts.traversal}; in the task that compacts: ${parts.compaction}; in the follow-up: ${parts["follow-up"]}
 Kills of waiting spare workers, not counted above: ${kills.spare}
 Kills inside an unsafe call: ${decided("not_happened")} before its effect, ${decided("happened")} after it
 Lost results: ${count("lost")}

@@ -13,6 +13,8 @@ const BUS_WRITES = [
   "closeCall",
 ];
 
+const BARE_HOST = createHost({ workerCommand: [], provider: import.meta.url });
+
 /** `port`, with `before` called ahead of each method but `close`. It may throw, or give other arguments. */
 function intercepted(port, before) {
   const wrap =
@@ -23,10 +25,10 @@ function intercepted(port, before) {
 }
 
 /**
- * The host of one process. `strike(write)` is asked before each write to the disk or the bus, and around each spawn.
+ * The host of one process. `strike(write)` is asked before each write to the disk or the bus, before each sync, and around each spawn.
  * It may give "kill", after which the process can do nothing at all, or an error for that one write to fail with.
  */
-export function faultyHost(strike, { openBus, spawner }) {
+export function faultyHost(strike, { openBus, spawner, fs = DISK, host = BARE_HOST }) {
   let isDead = false;
   function pass(write?) {
     const blow = !isDead && write && strike(write);
@@ -52,12 +54,16 @@ export function faultyHost(strike, { openBus, spawner }) {
       return args.map(withCommit(name));
     });
 
-  return createHost({
-    workerCommand: [],
-    provider: import.meta.url,
-    fs: guardWrites(DISK, (path) => pass(path.name)),
-    openBus: (path, clock) => faultyBus(openBus(path, clock)),
+  async function sync(paths) {
+    pass("sync");
+    await fs.sync(paths);
+  }
+
+  return {
+    ...host,
+    fs: { ...guardWrites(fs, (path) => pass(path.name)), sync },
+    openBus: (path, clock, own) => faultyBus(openBus(path, clock, own)),
     // A supervisor asks for `exited` once it has recorded a worker as running, so a kill there leaves one to adopt.
     spawner: () => intercepted(spawner, (name) => pass(["spawn", "exited"].includes(name) && `spawner.${name}`)),
-  });
+  };
 }

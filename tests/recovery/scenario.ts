@@ -1,12 +1,23 @@
-// The run that the sweep and the chaos command both kill: two delegations, a question that goes up to the person and
+// The run that the sweeps and the chaos command interrupt: two delegations, a question that goes up to the person and
 // comes down again, a note, and three unsafe effects. The model and the operator here react to whatever a kill leaves.
-import { copyFileSync, existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+// The long form adds what long-scenario.ts has.
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { DISK, PurePath } from "@ancalagon/fs";
 import { answerTask, decideCall, findTask, noteTask, openRun, readOutcome } from "@ancalagon/runtime";
 import { call, scriptedServer } from "@ancalagon/testing";
-import { readTranscript } from "@ancalagon/transcript";
+import { latestCheckpoint, readTranscript } from "@ancalagon/transcript";
 import { stringify } from "smol-toml";
+import * as long from "./long-scenario.ts";
 
 const CHILDREN = ["a", "b"];
 const [NOTE, REPLY] = ["Mind the gap.", "Paint it green."];
@@ -31,9 +42,9 @@ export function configFor({ url, atOnce, effect = "append_file" }) {
 }
 
 /** Makes `base` a project for the real command, which must be given the model's address in OPENAI_BASE_URL. */
-export function writeProject(base, atOnce) {
+export function writeProject(base, atOnce, isLong = false) {
   const config = configFor({ url: undefined, atOnce, effect: { module: "./effect.mjs", name: "append" } });
-  writeFileSync(`${base}/ancalagon.toml`, stringify(config));
+  writeFileSync(`${base}/ancalagon.toml`, stringify(isLong ? long.extendProject(base, config) : config));
   copyFileSync(`${import.meta.dirname}/effect.mjs`, `${base}/effect.mjs`);
 }
 
@@ -47,8 +58,8 @@ function afterEffect(task, said, next) {
 
 /** The parent's next call for one child, going by the last that it heard of it. */
 function callFor(task, said) {
-  const last = said.match(new RegExp(`Task ${task} .*|\\{"task":"${task}".*`, "g"))?.at(-1);
-  if (last === undefined) return [call("delegate_helper", { task_id: task, goal: task })];
+  const last = said.match(new RegExp(`Task ${task} .*|"task":"${task}".*`, "g"))?.at(-1);
+  if (last === undefined) return [long.DELEGATIONS[task] ?? call("delegate_helper", { task_id: task, goal: task })];
   if (last.includes("has completed")) return [call("collect_task", { task })];
   // Retrying a blocked child is tried as well, and must get nowhere.
   if (/ended as|blocked until/.test(last)) return [call("retry_task", { task })];
@@ -61,10 +72,11 @@ function callFor(task, said) {
 }
 
 const MINDS = {
-  root(said) {
+  root(said, others) {
     const answers = CHILDREN.map((task) => new RegExp(`"task":"${task}".*"text":"(.*)"`).exec(said)?.[1]);
-    if (answers.every(Boolean)) return afterEffect("root", said, submit(answers.join(" ")));
-    const calls = CHILDREN.flatMap((task) => callFor(task, said));
+    const hasOthers = others.every((task) => said.includes(`"task":"${task}","kind":"completed"`));
+    if (answers.every(Boolean) && hasOthers) return afterEffect("root", said, submit(answers.join(" ")));
+    const calls = [...CHILDREN, ...others].flatMap((task) => callFor(task, said));
     const mayIdle = calls.every(({ name }) => name !== "collect_task" && name !== "need_input");
     return mayIdle ? [...calls, call("idle")] : calls;
   },
@@ -73,11 +85,13 @@ const MINDS = {
     return afterEffect("a", said, said.includes(REPLY) ? answer : call("need_input", { question: "Which colour?" }));
   },
   b: (said) => afterEffect("b", said, submit("b is done.")),
+  ...long.MINDS,
 };
 
-/** A folder and a model server for one run. `onRequest` hears of each model call. */
-export async function newTrial({ within = tmpdir(), onRequest = () => {} }) {
-  const base = realpathSync(mkdtempSync(`${within}/ancalagon-trial-`));
+/** A folder and a model server for one run. `onRequest` hears of each model call. `at` is the path of an earlier trial, to use again. */
+export async function newTrial({ within = tmpdir(), onRequest = () => {}, isLong = false, at = undefined }) {
+  if (at) mkdirSync(at);
+  const base = at ?? realpathSync(mkdtempSync(`${within}/ancalagon-trial-`));
   const runDir = `${base}/run`;
   const log = `${base}/out/effects.log`;
   const effects = () => (existsSync(log) ? readFileSync(log, "utf8").split("\n").slice(0, -1) : []);
@@ -85,16 +99,23 @@ export async function newTrial({ within = tmpdir(), onRequest = () => {} }) {
   const faults = { lost: [], askedAgain: [] };
   const resolved = [];
 
-  const server = await scriptedServer(({ messages, turn }) => {
-    const [task] = messages[0].text.split("\n");
-    const saved = readTranscript(DISK, PurePath.of(runDir).join("tasks", task)).filter(
-      ({ role }) => role === "assistant",
-    );
-    if (saved.length >= turn) faults.askedAgain.push(`${task}, turn ${turn}`);
-    if (turn < furthest.get(task)) faults.lost.push(`${task}, turn ${turn}`);
-    furthest.set(task, turn);
+  /** Notes a request for a turn whose reply is saved already, or for one that the task had got past. */
+  function checkTurn(folder, turnInView) {
+    const messages = readTranscript(DISK, PurePath.of(folder));
+    const replies = messages.filter(({ role }) => role === "assistant");
+    const turn = turnInView + replies.filter(({ seq }) => seq <= latestCheckpoint(messages)?.through).length;
+    if (replies.length >= turn) faults.askedAgain.push(`${folder}, turn ${turn}`);
+    if (turn < furthest.get(folder)) faults.lost.push(`${folder}, turn ${turn}`);
+    furthest.set(folder, turn);
+  }
+
+  const server = await scriptedServer(({ messages, turn, force }) => {
+    const said = messages.map(({ text }) => text).join("\n");
     onRequest();
-    return MINDS[task](messages.map(({ text }) => text).join("\n"));
+    if (force === "write_checkpoint") return long.writeCheckpoint(said);
+    const [mind] = messages[0].text.split("\n");
+    checkTurn(long.locateTask(runDir, mind, said), turn);
+    return MINDS[mind](said, isLong ? Object.keys(long.DELEGATIONS) : []);
   });
 
   /** Looks at the world, as an operator must, before saying what became of a call. */
@@ -110,7 +131,7 @@ export async function newTrial({ within = tmpdir(), onRequest = () => {} }) {
     for (const task of await run.bus.tasks({ statuses: ["blocked"] })) await resolve(run, task);
     const root = await findTask(run, "root");
     if (root.status !== "needs_input") return;
-    await noteTask(run, await findTask(run, "a"), NOTE);
+    if (run.folder.task("a").notes.count() === 0) await noteTask(run, await findTask(run, "a"), NOTE);
     await answerTask(run, root, REPLY);
   }
 
@@ -129,6 +150,7 @@ export async function newTrial({ within = tmpdir(), onRequest = () => {} }) {
       stuck: outcome.kind === "completed" ? [] : [`${outcome.kind}: ${outcome.summary}`],
       lost: [
         ...faults.lost,
+        ...(isLong && outcome.kind === "completed" ? long.findLosses(runDir) : []),
         ...(outcome.value?.text === ANSWER ? [] : [`the answer is ${JSON.stringify(outcome.value)}`]),
         ...["root", ...CHILDREN].filter((task) => !effects().includes(task)).map((task) => `the effect of ${task}`),
       ],

@@ -1,5 +1,5 @@
 import { HandOff, parseJson } from "@ancalagon/contracts";
-import { DISK, PurePath, readInput, redirectOutput } from "@ancalagon/fs";
+import { DISK, PurePath, readInput, redirectOutput, UNSHARED_DISK } from "@ancalagon/fs";
 import { loadClient, runWorker } from "@ancalagon/runtime";
 import { openTaskFolder } from "@ancalagon/store";
 import { HOST } from "./host.ts";
@@ -25,6 +25,6 @@ if (!/^\d+$/.test(agent)) {
 }
 
 startWatchdog(PurePath.of(taskDir), Number(agent));
-await runWorker(HOST, taskDir, Number(agent));
+await runWorker({ ...HOST, fs: UNSHARED_DISK }, taskDir, Number(agent));
 // A user's tool may have left a timer or a socket open, and the attempt is over all the same.
 process.exit(0);

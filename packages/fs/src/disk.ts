@@ -35,15 +35,15 @@ function withFile<T>(path: PurePath, flags: keyof typeof FLAGS, use: (descriptor
   }
 }
 
-function syncFolder(folder: PurePath): void {
-  withFile(folder, "r", fs.fsyncSync);
+function syncNow(path: PurePath): void {
+  withFile(path, "r", fs.fsyncSync);
 }
 
 function makeNewFolder(path: PurePath): boolean {
   makeFolder(path.parent);
   return wasCreated(() => {
     withName(path, (name) => fs.mkdirSync(name));
-    syncFolder(path.parent);
+    syncNow(path.parent);
   });
 }
 
@@ -54,7 +54,7 @@ function makeFolder(path: PurePath): void {
   }
   const first = fs.mkdirSync(path.text, { recursive: true });
   if (first === undefined) return;
-  for (let made = path; made.isWithin(PurePath.of(first)); made = made.parent) syncFolder(made.parent);
+  for (let made = path; made.isWithin(PurePath.of(first)); made = made.parent) syncNow(made.parent);
 }
 
 /** Syncs `data` to a temporary neighbour of `path`, which `publish` then puts in place. */
@@ -73,7 +73,7 @@ function writeAtomically(path: PurePath, data: string | Uint8Array, publish: (fr
     } finally {
       fs.rmSync(staged.text, { force: true });
     }
-    syncFolder(folder);
+    syncNow(folder);
   });
 }
 
@@ -192,7 +192,7 @@ export const DISK: FileSystem = {
       fs.writeFileSync(descriptor, data);
       fs.fdatasyncSync(descriptor);
     });
-    if (isNew) syncFolder(path.parent);
+    if (isNew) syncNow(path.parent);
   },
 
   truncate(path, size) {
@@ -204,12 +204,12 @@ export const DISK: FileSystem = {
 
   rename(from, to, when) {
     withName(from, (old) => withName(to, (name) => fs.renameSync(old, name)));
-    if (when !== "unsynced") syncFolder(to.parent);
+    if (when !== "unsynced") syncNow(to.parent);
   },
 
   remove(path) {
     withName(path, fs.unlinkSync);
-    syncFolder(path.parent);
+    syncNow(path.parent);
   },
 
   async sync(paths = []) {
@@ -217,4 +217,14 @@ export const DISK: FileSystem = {
   },
 
   withLog: (path, use) => withFile(path, "a", use),
+};
+
+/** The disk, for a process that has nothing else to do while it syncs. To hand one sync to another thread takes longer than most do. */
+export const UNSHARED_DISK: FileSystem = {
+  ...DISK,
+  async sync(paths = []) {
+    const [only, another] = paths;
+    if (only && !another) catchCodes(["ENOENT"], () => syncNow(only), undefined);
+    else await DISK.sync(paths);
+  },
 };

@@ -1,5 +1,5 @@
 export { deferSyncs } from "./defer-syncs.ts";
-export { DISK, hashLargeFile } from "./disk.ts";
+export { DISK, hashLargeFile, UNSHARED_DISK } from "./disk.ts";
 export { catchCodes, errorCode, errorMessage, tryTo } from "./errors.ts";
 export type { Durability, Entry, FileSystem, Stat } from "./file-system.ts";
 export { withHandles } from "./exact.ts";

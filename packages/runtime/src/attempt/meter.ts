@@ -27,14 +27,18 @@ export function findReachedLimit(totals: CallTotals, limits: RunLimits): string 
   return `The run has ${reached.words}, and ${limit}. To go on, raise it and continue the run with --config.`;
 }
 
+/** Returns what a call cost, unless it has no usage or its model has no price. */
+export function findCost({ price }: ModelSettings, usage: Usage | undefined): number | undefined {
+  return usage && price && priceUsage(usage, price);
+}
+
 /** Counts calls to one model against the run's limits. */
 function createMeter(bus: Bus, limits: RunLimits, settings: ModelSettings): Meter {
-  const price = (usage: Usage | undefined) => usage && settings.price && priceUsage(usage, settings.price);
   return {
     open: (call) => bus.openCall(call, settings.name, (totals) => findReachedLimit(totals, limits)),
-    close: (call, usage, isLost) => bus.closeCall(call, usage, price(usage), isLost),
+    close: (call, usage, isLost) => bus.closeCall(call, usage, findCost(settings, usage), isLost),
     hasAnsweredOthers: (call) => bus.hasAnsweredOthers(call, settings.name),
-    estimate: (call, usage) => bus.estimateCall(call, usage, price(usage)),
+    estimate: (call, usage) => bus.estimateCall(call, usage, findCost(settings, usage)),
   };
 }
 

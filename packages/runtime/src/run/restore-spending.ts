@@ -1,5 +1,6 @@
 import { DamagedFile, type TaskState } from "@ancalagon/contracts";
-import { priceUsage } from "@ancalagon/llm";
+import { lastReply } from "@ancalagon/transcript";
+import { findCost } from "../attempt/meter.ts";
 import type { Run } from "../contexts.ts";
 import { findModelSettings } from "../project/models.ts";
 
@@ -7,10 +8,13 @@ async function restoreCalls({ bus, folder, project }: Run, { name, agent }: Task
   const { spec, transcript } = folder.task(name);
   const settings = findModelSettings(project.config, spec.read().role);
   if (!settings) return;
-  const restored = transcript.read().flatMap((message) => {
+  const messages = transcript.read();
+  const inherited = lastReply(messages.filter((message) => message.agent !== agent));
+  // The attempt began by closing the call of the reply before it, in case that one's attempt was killed first.
+  if (inherited?.usage) await bus.closeCall(inherited, inherited.usage, findCost(settings, inherited.usage));
+  const restored = messages.flatMap((message) => {
     const usage = message.agent === agent && "usage" in message ? message.usage : undefined;
-    const cost = usage && settings.price && priceUsage(usage, settings.price);
-    return usage ? bus.restoreCall(message, settings.name, usage, cost) : [];
+    return usage ? bus.restoreCall(message, settings.name, usage, findCost(settings, usage)) : [];
   });
   await Promise.all(restored);
 }
