@@ -12,7 +12,9 @@ import { findFollowUp, QUESTION } from "./long-scenario.ts";
 import { newTrial, writeProject } from "./scenario.ts";
 
 const BIN = `${import.meta.dirname}/../../apps/cli/bin/ancalagon.js`;
-const [MOST_KILLS_A_RUN, MOST_RUNS_AT_ONCE] = [60, 4];
+const [MOST_KILLS_A_RUN, MOST_RUNS_AT_ONCE] = [60, 5];
+/** So many strike at one run side by side, each at its own moments. */
+const STRIKERS = 3;
 /** Once the killing has stopped, a run that needs more than this is stuck. */
 const PATIENCE = { runs: 8, ms: 180_000 };
 
@@ -144,11 +146,13 @@ async function play() {
   writeProject(trial.base, 3, true);
 
   const over = new AbortController();
-  const striking = strike(state, over.signal).catch((error) => {
-    if (error.name !== "AbortError") throw error;
-  });
+  const striking = Array.from({ length: STRIKERS }, () =>
+    strike(state, over.signal).catch((error) => {
+      if (error.name !== "AbortError") throw error;
+    }),
+  );
   const outcome = await finishBoth(trial, state).finally(() => over.abort());
-  await striking;
+  await Promise.all(striking);
   const faults = { ...trial.faults(outcome), orphans: await orphansOf(state.mark) };
   if (Object.values(faults).flat().length > 0) {
     cpSync(trial.base, `${trial.base}-kept`, { recursive: true });

@@ -100,7 +100,7 @@ async function record({ random, killShare = 0, forgets }) {
     return side === "worker" && blows() < killShare ? "kill" : undefined;
   }
   const onEvents = (dir, events) => (reported[dir.relativeTo(PurePath.of(trial.base))] = events);
-  const outcome = await finish(trial, { fs: disk.fs, strike, onOpen: disk.addDatabase, onEvents });
+  const outcome = await finish(trial, { fs: disk.fs, strike, onOpen: (path) => disk.addDatabase(path), onEvents });
   strike("the end");
   expect(Object.values(trial.faults(outcome)).flat()).toEqual([]);
   return moments;
@@ -185,8 +185,8 @@ test.for([
     for (const decision of resolved) decisions.add(decision);
     count++;
   }
-  console.log(`A loss of power that ${name}: ${moments.length} writes, ${count} different images.`);
-  expect([...decisions].toSorted()).toEqual(["happened", "not_happened"]);
+  console.log(`A loss of power that ${String(name)}: ${moments.length} writes, ${count} different images.`);
+  expect(decisions).toEqual(new Set(["happened", "not_happened"]));
   expect(moments.map(({ write }) => write)).toEqual(
     expect.arrayContaining(["sync", "effects.log", "asks.jsonl", "cited-lines.json", "bus.closeCall"]),
   );

@@ -89,9 +89,9 @@ const MINDS = {
 };
 
 /** A folder and a model server for one run. `onRequest` hears of each model call. `at` is the path of an earlier trial, to use again. */
-export async function newTrial({ within = tmpdir(), onRequest = () => {}, isLong = false, at = undefined }) {
+export async function newTrial({ within = tmpdir(), onRequest = () => {}, isLong = false, at = "" }) {
   if (at) mkdirSync(at);
-  const base = at ?? realpathSync(mkdtempSync(`${within}/ancalagon-trial-`));
+  const base = at || realpathSync(mkdtempSync(`${within}/ancalagon-trial-`));
   const runDir = `${base}/run`;
   const log = `${base}/out/effects.log`;
   const effects = () => (existsSync(log) ? readFileSync(log, "utf8").split("\n").slice(0, -1) : []);

@@ -51,7 +51,10 @@ export const failOpenCalls = prepare((db, { agent, ended }: { agent: number; end
 
 /** Changes a call's row. A `usage` replaces the one that it had, there and in the totals. */
 async function changeCall(tx: Db, row: CallState, usage: Usage | undefined, cost: number | undefined): Promise<void> {
-  if (!usage) return void (await updateCall(tx, row));
+  if (!usage) {
+    await updateCall(tx, row);
+    return;
+  }
   const { input, output, cached, estimated } = usage;
   const counts = { input_tokens: input, output_tokens: output, cached_tokens: cached, estimated: Number(estimated) };
   await updateCall(tx, { ...row, ...counts, cost: cost ?? row.cost });

@@ -22,7 +22,7 @@ function countReasoning(message: PromptMessage): number {
   return carried.reduce((sum, fields) => sum + (Object.keys(fields).length > 0 ? measureJson(fields) : 0), 0);
 }
 
-const measurerFor = memoize((_: Workarounds) =>
+const measurerFor = memoize((_workarounds: Workarounds) =>
   mapChanges((message: PromptMessage) => ({ text: countCharacters(message), reasoning: countReasoning(message) })),
 );
 

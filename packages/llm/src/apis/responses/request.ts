@@ -32,7 +32,7 @@ function writeMessage(message: PromptMessage): unknown[] {
 }
 
 /** Every request repeats the earlier messages, so each is written once. */
-const writerFor = memoize((_: Quirks) => mapChanges(writeMessage));
+const writerFor = memoize((_quirks: Quirks) => mapChanges(writeMessage));
 
 /** The body asks the server to store nothing: reasoning comes back encrypted, to be sent again. */
 export function writeResponsesRequest(prompt: ModelPrompt, settings: ModelSettings, quirks: Quirks): object {
