@@ -201,3 +201,16 @@ test("a delegation has the key that runs on disk know it by", async () => {
   const [{ key }] = p.query("select key from agent_events where summary = 'it was delegated'");
   expect(key).toMatch(/-c1acfeb19f360587$/);
 });
+
+test("delegations that are made side by side start in the order of their calls, and a refused one leaves no folder", async () => {
+  const ids = Array.from({ length: 20 }, (_, index) => `t${index}`);
+  const p = await leading(
+    `await Promise.all(${JSON.stringify(ids)}.map(start));
+    await start("T1").catch(() => {});
+    await ctx.idle();
+    return (await ctx.collect()).map(({ task }) => task);`,
+    [answer("done")],
+    IN_PROCESS,
+  );
+  expect([(await p.run()).json.value, p.exists("run/tasks/t1"), p.exists("run/tasks/T1")]).toEqual([ids, true, false]);
+});

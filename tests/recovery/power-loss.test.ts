@@ -119,6 +119,10 @@ async function findMissing({ base, runDir, host }, { actedOn, reported }) {
     await lookAtRun(host, { runDir: `${base}/${dir}` }, async ({ bus, folder }) => {
       const kept = await bus.eventsAfter(0);
       if (kept.length < events.length) missing.push("an event that was reported");
+      const records = `${base}/${dir}/tasks/walk/asks.jsonl`;
+      const asks = existsSync(records) ? readFileSync(records, "utf8") : "";
+      const isUnrecorded = ({ task, parent }) => parent === "walk" && !asks.includes(task.slice("walk.".length));
+      if (kept.some(isUnrecorded)) missing.push("the record of an ask");
       const ended = kept.filter(({ source }) => source === "worker");
       if (!ended.every(({ task, agent }) => folder.task(task).outcome(agent).find())) missing.push("an outcome");
     });
@@ -176,7 +180,7 @@ test.for([
   ["drops all that was not synced", { random: () => 0 }],
   ["tears what was not synced", { random: seeded(1) }],
   ["comes after workers were killed", { random: () => 0, killShare: 0.03 }],
-])("a loss of power that %s loses nothing and repeats nothing, at any write", SLOW, async ([name, plan]) => {
+] as const)("a loss of power that %s loses nothing and repeats nothing, at any write", SLOW, async ([name, plan]) => {
   const moments = await record(plan);
   const decisions = new Set();
   let count = 0;
@@ -185,7 +189,7 @@ test.for([
     for (const decision of resolved) decisions.add(decision);
     count++;
   }
-  console.log(`A loss of power that ${String(name)}: ${moments.length} writes, ${count} different images.`);
+  console.log(`A loss of power that ${name}: ${moments.length} writes, ${count} different images.`);
   expect(decisions).toEqual(new Set(["happened", "not_happened"]));
   expect(moments.map(({ write }) => write)).toEqual(
     expect.arrayContaining(["sync", "effects.log", "asks.jsonl", "cited-lines.json", "bus.closeCall"]),

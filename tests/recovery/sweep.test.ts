@@ -53,7 +53,7 @@ const SLOW = { timeout: 600_000, concurrent: true };
 test("a worker killed before any one of its writes loses nothing and repeats nothing", SLOW, async () => {
   const { writes, resolved } = await sweep((isDue) => ({ worker: (write) => isDue(write) && "kill" }));
   expect(writes).toEqual(
-    expect.arrayContaining(["transcript.jsonl", "ledger.jsonl", "effects.log", "commit of create", "bus.collect"]),
+    expect.arrayContaining(["transcript.jsonl", "ledger.jsonl", "effects.log", "commit of enqueue", "bus.collect"]),
   );
   // For each of the three effects: killed before it, and killed before either of the two writes of its result.
   expect(resolved.filter((decision) => decision === "not_happened")).toHaveLength(3);

@@ -5,6 +5,7 @@ import { setImmediate } from "node:timers/promises";
 import { DISK } from "@ancalagon/fs";
 
 const EMPTY = Buffer.alloc(0);
+const SECTOR = 512;
 const [LOG_HEADER, FRAME_HEADER] = [32, 24];
 
 /** Returns how many bytes of SQLite's log are in use. A log that has started afresh keeps its old frames, under an older salt. */
@@ -44,7 +45,7 @@ function followDatabase(path) {
   };
 }
 
-/** Returns a file as a loss of power may leave it: as it was synced, whole, cut short, or with zeros in place of a part. */
+/** Returns a file as a loss of power may leave it: as it was synced, whole, cut short, or with zeros for one sector. */
 function damage({ synced, now }, random) {
   const chance = random();
   if (chance === 0 || synced.equals(now)) return synced;
@@ -52,7 +53,8 @@ function damage({ synced, now }, random) {
   const from = now.subarray(0, synced.length).equals(synced) ? synced.length : 0;
   const cut = from + Math.floor(random() * (now.length - from));
   if (chance < 0.7) return now.subarray(0, cut);
-  return Buffer.from(now).fill(0, cut, cut + Math.ceil(random() * (now.length - cut)));
+  const sector = cut - (cut % SECTOR);
+  return Buffer.from(now).fill(0, Math.max(from, sector), Math.min(now.length, sector + SECTOR));
 }
 
 const newFolder = () => ({ entries: new Map(), synced: new Map() });

@@ -267,3 +267,26 @@ it("takes whatever a model or a server may send", async () => {
     urgent: false,
   });
 });
+
+it("makes changes that are asked for together in order, and undoes only the one that throws", async () => {
+  const bus = await newBus();
+  const prepare = () => {
+    throw new Error("no room");
+  };
+  const made = await Promise.allSettled([create(bus, "a"), create(bus, "b", undefined, { prepare }), create(bus, "c")]);
+  expect(made.map(({ status, reason }) => reason?.message ?? status)).toEqual(["fulfilled", "no room", "fulfilled"]);
+  expect((await bus.tasks()).map(({ id, name, event }) => [id, name, event])).toEqual([
+    [1, "a", 1],
+    [2, "c", 2],
+  ]);
+});
+
+it("restores a call once, whether its row is missing, open or answered", async () => {
+  const bus = await newBus();
+  const agent = await taskAt(bus, "running");
+  const usage = { input: 5, output: 2, cached: 0, estimated: false };
+  for (const seq of [2, 4]) await bus.openCall({ agent, seq }, "m", () => undefined);
+  await bus.closeCall({ agent, seq: 2 }, usage, 0.5);
+  for (const seq of [2, 4, 6, 6]) await bus.restoreCall({ agent, seq }, "m", usage, 0.5);
+  expect(await bus.totals()).toEqual({ calls: 3, tokens: 21, cost: 1.5 });
+});

@@ -98,7 +98,7 @@ export function createCallLog(db: Db, atomically: Atomically, clock: Clock): Cal
       atomically(async (tx) => {
         const [known] = await selectCall(tx, call);
         if (known?.status === "answered") return;
-        if (known?.status !== "open") await addCall(tx, call, model);
+        if (!known) await addCall(tx, call, model);
         const row = requireRow(await selectCall(tx, call));
         await changeCall(tx, { ...row, ended: timestamp(clock), status: "answered" }, usage, cost);
       }),

@@ -9,7 +9,7 @@ export function deferSyncs(fs: FileSystem, folder: PurePath): FileSystem {
   const owed = new Map<string, PurePath>();
   /** The folder's entry for each of these files has been synced, or is owed. */
   const entered = new Set<string>();
-  let synced: Promise<unknown> = Promise.resolve();
+  let synced = Promise.resolve();
   const owe = (path: PurePath) => void owed.set(path.text, path);
 
   return {
@@ -32,7 +32,7 @@ export function deferSyncs(fs: FileSystem, folder: PurePath): FileSystem {
     async sync(paths = []) {
       paths.forEach(owe);
       // An earlier sync that is still under way is waited for too. If one has failed, every later one fails.
-      if (owed.size > 0) synced = Promise.all([synced, fs.sync([...owed.values()])]);
+      if (owed.size > 0) synced = Promise.all([synced, fs.sync([...owed.values()])]).then(() => undefined);
       owed.clear();
       await synced;
     },

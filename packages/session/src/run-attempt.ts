@@ -20,7 +20,8 @@ import { runOpenCalls } from "./tool-call.ts";
 async function takeOver({ fs, folder, transcript: { messages } }: Attempt): Promise<void> {
   if (messages.length === 0) return;
   for (const result of listResults(messages)) folder.restoreOutput(result);
-  await fs.sync([folder.transcript.path, folder.ledger.path, folder.steps.path, folder.dir]);
+  const { transcript, ledger, steps, access, citations, answerEdits } = folder.paths;
+  await fs.sync([transcript, ledger, steps, access, citations, answerEdits, folder.dir]);
 }
 
 /** Every attempt starts in this one way, whether its task is new, woken or crashed. */

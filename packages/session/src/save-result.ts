@@ -1,5 +1,5 @@
 import { formatCount, ToolCall } from "@ancalagon/contracts";
-import { cutResult, RESULT_LENGTH, type ToolOutput } from "@ancalagon/tools";
+import { cutResult, RESULT_LENGTH, type Tool, type ToolOutput } from "@ancalagon/tools";
 import { countRepeats } from "@ancalagon/transcript";
 import type { Attempt } from "./attempt.ts";
 
@@ -15,6 +15,8 @@ function cutOutput({ role }: Attempt, text: string, saved: string, advice = ""):
   return `${shown.replace(/\n$/, "")}\n[${notice.trim()}]`;
 }
 
+const isUnsafe = (tool: Tool | undefined) => tool?.effect === "unsafe";
+
 /** Saves a call's whole output under tools/, then appends what the model is shown of it to the transcript. */
 export async function saveResult(
   attempt: Attempt,
@@ -27,7 +29,7 @@ export async function saveResult(
   const whole = attempt.workspace.mask(output.text).toWellFormed();
   const isCut = whole.length > RESULT_LENGTH;
   const saved = folder.saveOutput(transcript.messages.length + 1, tool?.name ?? "unknown", whole);
-  // A result must never reach the disk ahead of what its call recorded or saved. The next reply's sync covers the result itself.
+  // A result must never reach the disk ahead of what its call recorded or saved.
   await (isCut ? folder.syncOutput(saved) : attempt.fs.sync());
 
   const text = isCut ? cutOutput(attempt, whole, saved, tool?.whenCut) : whole;
@@ -39,5 +41,7 @@ export async function saveResult(
     origin: tool && !tool.harness ? "data" : "harness",
     blocks: [{ kind: "tool_result", call: call.id, name: call.name, text, ...facts, saved, ending, times }],
   });
+  // The next sync covers any other result. To lose this one would leave its effect in doubt, for a person to settle.
+  if (isUnsafe(tool)) await attempt.fs.sync();
   attempt.onEvent({ kind: "tool_result", name: call.name, text, isError });
 }

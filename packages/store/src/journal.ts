@@ -2,8 +2,7 @@ import { DamagedFile, parseJson, toJson } from "@ancalagon/contracts";
 import { PurePath, type Durability, type FileSystem } from "@ancalagon/fs";
 import { makeContract, type FileRules, type Rewound, type StoredFile } from "./stored-file.ts";
 import type { TaskCut } from "./task-cut.ts";
-
-const NEWLINE = 0x0a;
+import { findTornEnd } from "./torn-end.ts";
 
 /** A journal that is open for its one writer. */
 export interface Journal<T> {
@@ -28,26 +27,21 @@ interface JournalRules<T> extends FileRules<T> {
   readonly keep?: (records: readonly T[], cut: TaskCut) => readonly T[];
   /** Returns whether this record is always synced before another is appended. By default each one is. */
   readonly isSyncedAtOnce?: (record: T) => boolean;
-}
-
-/**
- * Returns where a journal's whole lines end. A loss of power can leave zeros in place of any part that was not yet synced,
- * and no line holds a zero, so the lines end there too. That is unless a later line shows that the part had been synced.
- */
-function findEnd(bytes: Buffer, provesSync: (line: string) => boolean): number {
-  const hole = bytes.indexOf(0);
-  const isLost = hole !== -1 && !bytes.subarray(hole).toString().trimEnd().split("\n").slice(1, -1).some(provesSync);
-  return (isLost ? bytes.subarray(0, hole) : bytes).lastIndexOf(NEWLINE) + 1;
+  /** Returns whether this record counts even when it lies in a torn end, because to drop it could do harm. By default none does. */
+  readonly isRescued?: (record: T) => boolean;
 }
 
 export function declareJournal<T>(fs: FileSystem, path: PurePath, rules: JournalRules<T>): JournalFile<T> {
+  const { isSyncedAtOnce = () => true, isRescued = () => false } = rules;
+
   function scan() {
     const contract = makeContract(rules);
     const bytes = fs.stat(path).kind === "missing" ? Buffer.alloc(0) : fs.readBytes(path);
-    const end = findEnd(bytes, (line) => {
+    const pick = (line: string, wanted: (record: T) => boolean) => {
       const parsed = parseJson(contract, line);
-      return parsed.kind === "valid" && (rules.isSyncedAtOnce?.(parsed.value) ?? true);
-    });
+      return parsed.kind === "valid" && wanted(parsed.value) ? [parsed.value] : [];
+    };
+    const { end, later } = findTornEnd(bytes, (line) => pick(line, isSyncedAtOnce).length > 0);
     const lines = new TextDecoder().decode(bytes.subarray(0, end)).split("\n");
     const records = lines.flatMap((line, index) => {
       if (line.trim() === "") return [];
@@ -58,14 +52,22 @@ export function declareJournal<T>(fs: FileSystem, path: PurePath, rules: Journal
     const tail = bytes.subarray(end);
     const last = tail.length > 0 ? parseJson(contract, tail.toString()) : undefined;
     if (last?.kind === "valid") records.push(last.value);
-    return { records, end, tail, isTorn: last?.kind === "invalid" };
+    const rescued = later.flatMap((line) => pick(line, isRescued));
+    return {
+      records: records.concat(rescued),
+      rescued,
+      sound: bytes.subarray(0, end),
+      tail,
+      isTorn: last?.kind === "invalid",
+    };
   }
 
   function open(): Journal<T> {
-    const { records, end, tail, isTorn } = scan();
+    const { records, rescued, sound, tail, isTorn } = scan();
     if (isTorn) {
-      fs.append(path.parent.join(`${path.name}.torn`), Buffer.concat([tail, Buffer.of(NEWLINE)]));
-      fs.truncate(path, end);
+      fs.append(path.parent.join(`${path.name}.torn`), Buffer.concat([tail, Buffer.from("\n")]));
+      if (rescued.length === 0) fs.truncate(path, sound.length);
+      else fs.write(path, Buffer.concat([sound, ...rescued.map((record) => Buffer.from(`${toJson(record)}\n`))]));
     } else if (tail.length > 0) {
       fs.append(path, "\n");
     }

@@ -50,6 +50,7 @@ export function openTaskFolder(fs: FileSystem, dir: PurePath, secrets: Secrets =
       schema: LedgerEntry,
       mask: (entry) => maskLedgerEntry(secrets, entry),
       isSyncedAtOnce: ({ kind }) => kind === "intent",
+      isRescued: ({ kind }) => kind === "intent",
       keep: rewindLedger,
     }),
     steps: declareJournal(fs, paths.steps, {

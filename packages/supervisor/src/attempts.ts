@@ -1,6 +1,6 @@
 import {
   DamagedFile,
-  StoredOutcome,
+  Ending,
   Status,
   toOneLine,
   Wake,
@@ -91,9 +91,7 @@ export async function launchAttempts(
 }
 
 /** What an attempt that has ended left behind. */
-type OutcomeFile =
-  | { readonly kind: "read"; readonly ending: StoredOutcome }
-  | { readonly kind: "none"; readonly why: string };
+type OutcomeFile = { readonly kind: "read"; readonly ending: Ending } | { readonly kind: "none"; readonly why: string };
 
 /** Reads an attempt's outcome, and sets aside one that cannot be read. */
 function takeOutcome({ task, folder }: LiveAttempt): OutcomeFile {
@@ -133,8 +131,8 @@ export async function finishAttempt(ports: SupervisorPorts, live: LiveAttempt, o
   const outcome = takeOutcome(live);
   if (outcome.kind === "read") {
     const { ending } = outcome;
-    // Our own workers sync an outcome's content, and say what they spent. Its entry in the folder is always left to this sync.
-    await ports.fs.sync([live.folder.dir, ...(ending.spent ? [] : [live.folder.paths.outcome(live.task.agent)])]);
+    // Our own workers leave the folder's entry to this sync, and another program may have synced nothing.
+    await ports.fs.sync([live.folder.dir, live.folder.paths.outcome(live.task.agent)]);
     const wake = ending.kind === "idling" ? (ending.wake ?? live.defaultWake) : undefined;
     await bus.record(live.task.agent, ending.kind, { source: "worker", summary: ending.summary, wake });
   } else {

@@ -50,13 +50,14 @@ export function createAgentBus(attempt: AttemptContext): AgentBus {
   const { run, task } = attempt;
   const { project, bus } = run;
   const source = "parent";
-  const answering = new Map<string, boolean>();
+  const answering = new Map<string, Promise<boolean>>();
   return {
     async delegate(roleName, { task_id: id, goal, input }, key) {
       const role = requireRole(project, roleName);
       // A child with no way to answer would hold its parent up for ever.
-      const awaited = answering.get(roleName) ?? (await canAnswer(project, role));
-      answering.set(roleName, awaited);
+      const answers = answering.get(roleName) ?? canAnswer(project, role);
+      answering.set(roleName, answers);
+      const awaited = await answers;
       const start = { kind: "child", by: task, key, id, awaited, summary: "it was delegated" } as const;
       await startTask(run, { goal, input, role }, start);
     },

@@ -1,4 +1,5 @@
 import { DamagedFile, type TaskState } from "@ancalagon/contracts";
+import { errorCode } from "@ancalagon/fs";
 import { lastReply } from "@ancalagon/transcript";
 import { findCost } from "../attempt/meter.ts";
 import type { Run } from "../contexts.ts";
@@ -20,14 +21,15 @@ async function restoreCalls({ bus, folder, project }: Run, { name, agent }: Task
 }
 
 /**
- * Counts the replies that were saved by the attempts that the last supervisor left running. A model call is not synced on
+ * Counts the replies that were saved by the attempts that the last supervisor left running, even if they have been cancelled since. A model call is not synced on
  * the bus, so a loss of power can take it. The end of an attempt is synced, and with it all of that attempt's calls.
  */
 export async function restoreSpending(run: Run): Promise<void> {
-  for (const task of await run.bus.tasks({ statuses: ["running"] })) {
+  for (const task of await run.bus.tasks({ statuses: ["running", "cancelled"] })) {
+    if (task.handle === undefined && task.status === "cancelled") continue;
     await restoreCalls(run, task).catch((error: unknown) => {
       // The task's next attempt meets the same damage and fails with its name, while the rest of the run goes on.
-      if (!(error instanceof DamagedFile)) throw error;
+      if (!(error instanceof DamagedFile) && errorCode(error) !== "ENOENT") throw error;
     });
   }
 }

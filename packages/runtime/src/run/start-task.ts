@@ -10,6 +10,7 @@ import {
   type Spec,
   type TaskState,
 } from "@ancalagon/contracts";
+import { removeTree, type PurePath } from "@ancalagon/fs";
 import type { Run } from "../contexts.ts";
 
 /** A task's name is its folder's, which few file systems let be longer. */
@@ -62,6 +63,8 @@ function draftTask({ bus, folder, stored }: Run, spec: Spec, start: TaskStart) {
 
   async function add(): Promise<Change> {
     const change = await bus.create({ ...task, role: spec.role.name }, { ...cause, prepare });
+    // The refusal names another task, so none has this folder.
+    if (isAhead && change.task.name !== task.name) removeTree(dir);
     if (change.kind === "refused" && start.kind === "child") {
       throw new Refusal(`You have used the task_id ${start.id} before. Choose another.`);
     }
@@ -71,19 +74,34 @@ function draftTask({ bus, folder, stored }: Run, spec: Spec, start: TaskStart) {
   return { unsynced: [folder.paths.tasks, ...(isAhead ? [dir, file.path] : [])], add };
 }
 
+/** This settles when the latest start that an attempt asked for has had its sync. */
+const latestStarts = new WeakMap<Run, Promise<unknown>>();
+
+/** Syncs side by side with other starts, but returns after those that came first, so that tasks are added in the order of the calls. */
+async function syncInTurn(run: Run, paths: readonly PurePath[]): Promise<void> {
+  const synced = run.folder.fs.sync(paths);
+  const turn = Promise.allSettled([latestStarts.get(run), synced]).then(() => undefined);
+  latestStarts.set(run, turn);
+  await turn;
+  await synced;
+}
+
 /**
  * Adds a task to a run. Its spec is on disk before any supervisor can see it queued. A child's name must be new. The name
  * of any other task is one that no model can give, so if that is taken, the task has been started already.
  */
 export async function startTask(run: Run, spec: Spec, start: TaskStart): Promise<Change> {
   const { unsynced, add } = draftTask(run, spec, start);
-  await run.folder.fs.sync(unsynced);
+  await syncInTurn(run, unsynced);
   return add();
 }
 
 /** Does what `startTask` does for each of `tasks`, in order. They share their syncs and one transaction. */
 export async function startTasks(run: Run, tasks: readonly { spec: Spec; start: TaskStart }[]): Promise<void> {
   const drafts = tasks.map(({ spec, start }) => draftTask(run, spec, start));
-  await run.folder.fs.sync(drafts.flatMap(({ unsynced }) => unsynced));
+  await syncInTurn(
+    run,
+    drafts.flatMap(({ unsynced }) => unsynced),
+  );
   await Promise.all(drafts.map(({ add }) => add()));
 }

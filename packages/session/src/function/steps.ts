@@ -19,7 +19,7 @@ export function openSteps({ folder, fs, agent, clock }: Attempt) {
   const places = new Map(earlier.map(({ step }, index) => [step, index]));
   const lastChanges = new Map(earlier.map(({ child }, index) => [child, index]));
   const times = new Map<string, number>();
-  const unsaved: (StepResult & { step: string })[] = [];
+  const unsaved = new Set<StepResult & { step: string }>();
   return {
     /** Names a step by what it asks and how often this run has asked that, which is the same on every run. */
     name(...asked: readonly unknown[]): string {
@@ -31,11 +31,13 @@ export function openSteps({ folder, fs, agent, clock }: Attempt) {
     /** Returns whether an earlier run went on from `step` to change `child`. */
     wentOnToChange: (step: string, child: string) => (lastChanges.get(child) ?? -1) > (places.get(step) ?? Infinity),
     /** Keeps a copy of the result, because the function may change what it is given. */
-    remember: (step: string, result: StepResult) => void unsaved.push({ step, ...structuredClone(result) }),
+    remember: (step: string, result: StepResult) => void unsaved.add({ step, ...structuredClone(result) }),
     /** Syncs all that has been remembered, after all that it rests on. */
     async save(): Promise<void> {
+      const seen = [...unsaved];
       await fs.sync();
-      for (const entry of unsaved.splice(0)) journal.append({ ...entry, agent, ts: timestamp(clock) });
+      // Another branch may have saved some of them meanwhile.
+      for (const entry of seen) if (unsaved.delete(entry)) journal.append({ ...entry, agent, ts: timestamp(clock) });
       await fs.sync();
     },
   };

@@ -105,7 +105,7 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
     const waiting: Parameters<typeof startTasks>[1][number][] = [];
     const startWaiting = async () => {
       // The records go first: one with no task is begun again, but a task with no record would be lost to a rerun.
-      await runFolder.fs.sync([stored.asks.path]);
+      await runFolder.fs.sync([stored.asks.path, stored.asks.path.parent]);
       await startTasks(attempt.run, waiting.splice(0));
     };
     for await (const { id, members, spec } of planRound(files, planner, wanted, made)) {
