@@ -55,8 +55,8 @@ test("a worker killed before any one of its writes loses nothing and repeats not
   expect(writes).toEqual(
     expect.arrayContaining(["transcript.jsonl", "ledger.jsonl", "effects.log", "commit of enqueue", "bus.collect"]),
   );
-  // For each of the three effects: killed before it, and killed before either of the two writes of its result.
-  expect(resolved.filter((decision) => decision === "not_happened")).toHaveLength(3);
+  // For each of the three effects: killed before it or the sync of its intent, and before either of the two writes of its result.
+  expect(resolved.filter((decision) => decision === "not_happened")).toHaveLength(6);
   expect(resolved.filter((decision) => decision === "happened")).toHaveLength(6);
 });
 
