@@ -10,7 +10,7 @@ export function memoize<Key extends object, Value>(make: (key: Key) => Value): (
 
 /**
  * Returns a function that maps one list after another, and keeps the result of each item that has kept its place. Each request
- * repeats nearly all the messages of the last, and to compare two places costs a tenth of a look-up by `memoize`.
+ * repeats nearly all the messages of the last, and to compare two places costs less than a look-up by `memoize`.
  */
 export function mapChanges<Item, Result>(
   convert: (item: Item) => Result,

@@ -94,7 +94,7 @@ function realPath(path: PurePath): PurePath {
   const real = catchCodes(ABSENT, () => fs.realpathSync.native(path.text), undefined);
   if (real !== undefined) return PurePath.of(real);
   const here = realPath(path.parent).join(path.name);
-  // Most such paths are simply missing, and to learn that from an error would take ten times as long.
+  // Most such paths are simply missing, and to learn that from an error is slow.
   const isLink = () => fs.lstatSync(here.text, { throwIfNoEntry: false })?.isSymbolicLink();
   const target = catchCodes([...ABSENT, "EINVAL"], () => (isLink() ? fs.readlinkSync(here.text) : ""), "");
   return target === "" ? here : realPath(here.parent.join(target));

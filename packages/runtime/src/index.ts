@@ -30,7 +30,7 @@ export { allowOtherProvider, createSideRun, openSideProject, type ModelChoice } 
 export { lookAtRun, migrateRun, openRun } from "./run/open-run.ts";
 export { runToRest, type Reuse, type RunOptions, type RunResult } from "./run/run-to-rest.ts";
 export { findFollowedRun, findUnfinishedFollowUp, FOLLOW_UP, listSideRuns, nameSideRun } from "./run/side-runs.ts";
-export { startTask, startTasks } from "./run/start-task.ts";
+export { startTask, startTasks, type TaskOrder } from "./run/start-task.ts";
 export { describeBase, findBase, writeStoredConfig, type Pins } from "./run/stored-config.ts";
 export { findWaitingRun } from "./run/waiting-run.ts";
 

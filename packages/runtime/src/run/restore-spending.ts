@@ -21,8 +21,9 @@ async function restoreCalls({ bus, folder, project }: Run, { name, agent }: Task
 }
 
 /**
- * Counts the replies that were saved by the attempts that the last supervisor left running, even if they have been cancelled since. A model call is not synced on
- * the bus, so a loss of power can take it. The end of an attempt is synced, and with it all of that attempt's calls.
+ * Counts the replies that were saved by the attempts that the last supervisor left running, even if they have been
+ * cancelled since. A model call is not synced on the bus, so a loss of power can take it.
+ * The end of an attempt is synced, and with it all of that attempt's calls.
  */
 export async function restoreSpending(run: Run): Promise<void> {
   for (const task of await run.bus.tasks({ statuses: ["running", "cancelled"] })) {

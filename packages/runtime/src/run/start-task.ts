@@ -96,8 +96,14 @@ export async function startTask(run: Run, spec: Spec, start: TaskStart): Promise
   return add();
 }
 
+/** A task that is to be started. */
+export interface TaskOrder {
+  readonly spec: Spec;
+  readonly start: TaskStart;
+}
+
 /** Does what `startTask` does for each of `tasks`, in order. They share their syncs and one transaction. */
-export async function startTasks(run: Run, tasks: readonly { spec: Spec; start: TaskStart }[]): Promise<void> {
+export async function startTasks(run: Run, tasks: readonly TaskOrder[]): Promise<void> {
   const drafts = tasks.map(({ spec, start }) => draftTask(run, spec, start));
   await syncInTurn(
     run,

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { ANSWERED, ASKING, childName, isAmong, memoize, toOneLine } from "@ancalagon/contracts";
 import type { RunContext } from "@ancalagon/profiles";
-import { startTasks, type AttemptContext, type RoleContext } from "@ancalagon/runtime";
+import { startTasks, type AttemptContext, type RoleContext, type TaskOrder } from "@ancalagon/runtime";
 import { openRunFolder, openTaskFolder, type RunFolder } from "@ancalagon/store";
 import type { SettledAsk } from "../program/protocol.ts";
 import { openAsks, openEarlierAsks } from "../reuse/earlier-asks.ts";
@@ -102,7 +102,7 @@ async function advance(context: RoleContext, program: WalkProgram, ctx: RunConte
       if (!wanted[0] || new Set(journal.records.map(nameAskTask)).size >= max_asks) return begun;
       throw new Error(`It now makes an ask that the record does not have.\n${describeAsk(wanted[0].ask)}`);
     }
-    const waiting: Parameters<typeof startTasks>[1][number][] = [];
+    const waiting: TaskOrder[] = [];
     const startWaiting = async () => {
       // The records go first: one with no task is begun again, but a task with no record would be lost to a rerun.
       await runFolder.fs.sync([stored.asks.path, stored.asks.path.parent]);
